@@ -1,0 +1,1 @@
+"""The edge: MIDI files, notation, audio, ports and time. Knows no game."""

@@ -1,0 +1,86 @@
+"""Writing a file so that a crash at any moment leaves the old one or the new one."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from generators.errors import CompanionError
+
+_WAYS_OUT = {
+    errno.ENOSPC: "the disk is full. Free some space and try again",
+    errno.EFBIG: "there is no room for a file of this size. Choose another disk",
+    errno.EROFS: "the folder is read-only. Choose another one",
+    errno.EACCES: "it or its folder is read-only, or in use. Choose another place",
+    errno.EPERM: "it or its folder is read-only, or in use. Choose another place",
+    errno.EISDIR: "it is a folder. Name a file",
+    errno.ENOTDIR: "a file stands where its folder should be. Choose another place",
+    errno.EEXIST: "a file stands where its folder should be. Choose another place",
+    errno.ENAMETOOLONG: "the name is too long. Choose a shorter one",
+}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write that takes the place of `path` only once it is whole and on disk.
+
+    Missing folders are made, a link is followed, and an old file's permissions are kept.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+    try:
+        old_mode = _mode_of(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if old_mode is not None:
+            with suppress(OSError):  # some file systems have no permissions
+                draft.chmod(old_mode)
+        draft.replace(target)
+    except OSError as error:
+        reason = _WAYS_OUT.get(error.errno or 0, error.strerror or str(error))
+        raise CompanionError(f"Cannot write {path}: {reason}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+def read_file(path: Path, limit: int, what: str) -> bytes:
+    """A whole file of at most `limit` bytes. `what` names its kind: "a record"."""
+    try:
+        if path.is_dir():
+            raise CompanionError(f"{path} is a folder, not {what}. Name a file.")
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except FileNotFoundError:
+        raise CompanionError(f"There is no file {path}. Check its name and folder.") from None
+    except OSError as error:
+        raise CompanionError(f"Cannot read {path}: {error.strerror or error}.") from error
+    if len(content) > limit:
+        raise CompanionError(
+            f"{path} is over {limit >> 20} MB, too big for {what}. Is it the right file?"
+        )
+    return content
+
+
+def _mode_of(target: Path) -> int | None:
+    """The permissions of the file to be replaced, if there is one and it may be."""
+    if not target.exists():
+        return None
+    if target.is_dir():
+        raise OSError(errno.EISDIR, "")
+    if not target.is_file():
+        raise OSError(errno.EINVAL, "it is not an ordinary file. Name another")
+    if not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "")
+    return stat.S_IMODE(target.stat().st_mode)

@@ -1,0 +1,28 @@
+"""Where live messages go. A port, the built-in synth and FluidSynth all look like this."""
+
+from typing import Protocol
+
+from generators.errors import CompanionError
+
+
+class NoAudioDeviceError(CompanionError):
+    """This machine has nothing to make sound with."""
+
+
+class OutputLostError(CompanionError):
+    """An output that was open has gone away."""
+
+
+class Output(Protocol):
+    @property
+    def name(self) -> str:
+        """For the user's eyes: "the built-in synth", or a port's name."""
+
+    def send(self, message: bytes) -> None:
+        """Sound one whole MIDI message now, without blocking. May raise `OutputLostError`."""
+
+    def is_present(self) -> bool:
+        """Whether it is still there. An unplugged device may vanish without any error."""
+
+    def close(self) -> None:
+        """Let the last messages arrive and ring out, then let go."""
