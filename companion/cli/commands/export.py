@@ -1,0 +1,69 @@
+"""`companion export`."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from companion.cli.song_options import song_options
+from companion.exporting import Export, format_of
+from companion.song_flags import SongFlags, length_text
+from companion.sources import GameSource, Source
+from companion.typed_text import printable
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command()
+@click.argument("path", metavar="SOURCE", type=_PATH)
+@click.option("-o", "--output", type=_PATH, metavar="FILE", help="A .mid or .wav file to write.")
+@click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
+@click.option("--soundfont", type=_PATH, metavar="FILE", help="Render a .wav with FluidSynth.")
+@song_options
+def export(
+    path: Path, output: Path | None, stems: Path | None, soundfont: Path | None, song: SongFlags
+) -> None:
+    """Write a game's song for a DAW, or as audio.
+
+    SOURCE is a game's record. For audio it may also be a MIDI file.
+
+    \b
+    Examples:
+      companion export song.txt -o song.mid --stems stems
+      companion export song.txt -o song.wav --key Bb --tempo 96
+    """
+    if not (output or stems):
+        raise click.UsageError("Name the file to write, such as -o song.mid.")
+    is_audio = output is not None and format_of(output).is_audio
+    source = Source.open(path, replace(song, keep=False))
+    job = Export(source, output, stems, soundfont)
+    with source.keeping(song.keep):
+        written = _with_progress(job) if is_audio else job.write()
+    for notice in source.notices:
+        click.echo(notice, err=True)
+    if output:
+        click.echo(printable(f"Wrote {output}: {_summary(source)}."))
+    if stems:
+        click.echo(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
+    if song.keep:
+        click.echo(printable(f"Kept the options and chords in {path}, where you can edit them."))
+
+
+def _with_progress(job: Export) -> list[Path]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Rendering", total=1)
+        return replace(job, progress=lambda done: bar.update(task, completed=done)).write()
+
+
+def _summary(source: Source) -> str:
+    length = length_text(round(source.performance().seconds))
+    if not isinstance(source, GameSource):
+        return length
+    score = source.score()
+    return f"{score.style}, {score.key}, {score.tempo:g} bpm, {length}"

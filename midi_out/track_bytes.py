@@ -1,0 +1,155 @@
+"""Between a track's bytes and its events, whatever state the bytes are in.
+
+Here an event's message may also be a meta event (FF, its kind, its data) or a packet of system
+exclusive data (F0 or F7, its data), each without the length that the file gives it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from generators.errors import CompanionError
+from generators.messages import PRESSURE, PROGRAM, SYSEX
+from generators.performance import Event
+from midi_out.meta import META, Meta
+from midi_out.smf import END_OF_TRACK
+
+ESCAPE = 0xF7
+"""Ends a system exclusive message, and in a file also starts a later packet of one."""
+MOST_EVENTS = 2_000_000
+"""Three hours of a busy band take a fifth of this. It bounds the memory that a file can take."""
+
+_LONGEST_DELTA = (1 << 28) - 1
+_PORT_ONLY_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
+
+
+@dataclass
+class FileTrack:
+    events: list[Event]
+    """Without the end-of-track event."""
+    end: int
+    original: bytes | None = None
+    """The bytes as they were read, for as long as they say the same as the events."""
+    mended: set[str] = field(default_factory=set)
+
+    def mend(self, what: str) -> None:
+        self.mended.add(what)
+        self.original = None
+
+    def to_bytes(self) -> bytes:
+        return _encoded(self.events, self.end) if self.original is None else self.original
+
+
+def decode_tracks(chunks: Iterable[bytes]) -> list[FileTrack]:
+    tracks = []
+    room = MOST_EVENTS
+    for chunk in chunks:
+        tracks.append(_Decoder(chunk).decode(room))
+        room -= len(tracks[-1].events)
+    return tracks
+
+
+class _Decoder:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.position = 0
+        self.running = 0
+        self.after_sysex = False
+        self.track = FileTrack([], 0, data)
+
+    def decode(self, room: int) -> FileTrack:
+        track, data, tick = self.track, self.data, 0
+        shared: dict[bytes, bytes] = {}  # most messages recur, and need to be held only once
+        try:
+            for _ in range(room + 1):
+                tick += self._quantity()
+                if data.startswith(END_OF_TRACK[:2], self.position):
+                    track.end = tick
+                    self._check_ending()
+                    return track
+                if message := self._message():
+                    track.events.append(Event(tick, shared.setdefault(message, message)))
+                    track.end = tick
+        except IndexError:
+            track.mend("a track that broke off was closed")
+            return track
+        raise CompanionError(f"it has over {MOST_EVENTS:,} events. Save a shorter part of it")
+
+    def _check_ending(self) -> None:
+        rest = len(self.data) - self.position
+        if rest > len(END_OF_TRACK):
+            self.track.mend("data after the end of a track was skipped")
+        elif not self.data.endswith(END_OF_TRACK):
+            self.track.mend("a track that broke off was closed")
+
+    def _message(self) -> bytes | None:
+        status = self.data[self.position]
+        if status >= 0x80:
+            self.position += 1
+            if status >= SYSEX:
+                return self._system_message(status)
+            self.running = status
+        elif not self.running:
+            self.position += 1
+            self.track.mend("bytes that belong to no message were skipped")
+            return None
+        elif self.after_sysex:
+            self.track.mend("a message after system exclusive data lacked its status byte")
+        self.after_sysex = False
+        data = self._take(1 if PROGRAM <= self.running <= PRESSURE | 0x0F else 2)
+        if not data.isascii():
+            self.track.mend("values over 127 were lowered to 127")
+            data = bytes(min(value, 127) for value in data)
+        return self.running.to_bytes() + data
+
+    def _system_message(self, status: int) -> bytes | None:
+        if status == META:
+            return bytes((META, self._take(1)[0])) + self._take(self._quantity())
+        if status in (SYSEX, ESCAPE):
+            self.after_sysex = True
+            return status.to_bytes() + self._take(self._quantity())
+        self._take(_PORT_ONLY_DATA_BYTES.get(status, 0))
+        self.track.mend("clock and other messages that only a port carries were skipped")
+        return None
+
+    def _quantity(self) -> int:
+        """A number of up to four bytes, seven bits in each."""
+        value = 0
+        for _ in range(4):
+            byte = self.data[self.position]
+            self.position += 1
+            value = value << 7 | byte & 0x7F
+            if byte < 0x80:
+                return value
+        raise IndexError  # nothing after this can be trusted
+
+    def _take(self, count: int) -> bytes:
+        start = self.position
+        self.position += count
+        if self.position > len(self.data):
+            raise IndexError
+        return self.data[start : self.position]
+
+
+def _encoded(events: list[Event], end: int) -> bytes:
+    data, now = bytearray(), 0
+    for tick, message in (*events, Event(end, END_OF_TRACK[:2])):
+        while tick - now > _LONGEST_DELTA:  # an empty text bridges a gap too long for one delta
+            data += _quantity(_LONGEST_DELTA) + bytes((META, Meta.TEXT, 0))
+            now += _LONGEST_DELTA
+        data += _quantity(tick - now)
+        now = tick
+        if message[0] < SYSEX:
+            data += message
+        else:
+            head = 2 if message[0] == META else 1
+            data += message[:head] + _quantity(len(message) - head) + message[head:]
+    return bytes(data)
+
+
+def _quantity(value: int) -> bytes:
+    groups = [value & 0x7F]
+    while value := value >> 7:
+        groups.append(value & 0x7F | 0x80)
+    return bytes(reversed(groups))
