@@ -5,6 +5,7 @@ A record keeps its lines as they stand, so a player's comments survive every cha
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -43,7 +44,19 @@ class Record:
 
     @classmethod
     def load(cls, path: Path) -> Record:
-        return cls.parse(path, decode(read_file(path, LARGEST_RECORD, "a game record")))
+        return cls.parse(path, decode(_content(path)))
+
+    @classmethod
+    def load_or_new(cls, path: Path, game: str) -> Record:
+        """The game to resume, or a new one if the file is missing or empty."""
+        if is_vacant(path):
+            return cls.new(path, game)
+        record = cls.load(path)
+        if record.game != game:
+            raise CompanionError(
+                f"{path} holds a game of '{record.game}', not '{game}'. Name another file."
+            )
+        return record
 
     @classmethod
     def parse(cls, path: Path, text: str) -> Record:
@@ -60,6 +73,13 @@ class Record:
     @property
     def game(self) -> str:
         return self.headers["game"].text.lower()
+
+    @property
+    def title(self) -> str:
+        """The `title:` header, else the file's name made readable: "Blue Monday"."""
+        words = printable(re.sub("[-_]+", " ", self.path.stem)).split()
+        from_name = " ".join(word[0].upper() + word[1:] for word in words)
+        return self.header("title") or from_name or "Untitled"
 
     @property
     def headers(self) -> dict[str, Line]:
@@ -131,6 +151,16 @@ class Record:
             elif text:
                 moves.append(Line(number, text))
         return headers, moves
+
+
+def is_vacant(path: Path) -> bool:
+    """Whether a record can be written there with nothing lost."""
+    # Path.exists raises for a name that is too long; saving explains that better.
+    return not os.path.exists(path) or not decode(_content(path)).strip()  # noqa: PTH110
+
+
+def _content(path: Path) -> bytes:
+    return read_file(path, LARGEST_RECORD, "a game record")
 
 
 def _check_format(text: str) -> None:

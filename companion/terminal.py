@@ -1,0 +1,46 @@
+"""The one console that every view prints on.
+
+Strings are never read as markup, so a title such as "[bold]" stays text; style with `rich.text`.
+NO_COLOR is obeyed, and where the output cannot encode a sign, an ASCII one stands in for it.
+"""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+_STAND_INS = dict(zip("♥♦♣♠─│●○·→←−–—♭♯█░×", "HDCS-|*o.><---b##.x", strict=True))
+"""Each is one cell wide, like its sign, so that columns stay in line."""
+
+
+def console(*, stderr: bool = False) -> Console:
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def show(view: RenderableType) -> None:
+    """Print a view, wrapped to the terminal."""
+    from rich.segment import Segment, Segments
+
+    out = console()
+    segments = (Segment(legible(s.text, out.encoding), s.style) for s in out.render(view))
+    out.print(Segments(segments), end="")
+
+
+def say(message: str) -> None:
+    """Print a line as it is, unwrapped, so that a path or a command in it can be copied."""
+    print(legible(message, sys.stdout.encoding), flush=True)
+
+
+def warn(message: str) -> None:
+    print(legible(message, sys.stderr.encoding), file=sys.stderr, flush=True)
+
+
+def legible(text: str, encoding: str | None) -> str:
+    """The text with a stand-in for each sign that the encoding lacks."""
+    encoding = encoding or "utf-8"
+    return "".join(c if c.encode(encoding, "ignore") else _STAND_INS.get(c, "?") for c in text)
