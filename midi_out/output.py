@@ -12,6 +12,13 @@ class NoAudioDeviceError(CompanionError):
 class OutputLostError(CompanionError):
     """An output that was open has gone away."""
 
+    @classmethod
+    def of(cls, output: "Output") -> "OutputLostError":
+        return cls(
+            f"The connection to {output.name} was lost, so the music stopped.\n"
+            "Plug it in or start it again, then play again."
+        )
+
 
 class Output(Protocol):
     @property

@@ -1,0 +1,63 @@
+"""`companion ports`"""
+
+import sys
+from contextlib import closing
+
+import click
+
+from companion import settings
+from companion.destination import usual_ports
+from companion.interrupts import signals_posted_to
+from companion.port_list import port_list
+from companion.typed_text import printable
+from generators.messages import CHANNELS
+from generators.meter import HALF, QUARTER, Meter
+from generators.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
+from midi_out.ports.devices import open_port, survey
+from midi_out.ports.names import Port, find_port
+from midi_out.transport import SystemClock, Transport
+
+_MIDDLE_C = 60
+
+
+@click.command()
+@click.option("--test", metavar="NAME", help="Send one note to this port.")
+@click.option(
+    "--channel", metavar="N", type=click.IntRange(1, CHANNELS), help="The test note's channel."
+)
+@click.option("--forget", is_flag=True, help="Stop using the port you last named.")
+def ports(test: str | None, channel: int | None, forget: bool) -> None:
+    """List the MIDI ports, or send a test note to one.
+
+    \b
+    Examples:
+      companion ports
+      companion ports --test minilogue --channel 2
+    """
+    if channel and test is None:
+        raise click.UsageError("--channel is for the test note. Add --test NAME.")
+    found = survey()
+    tested = None if test is None else find_port(test, found.ports)
+    if forget:
+        settings.remember_port(None)
+        click.echo("No port is remembered now.")
+    if tested:
+        _send_test_note(tested, channel or 1)
+        return
+    usual = usual_ports(found.ports, settings.Wiring(), lambda _: None)
+    lines = port_list(found, settings.last_port(), usual[0][0] if usual else None, sys.platform)
+    click.echo("\n".join(lines))
+
+
+def _send_test_note(port: Port, channel: int) -> None:
+    track = Track.of("Test", [PlayedNote(0, HALF, _MIDDLE_C, 96, channel - 1)])
+    tempo, meter = TempoChange.from_bpm(0, 120), MeterChange(0, Meter())
+    note = Performance("Test", QUARTER, HALF, (tempo,), (meter,), (track,))
+    output = open_port(port)
+    transport = Transport(note, lambda _: output, SystemClock())
+    with signals_posted_to(transport), closing(output):
+        transport.run()
+    click.echo(f"Sent middle C to {printable(port.name)}, channel {channel}.")
+    click.echo(
+        "If you heard nothing, check the synth's volume, and try its channel with --channel."
+    )

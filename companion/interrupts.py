@@ -1,0 +1,51 @@
+"""Signals during playback. Each becomes a command, so none can land in the middle of a chord."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from midi_out.ports.devices import SETTLE_SECONDS
+from midi_out.transport import Transport
+
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+
+
+@contextmanager
+def signals_posted_to(transport: Transport) -> Iterator[list[int]]:
+    """Gives the signals that have stopped the music.
+
+    Ctrl-C only stops the music. Any other goes on to end the program, once the block is left.
+    """
+    caught: list[int] = []
+
+    def stop(number: int, _: FrameType | None) -> None:
+        caught.append(number)
+        transport.post(Transport.stop)
+
+    handlers = {name: stop for name in _STOPS} | {"SIGTSTP": lambda *_: transport.post(_suspend)}
+    before = {}
+    if threading.current_thread() is threading.main_thread():
+        for name, handler in handlers.items():
+            number = getattr(signal, name, None)  # each system has only some of them
+            under_nohup = name == "SIGHUP" and number and signal.getsignal(number) is signal.SIG_IGN
+            if number and not under_nohup:
+                before[number] = signal.signal(number, handler)
+    try:
+        yield caught
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, signal.SIG_DFL if earlier is None else earlier)
+        for number in caught:
+            if number != signal.SIGINT:
+                signal.raise_signal(number)
+
+
+def _suspend(transport: Transport) -> None:
+    """Ctrl-Z: fall silent first, and carry on from the same place after `fg`."""
+    transport.pause()
+    time.sleep(SETTLE_SECONDS)
+    signal.raise_signal(signal.Signals["SIGSTOP"])
+    transport.resume()

@@ -1,0 +1,1 @@
+"""MIDI ports: finding them by name, and sending to them."""

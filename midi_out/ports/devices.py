@@ -1,0 +1,135 @@
+"""Listing the ports of this machine, and opening one as an output."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+
+from generators.errors import CompanionError
+from midi_out.output import OutputLostError
+from midi_out.ports import binding
+from midi_out.ports.binding import Client, MidiSystemError
+from midi_out.ports.jack import ServerWatch
+from midi_out.ports.names import JACK, WINDOWS, Port
+
+VIRTUAL_PORT_NAME = binding.CLIENT_NAME
+
+SETTLE_SECONDS = 0.15
+"""A new connection loses what is sent at once, and a closing one what was sent last."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    ports: tuple[Port, ...] = ()
+    systems: tuple[str, ...] = ()
+    """The MIDI systems that are running."""
+    fault: str | None = None
+    """Why RtMidi could not even be loaded."""
+
+
+def survey() -> Survey:
+    """What there is to send to. On a machine without MIDI it is empty, not an error."""
+    try:
+        compiled = binding.systems()
+    except MidiSystemError as error:
+        return Survey(fault=str(error))
+    ports: list[Port] = []
+    running = []
+    for system in compiled:
+        with suppress(MidiSystemError), closing(Client(system)) as client:
+            ports += [Port(name, system) for name in client.port_names() if name]
+            running.append(system)
+    return Survey(tuple(ports), tuple(running))
+
+
+def open_port(port: Port) -> "PortOutput":
+    try:
+        with _new_client(port.system) as client:
+            names = client.port_names()
+            if port.name not in names:
+                raise MidiSystemError("it has just gone away")
+            client.connect(names.index(port.name))
+    except MidiSystemError as error:
+        raise CompanionError(
+            f"Cannot open the MIDI port '{port.name}': {error}.\n"
+            "Check its cable, and close any other program that is using it."
+        ) from error
+    return PortOutput(client, port, virtual=False)
+
+
+def open_virtual_port() -> "PortOutput":
+    """A port of our own, which a DAW or a synth lists among its inputs."""
+    running = survey().systems
+    if WINDOWS in running:
+        raise CompanionError(
+            "Windows has no virtual MIDI ports.\n"
+            "Install a loopback driver such as loopMIDI, and name its port with --port."
+        )
+    for system in running:
+        with suppress(MidiSystemError):
+            with _new_client(system) as client:
+                client.offer(VIRTUAL_PORT_NAME)
+            return PortOutput(client, Port(VIRTUAL_PORT_NAME, system), virtual=True)
+    raise CompanionError(
+        "Cannot make a virtual port: no MIDI system is running.\n"
+        "Run 'companion ports' for help, or use --synth for the built-in synth."
+    )
+
+
+class PortOutput:
+    """An open port."""
+
+    def __init__(self, client: Client, port: Port, *, virtual: bool) -> None:
+        self._client: Client | None = client
+        self._port = port
+        self._virtual = virtual
+        self._server = ServerWatch() if port.system == JACK else None
+        time.sleep(SETTLE_SECONDS)
+
+    @property
+    def name(self) -> str:
+        return self._port.name
+
+    def send(self, message: bytes) -> None:
+        try:
+            self._live_client().send(message)
+        except MidiSystemError as error:
+            raise OutputLostError.of(self) from error
+
+    def is_present(self) -> bool:
+        try:
+            client = self._live_client()
+            # Twice, since another port's coming or going can shift the list while it is read.
+            return self._virtual or self._is_listed(client) or self._is_listed(client)
+        except MidiSystemError:
+            return False
+
+    def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            time.sleep(SETTLE_SECONDS)
+            client.close()
+        if self._server:
+            self._server.close()
+
+    def _live_client(self) -> Client:
+        if self._client is None or (self._server and self._server.stopped):
+            raise MidiSystemError("the port is closed")
+        return self._client
+
+    def _is_listed(self, client: Client) -> bool:
+        names = client.port_names()
+        if self._port.system == WINDOWS:  # which renumbers its ports when any one is unplugged
+            return self._port.lasting_name in (Port(name, WINDOWS).lasting_name for name in names)
+        return self._port.name in names
+
+
+@contextmanager
+def _new_client(system: str) -> Iterator[Client]:
+    """A client that stays open unless setting it up fails."""
+    client = Client(system)
+    try:
+        yield client
+    except BaseException:
+        client.close()
+        raise
