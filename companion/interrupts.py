@@ -25,7 +25,10 @@ def signals_posted_to(transport: Transport) -> Iterator[list[int]]:
         caught.append(number)
         transport.post(Transport.stop)
 
-    handlers = {name: stop for name in _STOPS} | {"SIGTSTP": lambda *_: transport.post(_suspend)}
+    def suspend(number: int, _: FrameType | None) -> None:
+        transport.post(_suspend)
+
+    handlers = dict.fromkeys(_STOPS, stop) | {"SIGTSTP": suspend}
     before = {}
     if threading.current_thread() is threading.main_thread():
         for name, handler in handlers.items():

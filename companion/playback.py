@@ -15,6 +15,7 @@ from companion import settings
 from companion.destination import Destination, Request, fit, open_destination
 from companion.interrupts import signals_posted_to
 from companion.status_line import StatusLine, minutes
+from companion.terminal import say
 from companion.typed_text import printable
 from generators.errors import CompanionError
 from generators.performance import Performance
@@ -29,17 +30,15 @@ _SECONDS_TO_CONNECT = 2
 def listen(performance: Performance) -> None:
     """Play once on the usual output, in the middle of a game, which goes on whatever happens."""
     try:
-        destination = open_destination(NO_FLAGS, click.echo)
+        destination = open_destination(NO_FLAGS, say)
         if destination.output is None:
-            click.echo(
-                "There is no audio device or synth port to play on. 'companion ports' has advice."
-            )
+            say("There is no audio device or synth port to play on. 'companion ports' has advice.")
         else:
             _perform(performance, destination, destination.output)
     except CompanionError as error:
-        click.echo(str(error))
+        say(str(error))
     except KeyboardInterrupt:  # before the first note
-        click.echo("Stopped.")
+        say("Stopped.")
 
 
 def play_song(
@@ -49,7 +48,7 @@ def play_song(
 
     The file is `wav_fallback`, or a numbered name beside it if that file is the user's own.
     """
-    destination = open_destination(request, click.echo)
+    destination = open_destination(request, say)
     if destination.output is None:
         _write_instead(fit(performance, destination)[0], wav_fallback, request.soundfont)
     else:
@@ -77,10 +76,10 @@ def _perform(
         closing(StatusLine(sys.stdout, redraw=sys.stdout.isatty())) as status_line,
         closing(output),  # inside the signals' block: the last note-offs have to get out
     ):
-        click.echo(_announcement(transport, names, destination, output))
+        say(_announcement(transport, names, destination, output))
         transport.run(status_line)
     if stops:
-        click.echo("Stopped.")
+        say("Stopped.")
 
 
 def _announcement(
@@ -96,9 +95,9 @@ def _announcement(
 
 def _wait_for_listener(output: Output) -> None:
     """Whoever connects after the start misses the choice of sounds."""
-    click.echo(f"Choose '{output.name}' as the MIDI input of your DAW or synth.")
+    say(f"Choose '{output.name}' as the MIDI input of your DAW or synth.")
     if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        click.echo("Then press Enter to start. ", nl=False)
+        say("Then press Enter to start.")
         sys.stdin.readline()
     else:
         time.sleep(_SECONDS_TO_CONNECT)
@@ -109,11 +108,9 @@ def _write_instead(performance: Performance, wanted: Path, soundfont: Path | Non
 
     numbered = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
     path = next(p for p in numbered if settings.is_own_wav(p) or not os.path.lexists(p))
-    click.echo(f"There is no audio device to play on, so the sound goes to {printable(str(path))}.")
+    say(f"There is no audio device to play on, so the sound goes to {printable(str(path))}.")
     with click.progressbar(length=100, label="Rendering", hidden=not sys.stdout.isatty()) as bar:
         write_wav(performance, path, soundfont, lambda done: bar.update(int(done * 100) - bar.pos))
     with suppress(CompanionError):  # then the next one just gets another name
         settings.remember_wav(path)
-    click.echo(
-        f"Wrote {printable(str(path))} ({minutes(performance.seconds)}). Any player opens it."
-    )
+    say(f"Wrote {printable(str(path))} ({minutes(performance.seconds)}). Any player opens it.")

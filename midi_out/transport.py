@@ -14,9 +14,9 @@ from typing import NamedTuple, Protocol
 
 from generators.messages import starts_note
 from generators.performance import Performance, Track
+from midi_out.cues import Cue, CueList
 from midi_out.output import Output, OutputLostError
 from midi_out.sounding import Sounding
-from midi_out.timeline import Cue, Timeline
 
 TOO_LATE = 0.15
 """Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""
@@ -68,7 +68,7 @@ class Transport:
         """How often the loop has gone round."""
         self._clock = clock
         self._outputs = [route(track) for track in performance.tracks]
-        self._timeline = Timeline(performance)
+        self._cue_list = CueList(performance)
         self._sounding = Sounding()
         self._commands: SimpleQueue[Command] = SimpleQueue()
         self._next = 0
@@ -113,14 +113,14 @@ class Transport:
     def resume(self) -> None:
         tick, self._paused_at = self._paused_at, None
         if tick is not None:
-            self._chase(tick)
+            self._chase()
             self._origin = self._clock.now() - self.performance.seconds_at(tick)
 
     def seek(self, tick: float) -> None:
         playing = self._paused_at is None
         self.pause()
         self._paused_at = tick
-        self._next = self._timeline.index_at(tick)
+        self._next = self._cue_list.index_at(tick)
         if playing:
             self.resume()
 
@@ -148,9 +148,9 @@ class Transport:
 
     def _next_cue(self) -> Cue | None:
         """None when the end comes first. What lies on a loop's end belongs to the bar after it."""
-        if self._next == len(self._timeline.cues):
+        if self._next == len(self._cue_list.cues):
             return None
-        cue = self._timeline.cues[self._next]
+        cue = self._cue_list.cues[self._next]
         return None if self.loop and cue.tick >= self.loop.end else cue
 
     def _deadline(self, tick: int) -> float:
@@ -161,8 +161,8 @@ class Transport:
     def _send(self, cue: Cue) -> None:
         self._sounding.send(self._outputs[cue.part], cue.message, cue.part)
 
-    def _chase(self, tick: float) -> None:
-        for cue in self._timeline.settings_at(tick):
+    def _chase(self) -> None:
+        for cue in self._cue_list.settings_before(self._next):
             self._send(cue)
 
     def _reach_end(self) -> None:
@@ -171,8 +171,8 @@ class Transport:
             return
         self._sounding.release()
         self._origin += self._deadline(self.loop.end) - self._deadline(self.loop.start)
-        self._next = self._timeline.index_at(self.loop.start)
-        self._chase(self.loop.start)
+        self._next = self._cue_list.index_at(self.loop.start)
+        self._chase()
         self.passes += 1
 
     def _do_chores(self, watcher: Command | None) -> None:

@@ -7,9 +7,12 @@ import click
 
 from companion.cli.song_options import song_options
 from companion.destination import Request
+from companion.outputs import file_name
 from companion.playback import play_song
 from companion.settings import Wiring
 from companion.sources import SongFlags, Source
+from companion.terminal import say, warn
+from companion.typed_text import printable
 from generators.messages import CHANNELS
 from midi_out.parts import find_parts
 from midi_out.ports.devices import survey
@@ -78,9 +81,11 @@ def play(
     if song.keep:
         if port is not None:
             find_port(port, survey().ports)
-        opened.keep()
+        opened.kept_record().save()
+        say(printable(f"Kept the options and chords in {source}, where you can edit them."))
     for notice in opened.notices:
-        click.echo(notice, err=True)
+        warn(notice)
     request = Request(port, virtual, synth, soundfont, Wiring(words, channel, programs))
-    wav = Path(f"{source.stem}-hook.wav" if hook else f"{source.stem}.wav")
+    name = file_name(source.stem) or "song"
+    wav = Path(f"{name}-hook.wav" if hook else f"{name}.wav")
     play_song(performance, wav, request, loop=hook)

@@ -9,6 +9,7 @@ from companion import settings
 from companion.destination import usual_ports
 from companion.interrupts import signals_posted_to
 from companion.port_list import port_list
+from companion.terminal import say
 from companion.typed_text import printable
 from generators.messages import CHANNELS
 from generators.meter import HALF, QUARTER, Meter
@@ -40,13 +41,13 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
     tested = None if test is None else find_port(test, found.ports)
     if forget:
         settings.remember_port(None)
-        click.echo("No port is remembered now.")
+        say("No port is remembered now.")
     if tested:
         _send_test_note(tested, channel or 1)
         return
     usual = usual_ports(found.ports, settings.Wiring(), lambda _: None)
     lines = port_list(found, settings.last_port(), usual[0][0] if usual else None, sys.platform)
-    click.echo("\n".join(lines))
+    say("\n".join(lines))
 
 
 def _send_test_note(port: Port, channel: int) -> None:
@@ -57,7 +58,5 @@ def _send_test_note(port: Port, channel: int) -> None:
     transport = Transport(note, lambda _: output, SystemClock())
     with signals_posted_to(transport), closing(output):
         transport.run()
-    click.echo(f"Sent middle C to {printable(port.name)}, channel {channel}.")
-    click.echo(
-        "If you heard nothing, check the synth's volume, and try its channel with --channel."
-    )
+    say(f"Sent middle C to {printable(port.name)}, channel {channel}.")
+    say("If you heard nothing, check the synth's volume, and try its channel with --channel.")
