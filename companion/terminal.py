@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
 
-_STAND_INS = dict(zip("♥♦♣♠─│●○·→←−–—♭♯█░×", "HDCS-|*o.><---b##.x", strict=True))
+_STAND_INS = dict(zip("♥♦♣♠─│●○♩♪·→←↓−–—♭♯█░×…", "HDCS-|*oqe.><v---b##.x~", strict=True))
 """Each is one cell wide, like its sign, so that columns stay in line."""
 
 

@@ -56,6 +56,14 @@ def legal_plays(sheet: Sheet) -> list[Play]:
     return plays
 
 
+def menu(sheet: Sheet) -> list[Play]:
+    """The legal plays to choose from. A beam that works from either end is there once."""
+    plays: dict[object, Play] = {}
+    for play in legal_plays(sheet):
+        plays.setdefault((play.card, play.action, frozenset(play.where)), play)
+    return list(plays.values())
+
+
 def outcomes(sheet: Sheet) -> list[tuple[Play, Sheet]]:
     """Each legal play, with the sheet that it leaves."""
     return [(play, _played(sheet, play)) for play in legal_plays(sheet)]

@@ -1,0 +1,81 @@
+"""`companion notebook`: play the card game, or enter a sheet that was finished on paper."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.games import load_game
+from companion.notebook.game import NAME, load, paper_record
+from companion.records import Record, is_vacant
+from generators.errors import CompanionError
+
+_FILE = click.argument("file", type=click.Path(path_type=Path))
+
+
+@click.group(epilog="Example: companion notebook play song.txt")
+def notebook() -> None:
+    """Play The Songwriter's Notebook, a solo card game that writes a hook."""
+
+
+@notebook.command(epilog="Example: companion notebook play song.txt --seed 7")
+@_FILE
+@click.option("--seed", type=int, metavar="N", help="Choose the shuffle: one seed, one deck.")
+@click.option("--table", is_flag=True, help="Deal from a real deck, and type the cards.")
+@click.option("--auto", is_flag=True, help="Let the bot play.")
+def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
+    """Start a game in FILE, or resume the one there.
+
+    Every move is saved at once. Type help at the prompt for the rules.
+    """
+    from companion.notebook.turn import NotebookTurn, with_dealer
+    from companion.session import run_session
+
+    if table and seed is not None:
+        raise click.UsageError("A real deck has no seed. Give --table or --seed, not both.")
+    record = Record.load_or_new(file, NAME)
+    load_game(record)  # for its warnings
+    if not load(record).finished or (seed is not None and record.header("seed")):
+        record = with_dealer(record, seed, table, auto)
+    game = load(run_session(record, partial(NotebookTurn.of, auto=auto)))
+    if game.finished:
+        _say_what_next(file)
+    else:
+        terminal.say(f"Saved. To go on: companion notebook play {_as_typed(file)}")
+
+
+@notebook.command(
+    epilog="\b\nExample:\n  companion notebook sheet song.txt "
+    '--hook "3w 4h 5q 5e 4e 2e 1e 3w" \\\n    --themes "H S D D C"'
+)
+@_FILE
+@click.option(
+    "--hook",
+    required=True,
+    metavar="NOTES",
+    help="Each note's line, 1 (bottom) to 5, and its length: w, h, q or e.",
+)
+@click.option(
+    "--themes", required=True, metavar="SUITS", help="The suits in the boxes: H, D, C or S."
+)
+def sheet(file: Path, hook: str, themes: str) -> None:
+    """Enter a game that was finished on paper, as the new record FILE."""
+    record = paper_record(file, hook, themes)
+    if not is_vacant(file):
+        raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")
+    record.save()
+    terminal.show(load(record).view())
+    _say_what_next(file)
+
+
+def _say_what_next(file: Path) -> None:
+    terminal.say(f"\nHear the song:  companion play {_as_typed(file)}")
+    midi = _as_typed(file.with_suffix(".mid"))
+    terminal.say(f"For your DAW:   companion export {_as_typed(file)} -o {midi}")
+
+
+def _as_typed(path: Path) -> str:
+    """In double quotes where needed, since every shell takes those."""
+    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'

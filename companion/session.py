@@ -1,0 +1,139 @@
+"""The prompt loop that every game shares.
+
+It reads plain lines, so it works from a pipe. The record is the only state: it is on disk before
+each prompt, so leaving at any moment, by any means, loses nothing.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Protocol
+
+from companion import terminal
+from companion.records import Record, is_vacant
+from companion.typed_text import printable
+from generators.errors import CompanionError
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_SYNONYMS = {"?": "help", "rules": "help", "u": "undo", "q": "quit", "exit": "quit", "save": "quit"}
+
+
+class Turn(Protocol):
+    """A game at a point where it waits for the player, or has ended."""
+
+    @property
+    def record(self) -> Record:
+        """With whatever needed no player (a seeded deal, a bot's move) already played."""
+
+    @property
+    def prompt(self) -> str | None:
+        """None once nothing is left to ask."""
+
+    @property
+    def commands(self) -> Mapping[str, Callable[[], None]]:
+        """The game's own words that change nothing, such as `listen`."""
+
+    def view(self) -> RenderableType: ...
+
+    def help(self) -> RenderableType: ...
+
+    def hint(self) -> RenderableType: ...
+
+    def play(self, typed: str) -> Record:
+        """The record with the typed move. Raises CompanionError to ask again."""
+
+    def undo(self) -> Record:
+        """The record without the player's last move. Raises CompanionError if there is none."""
+
+
+def run_session(record: Record, turn_of: Callable[[Record], Turn]) -> Record:
+    """Play until the game ends or the player leaves, and return the record as it is saved."""
+    session = _Session(record, turn_of)
+    try:
+        terminal.show(session.turn.view())
+        while (prompt := session.turn.prompt) is not None:
+            session.answer(_read_line(prompt))
+    except (EOFError, KeyboardInterrupt):
+        terminal.say("")
+    except _Quit:
+        pass
+    return Record.load(record.path)
+
+
+class _Quit(Exception):
+    pass
+
+
+class _Session:
+    def __init__(self, record: Record, turn_of: Callable[[Record], Turn]) -> None:
+        self._turn_of = turn_of
+        self._path = record.path
+        self.turn = turn_of(record)
+        if self._on_disk() != self.turn.record:
+            self.turn.record.save()
+
+    def answer(self, typed: str) -> None:
+        word = _SYNONYMS.get(typed.lower(), typed.lower())
+        if word == "quit":
+            raise _Quit
+        if not word or word.startswith("#") or self._caught_up():
+            return
+        turn = self.turn
+        commands = {
+            "help": lambda: terminal.show(turn.help()),
+            "hint": lambda: terminal.show(turn.hint()),
+            "show": lambda: terminal.show(turn.view()),
+            **turn.commands,
+        }
+        try:
+            if word in commands:
+                commands[word]()
+                return
+            record = turn.undo() if word == "undo" else turn.play(typed)
+        except CompanionError as error:
+            near = word not in (*commands, "undo") and get_close_matches(word, [*commands, "undo"])
+            message = f"Did you mean '{near[0]}'?" if near else str(error)
+            terminal.warn(message[0].upper() + message[1:])
+            return
+        self._go_on(record)
+
+    def _go_on(self, record: Record) -> None:
+        self.turn = self._turn_of(record)
+        self.turn.record.save()
+        terminal.say("")
+        terminal.show(self.turn.view())
+
+    def _caught_up(self) -> bool:
+        """Take in what an editor or another command wrote. True if the moves are now others."""
+        stored, known = self._on_disk(), self.turn.record
+        if stored is None or stored == known:
+            return False
+        if stored.game != known.game:
+            raise CompanionError(f"{self._path} now holds another game, so this one stops here.")
+        if [move.text for move in stored.moves] == [move.text for move in known.moves]:
+            self.turn = self._turn_of(stored)
+            return False
+        self._go_on(stored)
+        terminal.warn(f"{self._path} was changed elsewhere. This is the game now: choose again.")
+        return True
+
+    def _on_disk(self) -> Record | None:
+        return None if is_vacant(self._path) else Record.load(self._path)
+
+
+def _read_line(prompt: str) -> str:
+    if sys.stdin is None:
+        raise EOFError
+    at_keyboard = sys.stdin.isatty()
+    if at_keyboard and sys.stdout.isatty():
+        with suppress(ImportError):  # a Windows console edits lines by itself
+            import readline  # noqa: F401  (gives `input` the arrow keys)
+    typed = printable(input(terminal.legible(prompt, sys.stdout.encoding)))
+    if not at_keyboard:
+        terminal.say(typed)
+    return typed.partition(" # ")[0].removesuffix(" #")
