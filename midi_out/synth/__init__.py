@@ -1,0 +1,9 @@
+"""The built-in synth: `live.open_synth` plays it and `render.write_wav` writes it to a file.
+
+It works like a sampler that makes its own samples. A patch (`patches`) describes a sound, a tone
+(`tones`) is that sound at one pitch, worked out once, and the `engine` mixes the tones that each
+`channel` is playing. `fluid` does both jobs with FluidSynth instead.
+"""
+
+RATE = 44100
+"""Frames a second."""

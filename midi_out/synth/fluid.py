@@ -1,0 +1,139 @@
+"""FluidSynth with a SoundFont, in place of the built-in synth. It is driven through pipes alone."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from generators import messages
+from generators.errors import CompanionError
+from midi_out.output import Output
+from midi_out.synth import RATE
+from midi_out.synth.process import READY, SynthProcess
+from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go
+
+FILE_GAIN = 1.0
+"""About as loud as the built-in synth."""
+LIVE_GAIN = 0.5
+"""Lower, since no limiter follows."""
+RING_OUT_MILLISECONDS = 900
+_LOAD_FAILURES = ("Failed to load SoundFont", "Failed to load the SoundFont", "not a SoundFont")
+_DRIVERS = {
+    "win32": ("wasapi", "dsound"),
+    "darwin": ("coreaudio", "portaudio"),
+}.get(sys.platform, ("pulseaudio", "alsa", "jack"))
+_INSTALL = {
+    "win32": "from fluidsynth.org, and add its bin folder to PATH",
+    "darwin": "with `brew install fluid-synth`",
+}.get(sys.platform, "with your package manager (`sudo apt install fluidsynth`)")
+
+
+def open_live(soundfont: Path) -> Output | None:
+    """None if no audio driver works."""
+    program, *options = _command(soundfont, LIVE_GAIN)
+    environment = {**os.environ, "JACK_NO_START_SERVER": "1"}
+    farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\n" % RING_OUT_MILLISECONDS
+    for driver in _DRIVERS:
+        command = [program, "-a", driver, "-j", "-z", "256", "-c", "4", *options]
+        name = f"FluidSynth with {soundfont.name}"
+        synth = SynthProcess(name, command, environment, shell_line, farewell)
+        started = synth.started(f"echo {READY}\n".encode())
+        if _failed_to_load(synth.said):
+            synth.abandon()
+            raise _damaged(soundfont)
+        if started:
+            return synth
+    return None
+
+
+@contextmanager
+def rendering(midi: bytes, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
+    """Gives a function that reads a MIDI file's sound: stereo floats, fewer at the end."""
+    program, *options = _command(soundfont, FILE_GAIN)
+    with tempfile.TemporaryDirectory() as folder:
+        song, log = Path(folder, "song.mid"), Path(folder, "log")
+        song.write_bytes(midi)
+        raw = ["-i", "-F", "-", "-T", "raw", "-O", "float", "-E", "little", "-r", str(RATE)]
+        with (
+            log.open("wb") as errors,
+            subprocess.Popen(
+                [program, *raw, *options, str(song)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+            ) as process,
+        ):
+
+            def read(size: int) -> bytes:
+                assert process.stdout
+                sound = process.stdout.read(size)
+                said = log.read_text(errors="replace").strip()
+                if _failed_to_load(said):
+                    raise _damaged(soundfont)
+                if len(sound) < size and process.wait():
+                    reason = said.splitlines()[-1] if said else "it gave no reason"
+                    raise CompanionError(f"FluidSynth stopped ({reason}). Try without --soundfont.")
+                return sound
+
+            try:
+                yield read
+            finally:
+                process.kill()
+
+
+def shell_line(message: bytes) -> bytes:
+    """A message as a command of FluidSynth's shell. Empty if there is none for it."""
+    if not is_for_a_channel(message):
+        return b"reset\n" if is_reset(message) else b""
+    channel, kind = message[0] & 0x0F, messages.kind_of(message)
+    if messages.starts_note(message):
+        return b"noteon %d %d %d\n" % (channel, *message[1:])
+    if messages.ends_note(message):
+        return b"noteoff %d %d\n" % (channel, message[1])
+    if kind == messages.CONTROL:
+        return b"cc %d %d %d\n" % (channel, *message[1:])
+    if kind == messages.PROGRAM:
+        return b"prog %d %d\n" % (channel, message[1])
+    if kind == messages.BEND:
+        return b"pitch_bend %d %d\n" % (channel, message[2] << 7 | message[1])
+    return b""
+
+
+def _command(soundfont: Path, gain: float) -> list[str]:
+    _check(soundfont)
+    program = shutil.which("fluidsynth")
+    if program is None:
+        raise CompanionError(
+            f"--soundfont needs the program FluidSynth. Install it {_INSTALL},\n"
+            "or leave --soundfont out to use the built-in synth."
+        )
+    return [program, "-n", "-q", "-g", str(gain), str(soundfont.absolute())]
+
+
+def _check(soundfont: Path) -> None:
+    """Given a bad file, FluidSynth would carry on with another SoundFont, or in silence."""
+    try:
+        if soundfont.exists() and not soundfont.is_file():
+            raise CompanionError(f"{soundfont} is not a file. Name a .sf2 or .sf3 file.")
+        with soundfont.open("rb") as file:
+            header = file.read(12)
+    except FileNotFoundError:
+        raise CompanionError(f"There is no file {soundfont}. Check its name and folder.") from None
+    except OSError as error:
+        raise CompanionError(f"Cannot read {soundfont}: {error.strerror or error}.") from error
+    if (header[:4], header[8:]) != (b"RIFF", b"sfbk"):
+        raise CompanionError(f"{soundfont} is not a SoundFont. Name a .sf2 or .sf3 file.")
+
+
+def _failed_to_load(said: str) -> bool:
+    return any(words in said for words in _LOAD_FAILURES)
+
+
+def _damaged(soundfont: Path) -> CompanionError:
+    return CompanionError(
+        f"FluidSynth cannot load {soundfont}: it is damaged or cut short. Download it again."
+    )

@@ -1,0 +1,51 @@
+"""The synth as a live output.
+
+Sound is made in a process of its own (`player`). In this one, a terminal display could hold the
+interpreter's lock for longer than the sound card can wait.
+"""
+
+import os
+import struct
+import sys
+import time
+from pathlib import Path
+
+from generators.errors import CompanionError
+from midi_out.output import NoAudioDeviceError, Output
+from midi_out.synth import fluid
+from midi_out.synth.process import SynthProcess
+
+STAMP = struct.Struct("<dI")
+"""Before each message: when it was sent, by the clock that all processes share, and its size."""
+NO_DEVICE = "no-audio-device"
+
+
+def open_synth(soundfont: Path | None = None) -> Output:
+    """The built-in synth, or FluidSynth with a SoundFont. Raises `NoAudioDeviceError`."""
+    synth = fluid.open_live(soundfont) if soundfont else _open_built_in()
+    if synth is None:
+        raise NoAudioDeviceError(
+            "There is no audio device to play through. Connect one, or export a .wav file."
+        )
+    return synth
+
+
+def _open_built_in() -> Output | None:
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, str(Path(__file__).parents[2])])),
+        "OPENBLAS_NUM_THREADS": "1",
+        "JACK_NO_START_SERVER": "1",
+    }
+    command = [sys.executable, "-P", "-m", "midi_out.synth.player"]
+    synth = SynthProcess("the built-in synth", command, environment, _stamped)
+    if synth.started():
+        return synth
+    if NO_DEVICE in synth.said or not synth.said.strip():
+        return None
+    reason = synth.said.strip().splitlines()[-1]
+    raise CompanionError(f"The built-in synth did not start ({reason}). Install companion again.")
+
+
+def _stamped(message: bytes) -> bytes:
+    return STAMP.pack(time.perf_counter(), len(message)) + message

@@ -1,0 +1,85 @@
+"""A performance as a WAV file, a block at a time, so that memory does not grow with the song."""
+
+import heapq
+import math
+import wave
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from generators.performance import Performance
+from midi_out.files import replacing
+from midi_out.synth import RATE
+from midi_out.synth.effects import STEP, Limiter, sixteen_bit
+from midi_out.synth.engine import Engine
+from midi_out.synth.protocol import letting_go
+from midi_out.synth.waves import Samples
+
+BLOCK = 1 << 15
+"""Frames: enough that numpy does the work and not Python, and few enough to stay in the cache."""
+RING_OUT = 2.5
+"""Seconds after the last tick, for the last chord and the reverb."""
+FADE_OUT = RATE // 2
+"""Frames at the very end, in case a cymbal is ringing still."""
+
+
+def write_wav(
+    performance: Performance,
+    path: Path,
+    soundfont: Path | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> None:
+    """Write 16-bit stereo, by FluidSynth if there is a SoundFont. `progress` is told 0 to 1."""
+    total = math.ceil((performance.seconds + RING_OUT) * RATE)
+    blocks = _sampled(performance, soundfont) if soundfont else synthesise(performance)
+    with closing(blocks):
+        first = next(blocks)[:, STEP:]  # without the limiter's delay
+        with replacing(path) as file, wave.open(file, "wb") as wav:
+            wav.setparams((2, 2, RATE, total, "NONE", ""))
+            left = total
+            for whole in chain([first], blocks):
+                block = whole[:, :left]
+                if left - block.shape[1] < FADE_OUT:
+                    to_go = left - 1 - np.arange(block.shape[1], dtype=np.float32)
+                    block = block * np.minimum(to_go / FADE_OUT, 1)
+                wav.writeframesraw(sixteen_bit(block))
+                left -= block.shape[1]
+                if progress:
+                    progress(1 - left / total)
+                if not left:
+                    break
+
+
+def synthesise(performance: Performance, block: int = BLOCK) -> Generator[Samples, None, None]:
+    """The built-in synth's blocks, without end."""
+    engine, events = Engine(), _timed(performance)
+    coming = next(events, None)
+    while True:
+        due = []
+        while coming and coming[0] < engine.now + block:
+            due.append(coming)
+            coming = next(events, None)
+        yield engine.render(block, due)
+
+
+def _timed(performance: Performance) -> Iterator[tuple[int, bytes]]:
+    tracks = (track.events for track in performance.tracks)
+    for tick, message in heapq.merge(*tracks, key=lambda event: event.tick):
+        yield round(performance.seconds_at(tick) * RATE), message
+    for message in letting_go():
+        yield round(performance.seconds * RATE), message
+
+
+def _sampled(performance: Performance, soundfont: Path) -> Generator[Samples, None, None]:
+    """FluidSynth's blocks, without end, through the same limiter."""
+    from midi_out.synth import fluid
+    from midi_out.write import midi_bytes
+
+    limiter, size = Limiter(), BLOCK * 2 * np.dtype("<f4").itemsize
+    with fluid.rendering(midi_bytes(performance), soundfont) as read:
+        while True:
+            frames = np.frombuffer(read(size).ljust(size, b"\0"), "<f4")
+            yield limiter(frames.reshape(-1, 2).T)
