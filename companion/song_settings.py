@@ -64,7 +64,7 @@ def header_options(record: Record) -> SongOptions:
 
 
 def under_flags(defaults: SongOptions, flags: SongFlags) -> SongOptions:
-    return replace(defaults, **flags.chosen | {"takes": {**defaults.takes, **flags.takes}})
+    return replace(replace(defaults, **flags.chosen), takes={**defaults.takes, **flags.takes})
 
 
 def with_options(record: Record, options: SongOptions) -> Record:

@@ -1,0 +1,40 @@
+# Each target first makes a virtual environment of its own in $(VENV).
+# Another Python:  make test PYTHON=python3.13 VENV=.venv-3.13
+# Only some tests: make test TESTS=tests/midi_out
+
+VENV ?= .venv
+ifeq ($(OS),Windows_NT)
+PYTHON ?= py -3
+BIN := $(VENV)/Scripts
+else
+PYTHON ?= python3
+BIN := $(VENV)/bin
+endif
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+TOUCH := $(BIN)/python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).touch()"
+
+.PHONY: demo test lint
+
+demo: $(VENV)/installed
+	@$(BIN)/python -m companion demo $(ARGS)
+
+test: $(VENV)/installed-dev
+	$(BIN)/python -m pytest $(TESTS)
+
+lint: $(VENV)/installed-dev
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+
+$(VENV)/made:
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'This needs Python 3.11 or newer. Name one, like: make demo PYTHON=python3.12')"
+	$(PYTHON) -m venv $(VENV)
+	@$(TOUCH) $@
+
+$(VENV)/installed: pyproject.toml $(VENV)/made
+	$(INSTALL) --editable .
+	@$(TOUCH) $@
+
+$(VENV)/installed-dev: pyproject.toml $(VENV)/made
+	$(INSTALL) --editable ".[dev]"
+	@$(TOUCH) $@
