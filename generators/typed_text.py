@@ -1,0 +1,46 @@
+"""Text as people really type and save it."""
+
+import codecs
+import re
+import unicodedata
+
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+
+
+def decode(content: bytes) -> str:
+    """Read UTF-8, UTF-16 (with or without its mark) or Windows-1252, with any line ends."""
+    text = _INVISIBLE.sub("", _characters(content))
+    return unicodedata.normalize("NFC", re.sub("\r+\n?|[\x85\u2028\u2029]", _line_ends, text))
+
+
+def single_spaced(text: str) -> str:
+    """Any run of any kind of space as one plain space, and none at the ends."""
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def printable(text: str) -> str:
+    """A name with nothing in it that a terminal would obey instead of showing."""
+    return "".join(c for c in single_spaced(text) if unicodedata.category(c) not in ("Cc", "Cs"))
+
+
+def _line_ends(match: re.Match[str]) -> str:
+    return "\n" if match[0].endswith("\n") else "\n" * len(match[0])
+
+
+def _characters(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return content.decode("utf-32", "replace")
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", "replace")
+    even, odd = content[0::2].count(0), content[1::2].count(0)
+    if max(even, odd) > len(content) / 8:
+        return content.decode("utf-16-le" if odd > even else "utf-16-be", "replace")
+    # Line by line, since two editors may have written one file.
+    return "".join(_line(line) for line in content.splitlines(keepends=True))
+
+
+def _line(line: bytes) -> str:
+    try:
+        return line.decode("utf-8")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", "replace")
