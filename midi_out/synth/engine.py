@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from generators.messages import CHANNELS, DRUM_CHANNEL
+from midi_out.synth import RATE
 from midi_out.synth.channel import Channel, Mix
 from midi_out.synth.effects import Chorus, Limiter, Reverb
 from midi_out.synth.protocol import is_for_a_channel, is_reset
@@ -16,8 +17,10 @@ class Engine:
     def __init__(self) -> None:
         self.now = 0
         """The frames rendered so far."""
-        tones = Tones()
-        self._channels = [Channel(tones, number == DRUM_CHANNEL) for number in range(CHANNELS)]
+        self._tones = Tones()
+        self._channels = [
+            Channel(self._tones, number == DRUM_CHANNEL) for number in range(CHANNELS)
+        ]
         self._reverb, self._chorus, self._limiter = Reverb(), Chorus(), Limiter()
 
     def render(self, count: int, events: Iterable[tuple[int, bytes]] = ()) -> Samples:
@@ -35,6 +38,8 @@ class Engine:
         self._chorus.add_to(mix.stereo, mix.chorus, self.now)
         self._reverb.add_to(mix.stereo, mix.reverb)
         self.now += count
+        if self.now % RATE < count:  # once a second
+            self._tones.trim()
         return self._limiter(mix.stereo)
 
     def _receive(self, frame: int, message: bytes) -> None:

@@ -16,7 +16,7 @@ from midi_out.synth import RATE
 from midi_out.synth.process import READY, SynthProcess
 from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go
 
-FILE_GAIN = 1.0
+FILE_GAIN = 0.85
 """About as loud as the built-in synth."""
 LIVE_GAIN = 0.5
 """Lower, since no limiter follows."""
@@ -121,12 +121,15 @@ def _check(soundfont: Path) -> None:
             raise CompanionError(f"{soundfont} is not a file. Name a .sf2 or .sf3 file.")
         with soundfont.open("rb") as file:
             header = file.read(12)
+            size = file.seek(0, os.SEEK_END)
     except FileNotFoundError:
         raise CompanionError(f"There is no file {soundfont}. Check its name and folder.") from None
     except OSError as error:
         raise CompanionError(f"Cannot read {soundfont}: {error.strerror or error}.") from error
     if (header[:4], header[8:]) != (b"RIFF", b"sfbk"):
         raise CompanionError(f"{soundfont} is not a SoundFont. Name a .sf2 or .sf3 file.")
+    if size < 8 + int.from_bytes(header[4:8], "little"):
+        raise _damaged(soundfont)
 
 
 def _failed_to_load(said: str) -> bool:

@@ -109,12 +109,12 @@ class Tones:
         touch = velocity * TOUCHES // 128
         tone = self._tones.pop((patch, pitch, touch), None)
         if tone is None:
-            self._make_room()
             tone = Tone(patch, patch.hertz or 440 * 2 ** ((pitch - 69) / 12), touch)
         self._tones[patch, pitch, touch] = tone
         return tone
 
-    def _make_room(self) -> None:
+    def trim(self) -> None:
+        """Forget those that were played longest ago, if there are too many."""
         kept = sum(len(tone.kept) for tone in self._tones.values())
         while kept > MOST_KEPT:
             kept -= len(self._tones.pop(next(iter(self._tones))).kept)

@@ -19,7 +19,7 @@ HIGHEST_HARMONIC = 15_000
 MOST_HARMONICS = 128
 POINTS_A_HARMONIC = 16
 """Enough that reading between the points adds nothing audible."""
-NOISE_FRAMES = 1 << 15
+NOISE_FRAMES = 1 << 16
 
 
 @lru_cache(maxsize=512)
@@ -87,7 +87,7 @@ def _chance() -> tuple[NDArray[np.complex128], Exact]:
 def _filter(layer: Layer, hertz: Exact, brightness: float) -> Exact:
     response = np.ones(len(hertz))
     if layer.below:
-        response /= np.sqrt(1 + (hertz / (layer.below * brightness)) ** 5)
+        response /= np.sqrt(1 + (hertz / (layer.below * brightness)) ** 7)
     if layer.above:
         response /= np.sqrt(1 + (layer.above / hertz) ** 4)
     for centre, width, boost in layer.formants:

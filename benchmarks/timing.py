@@ -1,0 +1,56 @@
+"""Time and peak memory of a whole process, start-up included, as a user would meet it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Command = Sequence[str | Path]
+
+COMPANION: Command = (sys.executable, "-m", "companion")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    """By the wall clock."""
+    megabytes: float
+    """Resident at the peak; not a number on Windows. Linux counts from what the caller holds,
+    so import nothing big before measuring."""
+
+    def __str__(self) -> str:
+        return f"{self.seconds:6.2f} s {self.megabytes:5.0f} MB"
+
+
+def cost_of(command: Command) -> Cost:
+    """Run it once. If it fails, the benchmark ends with what it printed."""
+    with tempfile.TemporaryFile() as log:
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process:
+            megabytes = _wait_for_peak(process)
+        seconds = time.perf_counter() - start
+        if process.returncode:
+            log.seek(0)
+            sys.exit(
+                f"{' '.join(map(str, command))} failed:\n{log.read().decode(errors='replace')}"
+            )
+    return Cost(seconds, megabytes)
+
+
+def best_costs(*commands: Command, rounds: int = 3) -> list[Cost]:
+    """Each command's quickest run. They take turns, so that a busy spell slows them alike."""
+    runs = [[cost_of(command) for command in commands] for _ in range(rounds)]
+    return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*runs, strict=True)]
+
+
+def _wait_for_peak(process: subprocess.Popen[bytes]) -> float:
+    if sys.platform == "win32":
+        process.wait()
+        return float("nan")
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
