@@ -139,7 +139,7 @@ def _style_beside(record: Record, style: str) -> str:
 def _style_from(record: Record, style: str) -> str:
     if not is_style_file(style):
         return style
-    path = os.path.realpath(style)
+    path = os.path.realpath(os.path.expanduser(style))  # noqa: PTH111
     with suppress(ValueError):  # on another Windows drive
         path = os.path.relpath(path, _folder_of(record))
     return Path(path).as_posix() if is_style_file(path) else f"./{path}"

@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.games import load_game
 from companion.kept_chords import carry_chords
 from companion.records import LARGEST_RECORD, Record
-from companion.song_flags import NO_FLAGS, SongFlags
+from companion.song_flags import NO_FLAGS, SongFlags, length_text
 from companion.song_settings import (
     header_options,
     is_style_file,
@@ -67,6 +67,10 @@ class Source(ABC):
         """The files that the music is made from."""
         return (self.path,)
 
+    def summary(self) -> str:
+        """A few words on the music: "pop, Bb major, 96 bpm, 3:02"."""
+        return length_text(round(self.performance().seconds))
+
     @abstractmethod
     def score(self) -> Score:
         """The song as it is written."""
@@ -109,6 +113,10 @@ class GameSource(Source):
     def inputs(self) -> tuple[Path, ...]:
         style = self.options.style
         return (self.path, Path(style)) if style and is_style_file(style) else (self.path,)
+
+    def summary(self) -> str:
+        song = self._score
+        return f"{song.style}, {song.key}, {song.tempo:g} bpm, {super().summary()}"
 
     def score(self) -> Score:
         return self._score

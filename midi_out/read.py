@@ -20,7 +20,14 @@ from midi_out.files import read_file
 from midi_out.mend import end_notes, mend_settings
 from midi_out.meta import Meta, key_from
 from midi_out.smf import LARGEST_FILE, split_chunks
-from midi_out.timeline import metas, meters, one_after_another, resolve_division, tempos
+from midi_out.timeline import (
+    metas,
+    meters,
+    most_ticks_in,
+    one_after_another,
+    resolve_division,
+    tempos,
+)
 from midi_out.track_bytes import FileTrack, decode_tracks
 
 LONGEST_HOURS = 3
@@ -52,7 +59,8 @@ def parse_midi(path: Path, content: bytes) -> MidiFile:
 
 def _parse(content: bytes, file_name: str) -> MidiFile:
     chunks = split_chunks(content)
-    tracks = decode_tracks(chunks.tracks)
+    last_tick = most_ticks_in(LONGEST_HOURS * 3600, chunks.tracks, chunks.division)
+    tracks = decode_tracks(chunks.tracks, last_tick)
     for track in tracks:
         mend_settings(track)
     resolution = resolve_division(tracks, chunks.division)

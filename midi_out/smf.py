@@ -11,6 +11,7 @@ from generators.errors import CompanionError
 
 LARGEST_FILE = 16 << 20
 MOST_TRACKS = 10_000
+"""Chunks of other kinds count too."""
 END_OF_TRACK = b"\xff\x2f\x00"
 
 _HEADER = b"MThd\0\0\0"
@@ -39,15 +40,16 @@ def split_chunks(content: bytes) -> Chunks:
     tracks: list[bytes] = []
     mended = set()
     position = 8 + size if 6 < size <= content.find(_TRACK) - 8 else 14
+    seen = 0
     while position < len(content):
+        if (seen := seen + 1) > MOST_TRACKS:
+            raise CompanionError(f"it has over {MOST_TRACKS:,} tracks. Save fewer of them")
         start, end = position + 8, _declared_end(content, position)
         if content.startswith(_TRACK, position) and start <= len(content):
             if not _ends_well(content, end):
                 end = _next_track(content, start)
                 mended.add("a track had the wrong length")
             tracks.append(content[start:end])
-            if len(tracks) > MOST_TRACKS:
-                raise CompanionError(f"it has over {MOST_TRACKS:,} tracks. Save fewer of them")
         elif content.startswith(_HEADER, position) and tracks:
             mended.add("a second file at the end was skipped")
             break

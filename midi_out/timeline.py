@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import inf
 
 from generators.errors import CompanionError
 from generators.meter import Meter
@@ -14,6 +16,7 @@ DEFAULT_TEMPO = TempoChange.from_bpm(0, 120)
 SMPTE_RESOLUTION = 960
 """Half a millisecond a tick at 120, as fine as SMPTE files are."""
 
+_TEMPO = re.compile(rb"\xff\x51(?=\x80{0,3}[\x03-\x7f](...))", re.DOTALL)
 _FRAME_RATES = {24: 24.0, 25: 25.0, 29: 30000 / 1001, 30: 30.0}
 
 
@@ -33,6 +36,15 @@ def tempos(tracks: Sequence[FileTrack]) -> tuple[TempoChange, ...]:
 def meters(tracks: Sequence[FileTrack]) -> tuple[MeterChange, ...]:
     found = {tick: Meter(data[0], 1 << data[1]) for tick, data in metas(tracks, Meta.METER)}
     return tuple(MeterChange(*item) for item in ({0: Meter()} | found).items())
+
+
+def most_ticks_in(seconds: float, chunks: Iterable[bytes], division: int) -> float:
+    """How far a file can get in this time, at the fastest of all that looks like a tempo in it."""
+    if division >= 0x8000:
+        return inf
+    found = (match[1] for chunk in chunks for match in _TEMPO.finditer(chunk))
+    fastest = int.from_bytes(min(found, default=b"\xff\xff\xff")) or 1
+    return seconds * 1e6 / min(fastest, DEFAULT_TEMPO.microseconds) * division + 1
 
 
 def resolve_division(tracks: Sequence[FileTrack], division: int) -> int:

@@ -18,8 +18,10 @@ from midi_out.smf import END_OF_TRACK
 ESCAPE = 0xF7
 """Ends a system exclusive message, and in a file also starts a later packet of one."""
 MOST_EVENTS = 2_000_000
-"""Three hours of a busy band take a fifth of this. It bounds the memory that a file can take."""
+"""Three hours of a busy band take a quarter of this. It bounds a file's time and memory."""
 
+_SYSTEM_EVENT_WEIGHT = 10
+"""A tempo or a text costs as much to read as this many notes, and counts as that many."""
 _LONGEST_DELTA = (1 << 28) - 1
 _PORT_ONLY_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 
@@ -41,40 +43,53 @@ class FileTrack:
         return _encoded(self.events, self.end) if self.original is None else self.original
 
 
-def decode_tracks(chunks: Iterable[bytes]) -> list[FileTrack]:
+def decode_tracks(chunks: Iterable[bytes], last_tick: float) -> list[FileTrack]:
+    """Decoding stops with the first event after `last_tick`: the file is too long anyway."""
     tracks = []
     room = MOST_EVENTS
     for chunk in chunks:
-        tracks.append(_Decoder(chunk).decode(room))
-        room -= len(tracks[-1].events)
+        decoder = _Decoder(chunk, room)
+        try:
+            decoder.decode(last_tick)
+        except IndexError:
+            decoder.track.mend("a track that broke off was closed")
+        tracks.append(decoder.track)
+        room = decoder.room
+        if decoder.track.end > last_tick:
+            break
     return tracks
 
 
 class _Decoder:
-    def __init__(self, data: bytes) -> None:
+    """Raises IndexError where the bytes run out."""
+
+    def __init__(self, data: bytes, room: int) -> None:
         self.data = data
+        self.room = room
         self.position = 0
         self.running = 0
         self.after_sysex = False
         self.track = FileTrack([], 0, data)
 
-    def decode(self, room: int) -> FileTrack:
+    def decode(self, last_tick: float) -> None:
         track, data, tick = self.track, self.data, 0
         shared: dict[bytes, bytes] = {}  # most messages recur, and need to be held only once
-        try:
-            for _ in range(room + 1):
-                tick += self._quantity()
-                if data.startswith(END_OF_TRACK[:2], self.position):
-                    track.end = tick
-                    self._check_ending()
-                    return track
-                if message := self._message():
-                    track.events.append(Event(tick, shared.setdefault(message, message)))
-                    track.end = tick
-        except IndexError:
-            track.mend("a track that broke off was closed")
-            return track
-        raise CompanionError(f"it has over {MOST_EVENTS:,} events. Save a shorter part of it")
+        while track.end <= last_tick:
+            if (delta := data[self.position]) < 0x80:
+                self.position += 1
+            else:
+                delta = self._quantity()
+            tick += delta
+            if data[self.position] == META and data[self.position + 1] == Meta.END_OF_TRACK:
+                track.end = tick
+                self._check_ending()
+                return
+            self.room -= 1
+            if message := self._message():
+                track.events.append(Event(tick, shared.setdefault(message, message)))
+                track.end = tick
+            if self.room < 0:
+                raise CompanionError("it has too many events. Save a shorter part of it")
 
     def _check_ending(self) -> None:
         rest = len(self.data) - self.position
@@ -104,6 +119,7 @@ class _Decoder:
         return self.running.to_bytes() + data
 
     def _system_message(self, status: int) -> bytes | None:
+        self.room -= _SYSTEM_EVENT_WEIGHT - 1
         if status == META:
             return bytes((META, self._take(1)[0])) + self._take(self._quantity())
         if status in (SYSEX, ESCAPE):

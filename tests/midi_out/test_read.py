@@ -165,13 +165,24 @@ def test_three_hours_are_allowed():
     assert read(smf("81a860 903c00", division=1)).performance.seconds == 3 * 3600
 
 
+def test_a_long_file_is_refused_before_all_of_it_is_decoded(monkeypatch):
+    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 300)
+    with pytest.raises(CompanionError, match="over 3 hours"):
+        read(smf("7f c001" * 1000, division=1))
+
+
+def test_a_fast_tempo_in_a_later_track_makes_room():
+    file = read(smf("81a861 903c00 81a85f 903c00", "00 ff510303d090", division=1))
+    assert file.performance.seconds == 3 * 3600  # 43,200 beats at 240
+
+
 def test_too_many_bytes_or_events(tmp_path, monkeypatch):
     (tmp_path / "big.mid").write_bytes(CLEAN + bytes(16 << 20))
     with pytest.raises(CompanionError, match="over 16 MB"):
         read_midi(tmp_path / "big.mid")
     monkeypatch.setattr(track_bytes, "MOST_EVENTS", 8)
     assert len(notes(read(smf(C_THEN_D, C_THEN_D)))) == 4
-    with pytest.raises(CompanionError, match="over 8 events"):
+    with pytest.raises(CompanionError, match="too many events"):
         read(smf(C_THEN_D, C_THEN_D, "00 c001"))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +10,9 @@ import click
 
 from companion.cli.song_options import song_options
 from companion.exporting import Export, format_of
-from companion.song_flags import SongFlags, length_text
-from companion.sources import GameSource, Source
+from companion.song_flags import SongFlags
+from companion.sources import Source
+from companion.terminal import console, say, warn
 from companion.typed_text import printable
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -42,28 +44,20 @@ def export(
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()
     for notice in source.notices:
-        click.echo(notice, err=True)
+        warn(printable(notice))
     if output:
-        click.echo(printable(f"Wrote {output}: {_summary(source)}."))
+        say(printable(f"Wrote {output}: {source.summary()}."))
     if stems:
-        click.echo(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
+        say(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
     if song.keep:
-        click.echo(printable(f"Kept the options and chords in {path}, where you can edit them."))
+        say(printable(f"Kept the options and chords in {path}, where you can edit them."))
 
 
 def _with_progress(job: Export) -> list[Path]:
-    from rich.console import Console
+    if not sys.stderr.isatty():
+        return job.write()
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Progress(console=console(stderr=True), transient=True) as bar:
         task = bar.add_task("Rendering", total=1)
         return replace(job, progress=lambda done: bar.update(task, completed=done)).write()
-
-
-def _summary(source: Source) -> str:
-    length = length_text(round(source.performance().seconds))
-    if not isinstance(source, GameSource):
-        return length
-    score = source.score()
-    return f"{score.style}, {score.key}, {score.tempo:g} bpm, {length}"
