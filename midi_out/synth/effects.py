@@ -34,7 +34,7 @@ class Reverb:
     SMEARS = (67, 149, 331, 587, 1013)
     LOOPS = (1531, 1777, 2039, 2311, 2647, 2971, 3359, 3779)
     """Frames, all prime so that no echoes pile up."""
-    RETURN = 0.03
+    RETURN = 0.045
     HUM = 1e-12
     """Keeps a dying tail out of the tiny numbers that processors are slow with."""
 

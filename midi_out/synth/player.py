@@ -7,6 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from typing import BinaryIO
 
 import miniaudio
@@ -100,18 +101,8 @@ class Player:
 def main() -> None:
     _warm_up()
     player = Player()
-    stream = player.stream()
-    next(stream)
-    try:
-        device = miniaudio.PlaybackDevice(
-            sample_rate=RATE,
-            buffersize_msec=PERIOD_MILLISECONDS,
-            callback_periods=PERIODS,
-            backends=[b for b in miniaudio.Backend if b.name not in ("NULL", "CUSTOM")],
-            app_name="Composition Companion",
-        )
-        device.start(stream)
-    except miniaudio.MiniaudioError:
+    device = _start_device(player)
+    if device is None:
         print(NO_DEVICE, flush=True)
         return
     player.asked_at = time.perf_counter()
@@ -127,6 +118,26 @@ def main() -> None:
             os._exit(1)  # closing a dead device can hang
     _ring_out(player)
     device.close()
+
+
+def _start_device(player: Player) -> miniaudio.PlaybackDevice | None:
+    """Backends are tried one by one: miniaudio stops at the first installed, device or none."""
+    for backend in miniaudio.Backend:
+        if backend in (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM):
+            continue
+        with suppress(miniaudio.MiniaudioError):
+            device = miniaudio.PlaybackDevice(
+                sample_rate=RATE,
+                buffersize_msec=PERIOD_MILLISECONDS,
+                callback_periods=PERIODS,
+                backends=[backend],
+                app_name="Composition Companion",
+            )
+            stream = player.stream()
+            next(stream)
+            device.start(stream)
+            return device
+    return None
 
 
 def _ring_out(player: Player) -> None:

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import time
+from contextlib import closing
 from random import Random
 
 import numpy as np
@@ -12,6 +13,7 @@ from midi_out.synth.live import open_synth
 from midi_out.synth.player import TRAVEL, Player, Timeline
 from tests import audio
 from tests.audio import RATE, during, level
+from tests.live.rig import Microphone, Rig, wait_for
 from tests.midi_out.synth.sounding import CLARINET
 
 CLAVES = 75
@@ -56,6 +58,28 @@ def test_no_note_outlives_a_program_that_dies(heard):
         time.sleep(0.7)
     assert level(heard()) > -40
     assert level(heard()[-2000:]) < -55
+
+
+@pytest.mark.live
+def test_it_finds_jack_plays_on_beside_busy_python_and_notices_the_loss(
+    no_device, tmp_path, monkeypatch
+):
+    with Rig(tmp_path) as rig:
+        for name, value in rig.variables.items():
+            monkeypatch.setenv(name, value)
+        with closing(open_synth()) as synth:
+            synth.send(program(0, CLARINET))
+            synth.send(note_on(0, 69, 100))
+            port = next(name for name in rig.port_names() if "Companion" in name)
+            microphone = Microphone(rig.client("microphone"), port)
+            busy_until = time.monotonic() + 1.5
+            while time.monotonic() < busy_until:
+                sum(range(100_000))
+            samples = microphone.samples[-24_000:, None]
+            rig.stop_server()
+            wait_for(lambda: not synth.is_present(), "the synth to miss its device")
+    assert level(samples) > -35
+    assert audio.loudest_above(samples, 14000) < -55
 
 
 def test_every_message_is_equally_late_however_unevenly_the_card_asks():
