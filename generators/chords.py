@@ -52,13 +52,14 @@ class Quality(Enum):
     MINOR_ELEVEN = "m11", "1 b3 5 b7 9 11"
     THIRTEEN = "13", "1 3 5 b7 9 13"
 
-    symbol: str
-
-    def __init__(self, symbol: str, degrees: str) -> None:
-        self.symbol = symbol
+    def __init__(self, _symbol: str, degrees: str) -> None:
         self.degrees = tuple(degrees.split())
         self.fifths = tuple(_INTERVALS[degree] for degree in self.degrees)
         self.semitones = tuple(fifths * 7 % 12 for fifths in self.fifths)
+
+    @property
+    def symbol(self) -> str:
+        return self.value[0]
 
     @classmethod
     def parse(cls, text: str) -> Quality:
@@ -146,6 +147,24 @@ class Chord:
             if name.pitch_class == midi % 12:
                 return Pitch(midi, name)
         return key.spell(midi)
+
+    def scale(self, key: Key) -> tuple[NoteName, ...]:
+        """The key's scale, bent to this chord: over E7 in C major, G becomes G#."""
+        foreign = [name for name in self.tones if name.pitch_class not in key.pitch_classes]
+        bent = {name.letter: name for name in foreign}
+        return tuple(bent.get(name.letter, name) for name in key.scale)
+
+    def is_chromatic(self, key: Key) -> bool:
+        return not self.pitch_classes <= key.pitch_classes
+
+    def readable(self) -> Chord:
+        """The same sound without a double sharp or flat in its symbol: Bbb is A."""
+        chord = self
+        if abs(self.root.alter) > 1:
+            chord = self.transposed(self.root.simplified().fifths - self.root.fifths)
+        if chord.slash and abs(chord.slash.alter) > 1:
+            chord = Chord(chord.root, chord.quality, chord.slash.simplified())
+        return chord
 
     def transposed(self, fifths: int) -> Chord:
         slash = self.slash.transposed(fifths) if self.slash else None

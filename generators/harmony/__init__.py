@@ -1,0 +1,1 @@
+"""Choosing chords for a melody."""

@@ -1,0 +1,1 @@
+"""The guide melody, grown from the hook."""

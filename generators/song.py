@@ -1,0 +1,115 @@
+"""From a game's hook and themes to the score of a song."""
+
+from dataclasses import replace
+
+from generators import casting
+from generators.advice import advice, lyric_prompt
+from generators.band.bass import on_the_instrument
+from generators.band.ensemble import joined, parts
+from generators.brief import SongBrief
+from generators.changes import Changes
+from generators.chart import chart_text, chord_changes, cycled, readable, transposed
+from generators.chords import ChordChange, chord_at
+from generators.errors import CompanionError
+from generators.form import CHORUS
+from generators.options import SongOptions
+from generators.pitch import Pitch
+from generators.plan import Plan, plan
+from generators.score import STRAIGHT, Note, Part, Role, Score, Section
+from generators.sections import Writer, theme_box
+from generators.style import HOOK
+
+_FURTHEST_DOWN = 5
+"""Semitones. A key further below is reached by going up, where a band gets less muddy."""
+
+
+def compose(brief: SongBrief, options: SongOptions) -> Score:
+    song = plan(brief, options)
+    writer = Writer(song)
+    stretches, sections = [], []
+    chords: list[ChordChange] = []
+    bar = 0
+    for kind, count, name in song.form.numbered():
+        written, start = writer.section(kind, count), bar * song.meter.ticks()
+        own_chords = [_moved_chord(change, start, song) for change in written.chords]
+        box, seed = theme_box(kind, count), song.seed / "advice"
+        words = ""
+        if box is not None:
+            words = lyric_prompt(casting.theme(brief, box), written.melody, box, seed)
+        tips = advice(kind, song.final_key, own_chords, words, seed / name)
+        bars = range(bar, bar + song.form.bars[kind])
+        sections.append(Section(name, kind, bars, tips, tuple(bar + n for n in written.open_bars)))
+        stretches.append((start, written.playing))
+        chords += own_chords
+        bar = bars.stop
+    band = parts(joined(stretches), song.style)
+    return replace(_score(song, bar, band, chords), sections=tuple(sections))
+
+
+def hook_alone(brief: SongBrief, options: SongOptions) -> Score:
+    """One statement, in whole bars, as the song has it."""
+    song = plan(brief, options)
+    if not song.hook.notes:
+        raise CompanionError("The hook has no notes yet. Write one in the game first.")
+    meters = [song.meter] * song.hook.bars
+    chart = cycled(Changes(song).of(CHORUS), song.hook.bars)
+    chords = [_moved_chord(change, 0, song) for change in chord_changes(chart, meters)]
+    return _score(song, song.hook.bars, parts({HOOK: list(song.hook.notes)}, song.style), chords)
+
+
+def settled(brief: SongBrief, options: SongOptions) -> SongOptions:
+    """The options with what the game decided filled in. They give the same song."""
+    song = plan(brief, options)
+    style = options.style or song.style.name
+    return replace(options, style=style, key=song.final_key, tempo=song.tempo, meter=song.meter)
+
+
+def section_charts(brief: SongBrief, options: SongOptions) -> dict[str, str]:
+    """Each section's chords, as `SongOptions.chords` takes them."""
+    song = plan(brief, options)
+    changes, charts = Changes(song), {}
+    for kind in dict.fromkeys(song.form.order):
+        chart = song.typed.get(kind) or changes.of(kind)
+        if len(chart) == 16 and chart[:8] == chart[8:]:
+            chart = chart[:8]
+        charts[kind.value.lower()] = chart_text(readable(transposed(chart, _fifths(song))))
+    return charts
+
+
+def _score(song: Plan, bars: int, band: tuple[Part, ...], chords: list[ChordChange]) -> Score:
+    return Score(
+        title=song.brief.title,
+        key=song.final_key,
+        tempo=song.tempo,
+        bars=(song.meter,) * bars,
+        parts=tuple(_moved_part(part, song, chords) for part in band),
+        chords=tuple(chords),
+        swing=STRAIGHT if song.options.straight else song.style.swing,
+        style=song.style.name,
+    )
+
+
+def _fifths(song: Plan) -> int:
+    return song.final_key.tonic.fifths - song.key.tonic.fifths
+
+
+def _moved_chord(change: ChordChange, start: int, song: Plan) -> ChordChange:
+    chord = change.chord and change.chord.transposed(_fifths(song)).readable()
+    return ChordChange(change.tick + start, chord)
+
+
+def _moved_part(part: Part, song: Plan, chords: list[ChordChange]) -> Part:
+    """In the key that was asked for."""
+    fifths, key = _fifths(song), song.final_key
+    if not fifths or part.role is Role.DRUMS:
+        return part
+    semitones = (fifths * 7 + _FURTHEST_DOWN) % 12 - _FURTHEST_DOWN
+
+    def moved(note: Note) -> Note:
+        pitch: Pitch = note.pitch.transposed(semitones, fifths)
+        if abs(pitch.name.alter) > 1 and (chord := chord_at(chords, note.start)):
+            pitch = chord.spell(pitch.midi, key)
+        note = Note(note.start, note.length, pitch, note.velocity)
+        return on_the_instrument(note) if part.role is Role.BASS else note
+
+    return replace(part, notes=tuple(map(moved, part.notes)))

@@ -1,0 +1,140 @@
+"""The melody of each section: where the hook is stated, and what the lead sings around it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from generators.chords import ChordChange
+from generators.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
+from generators.harmony.fit import rubs
+from generators.lead.motif import Motif, filled, inverted, motifs
+from generators.lead.period import PHRASE_BARS, Period, melody, phrase_rhythm
+from generators.lead.phrase import Close, Setting
+from generators.meter import HALF, QUARTER
+from generators.patterns import Hit
+from generators.plan import Plan
+from generators.score import Note, SectionKind
+from generators.seating import BREATH
+
+TENTH = 16
+_REGISTER = {VERSE: -3.0, CHORUS: 0.0, BRIDGE: 1.0, TRADE: -1.0, OUTRO: -1.0}
+"""Semitones from the middle of the hook."""
+_LONG_TRADE = 16
+_ENOUGH_FOR_A_RHYTHM = 5
+
+
+@dataclass(frozen=True)
+class Tune:
+    hook: Sequence[Note]
+    lead: Sequence[Note]
+    first_lead: Sequence[Note]
+    """The lead's first take. The band is voiced under it, and other takes keep clear of that."""
+    open_bars: Sequence[int]
+
+
+def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
+    bars = plan.form.bars[kind]
+    hook_bars = _hook_bars(plan, kind, bars)
+    hook = plan.hook.statements(hook_bars, plan.meter)
+    taken = {bar + count for bar in hook_bars for count in range(plan.hook.bars)}
+    open_bars = _open_bars(kind, bars)
+    last = bars - PHRASE_BARS if kind is OUTRO else bars
+    sung = [bar for bar in range(0, last, PHRASE_BARS) if bar not in {*taken, *open_bars}]
+    if kind is SOLO or (kind is INTRO and hook):
+        return Tune(hook, (), (), open_bars)
+    centre = plan.hook.centre + _REGISTER.get(kind, 0)
+    setting = Setting(plan.key, chords, _compass(centre, hook))
+    close = Close.HOME if kind is CHORUS else Close.RESTS if kind is TRADE else Close.ASKS
+    period = Period(last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook)
+    first = lead = _lead(plan, kind, period, setting, 1)
+    if (take := plan.options.takes.get("lead", 1)) > 1:
+        # New pitches on the same rhythm, so that the band and any words still fit.
+        setting = replace(setting, allows=_clear_of_band(sorted([*hook, *first]), setting))
+        period = replace(period, motif=_motif(plan, kind, take))
+        lead = _lead(plan, kind, period, setting, take)
+    return Tune(hook, lead, first, open_bars)
+
+
+def _lead(plan: Plan, kind: SectionKind, period: Period, setting: Setting, take: int) -> list[Note]:
+    seed = plan.seed / kind.value / plan.take(kind) / "lead" / take
+    notes = melody(period, setting, plan.meter, seed)
+    if kind is OUTRO:
+        around = sorted([*period.around, *notes])
+        bars = period.bars + PHRASE_BARS
+        tag = Period(bars, [period.bars], _tag(plan), (-1,), period.centre, Close.HOME, around)
+        notes += melody(tag, setting, plan.meter, seed / "tag")
+    return notes
+
+
+def _hook_bars(plan: Plan, kind: SectionKind, bars: int) -> Sequence[int]:
+    size = plan.hook.bars
+    if not plan.hook.notes:
+        return ()
+    if kind is CHORUS:
+        return range(0, bars - size + 1, 2 * size)
+    has_room = kind is INTRO or (kind is OUTRO and bars >= size + PHRASE_BARS)
+    return (0,) if has_room else ()
+
+
+def _open_bars(kind: SectionKind, bars: int) -> list[int]:
+    if kind is TRADE:
+        turn = 4 if bars >= _LONG_TRADE else 2
+        return [bar for bar in range(bars) if bar // turn % 2]
+    return list(range(bars)) if kind is SOLO else []
+
+
+def _compass(centre: float, hook: Sequence[Note]) -> range:
+    """A tenth around the centre, which takes in all of the hook."""
+    low = round(centre - TENTH / 2) + 1
+    if hook:
+        pitches = [note.pitch.midi for note in hook]
+        low = min(max(low, max(pitches) - TENTH + 1), min(pitches))
+    return range(low, low + TENTH)
+
+
+def _motif(plan: Plan, kind: SectionKind, lead_take: int = 1) -> Motif:
+    """The chorus answers with the hook's own shape, and the bridge turns it upside down."""
+    take = plan.take(kind) + lead_take - 1
+    if kind is CHORUS and _answers_in_kind(plan):
+        return inverted(plan.hook.contour) if take % 2 == 0 else plan.hook.contour
+    fragment = filled((plan.seed / kind.value / "motif").pick(motifs(plan.hook.contour), take))
+    return inverted(fragment) if kind is BRIDGE else fragment
+
+
+def _answers_in_kind(plan: Plan) -> bool:
+    """A short hook is answered in its own rhythm."""
+    return plan.hook.bars == PHRASE_BARS and len(plan.hook.notes) >= _ENOUGH_FOR_A_RHYTHM
+
+
+def _rhythm(plan: Plan, kind: SectionKind) -> list[Hit]:
+    if kind in (CHORUS, TRADE) and _answers_in_kind(plan):
+        return [Hit(note.start, note.length, "x") for note in plan.hook.notes]
+    if kind in (BRIDGE, OUTRO):
+        pattern = (plan.seed / kind.value).pick(plan.style.held_rhythms, plan.take(kind))
+    else:  # one place apart in the list, so that no two of these sections share a rhythm
+        apart = {VERSE: 0, CHORUS: 1}.get(kind, 2)
+        pattern = (plan.seed / "rhythm").pick(plan.style.sung_rhythms, plan.take(kind) + apart)
+    return phrase_rhythm(pattern, plan.meter)
+
+
+def _tag(plan: Plan) -> list[Hit]:
+    """A few notes that come to rest on the last chord."""
+    bar = plan.meter.ticks()
+    lead_in = [Hit(tick, QUARTER, "x") for tick in range(bar - HALF - QUARTER, bar, QUARTER)]
+    return [*(hit for hit in lead_in if hit.start >= 0), Hit(bar, bar - BREATH, "x")]
+
+
+def _clear_of_band(first: Sequence[Note], setting: Setting) -> Callable[[Note], bool]:
+    """Whether a note is as safe over the band as those that it was voiced under."""
+    ticks = [change.tick for change in setting.chords]
+    spans = list(zip(ticks, [*ticks[1:], 1 << 60], strict=True))
+    sung = [{n.pitch.midi for n in first if n.start < b and n.end > a} for a, b in spans]
+
+    def allows(note: Note) -> bool:
+        midi = note.pitch.midi
+        return all(
+            midi in pitches or (midi > min(pitches) and not rubs(setting.chord(a), midi))
+            for (a, b), pitches in zip(spans, sung, strict=True)
+            if note.start < b and note.end > a and pitches
+        )
+
+    return allows
