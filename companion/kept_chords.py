@@ -12,6 +12,7 @@ from dataclasses import replace
 from companion.song_settings import CHORD_HEADERS
 from generators.brief import SongBrief
 from generators.chart import transpose_chart
+from generators.errors import CompanionError
 from generators.options import SongOptions
 from generators.song import section_charts, settled
 
@@ -34,9 +35,10 @@ def carry_chords(
     if kept.key and asked.key and kept.key.tonic != asked.key.tonic:
         chords = {name: transpose_chart(text, kept.key, asked.key) for name, text in chords.items()}
     elif chords and asked.key and not kept.key:
+        usual = settled(brief, replace(asked, key=None)).key
         notices.append(
             "The record does not say which key its chords are in, so they are played as typed. "
-            f"With a line such as 'key: {settled(brief, kept).key}' they follow --key."
+            f"With a line such as 'key: {usual}' they follow --key."
         )
     return replace(asked, chords=chords), notices
 
@@ -59,7 +61,10 @@ def _players_own(brief: SongBrief, kept: SongOptions) -> dict[str, str]:
     def arranged(chords: dict[str, str]) -> dict[str, str]:
         return section_charts(brief, replace(kept, chords=chords))
 
-    unaided = arranged({})
+    try:
+        unaided = arranged({})
+    except CompanionError:  # the kept style is gone, so any of them may be the player's
+        return dict(kept.chords)
     own = {name: chart for name, chart in kept.chords.items() if chart != unaided.get(name)}
     for name in list(own):
         others = {other: chart for other, chart in own.items() if other != name}
