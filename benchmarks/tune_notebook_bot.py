@@ -20,8 +20,9 @@ from companion.notebook.rules import Deal, after
 from companion.notebook.sheet import Sheet, score
 
 FIRST_SEED = 1_000_000
-PAIRS, DEALS = 40, 6
-NUDGE, STEP = 0.3, 0.22  # as logarithms of a weight
+PAIRS, DEALS = 80, 3
+NUDGE = 0.3  # as a weight's logarithm
+FIRST_STEP = 0.012  # of the same, for each point of slope; later steps are shorter
 SHARES = {"own_face", "rival_face", "scarcity", "scarcity_decay", "trend_note", "gap_note"}
 
 
@@ -50,7 +51,7 @@ def main(generations: int = 40) -> None:
             means += [up, down]
             for name in slope:
                 slope[name] += (up - down) * direction[name] / PAIRS
-        weights = moved(weights, slope, STEP / 10)
+        weights = moved(weights, slope, FIRST_STEP * (1 - generation / generations))
         print(generation, round(fmean(means)), {k: round(v, 3) for k, v in asdict(weights).items()})
 
 

@@ -62,7 +62,9 @@ class Record:
     def parse(cls, path: Path, text: str) -> Record:
         """Refuses what is no record, and a record of a newer format."""
         record = cls(path, tuple(text.rstrip().split("\n")))
-        if "\0" in text or "game" not in record.headers:
+        if "\0" in text:
+            raise CompanionError(f"{path} is not a game record: it is not plain text.")
+        if "game" not in record.headers:
             raise CompanionError(
                 f"{path} is not a game record: it has no line such as 'game: notebook'."
             )

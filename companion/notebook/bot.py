@@ -13,7 +13,7 @@ from companion.notebook.sheet import Sheet
 
 _WEIGHTS = Weights()
 _CLOSE = 30  # points: a play further behind at first sight seldom turns out best
-_ROUNDS = ((4, 6), (3, 6), (2, 12))  # the plays kept, and the deals that each then meets
+_ROUNDS = ((4, 4), (3, 4), (2, 8))  # the plays kept, and the deals that each then meets
 _TURNS_AHEAD = 4  # beyond this, luck drowns the difference between two plays
 _FIRST_SIGHT = 6  # the outlook counts as much as this many imagined deals
 

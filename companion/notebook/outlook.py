@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import comb, sqrt, tanh
+from math import comb, exp, sqrt, tanh
 from typing import NamedTuple
 
 from companion.notebook import sheet as points
@@ -24,28 +24,31 @@ _TREND_LINES = [FITS[face].lines for face in FACES]
 class Weights:
     """Fitted by self-play, with benchmarks/tune_notebook_bot.py. Odds are logarithmic."""
 
-    pair_odds: float = 0.8  # of finishing the pairs, with no turn to spare
-    spare_turn: float = 0.7  # adds to those odds
-    spare_box: float = 0.6  # so does an empty theme box, which takes any card
-    spare_measure: float = 0.4  # and an empty measure
-    idle_turn: float = 0.45  # a turn spent waiting for the right card takes from them
-    step: float = 4.0  # points for getting an edit or a beam done now
-    box: float = 8.0  # points for keeping a theme box for an awkward deal
-    scarcity: float = 0.45  # the risk that a line with no card to spare runs out
-    scarcity_decay: float = 0.5  # and how each spare card shrinks that risk
-    trend_note: float = 0.04  # the risk in each note that the trend still needs
-    gap_note: float = 0.07  # and in each line that is still empty
-    own_face: float = 0.7  # the share of the trend's face cards that can go to the radio
-    rival_face: float = 0.35  # the share of the other face cards that must
-    second_trend: float = 0.2  # what a second possible trend is worth beside the first
-    turns_a_mark: float = 2.8  # how slowly the leading suit nears the preview
-    turns_a_note: float = 2.0  # to write a note on the trend's lines before the preview
-    turns_a_theme: float = 2.0  # to fill a box before the preview
-    deadline: float = 0.5  # odds for each turn in hand before the preview
-    steering: float = 0.12  # marks a turn by which a suit can be steered to the middle
-    drift: float = 0.4  # marks by which suits wander apart, by the root of the turns
-    unseen_suit: float = 0.4  # the share of a suit's unseen cards that shows in its row
-    later_theme: float = 0.9  # how often an empty box gets the best suit
+    pair_odds: float = 1.59  # of finishing the pairs, with no turn to spare
+    spare_turn: float = 0.372  # adds to those odds
+    spare_box: float = 1.66  # so does an empty theme box, which takes any card
+    spare_measure: float = 0.225  # and an empty measure
+    idle_turn: float = 0.376  # a turn spent waiting for the right card takes from them
+    step: float = 1.27  # points for getting an edit or a beam done now
+    box: float = 4.8  # points for keeping a theme box for an awkward deal
+    late_miss: float = 7.6  # points lost for each spare turn, which may have to be a miss
+    box_cover: float = 1.21  # how an empty box shrinks that loss
+    measure_cover: float = 0.07  # and an empty measure
+    scarcity: float = 0.293  # the risk that a line with no card to spare runs out
+    scarcity_decay: float = 0.212  # and how each spare card shrinks that risk
+    trend_note: float = 0.258  # the risk in each note that the trend still needs
+    gap_note: float = 0.083  # and in each line that is still empty
+    own_face: float = 0.399  # the share of the trend's face cards that can go to the radio
+    rival_face: float = 0.135  # the share of the other face cards that must
+    second_trend: float = 0.069  # what a second possible trend is worth beside the first
+    turns_a_mark: float = 4.3  # how slowly the leading suit nears the preview
+    turns_a_note: float = 2.95  # to write a note on the trend's lines before the preview
+    turns_a_theme: float = 4.63  # to fill a box before the preview
+    deadline: float = 0.318  # odds for each turn in hand before the preview
+    steering: float = 0.053  # marks a turn by which a suit can be steered to the middle
+    drift: float = 0.43  # marks by which suits wander apart, by the root of the turns
+    unseen_suit: float = 0.271  # the share of a suit's unseen cards that shows in its row
+    later_theme: float = 0.809  # how often an empty box gets the best suit
 
 
 class Outlook(NamedTuple):
@@ -110,6 +113,7 @@ class Forecaster:
         w = self.weights
         spoilt = min(plan.wholes, max(0, spare - plan.halves + 1) // 2)
         value = plan.points - _FIRST_EDIT * spoilt - w.step * plan.steps + w.box * boxes
+        value -= w.late_miss * spare * exp(-w.box_cover * boxes - w.measure_cover * measures)
         if not plan.steps:
             return value
         room = w.spare_turn * spare + w.spare_box * boxes + w.spare_measure * measures

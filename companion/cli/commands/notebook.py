@@ -38,7 +38,10 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
     record = Record.load_or_new(file, NAME)
     load_game(record)  # for its warnings
     if not load(record).finished or (seed is not None and record.header("seed")):
+        typed_by_hand = record.moves and not (record.header("seed") or record.header("deck"))
         record = with_dealer(record, seed, table, auto)
+        if typed_by_hand and not table:
+            terminal.say("The cards that are left are shuffled. To deal your own, give --table.")
     game = load(run_session(record, partial(NotebookTurn.of, auto=auto)))
     if game.finished:
         _say_what_next(file)
