@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import shutil
 import threading
 from bisect import bisect_right
@@ -86,8 +87,8 @@ class StatusLine:
         self._writer.start()
 
     def __call__(self, transport: Transport) -> None:
-        if self._fault:
-            raise self._fault
+        if self._fault:  # a closed pipe or window: click knows to leave quietly on this error
+            raise BrokenPipeError(errno.EPIPE, "Nobody is reading") from self._fault
         song = transport.performance
         place = Place.at(song, transport.position)
         loop_pass = transport.passes + 1 if transport.loop else None

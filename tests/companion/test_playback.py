@@ -1,0 +1,112 @@
+"""Playback on a machine with no MIDI ports, with and without a way to make sound."""
+
+import os
+import signal
+import wave
+
+import pytest
+from click.testing import CliRunner
+
+from companion import destination, playback
+from companion.cli import companion
+from midi_out.output import NoAudioDeviceError
+from midi_out.ports.devices import Survey
+from midi_out.write import midi_bytes
+from tests.playing import FakeClock, FakeOutput, band
+
+
+@pytest.fixture(autouse=True)
+def no_ports(monkeypatch, tmp_path):
+    monkeypatch.setattr(destination.devices, "survey", Survey)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "band.mid").write_bytes(midi_bytes(band()))
+
+
+@pytest.fixture
+def no_audio(monkeypatch):
+    def open_synth(_soundfont):
+        raise NoAudioDeviceError("None here.")
+
+    monkeypatch.setattr("midi_out.synth.live.open_synth", open_synth)
+
+
+@pytest.fixture
+def synth(monkeypatch):
+    output = FakeOutput(FakeClock())
+    monkeypatch.setattr(playback, "SystemClock", lambda: output.clock)
+    monkeypatch.setattr("midi_out.synth.live.open_synth", lambda _: output)
+    return output
+
+
+def play(*flags):
+    result = CliRunner().invoke(companion, ["play", "band.mid", *flags], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def test_with_no_audio_device_the_sound_goes_to_a_wav_file(no_audio):
+    assert "no audio device to play on, so the sound goes to band.wav" in play()
+    with wave.open("band.wav") as sound:
+        assert any(sound.readframes(sound.getnframes()))
+
+
+def test_the_wav_file_replaces_only_an_untouched_one_of_its_own(no_audio, tmp_path):
+    (tmp_path / "band.wav").write_text("my mix")
+    assert "Wrote band-2.wav" in play()
+    assert "Wrote band-2.wav" in play("--synth")
+    (tmp_path / "band-2.wav").write_text("my edit")
+    assert "Wrote band-3.wav" in play()
+    assert (tmp_path / "band.wav").read_text() == "my mix"
+    assert (tmp_path / "band-2.wav").read_text() == "my edit"
+
+
+def test_listening_with_no_device_says_so_and_writes_nothing(no_audio, tmp_path, capsys):
+    playback.listen(band())
+    assert "no audio device" in capsys.readouterr().out
+    assert not list(tmp_path.glob("*.wav"))
+
+
+def test_ctrl_c_stops_the_listening_and_gives_the_key_back_to_the_game(synth, capsys):
+    before = signal.getsignal(signal.SIGINT)
+    synth.clock.at.append((1, lambda: signal.raise_signal(signal.SIGINT)))
+    playback.listen(band(length=9600))
+    said = capsys.readouterr().out.splitlines()
+    assert (said[0], said[-1]) == ("Playing Song on the fake port. Ctrl-C stops.", "Stopped.")
+    assert synth.notes[-1] == (pytest.approx(1, abs=0.03), "892a40")
+    assert synth.closed
+    assert signal.getsignal(signal.SIGINT) is before
+
+
+def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
+    synth.present = False
+    playback.listen(band())
+    assert "was lost" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "said"),
+    [
+        ("--port x --synth", 2, "Choose one output"),
+        ("--channel 17", 2, "1<=x<=16"),
+        ("--only tuba", 1, "The parts are 'Hook', 'Lead', 'Bass', 'Drums'"),
+        ("--only ,", 2, "needs a part's name"),
+        ("--port no-such-synth", 1, "No MIDI port is called 'no-such-synth'"),
+        ("--hook", 1, "only a game has a hook"),
+    ],
+)
+def test_a_mistake_gets_two_lines_at_most(run, flags, status, said):
+    errors = run("play", "band.mid", *flags.split(), status=status).stderr
+    assert said in errors
+    assert len(errors.splitlines()) <= 2
+
+
+def test_ports_says_what_to_do_when_the_midi_library_cannot_load(run, tmp_path):
+    for name in ("rtmidi", "supriya_midi"):
+        (tmp_path / f"{name}.py").write_text("raise ImportError('libasound.so.2: cannot open')")
+    done = run("ports", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert "Install ALSA's library" in done.stdout
+    assert "will use the built-in synth" in done.stdout
+
+
+def test_looking_for_ports_prints_no_noise(run):
+    assert run("ports", env=os.environ | {"JACK_DEFAULT_SERVER": "companion-none"}).stderr == ""
