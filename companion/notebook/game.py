@@ -48,16 +48,18 @@ class Notebook:
         return SongBrief(self.record.title, self.sheet.hook, themes)
 
     def as_json(self) -> dict[str, Any]:
+        from companion.song_settings import is_style_file
         from generators.casting import style_name
 
         sheet = self.sheet
+        style = self.record.header("style") or style_name(self.brief())
         return {
             "game": NAME,
             "title": self.record.title,
             "finished": self.finished,
             "released": sheet.released,
             "rank": self.rank,
-            "style": self.record.header("style") or style_name(self.brief()),
+            "style": style if is_style_file(style) else style.lower(),
             "hook": [{"line": note.line, "value": str(note.value)} for note in sheet.hook],
             "themes": [suit.letter for suit in sheet.themes],
             "score": None if self.on_paper else asdict(score(sheet)),

@@ -22,7 +22,10 @@ _TREND_LINES = [FITS[face].lines for face in FACES]
 
 @dataclass(frozen=True)
 class Weights:
-    """Fitted by self-play, with benchmarks/tune_notebook_bot.py. Odds are logarithmic."""
+    """Fitted for the best score in self-play, by benchmarks/tune_notebook_bot.py.
+
+    So each says how a thing should weigh, not how often it happens. Odds are logarithmic.
+    """
 
     pair_odds: float = 1.59  # of finishing the pairs, with no turn to spare
     spare_turn: float = 0.372  # adds to those odds

@@ -33,6 +33,10 @@ def test_a_paper_sheet_of_format_1_still_reads():
     assert (shown["finished"], shown["score"], shown["rank"]) == (True, None, None)
 
 
+def test_a_style_header_names_the_style():
+    assert game("Style: Reggae").as_json()["style"] == "reggae"
+
+
 def test_no_move_follows_the_last_turn():
     with pytest.raises(CompanionError, match="game is over"):
         load_game(Record.load(FORMATS / "notebook-1.txt").with_moves("deal 2H 3H"))
