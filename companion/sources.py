@@ -69,7 +69,7 @@ class Source(ABC):
 
     def summary(self) -> str:
         """A few words on the music: "pop, Bb major, 96 bpm, 3:02"."""
-        return length_text(round(self.performance().seconds))
+        return length_text(int(self.performance().seconds))
 
     @abstractmethod
     def score(self) -> Score:
