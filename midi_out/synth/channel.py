@@ -69,13 +69,13 @@ class Channel:
         pans = controls.left.over(now, count), controls.right.over(now, count)
         reverb, chorus = controls.reverb.over(now, count), controls.chorus.over(now, count)
         for place, bus in self._buses(now, count).items():
-            bus *= level
             for side, pan, share in zip(mix.stereo, pans, sides(place), strict=True):
-                side += bus * (pan * share)
+                side += bus * (level * pan * share)
             if not is_zero(reverb):
-                mix.reverb += bus * reverb
+                mix.reverb += bus * (level * reverb)
             if not is_zero(chorus):
-                mix.chorus = bus * chorus if mix.chorus is None else mix.chorus + bus * chorus
+                send = bus * (level * chorus)
+                mix.chorus = send if mix.chorus is None else mix.chorus + send
         self._voices = [voice for voice in self._voices if voice.end > now + count]
 
     def _buses(self, now: int, count: int) -> dict[float, Samples]:
@@ -92,6 +92,8 @@ class Channel:
         patch = patches.drums().get(pitch) if self._drums else patches.programs()[self._program]
         if patch is None:
             return
+        if not any(voice.end > frame for voice in self._voices):
+            self._controls.arrive(frame)
         ringing = [voice for voice in self._voices if voice.end > frame + CUT * RATE]
         for voice in ringing:
             if voice.pitch == pitch:

@@ -83,10 +83,16 @@ class Controls:
 
     def skip(self, now: int, count: int) -> None:
         """Let a silent block go by."""
-        for glide in (self.level, self.left, self.right, self.reverb, self.chorus):
+        for glide in self._glides():
             glide.over(now, count)
-        self._semitones.over(now, count)
-        self._vibrato.over(now, count)
+
+    def arrive(self, frame: int) -> None:
+        for glide in self._glides():
+            glide.arrive(frame)
+
+    def _glides(self) -> tuple[Glide, ...]:
+        pitch = self._semitones, self._vibrato
+        return self.level, self.left, self.right, self.reverb, self.chorus, *pitch
 
     def _follow(self, frame: int) -> None:
         values = self._values

@@ -27,54 +27,68 @@ class Delay:
 
 
 class Reverb:
-    """A small hall: each sound is smeared, then goes round eight delays that feed one another."""
+    """A small hall: each sound is smeared, then goes round eight delays that feed one another.
+
+    A hall keeps little above 10 kHz, so it runs at half the rate, for half the work.
+    """
 
     SECONDS = 1.6
     """To fall by 60 dB."""
-    SMEARS = (67, 149, 331, 587, 1013)
-    LOOPS = (1531, 1777, 2039, 2311, 2647, 2971, 3359, 3779)
-    """Frames, all prime so that no echoes pile up."""
-    RETURN = 0.045
+    SMEARS = (37, 79, 167, 293, 563)
+    LOOPS = (1171, 1319, 1487, 1669, 1879, 2111, 2371, 2663)
+    """Frames at half the rate, all prime so that no echoes pile up."""
+    RETURN = 0.033
+    EARLY = 0.3
+    """The smear itself is heard too, as the first reflections."""
     HUM = 1e-12
     """Keeps a dying tail out of the tiny numbers that processors are slow with."""
 
     def __init__(self) -> None:
+        self._halving = Delay(2)
+        self._doubling = Delay(1), Delay(1)
         self._smears = [Delay(frames) for frames in self.SMEARS]
-        self._soften = Delay(2)
         self._past = max(self.LOOPS) + 1
-        self._lines = np.zeros((len(self.LOOPS), self._past + RATE), np.float32)
+        self._lines = np.zeros((len(self.LOOPS), 4 * self._past), np.float32)
         self._at = self._past
         pair = np.array([[1, 1], [1, -1]]) / math.sqrt(2)
-        losses = 10 ** (-3 * np.array(self.LOOPS) / (self.SECONDS * RATE))
+        losses = 10 ** (-3 * 2 * np.array(self.LOOPS) / (self.SECONDS * RATE))
         self._feedback = (np.kron(pair, np.kron(pair, pair)) * losses / 2).astype(np.float32)
 
     def add_to(self, stereo: Samples, send: Samples) -> None:
-        send = self._soften.with_past(send * self.RETURN + self.HUM)
-        one = other = send[2:] + send[1:-1] + send[:-2]
+        send = self._halving.with_past(send)
+        pairs = send[1:] + send[:-1]
+        one = other = (pairs[:-1:2] + pairs[1::2]) * self.RETURN + self.HUM
         for smear in self._smears:
             late = smear(other)
             one, other = one + late, one - late
+        wet = np.array((one, other))
+        wet *= self.EARLY
         for first in range(0, len(one), self.LOOPS[0]):
             span = slice(first, first + self.LOOPS[0])
-            stereo[:, span] += self._circulate(one[span], other[span])
+            self._circulate(one[span], other[span], wet[:, span])
+        full = np.empty(stereo.shape[1], np.float32)
+        for side, half, delay in zip(stereo, wet, self._doubling, strict=True):
+            line = delay.with_past(half)
+            full[::2], full[1::2] = (line[1:] + line[:-1]) * 0.5, half
+            side += full
 
-    def _circulate(self, one: Samples, other: Samples) -> Samples:
+    def _circulate(self, one: Samples, other: Samples, wet: Samples) -> None:
         """At most as many frames as the shortest loop, so that all that it reads is written."""
         lines, count = self._lines, len(one)
         if self._at + count > lines.shape[1]:
             lines[:, : self._past] = lines[:, self._at - self._past : self._at]
             self._at = self._past
         heard = np.empty((len(self.LOOPS), count), np.float32)
-        for row, line, loop in zip(heard, lines, self.LOOPS, strict=True):
+        for row, loop in enumerate(self.LOOPS):
             first = self._at - loop  # neighbours are averaged, as walls take the highs first
-            np.add(line[first : first + count], line[first - 1 : first - 1 + count], out=row)
+            line = lines[row, first - 1 : first + count]
+            np.add(line[1:], line[:-1], out=heard[row])
         fresh = lines[:, self._at : self._at + count]
         np.matmul(self._feedback, heard, out=fresh)
-        wet = fresh[2:4].copy()
+        wet += fresh[2:4]
         fresh[0] += one
-        fresh[5] += other
+        fresh[1] += other
         self._at += count
-        return wet
 
 
 class Chorus:
@@ -147,5 +161,6 @@ class Limiter:
 def sixteen_bit(stereo: Samples) -> bytes:
     """Frames as sound cards and WAV files take them."""
     frames = np.empty((stereo.shape[1], 2), np.int16)
-    frames[:, 0], frames[:, 1] = np.rint(stereo * 32767)
+    scaled = stereo * 32767
+    frames[:, 0], frames[:, 1] = np.rint(scaled, out=scaled)
     return frames.tobytes()

@@ -26,6 +26,12 @@ class Glide:
             reached = was + (reached - was) * (frame - before) / (last_frame - before)
         self._corners += [(frame, reached), (frame + SLIDE, value)]
 
+    def arrive(self, frame: int) -> None:
+        """Cut a slide short. In silence there is nothing to click."""
+        last_frame, value = self._corners[-1]
+        if last_frame > frame:
+            self._corners[-1] = (frame, value)
+
     def over(self, now: int, count: int) -> Samples | float:
         """The values in a block, or one number if it holds still. The past is forgotten."""
         corners = self._corners

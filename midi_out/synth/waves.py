@@ -63,25 +63,29 @@ def read_cycle(points: Cycle, turns: Exact) -> Samples:
 @cache
 def noise(band: tuple[float, float], metal: float) -> Samples:
     """A seamless loop of noise, the same every time."""
-    hertz = np.fft.rfftfreq(NOISE_FRAMES, 1 / RATE)[1:]
+    hertz = np.arange(1, NOISE_FRAMES // 2 + 1, dtype=np.float32) * (RATE / NOISE_FRAMES)
     low, high = band
-    strengths = 1 / np.sqrt((1 + (low / hertz) ** 6) * (1 + (hertz / high) ** 6))
+    under, over = np.square(low / hertz), np.square(hertz / high)
+    strengths = 1 / np.sqrt((1 + under * under * under) * (1 + over * over * over))
     phases, peaks = _chance()
-    spectrum = np.append(0, strengths * np.exp(metal * peaks) * np.roll(phases, int(low + high)))
-    loop = np.fft.irfft(spectrum)
+    spectrum = strengths * np.exp(metal * peaks) * np.roll(phases, int(low + high))
+    loop = np.fft.irfft(np.append(np.complex64(0), spectrum))
     samples: Samples = (loop / loop.std()).astype(np.float32)
     return samples
 
 
 def read_noise(loop: Samples, start: int, count: int) -> Samples:
-    return loop.take(np.arange(start, start + count) & (NOISE_FRAMES - 1), mode="wrap")
+    """At most a loop's length, from any frame on."""
+    first = loop[start % NOISE_FRAMES :][:count]
+    return np.concatenate((first, loop[: count - len(first)]))
 
 
 @cache
-def _chance() -> tuple[NDArray[np.complex128], Exact]:
+def _chance() -> tuple[NDArray[np.complex64], Samples]:
     """A phase for each frequency of the noise, and a height from 0 to 2 that is seldom great."""
     draws = np.frombuffer(Random(0).randbytes(2 * NOISE_FRAMES), "<u2").reshape(2, -1) / 65536
-    return np.exp(2j * np.pi * draws[0]), 2 * draws[1] ** 60
+    phases, peaks = np.exp(2j * np.pi * draws[0]), 2 * draws[1] ** 60
+    return phases.astype(np.complex64), peaks.round(4).astype(np.float32)
 
 
 def _filter(layer: Layer, hertz: Exact, brightness: float) -> Exact:
