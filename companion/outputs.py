@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from companion.records import LARGEST_RECORD
-from companion.typed_text import decode
 from generators.errors import CompanionError
+from generators.typed_text import decode
 from midi_out.smf import is_midi
 
 LONGEST_NAME_BYTES = 100

@@ -16,9 +16,9 @@ from companion.destination import Destination, Request, fit, open_destination
 from companion.interrupts import signals_posted_to
 from companion.status_line import StatusLine, minutes
 from companion.terminal import say
-from companion.typed_text import printable
 from generators.errors import CompanionError
 from generators.performance import Performance
+from generators.typed_text import printable
 from midi_out.output import Output
 from midi_out.transport import Loop, SystemClock, Transport
 
@@ -85,7 +85,8 @@ def _perform(
 def _announcement(
     transport: Transport, names: list[str], destination: Destination, output: Output
 ) -> str:
-    what = ", ".join(names) or transport.performance.title or "the song"
+    title = transport.performance.title
+    what = ", ".join(names) or (f'"{title}"' if title else "the song")
     where = output.name + (f" ({destination.why})" if destination.why else "")
     if destination.wiring.channel:
         where += f", channel {destination.wiring.channel}"

@@ -1,7 +1,7 @@
 """What `companion ports` shows: the ports, where `play` would go, and what to do with none."""
 
 from companion.settings import LastPort
-from companion.typed_text import printable
+from generators.typed_text import printable
 from midi_out.ports.devices import Survey
 from midi_out.ports.names import Port, find_again
 

@@ -14,8 +14,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.typed_text import decode, printable, single_spaced
 from generators.errors import CompanionError
+from generators.typed_text import decode, printable, single_spaced
 from midi_out.files import read_file, write_file
 
 FORMAT = 1

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from companion import terminal
 from companion.records import Record, is_vacant
-from companion.typed_text import printable
 from generators.errors import CompanionError
+from generators.typed_text import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -10,9 +10,9 @@ from typing import Any
 
 from platformdirs import user_config_path
 
-from companion.typed_text import decode
 from generators.errors import CompanionError
 from generators.messages import CHANNELS
+from generators.typed_text import decode
 from midi_out.files import read_file, write_file
 from midi_out.ports.names import Port
 

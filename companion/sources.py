@@ -20,13 +20,13 @@ from companion.song_settings import (
     under_flags,
     with_options,
 )
-from companion.typed_text import decode
 from generators.errors import CompanionError
 from generators.options import SongOptions
 from generators.perform import perform
 from generators.performance import Performance
 from generators.score import Score
 from generators.song import compose, hook_alone, section_charts, settled
+from generators.typed_text import decode
 from midi_out.files import read_file, replacing
 from midi_out.smf import LARGEST_FILE, is_midi
 

@@ -12,8 +12,8 @@ from typing import TextIO
 
 from rich.cells import cell_len, set_cell_size
 
-from companion.typed_text import printable
 from generators.performance import Performance
+from generators.typed_text import printable
 from midi_out.transport import Transport
 
 _WIDEST_SECTION = 22

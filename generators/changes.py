@@ -31,11 +31,7 @@ class Changes:
         if kind is OUTRO:
             return self._outro(bars, take)
         source = {INTRO: CHORUS, SOLO: CHORUS, TRADE: VERSE}.get(kind, kind)
-        eight = self._borrowed(source, take)
-        holds_hook = source is CHORUS and self.plan.hook.bars >= LOOP_BARS
-        if bars == LOOP_BARS and kind in (CHORUS, VERSE, BRIDGE) and not holds_hook:
-            return eight[LOOP_BARS:]  # the half with the cadence
-        return cycled(eight, bars)
+        return cycled(self._borrowed(source, take), bars)
 
     def _borrowed(self, kind: SectionKind, take: int) -> Chart:
         if kind in self.plan.typed and take == self.plan.options.take:
@@ -54,14 +50,17 @@ class Changes:
     def _goal(self, kind: SectionKind) -> Goal:
         plan = self.plan
         mood = casting.theme(plan.brief, casting.CHORUS).mood
+        bars = LOOP_BARS if plan.form.bars.get(kind) == LOOP_BARS else BARS
         if kind is CHORUS:
-            return Goal(mood, plan.hook.statements(range(0, BARS, 2 * plan.hook.bars), plan.meter))
+            bars = bars if plan.hook.bars < LOOP_BARS else BARS
+            hook = plan.hook.statements(range(0, bars, 2 * plan.hook.bars), plan.meter)
+            return Goal(mood, hook, bars=bars)
         heard = [self._searched(CHORUS, plan.options.take)]
         if kind is VERSE:
-            return Goal(mood, ends_home=False, heard=heard)
+            return Goal(mood, ends_home=False, bars=bars, heard=heard)
         heard.append(self._searched(VERSE, plan.options.take))
         mood = casting.theme(plan.brief, casting.BRIDGE).mood
-        return Goal(mood, ends_home=False, departs=True, heard=heard)
+        return Goal(mood, ends_home=False, bars=bars, departs=True, heard=heard)
 
     def _outro(self, bars: int, take: int) -> Chart:
         """The chorus once more as far as it goes, and then the way home."""
@@ -73,10 +72,14 @@ class Changes:
     def _home(self) -> Chord:
         key = self.plan.key
         chords = [chord for chord in self._chords if motion.degree(chord, key) == motion.TONIC]
-        # The melody ends on the tonic, which a major seventh would rub against.
+        # The melody ends on the tonic, so a seventh would rub against it or keep it from rest.
         return min(
             chords,
-            key=lambda chord: (not motion.is_home(chord, key), "7" in chord.quality.degrees),
+            key=lambda chord: (
+                not motion.is_home(chord, key),
+                "7" in chord.quality.degrees,
+                "b7" in chord.quality.degrees,
+            ),
         )
 
     @cached_property
@@ -90,12 +93,12 @@ class Changes:
         def cost(chord: Chord) -> float:
             suits_mood = int(motion.degree(chord, key) == _LAST_WORD[mood])
             suits_mood += suits_mood and ("b3" in chord.quality.degrees) == (mood is Mood.LOSS)
-            arrival = motion.move_cost(last, chord, key) if last else 0
+            arrival = motion.move_cost(last, chord, key) * (1 + (chord == last)) if last else 0
             leaving = motion.move_cost(chord, self._home, key)
             return (
                 motion.cadence_cost(chord, key)
                 + motion.rarity(chord, key)
-                + (arrival if arrival >= FORBIDDEN else arrival / 2)
+                + arrival
                 + leaving * (leaving >= FORBIDDEN)
                 - suits_mood
             )

@@ -34,20 +34,26 @@ class Seat:
 
 
 def seat(values: Sequence[Value], meter: Meter, tempo: float, seed: Seed) -> Seat:
-    """The best seat in 2, 4 or 8 bars, with all lengths halved if the hook would drag."""
+    """The best seat in 2, 4 or 8 bars, halved if the hook would drag and that saves bars."""
     beats = sum(value.value for value in values) / 2
     singable_halved = tempo <= FASTEST_SIXTEENTHS or Value.EIGHTH not in values
     drags = singable_halved and beats * 60 / tempo > DRAGS_AFTER_SECONDS
-    for unit in (SIXTEENTH,) if drags else (EIGHTH, SIXTEENTH):
-        lengths = tuple(value.value * unit for value in values)
-        seats = [
-            (found[0] + _TWICE_THE_BARS * rank, Seat(bars, found[1], lengths))
-            for rank, bars in enumerate(SEATS)
-            if (found := _best_starts(lengths, meter, bars, seed))
-        ]
-        if seats:
-            return min(seats, key=lambda costed: costed[0])[1]
+    whole, halved = (_best_seat(values, unit, meter, seed) for unit in (EIGHTH, SIXTEENTH))
+    if halved and (not whole or (drags and halved.bars < whole.bars)):
+        return halved
+    if whole:
+        return whole
     raise CompanionError(f"This hook is too long for eight bars of {meter}. Try a longer meter.")
+
+
+def _best_seat(values: Sequence[Value], unit: int, meter: Meter, seed: Seed) -> Seat | None:
+    lengths = tuple(value.value * unit for value in values)
+    seats = [
+        (found[0] + _TWICE_THE_BARS * rank, Seat(bars, found[1], lengths))
+        for rank, bars in enumerate(SEATS)
+        if (found := _best_starts(lengths, meter, bars, seed))
+    ]
+    return min(seats, key=lambda costed: costed[0])[1] if seats else None
 
 
 def _best_starts(

@@ -16,8 +16,9 @@ from generators.score import Note, SectionKind
 from generators.seating import BREATH
 
 TENTH = 16
-_REGISTER = {VERSE: -3.0, CHORUS: 0.0, BRIDGE: 1.0, TRADE: -1.0, OUTRO: -1.0}
+_REGISTER = {VERSE: -3.5, CHORUS: 0.5, BRIDGE: 2.5, TRADE: -1.0, OUTRO: -1.0}
 """Semitones from the middle of the hook."""
+_SAVED_FOR_CHORUS = 3  # semitones at the top of its compass that a verse leaves unsung
 _LONG_TRADE = 16
 _ENOUGH_FOR_A_RHYTHM = 5
 
@@ -42,7 +43,8 @@ def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
     if kind is SOLO or (kind is INTRO and hook):
         return Tune(hook, (), (), open_bars)
     centre = plan.hook.centre + _REGISTER.get(kind, 0)
-    setting = Setting(plan.key, chords, _compass(centre, hook))
+    compass = _compass(centre, hook)
+    setting = Setting(plan.key, chords, compass[:-_SAVED_FOR_CHORUS] if kind is VERSE else compass)
     close = Close.HOME if kind is CHORUS else Close.RESTS if kind is TRADE else Close.ASKS
     period = Period(last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook)
     first = lead = _lead(plan, kind, period, setting, 1)
@@ -101,8 +103,10 @@ def _motif(plan: Plan, kind: SectionKind, lead_take: int = 1) -> Motif:
 
 
 def _answers_in_kind(plan: Plan) -> bool:
-    """A short hook is answered in its own rhythm."""
-    return plan.hook.bars == PHRASE_BARS and len(plan.hook.notes) >= _ENOUGH_FOR_A_RHYTHM
+    """A short hook is answered in its own rhythm, if that ends on a note to rest on."""
+    notes = plan.hook.notes
+    is_short = plan.hook.bars == PHRASE_BARS and len(notes) >= _ENOUGH_FOR_A_RHYTHM
+    return is_short and notes[-1].length >= QUARTER
 
 
 def _rhythm(plan: Plan, kind: SectionKind) -> list[Hit]:

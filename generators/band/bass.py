@@ -20,6 +20,7 @@ WALK = "w"
 _COMPASS = range(29, 51)
 _ON_THE_CHANGE, _ON_THE_BEAT, _OFF_THE_BEAT = 96, 88, 78
 _LONGEST_SEARCHED_WALK = 4
+_WIDEST_LEAP = 12
 
 
 def bass(passage: Passage, hits: Sequence[Hit], pushed: bool) -> list[Note]:
@@ -32,7 +33,8 @@ def bass(passage: Passage, hits: Sequence[Hit], pushed: bool) -> list[Note]:
             level = _OFF_THE_BEAT if hit.start % QUARTER else _ON_THE_BEAT
             velocity = passage.velocity(_ON_THE_CHANGE if hit.start == span.start else level)
             pitch = span.chord.spell(midi, passage.key)
-            notes.append(Note(hit.start, passage.touched(hit.length), pitch, velocity))
+            length = passage.touched(hit.length) if hit.length >= QUARTER else hit.length
+            notes.append(Note(hit.start, length, pitch, velocity))
     return notes
 
 
@@ -98,10 +100,11 @@ def _approach(last: int, chord: Chord, goal: int, key: Key) -> int:
     """A step from the next bass note: on the way there, and a chord tone if one is at hand."""
     scale = {name.pitch_class for name in chord.scale(key)}
     steps = [midi for midi in (goal - 2, goal - 1, goal + 1, goal + 2) if midi % 12 in scale]
-    return min(
+    best = min(
         steps or [goal - 1],
         key=lambda midi: abs(midi - last) + 4 * (midi % 12 not in chord.pitch_classes),
     )
+    return best + 12 if last - best > _WIDEST_LEAP else best
 
 
 def _walk(last: int, beats: int, chord: Chord, goal: int | None, key: Key) -> list[int]:

@@ -1,7 +1,7 @@
 """Where a chord's notes go: under the melody, clear of it, and moving as little as they can."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 from generators.band.passage import Span
@@ -19,9 +19,9 @@ RUBS = (1, 13)
 
 _LOWEST_POWER_CHORD = 43
 _WIDEST = 14
-_KEPT = 10
+_KEPT = 6
 # What is lost when a voicing leaves a note out. The third and seventh say what the chord is.
-_MISSING = {"1": 2.5, "5": 0.8, "9": 2.5, "11": 1.0, "13": 2.5}
+_MISSING = {"1": 2.5, "5": 0.8, "9": 4.0, "11": 1.0, "13": 4.0}
 _MISSING_GUIDE_TONE = 6.0
 _MISSING_ROOT_WHEN_ROOTLESS = -0.5
 _A_VOICE_SHORT = 3.0
@@ -37,7 +37,7 @@ def voicings(
     spans: Sequence[Span], melody: Sequence[Note], instrument: Instrument, centre: int
 ) -> list[Voices]:
     """One voicing for each chord, chosen together for the smoothest path."""
-    paths: list[tuple[float, list[Voices]]] = [(0.0, [])]
+    paths: list[tuple[float, list[Voices]]] = [(0.0, [()])]
     ceiling = min((note.pitch.midi for note in melody), default=HIGHEST + 1)
     for span in spans:
         above = {n.pitch.midi for n in melody if n.start < span.stop and n.end > span.start}
@@ -49,22 +49,23 @@ def voicings(
             if midi % 12 in span.chord.pitch_classes and not any(midi + r in above for r in RUBS)
         )
         paths = [
-            min((cost + own + _moved(path, voices), [*path, voices]) for cost, path in paths)
+            min((cost + own + _moved(path[-1], voices), [*path, voices]) for cost, path in paths)
             for own, voices in _best(
                 span.chord, free, instrument.voices, instrument.voicing, centre
             )
         ]
-    return min(paths)[1]
+    return min(paths)[1][1:]
 
 
-def _moved(path: list[Voices], voices: Voices) -> float:
-    if not path or not path[-1] or not voices:
+@lru_cache(4096)
+def _moved(before: Voices, voices: Voices) -> float:
+    if not before or not voices:
         return 0.0
-    tops = abs(voices[-1] - path[-1][-1])
-    return _MOVE * (tops + sum(min(abs(new - old) for old in path[-1]) for new in voices))
+    tops = abs(voices[-1] - before[-1])
+    return _MOVE * (tops + sum(min(abs(new - old) for old in before) for new in voices))
 
 
-@cache
+@lru_cache(4096)
 def _best(
     chord: Chord, free: Voices, size: int, kind: Voicing, centre: int
 ) -> list[tuple[float, Voices]]:

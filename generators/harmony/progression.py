@@ -5,9 +5,9 @@ A beam search finds the loops that best carry the melody, and then the best way 
 
 from __future__ import annotations
 
+from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
-from heapq import nsmallest
 
 from generators.brief import Mood
 from generators.chart import Chart, places_in_bar
@@ -37,6 +37,7 @@ _LOOP_HEARD_BEFORE = 3.0
 _NEW_CHORD = -0.35
 _MOOD_LEAN = -0.2
 _TASTE = 0.55
+_BEST_STEP = -0.3  # no step gains much more, so a path further behind is not tried
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Goal:
     melody: Sequence[Note] = ()
     ends_home: bool = True
     """A chorus closes on the tonic; a verse or bridge ends on the chord that asks for it."""
+    bars: int = BARS
+    """Eight, or four for a section that is just its loop with the cadence in it."""
     departs: bool = False
     """A bridge keeps away from the tonic and looks for chords not yet heard."""
     heard: Sequence[Chart] = ()
@@ -74,10 +77,10 @@ class _Search:
         self.chords = chords = vocabulary.in_key(key)
         offsets = places_in_bar(min(2, len(meter.groups)), meter)
         self.a_bar = len(offsets)
-        ticks = [bar * meter.ticks() + offset for bar in range(BARS + 1) for offset in offsets]
+        ticks = [bar * meter.ticks() + offset for bar in range(goal.bars + 1) for offset in offsets]
         self.fits = [
             [strain(chord, key, goal.melody, range(*ticks[at : at + 2])) for chord in chords]
-            for at in range(BARS * self.a_bar)
+            for at in range(goal.bars * self.a_bar)
         ]
         self.degrees = [motion.degree(chord, key) for chord in chords]
         self.home = [motion.is_home(chord, key) for chord in chords]
@@ -105,7 +108,7 @@ class _Search:
         finished = sorted(
             min(
                 (cost + _BROKEN_RULE * (len(set(path)) < FEWEST_CHORDS), path)
-                for cost, path in self.extended([loop], BARS, _ENDINGS_KEPT)
+                for cost, path in self.extended([loop], self.goal.bars, _ENDINGS_KEPT)
             )
             for loop in list(different.values())[:_LOOPS_FINISHED]
         )
@@ -114,15 +117,15 @@ class _Search:
 
     def extended(self, paths: list[_Path], bars: int, kept: int) -> list[_Path]:
         for at in range(len(paths[0][1]), bars * self.a_bar):
-            paths = nsmallest(
-                kept,
-                (
-                    (cost + place + self.step_cost(path, index), (*path, index))
-                    for cost, path in paths
-                    for index, place in enumerate(self.places[at])
-                    if place < min(self.places[at]) + FORBIDDEN / 2
-                ),
-            )
+            options = sorted((cost, index) for index, cost in enumerate(self.places[at]))
+            best: list[_Path] = []
+            for cost, path in paths:
+                for place, index in options:
+                    if len(best) == kept and cost + place + _BEST_STEP > best[-1][0]:
+                        break
+                    insort(best, (cost + place + self.step_cost(path, index), (*path, index)))
+                    del best[kept:]
+            paths = best
         return paths
 
     def liking(self, chord: Chord, seed: Seed) -> float:
@@ -142,7 +145,7 @@ class _Search:
 
     def form_cost(self, at: int, index: int) -> float:
         """What the opening and the cadence ask of a chord at this place."""
-        chord, last_bar = self.chords[index], (BARS - 1) * self.a_bar
+        chord, last_bar = self.chords[index], (self.goal.bars - 1) * self.a_bar
         if at == 0 and self.goal.departs:
             openings = {chart[0][0].root for chart in self.goal.heard if chart[0][0]}
             stays = self.degrees[index] == motion.TONIC
@@ -154,6 +157,8 @@ class _Search:
             return opening + _ODD_OPENING * (not self.plain[index] or self.chromatic[index])
         if self.goal.ends_home and at >= last_bar:
             return _BROKEN_RULE * (not self.home[index])
+        if at >= last_bar and self.degrees[index] == motion.TONIC:
+            return _BROKEN_RULE / 2
         if at == last_bar - 1 if self.goal.ends_home else at == len(self.fits) - 1:
             # What follows a section is not known here, so it may not end on a chord that
             # has only one way to go.
@@ -166,7 +171,7 @@ class _Search:
         if not path:
             return self.likings[index]
         bar, in_bar = divmod(at, self.a_bar)
-        in_cadence = bar >= BARS - CADENCE_BARS
+        in_cadence = bar >= self.goal.bars - CADENCE_BARS
         cost = 0.0
         if bar >= LOOP_BARS and not in_cadence and index != path[at - LOOP_BARS * self.a_bar]:
             cost = _LEAVING_THE_LOOP
@@ -174,9 +179,11 @@ class _Search:
             return cost if in_bar else cost + _SAME_CHORD_NEXT_BAR * (1 + in_cadence)
         cost += self.moves[path[-1]][index] + self.likings[index]
         if in_bar:
-            cost += _SPLIT_BAR * (1 - self.vocabulary.motion) * (0.3 if in_cadence else 1)
-        if at > self.a_bar and index == path[-self.a_bar - 1]:
-            cost += _SEESAW
+            after_a_split = bar and path[-2] != path[-3]
+            turns_round = bar == self.goal.bars - 1 - self.goal.ends_home and not after_a_split
+            cost += _SPLIT_BAR * (1 - self.vocabulary.motion) * (0.3 if turns_round else 1)
+        if index in path[-self.a_bar - 1 : -1]:
+            cost += _SEESAW * (1 + 2 * in_cadence)
         if self.chromatic[index]:
             cost += FORBIDDEN / 2 * (self.chromatic_count(path, at) > self.vocabulary.chromatic)
         return cost if index in path else cost + self.newcomer_cost(set(path), index, bar)
@@ -185,7 +192,8 @@ class _Search:
         """With one more at this place. The first half of the loop comes twice."""
         half = (LOOP_BARS - CADENCE_BARS) * self.a_bar
         entries = [n for n, i in enumerate(path) if self.chromatic[i] and path[n - 1 : n] != (i,)]
-        still_to_repeat = sum(n < half and n + LOOP_BARS * self.a_bar > at for n in (*entries, at))
+        again = LOOP_BARS * self.a_bar
+        still_to_repeat = sum(n < half and at < n + again < len(self.fits) for n in (*entries, at))
         return len(entries) + 1 + still_to_repeat
 
     def newcomer_cost(self, used: set[int], index: int, bar: int) -> float:
@@ -195,7 +203,7 @@ class _Search:
         twin = self.plain[index] and any(
             self.plain[i] and self.chords[i].tones[:2] == self.chords[index].tones[:2] for i in used
         )
-        room = MOST_CHORDS - (bar < LOOP_BARS)  # the cadence may need one of its own
+        room = MOST_CHORDS - (bar < self.goal.bars - LOOP_BARS)  # the cadence may need its own
         return _BROKEN_RULE * (count > room) + _ANOTHER_VOICING * twin
 
     def loop_cost(self, path: tuple[int, ...]) -> float:

@@ -13,7 +13,7 @@ from generators.seating import BREATH
 from generators.seeds import Seed
 
 PHRASE_BARS = 2
-_LIFT = (-1.0, 1.0, -1.0, 0.5)
+_LIFT = (-1.5, 2.0, -1.5, 0.5)
 """Where each phrase of eight bars sits, in semitones from the section's centre."""
 _VELOCITY, _ON_THE_BEAT, _HELD = 86, 5, 5
 
@@ -52,16 +52,15 @@ def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[N
         model = [note.pitch.midi for note in phrases[count - 2]] if count >= 2 else []
         if period.around and count:
             model = [note.pitch.midi for note in phrases[count - 1]] if bar % 4 else model
-        following = next((note for note in period.around if note.start > start), None)
+        ahead = (note.pitch.midi for note in period.around if note.start > start)
+        leads_to = None if bar + PHRASE_BARS in period.sung_bars else next(ahead, None)
         phrase = Phrase(
             rhythm,
             _shape(phrases[0], setting) if phrases else spun_out(period.motif, len(rhythm)),
             period.centre + _LIFT[bar // PHRASE_BARS % len(_LIFT)],
             period.close if is_last else (Close.ASKS if bar % 4 else Close.RESTS),
             model[: len(model) // 2] if is_last else model,
-            following.pitch.midi
-            if following and bar + PHRASE_BARS not in period.sung_bars
-            else None,
+            leads_to,
         )
         before = sorted(n for line in (period.around, *phrases) for n in line if n.start < start)
         phrases.append(sing(phrase, setting, before, seed / count))

@@ -6,7 +6,7 @@ from enum import Enum
 from heapq import nsmallest
 
 from generators.chords import Chord, ChordChange, chord_at
-from generators.harmony.fit import FORBIDDEN, strain
+from generators.harmony.fit import FORBIDDEN, rubs, strain
 from generators.lead.motif import Motif
 from generators.meter import EIGHTH, QUARTER
 from generators.patterns import Hit
@@ -17,13 +17,14 @@ from generators.seeds import Seed
 FOURTH = 5
 STEP = 2
 
-_LINES_KEPT = 14
+_LINES_KEPT = 10
 _HARMONY = 2.2
-_OFF_THE_MOTIF_A_STEP = 0.45
+_IN_PASSING = 0.25  # of that, for a short note between changes that does not rub
+_OFF_THE_MOTIF_A_STEP = 0.55
 _WRONG_WAY = 0.3
 _OFF_THE_MODEL = 2.0
-_OFF_CENTRE = 0.022  # for each semitone squared
-_ARCH = 2.5  # semitones that the middle of a phrase rises above its ends
+_OFF_CENTRE = 0.016  # for each semitone squared
+_ARCH = 3.0  # semitones that the middle of a phrase rises above its ends
 _LEAP = (0.1, 0.0, 0.0, 0.15, 0.25, 0.6, FORBIDDEN, 1.0, 1.8, 1.8)  # by semitones
 _QUICK_LEAP = 0.6  # a leap between sixteenths is hard to sing
 _LEAP_FROM_DISSONANCE = 1.2
@@ -118,6 +119,8 @@ def _options(phrase: Phrase, index: int, setting: Setting, seed: Seed) -> list[t
             continue
         note = Note(hit.start, hit.length, chord.spell(midi, key))
         cost = _HARMONY * sum(strain(setting.chord(s.start), key, [note], s) for s in spans)
+        if hit.length <= QUARTER and spans[-1].start < hit.start and not rubs(chord, midi):
+            cost *= _IN_PASSING
         cost += _OFF_CENTRE * (midi - centre) ** 2 + FORBIDDEN * 4 * (not setting.allows(note))
         cost += _TASTE * (seed / index / (midi - setting.compass.start)).fraction
         if index < len(phrase.model):

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from companion.records import Record
-from companion.typed_text import printable
 from generators.errors import CompanionError
+from generators.typed_text import printable
 
 TEXT = "game: notebook\ntitle: Café “Noir”\n\ndeal 5H KS  # first\n5H note\n"
 

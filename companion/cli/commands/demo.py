@@ -11,7 +11,7 @@ from companion.chance import new_seed
 from companion.games import load_game
 from companion.notebook.auto import auto_play
 from companion.sources import Source
-from companion.typed_text import printable
+from generators.typed_text import printable
 from midi_out.files import replacing
 
 

@@ -13,7 +13,7 @@ from companion.exporting import Export, format_of
 from companion.song_flags import SongFlags
 from companion.sources import Source
 from companion.terminal import console, say, warn
-from companion.typed_text import printable
+from generators.typed_text import printable
 
 _PATH = click.Path(path_type=Path, readable=False)
 

@@ -12,8 +12,8 @@ from companion.playback import play_song
 from companion.settings import Wiring
 from companion.sources import SongFlags, Source
 from companion.terminal import say, warn
-from companion.typed_text import printable
 from generators.messages import CHANNELS
+from generators.typed_text import printable
 from midi_out.parts import find_parts
 from midi_out.ports.devices import survey
 from midi_out.ports.names import find_port

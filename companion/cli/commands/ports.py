@@ -10,10 +10,10 @@ from companion.destination import usual_ports
 from companion.interrupts import signals_posted_to
 from companion.port_list import port_list
 from companion.terminal import say
-from companion.typed_text import printable
 from generators.messages import CHANNELS
 from generators.meter import HALF, QUARTER, Meter
 from generators.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
+from generators.typed_text import printable
 from midi_out.ports.devices import open_port, survey
 from midi_out.ports.names import Port, find_port
 from midi_out.transport import SystemClock, Transport
