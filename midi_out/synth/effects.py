@@ -57,7 +57,8 @@ class Reverb:
     def add_to(self, stereo: Samples, send: Samples) -> None:
         send = self._halving.with_past(send)
         pairs = send[1:] + send[:-1]
-        one = other = (pairs[:-1:2] + pairs[1::2]) * self.RETURN + self.HUM
+        one: Samples = (pairs[:-1:2] + pairs[1::2]) * np.float32(self.RETURN) + np.float32(self.HUM)
+        other = one
         for smear in self._smears:
             late = smear(other)
             one, other = one + late, one - late

@@ -16,9 +16,9 @@ from midi_out.synth import RATE
 from midi_out.synth.process import READY, SynthProcess
 from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go
 
-FILE_GAIN = 0.85
+FILE_GAIN = 1.1
 """About as loud as the built-in synth."""
-LIVE_GAIN = 0.5
+LIVE_GAIN = 0.6
 """Lower, since no limiter follows."""
 RING_OUT_MILLISECONDS = 900
 _LOAD_FAILURES = ("Failed to load SoundFont", "Failed to load the SoundFont", "not a SoundFont")

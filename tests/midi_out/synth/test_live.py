@@ -75,7 +75,7 @@ def test_it_finds_jack_plays_on_beside_busy_python_and_notices_the_loss(
             busy_until = time.monotonic() + 1.5
             while time.monotonic() < busy_until:
                 sum(range(100_000))
-            samples = microphone.samples[-24_000:, None]
+            samples = microphone.between(0, np.inf)[-24_000:, None]
             rig.stop_server()
             wait_for(lambda: not synth.is_present(), "the synth to miss its device")
     assert level(samples) > -35

@@ -14,16 +14,16 @@ from tests.midi_out.synth.sounding import CLARINET, knob, note
 
 
 def band(bars=4):
-    """A lead, piano, guitar, bass and drums, at 120 beats a minute."""
+    """A lead, piano, guitar, bass and drums, mezzo-forte at 120 beats a minute."""
     events = [(0, program(channel, number)) for channel, number in enumerate((65, 0, 27, 33))]
     for beat in range(bars * 4):
         at = beat / 2
-        events += note((72, 74, 76, 79)[beat % 4], at, at + 0.45, 105)
+        events += note((72, 74, 76, 79)[beat % 4], at, at + 0.45, 90)
         for pitch in (55, 60, 64):
-            events += note(pitch, at, at + 0.45, 90, 1) + note(pitch, at + 0.25, at + 0.45, 85, 2)
-        events += note(36, at, at + 0.45, 110, 3)
+            events += note(pitch, at, at + 0.45, 70, 1) + note(pitch, at + 0.25, at + 0.45, 70, 2)
+        events += note(36, at, at + 0.45, 90, 3)
         for key, late in (((36, 38)[beat % 2], 0), (42, 0), (42, 0.25)):
-            events += note(key, at + late, at + late + 0.1, 110, 9)
+            events += note(key, at + late, at + late + 0.1, 90, 9)
     return performance_of(events, bars * 2)
 
 
@@ -38,7 +38,7 @@ def written(tmp_path):
 
 def test_a_band_is_at_a_listening_level_and_ends_in_silence(written):
     sound = written(band())
-    assert -22 < level(during(sound, 0, 8)) < -15
+    assert -20 < level(during(sound, 0, 8)) < -16
     assert len(sound) == 10.5 * RATE
     assert np.abs(sound[-100:]).max() == 0
     assert abs(sound.mean()) < 0.001

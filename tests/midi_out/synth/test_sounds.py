@@ -27,7 +27,7 @@ def test_every_program_and_drum_of_general_midi_has_a_sound():
 @pytest.mark.parametrize("instrument", range(128))
 def test_a_program_is_heard_at_a_sane_level_and_ends(instrument):
     sound = sound_of(note(60, end=0.6), 2.3, instrument)
-    assert -42 < level(during(sound, 0, 0.6)) < -17
+    assert -40 < level(during(sound, 0, 0.6)) < -15
     assert level(during(sound, 2.25, 2.3)) < -120
 
 
@@ -121,7 +121,7 @@ def test_a_long_note_goes_on_smoothly_past_what_is_kept_of_it():
 def test_every_drum_sounds_and_dies_away():
     for key in range(35, 82):
         sound = sound_of(drum(key), 4.2)
-        assert -32 < 20 * np.log10(np.abs(sound).max()) < -3, key
+        assert -32 < 20 * np.log10(np.abs(sound).max()) < -1, key
         assert level(during(sound, 4.1, 4.2)) < -120, key
 
 
