@@ -71,7 +71,7 @@ def test_ctrl_c_stops_the_listening_and_gives_the_key_back_to_the_game(synth, ca
     synth.clock.at.append((1, lambda: signal.raise_signal(signal.SIGINT)))
     playback.listen(band(length=9600))
     said = capsys.readouterr().out.splitlines()
-    assert (said[0], said[-1]) == ("Playing Song on the fake port. Ctrl-C stops.", "Stopped.")
+    assert (said[0], said[-1]) == ('Playing "Song" on the fake port. Ctrl-C stops.', "Stopped.")
     assert synth.notes[-1] == (pytest.approx(1, abs=0.03), "892a40")
     assert synth.closed
     assert signal.getsignal(signal.SIGINT) is before

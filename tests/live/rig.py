@@ -41,7 +41,9 @@ def soundfont():
 
 class Received(NamedTuple):
     seconds: float
-    """By JACK's own clock."""
+    """By JACK's own clock, which falls behind on a busy machine."""
+    arrived: float
+    """By `time.monotonic`, which does not."""
     message: bytes
 
 
@@ -58,14 +60,14 @@ class Receiver:
         client.activate()
 
     def _process(self, _frames):
-        start = self.client.last_frame_time
+        start, now = self.client.last_frame_time, time.monotonic()
         for offset, data in self.port.incoming_midi_events():
-            self.received.append(Received((start + offset) / RATE, bytes(data)))
+            self.received.append(Received((start + offset) / RATE, now, bytes(data)))
         self._cycles += 1
 
     @property
     def messages(self):
-        return [message for _, message in list(self.received)]
+        return [received.message for received in list(self.received)]
 
     @property
     def struck(self):
@@ -99,18 +101,21 @@ class Receiver:
 
 
 class Microphone:
-    """Records an audio port."""
+    """Records an audio port, by the same clock as the receivers."""
 
     def __init__(self, client, source):
         self._blocks = []
-        port = client.inports.register("in")
-        client.set_process_callback(lambda _: self._blocks.append(port.get_array().copy()))
+        self._client = client
+        self._port = client.inports.register("in")
+        client.set_process_callback(self._process)
         client.activate()
-        client.connect(source, port)
+        client.connect(source, self._port)
 
-    @property
-    def samples(self):
-        return np.concatenate(list(self._blocks))
+    def _process(self, _frames):
+        self._blocks.append((self._client.last_frame_time / RATE, self._port.get_array().copy()))
+
+    def between(self, start, end):
+        return np.concatenate([block for time, block in list(self._blocks) if start <= time < end])
 
 
 class Rig:
@@ -136,7 +141,7 @@ class Rig:
         self._jack = jack
         with self._cleanup:
             self._server = self._start(
-                *(jackd, "-n", self.server_name, "--no-realtime", "--sync", "--timeout", 2000),
+                *(jackd, "-n", self.server_name, "--no-realtime", "--sync", "--timeout", 500),
                 *("-d", "dummy", "-r", RATE, "-p", PERIOD),
                 # SIGPIPE stays ignored: a server that dies of it keeps one of JACK's eight slots.
                 restore_signals=False,
@@ -161,6 +166,8 @@ class Rig:
             *(program("fluidsynth"), "-a", "jack", "-m", "jack", "-r", RATE),
             *("-R", 0, "-C", 0, "-g", 0.6, soundfont()),
         )
+        # It is asked to quit, since the server waits a long time for a client that was killed.
+        self._cleanup.callback(synth.communicate, b"quit\n", PATIENCE)
         ports = {FLUIDSYNTH_PORT, "fluidsynth-midi:left"}
         wait_for(lambda: synth.poll() is not None or ports <= {*self.port_names()}, "FluidSynth")
         assert synth.poll() is None, "FluidSynth did not start"

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from itertools import pairwise
 
 import mido
 import numpy as np
@@ -12,17 +13,16 @@ from tests.live.rig import FLUIDSYNTH_PORT, PATIENCE, RATE, wait_for
 pytestmark = pytest.mark.live
 
 ON_THE_STAFF = ("--pitches", "staff", "--straight")
-BEATS = {"whole": 4, "half": 2, "quarter": 1, "eighth": 0.5}
 STAFF = {1: 64, 2: 67, 3: 71, 4: 74, 5: 77}
 """The treble staff's lines: E G B D F."""
 
 
 @pytest.fixture
 def hook(run):
-    """Play a game into song.txt. Gives its hook as (pitch, beats), from the sheet alone."""
+    """Play a game into song.txt. Gives its hook's pitches, from the sheet alone."""
     run("notebook", "play", "song.txt", "--auto", "--seed", 1)
     sheet = json.loads(run("show", "song.txt", "--json").stdout)
-    return [(STAFF[note["line"]], BEATS[note["value"]]) for note in sheet["hook"]]
+    return [STAFF[note["line"]] for note in sheet["hook"]]
 
 
 def pitch_of(samples):
@@ -42,21 +42,21 @@ def pitch_of(samples):
 
 
 def test_fluidsynth_sounds_the_hook_of_a_game(rig, hook):
-    microphone = rig.fluidsynth()
+    microphone, timer = rig.fluidsynth(), rig.receiver()
     player = rig.companion("play", "song.txt", "--hook", *ON_THE_STAFF, "--tempo", 100)
     assert FLUIDSYNTH_PORT in player.stdout.readline()  # chosen with no flag
-    assert any("pass 2" in line for line in player.stdout)
+    # JACK's clock slips on a busy machine, so a receiver says when to listen. It joins late.
+    timer.client.connect("Composition Companion:out", timer.port)
+    wait_for(lambda: len(timer.struck) > len(hook), "one pass")
     player.send_signal(signal.SIGINT)
     assert player.wait(PATIENCE) == 0
 
-    samples = microphone.samples
-    start = np.argmax(np.abs(samples) > 0.02 * np.abs(samples).max())
-    heard = []
-    for _, beats in hook:
-        length = int(beats * 0.6 * RATE)
-        heard.append(pitch_of(samples[start + length * 4 // 10 : start + length * 8 // 10]))
-        start += length
-    assert heard == [pitch for pitch, _ in hook]
+    onsets = [note.seconds for note in timer.struck[: len(hook) + 1]]
+    heard = [
+        pitch_of(microphone.between(start + 0.1, min(end, start + 0.28)))
+        for start, end in pairwise(onsets)
+    ]
+    assert heard in [hook[first:] + hook[:first] for first in range(len(hook))]
 
 
 def test_the_stream_is_note_for_note_what_export_writes(rig, run, hook, tmp_path):
@@ -78,10 +78,10 @@ def test_the_stream_is_note_for_note_what_export_writes(rig, run, hook, tmp_path
         wanted = [event for event in written if event[1][0] & 15 == channel]
         got = [event for event in receiver.received if event.message[0] & 15 == channel]
         at_rest = [bytes((0xB0 | channel, 64, 0)), bytes((0xE0 | channel, 0, 64))]
-        assert [message for _, message in got] == [message for _, message in wanted] + at_rest
-        offsets += [came - due for (came, _), (due, _) in zip(got, wanted, strict=False)]
+        assert [event.message for event in got] == [message for _, message in wanted] + at_rest
+        offsets += [came.arrived - due for came, (due, _) in zip(got, wanted, strict=False)]
     # Loose, for a busy machine: this catches a wrong tempo. How exact it is, a benchmark says.
-    assert np.median(np.abs(offsets - np.median(offsets))) < 0.5
+    assert np.median(np.abs(offsets - np.median(offsets))) < 0.05
     assert "Chorus" in said
 
 
@@ -93,6 +93,9 @@ def test_the_hook_loops_until_it_is_stopped(rig, hook):
     player.send_signal(signal.SIGINT)
     assert player.wait(PATIENCE) == 0
     receiver.settle()
-    pitches = [message[1] for _, message in receiver.struck]
-    assert pitches[: 3 * len(hook)] == 3 * [pitch for pitch, _ in hook]
+    pitches = [note.message[1] for note in receiver.struck]
+    assert pitches[: 3 * len(hook)] == 3 * hook
     assert receiver.sounding() == set()
+    times = np.array([note.arrived for note in receiver.struck])
+    bars_a_pass = np.median(times[len(hook) :] - times[: -len(hook)]) / 0.8
+    assert bars_a_pass == pytest.approx(round(bars_a_pass), abs=0.05)
