@@ -6,7 +6,7 @@ from generators import casting
 from generators.brief import Mood
 from generators.chart import Chart, cycled
 from generators.chords import Chord
-from generators.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
+from generators.form import CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
 from generators.harmony import motion
 from generators.harmony.fit import FORBIDDEN
 from generators.harmony.progression import BARS, LOOP_BARS, Goal, progression
