@@ -1,0 +1,1 @@
+"""Self-contained HTML pages, to read on a screen and to print."""
