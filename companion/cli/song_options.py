@@ -8,33 +8,20 @@ from typing import Any
 
 import click
 
+from companion.cli.parsed_option import parsed_option
 from companion.song_flags import SongFlags, parse_length, parse_pitches, parse_takes, parse_tempo
-from generators.errors import CompanionError
 from generators.meter import Meter
 from generators.pitch import Key
 
-
-def _option(flag: str, metavar: str, parse: Callable[[str], object], text: str, **more: Any) -> Any:
-    def read(_context: click.Context, _option: click.Parameter, typed: Any) -> object:
-        if typed is None or typed == ():
-            return None
-        try:
-            return parse(typed if isinstance(typed, str) else ",".join(typed))
-        except CompanionError as error:
-            raise click.BadParameter(str(error)) from error
-
-    return click.option(flag, metavar=metavar, callback=read, help=text, **more)
-
-
 _OPTIONS = (
-    _option("--style", "NAME|FILE", str, "A built-in style, or a .toml file of your own."),
-    _option("--key", "KEY", Key.parse, 'Such as Bb, F#m or "D dorian".'),
-    _option("--tempo", "BPM", parse_tempo, "Quarter notes a minute, from 30 to 300."),
-    _option("--meter", "METER", Meter.parse, "Such as 4/4, 3/4 or 5/4."),
-    _option("--length", "M:SS", parse_length, "About how long, such as 2:30."),
+    parsed_option("--style", "NAME|FILE", str, "A built-in style, or a .toml file of your own."),
+    parsed_option("--key", "KEY", Key.parse, 'Such as Bb, F#m or "D dorian".'),
+    parsed_option("--tempo", "BPM", parse_tempo, "Quarter notes a minute, from 30 to 300."),
+    parsed_option("--meter", "METER", Meter.parse, "Such as 4/4, 3/4 or 5/4."),
+    parsed_option("--length", "M:SS", parse_length, "About how long, such as 2:30."),
     click.option("--straight/--no-straight", default=None, help="Play without the style's swing."),
     click.option("--humanize/--no-humanize", default=None, help="Loosen the timing a little."),
-    _option(
+    parsed_option(
         "--take",
         "[NAME=]N",
         parse_takes,
@@ -42,7 +29,7 @@ _OPTIONS = (
         "May be repeated.",
         multiple=True,
     ),
-    _option(
+    parsed_option(
         "--pitches",
         "key|staff",
         parse_pitches,
