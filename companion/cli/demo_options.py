@@ -1,0 +1,27 @@
+"""The flags that correct what is heard in a demo, shared by every command that listens to one."""
+
+from collections.abc import Callable
+
+import click
+
+from companion.cli.parsed_option import parsed_option
+from generators.chart import parse_chart
+from generators.pitch import Key
+
+_OPTIONS = (
+    parsed_option("--key", "KEY", Key.parse, 'The key, such as Bb, F#m or "D dorian".'),
+    parsed_option(
+        "--chords",
+        "CHART",
+        parse_chart,
+        'The chords from bar 1, such as "Am | F | C G | E7". They repeat to the end.',
+    ),
+    click.option("--melody-track", metavar="NAME", help="The track that has the melody."),
+)
+
+
+def demo_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets `key: Key | None`, `chords: Chart | None` and `melody_track: str | None`."""
+    for option in reversed(_OPTIONS):
+        option(command)
+    return command

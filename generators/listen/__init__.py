@@ -1,0 +1,1 @@
+"""Listening to a demo: its bars, key, chords, melody and groove."""
