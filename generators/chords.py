@@ -143,10 +143,12 @@ class Chord:
 
     def spell(self, midi: int, key: Key) -> Pitch:
         """Name a note as this chord does if it belongs to it, else as the key does."""
-        for name in (*self.tones, self.bass):
-            if name.pitch_class == midi % 12:
-                return Pitch(midi, name)
-        return key.spell(midi)
+        name = self._names.get(midi % 12)
+        return Pitch(midi, name) if name else key.spell(midi)
+
+    @cached_property
+    def _names(self) -> dict[int, NoteName]:
+        return {name.pitch_class: name for name in (self.bass, *self.tones)}
 
     def scale(self, key: Key) -> tuple[NoteName, ...]:
         """The key's scale, bent to this chord: over E7 in C major, G becomes G#."""

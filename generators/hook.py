@@ -1,7 +1,7 @@
 """The hook as a melody: the game's five staff lines as pitches, in a key that suits them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate, pairwise, product
 
 from generators.brief import HookNote
@@ -56,7 +56,7 @@ class Hook:
     def statements(self, bars: Iterable[int], meter: Meter) -> list[Note]:
         """The whole hook from each of these bars."""
         starts = (bar * meter.ticks() for bar in bars)
-        return [replace(n, start=n.start + start) for start in starts for n in self.notes]
+        return [note.later(start) for start in starts for note in self.notes]
 
 
 def sung_hook(hook: Sequence[HookNote], seat: Seat, mode: Mode, seed: Seed) -> Hook:

@@ -7,16 +7,16 @@ Ticks count the music as it is played, so a repeated stretch stands in the score
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, StrEnum
 from functools import cached_property
 from itertools import accumulate
 
 from generators.chords import ChordChange
 from generators.meter import EIGHTH, Meter
-from generators.pitch import Key, Pitch
+from generators.pitch import Key, NoteName, Pitch
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True, order=True, slots=True)
 class Note:
     start: int
     length: int
@@ -26,6 +26,9 @@ class Note:
     @property
     def end(self) -> int:
         return self.start + self.length
+
+    def later(self, ticks: int) -> Note:
+        return Note(self.start + ticks, self.length, self.pitch, self.velocity)
 
 
 class Role(Enum):
@@ -60,7 +63,7 @@ class Part:
     notes: tuple[Note, ...]
 
 
-class SectionKind(Enum):
+class SectionKind(StrEnum):
     INTRO = "Intro"
     VERSE = "Verse"
     CHORUS = "Chorus"
@@ -76,6 +79,7 @@ class Advice:
 
     scale: str
     idea: str
+    """Names no note, so that it holds for a horn in any key."""
     lyric: str = ""
     """A prompt for the words, with the syllables that the melody holds; empty if none is sung."""
 
@@ -111,6 +115,15 @@ STRAIGHT = Swing()
 
 
 @dataclass(frozen=True)
+class Transposition:
+    """A horn in Bb reads two semitones above what sounds."""
+
+    horn: NoteName
+    semitones: int
+    concert_key: Key
+
+
+@dataclass(frozen=True)
 class Score:
     title: str
     key: Key
@@ -123,6 +136,10 @@ class Score:
     repeats: tuple[Repeat, ...] = ()
     swing: Swing = STRAIGHT
     style: str = ""
+    rests: tuple[range, ...] = ()
+    """The ticks of silences that a player chose, each to be printed as one rest."""
+    transposition: Transposition | None = None
+    """Set on a horn's sheet, whose key, chords and melody are as written, not as they sound."""
 
     @cached_property
     def bar_lines(self) -> tuple[int, ...]:

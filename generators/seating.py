@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 from generators.brief import Value
 from generators.errors import CompanionError
@@ -38,8 +39,9 @@ def seat(values: Sequence[Value], meter: Meter, tempo: float, seed: Seed) -> Sea
     beats = sum(value.value for value in values) / 2
     singable_halved = tempo <= FASTEST_SIXTEENTHS or Value.EIGHTH not in values
     drags = singable_halved and beats * 60 / tempo > DRAGS_AFTER_SECONDS
-    whole, halved = (_best_seat(values, unit, meter, seed) for unit in (EIGHTH, SIXTEENTH))
-    if halved and (not whole or (drags and halved.bars < whole.bars)):
+    whole = _best_seat(values, EIGHTH, meter, seed)
+    halved = _best_seat(values, SIXTEENTH, meter, seed) if drags or not whole else None
+    if halved and (not whole or halved.bars < whole.bars):
         return halved
     if whole:
         return whole
@@ -48,12 +50,13 @@ def seat(values: Sequence[Value], meter: Meter, tempo: float, seed: Seed) -> Sea
 
 def _best_seat(values: Sequence[Value], unit: int, meter: Meter, seed: Seed) -> Seat | None:
     lengths = tuple(value.value * unit for value in values)
-    seats = [
-        (found[0] + _TWICE_THE_BARS * rank, Seat(bars, found[1], lengths))
-        for rank, bars in enumerate(SEATS)
-        if (found := _best_starts(lengths, meter, bars, seed))
-    ]
-    return min(seats, key=lambda costed: costed[0])[1] if seats else None
+    best, least = None, inf
+    for rank, bars in enumerate(SEATS):
+        cost = _TWICE_THE_BARS * rank
+        found = _best_starts(lengths, meter, bars, seed) if cost < least else None
+        if found and cost + found[0] < least:
+            best, least = Seat(bars, found[1], lengths), cost + found[0]
+    return best
 
 
 def _best_starts(

@@ -105,7 +105,7 @@ class Writer:
             passage,
             meters=passage.meters[-1:],
             chords=[ChordChange(0, chord_at(passage.chords, last))],
-            melody=[replace(n, start=n.start - last) for n in passage.melody if n.end > last],
+            melody=[n.later(-last) for n in passage.melody if n.end > last],
         )
         style = self.plan.style
         return joined([(0, play(groove, style)), (last, last_chord(close, style))])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum
 
 from generators.brief import Mood
 from generators.chords import Chord
@@ -18,7 +18,7 @@ Choices = tuple[Pattern, ...]
 HOOK, LEAD, BASS, DRUMS = "Hook", "Lead", "Bass", "Drums"
 
 
-class Drum(Enum):
+class Drum(IntEnum):
     """By General MIDI note."""
 
     KICK = 36

@@ -16,9 +16,10 @@ from generators.score import Note, SectionKind
 from generators.seating import BREATH
 
 TENTH = 16
-_REGISTER = {VERSE: -3.5, CHORUS: 0.5, BRIDGE: 2.5, TRADE: -1.0, OUTRO: -1.0}
+_REGISTER = {VERSE: -2.7, CHORUS: 0.3, BRIDGE: 2.5, TRADE: -1.0, OUTRO: -1.0}
 """Semitones from the middle of the hook."""
 _SAVED_FOR_CHORUS = 3  # semitones at the top of its compass that a verse leaves unsung
+_MOST_DRIFT = 1.5
 _LONG_TRADE = 16
 _ENOUGH_FOR_A_RHYTHM = 5
 
@@ -59,6 +60,9 @@ def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
 def _lead(plan: Plan, kind: SectionKind, period: Period, setting: Setting, take: int) -> list[Note]:
     seed = plan.seed / kind.value / plan.take(kind) / "lead" / take
     notes = melody(period, setting, plan.meter, seed)
+    drift = sum(note.pitch.midi - period.centre for note in notes) / max(1, len(notes))
+    if abs(drift) > _MOST_DRIFT:  # the motif has pulled the section out of its register
+        notes = melody(replace(period, centre=period.centre - drift), setting, plan.meter, seed)
     if kind is OUTRO:
         around = sorted([*period.around, *notes])
         bars = period.bars + PHRASE_BARS

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -59,6 +60,9 @@ def companion() -> None:
 def main() -> None:
     # numpy's matrix library would start a thread for each core, to no use here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Music is many small values with no cycles among them: looking for cycles less often saves
+    # a tenth of an export's time.
+    gc.set_threshold(50_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old console lacks ♥ and ♭

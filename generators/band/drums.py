@@ -17,7 +17,7 @@ _TIMEKEEPING = 66
 _HAND_PERCUSSION = (Drum.TAMBOURINE, Drum.COWBELL, Drum.CLAP, Drum.HIGH_CONGA, Drum.LOW_CONGA)
 _FILL_FROM, _FILL_TO = 66, 92
 _GENTLE = 0.72  # the fills and crashes of a quiet groove
-_ANY_KEY = Key(NoteName(0))
+_PITCHES = {drum: Key(NoteName(0)).spell(drum.value) for drum in Drum}
 
 
 def drums(
@@ -46,13 +46,12 @@ def drums(
             strokes.pop((tick, Drum.RIDE), None)
             strokes[tick, Drum.CRASH] = _LEVELS[Drum.CRASH] * force
             strokes.setdefault((tick, Drum.KICK), _LEVELS[Drum.KICK] * force)
-    return sorted(
-        stroke(tick, drum, passage.velocity(level)) for (tick, drum), level in strokes.items()
-    )
+    in_order = sorted(strokes.items())
+    return [stroke(tick, drum, passage.velocity(level)) for (tick, drum), level in in_order]
 
 
 def stroke(tick: int, drum: Drum, velocity: int) -> Note:
-    return Note(tick, SIXTEENTH, _ANY_KEY.spell(drum.value), velocity)
+    return Note(tick, SIXTEENTH, _PITCHES[drum], velocity)
 
 
 def _level(drum: Drum, hit: Hit) -> float:

@@ -1,7 +1,6 @@
 """The whole band together: a passage, the last chord, and the parts of a score."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 from generators.band.bass import WALK, bass, locked, root
 from generators.band.comping import comping
@@ -71,9 +70,7 @@ def joined(stretches: Iterable[tuple[int, Mapping[str, Sequence[Note]]]]) -> Pla
     whole: Playing = {}
     for start, playing in stretches:
         for name, notes in playing.items():
-            whole.setdefault(name, []).extend(
-                replace(note, start=note.start + start) for note in notes
-            )
+            whole.setdefault(name, []).extend(note.later(start) for note in notes)
     return whole
 
 

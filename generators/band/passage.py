@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -86,6 +87,8 @@ class Passage:
     def pushed(self, hits: Sequence[Hit]) -> list[Hit]:
         """The hits with each pushed downbeat an eighth early, in place of what stood there."""
         early = {tick - EIGHTH for tick in self.pushes if any(hit.start == tick for hit in hits)}
+        if not early:
+            return list(hits)
         moved = []
         for hit in hits:
             if hit.start - EIGHTH in early:
@@ -107,7 +110,9 @@ def hits_in(span: Span, hits: Sequence[Hit], opening: str) -> list[Hit]:
     """A chord's share of a pattern. A note held into it is struck again, as `opening`."""
     inside = [
         Hit(start, min(hit.end, span.stop) - start, hit.stroke if start == hit.start else opening)
-        for hit in hits
-        if (start := max(hit.start, span.start)) < min(hit.end, span.stop)
+        for hit in hits[
+            max(0, bisect_left(hits, (span.start,)) - 1) : bisect_left(hits, (span.stop,))
+        ]
+        if (start := max(hit.start, span.start)) < hit.end
     ]
     return inside or [Hit(span.start, span.stop - span.start, opening)]

@@ -5,6 +5,7 @@ from generators.harmony.fit import FORBIDDEN
 from generators.pitch import Key, Mode
 
 TONIC, SUBDOMINANT, DOMINANT = 0, 5, 7
+_DECEPTIVE = 1  # in A minor, E may rise a semitone to F instead of going home
 
 # How seldom each mode uses the chord on a root, by semitones above the tonic.
 _RARITY = {
@@ -54,7 +55,8 @@ def is_secondary_dominant(chord: Chord, key: Key) -> bool:
     """A major chord on a note of the key that points a fifth down: E7 or D in C major."""
     on_the_key = chord.root.pitch_class in key.pitch_classes
     major = "3" in chord.quality.degrees and "7" not in chord.quality.degrees
-    return on_the_key and major and chord.is_chromatic(key) and degree(chord, key) != SUBDOMINANT
+    primary = degree(chord, key) in (SUBDOMINANT, DOMINANT)
+    return on_the_key and major and chord.is_chromatic(key) and not primary
 
 
 def rarity(chord: Chord, key: Key) -> float:
@@ -71,6 +73,9 @@ def move_cost(first: Chord, second: Chord, key: Key) -> float:
     rise = (second.root.pitch_class - first.root.pitch_class) % 12
     must_fall = is_secondary_dominant(first, key) or first.quality is Quality.HALF_DIMINISHED
     if must_fall and rise != SUBDOMINANT:
+        return FORBIDDEN
+    has_leading_note = degree(first, key) == DOMINANT and first.is_chromatic(key)
+    if has_leading_note and rise not in (SUBDOMINANT, _DECEPTIVE):
         return FORBIDDEN
     if rise == 0 and is_suspended(first) and not is_suspended(second):
         return 0.0

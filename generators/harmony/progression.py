@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from generators.brief import Mood
 from generators.chart import Chart, places_in_bar
@@ -23,7 +24,8 @@ from generators.style import Vocabulary
 BARS, LOOP_BARS, CADENCE_BARS = 8, 4, 2
 FEWEST_CHORDS, MOST_CHORDS = 3, 5
 
-_LOOPS_KEPT, _LOOPS_FINISHED, _ENDINGS_KEPT = 36, 6, 6
+_LOOPS_KEPT, _ENDINGS_KEPT = 32, 8
+_TAKES_A_SEARCH = 4  # later takes search again with another taste, instead of settling for less
 _BROKEN_RULE = FORBIDDEN / 4  # too many or too few chords; only a long note's needs count more
 _SAME_CHORD_NEXT_BAR = 0.9
 _SEESAW = 0.3  # straight back to the chord before
@@ -60,9 +62,8 @@ def progression(
     goal: Goal, key: Key, meter: Meter, vocabulary: Vocabulary, seed: Seed, take: int = 1
 ) -> Chart:
     """Each further take has another loop."""
-    rounds, rank = divmod(take - 1, _LOOPS_FINISHED)
-    charts = _Search(goal, key, meter, vocabulary, seed / rounds).best_charts()
-    return charts[rank % len(charts)]
+    rounds, rank = divmod(take - 1, _TAKES_A_SEARCH)
+    return _Search(goal, key, meter, vocabulary, seed / rounds).best_chart(rank)
 
 
 _Path = tuple[float, tuple[int, ...]]
@@ -83,14 +84,22 @@ class _Search:
             for at in range(goal.bars * self.a_bar)
         ]
         self.degrees = [motion.degree(chord, key) for chord in chords]
-        self.home = [motion.is_home(chord, key) for chord in chords]
+        self.home = {i for i, chord in enumerate(chords) if motion.is_home(chord, key)}
         self.chromatic = [chord.is_chromatic(key) for chord in chords]
         self.plain = [not (chord.slash or motion.is_suspended(chord)) for chord in chords]
+        self.twins = [
+            {
+                i
+                for i, other in enumerate(chords)
+                if self.plain[i] and other.tones[:2] == chord.tones[:2]
+            }
+            for chord in chords
+        ]
         self.likings = [self.liking(chord, seed) for chord in chords]
-        tastes = [[(seed / a / b).fraction for b in range(12)] for a in range(12)]
+        tastes = {(a, b): (seed / a / b).fraction for a, b in product({*self.degrees}, repeat=2)}
         self.moves = [
             [
-                motion.move_cost(first, second, key) + _TASTE * (tastes[a][b] - 0.5)
+                motion.move_cost(first, second, key) + _TASTE * (tastes[a, b] - 0.5)
                 for second, b in zip(chords, self.degrees, strict=True)
             ]
             for first, a in zip(chords, self.degrees, strict=True)
@@ -100,20 +109,25 @@ class _Search:
             for at, row in enumerate(self.fits)
         ]
 
-    def best_charts(self) -> list[Chart]:
+    def best_chart(self, rank: int) -> Chart:
+        """The best loop that can be finished within the rules, or the next best, and so on."""
         loops = self.extended([(0.0, ())], LOOP_BARS, _LOOPS_KEPT)
         different: dict[tuple[int, ...], _Path] = {}
         for cost, path in sorted((cost + self.loop_cost(path), path) for cost, path in loops):
             different.setdefault(tuple(self.degrees[i] for i in path), (cost, path))
-        finished = sorted(
-            min(
+        finished: list[_Path] = []
+        sound: list[_Path] = []
+        for loop in different.values():
+            cost, path = min(
                 (cost + _BROKEN_RULE * (len(set(path)) < FEWEST_CHORDS), path)
                 for cost, path in self.extended([loop], self.goal.bars, _ENDINGS_KEPT)
             )
-            for loop in list(different.values())[:_LOOPS_FINISHED]
-        )
-        sound = [path for cost, path in finished if cost < finished[0][0] + _BROKEN_RULE / 2]
-        return [self.chart(path) for path in sound]
+            finished.append((cost, path))
+            if cost - min(loops)[0] < _BROKEN_RULE:
+                sound.append((cost, path))
+            if len(sound) > rank:
+                break
+        return self.chart((sound[rank % len(sound)] if sound else min(finished))[1])
 
     def extended(self, paths: list[_Path], bars: int, kept: int) -> list[_Path]:
         for at in range(len(paths[0][1]), bars * self.a_bar):
@@ -146,6 +160,9 @@ class _Search:
     def form_cost(self, at: int, index: int) -> float:
         """What the opening and the cadence ask of a chord at this place."""
         chord, last_bar = self.chords[index], (self.goal.bars - 1) * self.a_bar
+        ends_four_bars = (at + 1) % (LOOP_BARS * self.a_bar) == 0
+        if ends_four_bars and motion.is_secondary_dominant(chord, self.key):
+            return FORBIDDEN  # a section may stop here, and what follows it is not known
         if at == 0 and self.goal.departs:
             openings = {chart[0][0].root for chart in self.goal.heard if chart[0][0]}
             stays = self.degrees[index] == motion.TONIC
@@ -156,14 +173,11 @@ class _Search:
             opening = _OPENING_AWAY.get(self.degrees[index], _ODD_OPENING)
             return opening + _ODD_OPENING * (not self.plain[index] or self.chromatic[index])
         if self.goal.ends_home and at >= last_bar:
-            return _BROKEN_RULE * (not self.home[index])
+            return _BROKEN_RULE * (index not in self.home)
         if at >= last_bar and self.degrees[index] == motion.TONIC:
             return _BROKEN_RULE / 2
         if at == last_bar - 1 if self.goal.ends_home else at == len(self.fits) - 1:
-            # What follows a section is not known here, so it may not end on a chord that
-            # has only one way to go.
-            dangling = not self.goal.ends_home and motion.is_secondary_dominant(chord, self.key)
-            return motion.cadence_cost(chord, self.key) + FORBIDDEN * dangling
+            return motion.cadence_cost(chord, self.key)
         return 0.0
 
     def step_cost(self, path: tuple[int, ...], index: int) -> float:
@@ -198,11 +212,9 @@ class _Search:
 
     def newcomer_cost(self, used: set[int], index: int, bar: int) -> float:
         count = len(used) + 1
-        if self.goal.ends_home and not self.home[index] and not any(self.home[i] for i in used):
+        if self.goal.ends_home and index not in self.home and self.home.isdisjoint(used):
             count += 1  # the tonic is still to come
-        twin = self.plain[index] and any(
-            self.plain[i] and self.chords[i].tones[:2] == self.chords[index].tones[:2] for i in used
-        )
+        twin = self.plain[index] and not self.twins[index].isdisjoint(used)
         room = MOST_CHORDS - (bar < self.goal.bars - LOOP_BARS)  # the cadence may need its own
         return _BROKEN_RULE * (count > room) + _ANOTHER_VOICING * twin
 

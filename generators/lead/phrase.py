@@ -1,9 +1,10 @@
 """Pitches for one phrase: the line that keeps closest to a motif and sings well over the chords."""
 
+from bisect import insort
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from heapq import nsmallest
+from operator import itemgetter
 
 from generators.chords import Chord, ChordChange, chord_at
 from generators.harmony.fit import FORBIDDEN, rubs, strain
@@ -34,6 +35,7 @@ _WRONG_ENDING = 2.5
 _OFF_THE_TONIC = 12.0
 _FAR_FROM_NEXT = 0.4  # for each semitone beyond a third
 _TASTE = 0.35
+_cost = itemgetter(0)
 
 
 class Close(Enum):
@@ -85,21 +87,16 @@ def sing(phrase: Phrase, setting: Setting, before: Sequence[Note], seed: Seed) -
         wanted = phrase.motif[index - 1] if index else None
         is_last = index == len(phrase.rhythm) - 1
         must_step = is_last and phrase.close is Close.HOME
-        lines = nsmallest(
-            _LINES_KEPT,
-            (
-                (
-                    cost
-                    + own
-                    + _singing_cost(line, note, left, is_last, must_step)
-                    + _motif_cost(line, note, wanted),
-                    (*line, note),
-                )
-                for cost, line in lines
-                for own, note in options
-            ),
-            key=lambda costed: costed[0],
-        )
+        best: list[tuple[float, tuple[Note, ...]]] = []
+        for cost, line in lines:
+            for own, note in options:
+                if len(best) == _LINES_KEPT and cost + own >= best[-1][0]:
+                    break
+                total = cost + own + _motif_cost(line, note, wanted)
+                total += _singing_cost(line, note, left, is_last, must_step)
+                insort(best, (total, (*line, note)), key=_cost)
+                del best[_LINES_KEPT:]
+        lines = best
     return list(lines[0][1][len(before[-3:]) :])
 
 
@@ -113,22 +110,24 @@ def _options(phrase: Phrase, index: int, setting: Setting, seed: Seed) -> list[t
     scale = {name.pitch_class for name in (*chord.scale(key), *chord.tones)}
     through = index / max(1, len(phrase.rhythm) - 1)
     centre = phrase.centre + _ARCH * (4 * through * (1 - through) - 2 / 3)
+    under = [(setting.chord(span.start), span) for span in spans]
+    tastes = (seed / index).fractions(len(setting.compass))
     options = []
     for midi in setting.compass:
         if midi % 12 not in scale:
             continue
         note = Note(hit.start, hit.length, chord.spell(midi, key))
-        cost = _HARMONY * sum(strain(setting.chord(s.start), key, [note], s) for s in spans)
+        cost = _HARMONY * sum(strain(held, key, [note], span) for held, span in under)
         if hit.length <= QUARTER and spans[-1].start < hit.start and not rubs(chord, midi):
             cost *= _IN_PASSING
         cost += _OFF_CENTRE * (midi - centre) ** 2 + FORBIDDEN * 4 * (not setting.allows(note))
-        cost += _TASTE * (seed / index / (midi - setting.compass.start)).fraction
+        cost += _TASTE * tastes[midi - setting.compass.start]
         if index < len(phrase.model):
             cost += _OFF_THE_MODEL * (midi != phrase.model[index])
         if index == len(phrase.rhythm) - 1:
             cost += _ending_cost(phrase, midi, chord, key)
         options.append((cost, note))
-    return options
+    return sorted(options, key=_cost)
 
 
 def _ending_cost(phrase: Phrase, midi: int, chord: Chord, key: Key) -> float:

@@ -188,8 +188,8 @@ def test_secondary_dominants_resolve(score):
     for before, after in pairwise(change.chord for change in score.chords):
         root, third = (name.pitch_class for name in before.tones[:2])
         points_down = (third - root) % 12 == 4 and third not in score.key.pitch_classes
-        is_four = (root - score.key.tonic.pitch_class) % 12 == 5
-        if points_down and root in score.key.pitch_classes and not is_four and after != before:
+        primary = (root - score.key.tonic.pitch_class) % 12 in (5, 7)
+        if points_down and root in score.key.pitch_classes and not primary and after != before:
             assert (after.root.pitch_class - root) % 12 == 5
 
 
