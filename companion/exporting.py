@@ -6,14 +6,20 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from companion.games import load_game
 from companion.outputs import check_outputs, file_name
-from companion.sources import MidiSource, Source
+from companion.sources import GameSource, MidiSource, Source
 from generators.errors import CompanionError
 from generators.perform import block_chords
 from generators.performance import Performance
+from generators.score import Score
 from midi_out.files import replacing, write_file
 from midi_out.write import midi_bytes
+
+if TYPE_CHECKING:
+    from generators.horns import Horn
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,8 @@ class Export:
     soundfont: Path | None = None
     progress: Callable[[float], None] | None = None
     """Told how much of the audio is rendered, from 0 to 1."""
+    horn: Horn | None = None
+    """Whom a lead sheet is transposed for."""
 
     def write(self) -> list[Path]:
         """Write every file, and list them. If one cannot be written, none is."""
@@ -32,6 +40,11 @@ class Export:
         is_audio = chosen is not None and chosen.is_audio
         if self.soundfont and not is_audio:
             raise CompanionError("A SoundFont is for audio. Leave it out, or export to a .wav.")
+        if self.horn and not (chosen and chosen.is_sheet):
+            raise CompanionError(
+                "--transpose-for is for a lead sheet (.musicxml, .html or .txt): MIDI and audio "
+                "are at concert pitch. To move the whole song, use --key."
+            )
         if isinstance(self.source, MidiSource) and (self.stems or not is_audio):
             raise CompanionError(
                 f"{self.source.path} is a MIDI file, which can only be exported to audio. "
@@ -49,6 +62,13 @@ class Export:
                 chosen.write(self, self.path)
         return paths
 
+    def written_score(self) -> Score:
+        if not self.horn:
+            return self.source.score()
+        from generators.horns import written_for
+
+        return written_for(self.source.score(), self.horn)
+
     def _stems(self, folder: Path) -> dict[Path, Performance]:
         """Each stem is as long as the song and has its tempo, meter, key and markers."""
         song = self.source.performance()
@@ -64,6 +84,7 @@ class Export:
 class Format:
     write: Callable[[Export, Path], None]
     is_audio: bool = False
+    is_sheet: bool = False
 
 
 def _write_midi(export: Export, path: Path) -> None:
@@ -77,10 +98,34 @@ def _write_wav(export: Export, path: Path) -> None:
     write_wav(performance, path, soundfont=export.soundfont, progress=export.progress)
 
 
+def _write_musicxml(export: Export, path: Path) -> None:
+    score = export.written_score()
+    from midi_out.musicxml import musicxml_bytes
+
+    write_file(path, musicxml_bytes(score))
+
+
+def _write_page(export: Export, path: Path) -> None:
+    source, score = export.source, export.written_score()
+    from companion.pages.lead_sheet import lead_sheet_page
+
+    game = load_game(source.record) if isinstance(source, GameSource) else None
+    write_file(path, lead_sheet_page(score, game).encode())
+
+
+def _write_chart(export: Export, path: Path) -> None:
+    from midi_out.chart import chart_text
+
+    write_file(path, chart_text(export.written_score()).encode())
+
+
 FORMATS = {
     ".mid": Format(_write_midi),
     ".midi": Format(_write_midi),
     ".wav": Format(_write_wav, is_audio=True),
+    ".musicxml": Format(_write_musicxml, is_sheet=True),
+    ".html": Format(_write_page, is_sheet=True),
+    ".txt": Format(_write_chart, is_sheet=True),
 }
 
 

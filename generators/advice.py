@@ -16,7 +16,7 @@ _IDEAS = {
     SectionKind.VERSE: (
         "Answer each line in its gap with the hook's first three notes.",
         "Hold one guide tone through each chord, and save the hook for the chorus.",
-        "Say the hook's rhythm on the single note {tonic}, quietly, under the melody.",
+        "Say the hook's rhythm on the tonic alone, quietly, under the melody.",
     ),
     SectionKind.CHORUS: (
         "Sing the hook, then add a second voice a third above it in the scale.",
@@ -37,8 +37,8 @@ _IDEAS = {
         "Play the hook backwards, in long notes, high above the band.",
     ),
     SectionKind.OUTRO: (
-        "Drop one more note from the hook each time, and land on {tonic} with the band.",
-        "Echo the end of the hook more and more softly, and finish on {tonic}.",
+        "Drop one more note from the hook each time, and land on the tonic with the band.",
+        "Echo the end of the hook more and more softly, and finish on the tonic.",
     ),
 }
 _PROMPTS = {
@@ -68,7 +68,7 @@ _PROMPTS = {
 def advice(
     kind: SectionKind, key: Key, chords: Sequence[ChordChange], lyric: str, seed: Seed
 ) -> Advice:
-    idea = seed.pick(_IDEAS[kind]).format(tonic=key.tonic)
+    idea = seed.pick(_IDEAS[kind])
     return Advice(scale_advice(key, [change.chord for change in chords]), idea, lyric)
 
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from companion.cli.parsed_option import parsed_option
 from companion.cli.song_options import song_options
 from companion.exporting import Export, format_of
 from companion.song_flags import SongFlags
@@ -15,32 +17,55 @@ from companion.sources import Source
 from companion.terminal import console, say, warn
 from generators.typed_text import printable
 
+if TYPE_CHECKING:
+    from generators.horns import Horn
+
 _PATH = click.Path(path_type=Path, readable=False)
+
+
+def _horn(text: str) -> Horn:
+    from generators.horns import Horn
+
+    return Horn.parse(text)
 
 
 @click.command()
 @click.argument("path", metavar="SOURCE", type=_PATH)
-@click.option("-o", "--output", type=_PATH, metavar="FILE", help="A .mid or .wav file to write.")
+@click.option(
+    "-o",
+    "--output",
+    type=_PATH,
+    metavar="FILE",
+    help="A .mid, .wav, .musicxml, .html or .txt file.",
+)
 @click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
 @click.option("--soundfont", type=_PATH, metavar="FILE", help="Render a .wav with FluidSynth.")
+@parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
 @song_options
 def export(
-    path: Path, output: Path | None, stems: Path | None, soundfont: Path | None, song: SongFlags
+    path: Path,
+    output: Path | None,
+    stems: Path | None,
+    soundfont: Path | None,
+    transpose_for: Horn | None,
+    song: SongFlags,
 ) -> None:
-    """Write a game's song for a DAW, or as audio.
+    """Write a game's song for a DAW, as audio, or as a lead sheet.
 
-    SOURCE is a game's record. For audio it may also be a MIDI file.
+    SOURCE is a game's record. For audio it may also be a MIDI file. A lead sheet is a page to print
+    (.html), a file for a notation program (.musicxml) or a chord chart (.txt).
 
     \b
     Examples:
       companion export song.txt -o song.mid --stems stems
       companion export song.txt -o song.wav --key Bb --tempo 96
+      companion export song.txt -o trumpet.html --transpose-for Bb
     """
     if not (output or stems):
         raise click.UsageError("Name the file to write, such as -o song.mid.")
     is_audio = output is not None and format_of(output).is_audio
     source = Source.open(path, replace(song, keep=False))
-    job = Export(source, output, stems, soundfont)
+    job = Export(source, output, stems, soundfont, horn=transpose_for)
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()
     for notice in source.notices:

@@ -1,0 +1,1 @@
+"""What every lead sheet prints, whatever its format: bars, note values, symbols and numerals."""

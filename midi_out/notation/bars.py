@@ -1,0 +1,114 @@
+"""The bars as they stand on the page: a repeated stretch once, and each section on a new line."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from generators.chords import ChordChange, chord_at
+from generators.meter import Meter
+from generators.score import Score, Section
+
+BARS_A_LINE = 4
+"""Phrases are four bars long, so the form shows down the page."""
+
+
+@dataclass(frozen=True)
+class Bar:
+    number: int
+    """As printed, from 1."""
+    ticks: range
+    meter: Meter
+    changes_meter: bool
+    chords: tuple[ChordChange, ...]
+    """In ticks from the bar line, starting with the one in force there."""
+    section: Section | None
+    is_open: bool
+    starts_repeat: bool
+    ends_repeat: bool
+
+    @property
+    def beats(self) -> list[list[ChordChange]]:
+        """For each beat, the chords that come in during it."""
+        beat = len(self.ticks) // self.meter.beats
+        return [[c for c in self.chords if c.tick // beat == n] for n in range(self.meter.beats)]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The bars of a section, or those between sections."""
+
+    section: Section | None
+    bars: tuple[Bar, ...]
+
+    @property
+    def extent(self) -> str:
+        return _named(self.bars)
+
+    @property
+    def turns(self) -> str:
+        """Which bars are left to the player; empty if none is."""
+        open_bars = [bar for bar in self.bars if bar.is_open]
+        if len(open_bars) == len(self.bars):
+            return "all yours"
+        return f"yours in {_named(open_bars)}" if open_bars else ""
+
+    def lines(self, most: int = BARS_A_LINE) -> list[tuple[Bar, ...]]:
+        """Full lines, except that a last bar is not left alone on one."""
+        starts = list(range(0, len(self.bars), most))
+        if most > 2 and 0 < starts[-1] == len(self.bars) - 1:
+            starts[-1] -= 1
+        return [self.bars[start:stop] for start, stop in pairwise([*starts, len(self.bars)])]
+
+
+def passages(score: Score) -> list[Passage]:
+    groups: list[list[Bar]] = []
+    for bar in printed_bars(score):
+        if not groups or groups[-1][0].section is not bar.section:
+            groups.append([])
+        groups[-1].append(bar)
+    return [Passage(bars[0].section, tuple(bars)) for bars in groups]
+
+
+def printed_bars(score: Score) -> list[Bar]:
+    second_passes = {bar + len(repeat.bars) for repeat in score.repeats for bar in repeat.bars}
+    sections = {bar: section for section in score.sections for bar in section.bars}
+    bars: list[Bar] = []
+    for index, meter in enumerate(score.bars):
+        if index in second_passes:
+            continue
+        ticks, section = range(*score.bar_lines[index : index + 2]), sections.get(index)
+        bar = Bar(
+            number=len(bars) + 1,
+            ticks=ticks,
+            meter=meter,
+            changes_meter=bool(bars) and bars[-1].meter != meter,
+            chords=_chords_in(ticks, score.chords),
+            section=section,
+            is_open=section is not None and index in section.open_bars,
+            starts_repeat=any(index == repeat.bars.start for repeat in score.repeats),
+            ends_repeat=any(index == repeat.bars.stop - 1 for repeat in score.repeats),
+        )
+        bars.append(bar)
+    return bars
+
+
+def _named(bars: Sequence[Bar]) -> str:
+    """ "bars 5-8, 13-16" """
+    numbers = {bar.number for bar in bars}
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    runs = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
+    return f"bar{'s' * (len(bars) > 1)} {', '.join(runs)}"
+
+
+def _chords_in(ticks: range, changes: Sequence[ChordChange]) -> tuple[ChordChange, ...]:
+    first, last = (
+        bisect_left(changes, tick, key=lambda change: change.tick)
+        for tick in (ticks.start + 1, ticks.stop)
+    )
+    chords = [ChordChange(0, chord_at(changes, ticks.start))]
+    for change in changes[first:last]:
+        if change.chord != chords[-1].chord:
+            chords.append(ChordChange(change.tick - ticks.start, change.chord))
+    return tuple(chords)

@@ -1,0 +1,78 @@
+"""What stands around the notes: tempo, section marks, chord symbols, and whose notes they are."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from music21 import expressions, note, spanner, stream, tempo
+
+from generators.chords import NO_CHORD
+from generators.score import Role, Score
+from midi_out.notation.bars import Bar
+from midi_out.notation.measures import quarters
+from midi_out.notation.rhythm import snapped
+from midi_out.notation.staff import Sign
+from midi_out.notation.symbols import chord_symbol
+from midi_out.notation.words import feel, plain
+
+Placed = tuple[Bar, stream.Measure, Sign, note.NotRest]
+"""A written note, and where it stands."""
+
+YOUR_TURN = "your turn"
+
+
+def mark_tempo(measure: stream.Measure, score: Score) -> None:
+    number = round(score.tempo, 2)
+    mark = tempo.MetronomeMark(number=int(number) if number % 1 == 0 else number)
+    mark.text = feel(score) or None
+    mark.placement = "above"
+    measure.insert(0, mark)
+
+
+def mark_bar(measure: stream.Measure, bar: Bar, before: Bar | None, starts_line: bool) -> None:
+    """A chord that is still held is named again wherever the eye may land."""
+    starts_section = before is None or before.section is not bar.section
+    if bar.section and starts_section:
+        mark = expressions.RehearsalMark(plain(bar.section.name))
+        mark.style.enclosure, mark.style.alignHorizontal = "rectangle", "left"
+        measure.insert(0, mark)
+    if bar.is_open and (starts_section or not (before and before.is_open)):
+        measure.insert(0, _cue(YOUR_TURN))
+    held = before.chords[-1].chord if before else None
+    for change in bar.chords:
+        if change.chord != held or (change.chord and (starts_line or bar.starts_repeat)):
+            # N.C. goes in as words: MuseScore 3 prints the proper element as "CN.C.".
+            symbol = chord_symbol(change.chord) if change.chord else _words(NO_CHORD, "above")
+            measure.insert(quarters(snapped(change.tick)), symbol)
+        held = change.chord
+
+
+def mark_parts(part: stream.Part, notes: Sequence[Placed], score: Score, colour: str) -> None:
+    """Bracket the hook within the melody; or, where players take turns, name each."""
+    hooks = [each for each in score.parts if each.role is Role.HOOK]
+    has_one_hook = len(hooks) == 1 and bool(score.notes(Role.LEAD))
+    for _, together in groupby(notes, lambda placed: (placed[0].section, id(placed[2].part))):
+        run = list(together)
+        bar, measure, sign, first = run[0]
+        if not sign.part or sign.part.role is not Role.HOOK or not bar.section:
+            continue
+        if sign.part.name not in bar.section.name:
+            measure.insert(quarters(sign.ticks.start), _cue(plain(sign.part.name)))
+        if has_one_hook and len(run) > 1:
+            bracket = spanner.Line(first, run[-1][3], tick="up")
+            bracket.placement = "below"
+            part.insert(0, bracket)
+        if has_one_hook and colour:
+            for *_, written in run:
+                written.style.color = colour
+
+
+def _cue(text: str) -> expressions.TextExpression:
+    cue = _words(text, "below")
+    cue.style.fontStyle = "italic"
+    return cue
+
+
+def _words(text: str, placement: str) -> expressions.TextExpression:
+    words = expressions.TextExpression(text)
+    words.placement, words.style.absoluteY = placement, None
+    return words

@@ -1,0 +1,84 @@
+"""One bar of the lead sheet as a music21 measure.
+
+Values, ties, beams and accidentals are all set here, since music21's own would count 6/4 in
+dotted halves and beam 5/4 as 2+3.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from music21 import chord, duration, note, pitch, stream, tie
+
+from generators.meter import EIGHTH, QUARTER, SIXTEENTH
+from generators.pitch import Pitch
+from midi_out.notation.bars import Bar
+from midi_out.notation.rhythm import beam_groups
+from midi_out.notation.staff import Sign
+from midi_out.notation.symbols import spelled
+
+_TIES = {(False, True): "start", (True, True): "continue", (True, False): "stop"}
+_BEAMED_BELOW = (QUARTER, EIGHTH, SIXTEENTH)
+"""A note shorter than the first has one beam, than the second two, and so on."""
+
+
+def quarters(ticks: int) -> Fraction:
+    return Fraction(ticks, QUARTER)
+
+
+def fill(
+    measure: stream.Measure, bar: Bar, signs: Sequence[Sign], middle_line: Pitch
+) -> list[tuple[Sign, note.NotRest]]:
+    """Write the bar's notes, slashes or whole-bar rest, and give each note with its sign."""
+    if not signs:
+        _fill_silence(measure, bar, middle_line)
+    notes = []
+    for sign in signs:
+        written: note.GeneralNote = note.Rest()
+        if sign.pitches:
+            written = _note(sign)
+            notes.append((sign, written))
+        written.duration = duration.Duration(quarters(len(sign.ticks)))
+        measure.insert(quarters(sign.ticks.start), written)
+    by_ticks = {sign.ticks: written for sign, written in notes}
+    for group in beam_groups(list(by_ticks), bar.meter):
+        _beam(group, by_ticks)
+    return notes
+
+
+def _fill_silence(measure: stream.Measure, bar: Bar, middle_line: Pitch) -> None:
+    if not bar.is_open:
+        measure.insert(0, note.Rest(quarterLength=quarters(len(bar.ticks)), fullMeasure=True))
+        return
+    beat = Fraction(4, bar.meter.unit)
+    for count in range(bar.meter.beats):
+        # With a pitch of the key, since MuseScore gives an unpitched slash a natural sign.
+        slash = note.Note(_pitch(middle_line, shows_accidental=False), quarterLength=beat)
+        slash.notehead, slash.stemDirection, slash.volume.velocity = "slash", "noStem", 0
+        measure.insert(count * beat, slash)
+
+
+def _note(sign: Sign) -> note.NotRest:
+    pitches = [_pitch(each, each in sign.accidentals) for each in sign.pitches]
+    written = note.Note(pitches[0]) if len(pitches) == 1 else chord.Chord(pitches)
+    if kind := _TIES.get((sign.tied_from, sign.tied_on)):
+        written.tie = tie.Tie(kind)
+    return written
+
+
+def _pitch(ours: Pitch, shows_accidental: bool) -> pitch.Pitch:
+    theirs = spelled(ours.name, ours.octave)
+    if ours.name.alter or shows_accidental:
+        theirs.accidental = accidental = pitch.Accidental(ours.name.alter)
+        accidental.displayStatus = shows_accidental
+    return theirs
+
+
+def _beam(group: Sequence[range], notes: dict[range, note.NotRest]) -> None:
+    for limit in _BEAMED_BELOW:
+        has_beam = [False, *(len(ticks) < limit for ticks in group), False]
+        for index, ticks in enumerate(group):
+            left, own, right = has_beam[index : index + 3]
+            if own and (left or right):
+                notes[ticks].beams.append(_TIES[left, right])
+            elif own:
+                notes[ticks].beams.append("partial", "left" if index else "right")

@@ -1,0 +1,71 @@
+"""Roman numerals, as charts use them: counted on the major scale, so A minor has a bVI and bVII."""
+
+from collections.abc import Sequence
+
+from generators.chords import Chord, Quality
+from generators.pitch import Key, NoteName
+from midi_out.notation.bars import Bar
+
+_NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII")
+_SIGNS = {
+    Quality.DIMINISHED: "°",
+    Quality.DIMINISHED_SEVEN: "°7",
+    Quality.HALF_DIMINISHED: "ø7",
+    Quality.AUGMENTED: "+",
+    Quality.MINOR_MAJOR_SEVEN: "maj7",
+}
+_USUAL_DEGREES = range(-6, 10)
+"""In fifths from the tonic: bV to #II. Beyond them a chord was respelled to be easier to read."""
+
+
+def numerals(bars: Sequence[Bar], key: Key) -> dict[tuple[int, int], str]:
+    """Each chord's numeral, by its bar's number and its tick in that bar."""
+    found = {}
+    later: Chord | None = None
+    following: Chord | None = None
+    for bar in reversed(bars):
+        for change in reversed(bar.chords):
+            if change.chord != later:
+                following, later = later, change.chord
+            found[bar.number, change.tick] = numeral(later, key, following) if later else ""
+    return found
+
+
+def numeral(chord: Chord, key: Key, following: Chord | None = None) -> str:
+    """ii7, bVII, V7/vi for a dominant that resolves, and I/3 over the key's third."""
+    name = _root(chord, key)
+    suffix = _SIGNS.get(chord.quality, chord.quality.symbol.removeprefix("m" * _is_minor(chord)))
+    if following and _is_dominant_of(chord, following, key):
+        return f"V{suffix}/{_root(following, key)}"
+    if chord.slash:
+        accidental, step = _degree(chord.slash, key)
+        return f"{name}{suffix}/{accidental}{step + 1}"
+    return name + suffix
+
+
+def _is_dominant_of(chord: Chord, target: Chord, key: Key) -> bool:
+    return (
+        chord.is_chromatic(key)
+        and "3" in chord.quality.degrees
+        and not {"7", "6"} & set(chord.quality.degrees)
+        and (chord.root.pitch_class - target.root.pitch_class) % 12 == 7
+        and target.root.pitch_class != key.tonic.pitch_class
+        and (chord.root.fifths > key.tonic.fifths or "b7" in chord.quality.degrees)
+    )
+
+
+def _root(chord: Chord, key: Key) -> str:
+    accidental, step = _degree(chord.root, key)
+    return accidental + (_NUMERALS[step].lower() if _is_minor(chord) else _NUMERALS[step])
+
+
+def _is_minor(chord: Chord) -> bool:
+    return "b3" in chord.quality.degrees
+
+
+def _degree(name: NoteName, key: Key) -> tuple[str, int]:
+    """Its accidental, and its steps above the tonic."""
+    fifths = name.fifths - key.tonic.fifths
+    if fifths not in _USUAL_DEGREES:
+        fifths = (fifths + 5) % 12 - 5
+    return str(NoteName(fifths))[1:], fifths * 4 % 7

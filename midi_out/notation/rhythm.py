@@ -1,0 +1,97 @@
+"""Note values and beams that show where the beats are."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from generators.meter import EIGHTH, HALF, QUARTER, SIXTEENTH, WHOLE, Meter
+
+SHORTEST = SIXTEENTH // 2
+PLAIN_VALUES = (WHOLE, HALF, QUARTER, EIGHTH, SIXTEENTH, SHORTEST)
+VALUES = tuple(sorted((*PLAIN_VALUES, *(v * 3 // 2 for v in PLAIN_VALUES[:-1])), reverse=True))
+"""Every length that one sign can show, the longest first."""
+
+
+def snapped(tick: int) -> int:
+    """The nearest tick that can be written: a length of 479 is a quarter note."""
+    return (tick + SHORTEST // 2) // SHORTEST * SHORTEST
+
+
+def written_values(ticks: range, meter: Meter, *, is_rest: bool = False) -> list[range]:
+    """A stretch of a bar as tied notes, or as rests, each of one value."""
+    reads_well = _rest_reads_well if is_rest else _note_reads_well
+    values, start = [], ticks.start
+    while start < ticks.stop:
+        choices = (range(start, start + value) for value in VALUES if start + value <= ticks.stop)
+        values.append(next(value for value in choices if reads_well(value, meter)))
+        start = values[-1].stop
+    return values
+
+
+def beam_groups(notes: Sequence[range], meter: Meter) -> list[list[range]]:
+    """The notes of a bar that share a beam.
+
+    Short notes are beamed by the beat. Beats of two plain eighths join within their group, so
+    that 5/4 shows 3+2; but not in 6/4, which would then be taken for 3/2 or 12/8.
+    """
+    beat = _beat(meter)
+
+    def pulse(note: range) -> int:
+        return _group(note.start, meter).start if beat < QUARTER else note.start // beat
+
+    beams: list[list[range]] = []
+    for _, together in groupby((note for note in notes if len(note) < QUARTER), pulse):
+        runs: list[list[range]] = []
+        for note in together:
+            if runs and runs[-1][-1].stop == note.start:
+                runs[-1].append(note)
+            else:
+                runs.append([note])
+        for run in runs:
+            if beams and meter != Meter(6) and _are_pairs_in_one_group(beams[-1], run, meter):
+                beams[-1] += run
+            else:
+                beams.append(run)
+    return [beam for beam in beams if len(beam) > 1]
+
+
+def _are_pairs_in_one_group(first: list[range], second: list[range], meter: Meter) -> bool:
+    return (
+        all(len(note) == EIGHTH for note in first + second)
+        and len(first) % 2 == len(second) % 2 == 0
+        and first[-1].stop == second[0].start
+        and second[0].start in _group(first[0].start, meter)
+    )
+
+
+def _note_reads_well(note: range, meter: Meter) -> bool:
+    beat, group = _beat(meter), _group(note.start, meter)
+    if note.start // beat == (note.stop - 1) // beat:
+        return True
+    if note.start % beat:  # only the stock syncopations: eighth, quarter, eighth and its dotted kin
+        is_stock = note.start - group.start == beat // 2 and len(note) in (beat, beat * 3 // 2)
+        return is_stock and note.stop <= group.stop
+    if note.stop <= group.stop or (len(note) == HALF and beat >= QUARTER):
+        return True
+    if meter == Meter(4):
+        return len(note) % beat == 0
+    return note.start == group.start and note.stop == _group(note.stop - 1, meter).stop
+
+
+def _rest_reads_well(rest: range, meter: Meter) -> bool:
+    """A rest is never dotted or syncopated, and a whole rest would be read as a whole bar."""
+    beat, group = _beat(meter), _group(rest.start, meter)
+    if len(rest) not in PLAIN_VALUES[1:]:
+        return False
+    if len(rest) <= beat:
+        return rest.start % len(rest) == 0
+    return rest.start == group.start and rest.stop <= group.stop and meter.beats != 3
+
+
+def _beat(meter: Meter) -> int:
+    return WHOLE // meter.unit
+
+
+def _group(tick: int, meter: Meter) -> range:
+    """The group of two or three beats that a tick of the bar is in."""
+    edges = pairwise((*meter.strong_beats(), meter.ticks()))
+    return next(range(start, stop) for start, stop in edges if tick < stop)

@@ -1,0 +1,121 @@
+"""The melody as signs on one staff: notes with their ties and accidentals, and rests."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from generators.pitch import Key, Pitch
+from generators.score import Part, Score
+from midi_out.notation.bars import BARS_A_LINE, Bar, Passage
+from midi_out.notation.rhythm import SHORTEST, VALUES, snapped, written_values
+
+_ROOM_A_BAR, _ROOM_FOR_A_CHORD = 10, 3
+"""In notes: what a line holds for each of its usual bars, and what a chord symbol takes."""
+
+
+@dataclass(frozen=True)
+class Sign:
+    """A note, a chord or, without pitches, a rest."""
+
+    ticks: range
+    """From the bar line."""
+    pitches: tuple[Pitch, ...] = ()
+    part: Part | None = None
+    tied_from: bool = False
+    tied_on: bool = False
+    accidentals: frozenset[Pitch] = frozenset()
+    """The pitches whose sharp, flat or natural is printed."""
+
+
+def staff(score: Score, bars: Sequence[Bar]) -> list[list[Sign]]:
+    """The signs of each bar. A silent bar has none."""
+    sounds = _sounds(score)
+    signs = []
+    for bar in bars:
+        first = bisect_right(sounds, bar.ticks.start, key=lambda sound: sound.ticks.stop)
+        last = bisect_right(sounds, bar.ticks.stop - 1, key=lambda sound: sound.ticks.start)
+        signs.append(list(_signs(sounds[first:last], bar, score.rests)) if first < last else [])
+    return _with_accidentals(signs, score.key)
+
+
+def staff_lines(
+    score: Score, music: Sequence[Passage], most: int = BARS_A_LINE
+) -> list[tuple[Bar, ...]]:
+    """So many bars to a line, but half as many in a passage that would be crowded."""
+    bars = [bar for passage in music for bar in passage.bars]
+    room = {
+        bar.number: max(len(signs), _ROOM_FOR_A_CHORD * len(bar.chords))
+        for bar, signs in zip(bars, staff(score, bars), strict=True)
+    }
+
+    def fits(lines: Sequence[Sequence[Bar]]) -> bool:
+        return all(sum(room[bar.number] for bar in line) <= _ROOM_A_BAR * most for line in lines)
+
+    lines = []
+    for passage in music:
+        choices = (passage.lines(most), passage.lines(max(1, most // 2)))
+        lines += next(filter(fits, choices), passage.lines(1))
+    return lines
+
+
+def _sounds(score: Score) -> list[Sign]:
+    """In the score's ticks. Notes that start together are a chord, and last until the next."""
+    played = [(note, part) for part in score.parts if part.role.is_melody for note in part.notes]
+    played.sort(key=lambda pair: pair[0].start)
+    sounds: list[Sign] = []
+    for start, together in groupby(played, lambda pair: snapped(pair[0].start)):
+        notes, parts = zip(*together, strict=True)
+        if sounds and sounds[-1].ticks.stop > start:
+            sounds[-1] = replace(sounds[-1], ticks=range(sounds[-1].ticks.start, start))
+        stop = max(start + SHORTEST, *(snapped(note.end) for note in notes))
+        pitches = tuple(sorted({note.pitch for note in notes}))
+        sounds.append(Sign(range(start, min(stop, score.length)), pitches, parts[0]))
+    return sounds
+
+
+def _signs(sounds: Sequence[Sign], bar: Bar, chosen_rests: Sequence[range]) -> Iterator[Sign]:
+    origin, length, now = bar.ticks.start, len(bar.ticks), 0
+    chosen = {range(rest.start - origin, rest.stop - origin) for rest in chosen_rests}
+    for sound in sounds:
+        start, stop = sound.ticks.start - origin, sound.ticks.stop - origin
+        yield from _rests(range(now, start), bar, chosen)
+        now = min(stop, length)
+        for ticks in written_values(range(max(0, start), now), bar.meter):
+            yield replace(
+                sound, ticks=ticks, tied_from=ticks.start > start, tied_on=ticks.stop < stop
+            )
+    yield from _rests(range(now, length), bar, chosen)
+
+
+def _rests(silence: range, bar: Bar, chosen: set[range]) -> Iterator[Sign]:
+    if not silence:
+        return
+    edges = {edge for rest in chosen for edge in (rest.start, rest.stop) if edge in silence}
+    for start, stop in pairwise(sorted({silence.start, silence.stop, *edges})):
+        ticks = range(start, stop)
+        as_played = ticks in chosen and len(ticks) in VALUES
+        yield from map(
+            Sign, [ticks] if as_played else written_values(ticks, bar.meter, is_rest=True)
+        )
+
+
+def _with_accidentals(bars: list[list[Sign]], key: Key) -> list[list[Sign]]:
+    """An accidental holds to the bar line. Its letter's next change gets a reminder, also in
+    another octave or in the next bar."""
+    signature = {name.letter: name.alter for name in key.scale}
+    before = signature
+    for signs in bars:
+        by_line: dict[tuple[str, int], int] = {}
+        by_letter: dict[str, int] = {}
+        for index, sign in enumerate(signs):
+            shown = set()
+            for pitch in () if sign.tied_from else sign.pitches:
+                letter, alter = pitch.name.letter, pitch.name.alter
+                in_force = by_line.get((letter, pitch.octave), signature[letter])
+                if alter != in_force or alter != by_letter.get(letter, before[letter]):
+                    shown.add(pitch)
+                by_line[letter, pitch.octave] = by_letter[letter] = alter
+            signs[index] = replace(sign, accidentals=frozenset(shown))
+        before = signature | {p.name.letter: p.name.alter for sign in signs for p in sign.pitches}
+    return bars

@@ -1,0 +1,47 @@
+"""The words at the head of a sheet, and note names with their proper signs."""
+
+import re
+
+from generators.meter import SIXTEENTH
+from generators.score import STRAIGHT, Score
+
+_SIGNS = str.maketrans("b#", "♭♯")
+_LIGHT_SWING = 0.6
+"""Below this share of the pair, a player who swung in triplets would overdo it."""
+_ACCIDENTAL = re.compile(r"(?<![A-Za-z])[A-G](?:bb?|##?)|[b#](?=\d|[IViv])")
+# XML cannot hold these, and a terminal would obey them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def with_signs(symbols: str) -> str:
+    """Bb7#9 as B♭7♯9, in chord symbols, numerals and scales. Not for titles or prose."""
+    return _ACCIDENTAL.sub(lambda match: match[0].translate(_SIGNS), symbols)
+
+
+def plain(text: str) -> str:
+    """A title or name on one line, without control characters."""
+    return _UNPRINTABLE.sub("", " ".join(text.split()))
+
+
+def feel(score: Score) -> str:
+    """ "Funk, light swing 16ths"; empty if there is neither a style nor swing."""
+    words = [plain(score.style)] if score.style else []
+    if score.swing.ratio != STRAIGHT.ratio:
+        amount = "light swing" if score.swing.ratio < _LIGHT_SWING else "swing"
+        swing = f"{amount} {'16ths' if score.swing.unit == SIXTEENTH else '8ths'}"
+        words = [swing] if words == ["swing"] else [*words, swing]
+    text = ", ".join(words)
+    return text[:1].upper() + text[1:]
+
+
+def facts(score: Score) -> list[str]:
+    """The feel, key, meter and tempo."""
+    meter = f"starts in {score.bars[0]}" if len(set(score.bars)) > 1 else str(score.bars[0])
+    return list(filter(None, (feel(score), str(score.key), meter, f"{score.tempo:g} bpm")))
+
+
+def pitch_notice(score: Score) -> str:
+    """Whom a transposed sheet is for; empty at concert pitch."""
+    if not (moved := score.transposition):
+        return ""
+    return f"For {moved.horn} instruments (concert {moved.concert_key})"
