@@ -52,7 +52,6 @@ class Changes:
         mood = casting.theme(plan.brief, casting.CHORUS).mood
         bars = LOOP_BARS if plan.form.bars.get(kind) == LOOP_BARS else BARS
         if kind is CHORUS:
-            bars = bars if plan.hook.bars < LOOP_BARS else BARS
             hook = plan.hook.statements(range(0, bars, 2 * plan.hook.bars), plan.meter)
             return Goal(mood, hook, bars=bars)
         heard = [self._searched(CHORUS, plan.options.take)]

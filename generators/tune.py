@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from generators.chords import ChordChange
 from generators.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
@@ -37,7 +38,11 @@ def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
     bars = plan.form.bars[kind]
     hook_bars = _hook_bars(plan, kind, bars)
     hook = plan.hook.statements(hook_bars, plan.meter)
-    taken = {bar + count for bar in hook_bars for count in range(plan.hook.bars)}
+    # A hook that ends early in a long seat is answered in the bars that it leaves.
+    filled_bars = ceil(
+        max((n.end + BREATH for n in plan.hook.notes), default=0) / plan.meter.ticks()
+    )
+    taken = {bar + count for bar in hook_bars for count in range(filled_bars)}
     open_bars = _open_bars(kind, bars)
     last = bars - PHRASE_BARS if kind is OUTRO else bars
     sung = [bar for bar in range(0, last, PHRASE_BARS) if bar not in {*taken, *open_bars}]

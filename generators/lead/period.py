@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from generators.lead.motif import Motif, spun_out
-from generators.lead.phrase import Close, Phrase, Setting, sing
+from generators.lead.phrase import Close, Contour, Phrase, Setting, sing
 from generators.meter import QUARTER, SIXTEENTH, Meter
 from generators.patterns import Hit, Pattern
 from generators.score import Note
@@ -45,6 +45,7 @@ def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[N
     """The second phrase is a sequence of the first, the third says the first again, and the
     fourth starts like the second and turns to the cadence."""
     phrases: list[list[Note]] = []
+    contour = (seed / "contour").pick(list(Contour))
     for count, bar in enumerate(period.sung_bars):
         start = bar * meter.ticks()
         rhythm = _within(period.rhythm, start, period.bars * meter.ticks() - BREATH)
@@ -58,6 +59,7 @@ def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[N
             rhythm,
             _shape(phrases[0], setting) if phrases else spun_out(period.motif, len(rhythm)),
             period.centre + _LIFT[bar // PHRASE_BARS % len(_LIFT)],
+            Contour.FALL if is_last and period.close is Close.HOME else contour,
             period.close if is_last else (Close.ASKS if bar % 4 else Close.RESTS),
             model[: len(model) // 2] if is_last else model,
             leads_to,

@@ -24,13 +24,13 @@ _IN_PASSING = 0.25  # of that, for a short note between changes that does not ru
 _OFF_THE_MOTIF_A_STEP = 0.55
 _WRONG_WAY = 0.3
 _OFF_THE_MODEL = 2.0
-_OFF_CENTRE = 0.016  # for each semitone squared
-_ARCH = 3.0  # semitones that the middle of a phrase rises above its ends
+_OFF_CENTRE = 0.035  # for each semitone squared
 _LEAP = (0.1, 0.0, 0.0, 0.15, 0.25, 0.6, FORBIDDEN, 1.0, 1.8, 1.8)  # by semitones
 _QUICK_LEAP = 0.6  # a leap between sixteenths is hard to sing
 _LEAP_FROM_DISSONANCE = 1.2
 _AUGMENTED_SECOND = 3.0
 _STUCK = 1.0  # a third time on one note, or back and forth between two
+_CIRCLING = 0.3  # for each earlier visit to this pitch in the last few notes, after the first
 _WRONG_ENDING = 2.5
 _OFF_THE_TONIC = 12.0
 _FAR_FROM_NEXT = 0.4  # for each semitone beyond a third
@@ -45,6 +45,20 @@ class Close(Enum):
     """On any chord tone."""
     HOME = "home"
     """On the tonic, by step."""
+
+
+class Contour(Enum):
+    """Semitones from a phrase's centre at its start, its middle and its end."""
+
+    ARCH = -3.0, 3.5, -2.5
+    FALL = 3.5, 0.5, -4.0
+    RISE = -4.0, 1.0, 2.0
+    DIP = 2.5, -3.0, 1.5
+
+    def at(self, through: float) -> float:
+        start, middle, end = self.value
+        edge = start if through < 0.5 else end
+        return float(middle + (edge - middle) * abs(2 * through - 1))
 
 
 @dataclass(frozen=True)
@@ -71,6 +85,7 @@ class Phrase:
     rhythm: Sequence[Hit]
     motif: Motif
     centre: float
+    contour: Contour
     close: Close
     model: Sequence[int] = ()
     """Pitches that it repeats, as far as they go and the chords allow."""
@@ -109,7 +124,7 @@ def _options(phrase: Phrase, index: int, setting: Setting, seed: Seed) -> list[t
     chord = setting.chord(min(hit.start + EIGHTH, hit.end - 1))
     scale = {name.pitch_class for name in (*chord.scale(key), *chord.tones)}
     through = index / max(1, len(phrase.rhythm) - 1)
-    centre = phrase.centre + _ARCH * (4 * through * (1 - through) - 2 / 3)
+    centre = phrase.centre + phrase.contour.at(through)
     under = [(setting.chord(span.start), span) for span in spans]
     tastes = (seed / index).fractions(len(setting.compass))
     options = []
@@ -161,6 +176,7 @@ def _singing_cost(
             cost += FORBIDDEN / 2
         seesaw = len(line) > 2 and move == -earlier and line[-3].pitch == last.pitch
         cost += _STUCK * (seesaw + (move == earlier == 0) / 2)
+        cost += _CIRCLING * max(0, [n.pitch.midi for n in line[-6:]].count(note.pitch.midi) - 1)
     if left and size > STEP:
         cost += _LEAP_FROM_DISSONANCE * (last.pitch.midi % 12 not in left.pitch_classes)
         cost += _QUICK_LEAP * (note.start - last.start < QUARTER // 2)

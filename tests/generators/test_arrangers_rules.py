@@ -129,6 +129,13 @@ def test_a_section_returns_with_the_same_melody_and_chords(score, kind):
         assert changes(score, other) == changes(score, first)
 
 
+def test_a_chorus_comes_home(score):
+    chorus = sections(score, CHORUS)[0]
+    assert changes(score, chorus)[-1][1].bass == score.key.tonic
+    last = within(score, chorus, score.melody)[-1]
+    assert last.pitch.name == score.key.tonic or last in part(score, "Hook")
+
+
 def test_the_chorus_lifts(score):
     def height(section):
         return mean(note.pitch.midi for note in within(score, section, score.melody))
