@@ -69,6 +69,11 @@ def channel_of(message: bytes) -> int | None:
     return message[0] & 0x0F if message[0] < SYSEX else None
 
 
+def is_note(message: bytes) -> bool:
+    """Whether it starts or ends a note."""
+    return kind_of(message) in (NOTE_ON, NOTE_OFF)
+
+
 def starts_note(message: bytes) -> bool:
     return kind_of(message) == NOTE_ON and message[2] > 0
 

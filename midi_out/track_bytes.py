@@ -149,8 +149,13 @@ class _Decoder:
 
 
 def _encoded(events: list[Event], end: int) -> bytes:
-    data, now = bytearray(), 0
-    for tick, message in (*events, Event(end, END_OF_TRACK[:2])):
+    return encode_events((*events, Event(end, END_OF_TRACK[:2])), 0)
+
+
+def encode_events(events: Iterable[Event], now: int) -> bytes:
+    """The bytes that carry on a track whose last event was at the tick `now`."""
+    data = bytearray()
+    for tick, message in events:
         while tick - now > _LONGEST_DELTA:  # an empty text bridges a gap too long for one delta
             data += _quantity(_LONGEST_DELTA) + bytes((META, Meta.TEXT, 0))
             now += _LONGEST_DELTA

@@ -33,31 +33,31 @@ def midi_bytes(performance: Performance) -> bytes:
 def _conductor(performance: Performance) -> list[Event]:
     keys = key_events(performance.key) if performance.key else []
     events = [
-        _text(0, Meta.TRACK_NAME, performance.title),
-        *(_meta(tick, Meta.TEMPO, tempo.to_bytes(3)) for tick, tempo in performance.tempos),
-        *(_meta(tick, Meta.METER, _meter(meter)) for tick, meter in performance.meters),
-        *(_meta(0, kind, data) for kind, data in keys),
-        *(_text(tick, Meta.MARKER, name) for tick, name in performance.markers),
-        *(_text(change.tick, Meta.TEXT, change.symbol) for change in performance.chords),
+        text_event(0, Meta.TRACK_NAME, performance.title),
+        *(meta_event(tick, Meta.TEMPO, tempo.to_bytes(3)) for tick, tempo in performance.tempos),
+        *(meta_event(tick, Meta.METER, meter_data(meter)) for tick, meter in performance.meters),
+        *(meta_event(0, kind, data) for kind, data in keys),
+        *(text_event(tick, Meta.MARKER, name) for tick, name in performance.markers),
+        *(text_event(change.tick, Meta.TEXT, change.symbol) for change in performance.chords),
     ]
     return sorted(events, key=lambda event: event.tick)
 
 
 def named_events(track: Track) -> list[Event]:
-    return [_text(0, Meta.TRACK_NAME, track.name), *track.events]
+    return [text_event(0, Meta.TRACK_NAME, track.name), *track.events]
 
 
-def _meter(meter: Meter) -> bytes:
+def meter_data(meter: Meter) -> bytes:
     is_compound = meter.unit > 4 and meter.beats % 3 == 0
     click = max(1, _CLOCKS_IN_A_WHOLE_NOTE // meter.unit) * (3 if is_compound else 1)
     return bytes((meter.beats, meter.unit.bit_length() - 1, click, _THIRTY_SECONDS_IN_A_QUARTER))
 
 
-def _text(tick: int, kind: Meta, text: str) -> Event:
-    return _meta(tick, kind, text.encode("utf-8", "replace"))
+def text_event(tick: int, kind: Meta, text: str) -> Event:
+    return meta_event(tick, kind, text.encode("utf-8", "replace"))
 
 
-def _meta(tick: int, kind: Meta, data: bytes) -> Event:
+def meta_event(tick: int, kind: Meta, data: bytes) -> Event:
     return Event(tick, bytes((META, kind)) + data)
 
 
