@@ -10,7 +10,7 @@ from generators.errors import CompanionError
 
 def parsed_option(
     flag: str, metavar: str, parse: Callable[[str], object], text: str, **more: Any
-) -> Any:
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     def read(_context: click.Context, _option: click.Parameter, typed: Any) -> object:
         if typed is None or typed == ():
             return None
