@@ -1,5 +1,8 @@
 """The lead sheet as MusicXML, through music21."""
 
+# music21 is only partly annotated.
+# mypy: allow-untyped-calls
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median

@@ -5,8 +5,11 @@ from importlib.resources import files
 
 from generators.typed_text import printable
 
-# A page is passed around by mail and chat, so it runs nothing and fetches nothing.
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:"
+# A page is passed around by mail and chat, so it runs nothing, and loads only audio beside it.
+_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; "
+    "media-src 'self' file:"
+)
 
 
 def escape(text: object) -> str:

@@ -1,9 +1,12 @@
 """What stands around the notes: tempo, section marks, chord symbols, and whose notes they are."""
 
+# music21 is only partly annotated.
+# mypy: allow-untyped-calls
+
 from collections.abc import Sequence
 from itertools import groupby
 
-from music21 import expressions, note, spanner, stream, tempo
+from music21 import expressions, note, spanner, stream, style, tempo
 
 from generators.chords import NO_CHORD
 from generators.score import Role, Score
@@ -24,7 +27,6 @@ def mark_tempo(measure: stream.Measure, score: Score) -> None:
     number = round(score.tempo, 2)
     mark = tempo.MetronomeMark(number=int(number) if number % 1 == 0 else number)
     mark.text = feel(score) or None
-    mark.placement = "above"
     measure.insert(0, mark)
 
 
@@ -33,7 +35,8 @@ def mark_bar(measure: stream.Measure, bar: Bar, before: Bar | None, starts_line:
     starts_section = before is None or before.section is not bar.section
     if bar.section and starts_section:
         mark = expressions.RehearsalMark(plain(bar.section.name))
-        mark.style.enclosure, mark.style.alignHorizontal = "rectangle", "left"
+        look = mark.style = style.TextStyle()
+        look.enclosure, look.alignHorizontal = style.Enclosure.RECTANGLE, "left"
         measure.insert(0, mark)
     if bar.is_open and (starts_section or not (before and before.is_open)):
         measure.insert(0, _cue(YOUR_TURN))
@@ -68,7 +71,8 @@ def mark_parts(part: stream.Part, notes: Sequence[Placed], score: Score, colour:
 
 def _cue(text: str) -> expressions.TextExpression:
     cue = _words(text, "below")
-    cue.style.fontStyle = "italic"
+    look = cue.style = style.TextStyle()
+    look.fontStyle = "italic"
     return cue
 
 

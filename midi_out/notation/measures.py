@@ -4,6 +4,9 @@ Values, ties, beams and accidentals are all set here, since music21's own would 
 dotted halves and beam 5/4 as 2+3.
 """
 
+# music21 is only partly annotated.
+# mypy: allow-untyped-calls
+
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -17,6 +20,8 @@ from midi_out.notation.staff import Sign
 from midi_out.notation.symbols import spelled
 
 _TIES = {(False, True): "start", (True, True): "continue", (True, False): "stop"}
+_INAUDIBLE = 1
+"""MuseScore 3 plays slashes as notes, and at full strength if their velocity is 0."""
 _BEAMED_BELOW = (QUARTER, EIGHTH, SIXTEENTH)
 """A note shorter than the first has one beam, than the second two, and so on."""
 
@@ -53,7 +58,8 @@ def _fill_silence(measure: stream.Measure, bar: Bar, middle_line: Pitch) -> None
     for count in range(bar.meter.beats):
         # With a pitch of the key, since MuseScore gives an unpitched slash a natural sign.
         slash = note.Note(_pitch(middle_line, shows_accidental=False), quarterLength=beat)
-        slash.notehead, slash.stemDirection, slash.volume.velocity = "slash", "noStem", 0
+        slash.notehead, slash.stemDirection = "slash", "noStem"
+        slash.volume.velocity = _INAUDIBLE
         measure.insert(count * beat, slash)
 
 

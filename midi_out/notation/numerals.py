@@ -14,8 +14,9 @@ _SIGNS = {
     Quality.AUGMENTED: "+",
     Quality.MINOR_MAJOR_SEVEN: "maj7",
 }
-_USUAL_DEGREES = range(-6, 10)
-"""In fifths from the tonic: bV to #II. Beyond them a chord was respelled to be easier to read."""
+_USUAL_DEGREES, _LEADING_DEGREES = range(-6, 7), range(-6, 11)
+"""In fifths from the tonic: bV to #IV, and up to #VI for a diminished chord or a bass note.
+Beyond them, a chord was respelled to be easier to read."""
 
 
 def numerals(bars: Sequence[Bar], key: Key) -> dict[tuple[int, int], str]:
@@ -38,7 +39,7 @@ def numeral(chord: Chord, key: Key, following: Chord | None = None) -> str:
     if following and _is_dominant_of(chord, following, key):
         return f"V{suffix}/{_root(following, key)}"
     if chord.slash:
-        accidental, step = _degree(chord.slash, key)
+        accidental, step = _degree(chord.slash, key, _LEADING_DEGREES)
         return f"{name}{suffix}/{accidental}{step + 1}"
     return name + suffix
 
@@ -55,7 +56,8 @@ def _is_dominant_of(chord: Chord, target: Chord, key: Key) -> bool:
 
 
 def _root(chord: Chord, key: Key) -> str:
-    accidental, step = _degree(chord.root, key)
+    usual = _LEADING_DEGREES if "b5" in chord.quality.degrees else _USUAL_DEGREES
+    accidental, step = _degree(chord.root, key, usual)
     return accidental + (_NUMERALS[step].lower() if _is_minor(chord) else _NUMERALS[step])
 
 
@@ -63,9 +65,9 @@ def _is_minor(chord: Chord) -> bool:
     return "b3" in chord.quality.degrees
 
 
-def _degree(name: NoteName, key: Key) -> tuple[str, int]:
+def _degree(name: NoteName, key: Key, usual: range) -> tuple[str, int]:
     """Its accidental, and its steps above the tonic."""
     fifths = name.fifths - key.tonic.fifths
-    if fifths not in _USUAL_DEGREES:
+    if fifths not in usual:
         fifths = (fifths + 5) % 12 - 5
     return str(NoteName(fifths))[1:], fifths * 4 % 7

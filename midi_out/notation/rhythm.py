@@ -70,7 +70,7 @@ def _note_reads_well(note: range, meter: Meter) -> bool:
     if note.start % beat:  # only the stock syncopations: eighth, quarter, eighth and its dotted kin
         is_stock = note.start - group.start == beat // 2 and len(note) in (beat, beat * 3 // 2)
         return is_stock and note.stop <= group.stop
-    if note.stop <= group.stop or (len(note) == HALF and beat >= QUARTER):
+    if note.stop <= group.stop:
         return True
     if meter == Meter(4):
         return len(note) % beat == 0

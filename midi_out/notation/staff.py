@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from generators.meter import HALF, QUARTER
 from generators.pitch import Key, Pitch
-from generators.score import Part, Score
+from generators.score import Part, Role, Score
 from midi_out.notation.bars import BARS_A_LINE, Bar, Passage
 from midi_out.notation.rhythm import SHORTEST, VALUES, snapped, written_values
 
@@ -55,7 +56,7 @@ def staff_lines(
     lines = []
     for passage in music:
         choices = (passage.lines(most), passage.lines(max(1, most // 2)))
-        lines += next(filter(fits, choices), passage.lines(1))
+        lines.extend(next((choice for choice in choices if fits(choice)), passage.lines(1)))
     return lines
 
 
@@ -81,11 +82,18 @@ def _signs(sounds: Sequence[Sign], bar: Bar, chosen_rests: Sequence[range]) -> I
         start, stop = sound.ticks.start - origin, sound.ticks.stop - origin
         yield from _rests(range(now, start), bar, chosen)
         now = min(stop, length)
-        for ticks in written_values(range(max(0, start), now), bar.meter):
+        held = range(max(0, start), now)
+        for ticks in [held] if _is_game_half(sound, held) else written_values(held, bar.meter):
             yield replace(
                 sound, ticks=ticks, tied_from=ticks.start > start, tied_on=ticks.stop < stop
             )
     yield from _rests(range(now, length), bar, chosen)
+
+
+def _is_game_half(sound: Sign, in_bar: range) -> bool:
+    """A half note that a player laid on a beat stays one, even across the 3+2 of 5/4."""
+    is_half = len(sound.ticks) == len(in_bar) == HALF and in_bar.start % QUARTER == 0
+    return is_half and sound.part is not None and sound.part.role is Role.HOOK
 
 
 def _rests(silence: range, bar: Bar, chosen: set[range]) -> Iterator[Sign]:
