@@ -1,0 +1,134 @@
+"""`companion overdub`"""
+
+from pathlib import Path
+
+import click
+
+from companion.cli.demo_options import demo_options
+from companion.cli.parsed_option import parsed_option
+from companion.outputs import check_outputs
+from companion.overdubs import Order, listen_to, part_only, with_demo
+from companion.overdubs_flags import (
+    Bars,
+    lead_sheet,
+    melody_file,
+    parse_bars,
+    parse_effects,
+    parse_start,
+)
+from companion.song_flags import length_text, parse_tempo
+from companion.terminal import say, warn
+from generators.chart import Chart
+from generators.directive import Directive, Do, Effect, Instrument
+from generators.errors import CompanionError
+from generators.meter import Meter
+from generators.overdub.lead_sheet import LOOP_BARS
+from generators.pitch import Key
+from generators.typed_text import printable
+from midi_out.files import write_file
+from midi_out.read import read_midi
+
+_PATH = click.Path(path_type=Path, readable=False)
+_RECORDINGS = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac", ".ogg", ".aac", ".opus", ".wma")
+
+
+@click.command()
+@click.argument("path", metavar="[DEMO.mid]", type=_PATH, required=False)
+@click.option(
+    "--do", type=click.Choice(Do, case_sensitive=False), required=True, help="What the part does."
+)
+@click.option(
+    "--instrument",
+    type=click.Choice(Instrument, case_sensitive=False),
+    required=True,
+    help="Who plays it. 'alter' reworks one of the demo's own tracks.",
+)
+@parsed_option(
+    "--effect",
+    "EFFECT",
+    parse_effects,
+    "clean (the default), overdriven, lagged or otherworldly. Give two for both; "
+    "clean with another is a light dose of it.",
+    multiple=True,
+)
+@click.option("-o", "--output", type=_PATH, metavar="OUT.mid", required=True, help="The new file.")
+@click.option("--take", type=click.IntRange(1), default=1, metavar="N", help="Another idea: 2, 3…")
+@click.option("--part-only", "alone", is_flag=True, help="Write just the part, to drag into a DAW.")
+@click.option("--track", metavar="NAME", help="The track to alter.")
+@parsed_option("--bars", "FIRST-LAST", parse_bars, "Only in these bars, such as 9-16.")
+@demo_options
+@parsed_option("--tempo", "BPM", parse_tempo, "A recording's tempo.")
+@parsed_option("--meter", "METER", Meter.parse, "A recording's meter, if it is not 4/4.")
+@click.option("--melody", metavar="NOTES|FILE", help='A recording\'s tune: "E4 D C D | E E Eh".')
+@parsed_option("--start", "M:SS", parse_start, "Where bar 1 is in a recording, such as 0:07.3.")
+def overdub(
+    path: Path | None,
+    do: Do,
+    instrument: Instrument,
+    effect: tuple[Effect, ...] | None,
+    output: Path,
+    take: int,
+    alone: bool,
+    track: str | None,
+    bars: Bars | None,
+    key: Key | None,
+    chords: Chart | None,
+    melody_track: str | None,
+    tempo: float | None,
+    meter: Meter | None,
+    melody: str | None,
+    start: float | None,
+) -> None:
+    """Hear a directive as a new part on your demo.
+
+    For a demo that is a recording, leave the file out and give its key, tempo and chords: you get
+    the part alone, to lay over it.
+
+    \b
+    Examples:
+      companion overdub demo.mid --do counterpoint --instrument strings --effect lagged -o out.mid
+      companion overdub demo.mid --do oppose --instrument alter --track piano --bars 9-16 -o out.mid
+      companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7" --start 0:07.3
+          --do rhythm --instrument keyboard -o part.mid
+    """
+    if track is not None and instrument is not Instrument.ALTER:
+        raise click.UsageError("--track names the track to alter, so it needs --instrument alter.")
+    _check_files(path, output, melody)
+    order = Order(Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars)
+    if path:
+        if any(option is not None for option in (tempo, meter, melody, start)):
+            raise click.UsageError(
+                "--tempo, --meter, --melody and --start describe a recording. "
+                "A MIDI demo has its own, so leave out either them or the file."
+            )
+        file = read_midi(path)
+        demo = listen_to(file.performance, key, chords, melody_track)
+        made = order.carried_out(demo, alone=alone)
+        write_file(output, part_only(demo, made) if alone else with_demo(file, made))
+        notices = [f"In {path}, {warning}." for warning in file.warnings]
+        what = "the part alone" if alone else "the demo with the part"
+    else:
+        sheet = lead_sheet(key, tempo, meter, chords, melody, melody_track)
+        made = order.carried_out(demo := sheet.demo(), alone=True)
+        write_file(output, part_only(demo, made, start or 0))
+        notices = []
+        what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else f"{len(demo.bars)} bars"
+        what += f" at {sheet.tempo:g} bpm" + (f", from {length_text(start)}" if start else "")
+    for notice in notices:
+        warn(printable(notice))
+    for line in (made.sentence, *made.notices, f"Wrote {output}: {what}, in {demo.key}."):
+        say(printable(line))
+
+
+def _check_files(path: Path | None, output: Path, melody: str | None) -> None:
+    if path and path.suffix.lower() in _RECORDINGS:
+        raise CompanionError(
+            f"{path} is a recording, and only MIDI can be read. Leave the file out and describe "
+            'it: --key Am --tempo 96 --chords "Am | F | C G | E7".'
+        )
+    check_outputs([output], filter(None, (path, melody_file(melody or ""))))
+    if output.suffix.lower() not in (".mid", ".midi"):
+        raise CompanionError(
+            f"An overdub is a MIDI file, so {output} has to end in .mid. "
+            "'companion export OUT.mid -o OUT.wav' makes audio of it."
+        )

@@ -1,0 +1,97 @@
+"""A directive applied to a demo, from what the user typed to the bytes of the new file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from companion.overdubs_flags import Bars
+from generators.chart import Chart
+from generators.directive import Directive, Instrument
+from generators.errors import CompanionError
+from generators.listen.analysis import analyze
+from generators.overdub.alter import alter, default_track
+from generators.overdub.demo import Demo
+from generators.overdub.lead_sheet import starting_at
+from generators.overdub.part import ADDED, Overdub, add_part
+from generators.performance import Performance, Track
+from generators.pitch import Key
+from midi_out.carry_over import carry_over
+from midi_out.parts import find_parts
+from midi_out.read import MidiFile
+from midi_out.write import midi_bytes
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is asked of a demo."""
+
+    directive: Directive
+    take: int = 1
+    track: str | None = None
+    """The one to alter."""
+    bars: Bars | None = None
+
+    def carried_out(self, demo: Demo, *, alone: bool = False) -> Overdub:
+        if self.bars:
+            demo = replace(demo, left_alone=_outside(demo, self.bars))
+        if self.directive.instrument is not Instrument.ALTER:
+            return self._in_bars(add_part(demo, self.directive, self.take, alone=alone))
+        if self.track is not None:
+            track = _named(demo.performance, self.track)
+            return self._in_bars(alter(demo, self.directive, track, self.take))
+        made = alter(demo, self.directive, track := default_track(demo), self.take)
+        others = [repr(t.name) for t in demo.performance.tracks if t.notes and t is not track]
+        notices = [f"--track alters another: {', '.join(others)}."] if others else []
+        if demo.is_chart:
+            notices.insert(0, f"A recording cannot be altered here, so '{track.name}' stands in.")
+        return self._in_bars(replace(made, notices=(*made.notices, *notices)))
+
+    def _in_bars(self, made: Overdub) -> Overdub:
+        if not self.bars:
+            return made
+        return replace(
+            made, sentence=f"In {self.bars}, {made.sentence[0].lower()}{made.sentence[1:]}"
+        )
+
+
+def listen_to(
+    performance: Performance,
+    key: Key | None = None,
+    chart: Chart | None = None,
+    melody_track: str | None = None,
+) -> Demo:
+    """Earlier overdubs are kept clear of, but the song is still the demo's own tracks."""
+    own = tuple(t for t in performance.tracks if not t.name.startswith(ADDED))
+    is_enough = melody_track is None and any(track.notes for track in own)
+    song = replace(performance, tracks=own) if is_enough else performance
+    return Demo(performance, analyze(song, key=key, chart=chart, melody_track=melody_track))
+
+
+def with_demo(file: MidiFile, made: Overdub) -> bytes:
+    return carry_over(file, [made.track], leave_out=made.replaces)
+
+
+def part_only(demo: Demo, made: Overdub, start: float = 0) -> bytes:
+    """The part with the demo's tempos, meters and markers, and the chords that it follows."""
+    length = max(demo.performance.length, made.track.events[-1].tick)
+    part = replace(demo.performance, tracks=(made.track,), length=length)
+    return midi_bytes(starting_at(replace(part, key=demo.key, chords=demo.heard.chords), start))
+
+
+def _named(performance: Performance, typed: str) -> Track:
+    names = find_parts(performance, [typed])
+    if len(names) > 1:
+        raise CompanionError(f"{typed!r} could be {' or '.join(map(repr, names))}. Name one.")
+    return next(track for track in performance.tracks if track.name == names[0] and track.notes)
+
+
+def _outside(demo: Demo, bars: Bars) -> tuple[range, ...]:
+    """Bar 1 is the first whole bar, as on a chart. A pickup goes with it."""
+    first = demo.bars[0]
+    has_pickup = len(demo.bars) > 1 and first.end - first.start < first.meter.ticks(demo.quarter)
+    whole = demo.bars[has_pickup:]
+    if bars.first > len(whole):
+        raise CompanionError(f"The demo has no bar {bars.first}. Choose from 1 to {len(whole)}.")
+    start = whole[bars.first - 1].start if bars.first > 1 else 0
+    end = whole[min(bars.last, len(whole)) - 1].end
+    return range(start), range(end, max(end, demo.performance.length) + 1)

@@ -1,0 +1,154 @@
+"""`alter`: one of the demo's own tracks, or some bars of it, reworked by the DO and the EFFECT."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from generators.directive import Directive, Do
+from generators.errors import CompanionError
+from generators.listen.players import players_of
+from generators.messages import DRUM_CHANNEL
+from generators.overdub.altered_track import altered_track
+from generators.overdub.channels import Channels
+from generators.overdub.demo import Demo, span_at
+from generators.overdub.effects import Doses
+from generators.overdub.figures import Stroke, Texture, Tone, Way
+from generators.overdub.fretboard import Voices
+from generators.overdub.musicians import Idiom, Musician, Strikes
+from generators.overdub.part import Overdub, figure_for, missing_melody, nudged, way_for
+from generators.overdub.playing import played
+from generators.overdub.register import Register
+from generators.performance import PlayedNote, Track
+from generators.seeds import Seed
+
+_NARROWEST = 19
+"""Semitones: a track that stays on a few notes may spread this far."""
+_ONLY_MELODY = 0.85
+"""A track with this share of its notes in the melody has no accompaniment to rework."""
+_CYMBALS, _TOMS, _KIT = Strikes(49, 51, 51), Strikes(43, 47, 50), Strikes(36, 38, 42)
+_BREATHING = (*range(52, 55), *range(56, 80))
+_MOST_VOICES = 4
+
+
+def default_track(demo: Demo) -> Track:
+    """The busiest accompaniment; failing that the bass, the melody or the drums."""
+    sung = set(demo.melody)
+
+    def claim(name: str) -> tuple[bool, bool, bool, int]:
+        player = players[name]
+        is_tune = sum((n.start, n.pitch) in onsets for n in player.notes) > len(player.notes) / 2
+        bars = {demo.bar_at(n.start) for n in player.notes if span_at(demo.spans, n.start)}
+        return bool(bars) and player.is_pitched, not is_tune, not player.is_bass, len(bars)
+
+    onsets = {(note.start, note.pitch) for note in sung}
+    players = {player.name: player for player in players_of(demo.performance)}
+    return max((t for t in demo.performance.tracks if t.notes), key=lambda t: claim(t.name))
+
+
+def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Overdub:
+    """The changed copy. It plays where the track did, and in `demo.left_alone` it is as it was.
+
+    The melody is kept where the track accompanies it, or gains a second voice.
+    """
+    own = [n for n in track.notes if not any(n.start in ticks for ticks in demo.left_alone)]
+    if not own:
+        raise CompanionError(f"'{track.name}' plays nothing in those bars. Choose other bars.")
+    sung = {(note.start, note.pitch, note.channel) for note in demo.melody}
+    tune = [note for note in own if (note.start, note.pitch, note.channel) in sung]
+    material = [note for note in own if (note.start, note.pitch, note.channel) not in sung]
+    if len(tune) >= _ONLY_MELODY * len(own):
+        material, tune = own, tune if directive.do in (Do.MIMIC, Do.COUNTERPOINT) else []
+    wanted, demo = demo, replace(demo, left_alone=(*demo.left_alone, *_tacet(demo, own)))
+    demo = demo if demo.spans else wanted
+    way, _ = way_for(demo, directive.do, take)
+    channels = Channels(demo.performance.tracks)
+    musician = _musician(material, channels.program(own[0].channel, own[0].start), way)
+    words, tones = _reworked(demo, way, musician, material, bool(tune), take)
+    usual = median(note.velocity for note in material)
+    tones += [Tone(note.start, note.end, note.pitch, note.velocity / usual) for note in tune]
+    doses = Doses.of(directive.effects)
+    copy, is_shared = altered_track(demo, directive, track, own, sorted(tones), way.texture, usual)
+    keeps = " keeps the melody, and a part beside it" if tune else ""
+    sentence = f"'{track.name}' now{keeps} {words}{doses.words(demo, way.texture, is_shared)}."
+    notices = missing_melody(demo, directive.do)
+    if is_shared and (doses.drive or doses.lag or doses.warp):
+        notices += ("Its channel is shared and none is free, so the effects only change notes.",)
+    return Overdub(copy, sentence, notices, replaces=track)
+
+
+def _tacet(demo: Demo, own: Sequence[PlayedNote]) -> list[range]:
+    """The bars in which the track is silent."""
+    sounding = {
+        bar
+        for note in own
+        for bar in range(demo.bar_at(note.start), demo.bar_at(max(note.start, note.end - 1)) + 1)
+    }
+    return [range(bar.start, bar.end) for n, bar in enumerate(demo.bars) if n not in sounding]
+
+
+def _musician(material: Sequence[PlayedNote], program: int, way: Way) -> Musician:
+    """Whoever played the track: its sound, and its range but for a stray note or two."""
+    if material[0].channel == DRUM_CHANNEL:
+        strikes = {Texture.HELD: _CYMBALS, Texture.LINE: _TOMS}.get(way.texture, _KIT)
+        return Musician("", program, Idiom.KIT, strikes=strikes)
+    pitches = sorted(note.pitch for note in material)
+    low, high = pitches[len(pitches) // 20], pitches[-1 - len(pitches) // 20]
+    low = max(0, min(low - max(0, _NARROWEST - high + low) // 4, 127 - _NARROWEST))
+    idiom = Idiom.BREATH if program in _BREATHING else Idiom.MALLETS
+    return Musician("", program, idiom, low, max(high, low + _NARROWEST))
+
+
+def _reworked(
+    demo: Demo,
+    way: Way,
+    musician: Musician,
+    material: Sequence[PlayedNote],
+    keeps_tune: bool,
+    take: int,
+) -> tuple[str, list[Tone]]:
+    centre = round(median(note.pitch for note in material))
+    register = Register(musician.low, musician.high, centre)
+    if keeps_tune and demo.melody:  # a second voice, under the first
+        under = round(median(note.pitch for note in demo.melody)) - 9
+        centre = max(min(under, max(centre, under - 5)), 12)
+        register = Register(min(musician.low, centre - 9), max(musician.high, centre + 9), centre)
+    register = nudged(register, take)
+    figure = figure_for(demo, way, register, take)
+    texture = Texture.HELD if way.texture is Texture.LINE and figure.strokes else way.texture
+    starts = [note.start for note in material]
+    size = min(_MOST_VOICES, round(len(material) / len(set(starts)) + 0.25))
+    size = max(size, 3) if texture is Texture.BROKEN or keeps_tune else size
+    voiced = [_own_voicing(demo, s, material, starts, register, size) for s in figure.strokes]
+    seed = Seed("roll") / take
+    return figure.words, played(demo, figure, texture, musician, register, seed, voiced)
+
+
+def _own_voicing(
+    demo: Demo,
+    stroke: Stroke,
+    material: Sequence[PlayedNote],
+    starts: Sequence[int],
+    register: Register,
+    size: int,
+) -> Voices:
+    """The notes of the chord that the track itself dwelt on in this bar, and others if too few."""
+    bar, early = demo.bars[demo.bar_at(stroke.start)], demo.quarter // 8
+    span = span_at(demo.spans, stroke.start + early) or stroke
+    first, stop = max(bar.start, span.start) - early, min(bar.end, span.end) - early
+    tones, dwelt = stroke.chord.pitch_classes, Counter[int]()
+    for note in material[bisect_left(starts, first) : bisect_left(starts, max(stop, stroke.end))]:
+        if note.pitch % 12 in tones and note.start < max(stop, stroke.start + 1):
+            dwelt[note.pitch] += note.end - note.start
+    voices = [pitch for pitch, _ in dwelt.most_common(size)]
+    near = [pitch for pitch in range(register.low, register.high + 1) if pitch % 12 in tones]
+    for pitch in sorted(near, key=lambda pitch: abs(pitch - register.centre)):
+        is_new = all((pitch - voice) % 12 and abs(pitch - voice) > 2 for voice in voices)
+        if (
+            len(voices) < size
+            and is_new
+            and (voices or pitch % 12 == stroke.chord.bass.pitch_class)
+        ):
+            voices.append(pitch)
+    return tuple(sorted(voices))

@@ -1,0 +1,118 @@
+"""The changed copy of a track: new notes and effects in some bars, and all else as it was."""
+
+from collections.abc import Iterator, Sequence
+
+from generators.directive import Directive
+from generators.messages import (
+    BEND,
+    CONTROL,
+    DRUM_CHANNEL,
+    KEY_PRESSURE,
+    NOTE_OFF,
+    NOTE_ON,
+    PROGRAM,
+    Controller,
+    bend,
+    channel_of,
+    control,
+    kind_of,
+    program,
+)
+from generators.overdub.channels import Channels
+from generators.overdub.demo import Demo
+from generators.overdub.desk import clear_of, struck
+from generators.overdub.effects import FULL, Doses
+from generators.overdub.figures import Texture, Tone
+from generators.overdub.part import directive_words
+from generators.overdub.sweeps import Rest, sweeps
+from generators.performance import Event, PlayedNote, Track
+
+_SOFTER = 0.8  # for long chords
+_DRIVEN = (
+    (range(32, 40), 36, 87),  # basses: slapped, or a fuzz bass
+    (range(16, 24), 18, 84),  # organs: rock organ, or a fuzz synth
+    (range(56, 80), 66, 62),  # winds: sax, or synth brass
+    (range(29, 30), 30, 30),
+    (range(30, 31), 84, 84),  # distorted already: into fuzz
+    (range(128), 29, 30),
+)
+"""Programs, and what a light and a full dose of overdrive make of them."""
+_POWER_KIT = 16
+_HARSHER_DRUMS = {38: 40, 42: 46, 49: 52, 51: 57}
+_NOTES = (NOTE_ON, NOTE_OFF, KEY_PRESSURE)
+
+
+def altered_track(
+    demo: Demo,
+    directive: Directive,
+    track: Track,
+    replaced: Sequence[PlayedNote],
+    tones: list[Tone],
+    texture: Texture,
+    velocity: float,
+) -> tuple[Track, bool]:
+    """The copy, and whether its channel is also another track's, whose settings must be kept.
+
+    From a channel that is shared it moves to a free one, with all the settings of the old.
+    """
+    doses, old = Doses.of(directive.effects), replaced[0].channel
+    others = [other for other in demo.performance.tracks if other is not track]
+    theirs, channels = Channels(others), Channels(demo.performance.tracks)
+    free = channels.least_used()
+    moves = theirs.notes[old] > 0 and old != DRUM_CHANNEL and not channels.notes[free]
+    channel, is_shared = free if moves else old, theirs.notes[old] > 0 and not moves
+    is_drums = channel == DRUM_CHANNEL
+    if is_drums and doses.drive:
+        tones = [tone._replace(pitch=_HARSHER_DRUMS.get(tone.pitch, tone.pitch)) for tone in tones]
+    tones = doses.on_notes(demo, tones, texture, not is_drums, is_shared)
+    velocity *= doses.attack * (_SOFTER if texture is Texture.HELD else 1)
+    notes = struck(tones, channel, [velocity] * len(tones))
+    gone = set(replaced)
+    kept = [note._replace(channel=channel) for note in track.notes if note not in gone]
+    sources = demo.performance.tracks if moves else (track,)
+    events = sorted((e for t in sources for e in _settings(t, old, channel)), key=lambda e: e.tick)
+    if is_shared:
+        notes = clear_of(notes, [note for other in others for note in other.notes]) or notes
+        events = []  # they stay where they were, for the other track's sake
+    else:
+        stretch = range(tones[0].start, max(tone.end for tone in tones))
+        events = [e for e in events if e.tick not in stretch or not _is_overruled(e.message, doses)]
+        events += _switched(stretch, doses, channel, old, channels)
+        if doses.warp:
+            expression = channels.value(old, Controller.EXPRESSION, stretch.start) or 127
+            pan = channels.value(old, Controller.PAN, stretch.stop)
+            rest = Rest(expression, pan, channels.bend_range(old))
+            events += sweeps(demo, tones, channel, doses.warp, rest)
+    name = f"Overdub of {track.name}: {directive_words(directive)}"
+    return Track.of(name, [*kept, *notes], events), is_shared
+
+
+def _settings(track: Track, old: int, channel: int) -> Iterator[Event]:
+    for tick, message in track.events:
+        if channel_of(message) == old and kind_of(message) not in _NOTES:
+            yield Event(tick, bytes((kind_of(message) | channel,)) + message[1:])
+
+
+def _is_overruled(message: bytes, doses: Doses) -> bool:
+    """The pedal and the bends belonged to the old notes, and the effects set their own."""
+    if kind_of(message) == CONTROL:
+        swept = (Controller.EXPRESSION, Controller.PAN) if doses.warp else ()
+        return message[1] in (Controller.SUSTAIN, *doses.settings, *swept)
+    return kind_of(message) == BEND or (kind_of(message) == PROGRAM and doses.drive > 0)
+
+
+def _switched(
+    stretch: range, doses: Doses, channel: int, old: int, channels: Channels
+) -> Iterator[Event]:
+    """The effects go on where the new notes start, and the track is itself again after them."""
+    yield Event(stretch.start, bend(channel))
+    if doses.drive:
+        before = channels.program(old, stretch.start)
+        light, full = next(row[1:] for row in _DRIVEN if before in row[0])
+        driven = _POWER_KIT if channel == DRUM_CHANNEL else full if doses.drive == FULL else light
+        yield Event(stretch.start, program(channel, driven))
+        yield Event(stretch.stop, program(channel, channels.program(old, stretch.stop)))
+    for controller, value in {Controller.SUSTAIN: 0, **doses.settings}.items():
+        yield Event(stretch.start, control(channel, controller, value))
+        after = channels.value(old, controller, stretch.stop)
+        yield Event(stretch.stop, control(channel, controller, after))

@@ -1,0 +1,68 @@
+"""The demo's MIDI channels: which are free, and how each is set at a given moment."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from generators.messages import (
+    CHANNELS,
+    CONTROL,
+    DRUM_CHANNEL,
+    PROGRAM,
+    Controller,
+    channel_of,
+    kind_of,
+)
+from generators.performance import Track
+
+_AT_POWER_ON: dict[int, int] = {
+    Controller.VOLUME: 100,
+    Controller.EXPRESSION: 127,
+    Controller.PAN: 64,
+    Controller.REVERB: 40,
+    Controller.RPN: 127,
+    Controller.RPN_FINE: 127,
+}
+_PROGRAM = -1  # kept among the controllers
+_USUAL_BEND_RANGE = 2
+
+
+class Channels:
+    def __init__(self, tracks: Iterable[Track]) -> None:
+        self.notes: Counter[int] = Counter()
+        self._ticks: defaultdict[int | None, list[int]] = defaultdict(list)
+        self._values: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+        for track in tracks:
+            self.notes.update(note.channel for note in track.notes)
+            for tick, message in track.events:
+                self._ticks[channel_of(message)].append(tick)
+                if kind_of(message) == CONTROL:
+                    self._values[message[0] & 0x0F, message[1]].append((tick, message[2]))
+                elif kind_of(message) == PROGRAM:
+                    self._values[message[0] & 0x0F, _PROGRAM].append((tick, message[1]))
+        for values in self._values.values():
+            values.sort(key=lambda value: value[0])
+
+    def least_used(self) -> int:
+        """Of the pitched channels: the fewest notes, and then the fewest settings."""
+        pitched = (channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
+        return min(pitched, key=lambda channel: (self.notes[channel], len(self._ticks[channel])))
+
+    def settled(self, channel: int, by: int) -> int:
+        """The last tick up to `by` at which the demo resets the synth or sets this channel."""
+        return max((t for t in self._ticks[None] + self._ticks[channel] if t <= by), default=0)
+
+    def value(self, channel: int, controller: int, tick: int) -> int:
+        values = self._values.get((channel, controller), [])
+        index = bisect_right(values, tick, key=lambda value: value[0])
+        return values[index - 1][1] if index else _AT_POWER_ON.get(controller, 0)
+
+    def program(self, channel: int, tick: int) -> int:
+        return self.value(channel, _PROGRAM, tick)
+
+    def bend_range(self, channel: int) -> int:
+        """In semitones. Where data was entered for several things at once, the widest is safest."""
+        chosen = self._values.get((channel, Controller.RPN_FINE), [])
+        entered = self._values.get((channel, Controller.DATA), [])
+        asks = any(value == 0 for _, value in chosen)
+        return max([_USUAL_BEND_RANGE, *(value for _, value in entered if asks and value <= 24)])

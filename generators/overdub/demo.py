@@ -1,0 +1,188 @@
+"""A demo as a session player takes it in: where to play, over which chord, against which tune."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from generators.chords import Chord, ChordChange, Quality
+from generators.listen.analysis import Analysis
+from generators.messages import DRUM_CHANNEL
+from generators.overdub.grid import Slot, is_compound, slots_of
+from generators.performance import Bar, Performance, PlayedNote
+from generators.pitch import Key
+
+PHRASE_BARS = 4
+_BAND_REST_BEATS = 2
+"""A band that is silent this long has stopped. A lone melody may only be taking a breath."""
+
+
+class Span(NamedTuple):
+    """A stretch of one chord."""
+
+    start: int
+    end: int
+    chord: Chord
+
+
+@dataclass(frozen=True)
+class Demo:
+    performance: Performance
+    """All that the new part will be heard with."""
+    heard: Analysis
+    is_chart: bool = False
+    """The notes only stand in for a recording, so they say nothing of its rhythm or its rests."""
+    left_alone: tuple[range, ...] = ()
+    """Ticks in which the part is not wanted."""
+
+    @property
+    def key(self) -> Key:
+        return self.heard.key
+
+    @property
+    def bars(self) -> tuple[Bar, ...]:
+        return self.heard.bars
+
+    @property
+    def melody(self) -> tuple[PlayedNote, ...]:
+        return self.heard.melody
+
+    @property
+    def quarter(self) -> int:
+        return self.heard.resolution
+
+    @property
+    def beat(self) -> int:
+        """What a foot taps: a quarter note, or in 6/8 a dotted one."""
+        return self.quarter * 3 // 2 if is_compound(self.heard.meter) else self.quarter
+
+    @property
+    def is_swung(self) -> bool:
+        return self.heard.groove.swing != 0.5
+
+    @cached_property
+    def notes(self) -> tuple[PlayedNote, ...]:
+        """Every note in order, drums too."""
+        return tuple(sorted(note for track in self.performance.tracks for note in track.notes))
+
+    @cached_property
+    def pitched(self) -> tuple[PlayedNote, ...]:
+        return tuple(note for note in self.notes if note.channel != DRUM_CHANNEL)
+
+    @cached_property
+    def slots(self) -> tuple[tuple[Slot, ...], ...]:
+        """For each bar."""
+        groove = self.heard.groove
+        return tuple(slots_of(b, self.quarter, groove, n == 0) for n, b in enumerate(self.bars))
+
+    @cached_property
+    def phrases(self) -> tuple[range, ...]:
+        """The bars in fours, counted anew from each section's marker and from a pickup's end."""
+        marked = {self.bar_at(marker.tick) for marker in self.performance.markers}
+        edges = sorted({0, self._first_full_bar, *marked, len(self.bars)})
+        return tuple(
+            range(first, min(first + PHRASE_BARS, stop))
+            for start, stop in pairwise(edges)
+            for first in range(start, stop, PHRASE_BARS)
+        )
+
+    @cached_property
+    def spans(self) -> tuple[Span, ...]:
+        """The chords, wherever the demo sounds and the part is wanted."""
+        changes = self.heard.chords
+        if not any(change.chord for change in changes):
+            changes = (ChordChange(0, home_chord(self.key)),)
+        end = self.bars[-1].end if self.is_chart else self._last_tick
+        whole = (
+            Span(change.tick, min(following.tick, end), change.chord)
+            for change, following in pairwise((*changes, ChordChange(end, None)))
+            if change.chord
+        )
+        return tuple(_without(whole, [*self._rests(), *self.left_alone]))
+
+    @cached_property
+    def band_spans(self) -> tuple[Span, ...]:
+        """The same, but not in a break, where the melody goes on alone."""
+        breaks = () if self.is_chart else self.heard.groove.breaks
+        return tuple(_without(self.spans, breaks)) or self.spans
+
+    def bar_at(self, tick: int) -> int:
+        return max(0, bisect_right(self.bars, tick, key=lambda bar: bar.start) - 1)
+
+    def ticks_in(self, seconds: float, at: int) -> int:
+        return max(1, round(seconds * self.performance.tempo_at(at).bpm / 60 * self.quarter))
+
+    def melody_in(self, start: int, end: int) -> tuple[PlayedNote, ...]:
+        first = bisect_right(self.melody, start, key=lambda note: note.end)
+        return self.melody[first : bisect_left(self.melody, end, key=lambda note: note.start)]
+
+    def melody_at(self, tick: int) -> PlayedNote | None:
+        """The note that is heard at a tick, even if it is played a little late."""
+        near = self.melody_in(tick, tick + self.quarter // 8 + 1)
+        return near[-1] if near else None
+
+    def scale(self, chord: Chord) -> frozenset[int]:
+        return frozenset(name.pitch_class for name in chord.scale(self.key)) | chord.pitch_classes
+
+    @property
+    def _last_tick(self) -> int:
+        last = max(note.end for note in (*self.notes, *self.heard.notes))
+        return max(1, min(last, self.bars[-1].end))
+
+    @property
+    def _first_full_bar(self) -> int:
+        """A bar that is short, or empty up to its middle, only leads in."""
+        first = self.notes[0].start if self.notes and not self.is_chart else 0
+        bar = self.bars[index := self.bar_at(first)]
+        return index + (2 * (bar.end - first) <= bar.meter.ticks(self.quarter))
+
+    def _rests(self) -> Iterator[range]:
+        if self.is_chart:
+            return
+        is_bare = len(self.notes) <= len(self.melody)
+        sounded = 0
+        for note in sorted((*self.notes, *self.heard.notes)):
+            if note.start > sounded:
+                bar = self.bars[self.bar_at(max(0, sounded - 1))]
+                if not sounded:
+                    yield range(note.start - self.quarter // 8)
+                elif is_bare and note.start - bar.end >= (bar.end - bar.start) / 2:
+                    yield range(bar.end, note.start)
+                elif not is_bare and note.start - sounded >= _BAND_REST_BEATS * self.beat:
+                    yield range(sounded, note.start)
+            sounded = max(sounded, note.end, 1)
+
+
+def home_chord(key: Key) -> Chord:
+    return Chord(key.tonic, Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR)
+
+
+def span_at(spans: Sequence[Span], tick: int) -> Span | None:
+    index = bisect_right(spans, tick, key=lambda span: span.start) - 1
+    return spans[index] if index >= 0 and tick < spans[index].end else None
+
+
+def open_until(spans: Sequence[Span], start: int, end: int) -> int:
+    """How far towards `end` a note from `start` may sound before it meets a rest."""
+    while start < end and (span := span_at(spans, start)):
+        start = span.end
+    return min(start, end)
+
+
+def _without(spans: Iterable[Span], holes: Iterable[range]) -> Iterator[Span]:
+    ahead = sorted((hole for hole in holes if hole), key=lambda hole: hole.start, reverse=True)
+    for start, end, chord in spans:
+        while ahead and ahead[-1].start < end:
+            hole = ahead[-1]
+            if hole.start > start:
+                yield Span(start, hole.start, chord)
+            start = max(start, hole.stop)
+            if hole.stop > end:
+                break
+            ahead.pop()
+        if start < end:
+            yield Span(start, end, chord)

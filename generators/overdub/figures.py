@@ -1,0 +1,54 @@
+"""What a DO asks for, before any instrument plays it: a line, or chords in a rhythm."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from generators.chords import Chord
+from generators.overdub.demo import Demo
+from generators.overdub.register import Register
+from generators.seeds import Seed
+
+
+class Texture(Enum):
+    LINE = auto()
+    HELD = auto()
+    STRUCK = auto()
+    BROKEN = auto()
+    """Each stroke is one note of the chord."""
+
+
+class Tone(NamedTuple):
+    start: int
+    end: int
+    pitch: int
+    weight: float = 1.0
+    """How hard it is played. 1 is an accent."""
+
+
+class Stroke(NamedTuple):
+    start: int
+    end: int
+    chord: Chord
+    weight: float = 1.0
+
+
+ACCENT, PLAIN, LIGHT = 1.0, 0.88, 0.72
+
+
+@dataclass(frozen=True)
+class Figure:
+    words: str
+    """What the part does, to follow its instrument's name: "doubles the melody"."""
+    tones: tuple[Tone, ...] = ()
+    """A line, in order and without overlaps."""
+    strokes: tuple[Stroke, ...] = ()
+
+
+@dataclass(frozen=True)
+class Way:
+    """One way to carry out a DO."""
+
+    texture: Texture
+    write: Callable[[Demo, Register, Seed], Figure]

@@ -1,0 +1,47 @@
+"""How two notes sound together and move together."""
+
+_IMPERFECT = frozenset({3, 4, 8, 9})
+_PERFECT = frozenset({0, 7})
+_HARSH = frozenset({1, 2, 6, 10, 11})
+
+
+def interval(one: int, other: int) -> int:
+    """In semitones, without the octaves."""
+    return abs(one - other) % 12
+
+
+def is_third_or_sixth(one: int, other: int) -> bool:
+    return interval(one, other) in _IMPERFECT
+
+
+def is_perfect(one: int, other: int) -> bool:
+    """A unison, fifth or octave. Between two voices a fourth counts as a dissonance."""
+    return interval(one, other) in _PERFECT
+
+
+def is_consonant(one: int, other: int) -> bool:
+    return is_third_or_sixth(one, other) or is_perfect(one, other)
+
+
+def is_harsh(one: int, other: int) -> bool:
+    """A second, tritone or seventh."""
+    return interval(one, other) in _HARSH
+
+
+def rubs(one: int, other: int) -> bool:
+    """A minor second or minor ninth, the sourest of all."""
+    return abs(one - other) in (1, 13)
+
+
+def are_parallel(line: tuple[int, int], melody: tuple[int, int]) -> bool:
+    """Whether two moves, each from a note to a note, make consecutive fifths or octaves."""
+    return (
+        line[0] != line[1]
+        and melody[0] != melody[1]
+        and is_perfect(line[1], melody[1])
+        and interval(line[0], melody[0]) == interval(line[1], melody[1])
+    )
+
+
+def direction(old: int, new: int) -> int:
+    return (new > old) - (new < old)

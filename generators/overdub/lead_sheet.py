@@ -1,0 +1,78 @@
+"""A demo that is a recording, known only by what the band can say of it."""
+
+from dataclasses import dataclass, replace
+from math import ceil
+
+from generators.chart import Chart, chord_changes, cycled
+from generators.chords import ChordChange
+from generators.listen.analysis import analyze
+from generators.meter import QUARTER, Meter
+from generators.overdub.demo import Demo, home_chord
+from generators.perform import block_chords
+from generators.performance import (
+    Event,
+    Marker,
+    MeterChange,
+    Performance,
+    PlayedNote,
+    TempoChange,
+    Track,
+)
+from generators.pitch import Key
+
+LOOP_BARS = 8
+MELODY = "Melody"
+
+
+@dataclass(frozen=True)
+class LeadSheet:
+    """It needs a key, a chart or a melody. The rest is worked out from those."""
+
+    tempo: float
+    meter: Meter
+    key: Key | None = None
+    chart: Chart | None = None
+    melody: tuple[PlayedNote, ...] = ()
+    """On the first channel, in ticks of `QUARTER` from bar 1."""
+
+    @property
+    def is_loop(self) -> bool:
+        return not self.chart and not self.melody
+
+    def demo(self) -> Demo:
+        """Plain piano chords, and the melody if there is one, stand in for the recording.
+
+        A loop stays on the key's own chord: any other might clash with the recording.
+        """
+        chart = ((home_chord(self.key),),) * LOOP_BARS if self.is_loop and self.key else self.chart
+        sung_bars = ceil(max((note.end for note in self.melody), default=0) / self.meter.ticks())
+        bars = max(len(chart or ()), sung_bars)
+        tempos, meters = (TempoChange.from_bpm(0, self.tempo),), (MeterChange(0, self.meter),)
+        tracks = (Track.of(MELODY, self.melody),) if self.melody else ()
+        song = Performance("Overdub", QUARTER, bars * self.meter.ticks(), tempos, meters, tracks)
+        if chart:
+            chords = chord_changes(cycled(chart, bars), [self.meter] * bars)
+        else:
+            chords = analyze(song, key=self.key, melody_track=MELODY).chords
+        song = replace(song, chords=chords)
+        song = replace(song, tracks=(*tracks, block_chords(song)))
+        heard = analyze(song, key=self.key, chart=chart, melody_track=MELODY if tracks else None)
+        heard = replace(heard, meter=self.meter, bars=song.bars, chords=chords, melody=self.melody)
+        return Demo(replace(song, key=heard.key), heard, is_chart=True)
+
+
+def starting_at(part: Performance, seconds: float) -> Performance:
+    """The same with silence before it. The tempo stays, so it lines up in any DAW."""
+    if not (wait := round(part.tick_at(seconds))):
+        return part
+    return replace(
+        part,
+        length=part.length + wait,
+        meters=(part.meters[0], MeterChange(wait, part.meters[0].meter)),
+        markers=(Marker(wait, "Bar 1"),),
+        chords=tuple(ChordChange(change.tick + wait, change.chord) for change in part.chords),
+        tracks=tuple(
+            Track(track.name, tuple(Event(tick + wait, message) for tick, message in track.events))
+            for track in part.tracks
+        ),
+    )

@@ -1,0 +1,95 @@
+"""Which notes of each chord are played: in the free register, clear of the melody, well led."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations, groupby, pairwise
+from statistics import fmean
+
+from generators.chords import Chord
+from generators.overdub.demo import Demo
+from generators.overdub.figures import Stroke
+from generators.overdub.fretboard import Voices, power_chords, shapes
+from generators.overdub.intervals import rubs
+from generators.overdub.musicians import Idiom, Musician
+from generators.overdub.register import Register
+from generators.overdub.search import cheapest
+
+_KEPT = 12
+_ONE_HAND, _AN_ENSEMBLE = 12, 16
+"""The widest voicing, in semitones."""
+_MISSING = {"1": 1.5, "5": 0.7, "11": 1.0}
+_MISSING_COLOUR = 3.5  # a third, a seventh, or whatever else names the chord
+_OFF_CENTRE = 0.35  # for each semitone
+_CLUSTER, _MUD = 1.2, 3.0
+_LOWEST_CLEAR_THIRD = 52
+_RUB = 6.0  # against the melody for the whole chord
+_MOVE = 0.2  # for each semitone that a voice moves
+
+
+def voicings(
+    demo: Demo, strokes: Sequence[Stroke], musician: Musician, register: Register
+) -> list[Voices]:
+    """One for each stroke. It stays the same for as long as the chord does."""
+    runs = [list(run) for _, run in groupby(strokes, key=lambda stroke: stroke.chord)]
+    choices = []
+    for run in runs:
+        start, end = run[0].start, run[-1].end
+        sung = [
+            (n.pitch, min(n.end, end) - max(n.start, start)) for n in demo.melody_in(start, end)
+        ]
+        choices.append(
+            {
+                voices: cost
+                + _RUB * sum(t for p, t in sung if any(rubs(p, v) for v in voices)) / (end - start)
+                for voices, cost in _candidates(run[0].chord, musician, register)
+            }
+        )
+    chosen = cheapest(choices, lambda _step, _before, last, new: _moved(last, new))
+    return [voices for voices, run in zip(chosen, runs, strict=True) for _ in run]
+
+
+@lru_cache(4096)
+def _moved(last: Voices, new: Voices) -> float:
+    nearest = sum(min(abs(voice - old) for old in last) for voice in new)
+    return _MOVE * (nearest + abs(new[-1] - last[-1]))
+
+
+@lru_cache(1024)
+def _candidates(chord: Chord, musician: Musician, register: Register) -> list[tuple[Voices, float]]:
+    if musician.idiom is Idiom.POWER_CHORDS and (power := power_chords(chord)):
+        return [(voices, _OFF_CENTRE * abs(voices[-1] - register.centre)) for voices in power]
+    if musician.idiom in (Idiom.FRETS, Idiom.POWER_CHORDS):
+        found = shapes(chord)
+    else:
+        found = _stacks(chord, musician, register)
+    costs = {
+        voices: cost + _missing(chord, voices) + _OFF_CENTRE * abs(fmean(voices) - register.centre)
+        for voices, cost in found.items()
+    }
+    return sorted(costs.items(), key=lambda item: item[1])[:_KEPT]
+
+
+def _stacks(chord: Chord, musician: Musician, register: Register) -> dict[Voices, float]:
+    tones = [p for p in range(register.low, register.high + 1) if p % 12 in chord.pitch_classes]
+    is_keys = musician.idiom is Idiom.TWO_HANDS
+    size = min(len(tones), musician.voices + (is_keys and len(chord.tones) > 4))
+    stacks = {voices: _awkwardness(voices) for voices in combinations(tones, size)}
+    widest = _ONE_HAND if is_keys else _AN_ENSEMBLE
+    return {v: cost for v, cost in stacks.items() if v[-1] - v[0] <= widest} or stacks
+
+
+def _awkwardness(voices: Voices) -> float:
+    return sum(
+        _CLUSTER * ((high - low <= 2) + 2 * (high - low == 1) + (high - low > 9))
+        + _MUD * (high - low <= 4 and low < _LOWEST_CLEAR_THIRD)
+        for low, high in pairwise(voices)
+    )
+
+
+def _missing(chord: Chord, voices: Voices) -> float:
+    played = {voice % 12 for voice in voices}
+    return sum(
+        _MISSING.get(degree, _MISSING_COLOUR)
+        for tone, degree in zip(chord.tones, chord.quality.degrees, strict=True)
+        if tone.pitch_class not in played
+    )
