@@ -9,23 +9,22 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from companion.arrangers import Arranger
 from companion.song_settings import CHORD_HEADERS
-from generators.brief import SongBrief
 from generators.chart import transpose_chart
 from generators.errors import CompanionError
 from generators.options import SongOptions
-from generators.song import section_charts, settled
 
 
 def carry_chords(
-    brief: SongBrief, kept: SongOptions, asked: SongOptions
+    arranger: Arranger, kept: SongOptions, asked: SongOptions
 ) -> tuple[SongOptions, list[str]]:
     """`asked` with the chords that still hold, and what the player should be told about it."""
     if not kept.chords or asked == kept:
         return asked, []
     chords, notices = dict(kept.chords), []
     if anew := _arranged_anew(kept, asked) & chords.keys():
-        own = _players_own(brief, kept)
+        own = _players_own(arranger, kept)
         chords = {name: chart for name, chart in chords.items() if name in own or name not in anew}
         if staying := [CHORD_HEADERS[name] for name in chords if name in anew]:
             notices.append(
@@ -35,7 +34,7 @@ def carry_chords(
     if kept.key and asked.key and kept.key.tonic != asked.key.tonic:
         chords = {name: transpose_chart(text, kept.key, asked.key) for name, text in chords.items()}
     elif chords and asked.key and not kept.key:
-        usual = settled(brief, replace(asked, key=None)).key
+        usual = arranger.settled(replace(asked, key=None)).key
         notices.append(
             "The record does not say which key its chords are in, so they are played as typed. "
             f"With a line such as 'key: {usual}' they follow --key."
@@ -55,11 +54,11 @@ def _arranged_anew(kept: SongOptions, asked: SongOptions) -> set[str]:
     return {name for name in CHORD_HEADERS if kept.takes.get(name) != asked.takes.get(name)}
 
 
-def _players_own(brief: SongBrief, kept: SongOptions) -> dict[str, str]:
+def _players_own(arranger: Arranger, kept: SongOptions) -> dict[str, str]:
     """The charts that the arranger would not write by itself, even beside the player's others."""
 
     def arranged(chords: dict[str, str]) -> dict[str, str]:
-        return section_charts(brief, replace(kept, chords=chords))
+        return arranger.section_charts(replace(kept, chords=chords))
 
     try:
         unaided = arranged({})

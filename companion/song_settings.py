@@ -100,6 +100,8 @@ def naming_the_line(record: Record, arrange: Callable[[SongOptions], object]) ->
             "": SongOptions(),
             "style": SongOptions(style=asked.style),
             "meter": SongOptions(style=asked.style, meter=asked.meter),
+            "pitches": SongOptions(staff_pitches=asked.staff_pitches),
+            "take": SongOptions(takes=asked.takes),
             **{
                 CHORD_HEADERS[section]: replace(asked, chords={section: chart})
                 for section, chart in asked.chords.items()

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from companion.arrangers import arranger_of
 from companion.games import load_game
 from companion.kept_chords import carry_chords
 from companion.records import LARGEST_RECORD, Record
@@ -25,7 +26,6 @@ from generators.options import SongOptions
 from generators.perform import perform
 from generators.performance import Performance
 from generators.score import Score
-from generators.song import compose, hook_alone, section_charts, settled
 from generators.typed_text import decode
 from midi_out.files import read_file, replacing
 from midi_out.smf import LARGEST_FILE, is_midi
@@ -103,10 +103,11 @@ class GameSource(Source):
     def __init__(self, record: Record, flags: SongFlags) -> None:
         self.path, self.record = record.path, record
         self.brief = load_game(record).brief()
-        self._naming_the_line = partial(naming_the_line, record, partial(compose, self.brief))
+        self._arranger = arranger_of(self.brief)
+        self._naming_the_line = partial(naming_the_line, record, self._arranger.compose)
         kept = header_options(record)
         with self._naming_the_line():
-            self.options, notices = carry_chords(self.brief, kept, under_flags(kept, flags))
+            self.options, notices = carry_chords(self._arranger, kept, under_flags(kept, flags))
         self.notices = tuple(notices)
 
     @property
@@ -126,7 +127,7 @@ class GameSource(Source):
 
     def hook_performance(self) -> Performance:
         with self._naming_the_line():
-            return perform(hook_alone(self.brief, self.options), self.options.humanize)
+            return perform(self._arranger.hook_alone(self.options), self.options.humanize)
 
     def kept_record(self) -> Record:
         # Read again: the game may have gone on in another window while the song was rendered.
@@ -136,8 +137,8 @@ class GameSource(Source):
     @cached_property
     def _settled(self) -> SongOptions:
         with self._naming_the_line():
-            charts = {**section_charts(self.brief, self.options), **self.options.chords}
-        return replace(settled(self.brief, self.options), chords=charts)
+            charts = {**self._arranger.section_charts(self.options), **self.options.chords}
+        return replace(self._arranger.settled(self.options), chords=charts)
 
     @cached_property
     def _performance(self) -> Performance:
@@ -146,7 +147,7 @@ class GameSource(Source):
     @cached_property
     def _score(self) -> Score:
         with self._naming_the_line():
-            return compose(self.brief, self.options)
+            return self._arranger.compose(self.options)
 
 
 class MidiSource(Source):

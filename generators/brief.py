@@ -46,3 +46,56 @@ class SongBrief:
     """Eight notes; fewer, or none, from an unreleased song."""
     themes: tuple[Theme, ...]
     """Verse 1, verse 2, chorus, bridge and outro; fewer, or none, from an unreleased song."""
+
+
+LETTERS = "ABCDEFG"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """What one card sounds like: its letters share its beats, and a rest has none."""
+
+    beats: int
+    letters: str = ""
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A claimed meter. Its measures are all of one length."""
+
+    measures: tuple[tuple[Figure, ...], ...]
+    repeat: bool = False
+    points: int = 0
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A claimed chord: figures of one value that sound together, from the root up."""
+
+    figures: tuple[Figure, ...]
+
+
+@dataclass(frozen=True)
+class Voice:
+    """One player, with what they claimed, in order."""
+
+    name: str
+    claims: tuple[Phrase | Stack, ...] = ()
+
+
+@dataclass(frozen=True)
+class TableBrief:
+    title: str
+    voices: tuple[Voice, ...]
+
+
+Brief = SongBrief | TableBrief
+
+
+def climb(letters: str) -> list[int]:
+    """Each letter's scale steps above the first, always going up: ACEA is 0, 2, 4, 7."""
+    steps: list[int] = []
+    for letter in letters:
+        step = (LETTERS.index(letter) - LETTERS.index(letters[0])) % 7
+        steps.append(steps[-1] + (step - steps[-1] - 1) % 7 + 1 if steps else 0)
+    return steps

@@ -1,0 +1,1 @@
+"""From a table of claimed measures and chords to a piece in changing meter."""
