@@ -16,6 +16,9 @@ from generators.errors import CompanionError
 
 T = TypeVar("T")
 
+REAL_DECK = "real"
+"""The `deck:` header of a game that is played with real cards."""
+
 _DRAWN_SEEDS = 1_000_000  # short enough to read out to a friend
 
 
@@ -62,3 +65,11 @@ def seeded(record: Record, seed: int | None = None) -> Record:
             "Leave out --seed to go on with it, or name a new file."
         )
     return record
+
+
+def has_real_deck(record: Record) -> bool:
+    deck = record.header("deck")
+    with record.reading_header("deck"):
+        if deck and deck.lower() != REAL_DECK:
+            raise CompanionError(f"write 'deck: {REAL_DECK}' for real cards, or remove the line.")
+    return deck is not None

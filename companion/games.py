@@ -15,12 +15,16 @@ from generators.errors import CompanionError
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from generators.brief import SongBrief
+    from generators.brief import Brief
 
-_MODULES = {"notebook": "companion.notebook.game"}
+_MODULES = {"notebook": "companion.notebook.game", "maids": "companion.maids.game"}
 """By a record's `game:` header. Each module has `load(record)` and `HEADERS`, those it reads."""
 
 _COMMON_HEADERS = ("game", "format", "title", "seed")
+
+
+class IllegalMoveError(CompanionError):
+    """A move that can be read, but that the rules forbid."""
 
 
 class Game(Protocol):
@@ -30,7 +34,7 @@ class Game(Protocol):
     def view(self) -> RenderableType:
         """What `show` draws."""
 
-    def brief(self) -> SongBrief:
+    def brief(self) -> Brief:
         """What the game hands over to be made into a song."""
 
 

@@ -27,14 +27,14 @@ _SECONDS_TO_CONNECT = 2
 """How long a new virtual port waits for a script or a patch bay, when nobody can be asked."""
 
 
-def listen(performance: Performance) -> None:
-    """Play once on the usual output, in the middle of a game, which goes on whatever happens."""
+def listen(performance: Performance, *, loop: bool = False) -> None:
+    """Play on the usual output, in the middle of a game, which goes on whatever happens."""
     try:
         destination = open_destination(NO_FLAGS, say)
         if destination.output is None:
             say("There is no audio device or synth port to play on. 'companion ports' has advice.")
         else:
-            _perform(performance, destination, destination.output)
+            _perform(performance, destination, destination.output, loop)
     except CompanionError as error:
         say(str(error))
     except KeyboardInterrupt:  # before the first note

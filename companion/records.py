@@ -7,16 +7,18 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from generators.errors import CompanionError
 from generators.typed_text import decode, printable, single_spaced
 from midi_out.files import read_file, write_file
+
+_T = TypeVar("_T")
 
 FORMAT = 1
 LARGEST_RECORD = 1 << 20
@@ -96,6 +98,12 @@ class Record:
         """A header's value, or None if it is missing or empty."""
         line = self.headers.get(name)
         return (line.text or None) if line else None
+
+    def setting(self, name: str, read: Callable[[str], _T], default: _T) -> _T:
+        """A header's value as `read` makes it out, with any error given its line."""
+        text = self.header(name)
+        with self.reading_header(name):
+            return read(text) if text else default
 
     @contextmanager
     def reading(self, line: Line) -> Iterator[None]:

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from companion import terminal
 from companion.records import Record, is_vacant
@@ -44,19 +44,44 @@ class Turn(Protocol):
 
     def hint(self) -> RenderableType: ...
 
-    def play(self, typed: str) -> Record:
-        """The record with the typed move. Raises CompanionError to ask again."""
+    def play(self, typed: str) -> Record | None:
+        """The record with the typed move. Raises CompanionError to ask again.
+
+        None if the words were no move and have been answered, as `listen 3` is.
+        """
 
     def undo(self) -> Record:
         """The record without the player's last move. Raises CompanionError if there is none."""
 
 
-def run_session(record: Record, turn_of: Callable[[Record], Turn]) -> Record:
-    """Play until the game ends or the player leaves, and return the record as it is saved."""
+class Secret(NamedTuple):
+    """What only the player in turn may see."""
+
+    view: RenderableType
+    owner: str | None = None
+    """Who has to take the keyboard first. None where nobody else is looking."""
+
+
+@runtime_checkable
+class KeepsSecrets(Protocol):
+    """A turn with a part that is shown below its view, and wiped when the keyboard is passed on."""
+
+    def secret(self) -> Secret | None: ...
+
+
+def run_session(
+    record: Record, turn_of: Callable[[Record], Turn], *, reopen: bool = False
+) -> Record:
+    """Play until the game ends or the player leaves, and return the record as it is saved.
+
+    With `reopen`, a game that was over already offers to take its last move back.
+    """
     session = _Session(record, turn_of)
     try:
-        terminal.show(session.turn.view())
-        while (prompt := session.turn.prompt) is not None:
+        session.show()
+        if reopen and session.turn.prompt is None:
+            session.offer_undo()
+        while (prompt := session.prompt) is not None:
             session.answer(_read_line(prompt))
     except (EOFError, KeyboardInterrupt):
         terminal.say("")
@@ -73,21 +98,51 @@ class _Session:
     def __init__(self, record: Record, turn_of: Callable[[Record], Turn]) -> None:
         self._turn_of = turn_of
         self._path = record.path
+        self._holder: str | None = None  # whose secret is on the screen
+        self._awaited: str | None = None  # who has yet to take the keyboard
         self.turn = turn_of(record)
         if self._on_disk() != self.turn.record:
             self.turn.record.save()
+
+    @property
+    def prompt(self) -> str | None:
+        if self._awaited:
+            return f"Pass the keyboard to {self._awaited}, then press Enter: "
+        return self.turn.prompt
+
+    def show(self) -> None:
+        secret = self.turn.secret() if isinstance(self.turn, KeepsSecrets) else None
+        self._awaited = secret.owner if secret and secret.owner != self._holder else None
+        if self._awaited and self._holder:
+            terminal.wipe()
+            self._holder = None
+        terminal.show(self.turn.view())
+        if secret and not self._awaited:
+            terminal.show(secret.view)
+
+    def offer_undo(self) -> None:
+        try:
+            record = self.turn.undo()
+        except CompanionError:
+            return
+        typed = _read_line("The game is over. Type undo to take the last move back, or Enter: ")
+        if _SYNONYMS.get(typed.lower(), typed.lower()) == "undo" and not self._caught_up():
+            self._go_on(record)
 
     def answer(self, typed: str) -> None:
         word = _SYNONYMS.get(typed.lower(), typed.lower())
         if word == "quit":
             raise _Quit
+        if not word and self._awaited:
+            self._holder = self._awaited
+            self.show()
         if not word or word.startswith("#") or self._caught_up():
             return
         turn = self.turn
         commands = {
             "help": lambda: terminal.show(turn.help()),
             "hint": lambda: terminal.show(turn.hint()),
-            "show": lambda: terminal.show(turn.view()),
+            "show": self.show,
             **turn.commands,
         }
         try:
@@ -96,17 +151,19 @@ class _Session:
                 return
             record = turn.undo() if word == "undo" else turn.play(typed)
         except CompanionError as error:
-            near = word not in (*commands, "undo") and get_close_matches(word, [*commands, "undo"])
+            known = [*commands, "undo"]
+            near = word.split()[0] not in known and get_close_matches(word, known)
             message = f"Did you mean '{near[0]}'?" if near else str(error)
             terminal.warn(message[0].upper() + message[1:])
             return
-        self._go_on(record)
+        if record is not None:
+            self._go_on(record)
 
     def _go_on(self, record: Record) -> None:
         self.turn = self._turn_of(record)
         self.turn.record.save()
         terminal.say("")
-        terminal.show(self.turn.view())
+        self.show()
 
     def _caught_up(self) -> bool:
         """Take in what an editor or another command wrote. True if the moves are now others."""

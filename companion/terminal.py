@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
+    from rich.text import Text
 
-_STAND_INS = dict(zip("♥♦♣♠─│●○♩♪·→←↓−–—♭♯█░×…", "HDCS-|*oqe.><v---b##.x~", strict=True))
+WIDTH = 79
+"""Every view fits a terminal of 80 columns."""
+
+_STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—♭♯█░×…", "HDCS-|*oqee|.><v---b##.x~", strict=True))
 """Each is one cell wide, like its sign, so that columns stay in line."""
 
 
@@ -29,6 +33,22 @@ def show(view: RenderableType) -> None:
     out = console()
     segments = (Segment(legible(s.text, out.encoding), s.style) for s in out.render(view))
     out.print(Segments(segments), end="")
+
+
+def wipe() -> None:
+    """Clear the screen and the lines above it, so that scrolling back shows no secret."""
+    out = console()
+    out.clear()
+    if out.is_terminal and not (out.is_dumb_terminal or out.legacy_windows):
+        print("\x1b[3J", end="", flush=True)
+
+
+def heading(title: str, progress: str) -> Text:
+    """A game's first line: its title, and at the right margin how far it has come."""
+    from rich.text import Text
+
+    row = Text.assemble((title, "bold"))
+    return row + Text(" " * max(2, WIDTH - row.cell_len - len(progress)) + progress)
 
 
 def say(message: str) -> None:

@@ -4,13 +4,9 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from companion.games import IllegalMoveError
 from companion.notebook.cards import FACES, Card
 from companion.notebook.sheet import BOXES, EIGHTH, HALF, MEASURES, QUARTER, WHOLE, Sheet
-from generators.errors import CompanionError
-
-
-class IllegalMoveError(CompanionError):
-    """A move that can be read, but that the rules forbid."""
 
 
 class Action(Enum):

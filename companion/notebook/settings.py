@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import TypeVar
 
 from companion.notebook.cards import RANKS, Suit, read_rank, read_suit
 from companion.records import Record
 from generators.brief import Mood, Theme
 from generators.errors import CompanionError
-
-T = TypeVar("T")
 
 LINES = (1, 2, 3, 4, 5)
 SETTING_HEADERS = ("lines", "suits", "preview-column", "every-line")
@@ -47,16 +43,11 @@ class Settings:
 
     @classmethod
     def of(cls, record: Record) -> Settings:
-        def setting(name: str, read: Callable[[str], T], default: T) -> T:
-            text = record.header(name)
-            with record.reading_header(name):
-                return read(text) if text else default
-
         return cls(
-            setting("lines", _read_lines, cls.ranks),
-            setting("suits", _read_suits, cls.themes),
-            setting("preview-column", _read_column, cls.preview_column),
-            setting("every-line", _read_every_line, cls.every_line),
+            record.setting("lines", _read_lines, cls.ranks),
+            record.setting("suits", _read_suits, cls.themes),
+            record.setting("preview-column", _read_column, cls.preview_column),
+            record.setting("every-line", _read_every_line, cls.every_line),
         )
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from companion.chance import seed_of, seeded
+from companion.chance import REAL_DECK, has_real_deck, seed_of, seeded
 from companion.notebook.advice import help_text, reasons
 from companion.notebook.bot import best_play
 from companion.notebook.game import Notebook, load, next_deal
@@ -19,14 +19,12 @@ from companion.notebook.view import menu_view
 from companion.records import Record
 from generators.errors import CompanionError
 
-_REAL_DECK = "real"
-
 
 def with_dealer(record: Record, seed: int | None, table: bool, auto: bool) -> Record:
     """Settle who deals, in the headers, so that the game resumes as it was left."""
     if table:
-        return record.with_header("deck", _REAL_DECK)
-    if _has_real_deck(record) and seed is None and not auto:
+        return record.with_header("deck", REAL_DECK)
+    if has_real_deck(record) and seed is None and not auto:
         return record
     return seeded(record.with_header("deck", None), seed)
 
@@ -40,7 +38,7 @@ class NotebookTurn:
 
     @classmethod
     def of(cls, record: Record, auto: bool = False) -> NotebookTurn:
-        game, seed = load(record), None if _has_real_deck(record) else seed_of(record)
+        game, seed = load(record), None if has_real_deck(record) else seed_of(record)
         while not game.finished:
             if game.sheet.hand and auto:
                 game = game.then(best_play(game.sheet))
@@ -96,7 +94,8 @@ class NotebookTurn:
 
     def undo(self) -> Record:
         """Take back what the player last typed, and whatever followed by itself."""
-        steps = 2 if self.auto or self.seed is not None else 1
+        dealt_on = self.seed is not None and not self.game.finished
+        steps = 2 if self.auto or dealt_on else 1
         if len(self.record.moves) < steps:
             raise CompanionError("There is nothing to undo.")
         return self.record.cut_to(len(self.record.moves) - steps)
@@ -108,11 +107,3 @@ class NotebookTurn:
         from companion.sources import Source
 
         listen(Source.of(self.record).hook_performance())
-
-
-def _has_real_deck(record: Record) -> bool:
-    deck = record.header("deck")
-    with record.reading_header("deck"):
-        if deck and deck.lower() != _REAL_DECK:
-            raise CompanionError(f"write 'deck: {_REAL_DECK}' for real cards, or remove the line.")
-    return deck is not None

@@ -25,12 +25,12 @@ from companion.notebook.sheet import (
     Sheet,
     score,
 )
+from companion.terminal import WIDTH, heading
 from generators.brief import Value
 
 if TYPE_CHECKING:
     from companion.notebook.game import Notebook
 
-WIDTH = 79
 _HEADS = {WHOLE: "○", HALF: "d", QUARTER: "♩", EIGHTH: "♪"}
 _SUIT_STYLES = ("red", "yellow", "green", "blue")
 _BOX_WIDTH = 14
@@ -75,8 +75,7 @@ def _heading(game: Notebook) -> Text:
     progress = f"turn {game.sheet.turns_played + 1} of {TURNS}"
     if game.finished:
         progress = "from a paper sheet" if game.on_paper else "finished"
-    title = Text.assemble((game.record.title, "bold"))
-    return title + Text(" " * max(2, WIDTH - title.cell_len - len(progress)) + progress)
+    return heading(game.record.title, progress)
 
 
 def _staff(sheet: Sheet) -> list[Text]:

@@ -1,18 +1,22 @@
 """`companion notebook`: play the card game, or enter a sheet that was finished on paper."""
 
-import re
 from functools import partial
 from pathlib import Path
 
 import click
 
 from companion import terminal
+from companion.cli.game_commands import (
+    check_dealer,
+    record_file,
+    say_how_to_go_on,
+    say_what_next,
+    seed_option,
+)
 from companion.games import load_game
 from companion.notebook.game import NAME, load, paper_record
 from companion.records import Record, is_vacant
 from generators.errors import CompanionError
-
-_FILE = click.argument("file", type=click.Path(path_type=Path))
 
 
 @click.group(epilog="Example: companion notebook play song.txt")
@@ -21,8 +25,8 @@ def notebook() -> None:
 
 
 @notebook.command(epilog="Example: companion notebook play song.txt --seed 7")
-@_FILE
-@click.option("--seed", type=int, metavar="N", help="Choose the shuffle: one seed, one deck.")
+@record_file
+@seed_option
 @click.option("--table", is_flag=True, help="Deal from a real deck, and type the cards.")
 @click.option("--auto", is_flag=True, help="Let the bot play.")
 def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
@@ -33,8 +37,7 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
     from companion.notebook.turn import NotebookTurn, with_dealer
     from companion.session import run_session
 
-    if table and seed is not None:
-        raise click.UsageError("A real deck has no seed. Give --table or --seed, not both.")
+    check_dealer(seed, table)
     record = Record.load_or_new(file, NAME)
     load_game(record)  # for its warnings
     if not load(record).finished or (seed is not None and record.header("seed")):
@@ -42,18 +45,18 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
         record = with_dealer(record, seed, table, auto)
         if typed_by_hand and not table:
             terminal.say("The cards that are left are shuffled. To deal your own, give --table.")
-    game = load(run_session(record, partial(NotebookTurn.of, auto=auto)))
+    game = load(run_session(record, partial(NotebookTurn.of, auto=auto), reopen=not auto))
     if game.finished:
-        _say_what_next(file)
+        say_what_next(file)
     else:
-        terminal.say(f"Saved. To go on: companion notebook play {_as_typed(file)}")
+        say_how_to_go_on(NAME, file)
 
 
 @notebook.command(
     epilog="\b\nExample:\n  companion notebook sheet song.txt "
     '--hook "3w 4h 5q 5e 4e 2e 1e 3w" \\\n    --themes "H S D D C"'
 )
-@_FILE
+@record_file
 @click.option(
     "--hook",
     required=True,
@@ -70,15 +73,4 @@ def sheet(file: Path, hook: str, themes: str) -> None:
         raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")
     record.save()
     terminal.show(load(record).view())
-    _say_what_next(file)
-
-
-def _say_what_next(file: Path) -> None:
-    terminal.say(f"\nHear the song:  companion play {_as_typed(file)}")
-    midi = _as_typed(file.with_suffix(".mid"))
-    terminal.say(f"For your DAW:   companion export {_as_typed(file)} -o {midi}")
-
-
-def _as_typed(path: Path) -> str:
-    """In double quotes where needed, since every shell takes those."""
-    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
+    say_what_next(file)

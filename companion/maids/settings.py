@@ -1,0 +1,115 @@
+"""Who plays, and the house rules that a record's headers may change."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeVar
+
+from companion.maids.cards import as_card
+from companion.records import Record
+from generators.errors import CompanionError
+from generators.typed_text import printable
+
+_E = TypeVar("_E", bound=Enum)
+
+METERS = (3, 4, 5, 6)
+"""Quarter notes in a measure."""
+SEATS = range(2, 7)
+LONGEST_NAME = 24
+SETTING_HEADERS = ("players", "copies", "mess", "rise", "meter-points")
+
+_BOT = re.compile(r"(?i)bot ?\d*")
+_GAME_WORDS = re.compile(
+    r"(?i)deal|draw|mystery|m|mess|chord|replace|end|listen|slow|loop|hint|[#\d/]+"
+)
+
+
+class Layout(Enum):
+    STACKS = "stacks"
+    HEAP = "heap"
+
+
+class Rise(Enum):
+    STEP = "step"
+    ANY = "any"
+
+
+@dataclass(frozen=True)
+class Settings:
+    players: tuple[str, ...] = ("You", "bot")
+    copies: int = 3
+    """Of each meter card, and of the Chord card."""
+    mess: Layout = Layout.STACKS
+    rise: Rise = Rise.STEP
+    meter_points: tuple[int, ...] = METERS
+
+    def is_bot(self, seat: int) -> bool:
+        return bool(_BOT.fullmatch(self.players[seat]))
+
+    def points(self, beats: int) -> int:
+        return self.meter_points[METERS.index(beats)]
+
+    @classmethod
+    def of(cls, record: Record) -> Settings:
+        return cls(
+            record.setting("players", read_players, cls.players),
+            record.setting("copies", _read_copies, cls.copies),
+            record.setting("mess", lambda text: _choice("mess", Layout, text), cls.mess),
+            record.setting("rise", lambda text: _choice("rise", Rise, text), cls.rise),
+            record.setting("meter-points", _read_points, cls.meter_points),
+        )
+
+
+def read_players(text: str) -> tuple[str, ...]:
+    """The names in seat order. Several that are all "bot" are numbered."""
+    parts = (printable(part).strip("\"'“”‘’ ") for part in re.split("[,;，、]", text))
+    names = [part for part in parts if part]
+    if len(names) not in SEATS:
+        raise CompanionError(
+            f"the game is for {SEATS[0]} to {SEATS[-1]} players, and this names {len(names)}. "
+            'Put commas between them, as in "Ana, Ben, bot".'
+        )
+    folded = [name.casefold() for name in names]
+    numbers = (n for n in range(1, 2 * SEATS.stop) if f"bot {n}" not in folded)
+    if folded.count("bot") > 1:
+        names = [f"{name} {next(numbers)}" if name.casefold() == "bot" else name for name in names]
+    for name in names:
+        _check_name(name, names)
+    return tuple(names)
+
+
+def _check_name(name: str, names: list[str]) -> None:
+    first = name.split()[0]
+    if len(name) > LONGEST_NAME:
+        raise CompanionError(f"a name has at most {LONGEST_NAME} letters. Shorten '{name[:40]}'.")
+    if re.search("[:：#]", name):
+        raise CompanionError(f"a name cannot hold ':' or '#'. Write '{name}' another way.")
+    if _GAME_WORDS.fullmatch(first) or (as_card(first) and first == name):
+        raise CompanionError(f"'{name}' would be read as a move or a card. Choose another name.")
+    if sum(other.casefold() == name.casefold() for other in names) > 1:
+        raise CompanionError(f"two players are called {name}. Tell them apart, as in '{name} B'.")
+
+
+def _read_copies(text: str) -> int:
+    if not re.fullmatch(r"0*[1-3](\.0*)?", text):
+        raise CompanionError(f"copies is 1, 2 or 3, not '{text}'.")
+    return int(float(text))
+
+
+def _choice(name: str, choices: type[_E], text: str) -> _E:
+    try:
+        return choices(text.lower())
+    except ValueError:
+        known = " or ".join(choice.value for choice in choices)
+        raise CompanionError(f"{name} is {known}, not '{text}'.") from None
+
+
+def _read_points(text: str) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,;]+", text)
+    if len(words) != len(METERS) or not all(re.fullmatch("[0-9]{1,2}", word) for word in words):
+        raise CompanionError(
+            "give the points of 3/4, 4/4, 5/4 and 6/4, from 0 to 99: 'meter-points: 3 4 5 6'."
+        )
+    return tuple(map(int, words))
