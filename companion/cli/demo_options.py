@@ -14,7 +14,7 @@ _OPTIONS = (
         "--chords",
         "CHART",
         parse_chart,
-        'The chords from bar 1, such as "Am | F | C G | E7". They repeat to the end.',
+        'The chords from the first full bar, such as "Am | F | C G | E7". They repeat to the end.',
     ),
     click.option("--melody-track", metavar="NAME", help="The track that has the melody."),
 )

@@ -1,16 +1,21 @@
 """All that we hear in a demo."""
 
 from dataclasses import dataclass
+from statistics import median_low
 
-from generators.chart import Chart, cycled, places_in_bar
-from generators.chords import Chord, ChordChange, Quality
+from generators.chart import Chart
+from generators.chords import ChordChange
 from generators.errors import CompanionError
-from generators.listen.bars import main_meter
-from generators.listen.groove import Groove
+from generators.listen import harmony
+from generators.listen.bars import first_full_bar, main_meter, real_bars
+from generators.listen.groove import Groove, groove_of
+from generators.listen.melody import is_bare, melody_of
 from generators.listen.players import players_of
-from generators.meter import QUARTER, Meter
+from generators.meter import Meter
 from generators.performance import Bar, Performance, PlayedNote
-from generators.pitch import Key, Mode
+from generators.pitch import Key
+
+_TEMPO_SAMPLES = 200
 
 
 @dataclass(frozen=True)
@@ -19,8 +24,9 @@ class Analysis:
 
     resolution: int
     key: Key
+    """It may be dorian or mixolydian. With only drums it is a mere default."""
     tempo: float
-    """The one that holds longest."""
+    """The usual one, where it changes."""
     meter: Meter
     """The one that holds longest."""
     bars: tuple[Bar, ...]
@@ -33,6 +39,10 @@ class Analysis:
     groove: Groove
     notes: tuple[PlayedNote, ...]
     """The pitched notes as they sound, pedal included, in order. Empty if there are only drums."""
+    first_bar: int = 0
+    """The index of the bar in which a chart starts: after any silence, count-in and pickup."""
+    is_proposed: bool = False
+    """Whether the chords are our proposal for a bare melody."""
 
 
 def analyze(
@@ -43,38 +53,39 @@ def analyze(
     melody_track: str | None = None,
 ) -> Analysis:
     """Listen to a demo. A key, a chart or the melody's track, if given, is taken on trust."""
-    everyone = players_of(performance)
-    if not everyone:
-        raise CompanionError("There are no notes in this file.")
-    players = [p for p in everyone if p.is_pitched]
-    notes = tuple(sorted(n for p in players for n in p.sounding))
-    bars, beat = performance.bars, performance.resolution
-    keys = [Key.of(n, mode) for n in range(12) for mode in (Mode.MAJOR, Mode.MINOR)]
-    key = key or max(
-        keys,
-        key=lambda k: sum(
-            (n.pitch % 12 in k.pitch_classes) + (n.pitch % 12 == k.tonic.pitch_class) / 2
-            for n in notes
-        ),
-    )
-    triads = [
-        Chord(key.spell(n).name, q) for n in range(12) for q in (Quality.MAJOR, Quality.MINOR)
-    ]
-    changes: list[ChordChange] = []
-    for number, bar in enumerate(bars):
-        heard = [n.pitch % 12 for n in notes if n.start < bar.end and n.end > bar.start]
-        best = max(triads, key=lambda c: sum(p in c.pitch_classes for p in heard))
-        row = cycled(chart, number + 1)[-1] if chart else (best if heard else None,)
-        for place, chord in zip(places_in_bar(len(row), bar.meter), row, strict=True):
-            if not changes or changes[-1].chord != chord:
-                changes.append(ChordChange(bar.start + place * beat // QUARTER, chord))
-    named = [p for p in players if p.name == melody_track] or players
-    singer = max(named, key=lambda p: sum(n.pitch for n in p.notes) / len(p.notes), default=None)
-    line: list[PlayedNote] = []
-    for note in sorted(singer.notes if singer else (), key=lambda n: (n.start, -n.pitch)):
-        if not line or note.start >= line[-1].end:
-            line.append(note)
+    players = players_of(performance)
+    if not players:
+        raise CompanionError("There are no notes in this file. Is it the right one?")
+    resolution = performance.resolution
+    bars = real_bars(performance, players)
+    notes = tuple(sorted(n for player in players if player.is_pitched for n in player.sounding))
+    first_note = notes[0].start if notes else min(player.notes[0].start for player in players)
+    first_bar = first_full_bar(bars, first_note, resolution)
+    bare = is_bare(players, resolution)
+    melody = melody_of(players, resolution, melody_track, bare=bare)
+    demo = harmony.Demo(resolution, bars, first_bar, notes, melody.notes, performance.key)
+    if chart:
+        key, chords = harmony.charted(demo, key, chart)
+    else:
+        key, chords = harmony.proposed(demo, key) if bare else harmony.heard(demo, key)
+    meter = main_meter(bars)
     return Analysis(
-        beat, key, performance.tempos[0].bpm, main_meter(bars), bars, tuple(changes), tuple(line),
-        singer.name if singer else None, Groove((0, 2 * beat)), notes,
-    )  # fmt: skip
+        resolution=resolution,
+        key=key,
+        tempo=_usual_tempo(performance, range(first_note, bars[-1].end)),
+        meter=meter,
+        bars=bars,
+        chords=chords,
+        melody=melody.notes,
+        melody_name=melody.name,
+        groove=groove_of(players, melody.notes, bars, meter, resolution),
+        notes=notes,
+        first_bar=first_bar,
+        is_proposed=bare and not chart,
+    )
+
+
+def _usual_tempo(performance: Performance, music: range) -> float:
+    """The median over the music, which a count-in, a fermata or a slow ending does not move."""
+    ticks = music[:: max(len(music) // _TEMPO_SAMPLES, 1)]
+    return round(median_low(performance.tempo_at(tick).bpm for tick in ticks), 2)

@@ -1,0 +1,44 @@
+"""`companion analyze`"""
+
+import json
+import shutil
+from pathlib import Path
+
+import click
+
+from companion.analysis_view import as_json, as_text
+from companion.cli.demo_options import demo_options
+from companion.terminal import say, warn
+from generators.chart import Chart
+from generators.listen import analysis
+from generators.pitch import Key
+from generators.typed_text import printable
+from midi_out.read import read_midi
+
+
+@click.command()
+@click.argument("demo", type=click.Path(path_type=Path))
+@demo_options
+@click.option("--json", "wants_json", is_flag=True, help="Print it as JSON, for other programs.")
+def analyze(
+    demo: Path, key: Key | None, chords: Chart | None, melody_track: str | None, wants_json: bool
+) -> None:
+    """Find the key, chords, melody and groove of a MIDI file.
+
+    A melody without accompaniment gets chords that suit it.
+
+    \b
+    Examples:
+      companion analyze demo.mid
+      companion analyze demo.mid --key Em --melody-track flute
+    """
+    file = read_midi(demo)
+    found = analysis.analyze(file.performance, key=key, chart=chords, melody_track=melody_track)
+    for warning in file.warnings:
+        warn(printable(f"In {demo}, {warning}."))
+    if not found.notes and not chords:
+        warn(printable(f"{demo} has only drums, so there is no key and no chord to find."))
+    if wants_json:
+        click.echo(json.dumps(as_json(found), indent=2))
+    else:
+        say(as_text(found, file.performance, shutil.get_terminal_size().columns))
