@@ -24,13 +24,13 @@ _ORDERS = (
     (INTRO, CHORUS, OUTRO),
     (CHORUS, OUTRO),
 )
-_AGAIN = (SOLO, CHORUS, VERSE, CHORUS, SOLO, TRADE)
+_AGAIN = (CHORUS, SOLO, VERSE, CHORUS, SOLO, VERSE, TRADE)
 """What a long song goes round, before its last chorus."""
 
 _OPEN_SHARE = 0.24
 _TOO_LITTLE_ROOM = 25.0  # for all of the share that is missing
 _OFF_LENGTH = 22.0  # for being out by all of it
-_EXTRA_SECTION = 0.8
+_EXTRA_SECTION = 1.5
 _CUTS_TYPED_CHORDS = 30.0
 
 Sizes = Mapping[SectionKind, Mapping[int, float]]
@@ -57,7 +57,7 @@ class Form:
 
 def section_sizes(hook_bars: int, typed_bars: Mapping[SectionKind, int]) -> Sizes:
     """A section with the player's own chords holds them whole, if the song has room at all."""
-    choruses = {2: {8: 0.0, 4: 3.5}, 4: {16: 0.0, 8: 0.6, 4: 6.0}, 8: {16: 0.0, 8: 2.0}}
+    choruses = {2: {8: 0.0, 4: 5.0}, 4: {16: 0.0, 8: 0.6, 4: 7.0}, 8: {16: 0.0, 8: 2.0}}
     sizes: dict[SectionKind, dict[int, float]] = {
         INTRO: {max(4, hook_bars): 0.0},
         VERSE: {8: 0.0, 16: 0.8, 4: 2.0},

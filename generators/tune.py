@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from math import ceil
 
 from generators.chords import ChordChange
 from generators.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
@@ -10,7 +9,7 @@ from generators.harmony.fit import rubs
 from generators.lead.motif import Motif, filled, inverted, motifs
 from generators.lead.period import PHRASE_BARS, Period, melody, phrase_rhythm
 from generators.lead.phrase import Close, Setting
-from generators.meter import HALF, QUARTER
+from generators.meter import EIGHTH, HALF, QUARTER
 from generators.patterns import Hit
 from generators.plan import Plan
 from generators.score import Note, SectionKind
@@ -36,16 +35,10 @@ class Tune:
 
 def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
     bars = plan.form.bars[kind]
-    hook_bars = _hook_bars(plan, kind, bars)
-    hook = plan.hook.statements(hook_bars, plan.meter)
-    # A hook that ends early in a long seat is answered in the bars that it leaves.
-    filled_bars = ceil(
-        max((n.end + BREATH for n in plan.hook.notes), default=0) / plan.meter.ticks()
-    )
-    taken = {bar + count for bar in hook_bars for count in range(filled_bars)}
+    hook = plan.hook.statements(_hook_bars(plan, kind, bars), plan.meter)
     open_bars = _open_bars(kind, bars)
     last = bars - PHRASE_BARS if kind is OUTRO else bars
-    sung = [bar for bar in range(0, last, PHRASE_BARS) if bar not in {*taken, *open_bars}]
+    sung = [bar for bar in range(0, last, PHRASE_BARS) if bar not in open_bars]
     if kind is SOLO or (kind is INTRO and hook):
         return Tune(hook, (), (), open_bars)
     centre = plan.hook.centre + _REGISTER.get(kind, 0)
@@ -140,14 +133,17 @@ def _clear_of_band(first: Sequence[Note], setting: Setting) -> Callable[[Note], 
     """Whether a note is as safe over the band as those that it was voiced under."""
     ticks = [change.tick for change in setting.chords]
     spans = list(zip(ticks, [*ticks[1:], 1 << 60], strict=True))
-    sung = [{n.pitch.midi for n in first if n.start < b and n.end > a} for a, b in spans]
+    # A note in a chord's last eighth may be one that the band takes with the next chord.
+    sung = [{n.pitch.midi for n in first if n.start < b - EIGHTH and n.end > a} for a, b in spans]
+    unchanged = {(note.start, note.pitch.midi) for note in first}
 
     def allows(note: Note) -> bool:
         midi = note.pitch.midi
-        return all(
-            midi in pitches or (midi > min(pitches) and not rubs(setting.chord(a), midi))
+        return (note.start, midi) in unchanged or all(
+            midi in pitches
+            or (midi > min(pitches, default=midi) and not rubs(setting.chord(a), midi))
             for (a, b), pitches in zip(spans, sung, strict=True)
-            if note.start < b and note.end > a and pitches
+            if note.start < b and note.end > a
         )
 
     return allows

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from generators.lead.motif import Motif, spun_out
 from generators.lead.phrase import Close, Contour, Phrase, Setting, sing
-from generators.meter import QUARTER, SIXTEENTH, Meter
+from generators.meter import QUARTER, Meter
 from generators.patterns import Hit, Pattern
 from generators.score import Note
 from generators.seating import BREATH
@@ -15,6 +15,7 @@ from generators.seeds import Seed
 PHRASE_BARS = 2
 _LIFT = (-1.5, 2.0, -1.5, 0.5)
 """Where each phrase of eight bars sits, in semitones from the section's centre."""
+_SHORTEST_ANSWER = 3  # notes, in what a hook leaves of two bars
 _VELOCITY, _ON_THE_BEAT, _HELD = 86, 5, 5
 
 
@@ -24,7 +25,7 @@ class Period:
 
     bars: int
     sung_bars: Sequence[int]
-    """The first bar of each phrase."""
+    """The first bar of each phrase. Where the hook stands there, the phrase gives way."""
     rhythm: Sequence[Hit]
     motif: Motif
     centre: float
@@ -44,38 +45,44 @@ def phrase_rhythm(pattern: Pattern, meter: Meter) -> list[Hit]:
 def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[Note]:
     """The second phrase is a sequence of the first, the third says the first again, and the
     fourth starts like the second and turns to the cadence."""
-    phrases: list[list[Note]] = []
+    rhythms = {bar: hits for bar in period.sung_bars if (hits := _room(period, bar, meter))}
     contour = (seed / "contour").pick(list(Contour))
-    for count, bar in enumerate(period.sung_bars):
-        start = bar * meter.ticks()
-        rhythm = _within(period.rhythm, start, period.bars * meter.ticks() - BREATH)
-        is_last = count == len(period.sung_bars) - 1
-        model = [note.pitch.midi for note in phrases[count - 2]] if count >= 2 else []
-        if period.around and count:
-            model = [note.pitch.midi for note in phrases[count - 1]] if bar % 4 else model
-        ahead = (note.pitch.midi for note in period.around if note.start > start)
-        leads_to = None if bar + PHRASE_BARS in period.sung_bars else next(ahead, None)
+    phrases: dict[int, list[Note]] = {}
+    for bar, rhythm in rhythms.items():
+        is_last = bar == max(rhythms)
+        whole = [notes for notes in phrases.values() if len(notes) == len(period.rhythm)]
+        earlier = phrases.get(bar - 2 * PHRASE_BARS) or phrases.get(bar - 4 * PHRASE_BARS, [])
+        model = [note.pitch.midi for note in earlier if len(earlier) == len(rhythm)]
+        # What comes next is the hook again, or a phrase that starts like the one before this.
+        ahead = [note for note in period.around if note.start > rhythm[0].start]
+        if bar + PHRASE_BARS in rhythms:
+            ahead = phrases.get(bar - PHRASE_BARS, [])
         phrase = Phrase(
             rhythm,
-            _shape(phrases[0], setting) if phrases else spun_out(period.motif, len(rhythm)),
+            spun_out(_shape(whole[0], setting) if whole else period.motif, len(rhythm)),
             period.centre + _LIFT[bar // PHRASE_BARS % len(_LIFT)],
             Contour.FALL if is_last and period.close is Close.HOME else contour,
             period.close if is_last else (Close.ASKS if bar % 4 else Close.RESTS),
             model[: len(model) // 2] if is_last else model,
-            leads_to,
+            ahead[0].pitch.midi if ahead else None,
         )
-        before = sorted(n for line in (period.around, *phrases) for n in line if n.start < start)
-        phrases.append(sing(phrase, setting, before, seed / count))
-    return [_with_touch(note) for phrase_notes in phrases for note in phrase_notes]
+        sung = (note for notes in (period.around, *phrases.values()) for note in notes)
+        before = sorted(note for note in sung if note.start < rhythm[0].start)
+        phrases[bar] = sing(phrase, setting, before, seed / bar)
+    return [_with_touch(note) for notes in phrases.values() for note in notes]
 
 
-def _within(rhythm: Sequence[Hit], start: int, stop: int) -> list[Hit]:
-    hits = [hit._replace(start=hit.start + start) for hit in rhythm]
-    return [
-        hit._replace(length=min(hit.length, stop - hit.start))
-        for hit in hits
-        if hit.start + SIXTEENTH <= stop
+def _room(period: Period, bar: int, meter: Meter) -> list[Hit]:
+    """The phrase's rhythm from this bar, as far as the hook and the section's end leave room."""
+    start = bar * meter.ticks()
+    stop = min(bar + PHRASE_BARS, period.bars) * meter.ticks() - BREATH
+    free = max((note.end + BREATH for note in period.around if note.start < stop), default=0)
+    hits = [
+        Hit(tick, min(hit.length, stop - tick), hit.stroke)
+        for hit in period.rhythm
+        if free <= (tick := start + hit.start) < stop
     ]
+    return hits if free <= start or len(hits) >= _SHORTEST_ANSWER else []
 
 
 def _shape(phrase: Sequence[Note], setting: Setting) -> Motif:
