@@ -7,9 +7,10 @@ each prompt, so leaving at any moment, by any means, loses nothing.
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
+from textwrap import fill
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from companion import terminal
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _SYNONYMS = {"?": "help", "rules": "help", "u": "undo", "q": "quit", "exit": "quit", "save": "quit"}
+_OPEN_WORDS = ("help", "show", "undo")
 
 
 class Turn(Protocol):
@@ -60,6 +62,8 @@ class Secret(NamedTuple):
     view: RenderableType
     owner: str | None = None
     """Who has to take the keyboard first. None where nobody else is looking."""
+    open_words: Collection[str] = ()
+    """The game's own words that give nothing away, so that they work in the meantime."""
 
 
 @runtime_checkable
@@ -82,7 +86,7 @@ def run_session(
         if reopen and session.turn.prompt is None:
             session.offer_undo()
         while (prompt := session.prompt) is not None:
-            session.answer(_read_line(prompt))
+            session.answer(read_line(prompt))
     except (EOFError, KeyboardInterrupt):
         terminal.say("")
     except _Quit:
@@ -98,26 +102,26 @@ class _Session:
     def __init__(self, record: Record, turn_of: Callable[[Record], Turn]) -> None:
         self._turn_of = turn_of
         self._path = record.path
-        self._holder: str | None = None  # whose secret is on the screen
-        self._awaited: str | None = None  # who has yet to take the keyboard
+        self._holder: str | None = None  # who took the keyboard, and may have a secret showing
+        self._withheld: Secret | None = None  # until its owner takes the keyboard
         self.turn = turn_of(record)
         if self._on_disk() != self.turn.record:
             self.turn.record.save()
 
     @property
     def prompt(self) -> str | None:
-        if self._awaited:
-            return f"Pass the keyboard to {self._awaited}, then press Enter: "
+        if self._withheld:
+            return f"Pass the keyboard to {self._withheld.owner}, then press Enter: "
         return self.turn.prompt
 
     def show(self) -> None:
         secret = self.turn.secret() if isinstance(self.turn, KeepsSecrets) else None
-        self._awaited = secret.owner if secret and secret.owner != self._holder else None
-        if self._awaited and self._holder:
+        self._withheld = secret if secret and secret.owner not in (None, self._holder) else None
+        if self._withheld and self._holder:
             terminal.wipe()
             self._holder = None
         terminal.show(self.turn.view())
-        if secret and not self._awaited:
+        if secret and not self._withheld:
             terminal.show(secret.view)
 
     def offer_undo(self) -> None:
@@ -125,7 +129,7 @@ class _Session:
             record = self.turn.undo()
         except CompanionError:
             return
-        typed = _read_line("The game is over. Type undo to take the last move back, or Enter: ")
+        typed = read_line("The game is over. Type undo to take the last move back, or Enter: ")
         if _SYNONYMS.get(typed.lower(), typed.lower()) == "undo" and not self._caught_up():
             self._go_on(record)
 
@@ -133,10 +137,7 @@ class _Session:
         word = _SYNONYMS.get(typed.lower(), typed.lower())
         if word == "quit":
             raise _Quit
-        if not word and self._awaited:
-            self._holder = self._awaited
-            self.show()
-        if not word or word.startswith("#") or self._caught_up():
+        if word.startswith("#") or self._caught_up() or self._held_back(word) or not word:
             return
         turn = self.turn
         commands = {
@@ -154,10 +155,23 @@ class _Session:
             known = [*commands, "undo"]
             near = word.split()[0] not in known and get_close_matches(word, known)
             message = f"Did you mean '{near[0]}'?" if near else str(error)
-            terminal.warn(message[0].upper() + message[1:])
+            message = message[0].upper() + message[1:]
+            terminal.warn(fill(message, terminal.WIDTH) if sys.stderr.isatty() else message)
             return
         if record is not None:
             self._go_on(record)
+
+    def _held_back(self, word: str) -> bool:
+        """Enter takes the keyboard. Until then, one key too many must not play the next hand."""
+        secret = self._withheld
+        if not secret or word.partition(" ")[0] in (*_OPEN_WORDS, *secret.open_words):
+            return False
+        if word and sys.stdin.isatty():
+            terminal.warn(f"It is the turn of {secret.owner}, who first presses Enter alone.")
+            return True
+        self._holder, self._withheld = secret.owner, None
+        terminal.show(secret.view)
+        return False
 
     def _go_on(self, record: Record) -> None:
         self.turn = self._turn_of(record)
@@ -183,7 +197,7 @@ class _Session:
         return None if is_vacant(self._path) else Record.load(self._path)
 
 
-def _read_line(prompt: str) -> str:
+def read_line(prompt: str) -> str:
     if sys.stdin is None:
         raise EOFError
     at_keyboard = sys.stdin.isatty()
