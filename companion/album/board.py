@@ -1,0 +1,159 @@
+"""The board in words, for the terminal and the page alike."""
+
+from datetime import date
+
+from companion.album.album import Album
+from companion.album.cards import day_text, due_text, open_cards, status, tell
+from companion.album.layout import wrapped
+from companion.album.secrets import may_see
+from companion.album.state import (
+    ADDITIONS_TO_LOCK,
+    LOCKS_TO_END,
+    MOST_MAGIC_MOVES,
+    MOST_SONGS_STARTED,
+    Phase,
+    State,
+)
+from companion.album.table import name
+from companion.album.vote import ALBUM_SIZES
+from companion.album.words import counted, listed
+
+
+def board_text(album: Album, viewer: str | None) -> str:
+    state = album.state
+    lines = [album.setup.title + (f", as {viewer} sees it" if viewer else "")]
+    lines += [*map(wrapped, [headline(album), *news(album, viewer)]), ""]
+    for player, bonus in state.bonus.items():
+        facts = filter(None, [counted(bonus, "bonus point"), player_status(album, player)])
+        lines.append(wrapped("; ".join(facts), f"{player}: ", 4))
+    lines += ["", wrapped(progress(album))]
+    for song in album.songs:
+        remark = song_status(album, song.id)
+        lines.append(
+            f"{song.id:3} {dots(state, song.id)} {song.title}" + f"  ({remark})" * bool(remark)
+        )
+        for card in state.cards:
+            if card.song == song.id:
+                told = tell(album, card, viewer)
+                lines.append(wrapped(str(told), " " * 10, 12))
+                if told.file:
+                    lines.append(" " * 12 + told.file + " (not here yet)" * (not told.has_arrived))
+    if amendments := corrections(album, viewer):
+        lines += ["", "Amendments", *(wrapped(line, "  ", 4) for line in amendments)]
+    if album.result:
+        lines += ["", tracklist_text(album, viewer)]
+    return "\n".join(lines)
+
+
+def tracklist_text(album: Album, viewer: str | None) -> str:
+    votes = result.votes if (result := album.result) else {}
+    lines = ["Track list"]
+    for place, song in enumerate(album.tracklist, 1):
+        lines.append(f"{place:3}. {album.song(song).title}  ({counted(votes[song], 'vote')})")
+        lines.append(wrapped(credits(album, song, viewer), " " * 7))
+    return "\n".join([*lines, *map(wrapped, remarks_on_the_vote(album))])
+
+
+def headline(album: Album) -> str:
+    state, waiting = album.state, listed(album.waiting_for)
+    if album.phase is Phase.DONE:
+        return "The album is done."
+    if album.phase is Phase.VOTE:
+        return f"The vote. Waiting for the ballot of {waiting}."
+    stage = f"Round {state.round}" if state.phase is Phase.ROUNDS else "The polish round"
+    due = due_text(album, state.card_round)
+    return f"{stage}{f', due {due}' if due else ''}. Waiting for {waiting} to take a turn."
+
+
+def news(album: Album, viewer: str | None) -> list[str]:
+    state, lines = album.state, []
+    if state.is_magic:
+        left = counted(MOST_MAGIC_MOVES - state.magic_moves, "magic move")
+        lines.append(f"This is the magic phase, with {left} left.")
+    if state.phase is Phase.ROUNDS and len(state.locked) >= LOCKS_TO_END:
+        lines.append(f"{LOCKS_TO_END} songs are locked, so this is the last round with dice.")
+    lines += [
+        f"You have put in {album.song(choice.song).title} for {choice.target}'s next pick."
+        for mover, choice in album.choices.values()
+        if mover == viewer
+    ]
+    return lines
+
+
+def progress(album: Album) -> str:
+    state = album.state
+    most = min(MOST_SONGS_STARTED, len(album.songs))
+    return (
+        f"Songs started: {len(state.counts)} of at most {most}. "
+        f"Locked: {len(state.locked)} ({LOCKS_TO_END} end the rounds)."
+    )
+
+
+def player_status(album: Album, player: str) -> str:
+    state, facts = album.state, []
+    if cards := open_cards(album, player):
+        late = sum((album.due(card.id.round) or date.max) < date.today() for card in cards)
+        facts.append(
+            f"{counted(len(cards), 'card')} to deliver" + f" ({late} overdue)" * bool(late)
+        )
+    facts += [f"must pick {album.song(song).title} (doubles)" for song in state.duty_songs(player)]
+    if state.phase is Phase.ROUNDS and state.debts[player]:
+        facts.append(f"owes {counted(state.debts[player], 'random pick')}")
+    facts += [
+        f"away {day_text(away.first)} to {day_text(away.last)}"
+        for away in album.ledger.absences
+        if away.player == player and away.last >= date.today()
+    ]
+    if album.phase is Phase.VOTE:
+        facts.append("has voted" if player in album.ledger.ballots else "has yet to vote")
+    return "; ".join(facts)
+
+
+def dots(state: State, song: int) -> str:
+    return "●" * state.counts[song] + "○" * (ADDITIONS_TO_LOCK - state.counts[song])
+
+
+def song_status(album: Album, song: int) -> str:
+    state = album.state
+    facts = ["locked"] if state.is_locked(song) else ["left out"] * bool(state.why_not_pick(song))
+    if result := album.result:
+        facts.append(counted(result.votes[song], "vote"))
+    return ", ".join(facts)
+
+
+def credits(album: Album, song: int, viewer: str | None) -> str:
+    """Who delivered what."""
+    parts: dict[str, list[str]] = {}
+    for card in album.state.cards:
+        if card.song == song and status(album, card) == "delivered":
+            part = name(card.directive.instrument).lower() if card.directive else "polish"
+            part = {"alter": "alterations", "etc": "percussion and effects"}.get(part, part)
+            parts.setdefault(card.player, []).append(
+                part if may_see(album, card, viewer) else "a blind track"
+            )
+    lines = (f"{player}: {', '.join(dict.fromkeys(played))}" for player, played in parts.items())
+    return "; ".join(lines) or "the demo as it was"
+
+
+def remarks_on_the_vote(album: Album) -> list[str]:
+    result, lines = album.result, []
+    if album.ledger.order:
+        lines.append("The band set this list itself, in place of the vote's.")
+    if result and result.tied:
+        votes = counted(result.votes[result.tied[0]], "vote")
+        titles = listed([album.song(song).title for song in result.tied])
+        lines.append(
+            f"A tie at {votes} straddles every cut from {ALBUM_SIZES[0]} to {ALBUM_SIZES[-1]}: "
+            f"{titles}. The vote ranks them by voters, additions, earlier lock and pool order."
+        )
+    return lines
+
+
+def corrections(album: Album, viewer: str | None) -> list[str]:
+    """A reason may speak of a directive, so it is as secret as its card."""
+    lines = []
+    for fix in album.state.corrections:
+        card = fix.card and album.state.card(fix.card)
+        why = f' "{fix.why}"' if fix.why and (not card or may_see(album, card, viewer)) else ""
+        lines.append(f"{day_text(fix.day)}, {fix.player}: {fix.what}.{why}")
+    return lines

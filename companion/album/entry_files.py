@@ -1,0 +1,55 @@
+"""Reading the entries of a folder, whatever state a sync has left them in."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from companion.album.entries import Entry, NewerFormatError
+from companion.album.ledger import Ledger
+from generators.errors import CompanionError
+from generators.typed_text import printable
+
+ENTRIES = "entries"
+LARGEST_ENTRY = 1 << 20
+
+
+def read_entries(folder: Path, ledger: Ledger) -> list[str]:
+    """Add them to the ledger, and return a notice for each file that is left out."""
+    entries: dict[str, Entry] = {}
+    notices = []
+    for path in _files(folder):
+        try:
+            with open(path, "rb") as file:  # noqa: PTH123  (a Path for each would slow every start)
+                entry = Entry.decode(file.read(LARGEST_ENTRY))
+        except NewerFormatError as error:
+            raise CompanionError(f"{printable(path)} {error}") from None
+        except (OSError, ValueError, RecursionError):
+            notices.append(
+                f"{printable(path)} cannot be read, so it is left out. "
+                "If it is still syncing, wait. If not, do that step again and delete the file."
+            )
+            continue
+        if not ledger.fits(entry):
+            notices.append(f"{printable(path)} is not of this album, so it is left out.")
+        elif entries.setdefault(entry.id, entry) != entry:
+            notices.append(
+                f"{printable(path)} is a conflicted copy that differs from {entry.file_name}, "
+                "so it is left out. Both are kept: delete the wrong one."
+            )
+    for entry in sorted(entries.values(), key=lambda e: (e.serial, e.time, e.id)):
+        ledger.add(entry)
+    return notices
+
+
+def _files(folder: Path) -> Iterator[str]:
+    """Also from a conflicted copy of the whole folder. An original comes before its copies."""
+    for directory in sorted(folder.glob(f"{ENTRIES}*")):
+        with suppress(NotADirectoryError, FileNotFoundError):
+            try:
+                names = os.listdir(directory)  # noqa: PTH208
+            except PermissionError as error:
+                raise CompanionError(f"Cannot read {directory}: {error.strerror}.") from None
+            for name in sorted(names, key=lambda name: (len(name), name)):
+                if name.endswith(".json") and name[0] not in ".~":
+                    yield f"{directory}{os.sep}{name}"
