@@ -14,21 +14,25 @@ import click
 
 from generators.errors import CompanionError
 
-_COMMANDS = "companion.cli.commands"
 
+class ModuleGroup(click.Group):
+    """Each module of a package holds the command of its own name."""
 
-class _Companion(click.Group):
-    """Each module in `commands/` holds the command of its own name."""
+    def __init__(self, *args: Any, package: str, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._package = package
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in iter_modules(import_module(_COMMANDS).__path__))
+        return sorted(module.name for module in iter_modules(import_module(self._package).__path__))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"{_COMMANDS}.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(import_module(f"{self._package}.{cmd_name}"), cmd_name)
         return command
 
+
+class _Companion(ModuleGroup):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -51,7 +55,11 @@ class _BriefUsageError(click.ClickException):
         super().__init__(f"{cause}\nSee '{command} --help'.")
 
 
-@click.group(cls=_Companion, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Companion,
+    package="companion.cli.commands",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="composition-companion", prog_name="Composition Companion")
 def companion() -> None:
     """Turn music games into music that people can play."""
