@@ -1,6 +1,7 @@
-"""`companion show`: a game as it stands."""
+"""`companion show`: a game or an album as it stands."""
 
 import json
+import os
 from pathlib import Path
 
 import click
@@ -8,15 +9,48 @@ import click
 from companion import terminal
 from companion.games import load_game
 from companion.records import Record
+from generators.errors import CompanionError
 
 
-@click.command(epilog="Example: companion show song.txt")
+@click.command(epilog="\b\nExamples:\n  companion show song.txt\n  companion show our-album")
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON, for other programs.")
-def show(source: Path, as_json: bool) -> None:
-    """Show the game in the record SOURCE, with its score."""
-    game = load_game(Record.load(source))
+@click.option("--as", "as_name", metavar="NAME", help="Show an album as this player may see it.")
+def show(source: Path, as_json: bool, as_name: str | None) -> None:
+    """Show the game in the record SOURCE with its score, or an album's board."""
+    if _names_an_album(source):
+        _show_album(source, as_json, as_name)
+        return
+    record = Record.load(source)
+    if record.game == "album":
+        raise CompanionError(f"{source} is a copy of an album's record. Name the album's folder.")
+    if as_name is not None:
+        raise CompanionError(f"--as is for an album, and {source} is not one. Leave it out.")
+    game = load_game(record)
     if as_json:
         click.echo(json.dumps(game.as_json(), indent=2))
     else:
         terminal.show(game.view())
+
+
+def _names_an_album(source: Path) -> bool:
+    """Another game's record is told apart without loading the album's code."""
+    if source.name != "album.txt":
+        return os.path.isdir(source)  # noqa: PTH112  (Path raises for a name that is too long)
+    from companion.album.folder import is_album
+
+    return is_album(source)
+
+
+def _show_album(source: Path, as_json: bool, as_name: str | None) -> None:
+    from companion.album.as_json import album_json
+    from companion.album.board import board_text
+    from companion.album.machine import viewer
+    from companion.cli.album_options import opened
+
+    album = opened(source)
+    player = viewer(album.folder, album.setup, as_name)
+    if as_json:
+        click.echo(json.dumps(album_json(album, player), indent=2))
+    else:
+        terminal.say(board_text(album, player))

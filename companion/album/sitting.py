@@ -1,0 +1,151 @@
+"""A player at the prompt, for one turn.
+
+Each answer opens the album afresh under its lock and is saved at once, so a turn can stop at any
+question, and other commands and the sync can work while it waits.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from companion import terminal
+from companion.album import turn
+from companion.album.album import Album
+from companion.album.board import board_text
+from companion.album.folder import editing
+from companion.album.layout import wrapped
+from companion.album.moves import Move, Skip
+from companion.album.narration import heading, start_of_pick, story
+from companion.album.questions import Question, question, read_dice
+from companion.album.state import Phase
+from companion.album.table import SIDES, Column, described
+from companion.session import read_line
+from generators.errors import CompanionError
+
+_WORDS = """Type these at any question:
+  undo      take back your last answer (the dice stay as they fell)
+  typo 3 5  put right the real dice that you have just typed
+  skip      give up the rest of this turn
+  show      see the board
+  quit      stop for now: every answer is saved, and the turn waits for you"""
+
+
+@dataclass
+class Sitting:
+    album: Album
+    player: str
+    at_table: bool
+    follow_up: Question | None = field(default=None, init=False)
+
+    @property
+    def folder(self) -> Path:
+        return self.album.folder
+
+    @property
+    def is_on(self) -> bool:
+        return self.album.state.has_turns and self.album.state.player == self.player
+
+    def run(self) -> None:
+        """Until the turn is over, or the player leaves."""
+        terminal.say("Type help for the rules, undo after a slip, or quit to go on another day.")
+        self._act(lambda album: None, recap=True)
+        try:
+            while self.is_on:
+                asked = self.follow_up or question(self.album)
+                terminal.say("\n".join(["", *asked.lines]))
+                while not self._answered(asked, read_line(f"{asked.prompt}> ")):
+                    pass
+        except (EOFError, KeyboardInterrupt):
+            terminal.say("")
+
+    def _answered(self, asked: Question, typed: str) -> bool:
+        word, _, rest = typed.lower().partition(" ")
+        try:
+            match word if word == "typo" or not rest else "":
+                case "quit" | "q" | "exit" | "save":
+                    raise EOFError
+                case "help" | "?" | "rules":
+                    terminal.say(_help())
+                case "show" | "board":
+                    terminal.say(board_text(self.album, self.player))
+                case "undo" | "u":
+                    self._undo()
+                case "typo":
+                    dice = read_dice(rest)
+                    self._act(lambda album: turn.retype(album, self.player, dice), recap=True)
+                case "skip" | "pass":
+                    self._skip()
+                case _ if not typed and "Enter" not in asked.prompt:
+                    return False
+                case _:
+                    self._take(asked.read(typed))
+        except CompanionError as error:
+            if self.album.conflict:
+                raise
+            terminal.warn(str(error))
+            return False
+        return True
+
+    def _take(self, answer: Move | Question) -> None:
+        if isinstance(answer, Question):
+            self.follow_up = answer
+        else:
+            self._act(partial(Album.play, player=self.player, move=answer))
+
+    def _undo(self) -> None:
+        if self.follow_up:
+            self.follow_up = None
+        else:
+            self._act(lambda album: turn.undo(album, self.player), recap=True)
+
+    def _skip(self) -> None:
+        is_polish = self.album.state.phase is Phase.POLISH
+        ask = "Name no more songs in this round?" if is_polish else "Give up the rest of this turn?"
+        if read_line(f"{ask} (yes or no)> ").lower() in ("y", "yes"):
+            self._take(Skip(self.player))
+
+    def _act(self, action: Callable[[Album], None], recap: bool = False) -> None:
+        """An answer counts only if the album is still as it was when the question was put."""
+        known = self.album
+        with editing(self.folder) as album:
+            if album.conflict:
+                self.album = album
+                raise CompanionError(album.conflict)
+            has_moved = album.state != known.state
+            start = len(album.history.trail)
+            first, opening = start_of_pick(album), album.state
+            turn.carry_on(album, self.player, self.at_table)
+            is_overtaken = not recap and bool(album.new_moves)
+            if not (has_moved or is_overtaken):
+                action(album)
+                if recap and len(album.history.trail) <= start:
+                    first, opening = start_of_pick(album), album.state
+                turn.carry_on(album, self.player, self.at_table)
+        self.album, self.follow_up = album, None
+        for notice in album.notices:
+            if notice not in known.notices:
+                terminal.warn(notice)
+        if has_moved or is_overtaken:
+            terminal.warn("The album changed while you were thinking, so that answer was not used.")
+        lines = story(album, first if recap or has_moved else start, self.player)
+        if (recap or has_moved) and opening.player == self.player:
+            lines = ["", heading(album, opening), *lines]
+        if lines:
+            terminal.say("\n".join(lines))
+
+
+def _help() -> str:
+    rules = (
+        "A turn is two picks. In each you choose a song, and three dice tell you what track to add "
+        "to it. You put the first two dice on the columns that you like, and the third takes the "
+        "column that is left. A move shifts a die by one step (1 and 6 are neighbours). You make "
+        "the track afterwards, in your own time."
+    )
+    lines = [wrapped(rules)]
+    for column in Column:
+        lines.append(column.name)
+        for face in range(1, SIDES + 1):
+            cell = column.cell(face)
+            lines.append(f"  {face}  {described(cell) if cell else column.meaning(face)}")
+    return "\n".join([*lines, _WORDS])

@@ -1,0 +1,1 @@
+"""Each module here holds the `album` subcommand of its own name."""

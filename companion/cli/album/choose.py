@@ -1,0 +1,86 @@
+"""`companion album choose`."""
+
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album.album import Album
+from companion.album.costs import price, ways_to_pay, why_not_pay
+from companion.album.entries import Choice, Withdrawal
+from companion.album.moves import Pay
+from companion.album.questions import legal_song
+from companion.album.state import Phase
+from companion.cli.album_options import AS_PLAYER, FOLDER, acting
+from generators.errors import CompanionError
+
+
+@click.command(epilog='Example: companion album choose our-album "Night Bus" --for Ben --pay bonus')
+@FOLDER
+@click.argument("song", required=False)
+@AS_PLAYER
+@click.option("--for", "target", metavar="NAME", help="Whose song. Left out: the next to pick.")
+@click.option(
+    "--pay",
+    type=click.Choice(["bonus", "hidden", "magic"], case_sensitive=False),
+    help="Leave it out to see what each would cost you.",
+)
+@click.option("--withdraw", is_flag=True, help="Take back your choices that are still waiting.")
+def choose(
+    folder: Path,
+    song: str | None,
+    as_name: str | None,
+    target: str | None,
+    pay: str | None,
+    withdraw: bool,
+) -> None:
+    """Use a move to choose another player's next SONG.
+
+    You need not be there when they play. You pay only when their turn takes it in.
+    """
+    if withdraw == (song is not None):
+        raise click.UsageError("Name a song, or give --withdraw.")
+    with acting(folder, as_name) as (album, player):
+        target = target and album.setup.player(target)
+        if song is None:
+            message = _withdraw(album, player, target)
+        else:
+            message = _put_in(album, player, target, song, pay)
+    terminal.say(message)
+
+
+def _withdraw(album: Album, player: str, target: str | None) -> str:
+    own = [
+        entry
+        for entry, (mover, choice) in album.choices.items()
+        if mover == player and target in (None, choice.target)
+    ]
+    if not own:
+        raise CompanionError("No choice of yours is waiting, so there is none to withdraw.")
+    for entry in own:
+        album.enter(player, Withdrawal(entry))
+    return "Withdrawn, at no cost."
+
+
+def _put_in(album: Album, player: str, target: str | None, typed: str, way: str | None) -> str:
+    state = album.state
+    if state.phase is not Phase.ROUNDS:
+        raise CompanionError("The rounds are over, so no more songs are chosen.")
+    target = target or (state.next_player if state.player == player else state.player)
+    if target == player:
+        raise CompanionError("A move chooses another player's song. Name them with --for.")
+    song = legal_song(album, typed)
+    if way is None:
+        ways = ways_to_pay(state, player, shift=False)
+        offers = ", or ".join(f"--pay {p.value} ({price(state, player, p, target)})" for p in ways)
+        raise CompanionError(f"Add {offers}." if ways else "You have no way to pay for a move now.")
+    pay = Pay(way)
+    if reason := why_not_pay(state, player, pay, shift=False):
+        raise CompanionError(
+            f"You cannot make a {way} move: {reason}. Leave out --pay to see more."
+        )
+    album.enter(player, Choice(target, song.id, pay))
+    return (
+        f"{song.title} is put in for {target}'s next free pick.\n"
+        f"The cost, when it is played: {price(state, player, pay, target)}."
+    )

@@ -1,0 +1,47 @@
+"""`companion album deliver`."""
+
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album.cards import own_card, tell
+from companion.album.entries import Delivery
+from companion.album.folder import editing
+from companion.album.secrets import blind_with, may_see, partners
+from companion.album.tracks import copy_in
+from companion.album.words import listed, tidy
+from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
+
+
+@click.command(epilog="Example: companion album deliver our-album 3.1 --file banjo.wav")
+@FOLDER
+@click.argument("card", required=False)
+@AS_PLAYER
+@click.option("--file", type=click.Path(path_type=Path), help="The track. It is copied in.")
+@click.option("--note", default="", help="What you did, or where the track is.")
+def deliver(
+    folder: Path, card: str | None, as_name: str | None, file: Path | None, note: str
+) -> None:
+    """Mark a CARD done, with a file, a note or both.
+
+    CARD is its number (3.1 is round 3, pick 1) or its song, and may be left out if you have only
+    one open. Deliver again to replace a track: the earlier file stays in the folder.
+    """
+    if not (file or tidy(note)):
+        raise click.UsageError("Give the track with --file, or say where it is with --note.")
+    before = opened(folder)
+    player = player_of(before, as_name)
+    done = own_card(before, player, card)
+    name, size = copy_in(before, done, file) if file else ("", 0)  # slow, so before the lock
+    with editing(folder) as album:
+        album.enter(player, Delivery(done.id, done.picked_song, name, size, tidy(note)))
+    again = " again" if before.ledger.deliveries(done) else ""
+    terminal.say(f"Delivered{again}: {done.id}, on {album.song(done.song).title}.")
+    if name:
+        terminal.say(f"Copied to {album.folder / name}")
+    if waiting := blind_with(album, done):
+        terminal.say(f"It stays double blind until {listed(waiting)} can deliver too.")
+    for other in partners(album.state, done):
+        if may_see(album, other, player) and not may_see(before, other, player):
+            terminal.say(f"The blind lifts. {tell(album, other, player)}")

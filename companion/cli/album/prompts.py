@@ -1,0 +1,25 @@
+"""`companion album prompts`."""
+
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album.cards import open_cards, own_card
+from companion.album.prompt import prompt_for
+from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
+
+
+@click.command(epilog="Example: companion album prompts our-album --markdown")
+@FOLDER
+@click.argument("card", required=False)
+@AS_PLAYER
+@click.option("--markdown", is_flag=True, help="Print Markdown, to paste into a chat.")
+def prompts(folder: Path, card: str | None, as_name: str | None, markdown: bool) -> None:
+    """Show your open cards, or one CARD of yours."""
+    album = opened(folder)
+    player = player_of(album, as_name)
+    cards = [own_card(album, player, card)] if card else open_cards(album, player)
+    shown = [prompt_for(album, each) for each in cards]
+    text = "\n\n".join(prompt.markdown() if markdown else prompt.text() for prompt in shown)
+    terminal.say(text or f"{player} has no open cards.")

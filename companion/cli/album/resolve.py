@@ -1,0 +1,65 @@
+"""`companion album resolve`."""
+
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album import folder as folders
+from companion.album.machine import spare_path
+from companion.album.versions import KEPT, Version
+from companion.album.words import counted, listed
+from companion.cli.album_options import FOLDER, opened, say_what_next
+from generators.typed_text import printable
+
+
+@click.command(epilog="Example: companion album resolve our-album --keep 2")
+@FOLDER
+@click.option("--keep", type=int, metavar="N", help="Go on from this version.")
+def resolve(folder: Path, keep: int | None) -> None:
+    """Choose between versions of the record that a sync left in conflict.
+
+    It also brings back a lost or damaged record from this machine's spare copy. The versions that
+    you do not choose are set aside, never deleted.
+    """
+    folder = folders.folder_of(folder)
+    if keep is not None:
+        folders.resolve(folder, keep)
+        terminal.say(f"The album goes on from version {keep}. Any other is in {folder / KEPT}.")
+        say_what_next(opened(folder))
+        return
+    found = folders.candidates(folder)
+    if len(found) == 1 and found[0].path != spare_path(folder):
+        opened(folder)
+        terminal.say("There is no conflict.")
+        return
+    sound = [version for version in found if version.is_sound]
+    shared = min((one.moves_shared_with(other) for one in sound for other in sound), default=0)
+    if len(sound) > 1:
+        terminal.say(f"The versions share their first {counted(shared, 'move')}.")
+    for number, version in enumerate(found, 1):
+        name = "this machine's spare copy" if version.path == spare_path(folder) else version.name
+        terminal.say(f"{number}. {printable(name)}\n   {_account(version, sound, shared)}")
+    terminal.say(
+        "Agree on one, and let only one player choose it. Moves that only another version has\n"
+        "must be made again: seeded dice will fall the same. Deliveries and ballots all stay.\n"
+        f"To choose: {folders.command('album resolve', folder)} --keep N"
+    )
+
+
+def _account(version: Version, sound: list[Version], shared: int) -> str:
+    """Who moved and when, but never what: the moves may be secret."""
+    from companion.album.notation import read_line
+
+    if not version.is_sound:
+        return "Damaged or still syncing, so it cannot be chosen."
+    state, record = version.history.state, version.record
+    own = [read_line(line.text, state.setup) for line in record.moves[shared:]]
+    facts = [f"Round {state.round}, with {counted(len(state.cards), 'card')}."]
+    if own:
+        players = listed(list(dict.fromkeys(played.player for played in own)))
+        facts.append(f"{counted(len(own), 'move')} more, by {players}, up to {own[-1].day}.")
+    names = dict.fromkeys(name for other in sound for name in other.record.headers)
+    if differ := [n for n in names if any(o.record.header(n) != record.header(n) for o in sound)]:
+        facts.append(f"Its settings differ: {', '.join(differ)}.")
+    return " ".join(facts)

@@ -1,0 +1,55 @@
+"""`companion album song`."""
+
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album.entries import SongFacts
+from companion.album.songs import Facts, Song, relative
+from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened
+from generators.errors import CompanionError
+from generators.typed_text import printable
+
+
+@click.command(epilog='Example: companion album song our-album 7 --title "Night Bus" --key Am')
+@FOLDER
+@click.argument("typed", metavar="SONG")
+@AS_PLAYER
+@click.option("--title", help="A new title. The song keeps its number and its history.")
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, readable=False, path_type=Path),
+    help="Where the demo is now. Give it twice for audio and MIDI.",
+)
+@click.option("--key", metavar="KEY", help='Such as Bb, F#m or "D dorian".')
+@click.option("--tempo", metavar="BPM", help="Quarter notes a minute.")
+@click.option("--meter", metavar="METER", help="Such as 3/4.")
+@click.option("--chords", metavar="CHART", help='Such as "Am | F | C G | E7".')
+def song(
+    folder: Path, typed: str, as_name: str | None, files: tuple[Path, ...], **given: str | None
+) -> None:
+    """Rename or relink a SONG, or give its key, tempo, meter and chords.
+
+    SONG is its number or title. An empty value, as in --key "", forgets that fact.
+    """
+    if not files and set(given.values()) == {None}:
+        _say(opened(folder).find_song(typed))
+        return
+    with acting(folder, as_name) as (album, player):
+        number = album.find_song(typed).id
+        links = tuple(relative(file, album.folder) for file in files)
+        facts = Facts(files=links or None, **given).checked()
+        for other in album.songs:
+            if other.id != number and other.title.casefold() == (facts.title or "").casefold():
+                raise CompanionError(f"Song {other.id} has that title. Choose another.")
+        album.enter(player, SongFacts(number, facts))
+    _say(album.song(number))
+
+
+def _say(known: Song) -> None:
+    terminal.say(f"{known.id}. {known.title}")
+    for line in filter(None, (known.facts_line, known.chords, *known.files)):
+        terminal.say(f"   {printable(line)}")

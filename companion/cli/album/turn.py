@@ -1,0 +1,46 @@
+"""`companion album turn`."""
+
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album.folder import command
+from companion.album.setup import Dice
+from companion.album.sitting import Sitting
+from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from generators.errors import CompanionError
+
+
+@click.command(epilog="Example: companion album turn our-album --as Ana")
+@FOLDER
+@AS_PLAYER
+@click.option("--table/--seeded", default=None, help="Roll real dice and type them, or do not.")
+def turn(folder: Path, as_name: str | None, table: bool | None) -> None:
+    """Take your turn, or go on with it.
+
+    It asks one thing at a time, and saves every answer at once.
+    """
+    album = opened(folder)
+    if album.conflict:
+        raise click.exceptions.Exit(1)  # the notice has said why
+    if not album.state.has_turns:
+        say_what_next(album)
+        return
+    player = player_of(album, as_name)
+    if player != album.state.player:
+        raise CompanionError(
+            f"It is {album.state.player}'s turn, and you are {player}. "
+            "If they have played, let the folder sync.\n"
+            f"To choose their next song: {command('album choose', album.folder)} SONG"
+        )
+    sitting = Sitting(album, player, album.setup.dice is Dice.TABLE if table is None else table)
+    sitting.run()
+    if sitting.is_on:
+        terminal.say(f"Saved. To go on: {command('album turn', album.folder)}")
+        return
+    terminal.say("\nYour turn is over.")
+    say_what_next(sitting.album)
+    terminal.say(f"Your cards again:     {command('album prompts', album.folder)}")
+    terminal.say(f"When a track is done: {command('album deliver', album.folder)} CARD --file FILE")
+    terminal.say(f"After a slip:         {command('album undo', album.folder)}")

@@ -1,0 +1,102 @@
+"""`companion album vote`."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from companion import terminal
+from companion.album.album import Album
+from companion.album.board import dots
+from companion.album.folder import editing
+from companion.album.layout import wrapped
+from companion.album.setup import BonusVotes
+from companion.album.state import Phase
+from companion.album.vote import MOST_TO_A_SONG, POINTS, ballot_of
+from companion.album.words import counted
+from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from companion.session import read_line
+from generators.errors import CompanionError
+
+
+@click.command(epilog='Example: companion album vote our-album 3=2 7=2 "Night Bus=1"')
+@FOLDER
+@click.argument("given", metavar="[SONG=POINTS]...", nargs=-1)
+@AS_PLAYER
+@click.option("--abstain", is_flag=True, help="Hand in an empty ballot.")
+def vote(folder: Path, given: tuple[str, ...], as_name: str | None, abstain: bool) -> None:
+    """Cast your secret ballot. With no points given, it asks.
+
+    You may vote again until the last ballot is in.
+    """
+    if abstain and given:
+        raise click.UsageError("Give points or --abstain, not both.")
+    album = opened(folder)
+    _check_open(album)
+    player = player_of(album, as_name)
+    points = _with(album, {}, given) if given or abstain else _asked(album, player)
+    if points is None:
+        terminal.say("\nNo ballot was cast.")
+        return
+    with editing(folder) as album:
+        _check_open(album)
+        album.enter(player, ballot_of(album.state, player, points))
+    terminal.say(f"{player}'s ballot is in, with {counted(sum(points.values()), 'point')}.")
+    if album.phase is Phase.VOTE:
+        terminal.say(f"Still to vote: {', '.join(album.waiting_for)}.")
+    else:
+        say_what_next(album)
+
+
+def _check_open(album: Album) -> None:
+    if album.phase is Phase.DONE:
+        raise CompanionError("Every ballot is in. To change the list, use 'album tracklist --set'.")
+    if album.phase is not Phase.VOTE:
+        raise CompanionError("The vote comes after the polish round. Play on with 'album turn'.")
+
+
+def _with(album: Album, points: dict[int, int], items: Iterable[str]) -> dict[int, int]:
+    given: dict[int, int] = {}
+    for item in items:
+        is_numbers = re.fullmatch(r"(\s*\d+\s*[=:]\s*\d+[\s,;]*)+", item)
+        for part in re.findall(r"\d+\s*[=:]\s*\d+", item) if is_numbers else [item]:
+            if not (match := re.fullmatch(r"(.+?)\s*[=:\s]\s*(\d{1,3})", part.strip())):
+                raise CompanionError("Give a song and its points, like 7=2.")
+            song = album.find_song(match[1])
+            if song.id in given:
+                raise CompanionError(f"{song.title} is named twice. Give its points once.")
+            given[song.id] = int(match[2])
+    return {song: number for song, number in (points | given).items() if number}
+
+
+def _asked(album: Album, player: str) -> dict[int, int] | None:
+    """None if the player leaves."""
+    state, bonus = album.state, album.state.bonus[player]
+    for song in album.songs:
+        terminal.say(f"{song.id:4} {dots(state, song.id)} {song.title}")
+    free = ", which may go past that cap" * (album.setup.bonus_votes is BonusVotes.FREE)
+    terminal.say(
+        wrapped(
+            f"{player}, you have {POINTS} points, at most {MOST_TO_A_SONG} to a song, and "
+            f"{counted(bonus, 'bonus point')}{free}. Type a song and its points, like 7=2 "
+            "(7=0 takes them back). Type done to cast the ballot, or quit."
+        )
+    )
+    points: dict[int, int] = {}
+    with suppress(EOFError, KeyboardInterrupt):
+        while (typed := read_line(f"{POINTS + bonus - sum(points.values())} left> ")) != "quit":
+            if typed.lower() == "done" and points:
+                return points
+            try:
+                if typed.lower() == "done":
+                    raise CompanionError("Give some points first, or quit and use --abstain.")
+                more = _with(album, points, filter(None, [typed]))
+                ballot_of(state, player, more)
+                points = more
+                spread = ", ".join(f"{album.song(song).title} {n}" for song, n in points.items())
+                terminal.say(wrapped(spread or "empty", "Your ballot: "))
+            except CompanionError as error:
+                terminal.warn(str(error))
+    return None
