@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from generators.chords import Chord, ChordChange
@@ -36,7 +37,7 @@ def perform(score: Score, humanize: bool = False) -> Performance:
     channels = _channels(parts)
     played = played_notes(score, parts, channels, humanize)
     tracks = tuple(
-        Track.of(part.name, notes, _set_up(channel, part.sound))
+        replace(Track.of(part.name, notes, _set_up(channel, part.sound)), role=part.role)
         for part, channel, notes in zip(parts, channels, played, strict=True)
         if notes
     )

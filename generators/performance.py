@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from generators.chords import ChordChange
 from generators.messages import ends_note, note_off, note_on, starts_note
 from generators.meter import Meter
 from generators.pitch import Key
+from generators.score import Role
 
 MICROSECONDS_A_MINUTE = 60_000_000
 
@@ -70,6 +71,8 @@ class Track:
     name: str
     events: tuple[Event, ...]
     """In the order in which they are sent."""
+    role: Role | None = field(default=None, compare=False)
+    """Known where the track was performed from a score. A file has only the name to go by."""
 
     @classmethod
     def of(cls, name: str, notes: Iterable[PlayedNote], others: Iterable[Event] = ()) -> Track:
