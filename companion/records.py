@@ -150,7 +150,7 @@ class Record:
         moves = []
         for number, raw in enumerate(self.lines, 1):
             text = _unescaped(printable(_COMMENT.sub("", single_spaced(raw))))
-            if match := _HEADER.fullmatch(text):
+            if (match := _HEADER.fullmatch(text)) and not _is_players_move(match, headers):
                 name = re.sub("[ _-]+", "-", match[1].lower())
                 if name in headers and headers[name].text.lower() != match[2].lower():
                     raise CompanionError(
@@ -161,6 +161,13 @@ class Record:
             elif text:
                 moves.append(Line(number, text))
         return headers, moves
+
+
+def _is_players_move(line: re.Match[str], headers: dict[str, Line]) -> bool:
+    """People write who moved as they would in a script: "Ana: 4/4 qA qB hC"."""
+    players = headers["players"].text.lower() if "players" in headers else ""
+    movers = {"end", *(name.strip() for name in re.split("[,;]", players))}
+    return bool(players) and line[1].lower() in movers and " " in line[2]
 
 
 def is_vacant(path: Path) -> bool:

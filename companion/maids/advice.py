@@ -32,10 +32,6 @@ def menu(table: Table, seat: int, plays: list[Organize]) -> list[Organize]:
     return [play for _, play in sorted(ranked, key=lambda item: item[0])]
 
 
-def points_for(table: Table, seat: int, play: Organize) -> int:
-    return table.after(seat, play).points(seat) - table.points(seat)
-
-
 def news(made: list[Made], table: Table) -> list[str]:
     """A sentence for each turn. A card from the Mystery pile is not named."""
     lines: list[str] = []
@@ -54,7 +50,7 @@ def news(made: list[Made], table: Table) -> list[str]:
 
 def reasons(sight: Sight, action: Action) -> str:
     if not isinstance(action, Draw):
-        points = counted(points_for(sight.table, sight.seat, action), "point")
+        points = counted(sight.table.points_for(sight.seat, action), "point")
         if isinstance(action, Replace):
             return f"The Teamwork card scores {points}, and you get the rest."
         if isinstance(action, ClaimChord):

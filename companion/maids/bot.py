@@ -44,7 +44,7 @@ def best_action(sight: Sight) -> Action:
 def gain(table: Table, seat: int, play: Organize) -> int:
     """What a play adds to the score, with the cards that no longer count against it."""
     cards = 0 if isinstance(play, Replace) else len(spent(play))
-    return table.after(seat, play).points(seat) - table.points(seat) + cards
+    return table.points_for(seat, play) + cards
 
 
 def best_play_with(sight: Sight, card: Card) -> Organize | None:

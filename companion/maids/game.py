@@ -15,7 +15,6 @@ from companion.maids.settings import SETTING_HEADERS, Settings
 from companion.maids.table import Chord, Claim, Table
 from companion.records import Record
 from generators.brief import Phrase, Stack, TableBrief, Voice
-from generators.errors import CompanionError
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -81,9 +80,7 @@ class Maids:
 
 
 def load(record: Record) -> Maids:
-    settings = Settings.of(record)
-    _refuse_moves_that_look_like_headers(record, settings)
-    state, history = State.new(settings, _is_real(record)), []
+    state, history = State.new(Settings.of(record), _is_real(record)), []
     for line in record.moves:
         with record.reading(line):
             history.append(Made(*read_move(line.text, state)))
@@ -114,15 +111,6 @@ def _is_real(record: Record) -> bool:
     unseeded = seed_of(record) is None
     undealt = bool(record.moves) and words_of(record.moves[0].text)[:1] != ["deal"]
     return has_real_deck(record) or (unseeded and undealt)
-
-
-def _refuse_moves_that_look_like_headers(record: Record, settings: Settings) -> None:
-    for name in (*settings.players, "end"):
-        header = "-".join(name.lower().split())
-        words = words_of(record.header(header) or "")
-        if len(words) > 1 and header not in ("title", *HEADERS):
-            with record.reading_header(header):
-                raise CompanionError(f"a move has no colon. Remove the one after '{name}'.")
 
 
 def _as_json(claim: Claim) -> dict[str, Any]:

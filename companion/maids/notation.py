@@ -77,17 +77,18 @@ def read_move(text: str, state: State) -> tuple[int, Move]:
         return seat, _end(rest, players) if state.real else End(())
     if word == "draw":
         return seat, Draw(MYSTERY) if state.real else read_draw(rest, state)
-    meter = _METER.fullmatch(word)
-    if not meter and word not in ("chord", "bar", "replace"):
+    if not _is_play(word):
+        if named is None and any(map(_is_play, rest)) and not as_card(word):
+            who = ", ".join(players)
+            raise CompanionError(f"'{text.split()[0][:24]}' is not playing. The players are {who}.")
         example = f"{players[0]} 4/4 qA qB hC" if state.real else "4/4 qA qB hC"
-        who = f" The players are {', '.join(players)}." if state.real and named is None else ""
         raise CompanionError(
             f"'{text[:40]}' is not a move. Write a meter, chord, bar or replace, and then the "
-            f"cards: '{example}'.{who}"
+            f"cards: '{example}'."
         )
     if state.real and named is None:
         raise CompanionError(f"who played it? Put the name first: '{players[0]} {text[:40]}'.")
-    if meter:
+    if meter := _METER.fullmatch(word):
         beats = int(meter[1]) if meter[2] == "4" else 0
         return seat, ClaimMeter(beats, *_measure(rest, beats))
     if word == "chord":
@@ -115,6 +116,10 @@ def read_draw(words: list[str], state: State) -> Draw:
     if len(places) > 1:
         raise CompanionError(f"{cards[0]} lies at {' and '.join(map(str, places))}. Say which.")
     return Draw(places[0], cards[0])
+
+
+def _is_play(word: str) -> bool:
+    return word in ("chord", "bar", "replace") or bool(_METER.fullmatch(word))
 
 
 def _measure(words: list[str], beats: int) -> tuple[Cards, bool]:

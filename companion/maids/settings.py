@@ -22,8 +22,10 @@ SETTING_HEADERS = ("players", "copies", "mess", "rise", "meter-points")
 
 _BOT = re.compile(r"(?i)bot ?\d*")
 _GAME_WORDS = re.compile(
-    r"(?i)deal|draw|mystery|m|mess|chord|replace|end|listen|slow|loop|hint|[#\d/]+"
+    r"(?i)deal|draw|mystery|m|mess|chord|bar|replace|end|listen|slow|loop|hear|hint|[\d/]+"
 )
+_HEADERS = ("title", "key", "style", "take", "players", "meter-points")
+"""Those with several words after them, which "Key: ..." could not be told from."""
 
 
 class Layout(Enum):
@@ -86,8 +88,8 @@ def _check_name(name: str, names: list[str]) -> None:
         raise CompanionError(f"a name has at most {LONGEST_NAME} letters. Shorten '{name[:40]}'.")
     if re.search("[:：#]", name):
         raise CompanionError(f"a name cannot hold ':' or '#'. Write '{name}' another way.")
-    if _GAME_WORDS.fullmatch(first) or (as_card(first) and first == name):
-        raise CompanionError(f"'{name}' would be read as a move or a card. Choose another name.")
+    if _GAME_WORDS.fullmatch(first) or as_card(name) or name.lower() in _HEADERS:
+        raise CompanionError(f"'{name}' means something in the game. Choose another name.")
     if sum(other.casefold() == name.casefold() for other in names) > 1:
         raise CompanionError(f"two players are called {name}. Tell them apart, as in '{name} B'.")
 

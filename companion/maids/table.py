@@ -92,6 +92,16 @@ class Table:
         claimed = sum(self.worth(claim) for claim in self.claims if claim.seat == seat)
         return claimed + TEAMWORK_POINTS * self.teamwork.count(seat)
 
+    def points_for(self, seat: int, play: Organize) -> int:
+        """What a legal play adds to its player's points."""
+        if isinstance(play, ClaimChord):
+            return CHORD_POINTS[len(play.cards)]
+        if isinstance(play, ClaimMeter):
+            return self.worth(Meter(seat, play.beats, (play.measure,), play.repeat))
+        if isinstance(play, AddBar):
+            return self.worth(self._extended(seat, play)) - self.worth(self.claim(play.number))
+        return TEAMWORK_POINTS
+
     def plays(self, seat: int, hand: Cards) -> Iterator[Organize]:
         """Every way in which a hand can organize."""
         repeats = (False, True) if REPEAT in hand else (False,)

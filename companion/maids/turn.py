@@ -101,7 +101,8 @@ class MaidsTurn:
                 Text(f"{'':11}Nothing to claim yet. Draw by number, or m for Mystery.", "dim")
             )
         guarded = people > 1 and not self.open_hands
-        return Secret(tidy(rows), state.settings.players[state.seat] if guarded else None)
+        owner = state.settings.players[state.seat] if guarded else None
+        return Secret(tidy(rows), owner, hearing.WORDS)
 
     def help(self) -> RenderableType:
         return Text(advice.help_text(self.game.state.settings, self.game.state.real))
@@ -160,7 +161,7 @@ class MaidsTurn:
             Text.assemble(
                 (f"{number:>10}", "bold cyan"),
                 f" {play!s:<44}",
-                (f" {counted(advice.points_for(table, seat, play), 'point')}", "dim"),
+                (f" {counted(table.points_for(seat, play), 'point')}", "dim"),
             )
             for number, play in list(self.plays.items())[:most]
         ]
@@ -180,7 +181,7 @@ class MaidsTurn:
         seat = len(table.settings.players) if seat is None else seat
         plays = [] if table.all_claimed else advice.menu(table, seat, list(table.plays(seat, hand)))
         rows = [
-            Text(f"  {play!s:<44} {counted(advice.points_for(table, seat, play), 'point')}")
+            Text(f"  {play!s:<44} {counted(table.points_for(seat, play), 'point')}")
             for play in plays[:_PLAYS_SHOWN]
         ]
         return tidy(rows or [Text("Those cards can claim nothing yet.")])

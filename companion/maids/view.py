@@ -110,18 +110,19 @@ def _left_to_claim(table: Table) -> Text:
 
 
 def _mess(mess: Mess, mystery: int) -> list[Text]:
-    pile = Text.assemble(("m", "bold cyan"), f" Mystery ({mystery})") if mystery else Text()
-    if mess.layout is Layout.HEAP:
-        title = Text.assemble(("Mess       ", "bold"), "take a card in [ ] by its number   ", pile)
-        return [title, *_heap(mess)]
-    row = Text.assemble(("Mess       ", "bold"))
-    for place, card in mess.uncovered.items():
-        row += Text.assemble((str(place), "bold cyan"), " ", _card(card), "   ")
-    return [row + pile]
+    """What can be drawn, each with what to type for it."""
+    offers = {str(place): _card(card) for place, card in mess.uncovered.items()}
+    offers |= {"m": Text(f"Mystery ({mystery})")} if mystery else {}
+    rows = [Text.assemble(("Mess".ljust(_LABEL), "bold"))]
+    for key, offer in offers.items():
+        if rows[-1].cell_len + len(key) + offer.cell_len >= WIDTH:
+            rows.append(Text(" " * _LABEL))
+        rows[-1] += Text.assemble((key, "bold cyan"), " ", offer, "   ")
+    return [*_heap(mess), *rows] if mess.layout is Layout.HEAP else rows
 
 
 def _heap(mess: Mess) -> list[Text]:
-    """From the top layer down. A covered card can be seen, but not yet taken."""
+    """From the top layer down. Only a card in brackets is uncovered."""
     layers: dict[int, Text] = {}
     for spot, card in mess.lying:
         row = layers.setdefault(spot.layer, Text())
@@ -131,10 +132,7 @@ def _heap(mess: Mess) -> list[Text]:
             row.append(f" {name}", "dim")
         else:
             row.append(f"[{name}]", f"bold {_STYLES.get(card.kind, '')}")
-    numbers = Text()
-    for place in mess.uncovered:
-        numbers.append(f"{'':{_HEAP_PLACE * place + 1 - numbers.cell_len}}{place}", "bold cyan")
-    return [*reversed(layers.values()), numbers]
+    return list(reversed(layers.values()))
 
 
 def _verdict(state: State) -> Text:

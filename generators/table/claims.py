@@ -1,7 +1,8 @@
 """Claims as written notes: the cards' own letters and lengths, and an instrument for each seat."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 from generators.brief import Figure, Phrase, Stack, TableBrief, climb
 from generators.chords import Chord, ChordChange, Quality
@@ -38,6 +39,8 @@ class Strain:
     repeat: bool = False
     chords: tuple[ChordChange, ...] = ()
     """Those of a claimed chord. A phrase's are still to be found."""
+    rests: tuple[range, ...] = ()
+    """The ticks of each rest card."""
 
     @property
     def length(self) -> int:
@@ -66,7 +69,12 @@ def strain(claim: Phrase | Stack, meter: Meter) -> Strain:
         for bar, measure in enumerate(claim.measures)
         for note in later(_measure(measure, meter), bar * meter.ticks())
     )
-    return Strain((meter,) * len(claim.measures), tuple(notes), claim.repeat)
+    figures = [figure for measure in claim.measures for figure in measure]
+    ticks = pairwise(accumulate((figure.beats * QUARTER for figure in figures), initial=0))
+    rests = (
+        range(*span) for span, figure in zip(ticks, figures, strict=True) if not figure.letters
+    )
+    return Strain((meter,) * len(claim.measures), tuple(notes), claim.repeat, rests=tuple(rests))
 
 
 def meter_of(phrase: Phrase) -> Meter:
@@ -74,7 +82,12 @@ def meter_of(phrase: Phrase) -> Meter:
 
 
 def later(notes: Sequence[Note], ticks: int) -> list[Note]:
-    return [replace(note, start=note.start + ticks) for note in notes]
+    return [note.later(ticks) for note in notes]
+
+
+def moved_on(spans: Sequence[range], by: int) -> list[range]:
+    """Bars or ticks, so much later."""
+    return [range(span.start + by, span.stop + by) for span in spans]
 
 
 def part_names(brief: TableBrief, taken: Collection[str]) -> list[str]:

@@ -15,7 +15,7 @@ from generators.meter import QUARTER, Meter
 from generators.options import LONGEST_SONG_SECONDS, SongOptions
 from generators.score import STRAIGHT, Advice, Part, Repeat, Role, Score, Section, SectionKind
 from generators.table import vamp as vamps
-from generators.table.claims import SOUNDS, part_names
+from generators.table.claims import SOUNDS, moved_on, part_names
 from generators.table.setting import VAMP, Setting, setting_of
 from generators.table.stretch import Stretch
 from generators.table.verses import intro, verses
@@ -91,7 +91,7 @@ def _vamp_bars(setting: Setting, vamp: vamps.Vamp, other_ticks: int) -> int:
 def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
     meters: list[Meter] = []
     chords: list[ChordChange] = []
-    sections, repeats, placed, tick = [], [], [], 0
+    sections, repeats, rests, placed, tick = [], [], [], [], 0
     seen: Counter[SectionKind] = Counter()
     for stretch in stretches:
         first = len(meters)
@@ -104,7 +104,8 @@ def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
         bars, name = range(first, first + len(stretch.meters)), _title(stretch, seen[stretch.kind])
         open_bars = tuple(first + bar for bar in stretch.open_bars)
         sections.append(Section(name, stretch.kind, bars, advice, open_bars))
-        repeats += [Repeat(range(first + r.start, first + r.stop)) for r in stretch.repeats]
+        repeats += map(Repeat, moved_on(stretch.repeats, first))
+        rests += moved_on(stretch.rests, tick)
         placed.append((tick, stretch.playing))
         meters += stretch.meters
         chords += own
@@ -124,6 +125,7 @@ def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
         sections=tuple(sections),
         chords=tuple(chords),
         repeats=tuple(repeats),
+        rests=tuple(rests),
         swing=STRAIGHT if setting.options.straight else setting.style.swing,
         style=setting.style.name,
     )

@@ -21,6 +21,7 @@ class Stretch:
     """What to try, for whoever plays along."""
     player: str = ""
     repeats: Sequence[range] = ()
+    rests: Sequence[range] = ()
     open_bars: Sequence[int] = ()
 
     @property

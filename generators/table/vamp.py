@@ -89,7 +89,7 @@ def usual_bars(vamp: Vamp) -> int:
 
 def ending(setting: Setting, vamp: Vamp) -> Stretch:
     """The call once more, the chord that leads home, and the tonic."""
-    kind, bar, key = SectionKind.OUTRO, vamp.meter.ticks(), setting.key
+    kind, bar = SectionKind.OUTRO, vamp.meter.ticks()
     opening = cycled(vamp.loop, CALL_BARS)
     leading = _leading_home(opening[-1][-1], setting)
     lead = [*vamp.call, *_way_home(vamp, leading, setting)] if vamp.call else []
@@ -99,8 +99,7 @@ def ending(setting: Setting, vamp: Vamp) -> Stretch:
     band = joined([(0, play(groove, setting.style)), (last, last_chord(close, setting.style))])
     meters = [vamp.meter] * ENDING_BARS
     chords = chord_changes((*opening, (leading,), (setting.home,)), meters)
-    tonic = key.tonic.transposed(setting.fifths)
-    idea = f"Everyone joins in. Count the bars, and land together on {tonic} in the fourth."
+    idea = "Everyone joins in. Count the bars, and land together on the tonic in the fourth."
     return Stretch(kind, meters, chords, band | {LEAD: lead}, idea)
 
 

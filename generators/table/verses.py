@@ -13,7 +13,7 @@ from generators.harmony.motion import is_home
 from generators.meter import Meter
 from generators.score import Note, SectionKind
 from generators.style import Intensity
-from generators.table.claims import Strain, later
+from generators.table.claims import Strain, later, moved_on
 from generators.table.setting import Setting
 from generators.table.stretch import Stretch
 
@@ -76,7 +76,7 @@ def _with_chords(setting: Setting, strains: Sequence[Strain]) -> list[Strain]:
     if take > 1 and (away := [chord for chord in chords if not is_home(chord, setting.key)]):
         shunned = (setting.seed / "shunned").pick(away, take)
         chords = tuple(chord for chord in chords if chord != shunned)
-    found = harmonise(notes, setting.key, chords, [*places, lines[-1]], lines).changes
+    found = harmonise(notes, setting.key, chords, [*places, lines[-1]], lines)
     return [
         replace(strain, chords=strain.chords or _between(found, start, stop))
         for strain, (start, stop) in zip(strains, pairwise(_starts(strains)), strict=True)
@@ -103,7 +103,7 @@ def _end_to_end(strains: Sequence[Strain]) -> tuple[list[Meter], list[Note], lis
 
 
 def _as_played(strains: Sequence[Strain], written: Playing, player: str) -> Stretch:
-    """With the repeats taken, by the band too. It holds no note from one strain into the next."""
+    """With the repeats taken, by the band too, whose patterns start anew with each chord."""
     passes: list[Strain] = []
     shares, repeats = [], []
     for strain, (start, stop) in zip(strains, pairwise(_starts(strains)), strict=True):
@@ -120,4 +120,6 @@ def _as_played(strains: Sequence[Strain], written: Playing, player: str) -> Stre
     counted = ", ".join(f"{meter}{grouping(meter)}" for meter in dict.fromkeys(meters))
     idea = f"Clap the rhythm first, counting {counted}. Then play it along, and keep the rests."
     playing = joined(zip(_starts(passes), shares, strict=False))
-    return Stretch(SectionKind.VERSE, meters, chords, playing, idea, player, repeats)
+    placed = zip(_starts(passes), passes, strict=False)
+    rests = [rest for start, strain in placed for rest in moved_on(strain.rests, start)]
+    return Stretch(SectionKind.VERSE, meters, chords, playing, idea, player, repeats, rests)
