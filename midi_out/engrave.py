@@ -57,7 +57,7 @@ class Engraver:
 
     def glyphs(self) -> str:
         """To be put in the page once, after all its lines are engraved."""
-        shapes = "".join(tostring(glyph, "unicode") for glyph in self._glyphs.values())
+        shapes = "".join(tostring(glyph, "unicode") for _, glyph in sorted(self._glyphs.items()))
         return f'<svg width="0" height="0" aria-hidden="true"><defs>{shapes}</defs></svg>'
 
     @staticmethod
@@ -106,6 +106,9 @@ def _for_verovio(sheet: Element) -> Element:
         kind.set("text", with_signs(kind.get("text", "")))
     for bracket in sheet.iter("bracket"):  # it would be drawn above, away from its word below
         bracket.tag, bracket.attrib = "dashes", {"type": bracket.attrib["type"], "number": "1"}
+    for mark in sheet.iter("rehearsal"):  # the box is measured for Latin letters only
+        if not (mark.text or "").isascii():
+            mark.set("enclosure", "none")
     for attributes in sheet.iter("attributes"):
         attributes[:] = [child for child in attributes if child.tag != "measure-style"]
     return sheet

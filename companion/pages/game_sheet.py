@@ -112,7 +112,7 @@ def _players(players: Sequence[dict[str, Any]]) -> str:
         for player in players
     )
     head = '<th>Player</th><th>Claims</th><th class="number">Teamwork</th><th class="number">Score'
-    return f"<table><tr>{head}</th></tr>{rows}</table>" if rows else ""
+    return f"<table><thead><tr>{head}</th></tr></thead>{rows}</table>" if rows else ""
 
 
 def _claim(claim: dict[str, Any]) -> str:

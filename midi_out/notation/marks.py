@@ -50,7 +50,8 @@ def mark_bar(measure: stream.Measure, bar: Bar, before: Bar | None, starts_line:
 
 
 def mark_parts(part: stream.Part, notes: Sequence[Placed], score: Score, colour: str) -> None:
-    """Bracket the hook within the melody; or, where players take turns, name each."""
+    """Bracket the hook within the melody; or, where players take turns, name each
+    whose section mark does not."""
     hooks = [each for each in score.parts if each.role is Role.HOOK]
     has_one_hook = len(hooks) == 1 and bool(score.notes(Role.LEAD))
     for _, together in groupby(notes, lambda placed: (placed[0].section, id(placed[2].part))):
@@ -58,8 +59,9 @@ def mark_parts(part: stream.Part, notes: Sequence[Placed], score: Score, colour:
         bar, measure, sign, first = run[0]
         if not sign.part or sign.part.role is not Role.HOOK or not bar.section:
             continue
-        if sign.part.name not in bar.section.name:
-            measure.insert(quarters(sign.ticks.start), _cue(plain(sign.part.name)))
+        if sign.part.name in bar.section.name:
+            continue
+        measure.insert(quarters(sign.ticks.start), _cue(plain(sign.part.name)))
         if has_one_hook and len(run) > 1:
             bracket = spanner.Line(first, run[-1][3], tick="up")
             bracket.placement = "below"

@@ -38,7 +38,8 @@ def fill(
         _fill_silence(measure, bar, middle_line)
     notes = []
     for sign in signs:
-        written: note.GeneralNote = note.Rest()
+        # Unless told, music21 searches the whole part for each rest's meter.
+        written: note.GeneralNote = note.Rest(fullMeasure=False)
         if sign.pitches:
             written = _note(sign)
             notes.append((sign, written))

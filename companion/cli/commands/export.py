@@ -12,9 +12,10 @@ import click
 from companion.cli.parsed_option import parsed_option
 from companion.cli.song_options import song_options
 from companion.exporting import Export, format_of
-from companion.song_flags import SongFlags
+from companion.song_flags import NO_FLAGS, SongFlags
 from companion.sources import Source
 from companion.terminal import console, say, warn
+from generators.errors import CompanionError
 from generators.typed_text import printable
 
 if TYPE_CHECKING:
@@ -41,6 +42,9 @@ def _horn(text: str) -> Horn:
 @click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
 @click.option("--soundfont", type=_PATH, metavar="FILE", help="Render a .wav with FluidSynth.")
 @parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
+@click.option(
+    "--as", "as_name", metavar="NAME", help="Put this player's secrets on an album's page."
+)
 @song_options
 def export(
     path: Path,
@@ -48,23 +52,37 @@ def export(
     stems: Path | None,
     soundfont: Path | None,
     transpose_for: Horn | None,
+    as_name: str | None,
     song: SongFlags,
 ) -> None:
     """Write a game's song for a DAW, as audio, or as a lead sheet.
 
     SOURCE is a game's record. For audio it may also be a MIDI file. A lead sheet is a page to print
-    (.html), a file for a notation program (.musicxml) or a chord chart (.txt).
+    (.html), a file for a notation program (.musicxml) or a chord chart (.txt). If SOURCE is an
+    album, its board and history are written as a page.
 
     \b
     Examples:
       companion export song.txt -o song.mid --stems stems
       companion export song.txt -o song.wav --key Bb --tempo 96
       companion export song.txt -o trumpet.html --transpose-for Bb
+      companion export our-album -o album.html
     """
     if not (output or stems):
         raise click.UsageError("Name the file to write, such as -o song.mid.")
+    try:
+        source = Source.open(path, replace(song, keep=False))
+    except CompanionError:
+        from companion.album.folder import is_album  # only now, so that a song need not load it
+
+        if not is_album(path):
+            raise
+        is_for_a_song = stems or soundfont or transpose_for or song != NO_FLAGS
+        _export_album(path, None if is_for_a_song else output, as_name)
+        return
+    if as_name is not None:
+        raise CompanionError(f"--as is for an album, and {path} is not one. Leave it out.")
     is_audio = output is not None and format_of(output).is_audio
-    source = Source.open(path, replace(song, keep=False))
     job = Export(source, output, stems, soundfont, horn=transpose_for)
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()
@@ -76,6 +94,15 @@ def export(
         say(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
     if song.keep:
         say(printable(f"Kept the options and chords in {path}, where you can edit them."))
+
+
+def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
+    from companion.album.export import export_album
+
+    if not output:
+        raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
+    export_album(path, output, as_name)
+    say(printable(f"Wrote {output}."))
 
 
 def _with_progress(job: Export) -> list[Path]:

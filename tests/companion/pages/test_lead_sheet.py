@@ -1,3 +1,4 @@
+import json
 import re
 from collections import Counter
 from html.parser import HTMLParser
@@ -117,3 +118,15 @@ def test_mistakes_change_no_file(run, tmp_path, arguments, status, words):
     (tmp_path / "song.txt").write_text(SHEET, "utf-8")
     assert words in run("export", "song.txt", *arguments.split(), status=status).stderr
     assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == [SHEET]
+
+
+def test_a_game_of_meter_maids_shows_its_claims_and_no_hand(run, export):
+    run("maids", "play", "song.txt", "--players", "Ana,<i>夜", "--seed", "3", "--auto")
+    players = json.loads(run("show", "song.txt", "--json").stdout)["players"]
+    claims = [claim for player in players for claim in player["claims"]]
+    bars = [bar for claim in claims for bar in claim.get("measures") or [claim["chord"]]]
+    page = Page(export("table.html", record=None))
+    assert "<i>夜" in page.words
+    assert page.values("class").count("card") == sum(map(len, bars)) > 20
+    repeats = sum(claim.get("repeat", False) for claim in claims)
+    assert export("chart.txt", record=None).count(":|") == repeats > 0
