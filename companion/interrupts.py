@@ -3,8 +3,8 @@
 import signal
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FrameType
 
 from midi_out.ports.devices import SETTLE_SECONDS
@@ -12,12 +12,15 @@ from midi_out.transport import Transport
 
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
+Aside = Callable[[], AbstractContextManager[object]]
+
 
 @contextmanager
-def signals_posted_to(transport: Transport) -> Iterator[list[int]]:
+def signals_posted_to(transport: Transport, aside: Aside = nullcontext) -> Iterator[list[int]]:
     """Gives the signals that have stopped the music.
 
     Ctrl-C only stops the music. Any other goes on to end the program, once the block is left.
+    Ctrl-Z stops the program inside `aside`, which can hand the terminal back meanwhile.
     """
     caught: list[int] = []
 
@@ -26,7 +29,7 @@ def signals_posted_to(transport: Transport) -> Iterator[list[int]]:
         transport.post(Transport.stop)
 
     def suspend(number: int, _: FrameType | None) -> None:
-        transport.post(_suspend)
+        transport.post(lambda _: _suspend(transport, aside))
 
     handlers = dict.fromkeys(_STOPS, stop) | {"SIGTSTP": suspend}
     before = {}
@@ -46,9 +49,12 @@ def signals_posted_to(transport: Transport) -> Iterator[list[int]]:
                 signal.raise_signal(number)
 
 
-def _suspend(transport: Transport) -> None:
+def _suspend(transport: Transport, aside: Aside) -> None:
     """Ctrl-Z: fall silent first, and carry on from the same place after `fg`."""
+    was_playing = not transport.is_paused
     transport.pause()
-    time.sleep(SETTLE_SECONDS)
-    signal.raise_signal(signal.Signals["SIGSTOP"])
-    transport.resume()
+    with aside():
+        time.sleep(SETTLE_SECONDS)
+        signal.raise_signal(signal.Signals["SIGSTOP"])
+    if was_playing:
+        transport.resume()

@@ -1,6 +1,9 @@
 """What `companion ports` shows: the ports, where `play` would go, and what to do with none."""
 
-from companion.settings import LastPort
+from collections.abc import Sequence
+
+from companion.cables import cable_text
+from companion.settings import Cable, LastPort
 from generators.typed_text import printable
 from midi_out.ports.devices import Survey
 from midi_out.ports.names import Port, find_again
@@ -14,19 +17,31 @@ _ADVICE = {
 }
 
 
-def port_list(found: Survey, last: LastPort | None, usual: Port | None, platform: str) -> list[str]:
+def port_list(found: Survey, inputs: Survey, platform: str) -> list[str]:
     lines = ["MIDI ports:" if found.ports else "There are no MIDI ports."]
     for port in found.ports:
         note = "  (silent: it only passes messages on)" if port.is_through else ""
         lines.append(f"  {printable(port.name)}{note}")
     if all(port.is_through for port in found.ports):
         lines += _advice(found, platform)
-    lines.append("")
-    if last:
+    if inputs.ports:
+        lines += ["MIDI inputs, for --input:", *(f"  {printable(p.name)}" for p in inputs.ports)]
+    return lines
+
+
+def usual_output(
+    found: Survey, last: LastPort | None, usual: Port | None, cables: Sequence[Cable]
+) -> list[str]:
+    lines = []
+    if last and not cables:
         here = "" if find_again(last.port, found.ports) else ", which is not here now"
         lines.append(printable(f"You last named {_described(last)}{here}."))
     where = printable(usual.name) if usual else "the built-in synth, which needs no port"
-    lines.append(f"'companion play' will use {where}.")
+    if cables:
+        lines.append("'companion play' will use the routes you last gave:")
+        lines += [printable(f"  {cable_text(cable)}") for cable in cables]
+    else:
+        lines.append(f"'companion play' will use {where}.")
     if found.ports:
         lines.append("Try a port with 'companion ports --test NAME'.")
     return lines

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ from midi_out.files import read_file, write_file
 from midi_out.ports.names import Port
 
 FORMAT = 1
+MOST_LATENCY = 1000
+"""Milliseconds. Bluetooth speakers, the slowest of all, take about 300."""
 _SIZE_LIMIT = 1 << 20
 _WAVS_REMEMBERED = 100
 
@@ -38,22 +42,45 @@ class LastPort:
     wiring: Wiring
 
 
+class Inside(Enum):
+    """The outputs that the program makes itself, by the words for them."""
+
+    SYNTH = "synth"
+    VIRTUAL = "virtual"
+
+
+@dataclass(frozen=True)
+class Cable:
+    """One `--route`: the parts that its wiring names go to one output."""
+
+    target: Port | Inside | str
+    """A string is a port's name as it was typed."""
+    wiring: Wiring
+    latency: float | None = None
+    """How many milliseconds late the instrument sounds."""
+
+
 def settings_path() -> Path:
     folder = os.environ.get("COMPANION_HOME") or user_config_path("composition-companion", False)
     return Path(folder).expanduser() / "settings.json"
 
 
 def last_port() -> LastPort | None:
-    match _read().get("port"):
-        case {
-            "name": str(name),
-            "system": str(system),
-            "parts": list(parts),
-            "channel": None | int() as channel,
-            "programs": None | bool() as programs,
-        } if channel is None or 1 <= channel <= CHANNELS:
-            return LastPort(Port(name, system), Wiring(tuple(map(str, parts)), channel, programs))
+    match cable := _cable(_read().get("port")):
+        case Cable(Port() as port):
+            return LastPort(port, cable.wiring)
     return None
+
+
+def last_cables() -> tuple[Cable, ...]:
+    stored = _read().get("routes")
+    cables = [_cable(item) for item in stored] if isinstance(stored, list) else []
+    return tuple(filter(None, cables)) if all(cables) else ()
+
+
+def remember_cables(cables: Sequence[Cable]) -> None:
+    if tuple(cables) != last_cables():
+        _write("routes", [_stored_cable(cable) for cable in cables])
 
 
 def remember_port(last: LastPort | None) -> None:
@@ -71,6 +98,35 @@ def is_own_wav(path: Path) -> bool:
 
 def remember_wav(path: Path) -> None:
     _write("wavs", [*_wavs(), _stamp(path)][-_WAVS_REMEMBERED:])
+
+
+def _cable(stored: object) -> Cable | None:
+    if not isinstance(stored, dict):
+        return None
+    target: Port | Inside
+    match stored:
+        case {"name": str(name), "system": str(system)}:
+            target = Port(name, system)
+        case {"name": "synth" | "virtual" as word}:
+            target = Inside(word)
+        case _:
+            return None
+    match {"latency": None, **stored}:
+        case {
+            "parts": list(parts),
+            "channel": None | int() as channel,
+            "programs": None | bool() as programs,
+            "latency": None | int() | float() as latency,
+        } if (channel is None or 1 <= channel <= CHANNELS) and abs(latency or 0) <= MOST_LATENCY:
+            return Cable(target, Wiring(tuple(map(str, parts)), channel, programs), latency)
+    return None
+
+
+def _stored_cable(cable: Cable) -> dict[str, object]:
+    target = cable.target
+    assert not isinstance(target, str), "only a port that was found is remembered"
+    where = asdict(target) if isinstance(target, Port) else {"name": target.value}
+    return where | asdict(cable.wiring) | {"latency": cable.latency}
 
 
 def _wavs() -> list[object]:

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import errno
 import shutil
-import threading
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
-from queue import SimpleQueue
 from typing import TextIO
 
 from rich.cells import cell_len, set_cell_size
 
+from companion.printer import Printer
+from generators.chords import NO_CHORD, chord_at
 from generators.performance import Performance
 from generators.typed_text import printable
 from midi_out.transport import Transport
+from midi_out.transposing import moved_chord, moved_key
 
 _WIDEST_SECTION = 22
 _CHORD_WIDTH = 9
 _METER_WIDTHS = range(6, 31)
-_LAST_WORD_SECONDS = 1
 _BARS_A_PLAIN_LINE = 8
 """Without a terminal each section gets a line. Music with no sections gets one this often."""
 
@@ -34,15 +34,15 @@ class Place:
     seconds: float
 
     @classmethod
-    def at(cls, song: Performance, tick: float) -> Place:
+    def at(cls, song: Performance, tick: float, transposition: int = 0) -> Place:
         tick = max(0, min(tick, song.length - 1))
         section = bisect_right(song.markers, tick, key=lambda marker: marker.tick)
-        chord = bisect_right(song.chords, tick, key=lambda change: change.tick)
+        chord = moved_chord(chord_at(song.chords, tick), song.key, transposition)
         return cls(
             section,
             printable(song.markers[section - 1].name) if section else "",
             song.bar_at(tick) + 1,
-            song.chords[chord - 1].symbol if chord else "",
+            str(chord or NO_CHORD) if song.chords else "",
             song.seconds_at(tick),
         )
 
@@ -71,26 +71,16 @@ def status(song: Performance, place: Place, loop_pass: int | None, width: int | 
 
 
 class StatusLine:
-    """The transport's watcher. In a terminal it redraws one line, elsewhere it adds plain ones.
-
-    A thread does the writing and nothing else, because a slow or paused terminal, or a full
-    pipe, would otherwise hold up the music in mid-chord.
-    """
+    """The transport's watcher. In a terminal it redraws one line, elsewhere it adds plain ones."""
 
     def __init__(self, stream: TextIO, *, redraw: bool) -> None:
-        self._stream = stream
+        self._printer = Printer(stream)
         self._redraw = redraw
         self._shown: object = None
-        self._texts: SimpleQueue[str | None] = SimpleQueue()
-        self._fault: OSError | None = None
-        self._writer = threading.Thread(target=self._write, daemon=True)
-        self._writer.start()
 
     def __call__(self, transport: Transport) -> None:
-        if self._fault:  # a closed pipe or window: click knows to leave quietly on this error
-            raise BrokenPipeError(errno.EPIPE, "Nobody is reading") from self._fault
-        song = transport.performance
-        place = Place.at(song, transport.position)
+        song = transport.song
+        place = Place.at(song, transport.position, transport.course.transposition)
         loop_pass = transport.passes + 1 if transport.loop else None
         news: object
         if self._redraw:
@@ -100,21 +90,24 @@ class StatusLine:
         else:
             stretch = 0 if song.markers else (place.bar - 1) // _BARS_A_PLAIN_LINE
             news = (loop_pass, place.section_number, stretch)
-            text = status(song, place, loop_pass, None) + "\n"
-        if news != self._shown and self._texts.empty():
+            text = "  ".join([status(song, place, loop_pass, None), *_changes(transport)]) + "\n"
+        if self._printer.is_ready() and news != self._shown:
             self._shown = news
-            self._texts.put(text)
+            self._printer.write(text)
+
+    def say(self, message: str) -> None:
+        self._printer.write(f"{message}\n")
 
     def close(self) -> None:
         if self._redraw and self._shown:
-            self._texts.put(f"{self._shown}\n")  # once more, over the terminal's own "^C"
-        self._texts.put(None)
-        self._writer.join(_LAST_WORD_SECONDS)
+            self._printer.write(f"{self._shown}\n")  # once more, over the terminal's own "^C"
+        self._printer.close()
 
-    def _write(self) -> None:
-        try:
-            while (text := self._texts.get()) is not None:
-                self._stream.write(text)
-                self._stream.flush()
-        except OSError as fault:
-            self._fault = fault
+
+def _changes(transport: Transport) -> Iterator[str]:
+    """What practice has made of the tempo and the key."""
+    song, course = transport.song, transport.course
+    if course.speed != 1:
+        yield f"{song.tempo_at(transport.position).bpm * course.speed:.0f} bpm"
+    if semitones := course.transposition:
+        yield str(moved_key(song.key, semitones)) if song.key else f"{semitones:+} semitones"

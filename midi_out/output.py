@@ -20,13 +20,15 @@ class OutputLostError(CompanionError):
         )
 
 
-class Output(Protocol):
+class Receiver(Protocol):
+    def send(self, message: bytes) -> None:
+        """Take one whole MIDI message now, without blocking. May raise `OutputLostError`."""
+
+
+class Output(Receiver, Protocol):
     @property
     def name(self) -> str:
         """For the user's eyes: "the built-in synth", or a port's name."""
-
-    def send(self, message: bytes) -> None:
-        """Sound one whole MIDI message now, without blocking. May raise `OutputLostError`."""
 
     def is_present(self) -> bool:
         """Whether it is still there. An unplugged device may vanish without any error."""

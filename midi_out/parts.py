@@ -6,9 +6,10 @@ from typing import NamedTuple
 from generators import messages
 from generators.errors import CompanionError
 from generators.performance import Performance
+from generators.score import Role
 
-_MELODY = ("hook", "lead")
-_NOT_COMPING = (*_MELODY, "bass", "drums")
+_ROLES = {role.value: role for role in Role}
+"""A file has only its tracks' names to go by."""
 
 
 class Part(NamedTuple):
@@ -16,6 +17,7 @@ class Part(NamedTuple):
     channels: frozenset[int]
     has_notes: bool
     """A file may keep the settings of other parts in a track of their own."""
+    role: Role = Role.COMPING
 
     @property
     def is_drums(self) -> bool:
@@ -27,11 +29,13 @@ def parts_of(performance: Performance) -> tuple[Part, ...]:
     sent: dict[str, set[bytes]] = {}
     for track in performance.tracks:
         sent.setdefault(track.name, set()).update(message for _, message in track.events)
+    roles = {track.name: track.role for track in performance.tracks}
     return tuple(
         Part(
             name,
             frozenset(n for n in map(messages.channel_of, distinct) if n is not None),
             any(map(messages.starts_note, distinct)),
+            roles[name] or _ROLES.get(name.casefold(), Role.COMPING),
         )
         for name, distinct in sent.items()
     )
@@ -61,16 +65,14 @@ def find_among(parts: Sequence[Part], typed: Sequence[str]) -> list[str]:
 
 def melody_parts(parts: Iterable[Part]) -> list[str]:
     """What one voice can play: the hook and the lead, which never overlap. Empty if neither."""
-    return [name for name in part_names(parts) if name.casefold() in _MELODY]
+    return part_names(part for part in parts if part.role.is_melody)
 
 
 def _called(parts: Sequence[Part], typed: str) -> list[str]:
-    """A whole name beats part of one."""
+    """A whole name beats a role, such as comping, which beats part of a name."""
     wanted, names = typed.strip().casefold(), part_names(parts)
     if exact := [name for name in names if name.strip().casefold() == wanted]:
         return exact
-    drums = part_names(part for part in parts if part.is_drums)
-    if wanted == "comping":
-        return [name for name in names if name.casefold() not in _NOT_COMPING and name not in drums]
-    named = [name for name in names if wanted and wanted in name.casefold()]
-    return named or (drums if wanted == "drums" else [])
+    roles = {part.name: Role.DRUMS if part.is_drums else part.role for part in parts}
+    in_role = [name for name in names if roles[name].value == wanted]
+    return in_role or [name for name in names if wanted and wanted in name.casefold()]

@@ -1,47 +1,31 @@
-"""Playing a performance in time.
+"""Playing a performance in time, and steering it on beats and bar lines.
 
-The transport runs in one thread. Anything else that wants a say, be it a signal handler or a
-thread that reads keys, posts a command, which is carried out between two messages.
+The transport runs in one thread. Anything else that wants a say, such as a signal handler, posts
+a command, which is carried out when nothing is due.
 """
 
 from __future__ import annotations
 
 import math
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
 from queue import SimpleQueue
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from generators.messages import starts_note
 from generators.performance import Performance, Track
-from midi_out.cues import Cue, CueList
+from midi_out.beats import count_in, next_beat
+from midi_out.cues import ENDS, SETTINGS, CueList, Cursor
+from midi_out.desk import Desk
+from midi_out.journey import Journey, Leg
+from midi_out.midi_clock import MidiClock
 from midi_out.output import Output, OutputLostError
-from midi_out.sounding import Sounding
+from midi_out.pacing import Clock, Pacer
 
 TOO_LATE = 0.15
 """Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""
-LONGEST_SLEEP = 0.02
-"""How long a command may have to wait."""
-CHORE_INTERVAL = 0.1
-"""Seconds between looks at the outputs, and between calls to the watcher."""
-CHORE_ROOM = 0.008
-"""Chores wait for a gap of this many seconds, so that they make no note late..."""
-CHORE_PATIENCE = 1.0
-"""...but no longer than this, in music that has no gaps."""
-
-
-class Clock(Protocol):
-    def now(self) -> float: ...
-
-    def sleep(self, seconds: float) -> None: ...
-
-
-class SystemClock:
-    def now(self) -> float:
-        return time.perf_counter()  # monotonic() moves in steps of 16 ms on Windows
-
-    def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
+OUT_OF_STEP = 1.0
+"""Seconds. After a longer stall, followers get the new position and not every missed pulse."""
 
 
 class Loop(NamedTuple):
@@ -49,135 +33,310 @@ class Loop(NamedTuple):
     end: int
 
 
+@dataclass(frozen=True)
+class Course:
+    """What is played, and how. Speed and mutes change on a beat, the rest on a bar line."""
+
+    cues: CueList
+    speed: float = 1.0
+    muted: frozenset[str] = frozenset()
+    transposition: int = 0
+
+
 Command = Callable[["Transport"], None]
 
 
+def _nothing(_: Transport) -> None:
+    pass
+
+
+def _give_up(output: Output) -> None:
+    raise OutputLostError.of(output)
+
+
 class Transport:
-    """Plays each track of a performance on the output that `route` gives for it.
+    """Only `post` may be called from another thread or a signal handler."""
 
-    Only `post` may be called from another thread or a signal handler. The other methods are for
-    commands and the watcher, or for before `run`.
-    """
-
-    def __init__(
-        self, performance: Performance, route: Callable[[Track], Output], clock: Clock
-    ) -> None:
-        self.performance = performance
+    def __init__(self, cues: CueList, desk: Desk, clock: Clock) -> None:
+        self.course = self.wanted = Course(cues)
+        self.jump: int | None = None
+        """The tick to go on from at the next bar line."""
+        self.pausing = False
+        """Whether to pause on the next beat."""
         self.loop: Loop | None = None
         self.passes = 0
         """How often the loop has gone round."""
+        self.count_in = 0
+        """Bars of clicks at the start and after a pause."""
+        self.desk, self.pacer = desk, Pacer(clock)
+        self.journey, self.midi_clock = Journey(), MidiClock()
+        self.on_pass: Command = _nothing
+        """Called as the loop turns, in time to steer the next pass."""
+        self.on_bar: Command = _nothing
+        """Called on each bar line, before its first notes."""
+        self.on_loss: Callable[[Output], None] = _give_up
         self._clock = clock
-        self._outputs = [route(track) for track in performance.tracks]
-        self._cue_list = CueList(performance)
-        self._sounding = Sounding()
         self._commands: SimpleQueue[Command] = SimpleQueue()
-        self._next = 0
-        self._origin = 0.0
-        """When tick 0 was due. Every deadline counts from here, so errors cannot add up."""
-        self._paused_at: float | None = 0
+        self._watcher: Command = _nothing
+        self._leg: Leg | None = None
+        self._cursor = Cursor(cues, 0)
+        self._resting_at: int | None = 0
+        """Where the song waits, in a pause or a count-in."""
+        self._last_line = self._next_line = 0
+        self._landed: int | None = None
+        """The tick that the last jump went to."""
         self._stopped = False
-        self._chores_due = clock.now()
+        desk.seat(cues.parts)
+
+    @property
+    def song(self) -> Performance:
+        return self.course.cues.song
 
     @property
     def position(self) -> float:
         """In ticks."""
-        if self._paused_at is not None:
-            return self._paused_at
-        return min(self.performance.tick_at(self._clock.now() - self._origin), self._end)
+        return self._reached() if self._resting_at is None else self._resting_at
+
+    @property
+    def is_paused(self) -> bool:
+        return self._leg is None
+
+    @property
+    def count_left(self) -> float | None:
+        """The ticks of the count-in that are still to come, if it is running."""
+        if self._leg is None or self._resting_at is None:
+            return None
+        return self._leg.song.length - self._reached()
 
     def post(self, command: Command) -> None:
         self._commands.put(command)
 
-    def run(self, watcher: Command | None = None) -> None:
+    def run(self, watcher: Command = _nothing) -> None:
         """Play to the end or until stopped. However that comes about, nothing is left sounding.
 
-        The watcher is called some ten times a second, when there is time to spare: it may draw.
+        The watcher is called after each beat and some ten times a second, when there is time to
+        spare: it may draw.
         """
+        self._watcher = watcher
         try:
             self.resume()
             while not self._stopped:
-                if self._commands.empty():
-                    self._step(watcher)
-                else:
-                    self._commands.get()(self)
+                self._step()
         finally:
             self.pause()
 
     def stop(self) -> None:
         self._stopped = True
 
+    def steer(self, course: Course) -> None:
+        self.wanted = course
+        if self._resting_at is not None:
+            self._take_up(course)
+
+    def go_to(self, tick: int) -> None:
+        """On the next bar line, or at once if the song is waiting."""
+        if self._resting_at is None:
+            self.jump = tick
+        else:
+            self._resting_at = tick
+
     def pause(self) -> None:
-        self._paused_at = self.position
-        self._sounding.silence()
+        """At once. It returns when the last note-off has gone out."""
+        if self._leg:
+            tick = max(self.journey.tick, min(round(self._reached()), self._line - 1))
+            self.journey.tick = tick
+            self._rest(tick if self._resting_at is None else self._resting_at)
+        while (due := self.desk.delays.next_due) != math.inf:
+            self._clock.sleep(max(0, due - self._clock.now()))
+            self.desk.delays.send_next()
 
     def resume(self) -> None:
-        tick, self._paused_at = self._paused_at, None
-        if tick is not None:
-            self._chase()
-            self._origin = self._clock.now() - self.performance.seconds_at(tick)
+        self.pausing = False
+        if self._leg or (tick := self._resting_at) is None:
+            return
+        for cue in self.course.cues.settings_before(tick):
+            self.desk.play(cue)
+        self._landed = None
+        if self.count_in:
+            clicks, start = count_in(self.song, tick, self.count_in)
+            self._cursor = Cursor(CueList(clicks), start)
+            self._begin_leg(clicks, start, self._clock.now())
+        else:
+            self._enter(tick, self._clock.now())
 
-    def seek(self, tick: float) -> None:
-        playing = self._paused_at is None
-        self.pause()
-        self._paused_at = tick
-        self._next = self._cue_list.index_at(tick)
-        if playing:
-            self.resume()
+    def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
+        """For `on_bar`: play a track instead of these parts, up to a tick or the next jump."""
+        for part in parts:
+            self.desk.release(part)
+        self._cursor.cut_in(track, parts, range(self._last_line, until))
 
     @property
     def _end(self) -> int:
-        return self.loop.end if self.loop else self.performance.length
+        """Of the count-in, the loop or the song."""
+        if self._leg and self._resting_at is not None:
+            return self._leg.song.length
+        if self.loop and self._last_line < self.loop.end:
+            return self.loop.end
+        return max(self.song.length, self._last_line)
 
-    def _step(self, watcher: Command | None) -> None:
-        """Do the one thing that is due: send a message, turn at the end, do chores or sleep."""
-        cue = self._next_cue()
-        now = self._clock.now()
-        wait = self._deadline(cue.tick if cue else self._end) - now
-        overdue = now - self._chores_due
-        if wait <= 0 and cue:
-            self._next += 1
-            if wait > -TOO_LATE or not starts_note(cue.message):
-                self._send(cue)
-        elif wait <= 0:
-            self._reach_end()
-        elif overdue >= (0 if wait >= CHORE_ROOM else CHORE_PATIENCE):
-            self._chores_due = now + CHORE_INTERVAL
-            self._do_chores(watcher)
+    @property
+    def _line(self) -> int:
+        return min(self._next_line, self._end)
+
+    def _reached(self) -> float:
+        assert self._leg
+        return max(self._leg.start, min(self._leg.tick_at(self._clock.now()), self._line))
+
+    def _step(self) -> None:
+        """Do the one thing that is next, or else wait for it."""
+        due, act = self._next_thing()
+        held, now = self.desk.delays.next_due, self._clock.now()
+        if held <= min(due, now):
+            self.desk.delays.send_next()
+        elif due <= now:
+            act(due)
+        elif not self._commands.empty():
+            self._commands.get()(self)
         else:
-            self._clock.sleep(min(wait, LONGEST_SLEEP))
+            self.pacer.spend(min(due, held) - now, self._do_chores)
 
-    def _next_cue(self) -> Cue | None:
-        """None when the end comes first. What lies on a loop's end belongs to the bar after it."""
-        if self._next == len(self._cue_list.cues):
-            return None
-        cue = self._cue_list.cues[self._next]
-        return None if self.loop and cue.tick >= self.loop.end else cue
+    def _next_thing(self) -> tuple[float, Callable[[float], None]]:
+        """At one tick notes end, then the beat brings its changes, then come clock and notes."""
+        if self._leg is None:
+            return math.inf, self._reach_line
+        line, pulse, cue = self._line, self.midi_clock.next_tick, self._cursor.next
+        if cue and (cue.tick, cue.rank) < (min(line, pulse), SETTINGS):
+            return self._leg.time_of(cue.tick), self._play_cue
+        if pulse < line:
+            return self._leg.time_of(pulse), self._pulse
+        return self._leg.time_of(line), self._reach_line
 
-    def _deadline(self, tick: int) -> float:
-        if self._paused_at is not None:
-            return math.inf
-        return self._origin + self.performance.seconds_at(tick)
+    def _play_cue(self, due: float) -> None:
+        if cue := self._cursor.next:
+            self._cursor.advance()
+            self.journey.tick = cue.tick
+            if self._clock.now() - due < TOO_LATE or not starts_note(cue.message):
+                self.desk.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
 
-    def _send(self, cue: Cue) -> None:
-        self._sounding.send(self._outputs[cue.part], cue.message, cue.part)
+    def _pulse(self, due: float) -> None:
+        if self._clock.now() - due < OUT_OF_STEP:
+            self.midi_clock.pulse()
+        else:
+            self.midi_clock.stop()
 
-    def _chase(self) -> None:
-        for cue in self._cue_list.settings_before(self._next):
-            self._send(cue)
-
-    def _reach_end(self) -> None:
-        if self.loop is None or self.loop.end <= self.loop.start:
-            self.stop()
+    def _reach_line(self, due: float) -> None:
+        """A beat, a bar line or an end, where changes land."""
+        self.journey.tick = tick = self._line
+        self.pacer.hurry()
+        if self._resting_at is not None:
+            self._count(tick, due)
             return
-        self._sounding.release()
-        self._origin += self._deadline(self.loop.end) - self._deadline(self.loop.start)
-        self._next = self._cue_list.index_at(self.loop.start)
-        self._chase()
-        self.passes += 1
+        is_end = tick == self._end
+        on_bar_line = is_end or tick == self.song.bars[self.song.bar_at(tick)].start
+        target = self._turn(tick) if on_bar_line else None
+        if is_end and target is None:
+            self._finish(due)
+        elif self.pausing:
+            self._rest(tick if target is None else target)
+        elif target is None:
+            self._go_on(tick, due, on_bar_line)
+        else:
+            self._land(target, tick, due)
 
-    def _do_chores(self, watcher: Command | None) -> None:
-        for output in dict.fromkeys(self._outputs):
-            if not output.is_present():
-                raise OutputLostError.of(output)
-        if watcher:
-            watcher(self)
+    def _count(self, tick: int, due: float) -> None:
+        assert self._leg and self._resting_at is not None
+        if self.pausing:
+            self._rest(self._resting_at)
+        elif tick == self._end:
+            self._land(self._resting_at, 0, due)
+        else:
+            self._pass_line(self._leg.song, tick)
+
+    def _turn(self, tick: int) -> int | None:
+        """Where to go from this bar line, unless straight on."""
+        target, self.jump = self.jump, None
+        if target is None and self.loop and self.loop.start < self.loop.end == tick:
+            target = self.loop.start
+            self.passes += 1
+            self.on_pass(self)
+        return target
+
+    def _finish(self, due: float) -> None:
+        while self._cursor.next:
+            self._play_cue(due)
+        self.stop()
+
+    def _go_on(self, tick: int, due: float, on_bar_line: bool) -> None:
+        before, wanted = self.course, self.wanted
+        if not on_bar_line:
+            wanted = replace(before, speed=wanted.speed, muted=wanted.muted)
+        self._pass_line(self.song, tick)
+        if wanted != before:
+            is_other = (wanted.cues, wanted.transposition) != (before.cues, before.transposition)
+            for part in [None] if is_other else wanted.muted - before.muted:
+                self.desk.release(part)
+            self._take_up(wanted)
+            if wanted.cues is not before.cues:
+                self._cursor = Cursor(wanted.cues, tick)
+            self._begin_leg(self.song, tick, due)
+            if is_other or before.muted - wanted.muted:
+                self._restore(tick, tick)
+                self._strike_held(tick, None if is_other else before.muted - wanted.muted)
+        if not self.midi_clock.is_running and self._clock.now() - due < TOO_LATE:
+            self.midi_clock.start(tick, self.song.resolution)
+        if on_bar_line:
+            self.on_bar(self)
+
+    def _land(self, tick: int, coming_from: int, due: float) -> None:
+        self.desk.release()
+        self._take_up(self.wanted)
+        self._restore(tick, coming_from)
+        self._enter(tick, due)
+
+    def _enter(self, tick: int, time: float) -> None:
+        self._resting_at, self._cursor = None, Cursor(self.course.cues, tick)
+        self._begin_leg(self.song, tick, time)
+        self.midi_clock.start(tick, self.song.resolution)
+        if self._clock.now() - time < TOO_LATE:
+            self._strike_held(tick, None)
+        if tick == self.song.bars[self.song.bar_at(tick)].start:
+            self.on_bar(self)
+
+    def _rest(self, tick: int) -> None:
+        self.midi_clock.stop()
+        self.desk.silence()
+        self.journey.end()
+        self._resting_at = tick if self.jump is None else self.jump
+        self._leg, self.jump, self.pausing = None, None, False
+        self._take_up(self.wanted)
+
+    def _take_up(self, course: Course) -> None:
+        if course.cues is not self.course.cues:
+            self.desk.seat(course.cues.parts)
+        self.course = course
+        self.desk.muted, self.desk.transposition = course.muted, course.transposition
+
+    def _begin_leg(self, song: Performance, tick: int, time: float) -> None:
+        course = self.course
+        self._leg = self.journey.begin(song, tick, time, course.speed, course.transposition)
+        self._pass_line(song, tick)
+
+    def _pass_line(self, song: Performance, tick: int) -> None:
+        self._last_line, self._next_line = tick, next_beat(song, tick)
+
+    def _restore(self, tick: int, coming_from: int) -> None:
+        """Bring the outputs' settings to those in force at a tick, sending only what differs."""
+        cues, self._landed = self.course.cues, tick
+        for cue in (*cues.settings_to_undo(tick, coming_from), *cues.settings_before(tick)):
+            self.desk.play(cue, again=True)
+
+    def _strike_held(self, tick: int, parts: Collection[str] | None) -> None:
+        """A pad or a bass note that began before the tick would otherwise leave a hole."""
+        for cue in self._cursor.held_at(tick):
+            if parts is None or cue.part in parts:
+                self.desk.play(cue)
+
+    def _do_chores(self) -> None:
+        if lost := next((output for output in self.desk.outputs if not output.is_present()), None):
+            self.on_loss(lost)
+        self._watcher(self)

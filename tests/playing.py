@@ -2,7 +2,10 @@
 
 from generators.meter import Meter
 from generators.performance import Event, MeterChange, Performance, PlayedNote, TempoChange, Track
+from midi_out.cues import CueList
+from midi_out.desk import Desk
 from midi_out.output import OutputLostError
+from midi_out.transport import Transport
 
 
 def track(name, channel, notes, *others):
@@ -70,3 +73,39 @@ class FakeOutput:
     @property
     def notes(self):
         return [(time, message) for time, message in self.sent if message[0] in "89"]
+
+    @property
+    def struck(self):
+        """(time, pitch) of each note."""
+        return [(time, int(sent[2:4], 16)) for time, sent in self.notes if sent[0] == "9"]
+
+    def sounding(self):
+        return left_sounding(bytes.fromhex(message) for message in self.messages)
+
+
+def left_sounding(messages):
+    """What a synth that ignores "all notes off" would be left with."""
+    left = set()
+    for status, *data in messages:
+        kind, channel = status >> 4, status & 15
+        if kind in (8, 9):
+            thing, on = (channel, "note", data[0]), kind == 9 and data[1] > 0
+        elif kind == 11 and data[0] == 64:
+            thing, on = (channel, "pedal"), data[1] >= 64
+        elif kind == 14:
+            thing, on = (channel, "bend"), data != [0, 64]
+        else:
+            continue
+        (left.add if on else left.discard)(thing)
+    return left
+
+
+def set_up(performance, lag=0.0):
+    """A transport that plays to one output, with its clock and that output."""
+    clock = FakeClock(lag)
+    output = FakeOutput(clock)
+    return Transport(CueList(performance), Desk.to(output, clock.now), clock), clock, output
+
+
+def post_at(transport, clock, seconds, command):
+    clock.at.append((seconds, lambda: transport.post(command)))

@@ -11,6 +11,7 @@ from generators.errors import CompanionError
 from midi_out.ports.jack import load_system_library
 
 CLIENT_NAME = "Composition Companion"
+_MESSAGES_QUEUED = 8192
 
 
 class MidiSystemError(CompanionError):
@@ -28,14 +29,19 @@ def systems() -> list[str]:
 class Client:
     """One connection to a MIDI system, good for one port. Close it: the system has few."""
 
-    def __init__(self, system: str) -> None:
+    def __init__(self, system: str, *, inputs: bool = False) -> None:
+        self._own_port = "in" if inputs else "out"
         with _guarded():
             binding = _binding()
-            self._out = binding.MidiOut(binding.get_compiled_api_by_name(system), CLIENT_NAME)
+            api = binding.get_compiled_api_by_name(system)
+            if inputs:
+                self._midi = binding.MidiIn(api, f"{CLIENT_NAME} input", _MESSAGES_QUEUED)
+            else:
+                self._midi = binding.MidiOut(api, CLIENT_NAME)
             try:
-                self._out.get_port_count()  # supriya-midi only now admits that JACK is not running
+                self._midi.get_port_count()  # supriya-midi only now admits that JACK is not running
             except Exception:
-                self._out.delete()
+                self._midi.delete()
                 raise
 
     def port_names(self) -> list[str]:
@@ -44,35 +50,43 @@ class Client:
 
     def connect(self, index: int) -> None:
         with _guarded():
-            self._out.open_port(index, "out")
+            self._midi.open_port(index, self._own_port)
 
     def offer(self, name: str) -> None:
         """Make a virtual port, for other programs to connect to."""
         with _guarded():
-            self._out.open_virtual_port(name)
+            self._midi.open_virtual_port(name)
 
     def send(self, message: bytes) -> None:
         try:
-            self._out.send_message(message)
+            self._midi.send_message(message)
         except Exception as error:
             raise MidiSystemError(str(error)) from error
+
+    def receive(self) -> tuple[bytes, float] | None:
+        """The next message that has come in, and the seconds since the one before it."""
+        try:
+            arrival = self._midi.get_message()
+        except Exception as error:
+            raise MidiSystemError(str(error)) from error
+        return (bytes(arrival[0]), float(arrival[1])) if arrival else None
 
     def close(self) -> None:
         with suppress(MidiSystemError), _guarded():
             try:
-                self._out.close_port()
+                self._midi.close_port()
             finally:
-                self._out.delete()  # at once: left to the garbage collector, handles pile up
+                self._midi.delete()  # at once: left to the garbage collector, handles pile up
 
     def _port_count(self) -> int:
         try:
-            return int(self._out.get_port_count())
+            return int(self._midi.get_port_count())
         except Exception as error:
             raise MidiSystemError(str(error)) from error
 
     def _port_name(self, index: int) -> str:
         try:
-            return str(self._out.get_port_name(index) or "")
+            return str(self._midi.get_port_name(index) or "")
         except Exception:
             return ""
 

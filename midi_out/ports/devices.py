@@ -10,7 +10,7 @@ from midi_out.output import OutputLostError
 from midi_out.ports import binding
 from midi_out.ports.binding import Client, MidiSystemError
 from midi_out.ports.jack import ServerWatch
-from midi_out.ports.names import JACK, WINDOWS, Port
+from midi_out.ports.names import JACK, WINDOWS, Port, find_again
 
 VIRTUAL_PORT_NAME = binding.CLIENT_NAME
 
@@ -27,8 +27,8 @@ class Survey:
     """Why RtMidi could not even be loaded."""
 
 
-def survey() -> Survey:
-    """What there is to send to. On a machine without MIDI it is empty, not an error."""
+def survey(*, inputs: bool = False) -> Survey:
+    """What there is to send to, or to listen to. Without MIDI it is empty, not an error."""
     try:
         compiled = binding.systems()
     except MidiSystemError as error:
@@ -36,15 +36,25 @@ def survey() -> Survey:
     ports: list[Port] = []
     running = []
     for system in compiled:
-        with suppress(MidiSystemError), closing(Client(system)) as client:
+        with suppress(MidiSystemError), closing(Client(system, inputs=inputs)) as client:
             ports += [Port(name, system) for name in client.port_names() if name]
             running.append(system)
     return Survey(tuple(ports), tuple(running))
 
 
 def open_port(port: Port) -> "PortOutput":
+    return PortOutput(Connection(connected(port), port))
+
+
+def open_again(earlier: Port) -> "PortOutput | None":
+    """A port that was lost, if it is back."""
+    port = find_again(earlier, survey().ports)
+    return open_port(port) if port else None
+
+
+def connected(port: Port, *, inputs: bool = False) -> Client:
     try:
-        with _new_client(port.system) as client:
+        with _new_client(port.system, inputs=inputs) as client:
             names = client.port_names()
             if port.name not in names:
                 raise MidiSystemError("it has just gone away")
@@ -54,7 +64,7 @@ def open_port(port: Port) -> "PortOutput":
             f"Cannot open the MIDI port '{port.name}': {error}.\n"
             "Check its cable, and close any other program that is using it."
         ) from error
-    return PortOutput(client, port, virtual=False)
+    return client
 
 
 def open_virtual_port() -> "PortOutput":
@@ -69,7 +79,7 @@ def open_virtual_port() -> "PortOutput":
         with suppress(MidiSystemError):
             with _new_client(system) as client:
                 client.offer(VIRTUAL_PORT_NAME)
-            return PortOutput(client, Port(VIRTUAL_PORT_NAME, system), virtual=True)
+            return PortOutput(Connection(client, Port(VIRTUAL_PORT_NAME, system), virtual=True))
     raise CompanionError(
         "Cannot make a virtual port: no MIDI system is running.\n"
         "Run 'companion ports' for help, or use --synth for the built-in synth."
@@ -79,26 +89,43 @@ def open_virtual_port() -> "PortOutput":
 class PortOutput:
     """An open port."""
 
-    def __init__(self, client: Client, port: Port, *, virtual: bool) -> None:
-        self._client: Client | None = client
-        self._port = port
-        self._virtual = virtual
-        self._server = ServerWatch() if port.system == JACK else None
+    def __init__(self, connection: "Connection") -> None:
+        self.name = connection.port.name
+        self._connection = connection
         time.sleep(SETTLE_SECONDS)
-
-    @property
-    def name(self) -> str:
-        return self._port.name
 
     def send(self, message: bytes) -> None:
         try:
-            self._live_client().send(message)
+            self._connection.client.send(message)
         except MidiSystemError as error:
             raise OutputLostError.of(self) from error
 
     def is_present(self) -> bool:
+        return self._connection.is_present()
+
+    def close(self) -> None:
+        time.sleep(SETTLE_SECONDS)
+        self._connection.close()
+
+
+class Connection:
+    """A client and the port that it is connected to, either of which may go away."""
+
+    def __init__(self, client: Client, port: Port, *, virtual: bool = False) -> None:
+        self.port = port
+        self._client: Client | None = client
+        self._virtual = virtual
+        self._server = ServerWatch() if port.system == JACK else None
+
+    @property
+    def client(self) -> Client:
+        if self._client is None or (self._server and self._server.stopped):
+            raise MidiSystemError("the port is closed")
+        return self._client
+
+    def is_present(self) -> bool:
         try:
-            client = self._live_client()
+            client = self.client
             # Twice, since another port's coming or going can shift the list while it is read.
             return self._virtual or self._is_listed(client) or self._is_listed(client)
         except MidiSystemError:
@@ -107,27 +134,21 @@ class PortOutput:
     def close(self) -> None:
         client, self._client = self._client, None
         if client:
-            time.sleep(SETTLE_SECONDS)
             client.close()
         if self._server:
             self._server.close()
 
-    def _live_client(self) -> Client:
-        if self._client is None or (self._server and self._server.stopped):
-            raise MidiSystemError("the port is closed")
-        return self._client
-
     def _is_listed(self, client: Client) -> bool:
         names = client.port_names()
-        if self._port.system == WINDOWS:  # which renumbers its ports when any one is unplugged
-            return self._port.lasting_name in (Port(name, WINDOWS).lasting_name for name in names)
-        return self._port.name in names
+        if self.port.system == WINDOWS:  # which renumbers its ports when any one is unplugged
+            return self.port.lasting_name in (Port(name, WINDOWS).lasting_name for name in names)
+        return self.port.name in names
 
 
 @contextmanager
-def _new_client(system: str) -> Iterator[Client]:
+def _new_client(system: str, *, inputs: bool = False) -> Iterator[Client]:
     """A client that stays open unless setting it up fails."""
-    client = Client(system)
+    client = Client(system, inputs=inputs)
     try:
         yield client
     except BaseException:

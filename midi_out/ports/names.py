@@ -21,6 +21,14 @@ _SYNTH_SIGNS = (
     re.compile(r"\bsynth\b", re.IGNORECASE),
 )
 
+_BRIDGES = ("system", "system_midi", "alsa_midi", "a2j", "midi-bridge")
+"""JACK clients whose ports belong to many devices."""
+_DIRECTIONS = re.compile(
+    r"(?<![a-z])(?:midi)?(?:in|out|input|output|capture|playback|rx|tx|kbd/knob|sound|midi|port)"
+    r"(?![a-z])|[\W_]"
+)
+"""What differs between the names of one device's input and output."""
+
 
 @dataclass(frozen=True)
 class Port:
@@ -35,12 +43,22 @@ class Port:
         return passing.sub("", self.name) if passing else self.name
 
     @property
+    def device(self) -> str:
+        """The same for an instrument's input and its output."""
+        name = self.lasting_name.casefold()
+        if self.system in (ALSA, JACK):
+            client = name.partition(":")[0]
+            if client not in _BRIDGES:
+                return client
+        return _DIRECTIONS.sub("", name)
+
+    @property
     def is_through(self) -> bool:
         """Linux has this port even when nothing is plugged in, and it makes no sound."""
         return re.search("midi[ -]through", self.name, re.IGNORECASE) is not None
 
 
-def find_port(wanted: str, ports: Sequence[Port]) -> Port:
+def find_port(wanted: str, ports: Sequence[Port], *, inputs: bool = False) -> Port:
     """The port that a user means. An exact name beats whole words, which beat part of a word."""
     for matches in _matches(wanted, ports):
         if len(matches) == 1:
@@ -50,10 +68,12 @@ def find_port(wanted: str, ports: Sequence[Port]) -> Port:
                 f"'{wanted}' fits more than one MIDI port: {_listed(matches)}.\n"
                 "Give more of the name."
             )
-    there = f"The ports are {_listed(ports)}." if ports else "There are no ports at all."
+    kind = "input" if inputs else "port"
+    there = f"The {kind}s are {_listed(ports)}." if ports else f"There are no {kind}s at all."
+    way_out = "Check its cable" if inputs else "Use --synth for the built-in synth"
     raise CompanionError(
-        f"No MIDI port is called '{wanted}'. {there}\n"
-        "Run 'companion ports' for help, or use --synth for the built-in synth."
+        f"No MIDI {kind} is called '{wanted}'. {there}\n"
+        f"{way_out}, or run 'companion ports' for help."
     )
 
 

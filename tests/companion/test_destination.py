@@ -3,10 +3,12 @@ from pathlib import Path
 import pytest
 
 from companion import settings
-from companion.destination import Destination, fit, usual_ports
-from companion.settings import LastPort, Wiring
+from companion.destination import usual_ports
+from companion.settings import Inside, LastPort, Wiring
+from companion.studio import Line, Studio
 from generators.errors import CompanionError
-from midi_out.parts import find_parts
+from midi_out.desk import as_heard
+from midi_out.parts import find_parts, parts_of
 from midi_out.ports.names import Port
 from tests.playing import band, song, track
 
@@ -19,8 +21,10 @@ FORMAT_1 = """{"format": 1,
 """
 
 
-def sent(performance, is_port=True, **wiring):
-    fitted, _ = fit(performance, Destination(None, Wiring(**wiring), is_port))
+def sent(performance, is_port=True, parts=(), **wiring):
+    target = MONO.port if is_port else Inside.SYNTH
+    studio = Studio((Line(None, target, Wiring(("rest",), **wiring), only=parts),))
+    fitted = as_heard(performance, studio.patching(parts_of(performance)))
     return [event.message.hex() for part in fitted.tracks for event in part.events]
 
 

@@ -7,8 +7,7 @@ from rich.cells import cell_len
 from companion.status_line import Place, StatusLine, status
 from generators.chords import Chord, ChordChange
 from generators.performance import Marker
-from midi_out.transport import Transport
-from tests.playing import FakeClock, FakeOutput, song, track
+from tests.playing import set_up, song, track
 
 SONG = song(
     track("A", 0, [(0, 7680, 60)]),
@@ -37,10 +36,9 @@ def test_a_terminal_that_takes_no_text_does_not_hold_up_the_music():
             assert go_on.wait(30)
             return super().write(text)
 
-    clock = FakeClock()
-    output, screen = FakeOutput(clock), Paused()
+    (transport, _, output), screen = set_up(SONG), Paused()
     line = StatusLine(screen, redraw=False)
-    Transport(SONG, lambda _: output, clock).run(line)
+    transport.run(line)
     assert (output.notes[-1], screen.getvalue()) == ((8, "803c40"), "")
     go_on.set()
     line.close()

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 import uuid
+from collections import deque
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tests.needs import cannot_run, program
+from tests.playing import left_sounding
 
 RATE = 48_000
 PERIOD = 512
@@ -75,25 +77,41 @@ class Receiver:
         return [r for r in list(self.received) if r.message[0] >> 4 == 9 and r.message[2]]
 
     def sounding(self):
-        """What a synth that ignores "all notes off" would be left with."""
-        left = set()
-        for status, *data in self.messages:
-            kind, channel = status >> 4, status & 15
-            if kind in (8, 9):
-                thing, on = (channel, "note", data[0]), kind == 9 and data[1] > 0
-            elif kind == 11 and data[0] == 64:
-                thing, on = (channel, "pedal"), data[1] >= 64
-            elif kind == 14:
-                thing, on = (channel, "bend"), data != [0, 64]
-            else:
-                continue
-            (left.add if on else left.discard)(thing)
-        return left
+        return left_sounding(self.messages)
 
     def settle(self):
         """Wait until all that has been sent is here."""
         enough = self._cycles + 4
         wait_for(lambda: self._cycles >= enough, "JACK to run")
+
+    def unplug(self):
+        self.client.deactivate()
+        self.client.close()
+
+
+class Sender:
+    """A player's keyboard. `sent` holds when each message really went."""
+
+    def __init__(self, client, port):
+        self.sent = []
+        self.client = client
+        self.port = client.midi_outports.register(port)
+        self.name = self.port.name
+        self._waiting = deque()
+        client.set_process_callback(self._process)
+        client.activate()
+
+    def play(self, messages):
+        """Each is (when, message), by `time.monotonic`."""
+        self._waiting.extend(sorted(messages))
+
+    def _process(self, _frames):
+        self.port.clear_buffer()
+        start, now = self.client.last_frame_time, time.monotonic()
+        while self._waiting and self._waiting[0][0] <= now:
+            message = self._waiting.popleft()[1]
+            self.port.write_midi_event(0, message)
+            self.sent.append(Received(start / RATE, now, message))
 
     def unplug(self):
         self.client.deactivate()
@@ -121,7 +139,8 @@ class Microphone:
 class Rig:
     """Use it in a `with` block, which ends whatever it started."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, period=PERIOD):
+        self.period = period
         self.folder = folder
         self.server_name = f"companion-{uuid.uuid4().hex[:8]}"
         self.variables = {
@@ -142,7 +161,7 @@ class Rig:
         with self._cleanup:
             self._server = self._start(
                 *(jackd, "-n", self.server_name, "--no-realtime", "--sync", "--timeout", 500),
-                *("-d", "dummy", "-r", RATE, "-p", PERIOD),
+                *("-d", "dummy", "-r", RATE, "-p", self.period),
                 # SIGPIPE stays ignored: a server that dies of it keeps one of JACK's eight slots.
                 restore_signals=False,
             )
@@ -159,6 +178,9 @@ class Rig:
 
     def receiver(self, name="receiver", port="in"):
         return Receiver(self.client(name), port)
+
+    def sender(self, name="keys", port="out"):
+        return Sender(self.client(name), port)
 
     def fluidsynth(self):
         """Start FluidSynth, dry so that pitches are plain, and give a microphone on it."""

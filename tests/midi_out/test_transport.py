@@ -3,32 +3,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generators.performance import Event, Track
+from midi_out.cues import CueList
+from midi_out.desk import Desk
 from midi_out.output import OutputLostError
+from midi_out.routes import Route
 from midi_out.transport import Loop, Transport
-from tests.playing import FakeClock, FakeOutput, song, track
+from tests.playing import FakeClock, FakeOutput, post_at, set_up, song, track
 
 QUARTERS = [(tick, tick + 480, 60 + tick // 480) for tick in range(0, 1920, 480)]
-
-
-def set_up(performance, lag=0.0):
-    clock = FakeClock(lag)
-    output = FakeOutput(clock)
-    return Transport(performance, lambda _: output, clock), clock, output
-
-
-def post_at(transport, clock, seconds, command):
-    clock.at.append((seconds, lambda: transport.post(command)))
-
-
-def struck(output):
-    return [(time, int(message[2:4], 16)) for time, message in output.sent if message[0] == "9"]
 
 
 def test_notes_follow_the_tempo_map_and_the_last_rest_is_kept():
     performance = song(track("A", 0, QUARTERS), length=2400, tempos=((0, 120), (960, 60)))
     transport, clock, output = set_up(performance)
     transport.run()
-    assert struck(output) == [(0, 60), (0.5, 61), (1, 62), (2, 63)]
+    assert output.struck == [(0, 60), (0.5, 61), (1, 62), (2, 63)]
     assert clock.time == pytest.approx(4)
 
 
@@ -36,7 +25,7 @@ def test_sleeps_that_run_over_do_not_add_up():
     notes = [(tick, tick + 120, 60) for tick in range(0, 57_600, 240)]
     transport, _, output = set_up(song(track("A", 0, notes), length=57_600), lag=0.002)
     transport.run()
-    assert struck(output)[-1][0] == pytest.approx(59.75, abs=0.0021)
+    assert output.struck[-1][0] == pytest.approx(59.75, abs=0.0021)
 
 
 def test_at_one_tick_notes_end_before_settings_and_those_come_before_new_notes():
@@ -73,11 +62,11 @@ def test_a_start_in_mid_song_sends_what_is_in_force_there():
     bend_range = [(0, "b06500"), (0, "b06400"), (0, "b0060c"), (0, "b0657f"), (0, "b0647f")]
     changes = [(0, "c001"), (0, "b00710"), (5, "b00008"), (5, "c002"), (9, "b00750"), (9, "e00060")]
     transport, _, output = set_up(song(track("A", 0, QUARTERS, *bend_range, *changes)))
-    transport.seek(1000)
+    transport.go_to(1000)
     transport.run()
     in_force = [message for _, message in bend_range] + ["b00008", "c002", "b00750", "e00060"]
-    assert output.messages[:10] == [*in_force, "903f64"]
-    assert struck(output) == [(round(440 / 960, 4), 63)]
+    assert output.messages[:10] == [*in_force, "903e64"]
+    assert output.struck == [(0, 62), (round(440 / 960, 4), 63)]
 
 
 def test_a_loop_has_no_seam_and_does_not_choose_its_sound_again():
@@ -85,7 +74,7 @@ def test_a_loop_has_no_seam_and_does_not_choose_its_sound_again():
     transport.loop = Loop(0, 1920)
     post_at(transport, clock, 199.9, Transport.stop)
     transport.run()
-    assert [time for time, _ in struck(output)] == pytest.approx(
+    assert [time for time, _ in output.struck] == pytest.approx(
         [beat / 2 for beat in range(400)], abs=0.0011
     )
     assert output.messages.count("c005") == 1
@@ -98,7 +87,7 @@ def test_a_pause_is_silent_and_the_song_goes_on_from_there():
     post_at(transport, clock, 10.69, Transport.resume)
     transport.run()
     assert (0.7, "803d40") in output.sent
-    assert struck(output) == [(0, 60), (0.5, 61), (11, 62), (11.5, 63)]
+    assert output.struck == [(0, 60), (0.5, 61), (10.7, 61), (11, 62), (11.5, 63)]
 
 
 def test_an_error_ends_the_notes_lifts_the_pedal_and_centres_the_bend():
@@ -114,30 +103,34 @@ def test_losing_one_output_silences_the_other(how, value):
     outputs = {"A": FakeOutput(clock), "B": FakeOutput(clock)}
     performance = song(track("A", 0, QUARTERS), track("B", 0, [(0, 1920, 60)]))
     clock.at.append((0.3, lambda: setattr(outputs["A"], how, value)))
+    routes = {name: [Route(output)] for name, output in outputs.items()}
+    desk = Desk(list(outputs.values()), lambda _: routes, clock.now)
     with pytest.raises(OutputLostError, match="the fake port was lost"):
-        Transport(performance, lambda track: outputs[track.name], clock).run()
+        Transport(CueList(performance), desk, clock).run()
     assert [message for _, message in outputs["B"].notes] == ["903c64", "803c40"]
     assert clock.time < 0.6
 
 
 def test_a_slow_watcher_is_called_only_where_it_makes_no_note_late():
-    bursts = [(tick, tick + 4, 60) for tick in range(0, 1920, 4) if tick % 480 < 400]
+    bursts = [(tick, tick + 3, 60) for tick in range(0, 1920, 3) if tick % 480 < 400]
     transport, clock, output = set_up(song(track("A", 0, bursts)))
     calls = []
 
     def draw(_):
         calls.append(clock.time)
-        clock.time += 0.007
+        clock.time += 0.0035
 
     transport.run(draw)
     assert len(calls) >= 4
-    assert [time for time, _ in struck(output)] == [round(n[0] / 960, 4) for n in bursts]
+    assert [time for time, _ in output.struck] == pytest.approx(
+        [n[0] / 960 for n in bursts], abs=1e-4
+    )
 
 
 def looping(start, size):
     def command(transport):
         transport.loop = Loop(start, start + size)
-        transport.seek(start)
+        transport.go_to(start)
 
     return command
 
@@ -150,7 +143,7 @@ NOTES = st.lists(
 )
 COMMANDS = st.one_of(
     st.sampled_from([Transport.pause, Transport.resume]),
-    TICKS.map(lambda tick: lambda transport: transport.seek(tick)),
+    TICKS.map(lambda tick: lambda transport: transport.go_to(tick)),
     st.builds(looping, TICKS, st.integers(100, 500)),
 )
 

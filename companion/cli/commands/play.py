@@ -1,27 +1,72 @@
 """`companion play`"""
 
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
+from companion.cables import parse_cable, part_words
 from companion.cli.song_options import song_options
 from companion.destination import Request
-from companion.outputs import file_name
-from companion.playback import play_song
-from companion.settings import Wiring
-from companion.sources import SongFlags, Source
-from companion.terminal import say, warn
+from companion.settings import Cable, Wiring
+from companion.song_flags import SongFlags
+from generators.errors import CompanionError
 from generators.messages import CHANNELS
-from generators.typed_text import printable
-from midi_out.parts import find_parts
-from midi_out.ports.devices import survey
-from midi_out.ports.names import find_port
+
+
+def _cables(_context: click.Context, _option: click.Parameter, typed: Any) -> tuple[Cable, ...]:
+    try:
+        return tuple(map(parse_cable, typed))
+    except CompanionError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _parts(_context: click.Context, option: click.Parameter, typed: Any) -> tuple[str, ...]:
+    if typed and not part_words(*typed):
+        flag = option.opts[0]
+        raise click.UsageError(f"{flag} needs a part's name, such as {flag} hook,bass.")
+    return part_words(*typed)
+
+
+def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option(flag, metavar="PART,...", multiple=True, callback=_parts, help=text)
 
 
 @click.command()
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--hook", is_flag=True, help="Loop the hook alone, until Ctrl-C.")
+@click.option("--from", "start", metavar="SECTION|BAR", help='Start at "verse 2", or at bar 17.')
+@click.option("--loop", metavar="SECTION|BARS", help="Go round solo, bars 9-16, or all.")
+@_parts_option("--mute", "Start without these parts, such as lead,bass.")
+@click.option(
+    "--count-in",
+    metavar="[BARS]",
+    type=click.IntRange(0, 8),
+    is_flag=False,
+    flag_value=1,
+    default=0,
+    help="Click a bar, or so many, at the start and after a pause.",
+)
+@click.option(
+    "--faster",
+    metavar="BPM",
+    type=click.IntRange(1, 60),
+    help="Practice: this much faster on each pass.",
+)
+@click.option(
+    "--modulate",
+    metavar="SEMITONES",
+    type=click.IntRange(-11, 11),
+    help="Practice: a new key on each pass. 5 goes round the fourths.",
+)
+@click.option("--input", "controller", metavar="PORT", help="Your MIDI instrument, to play along.")
+@click.option(
+    "--record",
+    metavar="FILE.mid",
+    type=click.Path(path_type=Path),
+    help="Save the song as it is played, with your take.",
+)
 @click.option("--port", metavar="NAME", help="A MIDI port, or part of its name. It is remembered.")
 @click.option("--virtual", is_flag=True, help="Make a port for a DAW to listen to.")
 @click.option("--synth", is_flag=True, help="Use the built-in synth.")
@@ -32,8 +77,14 @@ from midi_out.ports.names import find_port
     help="Use FluidSynth with this SoundFont.",
 )
 @click.option(
-    "--only", metavar="PART,...", multiple=True, help="These parts alone, such as hook,bass."
+    "--route",
+    metavar="PARTS=PORT",
+    multiple=True,
+    callback=_cables,
+    help="Send parts to their own port, or to synth: bass=volca,channel=2,latency=10. "
+    "May be repeated, and is remembered.",
 )
+@_parts_option("--only", "These parts alone, such as hook,bass.")
 @click.option(
     "--channel",
     metavar="N",
@@ -45,47 +96,37 @@ from midi_out.ports.names import find_port
     default=None,
     help="Set the synth's sounds and levels. On by default, but off for a port with --channel.",
 )
+@click.option("--clock", is_flag=True, help="Send MIDI clock, for a DAW or drum machine to follow.")
 @song_options
 def play(
     source: Path,
-    hook: bool,
     port: str | None,
     virtual: bool,
     synth: bool,
     soundfont: Path | None,
+    route: tuple[Cable, ...],
     only: tuple[str, ...],
     channel: int | None,
     programs: bool | None,
     song: SongFlags,
+    **wishes: Any,
 ) -> None:
-    """Play a game's song, or a MIDI file.
+    """Play a game's song or a MIDI file, and jam over it.
 
-    The sound goes to the port you last named, or else to a synth's port, or else to the built-in
+    In a terminal you get a music stand, and keys to loop, steer and change the band. The sound
+    goes to the port or routes you last named, or else to a synth's port, or else to the built-in
     synth. With no audio device it goes to a WAV file.
 
     \b
     Examples:
       companion play song.txt
-      companion play song.txt --hook --tempo 90
-      companion play song.txt --port minilogue --only bass --channel 1
+      companion play song.txt --loop solo --count-in --faster 4
+      companion play song.txt --input keystation --record take.mid
+      companion play song.txt --route hook=minilogue,channel=1 --clock
     """
+    from companion.jam.wishes import Wishes, grant
+
     if (port is not None) + virtual + (synth or soundfont is not None) > 1:
         raise click.UsageError("Choose one output: --port, --virtual, or --synth or --soundfont.")
-    words = tuple(word.strip() for typed in only for word in typed.split(",") if word.strip())
-    if only and not words:
-        raise click.UsageError("--only needs a part's name, such as --only hook,bass.")
-    # --keep waits until the parts and the port are known to be right: a mistake changes no file.
-    opened = Source.open(source, replace(song, keep=False))
-    performance = opened.hook_performance() if hook else opened.performance()
-    find_parts(performance, words)
-    if song.keep:
-        if port is not None:
-            find_port(port, survey().ports)
-        opened.kept_record().save()
-        say(printable(f"Kept the options and chords in {source}, where you can edit them."))
-    for notice in opened.notices:
-        warn(notice)
-    request = Request(port, virtual, synth, soundfont, Wiring(words, channel, programs))
-    name = file_name(source.stem) or "song"
-    wav = Path(f"{name}-hook.wav" if hook else f"{name}.wav")
-    play_song(performance, wav, request, loop=hook)
+    request = Request(port, virtual, synth, soundfont, Wiring(only, channel, programs), route)
+    grant(Wishes(**wishes), source, song, request)

@@ -8,15 +8,18 @@ import click
 from companion import settings
 from companion.destination import usual_ports
 from companion.interrupts import signals_posted_to
-from companion.port_list import port_list
+from companion.port_list import port_list, usual_output
 from companion.terminal import say
 from generators.messages import CHANNELS
 from generators.meter import HALF, QUARTER, Meter
 from generators.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
 from generators.typed_text import printable
+from midi_out.cues import CueList
+from midi_out.desk import Desk
+from midi_out.pacing import SystemClock
 from midi_out.ports.devices import open_port, survey
 from midi_out.ports.names import Port, find_port
-from midi_out.transport import SystemClock, Transport
+from midi_out.transport import Transport
 
 _MIDDLE_C = 60
 
@@ -26,7 +29,7 @@ _MIDDLE_C = 60
 @click.option(
     "--channel", metavar="N", type=click.IntRange(1, CHANNELS), help="The test note's channel."
 )
-@click.option("--forget", is_flag=True, help="Stop using the port you last named.")
+@click.option("--forget", is_flag=True, help="Stop using the port or routes you last named.")
 def ports(test: str | None, channel: int | None, forget: bool) -> None:
     """List the MIDI ports, or send a test note to one.
 
@@ -41,12 +44,18 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
     tested = None if test is None else find_port(test, found.ports)
     if forget:
         settings.remember_port(None)
-        say("No port is remembered now.")
+        settings.remember_cables(())
+        say("No port or route is remembered now.")
     if tested:
         _send_test_note(tested, channel or 1)
         return
     usual = usual_ports(found.ports, settings.Wiring(), lambda _: None)
-    lines = port_list(found, settings.last_port(), usual[0][0] if usual else None, sys.platform)
+    first = usual[0][0] if usual else None
+    lines = [
+        *port_list(found, survey(inputs=True), sys.platform),
+        "",
+        *usual_output(found, settings.last_port(), first, settings.last_cables()),
+    ]
     say("\n".join(lines))
 
 
@@ -55,7 +64,8 @@ def _send_test_note(port: Port, channel: int) -> None:
     tempo, meter = TempoChange.from_bpm(0, 120), MeterChange(0, Meter())
     note = Performance("Test", QUARTER, HALF, (tempo,), (meter,), (track,))
     output = open_port(port)
-    transport = Transport(note, lambda _: output, SystemClock())
+    clock = SystemClock()
+    transport = Transport(CueList(note), Desk.to(output, clock.now), clock)
     with signals_posted_to(transport), closing(output):
         transport.run()
     say(f"Sent middle C to {printable(port.name)}, channel {channel}.")

@@ -1,0 +1,175 @@
+"""`companion play` from start to end: check what was asked, plug everything in, play, pack up."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from companion import playback
+from companion.interrupts import Aside, signals_posted_to
+from companion.jam.instrument import Instrument
+from companion.jam.jam import Jam
+from companion.jam.screen import Screen, can_draw
+from companion.jam.stand import Stand
+from companion.jam.steering import Practice, Steering
+from companion.jam.takes import Take
+from companion.jam.tape import Tape
+from companion.status_line import StatusLine
+from companion.studio import Studio
+from companion.terminal import say
+from generators.errors import CompanionError
+from generators.typed_text import printable
+from midi_out.desk import Desk
+from midi_out.midi_clock import MidiClock
+from midi_out.pacing import Clock
+from midi_out.ports.inputs import POLL_SECONDS, PortInput
+from midi_out.ports.names import Port
+from midi_out.recorder import Recorder
+from midi_out.transport import Transport
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How the jam is to begin. All of it has been checked against the song."""
+
+    start: int = 0
+    """A bar, from 0."""
+    loop: range | None = None
+    muted: tuple[str, ...] = ()
+    count_in: int = 0
+    tempo: float | None = None
+    """For a MIDI file. A game's song is composed at its tempo."""
+    practice: Practice = field(default_factory=Practice)
+    clock: bool = False
+    input: Port | None = None
+    record: Path | None = None
+
+
+def set_up(take: Take, studio: Studio, plan: Plan, clock: Clock) -> Jam:
+    """The band in its place, ready to play."""
+    transport = Transport(take.cues, Desk(studio.plugs, studio.patching, clock.now), clock)
+    followers = studio.clock_routes(plan.clock)
+    if plan.clock and not followers:
+        raise CompanionError(
+            "--clock needs a MIDI port to send it to.\n"
+            "Add --port NAME or --virtual, or --route clock=NAME for the clock alone."
+        )
+    transport.midi_clock = MidiClock([transport.desk.delays.entrance(route) for route in followers])
+    transport.count_in = plan.count_in
+    transport.loop = take.form.span(plan.loop) if plan.loop else None
+    transport.go_to(take.form.bar_lines[plan.start])
+    steering = Steering(transport, take)
+    steering.mute_or_unmute(*plan.muted)
+    if plan.tempo:
+        steering.set_tempo(plan.tempo)
+    if plan.practice:
+        transport.on_pass = lambda _: steering.practise(plan.practice)
+    return Jam(steering, clock.now)
+
+
+def run(jam: Jam, studio: Studio, plan: Plan, before_playing: Callable[[], None]) -> None:
+    """`before_playing` is called once everything has opened, so that a mistake changes no file."""
+    transport = jam.transport
+    with ExitStack() as ports:
+        if plan.input:
+            source = ports.enter_context(closing(PortInput(plan.input)))
+            jam.instrument = _instrument(source, jam, studio)
+        instrument = jam.instrument
+        if plan.record:
+            jam.tape = Tape(plan.record, Recorder(transport.song, transport.journey))
+            transport.desk.tape = jam.tape.recorder.track
+            if jam.tape.earlier:
+                say(printable(f"The earlier {plan.record} is now {jam.tape.earlier}."))
+        before_playing()
+        playback.remember(studio)
+        if not transport.loop:
+            playback.wait_for_listener(studio)
+        display = _Display(jam, plan.practice)
+        # All else is inside the signals' block: the note-offs and the take have to get out.
+        with signals_posted_to(transport, display.aside) as stops, ExitStack() as packing:
+            packing.callback(studio.close)
+            packing.callback(_save, jam, instrument)
+            packing.callback(display.close)
+            packing.callback(jam.finish)
+            say(f"{playback.announcement(transport, studio)} Ctrl-C stops.")
+            if instrument:
+                instrument.start(jam.tape.recorder if jam.tape else None)
+                transport.pacer.longest_sleep = POLL_SECONDS
+            transport.pacer.on_waking = display.listen
+            gc.freeze()  # a full collection would go through the whole song, for some 20 ms
+            transport.run(display.watch)
+    if stops:
+        say("Stopped.")
+
+
+class _Display:
+    """The music stand in a terminal, and plain lines anywhere else."""
+
+    def __init__(self, jam: Jam, practice: Practice) -> None:
+        self._jam, self._stand = jam, Stand(jam, practice)
+        self._output: Screen | StatusLine
+        if can_draw(sys.stdout):
+            jam.is_attended = sys.stdin is not None and sys.stdin.isatty()
+            self._output = Screen(sys.stdout, sys.stdin if jam.is_attended else None)
+        else:
+            self._output = StatusLine(sys.stdout, redraw=False)
+            jam.on_news = self._output.say
+
+    def listen(self) -> None:
+        if self._jam.instrument:
+            self._jam.instrument.poll()
+        if isinstance(self._output, Screen):
+            for key in self._output.pressed():
+                self._jam.press(key)
+
+    def watch(self, transport: Transport) -> None:
+        self._jam.tend()
+        if isinstance(self._output, Screen):
+            self._output.draw(self._stand.rows)
+        else:
+            self._output(transport)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        instrument = self._jam.instrument
+        if instrument:
+            instrument.let_go()
+        given_back: Aside = getattr(self._output, "given_back", nullcontext)
+        with given_back():
+            yield
+        if instrument:
+            instrument.source.receive()  # what was played meanwhile would come all at once
+
+    def close(self) -> None:
+        self._output.close()
+
+
+def _instrument(source: PortInput, jam: Jam, studio: Studio) -> Instrument:
+    line, transport = studio.input_line, jam.transport
+    is_itself = isinstance(line.target, Port) and line.target.device == source.port.device
+    if is_itself:
+        heard = "It is not sent back to itself: use its own sound, or --route input=NAME"
+    else:
+        heard = f"It sounds on {line.plug.name}" if line.plug else "There is nothing to sound it on"
+    say(printable(f"Listening to {source.name}. {heard}."))
+    thru = None if is_itself else line.route()
+    return Instrument(source, transport.course.cues.parts, transport.journey, thru, studio.latency)
+
+
+def _save(jam: Jam, instrument: Instrument | None) -> None:
+    """The file comes first: the terminal may be gone."""
+    if jam.tape:
+        jam.tape.close()
+        yours = f", with {instrument.notes_recorded} notes of yours" if instrument else ""
+        _last_word(f"Recorded {jam.tape.path}{yours}.")
+    if jam.kept:
+        _last_word(jam.kept)
+
+
+def _last_word(message: str) -> None:
+    with suppress(OSError):
+        say(printable(message))
