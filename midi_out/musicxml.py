@@ -1,7 +1,6 @@
 """The lead sheet as MusicXML, through music21."""
 
 # music21 is only partly annotated.
-# mypy: allow-untyped-calls
 
 from collections.abc import Sequence
 from dataclasses import dataclass

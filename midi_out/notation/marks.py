@@ -1,7 +1,6 @@
 """What stands around the notes: tempo, section marks, chord symbols, and whose notes they are."""
 
 # music21 is only partly annotated.
-# mypy: allow-untyped-calls
 
 from collections.abc import Sequence
 from itertools import groupby

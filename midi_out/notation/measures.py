@@ -5,7 +5,6 @@ dotted halves and beam 5/4 as 2+3.
 """
 
 # music21 is only partly annotated.
-# mypy: allow-untyped-calls
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,7 +1,6 @@
 """Chord symbols for music21, built from root and kind: its parser reads Bb7 as B with a b7."""
 
 # music21 is only partly annotated.
-# mypy: allow-untyped-calls
 
 from typing import NamedTuple
 
