@@ -46,21 +46,29 @@ _PROMPTS = {
         "name one small thing that they do without knowing it",
         "say what you could not say to their face",
         "describe the room on the day that you knew",
+        "tell how you met, as they would tell it",
+        "plan an ordinary day ten years from now",
     ),
     Mood.GOOD_TIMES: (
         "put us in the best hour of the night: who is there, what is playing",
         "list what was in your pockets on the way home",
         "invite someone who never comes out",
+        "catch the moment when the rain stopped mattering",
+        "raise a toast to each person at the table",
     ),
     Mood.DEFIANCE: (
         "quote what they told you, then answer it",
         "name the door that you are walking out of",
         "make a promise that they will not like",
+        "count what it cost, and say that you would pay again",
+        "speak for someone who was not let in",
     ),
     Mood.LOSS: (
         "describe the thing that they left behind",
         "tell of a habit that has outlived its reason",
         "ask the question that nobody can answer now",
+        "walk down a street that has changed",
+        "leave the message that you never sent",
     ),
 }
 

@@ -88,7 +88,7 @@ def _read(path: Path) -> Style:
     values = _toml(path)
     try:
         top = Table(values)
-        if top.number("format", 1, 1e9, FORMAT) > FORMAT:
+        if top.number("format", 1, 999, FORMAT) > FORMAT:
             raise top.error("format", "this style is of a newer format. Update to open it.")
         if "based-on" in top:
             names = {name: name for name in built_in_names()}
@@ -108,6 +108,7 @@ def _toml(path: Path) -> dict[str, Any]:
     if len(content) > LARGEST_STYLE:
         raise CompanionError(f"{path} is over 1 MB, too big for a style. Is it the right file?")
     text = re.sub(r"[^\S\n]", " ", decode(content))
+    text = re.sub(r"(?m)^```\w* *$", "", text)  # the fence around an example in a manual or chat
     try:
         try:
             return tomllib.loads(text)

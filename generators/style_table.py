@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from generators.errors import CompanionError
 
@@ -13,7 +14,8 @@ T = TypeVar("T")
 
 def plain(name: str) -> str:
     """Letter case, and space, hyphen or underscore, do not matter in a name."""
-    return "-".join(name.lower().replace("_", " ").replace("-", " ").split())
+    words = normalize("NFKC", name).lower().rstrip(".").replace("_", " ").replace("-", " ")
+    return "-".join(words.split())
 
 
 class Table:
@@ -90,6 +92,9 @@ class Table:
         return value if isinstance(value, list) else [value]
 
     def _in_range(self, key: str, value: Any, low: float, high: float) -> float:
+        if isinstance(value, str):  # quotes around a number do no harm
+            with suppress(ValueError):
+                value = int(value) if value.strip().isdecimal() else float(value)
         if type(value) not in (int, float) or not low <= value <= high:
             raise self.error(key, f"{value!r} should be a number from {low} to {high}.")
         return float(value)

@@ -44,7 +44,9 @@ def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
     centre = plan.hook.centre + _REGISTER.get(kind, 0)
     compass = _compass(centre, hook)
     setting = Setting(plan.key, chords, compass[:-_SAVED_FOR_CHORUS] if kind is VERSE else compass)
-    close = Close.HOME if kind is CHORUS else Close.RESTS if kind is TRADE else Close.ASKS
+    close = Close.RESTS if kind in (CHORUS, TRADE) else Close.ASKS
+    if kind is CHORUS and plan.key.tonic in setting.chord(chords[-1].tick).tones:
+        close = Close.HOME
     period = Period(last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook)
     first = lead = _lead(plan, kind, period, setting, 1)
     if (take := plan.options.takes.get("lead", 1)) > 1:

@@ -125,6 +125,10 @@ def _options(phrase: Phrase, index: int, setting: Setting, seed: Seed) -> list[t
     scale = {name.pitch_class for name in (*chord.scale(key), *chord.tones)}
     through = index / max(1, len(phrase.rhythm) - 1)
     centre = phrase.centre + phrase.contour.at(through)
+    if phrase.close is Close.HOME:  # head for the tonic in time to reach it by step
+        tonics = (midi for midi in setting.compass if midi % 12 == key.tonic.pitch_class)
+        end = phrase.centre + phrase.contour.at(1)
+        centre += (min(tonics, key=lambda midi: abs(midi - end)) - end) * through
     under = [(setting.chord(span.start), span) for span in spans]
     tastes = (seed / index).fractions(len(setting.compass))
     options = []

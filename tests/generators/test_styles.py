@@ -97,6 +97,11 @@ def test_a_style_as_a_word_processor_saves_it(tmp_path, encoding):
     assert load_style(written(tmp_path, text, encoding)) == load_style(str(FORMAT_1))
 
 
+def test_a_style_pasted_from_a_chat_with_numbers_in_quotes(tmp_path):
+    text = FORMAT_1.read_text().replace("= 60", '= "60"').replace('"stab"', '"Stab."')
+    assert load_style(written(tmp_path, f"```toml\n{text}```\n")) == load_style(str(FORMAT_1))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
