@@ -35,6 +35,10 @@ class Line(NamedTuple):
     """Single-spaced, without its comment; of a header, the value alone."""
 
 
+class NoRecordError(CompanionError):
+    """The file is something else altogether, rather than a record with a mistake in it."""
+
+
 @dataclass(frozen=True)
 class Record:
     path: Path
@@ -65,9 +69,9 @@ class Record:
         """Refuses what is no record, and a record of a newer format."""
         record = cls(path, tuple(text.rstrip().split("\n")))
         if "\0" in text:
-            raise CompanionError(f"{path} is not a game record: it is not plain text.")
+            raise NoRecordError(f"{path} is not a game record: it is not plain text.")
         if "game" not in record.headers:
-            raise CompanionError(
+            raise NoRecordError(
                 f"{path} is not a game record: it has no line such as 'game: notebook'."
             )
         with record.reading_header("format"):

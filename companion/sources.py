@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.arrangers import arranger_of
 from companion.games import load_game
 from companion.kept_chords import carry_chords
-from companion.records import LARGEST_RECORD, Record
+from companion.records import LARGEST_RECORD, NoRecordError, Record
 from companion.song_flags import NO_FLAGS, SongFlags, length_text
 from companion.song_settings import (
     header_options,
@@ -152,10 +152,11 @@ class GameSource(Source):
 
 class MidiSource(Source):
     def __init__(self, path: Path, content: bytes, flags: SongFlags) -> None:
-        from midi_out.read import parse_midi
+        from midi_out.read import parse_midi, require_notes
 
         self.path = path
         self.file = parse_midi(path, content)
+        require_notes(path, self.file)
         self.notices = tuple(f"In {path}, {warning}." for warning in self.file.warnings)
         if flags != NO_FLAGS:
             raise self._needs_a_game("song options such as --key and --tempo arrange a game")
@@ -185,4 +186,7 @@ def _record(path: Path, content: bytes) -> Record:
             f"{path} is no MIDI file, and at over {LARGEST_RECORD >> 20} MB too big for a game "
             "record. Is it the right file?"
         )
-    return Record.parse(path, decode(content))
+    try:
+        return Record.parse(path, decode(content))
+    except NoRecordError as error:
+        raise CompanionError(f"{error} It is not a MIDI file either.") from None

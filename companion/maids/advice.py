@@ -88,7 +88,7 @@ def help_text(settings: Settings, real: bool) -> str:
     if real:
         words["hint qA hB rest"] = "see what these cards could claim"
         words["end" + " 2" * len(settings.players)] = "finish, with the cards that each has left"
-        turn = f"Type a name ({settings.players[0]}), then one of:"
+        turn = "Type a name, then one of:"
     else:
         moves = {"2 m": "draw two cards: a number in the Mess, or m for Mystery", **moves}
         words["hint, more"] = "see the bot's move, or every play in your hand"

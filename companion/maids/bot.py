@@ -16,17 +16,19 @@ from companion.maids.table import Table
 
 # What a card is likely to bring if it is kept for a later play, while the game is young.
 _KEPT = {
-    Kind.HALF: 2.0,
-    Kind.QUARTER: 1.5,
-    Kind.PAIR: 1.5,
-    Kind.REST: 2.0,
-    Kind.BAR: 1.0,
-    Kind.REPEAT: 6.0,
+    Kind.HALF: 2.8,
+    Kind.QUARTER: 2.2,
+    Kind.PAIR: 2.2,
+    Kind.REST: 2.5,
+    Kind.BAR: 3.0,
+    Kind.REPEAT: 7.0,
 }
 _TURNS_TO_USE_A_CARD = 4
 """With fewer turns left, a kept card is worth less, and at the last nothing."""
 _WORTH_A_TURN = 1.0
 """A play that gains less than this beyond its cards waits, and the bot draws."""
+_SAMPLE = 6
+"""The Mystery pile is judged by so many cards, spread evenly over all that it might hold."""
 _PARTNER = 0.5
 """For each card in hand that a new one can follow, lead to or stack with, up to three."""
 
@@ -96,15 +98,17 @@ def _draws(sight: Sight) -> list[tuple[float, Draw]]:
 
     rated = [(worth(card), Draw(place, card)) for place, card in sight.uncovered]
     if sight.mystery_size:
-        unseen = _unseen(sight)
-        average = sum(worth(card) * count for card, count in unseen.items()) / unseen.total()
-        rated.append((average, Draw(MYSTERY)))
+        unseen = sorted(_unseen(sight).elements())
+        sample = (unseen[len(unseen) * (2 * n + 1) // (2 * _SAMPLE)] for n in range(_SAMPLE))
+        rated.append((sum(map(worth, sample)) / _SAMPLE, Draw(MYSTERY)))
     return rated
 
 
 def _opened_by(sight: Sight, card: Card) -> list[Organize]:
     held = sight.hand.count(card)
-    plays = sight.table.plays(sight.seat, (*sight.hand, card))
+    if held and not card.is_rest:  # a second of the same card hardly ever opens anything
+        return []
+    plays = sight.table.plays(sight.seat, (*sight.hand, card), card if card.letters else None)
     return [play for play in plays if spent(play).count(card) > held]
 
 

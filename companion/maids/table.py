@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from companion.games import IllegalMoveError
 from companion.maids import theory
-from companion.maids.cards import BAR, REPEAT, Cards, letters_of
+from companion.maids.cards import BAR, REPEAT, Card, Cards, letters_of
 from companion.maids.moves import AddBar, ClaimChord, ClaimMeter, Organize, Replace
 from companion.maids.settings import METERS, Settings
 from generators.brief import LETTERS
@@ -102,12 +102,14 @@ class Table:
             return self.worth(self._extended(seat, play)) - self.worth(self.claim(play.number))
         return TEAMWORK_POINTS
 
-    def plays(self, seat: int, hand: Cards) -> Iterator[Organize]:
-        """Every way in which a hand can organize."""
+    def plays(self, seat: int, hand: Cards, using: Card | None = None) -> Iterator[Organize]:
+        """Every way in which a hand can organize. `using` is a note that a measure must hold."""
         repeats = (False, True) if REPEAT in hand else (False,)
         left = [beats for beats in METERS if self.meters_left(beats)]
         own = [(n, m.beats) for n, m in self.meters() if m.seat == seat and not m.repeat]
         for measure in theory.measures(hand, self.settings.rise):
+            if using and using not in measure:
+                continue
             beats = theory.beats_of(measure)
             for repeat in repeats:
                 if beats in left:

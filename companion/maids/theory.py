@@ -1,5 +1,6 @@
 """What makes a measure and a chord, and how a teacher would say what is wrong with one."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
@@ -15,7 +16,6 @@ from companion.maids.cards import (
     above,
     letters_of,
     spelled,
-    without,
 )
 from companion.maids.settings import METERS, Rise
 from generators.brief import climb
@@ -34,9 +34,7 @@ def beats_of(cards: Cards) -> int:
 
 def rises(notes: Cards, card: Card, rise: Rise) -> bool:
     """Whether a note card may follow these."""
-    if rise is Rise.STEP:
-        return not notes or card.letters[0] == above(notes[-1].letters[-1])
-    return climb(letters_of((*notes, card)))[-1] <= OCTAVE
+    return _goes_on(letters_of(notes), card.letters, rise)
 
 
 def check_measure(cards: Cards, beats: int, rise: Rise) -> None:
@@ -101,13 +99,13 @@ def stacked(cards: Cards) -> Cards:
     )
 
 
-@lru_cache(4096)
+@lru_cache(64)
 def measures(hand: Cards, rise: Rise) -> tuple[Cards, ...]:
     """Every full measure, of any meter, that a hand can lay."""
     most_rests = hand.count(REST)
     return tuple(
         notes + rests
-        for notes in _runs((), tuple(card for card in hand if card.letters), METERS[-1], rise)
+        for notes in _runs((), Counter(card for card in hand if card.letters), METERS[-1], rise)
         if len(notes) >= FEWEST_NOTE_CARDS
         for rests in _silences(beats_of(notes), most_rests)
     )
@@ -121,11 +119,23 @@ def chords(hand: Cards) -> Iterator[Cards]:
             yield tuple(notes[card] for card in wanted)
 
 
-def _runs(notes: Cards, hand: Cards, room: int, rise: Rise) -> Iterator[Cards]:
-    for card in dict.fromkeys(hand):
-        if card.beats <= room and rises(notes, card, rise):
+def _runs(notes: Cards, hand: Counter[Card], room: int, rise: Rise) -> Iterator[Cards]:
+    letters = letters_of(notes)
+    for card, count in hand.items():
+        if (
+            card.beats <= room
+            and _goes_on(letters, card.letters, rise)
+            and notes.count(card) < count
+        ):
             yield (*notes, card)
-            yield from _runs((*notes, card), without(hand, [card]), room - card.beats, rise)
+            yield from _runs((*notes, card), hand, room - card.beats, rise)
+
+
+@lru_cache(1 << 14)
+def _goes_on(letters: str, more: str, rise: Rise) -> bool:
+    if rise is Rise.STEP:
+        return not letters or more[0] == above(letters[-1])
+    return climb(letters + more)[-1] <= OCTAVE
 
 
 @lru_cache(128)

@@ -7,7 +7,7 @@ from functools import cached_property
 from generators.brief import TableBrief
 from generators.chords import Chord, Quality
 from generators.errors import CompanionError
-from generators.harmony.motion import is_home
+from generators.harmony.motion import is_home, is_suspended
 from generators.hook import white_key
 from generators.meter import QUARTER
 from generators.options import SongOptions
@@ -16,7 +16,7 @@ from generators.score import STRAIGHT, Note, SectionKind
 from generators.seeds import Seed
 from generators.style import Style
 from generators.style_file import built_in_names, load_style
-from generators.table.claims import Strain, strains
+from generators.table.claims import WHITE_KEYS, Strain, strains
 
 VAMP = "solo"
 """What the vamp is called among the takes and the chords."""
@@ -57,9 +57,10 @@ class Setting:
 
     @cached_property
     def chords(self) -> tuple[Chord, ...]:
-        """Those of the style that keep to the key, so that any card can be played over them."""
+        """Those of the style that any scale run suits: in the key, and with their third."""
         chords = self.style.vocabulary.in_key(self.key)
-        return tuple(chord for chord in chords if not chord.is_chromatic(self.key)) or chords
+        plain = (c for c in chords if not (c.is_chromatic(self.key) or is_suspended(c)))
+        return tuple(plain) or chords
 
     @cached_property
     def home(self) -> Chord:
@@ -110,12 +111,14 @@ def _check(options: SongOptions) -> None:
 
 
 def _plain_styles() -> list[str]:
-    """Those in which a pair of eighths is even, as it is taught."""
+    """Those in which a pair of eighths is even and the chords are triads, as both are taught."""
     styles = {name: load_style(name) for name in built_in_names()}
     return [
         name
         for name, style in styles.items()
-        if style.swing.ratio == STRAIGHT.ratio and style.tempos.start >= _SLOWEST_STYLE
+        if style.swing.ratio == STRAIGHT.ratio
+        and style.tempos.start >= _SLOWEST_STYLE
+        and Chord(WHITE_KEYS.tonic) in style.vocabulary.chords[Mode.MAJOR]
     ]
 
 

@@ -8,6 +8,7 @@ import pytest
 from rich.console import Console
 
 from companion.games import load_game
+from companion.maids.turn import MaidsTurn
 from companion.notebook.rules import menu
 from companion.notebook.turn import NotebookTurn
 from companion.records import Record
@@ -19,9 +20,20 @@ def notebook_limits(shown):
     assert eighths in ((0, 2, 4) if shown["released"] else (0, 2, 4, 6, 8))
 
 
+def maids_choices(turn):
+    return turn.game.state.sight.legal_actions()
+
+
+def maids_limits(shown):
+    players = shown["players"]
+    assert sum(len(player["claims"]) for player in players) <= 15
+    assert sum(player["teamwork"] for player in players) <= 10
+
+
 GAMES = {
     # name: its turn at the prompt, what may be typed there, and what its end must satisfy
     "notebook": (NotebookTurn.of, lambda turn: menu(turn.game.sheet), notebook_limits),
+    "maids": (MaidsTurn.of, maids_choices, maids_limits),
 }
 
 

@@ -136,6 +136,15 @@ def test_opening_a_finished_game_changes_nothing(run, song):
     assert song.read_bytes() == content
 
 
+def test_the_last_move_of_a_finished_game_can_be_taken_back(run, song):
+    run(*PLAY, "--seed", 4, "--auto")
+    moves = Record.load(song).moves
+    run(*PLAY, typed="\nundo\n")
+    assert Record.load(song).moves == moves
+    run(*PLAY, typed="undo\n")
+    assert Record.load(song).moves == moves[:-1]
+
+
 def test_a_misspelt_setting_is_named_but_a_song_option_is_not(run, song):
     song.write_text("game: notebook\ntempo: 90\npreveiw column: 5\n")
     (warning,) = run("show", song).stderr.splitlines()
