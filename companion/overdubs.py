@@ -31,6 +31,12 @@ class Order:
     """The one to alter."""
     bars: Bars | None = None
 
+    def __post_init__(self) -> None:
+        if self.track is not None and self.directive.instrument is not Instrument.ALTER:
+            raise CompanionError(
+                "--track names the track to alter, so it needs --instrument alter."
+            )
+
     def carried_out(self, demo: Demo, *, alone: bool = False) -> Overdub:
         if self.bars:
             demo = replace(demo, left_alone=_outside(demo, self.bars))

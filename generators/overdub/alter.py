@@ -17,7 +17,7 @@ from generators.overdub.effects import Doses
 from generators.overdub.figures import Stroke, Texture, Tone, Way
 from generators.overdub.fretboard import Voices
 from generators.overdub.musicians import Idiom, Musician, Strikes
-from generators.overdub.part import Overdub, figure_for, missing_melody, nudged, way_for
+from generators.overdub.part import ADDED, Overdub, figure_for, missing_melody, nudged, way_for
 from generators.overdub.playing import played
 from generators.overdub.register import Register
 from generators.performance import PlayedNote, Track
@@ -34,15 +34,15 @@ _MOST_VOICES = 4
 
 def default_track(demo: Demo) -> Track:
     """The busiest accompaniment; failing that the bass, the melody or the drums."""
-    sung = set(demo.melody)
 
-    def claim(name: str) -> tuple[bool, bool, bool, int]:
+    def claim(name: str) -> tuple[bool, bool, bool, bool, int]:
         player = players[name]
         is_tune = sum((n.start, n.pitch) in onsets for n in player.notes) > len(player.notes) / 2
         bars = {demo.bar_at(n.start) for n in player.notes if span_at(demo.spans, n.start)}
-        return bool(bars) and player.is_pitched, not is_tune, not player.is_bass, len(bars)
+        is_usable, is_own = bool(bars) and player.is_pitched, not name.startswith(ADDED)
+        return is_own, is_usable, not is_tune, not player.is_bass, len(bars)
 
-    onsets = {(note.start, note.pitch) for note in sung}
+    onsets = {(note.start, note.pitch) for note in demo.melody}
     players = {player.name: player for player in players_of(demo.performance)}
     return max((t for t in demo.performance.tracks if t.notes), key=lambda t: claim(t.name))
 
@@ -62,10 +62,14 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         material, tune = own, tune if directive.do in (Do.MIMIC, Do.COUNTERPOINT) else []
     wanted, demo = demo, replace(demo, left_alone=(*demo.left_alone, *_tacet(demo, own)))
     demo = demo if demo.spans else wanted
-    way, _ = way_for(demo, directive.do, take)
+    way, turn = way_for(demo, directive.do, take)
     channels = Channels(demo.performance.tracks)
     musician = _musician(material, channels.program(own[0].channel, own[0].start), way)
-    words, tones = _reworked(demo, way, musician, material, bool(tune), take)
+    words, tones = _reworked(demo, way, musician, material, bool(tune), take, turn)
+    if way.texture is Texture.LINE:  # where a line has nothing to say, the track stays as it was
+        said = demo.bars_with(tones)
+        own = [note for note in own if demo.bar_at(note.start) in said] or own
+        tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
     tones += [Tone(note.start, note.end, note.pitch, note.velocity / usual) for note in tune]
     doses = Doses.of(directive.effects)
@@ -80,11 +84,7 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
 
 def _tacet(demo: Demo, own: Sequence[PlayedNote]) -> list[range]:
     """The bars in which the track is silent."""
-    sounding = {
-        bar
-        for note in own
-        for bar in range(demo.bar_at(note.start), demo.bar_at(max(note.start, note.end - 1)) + 1)
-    }
+    sounding = demo.bars_with(own)
     return [range(bar.start, bar.end) for n, bar in enumerate(demo.bars) if n not in sounding]
 
 
@@ -107,6 +107,7 @@ def _reworked(
     material: Sequence[PlayedNote],
     keeps_tune: bool,
     take: int,
+    turn: int,
 ) -> tuple[str, list[Tone]]:
     centre = round(median(note.pitch for note in material))
     register = Register(musician.low, musician.high, centre)
@@ -120,9 +121,30 @@ def _reworked(
     starts = [note.start for note in material]
     size = min(_MOST_VOICES, round(len(material) / len(set(starts)) + 0.25))
     size = max(size, 3) if texture is Texture.BROKEN or keeps_tune else size
-    voiced = [_own_voicing(demo, s, material, starts, register, size) for s in figure.strokes]
+    size += size == 1 and turn % 2
+    musician = replace(musician, is_clipped=size > 1 and turn % 2 == 0)
+    follows = size == 1 and texture is Texture.STRUCK
+    voiced = [
+        (follows and _own_note(demo, stroke, material, starts))
+        or _inverted(_own_voicing(demo, stroke, material, starts, register, size), turn)
+        for stroke in figure.strokes
+    ]
     seed = Seed("roll") / take
     return figure.words, played(demo, figure, texture, musician, register, seed, voiced)
+
+
+def _inverted(voices: Voices, turn: int) -> Voices:
+    """Each further take moves another note from the bottom of a chord to the top."""
+    count = turn % len(voices) if len(voices) > 2 else 0
+    return tuple(sorted({*voices[count:], *(min(pitch + 12, 127) for pitch in voices[:count])}))
+
+
+def _own_note(
+    demo: Demo, stroke: Stroke, material: Sequence[PlayedNote], starts: Sequence[int]
+) -> Voices:
+    """What a single line is playing at a stroke, so that a tune or a riff is still known."""
+    index = bisect_left(starts, stroke.start + demo.quarter // 8 + 1)
+    return tuple(n.pitch for n in material[max(0, index - 1) : index] if n.end > stroke.start)
 
 
 def _own_voicing(

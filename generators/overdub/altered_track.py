@@ -23,7 +23,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.desk import clear_of, struck
 from generators.overdub.effects import FULL, Doses
 from generators.overdub.figures import Texture, Tone
-from generators.overdub.part import directive_words
+from generators.overdub.part import ALTERED, directive_words
 from generators.overdub.sweeps import Rest, sweeps
 from generators.performance import Event, PlayedNote, Track
 
@@ -83,7 +83,7 @@ def altered_track(
             pan = channels.value(old, Controller.PAN, stretch.stop)
             rest = Rest(expression, pan, channels.bend_range(old))
             events += sweeps(demo, tones, channel, doses.warp, rest)
-    name = f"Overdub of {track.name}: {directive_words(directive)}"
+    name = f"{ALTERED} {track.name}: {directive_words(directive)}"
     return Track.of(name, [*kept, *notes], events), is_shared
 
 

@@ -16,7 +16,6 @@ _COLOURS = {
     Quality.MAJOR: (Quality.ADD_NINE, Quality.MAJOR_SEVEN, Quality.SIX),
     Quality.MINOR: (Quality.MINOR_SEVEN, Quality.MINOR_ADD_NINE),
 }
-_COLOURED_SHARE = 0.5  # of the chords: colour on every one is no longer colour
 
 
 def ways(_demo: Demo) -> list[Way]:
@@ -34,7 +33,11 @@ def held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
         for piece in sorted(pieces, key=lambda p: p.start - p.end)[:MOST_ONSETS_A_BAR]
     )
     kept = [piece for piece in kept if piece.end - piece.start >= 0.9 * demo.beat] or kept
-    strokes = (Stroke(p.start, p.end, _coloured(demo, p, seed), PLAIN) for p in kept)
+    coloured = (seed / "colour").pick((0, 1))  # every other chord: on all, it is no longer colour
+    strokes = (
+        Stroke(p.start, p.end, _coloured(demo, p) if count % 2 == coloured else p.chord, PLAIN)
+        for count, p in enumerate(kept)
+    )
     return Figure("holds long, soft chords with a little colour", strokes=tuple(strokes))
 
 
@@ -48,13 +51,10 @@ def _pieces(demo: Demo, span: Span) -> Iterator[Span]:
     yield span._replace(start=start)
 
 
-def _coloured(demo: Demo, span: Span, seed: Seed) -> Chord:
-    """A ninth, seventh or sixth from the key, if no note of the melody lies a semitone from it.
-
-    A chord gets the same colour each time, so that the part can be learned.
-    """
-    chord, choice = span.chord, seed / span.chord
-    if choice.fraction > _COLOURED_SHARE or span.end - span.start < 2 * demo.beat:
+def _coloured(demo: Demo, span: Span) -> Chord:
+    """A ninth, seventh or sixth from the key, if no melody note lies a semitone from it."""
+    chord = span.chord
+    if span.end - span.start < 2 * demo.beat:
         return chord
     sung = {note.pitch % 12 for note in demo.melody_in(span.start, span.end)}
     for quality in _COLOURS.get(chord.quality, ()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import pi, sin
+from statistics import median
 
 from generators.overdub.answering import Step, steps_of
 from generators.overdub.demo import Demo
@@ -19,10 +20,14 @@ from generators.overdub.register import Register
 from generators.overdub.search import cheapest
 from generators.seeds import Seed
 
-_REACH = 9
+_REACH = 8
 """Semitones either side of the centre."""
+_CLEAR = 5
+"""Semitones between the melody and the middle of the line."""
 _ARCH = 7
 """Semitones by which the line rises and falls over two phrases, so that it goes somewhere."""
+_LONGEST_BEATS = 6
+"""A note that goes on is struck again, before it has died away."""
 
 # What a note costs.
 _FORBIDDEN = 100.0
@@ -30,7 +35,7 @@ _OFF_CHORD = {Rank.DOWNBEAT: 9.0, Rank.STRONG: 7.0, Rank.BEAT: 0.8, Rank.EIGHTH:
 _DISSONANT = {Rank.DOWNBEAT: 40.0, Rank.STRONG: 40.0, Rank.BEAT: 3.0, Rank.EIGHTH: 1.0}
 _HOLLOW = 1.2  # fifths and octaves blend into the melody; thirds and sixths are a second voice
 _RUB = 3.0  # for each beat of a minor second or ninth against the melody
-_CROSSING = 3.0
+_CROSSING = 4.0
 _OFF_ARCH = 0.22  # for each semitone
 
 # What a move costs.
@@ -40,6 +45,7 @@ _STANDING = 3.5  # the same note, where a new one was wanted
 _RESTLESS = 1.3  # a new note, where holding was wanted
 _SIMILAR, _CONTRARY = 2.5, -0.5
 _UNPREPARED = 5.0  # a leap to or from a note outside the chord
+_ALMOST_PARALLEL = 6.0  # fifths or octaves with only one note between them
 _TRILL = 1.2  # straight back to the note before
 _LEAP_ON = 1.5  # going on after a leap, instead of stepping back
 
@@ -52,13 +58,14 @@ def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
     steps = steps_of(demo, seed)
     phase = (seed / "arch").pick((0.0, 0.25, 0.5, 0.75))
     line = _Line(demo, steps)
+    side = 1 if register.centre >= median([note.pitch for note in demo.melody] or [0]) else -1
     choices = [
-        _choices(demo, step, register, _ARCH / 2 * sin(2 * pi * (step.arch - phase)))
-        for step in steps
+        _choices(demo, step, _aimed(demo, step, register, side, phase), side) for step in steps
     ]
     tones: list[Tone] = []
     for step, pitch in zip(steps, cheapest(choices, line.move), strict=True):
-        if tones and not step.moves and tones[-1][1:3] == (step.start, pitch):
+        is_held = tones and not step.moves and tones[-1][1:3] == (step.start, pitch)
+        if is_held and step.end - tones[-1].start <= _LONGEST_BEATS * demo.beat:
             tones[-1] = tones[-1]._replace(end=step.end)
         else:
             weight = ACCENT if step.rank <= Rank.STRONG else PLAIN
@@ -68,7 +75,16 @@ def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
     return Figure("plays a line of its own through the chords", tuple(tones))
 
 
-def _choices(demo: Demo, step: Step, register: Register, lift: float) -> dict[int, float]:
+def _aimed(demo: Demo, step: Step, register: Register, side: int, phase: float) -> Register:
+    """The register centred on the line's arch, which gives way where the melody comes near."""
+    near = demo.melody_in(step.start - 2 * demo.beat, step.end + 2 * demo.beat)
+    limits = [side * note.pitch + _CLEAR for note in near]
+    centre = side * max([side * register.centre, *limits])
+    centre += round(_ARCH / 2 * sin(2 * pi * (step.arch - phase)))
+    return register._replace(centre=min(max(centre, register.low + 2), register.high - 2))
+
+
+def _choices(demo: Demo, step: Step, register: Register, side: int) -> dict[int, float]:
     chord, above = step.span.chord, demo.melody_at(step.start)
     during = demo.melody_in(step.start, step.end)
     is_long = step.end - step.start > 1.25 * demo.beat or step.start == step.span.start
@@ -77,7 +93,7 @@ def _choices(demo: Demo, step: Step, register: Register, lift: float) -> dict[in
     for pitch in register.around(_REACH):
         if pitch % 12 not in scale:
             continue
-        cost = _OFF_ARCH * abs(pitch - register.centre - lift)
+        cost = _OFF_ARCH * abs(pitch - register.centre)
         cost += off_chord * (pitch % 12 not in chord.pitch_classes)
         for note in during:
             beats = (min(note.end, step.end) - max(note.start, step.start)) / demo.beat
@@ -85,8 +101,7 @@ def _choices(demo: Demo, step: Step, register: Register, lift: float) -> dict[in
         if above:
             cost += _DISSONANT[step.rank] * (not is_consonant(pitch, above.pitch))
             cost += _HOLLOW * is_perfect(pitch, above.pitch)
-            side = direction(above.pitch, pitch)
-            cost += _CROSSING * (side != direction(above.pitch, register.centre) or not side)
+            cost += _CROSSING * (direction(above.pitch, pitch) != side)
         costs[pitch] = cost
     return costs
 
@@ -116,8 +131,12 @@ class _Line:
             return _STANDING * step.moves
         cost = _LEAPS[size] if size < len(_LEAPS) else _FORBIDDEN / 4
         melody_moves = self.melody_moves[index]
-        if is_perfect(new, melody_moves[0][1]) if melody_moves else False:
+        if melody_moves and is_perfect(new, melody_moves[0][1]):
             cost += _FORBIDDEN * any(are_parallel((last, new), move) for move in melody_moves)
+            leaves = before if before is not None else last
+            cost += _ALMOST_PARALLEL * any(
+                are_parallel((leaves, new), m) for m in melody_moves[2:3]
+            )
         if previous.end < step.start:
             return cost / 2 + _UNPREPARED * (last % 12 not in previous.span.chord.pitch_classes)
         way = direction(last, new)

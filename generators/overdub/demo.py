@@ -113,6 +113,14 @@ class Demo:
     def bar_at(self, tick: int) -> int:
         return max(0, bisect_right(self.bars, tick, key=lambda bar: bar.start) - 1)
 
+    def bars_with(self, notes: Iterable[tuple[int, int, *tuple[object, ...]]]) -> set[int]:
+        """The bars in which any of the notes sounds. Each begins with its start and its end."""
+        return {
+            bar
+            for start, end, *_ in notes
+            for bar in range(self.bar_at(start), self.bar_at(max(start, end - 1)) + 1)
+        }
+
     def ticks_in(self, seconds: float, at: int) -> int:
         return max(1, round(seconds * self.performance.tempo_at(at).bpm / 60 * self.quarter))
 

@@ -17,7 +17,8 @@ _UNDER_THE_DEMO = {Texture.LINE: 4, Texture.STRUCK: 5, Texture.BROKEN: 6, Textur
 """Decibels. A sketch has to be heard, so it is a little louder than it would be in the end."""
 _VELOCITY, _SOFT_VELOCITY = 88, 52
 _SOFTER = 0.7  # than the demo, for ambiance
-_LOWEST_VOLUME, _LOUDEST_ACCENT = 40, 124
+_LOWEST_VOLUME = 28
+_LOUDEST_ACCENT = 108  # for a clean part, so that overdrive can still be harder
 _ASIDE = 20
 """How far from the middle the part is panned."""
 _ROOM = 40
@@ -63,7 +64,7 @@ def balanced(
     wanted = sorted(ratios or [gain(100)])[len(ratios) * 2 // 5] * 10 ** (-under / 10)
     volume = min(max(round(127 * wanted**0.25), _LOWEST_VOLUME), 127)
     fader = fmean(faders(channels, n) for n in notes) if channels.notes[channel] else gain(volume)
-    harder = min((wanted / (fader or 1)) ** 0.25, _LOUDEST_ACCENT / usual / doses.attack)
+    harder = min((wanted / (fader or 1)) ** 0.25, _LOUDEST_ACCENT / usual)
     return struck(tones, channel, [velocity * harder for velocity in velocities]), volume
 
 

@@ -54,7 +54,9 @@ def echoed(
             end = _room(demo, tone, start, is_pitched)
             others, in_bar = struck[tone.pitch], onsets[demo.bar_at(start)]
             index = bisect_right(others, start)
-            is_taken = any(abs(t - start) < demo.quarter / 6 for t in others[index - 1 : index + 1])
+            is_taken = any(
+                abs(t - start) < demo.quarter / 6 for t in others[max(0, index - 1) : index + 1]
+            )
             is_crowded = texture is Texture.HELD and len(in_bar | {start}) > MOST_ONSETS_A_BAR
             if end > start and not is_taken and not is_crowded:
                 insort(others, start)
@@ -70,10 +72,7 @@ def _room(demo: Demo, tone: Tone, start: int, is_pitched: bool) -> int:
     end = min(start + tone.end - tone.start, span.end)
     if not is_pitched:
         return end
-    if span.start <= tone.start:
-        fits = tone.pitch % 12 in span.chord.pitch_classes or tone.end > start
-    else:
-        fits = tone.pitch % 12 in span.chord.pitch_classes
+    fits = tone.pitch % 12 in span.chord.pitch_classes or tone.end > start
     sung = demo.melody_at(start)
     is_strong = any(
         s.tick == start and s.rank <= Rank.STRONG for s in demo.slots[demo.bar_at(start)]

@@ -16,7 +16,8 @@ FULL, LIGHT_DOSE = 1.0, 0.5
 _HARDER = 0.3  # of the velocity
 _LOUDER_DECIBELS = 2.5
 _TREMOLO_LOSS_DECIBELS = 4.0
-_ROOM, _HALL, _CHORUS, _VIBRATO = 40, 87, 127, 30
+_ROOM, _HALL, _VIBRATO = 40, 87, 30
+_CHORUS = 64  # more would fill both speakers, and hide the sweeps of pan
 
 
 @dataclass(frozen=True)

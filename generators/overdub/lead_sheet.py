@@ -22,6 +22,8 @@ from generators.pitch import Key
 
 LOOP_BARS = 8
 MELODY = "Melody"
+BAR_ONE = "Bar 1"
+"""The marker at the end of a part's opening silence."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def starting_at(part: Performance, seconds: float) -> Performance:
         part,
         length=part.length + wait,
         meters=(part.meters[0], MeterChange(wait, part.meters[0].meter)),
-        markers=(Marker(wait, "Bar 1"),),
+        markers=(Marker(wait, BAR_ONE),),
         chords=tuple(ChordChange(change.tick + wait, change.chord) for change in part.chords),
         tracks=tuple(
             Track(track.name, tuple(Event(tick + wait, message) for tick, message in track.events))

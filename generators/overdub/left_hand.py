@@ -11,6 +11,7 @@ from generators.overdub.intervals import are_parallel, is_consonant
 
 _LOWEST, _LOWEST_OVER_A_BASS = 41, 47
 """With a bass in the band, the left hand stays out of its way."""
+_HIGHEST = 59
 _BASS_NOTES = range(48)
 _BASS_SHARE = 0.08
 _CLEAR = 3
@@ -34,10 +35,8 @@ def left_hand(demo: Demo, right: Sequence[Tone], is_line: bool) -> list[Tone]:
     for span, tones in groups:
         if span is None:
             continue
-        ceiling = min(tone.pitch for tone in tones) - _CLEAR
-        reach = range(
-            max(floor, ceiling - 19) if ceiling - floor >= 11 else ceiling - 11, ceiling + 1
-        )
+        ceiling = min(min(tone.pitch for tone in tones) - _CLEAR, _HIGHEST)
+        reach = range(min(floor, ceiling - 11), ceiling + 1)
         options = _bass_first(span.chord, reach)
         if is_line:
             options = [pitch for pitch in options if _agrees(demo, pitch, tones[0], left)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil
+from statistics import fmean
 
 from generators.overdub.counterpoint import own_line
 from generators.overdub.demo import Demo, open_until
@@ -77,5 +78,5 @@ def _echoes(demo: Demo) -> Iterator[list[Tone]]:
 
 
 def _side(tones: tuple[Tone, ...], melody: list[Tone]) -> str:
-    higher = sum(tone.pitch > note.pitch for tone, note in zip(tones, melody, strict=True))
-    return "above" if 2 * higher > len(tones) else "below"
+    is_higher = fmean(tone.pitch for tone in tones) > fmean(tone.pitch for tone in melody)
+    return "above" if is_higher else "below"

@@ -80,7 +80,7 @@ def _keys(name: str, program: int, high: int, is_clipped: bool = False) -> Music
 
 def _mallets(name: str, program: int, low: int, high: int) -> Musician:
     edged, driven = ("a harsh metallic effect", 100), ("a buzzing sci-fi effect", 103)
-    return Musician(name, program, Idiom.MALLETS, low, high, 2, None, False, edged, driven)
+    return Musician(name, program, Idiom.MALLETS, low, high, 3, None, False, edged, driven)
 
 
 def _kit(name: str, strikes: Strikes) -> Musician:
@@ -89,7 +89,7 @@ def _kit(name: str, strikes: Strikes) -> Musician:
 
 
 def _blocks(name: str, program: int, strikes: Strikes) -> Musician:
-    driven = ("a crushed noise drum", 127)
+    driven = ("a burst of scratchy noise", 120)
     return Musician(name, program, Idiom.BLOCKS, strikes=strikes, driven=driven)
 
 
@@ -114,7 +114,7 @@ _CALLED: dict[Instrument, dict[Texture, tuple[Musician, ...]]] = {
     Instrument.STRINGS: {
         Texture.LINE: (
             _guitar("an electric guitar", 26, 50, 83),
-            Musician("a violin", 40, Idiom.BOW, 57, 91),
+            Musician("a violin", 40, Idiom.BOW, 57, 88),
             _guitar("an acoustic guitar", 25, 48, 79),
             Musician("a cello", 42, Idiom.BOW, 41, 69),
             _NYLON,

@@ -46,7 +46,7 @@ def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
             return _RUB if rubs(pitch, melody) else _HARSH
         return _FOURTH * (not is_consonant(pitch, melody)) + _HARSH * (pitch == melody)
 
-    words = "opposes the melody's contour: it mirrors it, falling where it rises"
+    words = "opposes the melody's contour by mirroring it"
     return Figure(words, fitted(demo, shape, register, against))
 
 
@@ -57,7 +57,7 @@ def _cross_rhythm(demo: Demo, _register: Register, _seed: Seed) -> Figure:
     for phrase in demo.phrases:
         eighths = [slot for bar in phrase for slot in demo.slots[bar] if slot.place % 2 == 0]
         for slot in eighths[: -1 if len(eighths) > size else None : size]:
-            hits.append(Hit(slot.tick, PLAIN if slot.rank <= Rank.BEAT else ACCENT))
+            hits.append(Hit(slot.tick, ACCENT if slot.rank is Rank.DOWNBEAT else PLAIN))
     against = "twos against its threes" if in_threes else "threes against its twos"
     words = f"opposes the demo's pulse with a cross-rhythm, {against}"
     return Figure(words, strokes=strokes_at(demo, hits))

@@ -19,8 +19,8 @@ from generators.overdub.register import Register, free_register
 from generators.performance import Track
 from generators.seeds import Seed
 
-ADDED = "Overdub:"
-"""How the name of an added track starts."""
+ADDED, ALTERED = "Overdub:", "Overdub of"
+"""How the names of an added track and of a changed copy start."""
 
 _WAYS = {
     Do.MIMIC: mimic.ways,
@@ -95,7 +95,7 @@ def perform(
 
 def nudged(register: Register, take: int) -> Register:
     centre = register.centre + _NUDGES[(take - 1) % len(_NUDGES)]
-    return register._replace(centre=min(max(centre, register.low + 4), register.high - 4))
+    return register._replace(centre=min(max(centre, register.low + 5), register.high - 5))
 
 
 def figure_for(demo: Demo, way: Way, register: Register, take: int) -> Figure:

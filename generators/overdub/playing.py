@@ -46,8 +46,9 @@ def played(
         voiced = voiced or voicings(demo, figure.strokes, musician, register)
         at = {stroke.start: v for stroke, v in zip(figure.strokes, voiced, strict=True)}
         strokes = list(figure.strokes)
-        if texture is Texture.STRUCK and musician.is_clipped:
-            strokes = [_stab(demo, stroke) for stroke in strokes]
+        if texture is Texture.STRUCK:
+            wanted = [s for s in strokes if s.weight > LIGHT or not breathes]  # horns play accents
+            strokes = [_touched(demo, stroke, musician) for stroke in wanted or strokes]
         chords = [(s, at[s.start]) for s in (with_breaths(demo, strokes) if breathes else strokes)]
         if texture is Texture.BROKEN:
             tones = _broken(demo, chords, musician, seed.pick(_ROLLS))
@@ -60,7 +61,11 @@ def played(
     return sorted(_lifted(demo, tone) for tone in tones)
 
 
-def _stab(demo: Demo, stroke: Stroke) -> Stroke:
+def _touched(demo: Demo, stroke: Stroke, musician: Musician) -> Stroke:
+    """Strings ring on. On keys the accents are held, and the chords between them are short."""
+    is_passing = musician.idiom is Idiom.TWO_HANDS and stroke.weight < ACCENT
+    if not musician.is_clipped and not is_passing:
+        return stroke
     longest = demo.ticks_in(_STAB_SECONDS * stroke.weight, stroke.start)
     return stroke._replace(end=min(stroke.end, stroke.start + longest))
 

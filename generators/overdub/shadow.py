@@ -14,7 +14,7 @@ from generators.overdub.search import cheapest
 _BEND = 6
 """Semitones by which a note may leave the shape."""
 _OFF_SHAPE = 0.3  # for each semitone
-_OFF_CHORD = 4.0  # on a long or a strong note
+_OFF_CHORD = 6.0  # on a long or a strong note
 _WRONG_WAY = 4.0
 _WRONG_SIZE = 0.15  # for each semitone by which a move differs from the shape's
 _LONGEST_PHRASE_BEATS = 16
@@ -74,10 +74,11 @@ def fitted(
     demo: Demo, shape: Sequence[Tone], register: Register, against: Callable[[int, int], float]
 ) -> tuple[Tone, ...]:
     """The shape on notes that suit the chords. `against(pitch, melody_pitch)` is a further cost."""
+    onsets = {tone.start for tone in shape}
+    shape = [piece for tone in shape for piece in _by_chord(demo, tone)]
 
     def choices(tone: Tone) -> dict[int, float]:
-        span = span_at(demo.spans, min(tone.start + demo.quarter // 8, tone.end - 1))
-        chord = (span or demo.spans[0]).chord
+        chord = (span_at(demo.spans, (tone.start + tone.end) // 2) or demo.spans[0]).chord
         scale, above = demo.scale(chord), demo.melody_at(tone.start)
         stands_out = _stands_out(demo, tone)
         if above and above.pitch % 12 not in chord.pitch_classes:
@@ -96,7 +97,23 @@ def fitted(
         return _WRONG_WAY * wrong_way + _WRONG_SIZE * abs(new - last - second + first)
 
     pitches = cheapest([choices(tone) for tone in shape], move)
-    return tuple(tone._replace(pitch=pitch) for tone, pitch in zip(shape, pitches, strict=True))
+    line: list[Tone] = []
+    for tone, pitch in zip(shape, pitches, strict=True):
+        if tone.start not in onsets and line[-1].pitch == pitch:
+            line[-1] = line[-1]._replace(end=tone.end)
+        else:
+            line.append(tone._replace(pitch=pitch))
+    return tuple(line)
+
+
+def _by_chord(demo: Demo, tone: Tone) -> Iterator[Tone]:
+    """A long note in a piece for each chord under it: it may have to move when they do."""
+    while (span := span_at(demo.spans, tone.start + demo.beat * 3 // 4)) and (
+        tone.end - span.end >= demo.beat * 3 // 4
+    ):
+        yield tone._replace(end=span.end)
+        tone = tone._replace(start=span.end)
+    yield tone
 
 
 def _stands_out(demo: Demo, tone: Tone) -> float:

@@ -36,10 +36,9 @@ def pulse(demo: Demo) -> float:
 
 def sweeps(demo: Demo, tones: Sequence[Tone], channel: int, dose: float, rest: Rest) -> list[Event]:
     """The controllers, in each bar in which the part sounds. They come to rest after the last."""
-    sounding = {b for t in tones for b in range(demo.bar_at(t.start), demo.bar_at(t.end - 1) + 1)}
     first, last = min(tone.start for tone in tones), max(tone.end for tone in tones)
     period, events = pulse(demo), list[Event]()
-    for bar in sorted(sounding):
+    for bar in sorted(demo.bars_with(tones)):
         start, end, _ = demo.bars[bar]
         for step in range(int((end - start) / period * _STEPS_A_PULSE)):
             tick = start + round(step * period / _STEPS_A_PULSE)

@@ -5,18 +5,15 @@ from pathlib import Path
 import click
 
 from companion.cli.demo_options import demo_options
-from companion.cli.parsed_option import parsed_option
+from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.outputs import check_outputs
 from companion.overdubs import Order, listen_to, part_only, with_demo
 from companion.overdubs_flags import (
     Bars,
     lead_sheet,
     melody_file,
-    parse_bars,
-    parse_effects,
-    parse_start,
 )
-from companion.song_flags import length_text, parse_tempo
+from companion.song_flags import length_text
 from companion.terminal import say, warn
 from generators.chart import Chart
 from generators.directive import Directive, Do, Effect, Instrument
@@ -34,33 +31,14 @@ _RECORDINGS = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac", ".ogg", ".aac",
 
 @click.command()
 @click.argument("path", metavar="[DEMO.mid]", type=_PATH, required=False)
-@click.option(
-    "--do", type=click.Choice(Do, case_sensitive=False), required=True, help="What the part does."
-)
-@click.option(
-    "--instrument",
-    type=click.Choice(Instrument, case_sensitive=False),
-    required=True,
-    help="Who plays it. 'alter' reworks one of the demo's own tracks.",
-)
-@parsed_option(
-    "--effect",
-    "EFFECT",
-    parse_effects,
-    "clean (the default), overdriven, lagged or otherworldly. Give two for both; "
-    "clean with another is a light dose of it.",
-    multiple=True,
-)
+@directive_options(required=True)
 @click.option("-o", "--output", type=_PATH, metavar="OUT.mid", required=True, help="The new file.")
-@click.option("--take", type=click.IntRange(1), default=1, metavar="N", help="Another idea: 2, 3…")
+@TAKE
 @click.option("--part-only", "alone", is_flag=True, help="Write just the part, to drag into a DAW.")
-@click.option("--track", metavar="NAME", help="The track to alter.")
-@parsed_option("--bars", "FIRST-LAST", parse_bars, "Only in these bars, such as 9-16.")
+@TRACK
+@BARS
 @demo_options
-@parsed_option("--tempo", "BPM", parse_tempo, "A recording's tempo.")
-@parsed_option("--meter", "METER", Meter.parse, "A recording's meter, if it is not 4/4.")
-@click.option("--melody", metavar="NOTES|FILE", help='A recording\'s tune: "E4 D C D | E E Eh".')
-@parsed_option("--start", "M:SS", parse_start, "Where bar 1 is in a recording, such as 0:07.3.")
+@recording_options
 def overdub(
     path: Path | None,
     do: Do,
@@ -91,8 +69,6 @@ def overdub(
       companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7" --start 0:07.3
           --do rhythm --instrument keyboard -o part.mid
     """
-    if track is not None and instrument is not Instrument.ALTER:
-        raise click.UsageError("--track names the track to alter, so it needs --instrument alter.")
     _check_files(path, output, melody)
     order = Order(Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars)
     if path:

@@ -1,0 +1,131 @@
+"""`companion album sketch`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from companion.album.cards import own_card
+from companion.album.entries import SongFacts
+from companion.album.folder import editing
+from companion.album.secrets import kept_from
+from companion.album.sketch_files import PART, SONG, save_sketch
+from companion.album.sketch_questions import asked_facts
+from companion.album.sketching import sketch_card
+from companion.album.songs import MIDI_SUFFIXES, Facts, Song
+from companion.album.state import Card
+from companion.album.table import summary
+from companion.album.words import listed
+from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
+from companion.cli.demo_options import demo_options
+from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
+from companion.outputs import file_name
+from companion.overdubs import Order, listen_to, part_only
+from companion.overdubs_flags import Bars, lead_sheet
+from companion.overdubs_stack import Stack
+from companion.song_flags import parse_tempo
+from companion.terminal import say, warn
+from generators.chart import Chart, chart_text, parse_chart
+from generators.directive import Directive, Do, Effect, Instrument
+from generators.errors import CompanionError
+from generators.meter import Meter
+from generators.pitch import Key
+from generators.typed_text import printable
+from midi_out.read import read_midi
+
+
+@click.command(epilog="Example: companion album sketch our-album 3.1 --play --take 2")
+@FOLDER
+@click.argument("typed", metavar="[CARD]", required=False)
+@AS_PLAYER
+@click.option("--play", is_flag=True, help="Play the sketch as well.")
+@TAKE
+@BARS
+@TRACK
+@demo_options
+@recording_options
+@directive_options(required=False)
+def sketch(
+    folder: Path,
+    typed: str | None,
+    as_name: str | None,
+    play: bool,
+    take: int,
+    bars: Bars | None,
+    track: str | None,
+    key: Key | None,
+    chords: Chart | None,
+    melody_track: str | None,
+    tempo: float | None,
+    meter: Meter | None,
+    melody: str | None,
+    start: float | None,
+    do: Do | None,
+    instrument: Instrument | None,
+    effect: tuple[Effect, ...] | None,
+) -> None:
+    """Hear a CARD as a part on its song, with the additions that you may hear.
+
+    CARD is its number or its song, and may be left out if you have only one open. A key, tempo,
+    meter or chords given here are kept with the song. A polish card needs --do and --instrument.
+    """
+    album = opened(folder)
+    card = own_card(album, player_of(album, as_name), typed)
+    order = Order(_directive(card, do, instrument, effect), take, track, bars)
+    given = Facts(
+        key=key and str(key),
+        tempo=f"{tempo:g}" if tempo else None,
+        meter=meter and str(meter),
+        chords=chart_text(chords) if chords else None,
+    )
+    song = album.song(card.song)
+    midi = next((p for p in song.demos(album.folder) if p.suffix.lower() in MIDI_SUFFIXES), None)
+    if midi and (melody is not None or start is not None):
+        raise click.UsageError("--melody and --start describe a recording, but this demo is MIDI.")
+    facts = given if midi else asked_facts(album, song, given)
+    stack = _demo(song.knowing(facts), midi, melody, melody_track)
+    done = sketch_card(album, card, stack, order)
+    if song.knowing(facts) != song:
+        with editing(folder) as current:
+            current.enter(card.player, SongFacts(song.id, facts))
+        say("Kept with the song. 'companion album song' changes them.")
+    whole = save_sketch(album, card, take, SONG, done.stack.content)
+    part = save_sketch(album, card, take, PART, part_only(stack.demo, done.made, start or 0))
+    lines = [f"{card.id}, on {song.title}: {summary(order.directive)}", done.made.sentence]
+    lines += done.made.notices
+    lines += [f"Also in it: {listed(done.under)}."] if done.under else []
+    lines += [f"With the {'demo' if midi else 'chords'}: {whole}", f"The part alone: {part}"]
+    if others := kept_from(album, card):
+        lines.append(f"This card is still secret from {listed(others)}, so do not play it to them.")
+    for line in lines:
+        say(printable(line))
+    if play:
+        from companion.playback import play_song
+
+        performance = replace(done.stack.file.performance, title=song.title)
+        play_song(performance, Path(f"{file_name(f'{song.title} {card.id}')}.wav"))
+
+
+def _directive(
+    card: Card, do: Do | None, instrument: Instrument | None, effects: tuple[Effect, ...] | None
+) -> Directive:
+    if own := card.directive:
+        return Directive(do or own.do, instrument or own.instrument, effects or own.effects)
+    if not (do and instrument):
+        raise CompanionError(
+            f"{card.id} is a polish, so the part is yours to choose. "
+            "Add such as: --do counterpoint --instrument strings --effect lagged."
+        )
+    return Directive(do, instrument, effects or (Effect.CLEAN,))
+
+
+def _demo(song: Song, midi: Path | None, melody: str | None, melody_track: str | None) -> Stack:
+    key = Key.parse(song.key) if song.key else None
+    chart = parse_chart(song.chords) if song.chords else None
+    if midi:
+        file = read_midi(midi)
+        for warning in file.warnings:
+            warn(printable(f"In {midi}, {warning}."))
+        return Stack.on(listen_to(file.performance, key, chart, melody_track), file)
+    meter = Meter.parse(song.meter) if song.meter else None
+    return Stack.on(lead_sheet(key, parse_tempo(song.tempo), meter, chart, melody).demo())

@@ -1,0 +1,63 @@
+"""The flags that `overdub` and `album sketch` share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from companion.cli.parsed_option import parsed_option
+from companion.overdubs_flags import parse_bars, parse_effects, parse_start
+from companion.song_flags import parse_tempo
+from generators.directive import Do, Instrument
+from generators.meter import Meter
+
+Command = Callable[..., None]
+
+TAKE = click.option(
+    "--take", type=click.IntRange(1), default=1, metavar="N", help="Another idea: 2, 3 and so on."
+)
+TRACK = click.option("--track", metavar="NAME", help="The track to alter.")
+BARS = parsed_option("--bars", "FIRST-LAST", parse_bars, "Only in these bars, such as 9-16.")
+
+
+def _together(*options: Any) -> Callable[[Command], Command]:
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            option(command)
+        return command
+
+    return add
+
+
+def directive_options(*, required: bool) -> Callable[[Command], Command]:
+    """The command gets `do`, `instrument` and `effect`."""
+    return _together(
+        click.option(
+            "--do",
+            type=click.Choice(Do, case_sensitive=False),
+            required=required,
+            help="What the part does.",
+        ),
+        click.option(
+            "--instrument",
+            type=click.Choice(Instrument, case_sensitive=False),
+            required=required,
+            help="Who plays it. 'alter' reworks one of the demo's own tracks.",
+        ),
+        parsed_option(
+            "--effect",
+            "EFFECT",
+            parse_effects,
+            "clean (the default), overdriven, lagged or otherworldly. Give two for both; "
+            "clean with another is a light dose of it.",
+            multiple=True,
+        ),
+    )
+
+
+recording_options = _together(
+    parsed_option("--tempo", "BPM", parse_tempo, "A recording's tempo."),
+    parsed_option("--meter", "METER", Meter.parse, "A recording's meter, if it is not 4/4."),
+    click.option("--melody", metavar="NOTES|FILE", help='A recording\'s tune: "E4 D C D | E Eh".'),
+    parsed_option("--start", "M:SS", parse_start, "Where bar 1 is in a recording, such as 0:07.3."),
+)

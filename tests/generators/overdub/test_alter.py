@@ -1,0 +1,115 @@
+from dataclasses import replace
+from statistics import median
+
+import pytest
+
+from companion.overdubs import listen_to
+from companion.overdubs_flags import Bars
+from generators.errors import CompanionError
+from generators.messages import Controller
+from generators.overdub.channels import Channels
+from generators.performance import Track
+from tests import demos
+from tests.demos import ACCENTS, BAR, REAL, demo, overdub
+from tests.generators.overdub import marks
+
+DOS = ("mimic", "ambiance", "counterpoint", "rhythm", "oppose")
+VOICE, PIANO, BASS, DRUMS = demos.band().tracks
+
+
+@pytest.mark.parametrize("name", REAL)
+@pytest.mark.parametrize("do", DOS)
+def test_a_track_is_changed_on_its_own_channel(name, do):
+    made = overdub(demo(name), do, "alter")
+    old, new = made.replaces.notes, made.track.notes
+    assert made.track.name.startswith("Overdub") and made.replaces.name in made.sentence
+    assert set(new) != set(old)
+    assert {note.channel for note in new} == {note.channel for note in old}
+    assert abs(median(n.pitch for n in new) - median(n.pitch for n in old)) <= 19
+
+
+def test_with_no_track_named_it_is_the_accompaniment_and_the_others_are_offered():
+    made = overdub(demo(), "ambiance", "alter")
+    assert made.replaces.name == "Piano"
+    assert made.notices == ("--track alters another: 'Voice', 'Bass', 'Drums'.",)
+
+
+def test_ambiance_holds_the_tracks_own_voicings():
+    played = overdub(demo(), "ambiance", "alter", track="piano").track.notes
+    assert marks.most_onsets_in_a_bar(demo(), played) == 1
+    assert [note.pitch for note in played if note.start == BAR] == list(demos.TRIADS[1])
+
+
+def test_rhythm_puts_the_tunes_own_notes_on_the_accents():
+    played = overdub(demo(), "rhythm", "alter", track="voice").track.notes
+    assert [(n.start, n.pitch) for n in played[:3]] == list(zip(ACCENTS, (76, 74, 67), strict=True))
+
+
+def test_mimic_gives_the_bass_the_tunes_shape_in_its_own_register():
+    played = overdub(demo(), "mimic", "alter", track="bass").track.notes
+    assert marks.share(m > 0 for m in marks.motions(marks.with_the_melody(demo(), played))) >= 0.8
+    assert max(note.pitch for note in played) <= 55
+
+
+def test_oppose_turns_the_tune_upside_down():
+    played = overdub(demo(), "oppose", "alter", track="voice").track.notes
+    assert marks.share(m < 0 for m in marks.motions(marks.with_the_melody(demo(), played))) >= 0.9
+
+
+def test_drums_stay_drums():
+    played = overdub(demo(), "mimic", "alter", track="drums").track.notes
+    assert {(note.channel, note.pitch) for note in played[:12]} == {(9, 43), (9, 47), (9, 50)}
+
+
+@pytest.mark.parametrize("do", DOS)
+def test_a_piano_that_has_both_keeps_the_tune_and_changes_the_accompaniment(do):
+    both = Track.of("Piano", [n._replace(channel=0) for n in (*VOICE.notes, *PIANO.notes)])
+    on = listen_to(demos.performance(both, bars=18))
+    played = overdub(on, do, "alter").track.notes
+    assert {(n.start, n.pitch) for n in on.melody} < {(n.start, n.pitch) for n in played}
+    assert len({note[:3] for note in played} - {note[:3] for note in both.notes}) > 30
+
+
+def test_other_bars_keep_their_notes_and_their_sound():
+    made = overdub(demo(), "oppose", "alter", "overdriven otherworldly", bars=Bars(3, 4), take=2)
+
+    def outside(notes):
+        return [note for note in notes if not 2 * BAR <= note.start < 4 * BAR]
+
+    assert outside(made.track.notes) == outside(PIANO.notes)
+    assert made.sentence.startswith("In bars 3 to 4, 'Piano' now opposes")
+    channels = Channels([made.track])
+    assert [channels.program(1, bar * BAR) for bar in (1, 3, 4)] == [0, 30, 0]
+    assert [channels.value(1, Controller.CHORUS, bar * BAR) for bar in (1, 3, 4)] == [0, 64, 0]
+    assert channels.value(1, Controller.EXPRESSION, 4 * BAR) == 127
+
+
+def test_a_track_stays_as_it_was_where_there_is_no_melody_to_mimic():
+    short = Track.of("Voice", [note for note in VOICE.notes if note.start < 4 * BAR])
+    on = listen_to(replace(demos.band(), tracks=(short, PIANO, BASS)), melody_track="Voice")
+    played = overdub(on, "mimic", "alter", track="Piano").track.notes
+    assert [n for n in played if n.start >= 4 * BAR] == [
+        n for n in PIANO.notes if n.start >= 4 * BAR
+    ]
+
+
+def test_a_track_that_shares_its_channel_moves_to_a_free_one_with_its_sound():
+    low = Track.of("Left", [note._replace(channel=0) for note in BASS.notes])
+    on = listen_to(replace(demos.band(), tracks=(VOICE, low)))
+    track = overdub(on, "rhythm", "alter", "lagged", track="Left").track
+    assert {message[0] & 0x0F for _, message in track.events} == {1}
+    assert Channels([track]).program(1, 0) == 73
+
+
+@pytest.mark.parametrize(
+    ("order", "message"),
+    [
+        ({"track": "tuba"}, "The parts are 'Voice', 'Piano', 'Bass', 'Drums'"),
+        ({"track": "s"}, "could be 'Bass' or 'Drums'"),
+        ({"bars": Bars(9, 10)}, "plays nothing in those bars"),
+        ({"bars": Bars(40, 44)}, "Choose from 1 to 18"),
+    ],
+)
+def test_what_cannot_be_altered_is_explained(order, message):
+    with pytest.raises(CompanionError, match=message):
+        overdub(demo(), "rhythm", "alter", **order)
