@@ -16,8 +16,11 @@ from companion.overdubs_stack import Stack, with_label
 from generators.directive import Instrument
 from generators.errors import CompanionError
 from generators.overdub.part import Overdub
-from midi_out.parts import parts_called
+from midi_out.parts import parts_called, parts_of
 from midi_out.read import read_midi
+
+_SHORTEST_NAME = 4
+"""Letters. A word such as "the" would be found inside a track's name."""
 
 
 @dataclass(frozen=True)
@@ -83,5 +86,5 @@ def _named_by(card: Card, stack: Stack) -> str | None:
     if tracks := stack.labelled(card.track):
         return tracks[0].name
     words = () if card.track == DEMO else (card.track, *card.track.split()[::-1])
-    found = (parts_called(stack.file.performance, word) for word in words if len(word) > 3)
-    return next((names[0] for names in found if names), None)
+    named = [word for word in words if len(word) >= _SHORTEST_NAME]
+    return next(iter(parts_called(parts_of(stack.file.performance), named)), None)

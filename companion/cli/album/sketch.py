@@ -73,9 +73,9 @@ def sketch(
     card = own_card(album, player_of(album, as_name), typed)
     order = Order(_directive(card, do, instrument, effect), take, track, bars)
     given = Facts(
-        key=key and str(key),
+        key=str(key) if key else None,
         tempo=f"{tempo:g}" if tempo else None,
-        meter=meter and str(meter),
+        meter=str(meter) if meter else None,
         chords=chart_text(chords) if chords else None,
     )
     song = album.song(card.song)
@@ -93,7 +93,7 @@ def sketch(
     part = save_sketch(album, card, take, PART, part_only(stack.demo, done.made, start or 0))
     lines = [f"{card.id}, on {song.title}: {summary(order.directive)}", done.made.sentence]
     lines += done.made.notices
-    lines += [f"Also in it: {listed(done.under)}."] if done.under else []
+    lines += [f"Also in it: {listed(list(done.under))}."] if done.under else []
     lines += [f"With the {'demo' if midi else 'chords'}: {whole}", f"The part alone: {part}"]
     if others := kept_from(album, card):
         lines.append(f"This card is still secret from {listed(others)}, so do not play it to them.")

@@ -97,7 +97,7 @@ def consonant_on_strong_beats(demo, line):
 
 
 def moves_by_what_the_melody_does(demo, line):
-    """How often the line starts a note on a weak beat: where the melody holds, and where it moves."""
+    """How often the line moves on a weak beat: where the melody holds, and where it moves."""
     ours, theirs = [note.start for note in line], [note.start for note in demo.melody]
     holding, moving = [], []
     for bar in demo.bars:
