@@ -77,6 +77,19 @@ def test_ctrl_c_stops_the_listening_and_gives_the_key_back_to_the_game(synth, ca
     assert signal.getsignal(signal.SIGINT) is before
 
 
+def test_a_clock_with_no_port_to_go_to_is_refused_before_any_file_is_made(synth, tmp_path):
+    result = CliRunner().invoke(companion, ["play", "band.mid", "--clock", "--record", "take.mid"])
+    assert "--clock needs a MIDI port" in result.output
+    assert synth.closed
+    assert not (tmp_path / "take.mid").exists()
+
+
+def test_a_midi_file_can_be_played_at_another_tempo_without_a_part(synth, monkeypatch):
+    monkeypatch.setattr("companion.jam.wishes.SystemClock", lambda: synth.clock)
+    play("--tempo", "60", "--mute", "hook,lead,drums")
+    assert synth.notes == [(0, "922464"), (0.5, "822440")]
+
+
 def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
     synth.present = False
     playback.listen(band())
@@ -92,6 +105,14 @@ def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
         ("--only ,", 2, "needs a part's name"),
         ("--port no-such-synth", 1, "No MIDI port is called 'no-such-synth'"),
         ("--hook", 1, "only a game has a hook"),
+        ("--loop solo", 1, "There is no section 'solo'"),
+        ("--from 9", 1, "The song has bars 1 to 1"),
+        ("--mute tuba", 1, "no part called 'tuba'"),
+        ("--route tuba=synth", 1, "no part called 'tuba'"),
+        ("--route hook", 2, "is not a route"),
+        ("--input no-such-keyboard", 1, "No MIDI input is called"),
+        ("--record band.mid", 1, "is a file that the music is made from"),
+        ("--record take.wav", 1, "no name for a MIDI file"),
     ],
 )
 def test_a_mistake_gets_two_lines_at_most(run, flags, status, said):

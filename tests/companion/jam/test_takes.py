@@ -1,0 +1,73 @@
+"""Another take and keeping it, through the real second process."""
+
+import time
+
+import pytest
+
+from companion.jam.takes import Take
+from companion.song_flags import SongFlags
+from companion.sources import Source
+from generators.pitch import Key
+from tests.jamming import Bench
+
+SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
+FLAGS = SongFlags(key=Key.parse("C"), tempo=100)
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "song.txt").write_text(SHEET)
+    return tmp_path / "song.txt"
+
+
+def jam_on(path):
+    return Bench(Take.of(Source.open(path, FLAGS), FLAGS)).jam
+
+
+def press(jam, keys):
+    """The song waits, so changes land at once."""
+    for key in keys:
+        jam.press(key)
+        deadline = time.monotonic() + 60
+        while jam.news.endswith("…"):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+            jam.tend()
+
+
+def heard(jam):
+    return list(jam.transport.course.cues)
+
+
+def test_what_is_kept_is_what_the_record_plays_from_then_on(path):
+    jam = jam_on(path)
+    first = heard(jam)
+    press(jam, "t")
+    assert heard(jam) != first
+    assert path.read_text() == SHEET
+    press(jam, "k")
+    assert heard(Bench(Take.of(Source.open(path), SongFlags())).jam) == heard(jam)
+    press(jam, "uu+k")
+    kept = Source.open(path).score()
+    assert (str(kept.key), kept.tempo) == ("D major", 104)
+    assert kept.chords[0].chord == jam.transport.song.chords[0].chord.transposed(2)
+
+
+def test_in_a_loop_only_that_section_changes_and_there_is_a_way_back(path):
+    jam = jam_on(path)
+    first = heard(jam)
+    press(jam, "b")
+    assert jam.news == "This is the first take."
+    press(jam, "nlt")
+    assert jam.news.startswith("Take 1, verse=2.")
+    assert heard(jam)[:50] == first[:50]
+    press(jam, "b")
+    assert heard(jam) == first
+
+
+def test_a_record_that_cannot_be_written_is_told_and_the_jam_goes_on(path):
+    jam = jam_on(path)
+    path.unlink()
+    path.mkdir()
+    press(jam, "k")
+    assert "Cannot write" in jam.news

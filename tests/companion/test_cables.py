@@ -1,0 +1,125 @@
+from contextlib import closing
+
+import pytest
+
+from companion import destination, settings
+from companion.cables import cable_text, parse_cable
+from companion.destination import Request, open_studio
+from companion.settings import Cable, Inside, Wiring
+from generators.errors import CompanionError
+from midi_out.parts import parts_of
+from midi_out.ports.devices import Survey
+from midi_out.ports.names import Port
+from tests.playing import FakeClock, FakeOutput, band
+
+MONO, DRUMS = Port("Mono:in", "jack"), Port("Drum Box:in", "jack")
+
+FORMAT_1 = """{"format": 1, "routes": [
+{"name": "Mono:in", "system": "jack", "parts": ["hook"], "channel": 2, "programs": null,
+ "latency": 7.5},
+{"name": "synth", "parts": ["rest"], "channel": null, "programs": null, "latency": null}]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "cable"),
+    [
+        ("hook=mini", Cable("mini", Wiring(("hook",)))),
+        ("Hook, Lead = Synth", Cable(Inside.SYNTH, Wiring(("hook", "lead")))),
+        ("bass=a:b 24:0,channel=2,latency=-7,5ms", Cable("a:b 24:0", Wiring(("bass",), 2), -7.5)),
+        ("“bass=Bus 1 Channel = 16; programs=yes,”", Cable("Bus 1", Wiring(("bass",), 16, True))),
+    ],
+)
+def test_routes_are_read_as_people_type_them(typed, cable):
+    assert parse_cable(typed) == parse_cable(cable_text(cable)) == cable
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["hook", "=x", "hook=", "a=x,channel=17", "a=x,channel=", "a=x,latency=nan", "a=x,ch=1"],
+)
+def test_a_wrong_route_is_refused(typed):
+    with pytest.raises(CompanionError):
+        parse_cable(typed)
+
+
+@pytest.fixture
+def ports(monkeypatch):
+    def opened(name):
+        output = FakeOutput(FakeClock())
+        output.name = name
+        return output
+
+    there = [MONO, DRUMS]
+    monkeypatch.setattr(destination.devices, "survey", lambda: Survey(tuple(there)))
+    monkeypatch.setattr(destination.devices, "open_port", lambda port: opened(port.name))
+    monkeypatch.setattr("midi_out.synth.live.open_synth", lambda _: opened("synth"))
+    return there
+
+
+def wired(*routes, **request):
+    """Each part's (output, channel, programs, delay in milliseconds)."""
+    with closing(
+        open_studio(Request(cables=tuple(map(parse_cable, routes)), **request), print)
+    ) as studio:
+        studio.remember()
+        return {
+            part: (route.output.name, route.channel, route.programs, round(route.delay * 1000))
+            for part, [route] in studio.patching(parts_of(band())).items()
+        }
+
+
+def test_the_hook_goes_to_hardware_and_the_band_to_the_synth_and_they_sound_together(ports):
+    wiring = wired("hook=mono,channel=2,latency=5", "drums=drum,latency=30")
+    assert wiring["Hook"] == ("Mono:in", 1, False, 25)
+    assert wiring["Drums"] == wiring["Count-in"] == ("Drum Box:in", None, True, 0)
+    assert wiring["Bass"] == wiring["Lead"] == ("synth", None, True, 10)
+    assert wired() == wiring
+
+
+def test_no_programs_holds_for_every_route_and_is_remembered_with_them(ports):
+    first = wired("hook=mono", port="drum", wiring=Wiring(programs=False))
+    assert {route[2] for route in first.values()} == {False}
+    assert wired() == first
+
+
+def test_the_parts_of_a_route_that_has_gone_join_the_rest_until_it_is_back(ports, capsys):
+    first = wired("hook=mono")
+    ports.remove(MONO)
+    assert wired()["Hook"][0] == "synth"
+    assert "hook=Mono:in, leads nowhere" in capsys.readouterr().out
+    ports.append(MONO)
+    assert wired() == first
+
+
+def test_naming_an_output_passes_the_routes_over_and_naming_a_port_replaces_them(ports):
+    wired("hook=mono")
+    assert (wired(synth=True)["Hook"][0], wired()["Hook"][0]) == ("synth", "Mono:in")
+    wired(port="drum")
+    assert wired()["Hook"][0] == "Drum Box:in"
+
+
+def test_routes_of_format_1_are_read_and_damaged_ones_count_as_none():
+    settings.settings_path().write_text(FORMAT_1)
+    hook, rest = Cable(MONO, Wiring(("hook",), 2), 7.5), Cable(Inside.SYNTH, Wiring(("rest",)))
+    assert settings.last_cables() == (hook, rest)
+    for damage in ("NaN", "1e9", '"x"'):
+        settings.settings_path().write_text(FORMAT_1.replace("7.5", damage))
+        assert settings.last_cables() == ()
+
+
+@pytest.mark.parametrize(
+    ("system", "sends", "receives", "is_same"),
+    [
+        ("alsa", "minilogue:minilogue KBD/KNOB 24:1", "minilogue:minilogue SOUND 24:1", True),
+        ("alsa", "Keystation:Keystation MIDI 1 24:0", "minilogue:minilogue SOUND 28:1", False),
+        ("core", "minilogue KBD/KNOB", "minilogue SOUND", True),
+        ("core", "Arturia KeyStep", "Arturia MicroFreak", False),
+        ("winmm", "MIDIIN2 (Piano) 1", "MIDIOUT2 (Piano) 2", True),
+        ("jack", "system:midi_capture_1", "system:midi_playback_1", True),
+        ("jack", "system:midi_capture_1", "system:midi_playback_2", False),
+        ("jack", "a2j:Piano [20] (capture): Piano", "a2j:Piano [20] (playback): Piano", True),
+    ],
+)
+def test_an_instruments_input_and_output_are_known_as_one_device(system, sends, receives, is_same):
+    assert (Port(sends, system).device == Port(receives, system).device) == is_same

@@ -1,0 +1,106 @@
+"""A small song to jam over, and a whole jam on a fake clock."""
+
+from companion.jam.form import Form
+from companion.jam.instrument import Instrument
+from companion.jam.session import Plan, set_up
+from companion.jam.takes import Take
+from companion.settings import Inside, Wiring
+from companion.studio import Line, Studio
+from generators.chords import Chord, ChordChange
+from generators.performance import Marker
+from generators.pitch import Key
+from midi_out.cues import CueList
+from midi_out.plug import Plug
+from midi_out.ports.inputs import Played
+from midi_out.routes import Route
+from tests.playing import FakeClock, FakeOutput, song, track
+
+BAR = 1920
+
+
+def tune(bpm=120):
+    """Verse (2 bars), Trade (lead, player, lead, player: 2 each) and Outro (2).
+
+    The bass marks each beat, with a pitch that tells the bar: 36 is the first.
+    """
+    sung = (0, 1, 2, 3, 6, 7, 10, 11)
+    symbols = ["C", "G7", "Am", "F", "C", "G", "Dm", "E7", "Am", "F", "G", "C"]
+    return song(
+        track("Lead", 0, [(n * BAR, (n + 1) * BAR - 30, 72) for n in sung], (0, "c049")),
+        track("Bass", 1, [(t, t + 400, 36 + t // BAR) for t in range(0, 12 * BAR, 480)]),
+        track("Pad", 2, [(0, 12 * BAR, 55)], (0, "b2407f"), (BAR, "e20060")),
+        track("Drums", 9, [(t, t + 60, 42) for t in range(0, 12 * BAR, 480)]),
+        length=12 * BAR,
+        tempos=((0, bpm),),
+        key=Key.parse("C"),
+        markers=(Marker(0, "Verse"), Marker(2 * BAR, "Trade"), Marker(10 * BAR, "Outro")),
+        chords=tuple(ChordChange(n * BAR, Chord.parse(s)) for n, s in enumerate(symbols)),
+    )
+
+
+def take_of(performance):
+    return Take(CueList(performance), Form.of(performance))
+
+
+class FakeInput:
+    name = "the fake keyboard"
+
+    def __init__(self, clock, events):
+        self.clock, self.present = clock, True
+        self._events = [Played(time, bytes.fromhex(message)) for time, message in sorted(events)]
+
+    def receive(self):
+        due = [event for event in self._events if event.time <= self.clock.now()]
+        del self._events[: len(due)]
+        return due
+
+    def is_present(self):
+        return self.present
+
+    reconnect = is_present
+
+
+class Bench:
+    """`output` gets the band; with `apart`, the pad goes to `second`, which is 30 ms slower."""
+
+    def __init__(self, take=None, apart=False, **plan):
+        self.clock = FakeClock()
+        self.output, self.second = FakeOutput(self.clock), FakeOutput(self.clock)
+        lines = [Line(_plugged(self.output), Inside.VIRTUAL, Wiring(("rest",)))]
+        if apart:
+            lines.append(Line(_plugged(self.second), Inside.VIRTUAL, Wiring(("pad",), 5), 0.03))
+        self.plan = Plan(**plan)
+        self.jam = set_up(take or take_of(tune()), Studio(tuple(lines)), self.plan, self.clock)
+        self.transport, self.news = self.jam.transport, []
+        self.jam.on_news = self.news.append
+
+    def at(self, seconds, action):
+        self.clock.at.append((seconds, lambda: self.transport.post(lambda _: action())))
+        self.clock.at.sort(key=lambda item: item[0])
+
+    def press(self, seconds, *keys):
+        for key in keys:
+            self.at(seconds, lambda key=key: self.jam.press(key))
+
+    def plug_in(self, events, latency=0.0, recorder=None):
+        source, parts = FakeInput(self.clock, events), self.transport.course.cues.parts
+        instrument = Instrument(source, parts, self.transport.journey, Route(self.output), latency)
+        instrument.start(recorder)
+        self.jam.instrument, self.transport.pacer.on_waking = instrument, instrument.poll
+        return source
+
+    def run(self, until=None, watcher=lambda: None):
+        if until:
+            self.press(until, "q")
+        try:
+            self.transport.run(lambda _: (self.jam.tend(), watcher()))
+        finally:
+            self.jam.finish()
+
+    def struck(self, channel):
+        notes = ((time, bytes.fromhex(sent)) for time, sent in self.output.notes)
+        return [(time, message[1]) for time, message in notes if message[0] == 0x90 | channel]
+
+
+def _plugged(output):
+    return Plug(output, lambda: output if output.present else None)
