@@ -20,7 +20,10 @@ def single_spaced(text: str) -> str:
 
 def printable(text: str) -> str:
     """A name with nothing in it that a terminal would obey instead of showing."""
-    return "".join(c for c in single_spaced(text) if unicodedata.category(c) not in ("Cc", "Cs"))
+    text = single_spaced(text)
+    if text.isprintable():
+        return text
+    return "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cs"))
 
 
 def _line_ends(match: re.Match[str]) -> str:
