@@ -23,7 +23,7 @@ def amended(state: State, player: str, amend: Amend, day: date) -> State:
     state, what = _changed(state, change)
     card = change.card if isinstance(change, AmendCard | StrikeCard) else None
     correction = Correction(day, player, what, amend.why, card)
-    return replace(state, corrections=(*state.corrections, correction))
+    return state._replace(corrections=(*state.corrections, correction))
 
 
 def _changed(state: State, change: Change) -> tuple[State, str]:
@@ -33,11 +33,11 @@ def _changed(state: State, change: Change) -> tuple[State, str]:
             if (left := state.bonus[player] + points) < 0:
                 raise CompanionError(f"{player} has only {state.bonus[player]} bonus points.")
             what = f"{player}'s bonus points {points:+}"
-            return replace(state, bonus={**state.bonus, player: left}), what
+            return state._replace(bonus={**state.bonus, player: left}), what
         case AmendRoundDays(days):
             lengths = {**state.round_days, state.card_round: days}
             what = f"a round lasts {days} days"
-            return replace(state, round_days=lengths, next_round_days=days), what
+            return state._replace(round_days=lengths, next_round_days=days), what
         case StrikeCard(card_id):
             return _with_card(state, _card(state, card_id), None), f"{card_id} struck out"
         case AmendCard():
@@ -98,4 +98,4 @@ def _with_card(state: State, old: Card, new: Card | None) -> State:
     def swapped(cards: tuple[Card, ...]) -> tuple[Card, ...]:
         return tuple(filter(None, (new if card is old else card for card in cards)))
 
-    return replace(state, additions=swapped(state.additions), polish=swapped(state.polish))
+    return state.with_additions(swapped(state.additions))._replace(polish=swapped(state.polish))

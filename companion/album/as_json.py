@@ -22,6 +22,7 @@ def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
         "round": state.round,
         "magic": state.is_magic,
         "due": due and due.isoformat(),
+        "conflict": album.conflict is not None,
         "waiting": album.waiting_for,
         "players": [{"name": name, "bonus": bonus} for name, bonus in state.bonus.items()],
         "tracklist": [album.song(song).title for song in album.tracklist],

@@ -5,6 +5,7 @@ from datetime import date
 from companion.album.album import Album
 from companion.album.cards import day_text, due_text, open_cards, status, tell
 from companion.album.layout import wrapped
+from companion.album.moves import Lapsed
 from companion.album.secrets import may_see
 from companion.album.state import (
     ADDITIONS_TO_LOCK,
@@ -14,9 +15,17 @@ from companion.album.state import (
     Phase,
     State,
 )
-from companion.album.table import name
 from companion.album.vote import ALBUM_SIZES
 from companion.album.words import counted, listed
+from generators.directive import Instrument
+
+_CREDITS = {
+    Instrument.STRINGS: "strings",
+    Instrument.THROAT: "voice or horns",
+    Instrument.ALTER: "treatments",
+    Instrument.KEYBOARD: "keys",
+    Instrument.ETC: "percussion or sounds",
+}
 
 
 def board_text(album: Album, viewer: str | None) -> str:
@@ -27,8 +36,7 @@ def board_text(album: Album, viewer: str | None) -> str:
         facts = filter(None, [counted(bonus, "bonus point"), player_status(album, player)])
         lines.append(wrapped("; ".join(facts), f"{player}: ", 4))
     lines += ["", wrapped(progress(album))]
-    for song in album.songs:
-        remark = song_status(album, song.id)
+    for song, remark in zip(album.songs, song_statuses(album).values(), strict=True):
         lines.append(
             f"{song.id:3} {dots(state, song.id)} {song.title}" + f"  ({remark})" * bool(remark)
         )
@@ -77,6 +85,12 @@ def news(album: Album, viewer: str | None) -> list[str]:
         for mover, choice in album.choices.values()
         if mover == viewer
     ]
+    for made in album.history.trail:
+        if isinstance(made.move, Lapsed) and made.before.round >= state.round - 1:
+            mover, choice = album.ledger.choices.get(made.move.entry, (None, None))
+            if choice and mover == viewer and state.phase is Phase.ROUNDS:
+                title = album.song(choice.song).title
+                lines.append(f"Your choice of {title} for {choice.target} lapsed, at no cost.")
     return lines
 
 
@@ -113,12 +127,14 @@ def dots(state: State, song: int) -> str:
     return "●" * state.counts[song] + "○" * (ADDITIONS_TO_LOCK - state.counts[song])
 
 
-def song_status(album: Album, song: int) -> str:
-    state = album.state
-    facts = ["locked"] if state.is_locked(song) else ["left out"] * bool(state.why_not_pick(song))
-    if result := album.result:
-        facts.append(counted(result.votes[song], "vote"))
-    return ", ".join(facts)
+def song_statuses(album: Album) -> dict[int, str]:
+    state, result, statuses = album.state, album.result, {}
+    for song in album.songs:
+        is_shut = state.why_not_pick(song.id) is not None
+        facts = ["locked" if state.is_locked(song.id) else "never started"] * is_shut
+        facts += [counted(result.votes[song.id], "vote")] if result else []
+        statuses[song.id] = ", ".join(facts)
+    return statuses
 
 
 def credits(album: Album, song: int, viewer: str | None) -> str:
@@ -126,8 +142,7 @@ def credits(album: Album, song: int, viewer: str | None) -> str:
     parts: dict[str, list[str]] = {}
     for card in album.state.cards:
         if card.song == song and status(album, card) == "delivered":
-            part = name(card.directive.instrument).lower() if card.directive else "polish"
-            part = {"alter": "alterations", "etc": "percussion and effects"}.get(part, part)
+            part = _CREDITS[card.directive.instrument] if card.directive else "polish"
             parts.setdefault(card.player, []).append(
                 part if may_see(album, card, viewer) else "a blind track"
             )

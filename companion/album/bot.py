@@ -55,7 +55,7 @@ def play_out(album: Album) -> None:
         album.play(album.state.player, forced_move(album, at_table=False) or bots.decide())
     for player in album.setup.players:
         for card in open_cards(album, player):
-            album.enter(player, Delivery(card.id, card.picked_song, note="simulated"))
+            album.enter(player, Delivery(card.id, card.picked_song))
     for player in album.waiting_for:
         album.enter(player, ballot_of(album.state, player, bots.points(player)))
 

@@ -1,7 +1,5 @@
 """The ways to pay for a move."""
 
-from dataclasses import replace
-
 from companion.album.moves import Pay
 from companion.album.state import State
 from generators.errors import CompanionError
@@ -35,17 +33,16 @@ def paid(state: State, mover: str, pay: Pay, opponent: str, *, shift: bool) -> S
         raise CompanionError(f"that move cannot be paid for: {reason}.")
     match pay:
         case Pay.GRACE if state.pick.locking_grace:  # it runs out sooner, so it goes first
-            return replace(state, pick=replace(state.pick, locking_grace=False))
+            return state._replace(pick=state.pick._replace(locking_grace=False))
         case Pay.GRACE:
-            return replace(state, round_grace=False)
+            return state._replace(round_grace=False)
         case Pay.BONUS:
-            return replace(state, bonus={**state.bonus, mover: state.bonus[mover] - 1})
+            return state._replace(bonus={**state.bonus, mover: state.bonus[mover] - 1})
         case Pay.HIDDEN:
             debts = {**state.debts, mover: state.debts[mover] + 1}
-            return replace(state, debts=debts, last_hidden=mover)
+            return state._replace(debts=debts, last_hidden=mover)
         case Pay.MAGIC:
-            return replace(
-                state,
+            return state._replace(
                 bonus={**state.bonus, opponent: state.bonus[opponent] + MAGIC_POINTS},
                 magic_moves=state.magic_moves + 1,
                 last_magic_round=state.round,

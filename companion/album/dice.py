@@ -1,7 +1,5 @@
 """The rules of one pick, from its first two dice to a whole directive."""
 
-from dataclasses import replace
-
 from companion.album.costs import paid, ways_to_pay
 from companion.album.moves import Alter, Choose, DiceMove, Keep, Pay, Place, Reroll, Roll, Shift
 from companion.album.state import Pick, State, Step
@@ -65,18 +63,18 @@ def after_dice_move(state: State, move: DiceMove) -> State:
         return _shift(state, move)
     if isinstance(move, Roll):
         check_roll(state, move)
-        return replace(state, pick=_rolled(state.pick, move.dice))
-    return replace(state, pick=_decided(state.pick, move))
+        return state._replace(pick=_rolled(state.pick, move.dice))
+    return state._replace(pick=_decided(state.pick, move))
 
 
 def _rolled(pick: Pick, dice: tuple[int, ...]) -> Pick:
     if pick.step is Step.TWO_DICE:
-        return replace(pick, step=Step.PLACE, pair=dice)
+        return pick._replace(step=Step.PLACE, pair=dice)
     if pick.step is Step.ONE_DIE:
-        return replace(pick, step=Step.SHIFT, faces={**pick.faces, pick.columns[0]: dice[0]})
-    pick = replace(pick, effect_rolls=pick.effect_rolls + 1)
+        return pick._replace(step=Step.SHIFT, faces={**pick.faces, pick.columns[0]: dice[0]})
+    pick = pick._replace(effect_rolls=pick.effect_rolls + 1)
     if dice[0] == CHOOSE:
-        return replace(pick, step=Step.CHOOSE)
+        return pick._replace(step=Step.CHOOSE)
     effect = Column.EFFECT.cell(dice[0])
     return pick if effect is None or effect in pick.effects else _with(pick, effect)
 
@@ -87,17 +85,17 @@ def _decided(pick: Pick, move: DiceMove) -> Pick:
             (third,) = set(Column) - {first, second}
             faces = dict(zip((first, second), pick.pair, strict=True))
             columns = tuple(column for column in Column if column in faces)
-            return replace(pick, step=Step.SHIFT, faces=faces, columns=columns, third=third)
+            return pick._replace(step=Step.SHIFT, faces=faces, columns=columns, third=third)
         case Step.SHIFT, Keep() if pick.third and pick.third not in pick.faces:
-            return replace(pick, step=Step.ONE_DIE, columns=(pick.third,))
+            return pick._replace(step=Step.ONE_DIE, columns=(pick.third,))
         case Step.SHIFT, Keep():
             return _read_off(pick)
         case Step.CHOOSE, Choose(cell, note) if cell in choices(pick):
-            return _with(replace(pick, notes=(*pick.notes, note) if note else pick.notes), cell)
+            return _with(pick._replace(notes=(*pick.notes, note) if note else pick.notes), cell)
         case Step.ALTER, Alter(track) if track:
-            return _read_off(replace(pick, track=track))
+            return _read_off(pick._replace(track=track))
         case Step.ALTER, Reroll() if pick.faces[Column.INSTRUMENT] != CHOOSE:
-            return replace(pick, step=Step.ONE_DIE, instrument=None, rerolls=pick.rerolls + 1)
+            return pick._replace(step=Step.ONE_DIE, instrument=None, rerolls=pick.rerolls + 1)
     raise CompanionError(OUT_OF_TURN)
 
 
@@ -109,18 +107,18 @@ def _shift(state: State, move: Shift) -> State:
         roll = pick.third in pick.columns
         if roll in pick.paid:
             raise CompanionError("a roll may have only one paid shift.")
-        pick = replace(pick, paid=pick.paid | {roll})
+        pick = pick._replace(paid=pick.paid | {roll})
     faces = {**pick.faces, move.column: shifted(pick.faces[move.column], move.steps)}
-    state = replace(state, pick=replace(pick, faces=faces))
+    state = state._replace(pick=pick._replace(faces=faces))
     return paid(state, state.player, move.pay, state.next_player, shift=True)
 
 
 def _with(pick: Pick, cell: Cell) -> Pick:
     if isinstance(cell, Do):
-        return _read_off(replace(pick, do=cell))
+        return _read_off(pick._replace(do=cell))
     if isinstance(cell, Effect):
-        return _read_off(replace(pick, effects=(*pick.effects, cell)))
-    return _read_off(replace(pick, instrument=cell))
+        return _read_off(pick._replace(effects=(*pick.effects, cell)))
+    return _read_off(pick._replace(instrument=cell))
 
 
 def _read_off(pick: Pick) -> Pick:
@@ -130,7 +128,7 @@ def _read_off(pick: Pick) -> Pick:
     if pick.instrument is None:
         return _read(pick, Column.INSTRUMENT)
     if pick.instrument is Instrument.ALTER and not pick.track:
-        return replace(pick, step=Step.ALTER, columns=(Column.INSTRUMENT,))
+        return pick._replace(step=Step.ALTER, columns=(Column.INSTRUMENT,))
     return _read(pick, Column.EFFECT) if len(pick.effects) < _effects_wanted(pick) else pick
 
 
@@ -138,7 +136,7 @@ def _read(pick: Pick, column: Column) -> Pick:
     face = pick.faces[column]
     if cell := column.cell(face):
         return _with(pick, cell)
-    return replace(pick, step=Step.CHOOSE if face == CHOOSE else Step.EFFECT_DIE, columns=(column,))
+    return pick._replace(step=Step.CHOOSE if face == CHOOSE else Step.EFFECT_DIE, columns=(column,))
 
 
 def _effects_wanted(pick: Pick) -> int:

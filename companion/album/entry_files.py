@@ -11,7 +11,6 @@ from generators.errors import CompanionError
 from generators.typed_text import printable
 
 ENTRIES = "entries"
-LARGEST_ENTRY = 1 << 20
 
 
 def read_entries(folder: Path, ledger: Ledger) -> list[str]:
@@ -20,8 +19,8 @@ def read_entries(folder: Path, ledger: Ledger) -> list[str]:
     notices = []
     for path in _files(folder):
         try:
-            with open(path, "rb") as file:  # noqa: PTH123  (a Path for each would slow every start)
-                entry = Entry.decode(file.read(LARGEST_ENTRY))
+            with open(path, "rb", 0) as file:  # noqa: PTH123  (a Path for each would slow every start)
+                entry = Entry.decode(file.read())
         except NewerFormatError as error:
             raise CompanionError(f"{printable(path)} {error}") from None
         except (OSError, ValueError, RecursionError):

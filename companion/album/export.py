@@ -21,10 +21,12 @@ from generators.errors import CompanionError
 from midi_out.files import write_file
 
 _CSS = """
+.album a { color: inherit; text-decoration-color: #8888; }
 .album table { width: 100%; }
 .album td, .album li, .album h3 { overflow-wrap: break-word; }
 .album .dots { white-space: nowrap; letter-spacing: .1em; }
-.album .history td:first-child, .album .history td:last-child { width: 7em; }
+.album .history td:first-child { width: 9.5em; }
+.album .history td:last-child { width: 6em; }
 .album .tracks li { margin-bottom: .5em; }
 .album .private { border: 2px solid; padding: .5em .8em; }
 .album section { break-inside: avoid; }
@@ -86,14 +88,15 @@ class _Page:
             [escape(player), str(bonus), escape(board.player_status(self.album, player))]
             for player, bonus in self.album.state.bonus.items()
         ]
-        return _table(["Player", "Bonus points", "Now"], rows)
+        has_news = any(row[-1] for row in rows)
+        return _table(["Player", "Bonus points", "Now" * has_news], rows)
 
     def pool(self) -> str:
-        state, rows = self.album.state, []
+        state, statuses, rows = self.album.state, board.song_statuses(self.album), []
         for song in self.album.songs:
             label = f"{state.counts[song.id]} of {ADDITIONS_TO_LOCK}"
             dots = f'<span class="dots" title="{label}">{board.dots(state, song.id)}</span>'
-            status = escape(board.song_status(self.album, song.id))
+            status = escape(statuses[song.id])
             rows.append([str(song.id), self.link(song), dots, status])
         return _table(["No.", "Song", "Additions", "Status"], rows)
 
@@ -125,7 +128,9 @@ class _Page:
             status = f'<a href="{self.url(told.file)}">{status}</a>'
         elif told.file:
             status += ", file not here yet"
-        return [escape(told.card_id), what, status]
+        when = f"round {card.id.round}" if card.directive else "polish"
+        who = f'<span title="{escape(card.id)}">{isolated(card.player)}, {when}</span>'
+        return [who, what, status]
 
     def url(self, file: str) -> str:
         return quote(os.fsencode(relative(self.album.folder / file, self.place)))

@@ -62,6 +62,9 @@ def create(folder: Path, setup: Setup) -> Album:
             raise CompanionError(f"{folder} holds an album already. Name a new folder.")
         record = setup.record(folder / RECORD)
         _save(record)
+        if old := spare_of(folder):  # of an album that stood here, and perhaps its last trace
+            with suppress(CompanionError):
+                write_file(old.path.with_stem(f"{old.path.stem}-{old.album_id}"), old.text.encode())
         _save_spare(folder, record)
     return open_album(folder)
 
@@ -126,7 +129,7 @@ def _versions(folder: Path) -> list[Version]:
 
 
 def _no_album(folder: Path) -> CompanionError:
-    if os.path.isdir(folder) and (spare_of(folder) or is_album(folder)):  # noqa: PTH112
+    if spare_of(folder) or is_album(folder):
         return CompanionError(f"{folder / RECORD} is missing.\n{_way_back(folder)}")
     return CompanionError(
         f"There is no album in {folder}. Check the name, or start one with 'companion album new'."
@@ -146,8 +149,6 @@ def _needs_merging(versions: list[Version]) -> bool:
 def _opened(folder: Path, versions: list[Version]) -> tuple[Album, Version]:
     found = rivals(versions)
     version = next((version for version in found if version.is_sound), found[0])
-    for other in found:
-        _refuse_if_newer(other)
     try:
         history = version.history
     except CompanionError as error:
@@ -168,18 +169,11 @@ def _opened(folder: Path, versions: list[Version]) -> tuple[Album, Version]:
         album.notices.append(
             f"{folder / RECORD} lacks moves that were made on this machine. {_way_back(folder)}"
         )
+    known = album.setup.headers
     for name, line in version.record.headers.items():
-        if name not in album.setup.headers:
+        if name not in known:
             album.notices.append(f"{version.path}, line {line.number}: '{name}' is not a setting.")
     return album, version
-
-
-def _refuse_if_newer(version: Version) -> None:
-    try:
-        _ = version.record
-    except CompanionError as error:
-        if "Update Composition Companion" in str(error):
-            raise
 
 
 def _merged(folder: Path, version: Version, versions: list[Version]) -> str:

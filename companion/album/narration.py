@@ -12,7 +12,7 @@ from companion.album.table import TWO_EFFECTS, Column, name
 from companion.album.words import counted, listed
 
 
-def heading(album: Album, state: State) -> str:
+def heading(state: State) -> str:
     if state.phase is Phase.POLISH:
         return f"== The polish round: {state.player} =="
     magic = " (magic phase)" if state.is_magic else ""
@@ -22,13 +22,17 @@ def heading(album: Album, state: State) -> str:
     )
 
 
-def start_of_pick(album: Album) -> int:
-    """Where in the trail the pick in progress begins."""
-    trail, now = album.history.trail, _place(album.state)
-    index = len(trail)
-    while index and album.state.phase is Phase.ROUNDS and _place(trail[index - 1].before) == now:
+def recap(album: Album, index: int, player: str) -> list[str]:
+    """The story from the start of the pick in which this place in the trail lies."""
+    trail = album.history.trail
+    state = trail[index].before if index < len(trail) else album.state
+    if not state.has_turns or state.player != player:
+        return []
+    while (
+        index and state.phase is Phase.ROUNDS and _place(trail[index - 1].before) == _place(state)
+    ):
         index -= 1
-    return index
+    return ["", heading(state), *story(album, index, player)]
 
 
 def story(album: Album, start: int, player: str) -> list[str]:
@@ -43,7 +47,7 @@ def story(album: Album, start: int, player: str) -> list[str]:
         for card in after.cards[len(made.before.cards) :]:
             lines += ["", prompt_for(album, card).text(), *_consequences(album, card, after)]
         if after.has_turns and after.player == player and _place(after) != _place(made.before):
-            lines += ["", heading(album, after)]
+            lines += ["", heading(after)]
     return lines
 
 

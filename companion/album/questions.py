@@ -28,6 +28,7 @@ class Question:
     prompt: str
     read: Callable[[str], m.Move | Question]
     """The typed answer as a move, or one more question. Raises CompanionError to ask again."""
+    takes_enter: bool = False
 
 
 def question(album: Album) -> Question:
@@ -91,9 +92,7 @@ def _pool(album: Album) -> list[str]:
                 f"{song.id:4} {dots(state, song.id)} {song.title}{_remark(state, song.id)}"
             )
     return lines + [
-        wrapped(
-            f"Not {', '.join(titles)}: {reason.replace('it ', 'each ', len(titles) > 1)}.", "", 2
-        )
+        wrapped(f"Not {listed(titles)}: {reason.replace('it ', 'each ', len(titles) > 1)}.", "", 2)
         for reason, titles in refused.items()
     ]
 
@@ -135,7 +134,10 @@ def _placement(album: Album) -> Question:
     ]
     if ways_to_shift(album.state):
         lines.insert(1, "You can shift a die by one step once it is placed.")
-    return Question(lines + _menu(list(options)), "Placement", _one_of(list(options.values())))
+    offered = (column.cell(face) for column in Column for face in sorted(set(pair)))
+    legend = [wrapped(described(cell), "     ", 7) for cell in offered if cell]
+    lines += [*_menu(list(options)), *["where"] * bool(legend), *legend]
+    return Question(lines, "Placement", _one_of(list(options.values())))
 
 
 def _columns(*cells: str) -> str:
@@ -175,7 +177,9 @@ def _shift(album: Album) -> Question:
     else:
         prices_shown = prices
         lines.append("A shift costs one of these:" if len(ways) > 1 else "A shift costs:")
-    return Question([*lines, *(f"     {p}" for p in prices_shown)], "Shift (Enter keeps)", read)
+    return Question(
+        [*lines, *(f"     {p}" for p in prices_shown)], "Shift (Enter keeps)", read, True
+    )
 
 
 def _choice(album: Album) -> Question:

@@ -3,7 +3,6 @@
 An error here never names a die or a directive, since a damaged record shows it to any player.
 """
 
-from dataclasses import replace
 from datetime import date
 
 from companion.album.amending import amended
@@ -51,8 +50,7 @@ def after(state: State, player: str, move: Move, day: date) -> State:
     if (move.player if isinstance(move, Skip) else player) != state.player:
         raise CompanionError(f"it is {state.player}'s turn.")
     if state.card_round not in state.starts:
-        state = replace(
-            state,
+        state = state._replace(
             starts={**state.starts, state.card_round: day},
             round_days={**state.round_days, state.card_round: state.next_round_days},
         )
@@ -93,19 +91,19 @@ def _song_decided(state: State, move: Move) -> State:
         case Step.DUTY, DutySong(song) if song == next(iter(state.duty_songs(player))):
             answers = state.duty_songs(player)[song]
             duties = tuple(duty for duty in state.duties if duty.card not in answers)
-            return _on(replace(state, duties=duties, pick=Pick(answers=answers)), song)
+            return _on(state._replace(duties=duties, pick=Pick(answers=answers)), song)
         case _, ChosenSong(song, by, pay, entry) if takes_choices(state) and by != player:
             state = paid(state, by, pay, player, shift=False)
-            return _on(replace(state, choices_taken=state.choices_taken | {entry}), song)
+            return _on(state._replace(choices_taken=state.choices_taken | {entry}), song)
         case _, Lapsed(entry) if takes_choices(state):
-            return replace(state, choices_taken=state.choices_taken | {entry})
+            return state._replace(choices_taken=state.choices_taken | {entry})
         case Step.RANDOM_SONG, Roll(dice):
             check_roll(state, Roll(dice))
             if state.why_not_pick(random_song(dice)):
-                again = replace(state.pick, song_rolls=state.pick.song_rolls + 1)
-                return replace(state, pick=again)
+                again = state.pick._replace(song_rolls=state.pick.song_rolls + 1)
+                return state._replace(pick=again)
             debts = {**state.debts, player: state.debts[player] - 1}
-            return _on(replace(state, debts=debts), random_song(dice))
+            return _on(state._replace(debts=debts), random_song(dice))
         case Step.SONG, PickSong(song):
             return _on(state, song)
     raise CompanionError(OUT_OF_TURN)
@@ -116,7 +114,7 @@ def _on(state: State, song: int) -> State:
         raise CompanionError(f"song {song} cannot be picked: {reason}.")
     locks = state.counts[song] == ADDITIONS_TO_LOCK - 1
     pick = Pick(Step.TWO_DICE, song, state.pick.answers, locking_grace=locks)
-    return replace(state, pick=pick)
+    return state._replace(pick=pick)
 
 
 def _added(state: State, directive: Directive) -> State:
@@ -128,19 +126,19 @@ def _added(state: State, directive: Directive) -> State:
     duties = state.duties
     if pick.pair[0] == pick.pair[1] and not ends_round:
         duties += (Duty(state.next_player, card_id),)
-    state = replace(state, additions=(*state.additions, card), duties=duties)
+    state = state.with_additions((*state.additions, card))._replace(duties=duties)
     if state.pick_number == PICKS_A_TURN:
         return _next_turn(state)
-    return replace(state, pick=Pick(), pick_number=state.pick_number + 1)
+    return state._replace(pick=Pick(), pick_number=state.pick_number + 1)
 
 
 def _next_turn(state: State) -> State:
     seat = (state.seat + 1) % len(state.setup.players)
-    state = replace(state, seat=seat, pick=Pick(), pick_number=1)
+    state = state._replace(seat=seat, pick=Pick(), pick_number=1)
     if seat == 0 and len(state.locked) >= LOCKS_TO_END:
-        return replace(state, phase=Phase.POLISH, duties=(), round_grace=False)
+        return state._replace(phase=Phase.POLISH, duties=(), round_grace=False)
     number = state.round + (seat == 0)
-    return replace(state, round=number, round_grace=number in GRACE_ROUNDS)
+    return state._replace(round=number, round_grace=number in GRACE_ROUNDS)
 
 
 def _settled(state: State) -> State:
@@ -151,7 +149,7 @@ def _settled(state: State) -> State:
             for duty in state.duties
             if (card := state.card(duty.card)) and not state.is_locked(card.song)
         )
-        state = replace(state, duties=tuple(standing))
+        state = state._replace(duties=tuple(standing))
     if state.phase is Phase.POLISH:
         return _next_polisher(state)
     if state.phase is not Phase.ROUNDS or state.pick.song:
@@ -160,20 +158,20 @@ def _settled(state: State) -> State:
         return _settled(_next_turn(state))
     step = Step.RANDOM_SONG if state.debts[state.player] else Step.SONG
     step = Step.DUTY if state.duty_songs(state.player) else step
-    return state if step is state.pick.step else replace(state, pick=replace(state.pick, step=step))
+    return state if step is state.pick.step else state._replace(pick=state.pick._replace(step=step))
 
 
 def _polished(state: State, move: Move) -> State:
     player, seat = state.player, state.setup.players.index(state.next_player)
     if isinstance(move, Skip):
-        return replace(state, passed=state.passed | {player}, seat=seat)
+        return state._replace(passed=state.passed | {player}, seat=seat)
     if not isinstance(move, Polish):
         raise CompanionError(OUT_OF_TURN)
     if reason := state.why_not_polish(move.song):
         raise CompanionError(f"song {move.song} cannot be polished: {reason}.")
     number = 1 + max((card.id.pick for card in state.polish if card.player == player), default=0)
     card = Card(CardId(player, POLISH_ROUND, number), move.song, move.song, note=move.note)
-    return replace(state, polish=(*state.polish, card), seat=seat)
+    return state._replace(polish=(*state.polish, card), seat=seat)
 
 
 def _next_polisher(state: State) -> State:
@@ -181,5 +179,5 @@ def _next_polisher(state: State) -> State:
     seats = [(state.seat + step) % len(players) for step in range(len(players))]
     able = [seat for seat in seats if polish_left(state, players[seat]) > 0]
     if able and state.legal_songs():
-        return replace(state, seat=able[0])
-    return replace(state, phase=Phase.VOTE)
+        return state._replace(seat=able[0])
+    return state._replace(phase=Phase.VOTE)

@@ -4,6 +4,7 @@ Each answer opens the album afresh under its lock and is saved at once, so a tur
 question, and other commands and the sync can work while it waits.
 """
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,9 +17,9 @@ from companion.album.board import board_text
 from companion.album.folder import editing
 from companion.album.layout import wrapped
 from companion.album.moves import Move, Skip
-from companion.album.narration import heading, start_of_pick, story
+from companion.album.narration import recap, story
 from companion.album.questions import Question, question, read_dice
-from companion.album.state import Phase
+from companion.album.state import Phase, Step
 from companion.album.table import SIDES, Column, described
 from companion.session import read_line
 from generators.errors import CompanionError
@@ -28,7 +29,8 @@ _WORDS = """Type these at any question:
   typo 3 5  put right the real dice that you have just typed
   skip      give up the rest of this turn
   show      see the board
-  quit      stop for now: every answer is saved, and the turn waits for you"""
+  quit      stop for now: every answer is saved, and the turn waits for you
+To use a move on another player's song, run: companion album choose"""
 
 
 @dataclass
@@ -37,6 +39,7 @@ class Sitting:
     player: str
     at_table: bool
     follow_up: Question | None = field(default=None, init=False)
+    has_new_card: bool = field(default=False, init=False)
 
     @property
     def folder(self) -> Path:
@@ -49,10 +52,10 @@ class Sitting:
     def run(self) -> None:
         """Until the turn is over, or the player leaves."""
         terminal.say("Type help for the rules, undo after a slip, or quit to go on another day.")
-        self._act(lambda album: None, recap=True)
+        self._act(lambda album: None, retell=True)
         try:
             while self.is_on:
-                asked = self.follow_up or question(self.album)
+                asked = self._question()
                 terminal.say("\n".join(["", *asked.lines]))
                 while not self._answered(asked, read_line(f"{asked.prompt}> ")):
                     pass
@@ -73,10 +76,10 @@ class Sitting:
                     self._undo()
                 case "typo":
                     dice = read_dice(rest)
-                    self._act(lambda album: turn.retype(album, self.player, dice), recap=True)
+                    self._act(lambda album: turn.retype(album, self.player, dice), retell=True)
                 case "skip" | "pass":
                     self._skip()
-                case _ if not typed and "Enter" not in asked.prompt:
+                case _ if not typed and not asked.takes_enter:
                     return False
                 case _:
                     self._take(asked.read(typed))
@@ -94,10 +97,10 @@ class Sitting:
             self._act(partial(Album.play, player=self.player, move=answer))
 
     def _undo(self) -> None:
-        if self.follow_up:
+        if self.follow_up and self.album.state.pick.step is Step.SHIFT:
             self.follow_up = None
         else:
-            self._act(lambda album: turn.undo(album, self.player), recap=True)
+            self._act(lambda album: turn.undo(album, self.player), retell=True)
 
     def _skip(self) -> None:
         is_polish = self.album.state.phase is Phase.POLISH
@@ -105,34 +108,37 @@ class Sitting:
         if read_line(f"{ask} (yes or no)> ").lower() in ("y", "yes"):
             self._take(Skip(self.player))
 
-    def _act(self, action: Callable[[Album], None], recap: bool = False) -> None:
+    def _act(self, action: Callable[[Album], None], retell: bool = False) -> None:
         """An answer counts only if the album is still as it was when the question was put."""
         known = self.album
         with editing(self.folder) as album:
             if album.conflict:
                 self.album = album
                 raise CompanionError(album.conflict)
-            has_moved = album.state != known.state
-            start = len(album.history.trail)
-            first, opening = start_of_pick(album), album.state
+            before, has_moved = list(album.history.trail), album.state != known.state
             turn.carry_on(album, self.player, self.at_table)
-            is_overtaken = not recap and bool(album.new_moves)
-            if not (has_moved or is_overtaken):
+            is_overtaken = has_moved or (bool(album.new_moves) and not retell)
+            if not is_overtaken:
                 action(album)
-                if recap and len(album.history.trail) <= start:
-                    first, opening = start_of_pick(album), album.state
                 turn.carry_on(album, self.player, self.at_table)
         self.album, self.follow_up = album, None
         for notice in album.notices:
             if notice not in known.notices:
                 terminal.warn(notice)
-        if has_moved or is_overtaken:
+        if is_overtaken:
             terminal.warn("The album changed while you were thinking, so that answer was not used.")
-        lines = story(album, first if recap or has_moved else start, self.player)
-        if (recap or has_moved) and opening.player == self.player:
-            lines = ["", heading(album, opening), *lines]
-        if lines:
+        unchanged = sum(old is new for old, new in zip(before, album.history.trail, strict=False))
+        if lines := (recap if retell or has_moved else story)(album, unchanged, self.player):
             terminal.say("\n".join(lines))
+        self.has_new_card = len(album.state.cards) > len(known.state.cards)
+
+    def _question(self) -> Question:
+        asked = self.follow_up or question(self.album)
+        if self.has_new_card and self.album.state.pick.step is Step.SONG and sys.stdout.isatty():
+            self.has_new_card = False  # the list of songs would push the card off the screen
+            prompt = "Your next song (Enter lists them)"
+            return Question([], prompt, lambda typed: asked.read(typed) if typed else asked, True)
+        return asked
 
 
 def _help() -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 from companion.album.setup import POOL
 from companion.album.songs import MIDI_SUFFIXES, Facts, Song, relative
@@ -104,8 +105,10 @@ def _facts(cells: dict[str, str], list_folder: Path, album_folder: Path) -> Fact
             f"the spreadsheet has turned a meter into the date '{tidy(meter)}'. "
             "Format that column as text, and type it again, like 3/4."
         )
-    key, tempo = (tidy(known.get(name, "")) for name in ("key", "tempo"))
-    facts = Facts(title, None, key, tempo, tidy(meter), known.get("chords")).checked()
+    key, tempo, meter = (
+        tidy(normalize("NFKC", known.get(name, ""))) for name in ("key", "tempo", "meter")
+    )
+    facts = Facts(title, None, key, tempo, meter, known.get("chords")).checked()
     return replace(facts, files=(relative(list_folder / file, album_folder),)) if file else facts
 
 
@@ -163,13 +166,13 @@ def _titles(lines: list[tuple[int, str]]) -> list[_Row]:
     lines = [(number, line) for number, line in lines if line and not _is_comment(line)]
     if lines and "title" in _columns([lines[0][1]]):
         lines = lines[1:]
-    if sum(bool(_BULLET.match(line)) for _, line in lines) >= len(lines) - 1:
+    if all(_BULLET.match(line) for _, line in lines[1:]):  # a heading may stand above them
         lines = [(n, line[bullet.end() :]) for n, line in lines if (bullet := _BULLET.match(line))]
     return [(number, {"title": line}) for number, line in lines]
 
 
 def _is_comment(line: str) -> bool:
-    return re.match(r"#+(?: |$)|sep=.?$", line) is not None
+    return re.match(r"#+(?: |$)|sep=.?$|```", line) is not None
 
 
 def _cells(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

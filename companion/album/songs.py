@@ -100,7 +100,7 @@ def find_song(songs: Sequence[Song], typed: str) -> Song:
         names = listed([f"{song.id} {song.title}" for song in found[:4]])
         raise CompanionError(f"'{tidy(typed)}' fits several songs, such as {names}. Give a number.")
     titles = {song.title.casefold(): song.title for song in songs}
-    near = get_close_matches(text, titles, n=1)
+    near = [] if text.isdecimal() else get_close_matches(text, titles, n=1)
     advice = (
         f"Did you mean '{titles[near[0]]}'?" if near else f"Give 1 to {len(songs)}, or a title."
     )

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
-from functools import cached_property
+from types import MappingProxyType
 from typing import NamedTuple
 
 from companion.album.setup import Setup
@@ -65,7 +65,7 @@ class CardId(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> CardId:
-        match = re.fullmatch(r"(.+)-(?:P|([0-9]{1,4}))\.([1-9])", text)
+        match = re.fullmatch(r"(.+)-(?:P|([0-9]{1,4}))\.([0-9]{1,4})", text)
         if not match:
             raise CompanionError("a card is named like Ana-3.1.")
         return cls(match[1], int(match[2] or POLISH_ROUND), int(match[3]))
@@ -105,8 +105,7 @@ class Correction(NamedTuple):
     card: CardId | None
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(NamedTuple):
     """The pick in progress."""
 
     step: Step = Step.SONG
@@ -114,7 +113,7 @@ class Pick:
     answers: tuple[CardId, ...] = ()
     pair: tuple[int, ...] = ()
     """The first two dice, as rolled."""
-    faces: Mapping[Column, int] = field(default_factory=dict)
+    faces: Mapping[Column, int] = MappingProxyType({})
     columns: tuple[Column, ...] = ()
     """Those that the step is about."""
     third: Column | None = None
@@ -131,8 +130,9 @@ class Pick:
     effect_rolls: int = 0
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
+    """A tuple, since opening an album makes a few of these for every move."""
+
     setup: Setup
     bonus: Mapping[str, int]
     debts: Mapping[str, int]
@@ -141,9 +141,11 @@ class State:
     round: int = 1
     seat: int = 0
     pick_number: int = 1
-    pick: Pick = field(default_factory=Pick)
+    pick: Pick = Pick()
     round_grace: bool = True
     additions: tuple[Card, ...] = ()
+    counts: Counter[int] = Counter()  # noqa: RUF012  (never changed in place)
+    """The additions, by song."""
     duties: tuple[Duty, ...] = ()
     last_hidden: str | None = None
     magic_moves: int = 0
@@ -152,9 +154,9 @@ class State:
     """The choices put in ahead that have been played, or have lapsed."""
     polish: tuple[Card, ...] = ()
     passed: frozenset[str] = frozenset()
-    starts: Mapping[int, date] = field(default_factory=dict)
+    starts: Mapping[int, date] = MappingProxyType({})
     """The day of each round's first move."""
-    round_days: Mapping[int, int] = field(default_factory=dict)
+    round_days: Mapping[int, int] = MappingProxyType({})
     """The length of each round that has started."""
     next_round_days: int = 0
     corrections: tuple[Correction, ...] = ()
@@ -187,19 +189,17 @@ class State:
     def card(self, card_id: CardId) -> Card | None:
         return next((card for card in self.cards if card.id == card_id), None)
 
-    @cached_property
-    def counts(self) -> Counter[int]:
-        """Additions, by song."""
-        return Counter(card.song for card in self.additions)
+    def with_additions(self, additions: tuple[Card, ...]) -> State:
+        return self._replace(additions=additions, counts=Counter([c.song for c in additions]))
 
-    @cached_property
+    @property
     def locked(self) -> tuple[int, ...]:
         """In the order in which they locked."""
         newest_first = dict.fromkeys(card.song for card in reversed(self.additions))
         return tuple(song for song in reversed(newest_first) if self.is_locked(song))
 
     def is_locked(self, song: int) -> bool:
-        return self.counts[song] >= ADDITIONS_TO_LOCK
+        return self.counts.get(song, 0) >= ADDITIONS_TO_LOCK
 
     @property
     def is_magic(self) -> bool:

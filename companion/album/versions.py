@@ -14,7 +14,7 @@ from pathlib import Path
 
 from companion.album.history import History
 from companion.album.machine import spare_path
-from companion.records import LARGEST_RECORD, Record
+from companion.records import FORMAT, LARGEST_RECORD, Record
 from generators.errors import CompanionError
 from generators.typed_text import decode
 from midi_out.files import read_file, write_file
@@ -23,7 +23,7 @@ RECORD = "album.txt"
 KEPT = "kept"
 
 # Dropbox, Syncthing, iCloud, OneDrive and git's merge tools all keep the start of the name.
-_COPY = re.compile(r"(?i)album(?:.+\.txt|\.txt.+)")
+_COPY = re.compile(r"(?i)album(?:.+\.txt|\.txt[. ](?!bak$).+)")
 _GIT_MARK = re.compile(r"(?m)^(?:<{7}|>{7})(?: |$)")
 
 
@@ -57,6 +57,12 @@ class Version:
     def album_id(self) -> str | None:
         found = re.search(r"(?im)^\s*id\s*:\s*(\w+)\s*$", self.text)
         return found[1].lower() if found else None
+
+    def refuse_if_newer(self) -> None:
+        """It must not be taken for a damaged one, and set aside."""
+        found = re.search(r"(?im)^\s*format\s*:\s*([0-9]{1,9})\s*$", self.text)
+        if found and int(found[1]) > FORMAT:
+            Record.parse(self.path, self.text)
 
     def begins_with(self, other: Version) -> bool:
         """Comments and spacing aside. A version that is cut short is a beginning too."""
@@ -101,6 +107,7 @@ def rivals(versions: list[Version]) -> list[Version]:
     """Those that no sound version contains. One rival alone is the merge of them all."""
     left: list[Version] = []
     for version in versions:
+        version.refuse_if_newer()
         if not any(other.is_sound and other.begins_with(version) for other in left):
             left = [v for v in left if not (version.is_sound and version.begins_with(v))]
             left.append(version)

@@ -51,10 +51,11 @@ def ballot_of(state: State, player: str, points: Mapping[int, int]) -> Ballot:
 def count(state: State, ballots: Iterable[Ballot]) -> Result:
     given = dict(enumerate(zip(*(ballot.points for ballot in ballots), strict=True), 1))
     votes = {song: sum(points) for song, points in given.items()}
+    locked = state.locked
 
     def standing(song: int) -> tuple[int, ...]:
         voters = sum(points > 0 for points in given[song])
-        lock = state.locked.index(song) if song in state.locked else len(given)
+        lock = locked.index(song) if song in locked else len(given)
         return -votes[song], -voters, -state.counts[song], lock, song
 
     ranking = tuple(sorted(given, key=standing))

@@ -44,7 +44,8 @@ def pairs(words: list[str]) -> list[tuple[str, str]]:
 
 def listed(items: list[str]) -> str:
     """As in "Ana, Ben and Cy"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    comma = "; " if any("," in item for item in items) else ", "
+    return " and ".join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
 
 
 def counted(number: int, noun: str) -> str:

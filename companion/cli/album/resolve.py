@@ -7,6 +7,7 @@ import click
 from companion import terminal
 from companion.album import folder as folders
 from companion.album.machine import spare_path
+from companion.album.notation import read_line
 from companion.album.versions import KEPT, Version
 from companion.album.words import counted, listed
 from companion.cli.album_options import FOLDER, opened, say_what_next
@@ -49,8 +50,6 @@ def resolve(folder: Path, keep: int | None) -> None:
 
 def _account(version: Version, sound: list[Version], shared: int) -> str:
     """Who moved and when, but never what: the moves may be secret."""
-    from companion.album.notation import read_line
-
     if not version.is_sound:
         return "Damaged or still syncing, so it cannot be chosen."
     state, record = version.history.state, version.record

@@ -86,11 +86,14 @@ def _asked(album: Album, player: str) -> dict[int, int] | None:
     )
     points: dict[int, int] = {}
     with suppress(EOFError, KeyboardInterrupt):
-        while (typed := read_line(f"{POINTS + bonus - sum(points.values())} left> ")) != "quit":
-            if typed.lower() == "done" and points:
+        while True:
+            typed = read_line(f"{POINTS + bonus - sum(points.values())} left> ").lower()
+            if typed in ("quit", "q", "exit"):
+                break
+            if typed == "done" and points:
                 return points
             try:
-                if typed.lower() == "done":
+                if typed == "done":
                     raise CompanionError("Give some points first, or quit and use --abstain.")
                 more = _with(album, points, filter(None, [typed]))
                 ballot_of(state, player, more)

@@ -1,0 +1,226 @@
+"""The real commands, as a band uses them."""
+
+import json
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+
+from companion.album.cards import open_cards
+from companion.album.folder import open_album
+from companion.album.state import Phase
+from companion.cli import companion
+
+ANSWERS = "".join(f"{number}\n" for number in range(1, 13)) * 12
+"""Some number fits every question."""
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """The command within this process, which is quicker than `run`."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "songs.txt").write_text("".join(f"Song {n}\n" for n in range(1, 13)))
+
+    def cli(line, *more, typed="", status=0):
+        done = CliRunner().invoke(companion, [*line.split(), *more], typed, catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done.output
+
+    return cli
+
+
+@pytest.fixture
+def begun(cli):
+    """Real dice. Ana has Mimic / Throat / Lagged on song 1, and another card on song 2."""
+    assert "20 to 25" in cli("album new a --players Ana,Ben --songs songs.txt --table")
+    cli("album turn a --as ana", typed="1\n1 2\n1\n\n3\n\n" + "song 2\n4,5\n1\n\n1\n\n")
+
+
+def shown(cli, line="show a --json"):
+    return json.loads(cli(line))
+
+
+def test_a_turn_stops_at_any_question_and_goes_on(cli, begun):
+    cli("album new b --players Ana,Ben --songs songs.txt --table")
+    for answer in ["1", "1 2", "1", "", "3", "", "song 2", "4,5", "1", "", "1", ""]:
+        said = cli("album turn b --as Ana", typed=f"{answer}\n")
+    assert "Waiting for Ben" in said
+    assert shown(cli, "show b --json")["songs"] == shown(cli)["songs"]
+    assert shown(cli)["songs"][0]["additions"] == [
+        {"card": "Ana-1.1", "player": "Ana", "status": "open", "round": 1, "blind": False}
+        | {"do": "mimic", "instrument": "throat", "effects": ["lagged"]}
+    ]
+
+
+def test_slips_at_the_prompt(cli, begun, tmp_path):
+    typed = "99\nundo\nhelp\n3\n7 7\n1 2\ntypo 2 4\nundo\n4\n1\n1\n1\n2\nshow\nquit\n"
+    said = cli("album turn a --as Ben", typed=typed)
+    for expected in ("no song '99'", "nothing of yours", "two dice", "How will you pay", "Saved."):
+        assert expected in said
+    state = open_album(tmp_path / "a").state
+    assert (state.pick.song, state.pick.pair, state.debts["Ben"]) == (4, (2, 4), 1)
+
+
+def test_a_choice_put_in_ahead_is_played_in_the_targets_turn(cli, begun):
+    assert "--pay hidden" in cli("album choose a 7", status=1)
+    cli("album choose a 7 --pay bonus")
+    assert shown(cli)["players"][0]["bonus"] == 5
+    assert "bonus move to choose for you: Song 7" in cli("album turn a --as Ben")
+    assert shown(cli)["players"][0]["bonus"] == 4
+
+
+def test_a_shared_machine_and_a_page_show_nobodys_secrets_unasked(cli, begun, tmp_path):
+    assert "Lagged" in cli("show a")
+    cli("export a -o a.html")
+    cli("export a -o own.html --as Ana")
+    assert "Lagged" not in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "Lagged" in (tmp_path / "own.html").read_text(encoding="utf-8")
+    assert "Lagged" not in cli("show a --as Ben") + cli("album prompts a Ana-1.1", status=1)
+    assert "Lagged" in cli("album prompts a --as Ana --markdown")
+    assert "Lagged" not in cli("show a")
+    assert "still secret" in cli("album amend a Ana-1.1 --note x --as Ben", status=1)
+
+
+def test_deliver_again_drop_rename_and_amend(cli, begun, tmp_path):
+    for take in ("one", "two"):
+        (tmp_path / "take.wav").write_text(take)
+        cli("album deliver a 1.1 --file take.wav")
+    cli("album drop a 2")
+    cli("album song a 3 --key bb --tempo 96 --file take.wav --title", "<b>Night</b> Bus")
+    cli("album amend a 1.1 --song night --effect clean --why typo")
+    song = shown(cli)["songs"][2]
+    assert (song["id"], song["key"], song["tempo"], song["files"]) == (
+        3,
+        "Bb major",
+        96,
+        ["../take.wav"],
+    )
+    assert song["additions"][0]["effects"] == ["clean"]
+    assert (tmp_path / "a" / song["additions"][0]["file"]).read_text() == "two"
+    assert len(list(tmp_path.glob("a/tracks/*"))) == 2
+    assert "no open cards" in cli("album prompts a")
+    cli("export a -o a.html")
+    assert "&lt;b&gt;Night" in (page := (tmp_path / "a.html").read_text(encoding="utf-8"))
+    assert "<b>Night" not in page
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("album new a --players Ana,Ben --songs songs.txt", "holds an album already"),
+        ("album new b --players Ana --songs songs.txt", "2 to 8"),
+        ("album new b --players Ana,ana --songs songs.txt", "same name"),
+        ("album turn a", "Ben's turn"),
+        ("album turn a --as Zed", "not in this band"),
+        ("album turn nowhere", "no album"),
+        ("album deliver a --note x", "Which card"),
+        ("album deliver a 1.1 --file no.wav", "no file"),
+        ("album deliver a 9.1 --note x", "no card"),
+        ("album choose a 1 --pay magic", "not the magic phase"),
+        ("album choose a 1 --for Ana --pay bonus", "another player"),
+        ("album song a 1 --chords Q", "Q"),
+        ("album song a 1 --meter fast", "not a meter"),
+        ("album skip a", "Ben's turn"),
+        ("album vote a 1=2", "after the polish"),
+        ("album tracklist a", "every ballot"),
+        ("album resolve a --keep 2", "cannot be kept"),
+        ("export a -o a/album.txt", "page"),
+    ],
+)
+def test_a_mistake_is_explained_and_changes_nothing(cli, begun, tmp_path, line, message):
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    said = cli(line, status=1)
+    assert message in said and len(said.splitlines()) <= 2
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+def test_simulate_plays_to_the_track_list_and_keeps_the_bands_own_game(cli, begun, tmp_path):
+    before = (tmp_path / "a/album.txt").read_bytes()
+    assert "To go back" in cli("album simulate a")
+    done = shown(cli)
+    assert (done["phase"], len(done["tracklist"])) == ("done", 12)
+    assert all("votes" in s and all("do" in a for a in s["additions"]) for s in done["songs"])
+    assert "1. Song 9" in cli("album tracklist a --set 9,8")
+    assert [path.read_bytes() for path in tmp_path.glob("a/kept/*")] == [before]
+
+
+def test_commands_at_once_on_one_machine_lose_nothing(cli, begun, run, tmp_path):
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda _: run("album", "amend", "a", "--bonus", "+1"), range(6)))
+    assert shown(cli)["players"][0]["bonus"] == 11
+
+
+def at_a_prompt(folder, player, typed=""):
+    """A real turn, which has taken these answers and waits for the next."""
+    command = [sys.executable, "-m", "companion", "album", "turn", folder, "--as", player]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    process.stdin.write(typed.encode())
+    process.stdin.flush()
+    said = b""
+    while said.count(b"> ") <= typed.count("\n") and (more := process.stdout.read1()):
+        said += more
+    return process
+
+
+def test_an_answer_to_a_question_that_is_out_of_date_is_not_used(cli, begun, tmp_path):
+    with at_a_prompt("a", "Ben") as process:
+        cli("album choose a 7 --pay bonus --as Ana")
+        process.communicate(b"3\n")
+    assert open_album(tmp_path / "a").state.pick.song == 7
+
+
+def sync(source, target, with_conflict=False):
+    """As a sync tool does: new files are copied, and the record wins or becomes a copy."""
+    for path in source.rglob("*.*"):
+        copy = target / path.relative_to(source)
+        if path.name == "album.txt" and with_conflict:
+            shutil.copy(path, target / "album.sync-conflict-20260301-101500-ABCDEFG.txt")
+        elif path.name == "album.txt" or not copy.exists():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy(path, copy)
+
+
+def test_a_whole_album_from_two_copies_with_kills_and_conflicts(cli, tmp_path):
+    cli("album new Ana --players Ana,Ben --songs songs.txt --seed 2")
+    shutil.copytree("Ana", "Ben")
+    (tmp_path / "take.wav").write_text("sound")
+    chance, turns = Random(4), 0
+    mine, other = tmp_path / "Ana", tmp_path / "Ben"
+    while (album := open_album(mine)).state.has_turns:
+        turns += 1
+        player = mine.name
+        assert album.waiting_for == [player]
+        if turns % 6 == 0:  # killed with answers on their way
+            with at_a_prompt(mine, player, "1\n2\n") as process:
+                process.stdin.write(ANSWERS[: chance.randrange(2, 12, 2)].encode())
+                process.stdin.flush()
+                process.kill()
+        if turns == 9:  # both write to the record before a sync
+            cli(f"album amend {other.name} --bonus +1 --as {other.name}")
+        if open_album(mine).waiting_for == [player]:
+            cli(f"album turn {player} --as {player}", typed=ANSWERS)
+        for folder in (mine, other):  # at the same time
+            for card in open_cards(open_album(folder), folder.name)[:2]:
+                cli(f"album deliver {folder.name} {card.id} --file take.wav --as {folder.name}")
+        sync(mine, other, with_conflict=turns % 3 == 0)
+        if turns == 9:
+            assert "conflict" in cli(f"album turn {other.name}", status=1)
+            assert "1 move more, by Ben" in cli(f"album resolve {other.name}")
+            cli(f"album resolve {other.name} --keep 2")
+        cli(f"show {other.name}")
+        sync(other, mine)
+        mine, other = other, mine
+    cli("album vote Ana --as Ana", typed="12=9\n12=2\nsong 11 2\ndone\n")
+    assert "Still to vote: Ana" in cli("album vote Ben 12=1 10=1 --as Ben")
+    assert open_album(mine).phase is Phase.VOTE
+    sync(mine, other), sync(other, mine)
+    ana, ben = (shown(cli, f"show {name} --json --as Ana") for name in ("Ana", "Ben"))
+    assert ana == ben and ana["tracklist"][:3] == ["Song 12", "Song 11", "Song 10"]
+    additions = [addition for song in ana["songs"] for addition in song["additions"]]
+    assert len(additions) == 60 and all((mine / a["file"]).exists() for a in additions)
+    assert open_album(mine).notices == open_album(other).notices == []
+    assert any("amend bonus Ben +1" in path.read_text() for path in mine.glob("kept/*"))
