@@ -1,6 +1,7 @@
 """What a player is told: the plays in a hand, what the others did, a hint and the rules."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from companion.maids import bot
 from companion.maids.cards import BAR, REPEAT, REST, spelled
@@ -32,7 +33,7 @@ def menu(table: Table, seat: int, plays: list[Organize]) -> list[Organize]:
     return [play for _, play in sorted(ranked, key=lambda item: item[0])]
 
 
-def news(made: list[Made], table: Table) -> list[str]:
+def news(made: Sequence[Made], table: Table) -> list[str]:
     """A sentence for each turn. A card from the Mystery pile is not named."""
     lines: list[str] = []
     for before, (seat, move) in zip([None, *made], made, strict=False):
@@ -45,6 +46,8 @@ def news(made: list[Made], table: Table) -> list[str]:
                 lines.append(f"{name} drew {card}.")
         elif isinstance(move, Organize):
             lines.append(f"{name} {_deed(move)}.")
+    if any(isinstance(move, Organize) for _, move in made):
+        lines.append("To hear the last play, type listen, slow or loop.")
     return lines
 
 

@@ -20,6 +20,8 @@ TEAMWORK_POINTS = 3
 EVERY_LETTER_POINTS = 5
 CHORD_POINTS = {3: 7, 4: 10}
 CARD_IN_HAND_POINTS = -1
+MOST_MEASURES = 24
+"""In one meter. Real cards are not counted, but even several decks have too few Bars for more."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Meter:
         """All that lie in it, as they were in the hand."""
         played = (card.held for measure in self.measures for card in measure)
         return (*played, *(BAR,) * (len(self.measures) - 1), *(REPEAT,) * self.repeat)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a Bar may follow."""
+        return not self.repeat and len(self.measures) < MOST_MEASURES
 
     @property
     def has_every_letter(self) -> bool:
@@ -106,7 +113,7 @@ class Table:
         """Every way in which a hand can organize. `using` is a note that a measure must hold."""
         repeats = (False, True) if REPEAT in hand else (False,)
         left = [beats for beats in METERS if self.meters_left(beats)]
-        own = [(n, m.beats) for n, m in self.meters() if m.seat == seat and not m.repeat]
+        own = [(n, m.beats) for n, m in self.meters() if m.seat == seat and m.is_open]
         for measure in theory.measures(hand, self.settings.rise):
             if using and using not in measure:
                 continue
@@ -158,6 +165,8 @@ class Table:
             raise IllegalMoveError(f"{owner} claimed #{play.number}. A Bar goes on your own meter.")
         if meter.repeat:
             raise IllegalMoveError(f"a Repeat closes #{play.number}, so no Bar can follow it.")
+        if len(meter.measures) == MOST_MEASURES:
+            raise IllegalMoveError(f"a meter holds at most {MOST_MEASURES} measures.")
         theory.check_measure(play.measure, meter.beats, self.settings.rise)
         return replace(meter, measures=(*meter.measures, play.measure), repeat=play.repeat)
 

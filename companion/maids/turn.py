@@ -74,18 +74,8 @@ class MaidsTurn:
         return dict(enumerate(advice.menu(state.table, state.seat, plays), state.mess.places.stop))
 
     def view(self) -> RenderableType:
-        state, history = self.game.state, self.game.history
-        since = len(history)
-        while since and history[since - 1].seat != state.seat and not state.real:
-            since -= 1
-        lines = advice.news(list(history[-1:] if state.real else history[since:]), state.table)
-        if state.real and not history:
-            first = state.settings.players[0]
-            lines = [f"Type each claim as it is made, such as '{first} 4/4 qA eBC qD rq'."]
-        return Group(
-            game_view(self.game, self.open_hands),
-            *(Text(line, "italic") for line in lines * (not state.finished)),
-        )
+        news = (Text(line, "italic") for line in self._news())
+        return Group(game_view(self.game, self.open_hands), *news)
 
     def secret(self) -> Secret | None:
         state = self.game.state
@@ -145,6 +135,18 @@ class MaidsTurn:
         if not typed:
             raise CompanionError("There is nothing to undo.")
         return self.record.cut_to(typed[-1])
+
+    def _news(self) -> list[str]:
+        """What has happened since the player in turn last moved."""
+        state, history = self.game.state, self.game.history
+        if state.finished:
+            return []
+        if state.real and not history:
+            first = state.settings.players[0]
+            return [f"Type each claim as it is made, such as '{first} 4/4 qA eBC qD rq'."]
+        own = (count for count, made in enumerate(history, 1) if made.seat == state.seat)
+        since = len(history) - 1 if state.real else max(own, default=0)
+        return advice.news(history[since:], state.table)
 
     def _drawn(self, picks: list[str]) -> Maids:
         game, seat = self.game, self.game.state.seat

@@ -30,6 +30,7 @@ _LOOSE_NAMES = {Kind.REPEAT: "rep"}
 def game_view(game: Maids, open_hands: bool = False) -> RenderableType:
     state = game.state
     progress = "with real cards" if state.real else f"{counted(len(state.mess))} in the Mess"
+    progress = "not dealt yet" if state.undealt else progress
     rows = [heading(game.record.title, "finished" if state.finished else progress)]
     for seat in range(len(state.hands)):
         rows += _player(state, seat, open_hands or state.finished)

@@ -13,14 +13,14 @@ from generators.score import Note, Sound
 WHITE_KEYS = Key(NoteName(0))
 
 SOUNDS = (
-    Sound(program=73, volume=116, pan=52, reverb=55),  # flute
-    Sound(program=11, volume=122, pan=76, reverb=55),  # vibraphone
-    Sound(program=71, volume=122, pan=44, reverb=50),  # clarinet
-    Sound(program=40, volume=114, pan=84, reverb=55),  # violin
-    Sound(program=65, volume=114, pan=58, reverb=45),  # alto saxophone
-    Sound(program=12, volume=127, pan=70, reverb=50),  # marimba
+    Sound(program=73, volume=100, pan=52, reverb=55),  # flute
+    Sound(program=11, volume=102, pan=76, reverb=55),  # vibraphone
+    Sound(program=71, volume=108, pan=44, reverb=50),  # clarinet
+    Sound(program=40, volume=98, pan=84, reverb=55),  # violin
+    Sound(program=65, volume=106, pan=58, reverb=45),  # alto saxophone
+    Sound(program=68, volume=108, pan=70, reverb=50),  # oboe
 )
-"""By seat. Neighbours differ in family, so that it is heard whose turn it is."""
+"""By seat. The volumes make them equally loud."""
 
 _MIDDLE_C = WHITE_KEYS.step_of(60)
 _CENTRE = WHITE_KEYS.step_of(72)
@@ -92,10 +92,14 @@ def moved_on(spans: Sequence[range], by: int) -> list[range]:
 
 def part_names(brief: TableBrief, taken: Collection[str]) -> list[str]:
     """The players' names, told apart from each other and from the parts of the band."""
+
+    def plain(name: str) -> str:  # a stem's file name keeps little else
+        return "".join(filter(str.isalnum, name.casefold()))
+
     names: list[str] = []
     for seat, voice in enumerate(brief.voices, 1):
         name = voice.name
-        while name.casefold() in map(str.casefold, (*taken, *names)):
+        while plain(name) in map(plain, (*taken, *names)):
             name += f" (player {seat})"
         names.append(name)
     return names

@@ -91,7 +91,8 @@ def _vamp_bars(setting: Setting, vamp: vamps.Vamp, other_ticks: int) -> int:
 def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
     meters: list[Meter] = []
     chords: list[ChordChange] = []
-    sections, repeats, rests, placed, tick = [], [], [], [], 0
+    repeats: list[Repeat] = []
+    sections, rests, placed, tick = [], [], [], 0
     seen: Counter[SectionKind] = Counter()
     for stretch in stretches:
         first = len(meters)

@@ -45,6 +45,11 @@ def test_a_dealt_record_of_format_1_and_its_seed():
     assert [move.text for move in dealt_again] == [move.text for move in stored.moves[:4]]
 
 
+def test_the_example_is_a_finished_game():
+    example = Record.load(FORMATS.parents[1] / "examples" / "maids.txt")
+    assert load_game(example).as_json()["winners"] == ["Ana"]
+
+
 def test_no_hand_is_in_the_json_until_the_end():
     shown = MaidsTurn.of(record("seed: 1")).game.as_json()
     assert shown["players"][0] == {"name": "You", "score": -2, "teamwork": 0, "claims": []}

@@ -180,6 +180,11 @@ def test_what_a_bar_and_a_replacement_may_not_do(move, message):
         real(*TABLE, move)
 
 
+def test_even_with_real_cards_a_meter_has_an_end():
+    with refused("line 28: a meter holds at most 24 measures"):
+        real("Ana 3/4 qA hB", *["Ana bar qA hB"] * 24)
+
+
 def test_rests_are_replaced_in_order_even_under_a_repeat():
     game = real(*TABLE, "Ben replace eDE", "Ben replace qF", "Ben replace hC")
     first, _, third = game.state.table.claims
