@@ -133,7 +133,11 @@ def test_a_chorus_comes_home(score):
     chorus = sections(score, CHORUS)[0]
     last = within(score, chorus, score.melody)[-1]
     if last not in part(score, "Hook"):  # a chorus with room for no more ends as the hook does
-        assert changes(score, chorus)[-1][1].bass == last.pitch.name == score.key.tonic
+        home = changes(score, chorus)[-1][1]
+        assert home.bass == score.key.tonic
+        # A long note that comes early has to suit the chord before too, which the tonic may not.
+        comes_early = last.length >= HALF and chords_under(score, last) != [home]
+        assert last.pitch.name in (home.tones if comes_early else [home.root])
 
 
 def test_the_chorus_lifts(score):
