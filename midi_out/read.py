@@ -11,7 +11,7 @@ from pathlib import Path
 
 from generators.chords import NO_CHORD, Chord, ChordChange
 from generators.errors import CompanionError
-from generators.messages import SYSEX
+from generators.messages import SYSEX, starts_note
 from generators.performance import Marker, Performance
 from generators.pitch import Key
 from midi_out.file_parts import Origin, name_of, parts_of
@@ -28,7 +28,7 @@ from midi_out.timeline import (
     resolve_division,
     tempos,
 )
-from midi_out.track_bytes import FileTrack, decode_tracks
+from midi_out.track_bytes import FileTrack, decode_tracks, refuse_too_many
 
 LONGEST_HOURS = 3
 MOST_BARS = 100_000
@@ -57,8 +57,15 @@ def parse_midi(path: Path, content: bytes) -> MidiFile:
         raise CompanionError(f"Cannot read {path}: {error}.") from None
 
 
+def require_notes(path: Path, file: MidiFile) -> None:
+    events = (event for track in file.performance.tracks for event in track.events)
+    if not any(starts_note(message) for _, message in events):
+        raise CompanionError(f"{path} is a MIDI file, but it has no notes. Is it the right one?")
+
+
 def _parse(content: bytes, file_name: str) -> MidiFile:
     chunks = split_chunks(content)
+    refuse_too_many(chunks.tracks)
     last_tick = most_ticks_in(LONGEST_HOURS * 3600, chunks.tracks, chunks.division)
     tracks = decode_tracks(chunks.tracks, last_tick)
     for track in tracks:

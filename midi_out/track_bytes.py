@@ -6,8 +6,10 @@ exclusive data (F0 or F7, its data), each without the length that the file gives
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 
 from generators.errors import CompanionError
 from generators.messages import PRESSURE, PROGRAM, SYSEX
@@ -23,6 +25,9 @@ MOST_EVENTS = 2_000_000
 _SYSTEM_EVENT_WEIGHT = 10
 """A tempo or a text costs as much to read as this many notes, and counts as that many."""
 _LONGEST_DELTA = (1 << 28) - 1
+_TOO_MANY_EVENTS = "it has too many events. Save a shorter part of it"
+_WITH_A_LENGTH = re.compile(rb"(?:\xff.|\xf0|\xf7)([\x80-\xff]{0,3}[\x00-\x7f])", re.DOTALL)
+_HIGH_BYTES = bytes(range(0x80, 0x100))
 _PORT_ONLY_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 
 
@@ -43,7 +48,7 @@ class FileTrack:
         return _encoded(self.events, self.end) if self.original is None else self.original
 
 
-def decode_tracks(chunks: Iterable[bytes], last_tick: float) -> list[FileTrack]:
+def decode_tracks(chunks: Sequence[bytes], last_tick: float) -> list[FileTrack]:
     """Decoding stops with the first event after `last_tick`: the file is too long anyway."""
     tracks = []
     room = MOST_EVENTS
@@ -58,6 +63,30 @@ def decode_tracks(chunks: Iterable[bytes], last_tick: float) -> list[FileTrack]:
         if decoder.track.end > last_tick:
             break
     return tracks
+
+
+def refuse_too_many(chunks: Sequence[bytes]) -> None:
+    """Count events without decoding, so that a huge file costs neither time nor memory.
+
+    Outside texts and system exclusive data, an event has at most seven bytes, and at most three of
+    them are under 128: the last of its delta, and two of data. So the count is in thirds.
+    """
+    if sum(map(len, chunks)) <= 3 * MOST_EVENTS:
+        return
+    room = 3 * MOST_EVENTS
+    for chunk in chunks:
+        position = 0
+        while room >= 0:
+            found = _WITH_A_LENGTH.search(chunk, position)
+            plain = chunk[position : found.start() if found else None]
+            room -= max(len(plain.translate(None, _HIGH_BYTES)), len(plain) * 3 // 7)
+            if not found or found[0] == END_OF_TRACK:
+                room += 1  # the delta before the end is no event
+                break
+            room -= 3 * _SYSTEM_EVENT_WEIGHT - 1
+            position = found.end() + reduce(lambda size, byte: size << 7 | byte & 0x7F, found[1], 0)
+    if room < 0:
+        raise CompanionError(_TOO_MANY_EVENTS)
 
 
 class _Decoder:
@@ -89,7 +118,7 @@ class _Decoder:
                 track.events.append(Event(tick, shared.setdefault(message, message)))
                 track.end = tick
             if self.room < 0:
-                raise CompanionError("it has too many events. Save a shorter part of it")
+                raise CompanionError(_TOO_MANY_EVENTS)
 
     def _check_ending(self) -> None:
         rest = len(self.data) - self.position

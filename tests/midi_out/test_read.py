@@ -166,7 +166,7 @@ def test_three_hours_are_allowed():
 
 
 def test_a_long_file_is_refused_before_all_of_it_is_decoded(monkeypatch):
-    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 300)
+    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 700)
     with pytest.raises(CompanionError, match="over 3 hours"):
         read(smf("7f c001" * 1000, division=1))
 
@@ -184,6 +184,20 @@ def test_too_many_bytes_or_events(tmp_path, monkeypatch):
     assert len(notes(read(smf(C_THEN_D, C_THEN_D)))) == 4
     with pytest.raises(CompanionError, match="too many events"):
         read(smf(C_THEN_D, C_THEN_D, "00 c001"))
+
+
+@pytest.mark.parametrize("event", ["00 903c50", "00 3c50", "00 90e0e0", "00 ff0100"])
+def test_a_dense_file_is_refused_without_decoding_it(monkeypatch, event):
+    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 100)
+    monkeypatch.delattr(track_bytes, "_Decoder")
+    with pytest.raises(CompanionError, match="too many events"):
+        read(smf("00 903c50" + event * 100, event * 100))
+
+
+def test_long_texts_and_dumps_are_not_taken_for_events(monkeypatch):
+    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 100)
+    bulk = "00 ff01 8768" + "41" * 1000 + "00 f0 8768" + "01" * 999 + "f7"
+    assert len(notes(read(smf(bulk + C_THEN_D * 20)))) == 40
 
 
 def random_file(dice):
