@@ -17,6 +17,7 @@ from generators.typed_text import printable
 
 _BARS_A_LINE = 4
 _MOST_LISTED = 8
+_FEWEST_PITCHES = 3
 _BETWEEN_BEATS = ("", "e", "&", "a")
 
 
@@ -38,11 +39,20 @@ def as_json(analysis: Analysis) -> dict[str, object]:
         "bars": [beat(bar.start) for bar in analysis.bars],
         "groove": {
             "accents": list(map(beat, groove.accents)),
-            "swing": groove.swing,
+            "swing": round(groove.swing, 2),
             "swing_unit": groove.swing_unit,
             "breaks": [[beat(stop.start), beat(stop.stop)] for stop in groove.breaks],
         },
     }
+
+
+def caveat(analysis: Analysis) -> str | None:
+    """Why the key and the chords found in a demo cannot be relied on, if they cannot."""
+    if not analysis.notes:
+        return "has only drums or sound effects, so there is no key and no chord to find"
+    if len({note.pitch % 12 for note in analysis.notes}) < _FEWEST_PITCHES:
+        return "has too few different notes to tell its key and chords, so these are a guess"
+    return None
 
 
 def as_text(analysis: Analysis, performance: Performance, width: int) -> str:
@@ -120,7 +130,10 @@ def _chart(analysis: Analysis, performance: Performance, width: int) -> Iterator
     """Each section starts a new line, and so does each change of meter."""
     bars = analysis.bars
     starts = [bar.start for bar in bars]
-    headings = {bisect_left(starts, tick): printable(name) for tick, name in performance.markers}
+    headings = {
+        max(bisect_left(starts, tick), analysis.first_bar): printable(name)
+        for tick, name in performance.markers
+    }
     cells = [_cell(bar, analysis) for bar in bars]
     shown = range(analysis.first_bar, len(bars))
     margin = len(str(len(bars)))

@@ -148,7 +148,8 @@ def _carrying(chord: Chord, key: Key, moment: _Moment) -> float:
     if not moment.notes:
         return 0
     root, tones, tension = chord.root.pitch_class, chord.pitch_classes, tensions(chord, key)
-    seventh = (root - 2) % 12 if degree(chord, key) == DOMINANT else None
+    is_dominant = degree(chord, key) == DOMINANT and "3" in chord.quality.degrees
+    seventh = (root - 2) % 12 if is_dominant else None
     pitches = [pitch for _, _, pitch in moment.notes]
     merit = _TOUCHED * len(tones & {pitch % 12 for pitch in pitches})
     merit += _ROOT_LOWEST * (min(pitches) % 12 == root)

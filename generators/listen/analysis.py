@@ -16,6 +16,8 @@ from generators.performance import Bar, Performance, PlayedNote
 from generators.pitch import Key
 
 _TEMPO_SAMPLES = 200
+_MOST_QUARTERS = 54_000
+"""Three hours at the fastest tempo."""
 
 
 @dataclass(frozen=True)
@@ -57,17 +59,21 @@ def analyze(
     if not players:
         raise CompanionError("There are no notes in this file. Is it the right one?")
     resolution = performance.resolution
-    bars = real_bars(performance, players)
+    if performance.length > _MOST_QUARTERS * resolution:
+        raise CompanionError(f"This file has over {_MOST_QUARTERS:,} beats. Save a part of it.")
+    bare = is_bare(players, resolution)
+    bars = real_bars(performance, players, bare=bare)
     notes = tuple(sorted(n for player in players if player.is_pitched for n in player.sounding))
     first_note = notes[0].start if notes else min(player.notes[0].start for player in players)
     first_bar = first_full_bar(bars, first_note, resolution)
-    bare = is_bare(players, resolution)
     melody = melody_of(players, resolution, melody_track, bare=bare)
     demo = harmony.Demo(resolution, bars, first_bar, notes, melody.notes, performance.key)
     if chart:
         key, chords = harmony.charted(demo, key, chart)
+    elif bare:
+        key, chords = harmony.proposed(demo, key)
     else:
-        key, chords = harmony.proposed(demo, key) if bare else harmony.heard(demo, key)
+        key, chords = harmony.heard(demo, key, has_bassist=any(p.is_bass for p in players))
     meter = main_meter(bars)
     return Analysis(
         resolution=resolution,

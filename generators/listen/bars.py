@@ -5,25 +5,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from generators.listen.downbeats import meter_heard, stresses_of, upbeat_heard
 from generators.listen.players import Player
 from generators.meter import Meter
 from generators.performance import Bar, MeterChange, Performance
 
-_FEWEST_BARS = 4
-"""With less music than this, the file's own bar lines are the best guess."""
-_CLEARLY_BETTER = 1.5
-"""The file's bar lines stand unless others carry this much more weight."""
-_OTHER_STRONG_BEATS, _OTHER_BEATS = 0.5, 0.25  # beside the downbeat
 
-
-def real_bars(performance: Performance, players: Sequence[Player]) -> tuple[Bar, ...]:
+def real_bars(
+    performance: Performance, players: Sequence[Player], *, bare: bool
+) -> tuple[Bar, ...]:
     """The bars up to the last note. A pickup is a first bar that is shorter than its meter."""
     beat, meters = performance.resolution, performance.meters
-    meters = tuple(new for old, new in pairwise((None, *meters)) if not _restates(old, new, beat))
+    meters = (meters[0], *(new for old, new in pairwise(meters) if not _restates(old, new, beat)))
     first = meters[0].meter
     if len(meters) == 1:
-        if pickup := _unmarked_pickup(players, first, beat):
-            meters = (meters[0], MeterChange(pickup, first))
+        meters = _as_heard(first, players, beat, bare)
     elif meters[1].tick <= first.ticks(beat) < meters[1].meter.ticks(beat):
         # Notation programs write a pickup as one short bar in a meter of its own.
         meters = (MeterChange(0, meters[1].meter), *meters[1:])
@@ -62,35 +58,19 @@ def beats_of(bar: Bar, resolution: int) -> list[int]:
     return sorted({bar.start + place for place in places if bar.start + place < bar.end})
 
 
-def _restates(old: MeterChange | None, new: MeterChange, resolution: int) -> bool:
-    if old is None or old.meter != new.meter:
+def _restates(old: MeterChange, new: MeterChange, resolution: int) -> bool:
+    if old.meter != new.meter:
         return False
     return (new.tick - old.tick) % old.meter.ticks(resolution) == 0
 
 
-def _unmarked_pickup(players: Sequence[Player], meter: Meter, resolution: int) -> int:
-    """The length of an upbeat that was put at the very start of the file, or 0.
-
-    Long notes, and above all long low ones, start on strong beats.
-    """
-    size, eighth = meter.ticks(resolution), resolution / 2
-    starts = [note.start for player in players for note in player.notes]
-    if min(starts) > eighth / 2 or max(starts) < _FEWEST_BARS * size or size % eighth:
-        return 0
-    places = round(size / eighth)
-    weights = [0.0] * places
-    for player in players:
-        if player.is_pitched:
-            for note in player.notes:
-                place = round(note.start / eighth)
-                if abs(note.start - place * eighth) <= eighth / 4:
-                    depth = 2 ** ((60 - note.pitch) / 24)
-                    weights[place % places] += min(note.end - note.start, size) * depth
-    stress = dict.fromkeys(beats_of(Bar(0, size, meter), resolution), _OTHER_BEATS)
-    stress |= dict.fromkeys(meter.strong_beats(resolution), _OTHER_STRONG_BEATS) | {0: 1.0}
-
-    def weight(shift: int) -> float:
-        return sum(s * weights[(shift + round(at / eighth)) % places] for at, s in stress.items())
-
-    best = max(range(places), key=weight)
-    return round(best * eighth) if weight(best) > _CLEARLY_BETTER * weight(0) else 0
+def _as_heard(
+    meter: Meter, players: Sequence[Player], resolution: int, bare: bool
+) -> tuple[MeterChange, ...]:
+    """A file with one meter may never have been given one, and may start on its upbeat."""
+    stresses = stresses_of(players, resolution)
+    if meter == Meter():
+        meter = meter_heard(stresses)
+    starts_at_once = min(player.notes[0].start for player in players) <= resolution / 4
+    upbeat = upbeat_heard(stresses, meter, bare=bare) * resolution // 2 if starts_at_once else 0
+    return tuple(MeterChange(tick, meter) for tick in sorted({0, upbeat}))

@@ -11,7 +11,7 @@ from generators.messages import DRUM_CHANNEL
 from generators.meter import Meter
 from generators.performance import Bar, PlayedNote
 
-_SWUNG_FROM, _SWUNG_TO = 0.54, 0.72
+_SWUNG_FROM, _SWUNG_TO = 0.53, 0.72
 """Any later and the pair is a dotted rhythm."""
 _FEWEST_OFF_BEATS = 6
 _STRAY = 0.35
@@ -84,7 +84,7 @@ def _swing(onsets: Sequence[int], resolution: int) -> tuple[float, int]:
         late = [phase for phase in phases if _SWUNG_FROM <= phase <= _SWUNG_TO]
         enough = max(_FEWEST_OFF_BEATS, len(onsets) / 20)
         if len(late) >= enough and len(phases) - len(late) < _STRAY * len(late):
-            return round(median(late), 2), unit
+            return round(median(late), 3), unit
     return 0.5, 8
 
 

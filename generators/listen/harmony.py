@@ -34,14 +34,14 @@ class Demo:
 Harmony = tuple[Key, tuple[ChordChange, ...]]
 
 
-def heard(demo: Demo, key: Key | None) -> Harmony:
+def heard(demo: Demo, key: Key | None, *, has_bassist: bool) -> Harmony:
     beats = beats_in(demo.bars, demo.resolution, demo.notes, demo.melody)
     scales = scales_by_bar(beats)
     home = home_scale(scales)
     at_home = [scale == home for scale in scales]
     if key:
         scales = [key.signature * 7 % 12 if scale == home else scale for scale in scales]
-    stretches = triads_of(beats, scales)
+    stretches = triads_of(beats, scales, has_bassist=has_bassist)
     key = key or _home_key(demo, stretches, at_home)
     changes = []
     for stretch_beats, triad in stretches:
@@ -73,7 +73,7 @@ def charted(demo: Demo, key: Key | None, chart: Chart) -> Harmony:
                 held.append(Held(Triad(chord.root.pitch_class, quality), ticks))
                 for pitch_class in chord.pitch_classes:
                     weights[pitch_class] += ticks
-        key = key_of_song(weights, held, None, demo.signed)
+        key = key_of_song(weights, weights_of(demo.melody), held, demo.signed)
     return key, _with_rests(changes, demo) if demo.notes else _tidied(changes)
 
 
@@ -89,9 +89,8 @@ def _home_key(demo: Demo, stretches: Sequence[Stretch], at_home: Sequence[bool])
         for beats, triad in stretches
         if triad and at_home[beats[0].bar]
     ]
-    melody = home(demo.melody)
-    last_note = melody[-1].pitch if melody else None
-    return key_of_song(weights_of(home(demo.notes)), chords, last_note, demo.signed)
+    weights, tune = weights_of(home(demo.notes)), weights_of(home(demo.melody))
+    return key_of_song(weights, tune, chords, demo.signed)
 
 
 def _with_rests(changes: Sequence[ChordChange], demo: Demo) -> tuple[ChordChange, ...]:

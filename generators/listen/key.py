@@ -8,39 +8,47 @@ from collections.abc import Callable, Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
+from generators.chords import Quality
 from generators.listen.triads import Triad
 from generators.performance import Bar, PlayedNote
 from generators.pitch import Key, Mode
 
-_KEYS = tuple(Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12))
+_KEYS = tuple(Key.of(tonic, mode) for mode in Mode for tonic in range(12))
 
 # Of a hundred notes, about how many fall on each semitone above the tonic: most on the tonic
 # triad, then on the rest of the pentatonic scale, then of the scale, then on borrowed notes.
 _USE = {
     Mode.MAJOR: (20, 0.3, 13, 0.5, 17, 9, 1, 20, 0.5, 11, 1.2, 7),
-    Mode.MINOR: (21, 0.5, 11, 16, 0.5, 11, 0.5, 20, 6, 2, 10, 2),
+    Mode.MINOR: (20, 1, 11, 17, 0.5, 11, 0.5, 20, 6, 2, 10, 2),
+    Mode.MIXOLYDIAN: (20, 0.3, 13, 0.5, 17, 9, 1, 20, 0.5, 11, 7, 1.2),
+    Mode.DORIAN: (20, 1, 11, 17, 0.5, 11, 0.5, 20, 2, 6, 10, 2),
 }
+_MODES = (Mode.DORIAN, Mode.MIXOLYDIAN)
+_MODAL = -0.03
+"""These are rarer than the major key with the same notes."""
+_MODAL_WITHOUT_CHORDS = -0.12
+"""It takes chords to hold a tonic against that key's pull: a tune alone is heard in the key."""
 # How much a chord speaks for a key, by its root above the tonic and whether it is minor.
 # A major dominant in a minor key needs a note from outside the scale, so it is no accident.
 _SPEAKS = {
-    Mode.MAJOR: {(0, False): 0.3, (7, False): 0.12, (5, False): 0.1, (2, True): 0.03},
-    Mode.MINOR: {(0, True): 0.3, (7, False): 0.25, (5, True): 0.1, (7, True): 0.03},
+    Mode.MAJOR: {(0, False): 0.15, (7, False): 0.06, (5, False): 0.05, (2, True): 0.015},
+    Mode.MINOR: {(0, True): 0.15, (7, False): 0.12, (5, True): 0.05, (7, True): 0.015},
+    Mode.MIXOLYDIAN: {(0, False): 0.15, (10, False): 0.06, (5, False): 0.05},
+    Mode.DORIAN: {(0, True): 0.15, (5, False): 0.06, (10, False): 0.05},
 }
-_LAST_CHORD, _FIRST_CHORD, _LAST_NOTE_OVER_CHORDS = 0.035, 0.015, 0.015
+_LAST_CHORD, _FIRST_CHORD = 0.02, 0.01
+_FRAMED = 0.08
+"""For a mode whose tonic chord both starts and ends the song, which is how a mode is set up."""
 
 # A tune alone.
 _FIRST_STRAIN = 8
 """Bars. They count as much as the whole tune, whose second strain often visits another key."""
-_RESTS_ON_TONIC = 0.08  # at the end of the first strain, and again at the very end
+_STRAIN_ENDS_HOME, _TUNE_ENDS_HOME = 0.09, 0.07
 _OPENS_ON_TRIAD = 0.1
 _MAJOR_IS_COMMONER = 0.025
 
 _SIGNED = 0.1
 """For a key signature that somebody chose. C major is what programs write unasked."""
-_MODAL = 4
-"""A mode's own note has to be this many times as common as the one that it stands in for,"""
-_MODAL_SHARE = 0.02
-"""and be at least this share of all notes."""
 
 
 class Held(NamedTuple):
@@ -57,16 +65,16 @@ def weights_of(notes: Iterable[PlayedNote]) -> list[float]:
 
 
 def key_of_song(
-    weights: Sequence[float], chords: Sequence[Held], last_note: int | None, signed: Key | None
+    weights: Sequence[float], tune: Sequence[float], chords: Sequence[Held], signed: Key | None
 ) -> Key:
-    """`last_note` is the melody's, and `signed` is the key that the file claims."""
+    """`weights` are of all notes, and `tune` of the melody's, which counts as much as the band.
+    `signed` is the key that the file claims."""
 
     def evidence(key: Key) -> float:
-        ends_home = last_note is not None and last_note % 12 == key.tonic.pitch_class
-        found = _likelihood(weights, key) + _LAST_NOTE_OVER_CHORDS * ends_home
+        found = (_likelihood(weights, key) + _likelihood(tune if any(tune) else weights, key)) / 2
         return found + _chord_evidence(chords, key) if chords else found
 
-    return _best(evidence, weights, signed)
+    return _best(evidence, signed, _MODAL)
 
 
 def key_of_tune(
@@ -77,24 +85,28 @@ def key_of_tune(
     cadence = last_bar.start + last_bar.meter.strong_beats(resolution)[-1] + resolution // 4
     strain = [note for note in melody if note.start < last_bar.end] or melody
     opening = [note for note in strain if note.start < bars[0].end] or melody
-    rests = [[note for note in strain if note.start < cadence] or melody, melody]
+    rest = [note for note in strain if note.start < cadence] or melody
     whole, first = weights_of(melody), weights_of(strain)
 
     def evidence(key: Key) -> float:
         triad = {name.pitch_class for name in key.scale[0:5:2]}
         return (
             (_likelihood(whole, key) + _likelihood(first, key)) / 2
-            + _RESTS_ON_TONIC * sum(n[-1].pitch % 12 == key.tonic.pitch_class for n in rests)
+            + _STRAIN_ENDS_HOME * (rest[-1].pitch % 12 == key.tonic.pitch_class)
+            + _TUNE_ENDS_HOME * (melody[-1].pitch % 12 == key.tonic.pitch_class)
             + _OPENS_ON_TRIAD * sum(note.pitch % 12 in triad for note in opening) / len(opening)
-            + _MAJOR_IS_COMMONER * (key.mode is Mode.MAJOR)
+            + _MAJOR_IS_COMMONER * (not key.mode.has_minor_third)
         )
 
-    return _best(evidence, whole, signed)
+    return _best(evidence, signed, _MODAL_WITHOUT_CHORDS)
 
 
-def _best(evidence: Callable[[Key], float], weights: Sequence[float], signed: Key | None) -> Key:
-    key = max(_KEYS, key=lambda key: evidence(key) + _SIGNED * _is_signed(key, signed))
-    key = _in_its_mode(key, weights)
+def _best(evidence: Callable[[Key], float], signed: Key | None, modal: float) -> Key:
+    """First the tonic and its third, with `modal` against the modes, and then the scale on it."""
+    found = {key: evidence(key) + _SIGNED * _is_signed(key, signed) for key in _KEYS}
+    home = max(_KEYS, key=lambda key: found[key] + modal * (key.mode in _MODES))
+    alike = (key for key in _KEYS if _same_triad(key, home))
+    key = max(alike, key=lambda key: found[key] + _MODAL * (key.mode in _MODES))
     if signed and signed.pitch_classes == key.pitch_classes:  # Gb or F#, as the file has it
         return key.transposed(signed.signature - key.signature)
     return key
@@ -106,16 +118,12 @@ def _is_signed(key: Key, signed: Key | None) -> bool:
         return False
     if signed.mode is Mode.MAJOR:
         return signed.pitch_classes == key.pitch_classes
-    same_third = signed.mode.has_minor_third == key.mode.has_minor_third
-    return same_third and signed.tonic.pitch_class == key.tonic.pitch_class
+    return _same_triad(signed, key)
 
 
-def _in_its_mode(key: Key, weights: Sequence[float]) -> Key:
-    """Minor with a major sixth is dorian, and major with a minor seventh mixolydian."""
-    tonic = key.tonic.pitch_class
-    mode, own, usual = (Mode.DORIAN, 9, 8) if key.mode is Mode.MINOR else (Mode.MIXOLYDIAN, 10, 11)
-    least = max(_MODAL * weights[(tonic + usual) % 12], _MODAL_SHARE * sum(weights))
-    return Key.of(tonic, mode) if weights[(tonic + own) % 12] > least else key
+def _same_triad(first: Key, second: Key) -> bool:
+    same_third = first.mode.has_minor_third == second.mode.has_minor_third
+    return same_third and first.tonic.pitch_class == second.tonic.pitch_class
 
 
 def _likelihood(weights: Sequence[float], key: Key) -> float:
@@ -128,8 +136,10 @@ def _chord_evidence(chords: Sequence[Held], key: Key) -> float:
     degrees = [((t.root - tonic) % 12, 3 in t.quality.semitones) for t, _ in chords]
     speaks = _SPEAKS[key.mode]
     spoken = sum(speaks.get(d, 0) * c.ticks for d, c in zip(degrees, chords, strict=True))
-    return (
-        spoken / sum(chord.ticks for chord in chords)
-        + _FIRST_CHORD * (degrees[0] == (0, key.mode.has_minor_third))
-        + _LAST_CHORD * (degrees[-1][0] == 0)  # a minor song may end on the major chord
-    )
+    own = Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR
+    opens = chords[0].triad == Triad(tonic, own)
+    # A minor song may end on the major chord.
+    closes = chords[-1].triad in (Triad(tonic, own), Triad(tonic, Quality.MAJOR))
+    is_framed = opens and closes and key.mode in _MODES
+    ends = _FIRST_CHORD * opens + _LAST_CHORD * closes + _FRAMED * is_framed
+    return spoken / sum(chord.ticks for chord in chords) + ends

@@ -9,23 +9,26 @@ from typing import NamedTuple
 
 from generators.errors import CompanionError
 from generators.listen.players import Player
-from generators.listen.top_line import one_line, strikes, top_line
+from generators.listen.top_line import block_tops, one_line, strikes, top_line
 from generators.performance import PlayedNote
 
+_JOINED = " + "
 _OUR_OWN = ("Hook", "Lead")
 """In a song of ours these two tracks take turns with one melody."""
 _SUNG = re.compile(
-    r"(?i)melod|m[eé]lodie|vocal|\bvo[xcz]\b|voice|\bsing|\btune\b|soprano|旋律|メロ"
+    r"(?i)melod|m[eé]lodie|vocal|\bvo[xcz]\b|voice|\bsinger|\btune\b|soprano|旋律|メロ"
 )
-_LEADING = re.compile(r"(?i)lead|solo|\btop\b|right|\br\.?h\b")
+_LEADING = re.compile(r"(?i)lead|solo|\btop\b|\bright|\br\.?h\b")
 _BACKING = re.compile(
-    r"(?i)back|harmon[yi]\b|counter|\bpad|chord|rhythm|comp\b|arp\b|bass\b|overdub"
+    r"(?i)\bback|harmon[yi]\b|counter|\bpad|chord|rhythm|comp\b|\barp|bass\b|overdub"
 )
 _SUNG_NAME, _LEADING_NAME, _BACKING_NAME = 4.0, 1.6, 0.4
 
 _ONE_VOICE = 1.25
 """A part with fewer notes than this at a time is a single line, legato and double stops and all."""
 _BASS_BELOW, _TREBLE_FROM = 48, 67  # a line's mean pitch: C3 and G4
+_MIDDLE_C, _ALL_LEAPS = 60, 0.8
+"""A line that lies lower, and leaps more often than this, is an accompaniment in broken chords."""
 _LEAST_TUNEFUL = 0.05
 _BLOCK_CHORDS = 0.9
 """If this share of a line is only the top of chords that move as one, it is no melody."""
@@ -42,18 +45,14 @@ def melody_of(
     """The named part's line, or else the most tuneful one. Strummed chords have none."""
     pitched = [player for player in players if player.is_pitched]
     if wanted is not None:
-        player = _named(pitched, wanted)
-        line = _line(player.notes, resolution)
-        line = line or [group[0] for group in strikes(player.notes, resolution)]
-        return Melody(player.name, one_line(line))
+        is_one = _JOINED not in wanted or any(player.name == wanted for player in pitched)
+        names = [wanted] if is_one else wanted.split(_JOINED)
+        return _together([_named(pitched, name) for name in dict.fromkeys(names)], resolution)
     if bare:
-        notes = sorted(note for player in pitched for note in player.notes)
-        line = [group[0] for group in strikes(notes, resolution)]
-        return Melody(" + ".join(player.name for player in pitched), one_line(line))
+        return _together(pitched, resolution, every_note=True)
     ours = [player for player in pitched if player.name in _OUR_OWN]
     if len(ours) == len(_OUR_OWN):
-        notes = sorted(note for player in ours for note in player.notes)
-        return Melody(" + ".join(_OUR_OWN), one_line(_line(notes, resolution)))
+        return _together(ours, resolution)
     busy = len({note.start // (4 * resolution) for player in pitched for note in player.notes})
     best, melody = _LEAST_TUNEFUL, Melody()
     for player in pitched:
@@ -75,7 +74,20 @@ def is_bare(players: Sequence[Player], resolution: int) -> bool:
         for group in strikes(notes, resolution)
         for note in {note.pitch % 12: note for note in group}.values()
     ]
-    return _voices(undoubled) < _ONE_VOICE and _mean_pitch(notes) >= _BASS_BELOW
+    is_one_line = _voices(undoubled) < _ONE_VOICE and _mean_pitch(notes) >= _BASS_BELOW
+    return is_one_line and not _is_broken_chords(undoubled)
+
+
+def _is_broken_chords(line: Sequence[PlayedNote]) -> bool:
+    leaps = sum(abs(a.pitch - b.pitch) > 2 for a, b in pairwise(line))
+    return _mean_pitch(line) < _MIDDLE_C and leaps > _ALL_LEAPS * len(line)
+
+
+def _together(players: Sequence[Player], resolution: int, *, every_note: bool = False) -> Melody:
+    notes = sorted(note for player in players for note in player.notes)
+    line = [] if every_note else _line(notes, resolution)
+    line = line or [group[0] for group in strikes(notes, resolution)]
+    return Melody(_JOINED.join(player.name for player in players), one_line(line))
 
 
 def _named(players: Sequence[Player], wanted: str) -> Player:
@@ -115,11 +127,10 @@ def _tunefulness(player: Player, line: Sequence[PlayedNote], resolution: int, bu
     """A tune is high, there for much of the song, varied, mostly stepwise, and moves by itself."""
     if len(line) < 2:
         return 0
-    chords = [group for group in strikes(player.notes, resolution) if len(group) > 2]
-    blocks = {top for top, _, third, *_ in chords if abs(top.end - third.end) < resolution / 4}
+    blocks = block_tops(player.notes, resolution)
     in_blocks = sum(note in blocks for note in line) / len(line)
     is_sung = _SUNG.search(player.name) and not _BACKING.search(player.name)
-    if not is_sung and (player.is_bass or in_blocks > _BLOCK_CHORDS):
+    if not is_sung and (player.is_bass or in_blocks > _BLOCK_CHORDS or _is_broken_chords(line)):
         return 0
     height = (_mean_pitch(line) - _BASS_BELOW) / (_TREBLE_FROM - _BASS_BELOW)
     presence = len({note.start // (4 * resolution) for note in line}) / busy

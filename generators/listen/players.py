@@ -45,19 +45,28 @@ def players_of(performance: Performance) -> list[Player]:
                 programs[channel].append((tick, message[1]))
             elif kind == CONTROL and message[1] == Controller.SUSTAIN:
                 pedals[channel].append((tick, message[2] >= _PEDAL_DOWN))
-    for changes in (*programs.values(), *pedals.values()):
-        changes.sort(key=lambda change: change[0])
-    held = {channel: _held(moves, performance.length) for channel, moves in pedals.items()}
+    held = {
+        channel: _held(sorted(moves, key=_tick), performance.length)
+        for channel, moves in pedals.items()
+    }
     players = []
     for track in performance.tracks:
         # Drum machines write hits of no length.
         notes = tuple(n if n.end > n.start else n._replace(end=n.start + 1) for n in track.notes)
         if notes:
             first = notes[0]
-            before = [number for tick, number in programs[first.channel] if tick <= first.start]
+            before = [
+                number
+                for tick, number in sorted(programs[first.channel], key=_tick)
+                if tick <= first.start
+            ]
             sounding = _ringing(notes, held.get(first.channel, []), performance.resolution)
             players.append(Player(track.name, before[-1] if before else 0, notes, sounding))
     return players
+
+
+def _tick(change: tuple[int, int]) -> int:
+    return change[0]
 
 
 def _held(moves: list[tuple[int, bool]], end: int) -> list[range]:

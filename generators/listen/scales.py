@@ -7,7 +7,7 @@ from generators.listen.beats import Beat
 
 MAJOR_SCALE = (0, 2, 4, 5, 7, 9, 11)
 
-_AT_HOME = (1.0, 0.0, 1.0, 0.0, 1.0, 0.9, 0.0, 1.0, 0.1, 1.0, 0.0, 0.9)
+_AT_HOME = (1.0, 0.0, 1.0, 0.0, 1.0, 0.97, 0.0, 1.0, 0.1, 1.0, 0.0, 0.97)
 """By semitones above the major tonic. The fourth and seventh are the first notes that a song does
 without, and the sharpened fifth is the relative minor's leading note."""
 _MODULATION = 0.8

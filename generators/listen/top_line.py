@@ -12,14 +12,17 @@ _NEIGHBOURHOOD = 16
 """Quarters on either side, from which the tune's register is judged."""
 _BELOW_REGISTER = 7
 """A tune seldom dips more than a fifth under the upper notes around it."""
-_LOWEST = 55
-_HEIGHT = 1 / 5
-_LOUDER = 1 / 20
-_COVERED = 1.0
-_FREE_LEAP = 4
-_LEAP = 0.1
-_NEW_PHRASE = 0.8
+_LOWEST = 55  # nor under the violin's G, if there are chords below it
+
+# What speaks for a note, where one that is plainly tune has 1.
+_HEIGHT = 1 / 5  # for each semitone above that floor
+_LOUDER = 1 / 20  # for each step of velocity above the part's mean
+_COVERED = 1.0  # against one that is struck under a held note
+_IN_A_BLOCK = 0.6  # against the top of a chord whose notes all end together
+_FREE_LEAP, _LEAP = 4, 0.1  # against each semitone of a leap beyond a third
+_NEW_PHRASE = 0.8  # against picking up the tune anywhere else
 _LOOK_BACK = 8
+"""The most notes of accompaniment that may come between two of a phrase."""
 
 
 def strikes(notes: Sequence[PlayedNote], resolution: int) -> list[list[PlayedNote]]:
@@ -31,6 +34,12 @@ def strikes(notes: Sequence[PlayedNote], resolution: int) -> list[list[PlayedNot
         else:
             groups.append([note])
     return [sorted(group, key=lambda note: -note.pitch) for group in groups]
+
+
+def block_tops(notes: Sequence[PlayedNote], resolution: int) -> set[PlayedNote]:
+    """The top notes of chords that start and end as one."""
+    chords = (group for group in strikes(notes, resolution) if len(group) > 2)
+    return {top for top, _, third, *_ in chords if abs(top.end - third.end) < resolution / 8}
 
 
 def one_line(notes: Sequence[PlayedNote]) -> tuple[PlayedNote, ...]:
@@ -70,6 +79,7 @@ def _merits(tops: list[PlayedNote], notes: Sequence[PlayedNote], resolution: int
     reach = _NEIGHBOURHOOD * resolution
     registers: dict[int, int] = {}
     merits = []
+    blocks = block_tops(notes, resolution)
     cover = tops[0]
     for note in tops:
         if (place := note.start // resolution * resolution) not in registers:
@@ -81,5 +91,5 @@ def _merits(tops: list[PlayedNote], notes: Sequence[PlayedNote], resolution: int
             merit -= _COVERED
         else:
             cover = note
-        merits.append(merit)
+        merits.append(merit - _IN_A_BLOCK * (note in blocks))
     return merits

@@ -39,6 +39,8 @@ _COMPLETE = 0.15
 _THERE = 0.1
 """The share of a stretch's sound from which a note is fully there."""
 _ROOT_IN_BASS, _THIRD_IN_BASS, _FIFTH_IN_BASS = 0.3, 0.15, 0.1
+_BASSISTS_ROOT = 0.45
+"""A bass player is there to give the root, so that the others can leave it out."""
 _BASS, _TREBLE = 49, 67
 """The lowest note counts fully as a bass up to the first pitch, and not at all from the second."""
 _OUT_OF_KEY = 0.06
@@ -49,17 +51,17 @@ _LONGEST_STRETCH = 4
 """Beats. A chord may last longer: it is then judged piece by piece."""
 
 
-def triads_of(beats: Sequence[Beat], scales: Sequence[int]) -> list[Stretch]:
+def triads_of(beats: Sequence[Beat], scales: Sequence[int], *, has_bassist: bool) -> list[Stretch]:
     """`scales` has each bar's major scale. A silent bar is a rest; a shorter silence is not."""
     bars = [list(bar) for _, bar in groupby(beats, key=lambda beat: beat.bar)]
     stretches = []
     for sounds, run in groupby(bars, key=lambda bar: any(any(beat.weights) for beat in bar)):
         passage = [beat for bar in run for beat in bar]
-        stretches += _search(passage, scales) if sounds else [Stretch(passage, None)]
+        stretches += _search(passage, scales, has_bassist) if sounds else [Stretch(passage, None)]
     return stretches
 
 
-def _search(beats: Sequence[Beat], scales: Sequence[int]) -> list[Stretch]:
+def _search(beats: Sequence[Beat], scales: Sequence[int], has_bassist: bool) -> list[Stretch]:
     # For each beat line and triad: the best score of all before it, and where that triad began.
     arrivals = [[(0.0, 0)] * len(_TRIADS)]
     departures = []
@@ -74,7 +76,7 @@ def _search(beats: Sequence[Beat], scales: Sequence[int]) -> list[Stretch]:
         for start in range(stop - 1, max(stop - _LONGEST_STRETCH, 0) - 1, -1):
             if beats[start].bar != beat.bar:
                 break
-            fits = _fits(beats[start:stop], scales[beat.bar])
+            fits = _fits(beats[start:stop], scales[beat.bar], has_bassist)
             best = [
                 old if old[0] >= before + fit else (before + fit, start)
                 for old, before, fit in zip(best, departures[start], fits, strict=True)
@@ -98,7 +100,7 @@ def _change_cost(beats: Sequence[Beat], index: int) -> float:
     return _CHANGE_ON_STRONG_BEAT if beats[index].is_strong else _CHANGE_ON_WEAK_BEAT
 
 
-def _fits(beats: Sequence[Beat], scale: int) -> list[float]:
+def _fits(beats: Sequence[Beat], scale: int, has_bassist: bool) -> list[float]:
     """How well each triad explains a stretch."""
     # By the square root, since a note that is doubled or repeated is not twice as much there.
     weights = [sqrt(sum(column)) for column in zip(*(b.weights for b in beats), strict=True)]
@@ -110,10 +112,10 @@ def _fits(beats: Sequence[Beat], scale: int) -> list[float]:
         if share := weight / total:
             there = _COMPLETE * min(share / _THERE, 1)
             rows.append([share * w + there * (w == 1) for w in _worth(pitch)])
-    bass = min(beat.bass for beat in beats[:2])
+    bass = next((beat.bass for beat in beats if beat.bass != NO_BASS), NO_BASS)
     if bass != NO_BASS:
         depth = min(max((_TREBLE - bass) / (_TREBLE - _BASS), 0), 1)
-        rows.append([depth * w for w in _in_bass(bass % 12)])
+        rows.append([depth * w for w in _in_bass(bass % 12, has_bassist)])
     count = len(beats)
     return [count * sum(column) for column in zip(*rows, strict=True)]
 
@@ -134,8 +136,8 @@ def _worth(pitch_class: int) -> tuple[float, ...]:
 
 
 @cache
-def _in_bass(pitch_class: int) -> tuple[float, ...]:
-    bonuses = (_ROOT_IN_BASS, _THIRD_IN_BASS, _FIFTH_IN_BASS)
+def _in_bass(pitch_class: int, has_bassist: bool) -> tuple[float, ...]:
+    bonuses = (_BASSISTS_ROOT if has_bassist else _ROOT_IN_BASS, _THIRD_IN_BASS, _FIFTH_IN_BASS)
     return tuple(
         dict(zip(quality.semitones, bonuses, strict=True)).get((pitch_class - root) % 12, 0)
         for root, quality in _TRIADS

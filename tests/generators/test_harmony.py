@@ -46,6 +46,13 @@ def test_a_melody_that_spells_its_chords_gets_them(key, melody, choice, expected
     assert all(change.tick % 1920 == 0 for change in found)
 
 
+def test_a_question_ends_on_the_dominant_and_its_answer_at_home():
+    melody = tune("E5 G5 | F5 A5 | G5 E5 | D5 | E5 G5 | F5 A5 | D5 | C5")
+    lines = range(0, 8 * 1920 + 1, 1920)
+    found = harmonise(melody, Key.parse("C"), chords("C Dm Em F G Am"), lines, lines)
+    assert " ".join(change.symbol for change in found) == "C F C G C F G C"
+
+
 def test_the_loop_carries_the_melody_and_comes_round_to_a_cadence():
     key = Key.parse("C")
     vocabulary = Vocabulary({key.mode: chords("C Dm Em F G Am")}, motion=0)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from companion.analysis_view import as_json, as_text
+from companion.analysis_view import as_json, as_text, caveat
 from companion.cli.demo_options import demo_options
 from companion.terminal import say, warn
 from generators.chart import Chart
 from generators.listen import analysis
 from generators.pitch import Key
 from generators.typed_text import printable
-from midi_out.read import read_midi
+from midi_out.read import read_midi, require_notes
 
 
 @click.command()
@@ -33,11 +33,12 @@ def analyze(
       companion analyze demo.mid --key Em --melody-track flute
     """
     file = read_midi(demo)
+    require_notes(demo, file)
     found = analysis.analyze(file.performance, key=key, chart=chords, melody_track=melody_track)
     for warning in file.warnings:
         warn(printable(f"In {demo}, {warning}."))
-    if not found.notes and not chords:
-        warn(printable(f"{demo} has only drums, so there is no key and no chord to find."))
+    if not chords and (doubt := caveat(found)):
+        warn(printable(f"{demo} {doubt}. --key and --chords set them."))
     if wants_json:
         click.echo(json.dumps(as_json(found), indent=2))
     else:
