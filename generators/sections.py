@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from generators import casting
-from generators.band.ensemble import Playing, joined, last_chord, play
+from generators.band.ensemble import Playing, play, play_out
 from generators.band.passage import Passage, Texture
 from generators.brief import Mood
 from generators.changes import Changes
 from generators.chart import chord_changes
-from generators.chords import ChordChange, chord_at
+from generators.chords import ChordChange
 from generators.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
 from generators.plan import Plan
 from generators.score import Note, SectionKind
@@ -79,7 +79,7 @@ class Writer:
             {p: plan.options.takes.get(p, 1) + moved_on for p in ("drums", "bass", "comping")},
             lands=kind is not INTRO,
         )
-        band = self._ending(passage) if kind is OUTRO else play(passage, plan.style)
+        band = (play_out if kind is OUTRO else play)(passage, plan.style)
         playing = band | {HOOK: list(sung.hook), LEAD: list(sung.lead)}
         return Written(chords, playing, sorted([*sung.hook, *sung.lead]), sung.open_bars)
 
@@ -92,20 +92,3 @@ class Writer:
         if kind is CHORUS:
             colour = Texture(Intensity.FULL, _CHORUS_FORCE[mood], _CHORUS_REGISTER)
         return replace(colour, force=colour.force + _BUILD * (count - 1))
-
-    def _ending(self, passage: Passage) -> Playing:
-        """The groove up to the last bar, which is one chord."""
-        last = passage.bar_lines[-2]
-        groove = replace(
-            passage,
-            meters=passage.meters[:-1],
-            chords=[change for change in passage.chords if change.tick < last],
-        )
-        close = replace(
-            passage,
-            meters=passage.meters[-1:],
-            chords=[ChordChange(0, chord_at(passage.chords, last))],
-            melody=[n.later(-last) for n in passage.melody if n.end > last],
-        )
-        style = self.plan.style
-        return joined([(0, play(groove, style)), (last, last_chord(close, style))])

@@ -4,23 +4,19 @@ from dataclasses import replace
 
 from generators import casting
 from generators.advice import advice, lyric_prompt
-from generators.band.bass import on_the_instrument
 from generators.band.ensemble import joined, parts
 from generators.brief import SongBrief
 from generators.changes import Changes
 from generators.chart import chart_text, chord_changes, cycled, readable, transposed
-from generators.chords import ChordChange, chord_at
+from generators.chords import ChordChange
 from generators.errors import CompanionError
 from generators.form import CHORUS
 from generators.options import SongOptions
-from generators.pitch import Pitch
 from generators.plan import Plan, plan
-from generators.score import STRAIGHT, Note, Part, Role, Score, Section
+from generators.score import STRAIGHT, Part, Score, Section
 from generators.sections import Writer, theme_box
 from generators.style import HOOK
-
-_FURTHEST_DOWN = 5
-"""Semitones. A key further below is reached by going up, where a band gets less muddy."""
+from generators.transposing import moved_chords, moved_part
 
 
 def compose(brief: SongBrief, options: SongOptions) -> Score:
@@ -31,7 +27,7 @@ def compose(brief: SongBrief, options: SongOptions) -> Score:
     bar = 0
     for kind, count, name in song.form.numbered():
         written, start = writer.section(kind, count), bar * song.meter.ticks()
-        own_chords = [_moved_chord(change, start, song) for change in written.chords]
+        own_chords = moved_chords(written.chords, start, _fifths(song))
         box, seed = theme_box(kind, count), song.seed / "advice"
         words = ""
         if box is not None:
@@ -53,7 +49,7 @@ def hook_alone(brief: SongBrief, options: SongOptions) -> Score:
         raise CompanionError("The hook has no notes yet. Write one in the game first.")
     meters = [song.meter] * song.hook.bars
     chart = cycled(Changes(song).of(CHORUS), song.hook.bars)
-    chords = [_moved_chord(change, 0, song) for change in chord_changes(chart, meters)]
+    chords = moved_chords(chord_changes(chart, meters), 0, _fifths(song))
     return _score(song, song.hook.bars, parts({HOOK: list(song.hook.notes)}, song.style), chords)
 
 
@@ -82,7 +78,7 @@ def _score(song: Plan, bars: int, band: tuple[Part, ...], chords: list[ChordChan
         key=song.final_key,
         tempo=song.tempo,
         bars=(song.meter,) * bars,
-        parts=tuple(_moved_part(part, song, chords) for part in band),
+        parts=tuple(moved_part(part, _fifths(song), song.final_key, chords) for part in band),
         chords=tuple(chords),
         swing=STRAIGHT if song.options.straight else song.style.swing,
         style=song.style.name,
@@ -91,25 +87,3 @@ def _score(song: Plan, bars: int, band: tuple[Part, ...], chords: list[ChordChan
 
 def _fifths(song: Plan) -> int:
     return song.final_key.tonic.fifths - song.key.tonic.fifths
-
-
-def _moved_chord(change: ChordChange, start: int, song: Plan) -> ChordChange:
-    chord = change.chord and change.chord.transposed(_fifths(song)).readable()
-    return ChordChange(change.tick + start, chord)
-
-
-def _moved_part(part: Part, song: Plan, chords: list[ChordChange]) -> Part:
-    """In the key that was asked for."""
-    fifths, key = _fifths(song), song.final_key
-    if not fifths or part.role is Role.DRUMS:
-        return part
-    semitones = (fifths * 7 + _FURTHEST_DOWN) % 12 - _FURTHEST_DOWN
-
-    def moved(note: Note) -> Note:
-        pitch: Pitch = note.pitch.transposed(semitones, fifths)
-        if abs(pitch.name.alter) > 1 and (chord := chord_at(chords, note.start)):
-            pitch = chord.spell(pitch.midi, key)
-        note = Note(note.start, note.length, pitch, note.velocity)
-        return on_the_instrument(note) if part.role is Role.BASS else note
-
-    return replace(part, notes=tuple(map(moved, part.notes)))

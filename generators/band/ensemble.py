@@ -1,12 +1,14 @@
 """The whole band together: a passage, the last chord, and the parts of a score."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from generators.band.bass import WALK, bass, locked, root
 from generators.band.comping import comping
 from generators.band.drums import drums, stroke
 from generators.band.passage import Passage
 from generators.band.voicing import CENTRE, voicings
+from generators.chords import ChordChange, chord_at
 from generators.meter import EIGHTH, QUARTER
 from generators.patterns import Hit
 from generators.score import Note, Part, Role
@@ -40,7 +42,24 @@ def play(passage: Passage, style: Style) -> Playing:
     return playing
 
 
-def last_chord(passage: Passage, style: Style) -> Playing:
+def play_out(passage: Passage, style: Style) -> Playing:
+    """The groove up to the last bar, which is one chord."""
+    last = passage.bar_lines[-2]
+    groove = replace(
+        passage,
+        meters=passage.meters[:-1],
+        chords=[change for change in passage.chords if change.tick < last],
+    )
+    close = replace(
+        passage,
+        meters=passage.meters[-1:],
+        chords=[ChordChange(0, chord_at(passage.chords, last))],
+        melody=[n.later(-last) for n in passage.melody if n.end > last],
+    )
+    return joined([(0, play(groove, style)), (last, _last_chord(close, style))])
+
+
+def _last_chord(passage: Passage, style: Style) -> Playing:
     """The style's ending, on the first chord of a passage of one bar."""
     spans = passage.spans()[:1]
     length = QUARTER if style.ending is Ending.STAB else passage.length

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.advice import scale_advice
-from generators.band.bass import on_the_instrument
 from generators.band.ensemble import joined, parts
 from generators.brief import TableBrief
 from generators.chart import chart_text, readable, transposed
@@ -19,9 +18,8 @@ from generators.table.claims import SOUNDS, moved_on, part_names
 from generators.table.setting import VAMP, Setting, setting_of
 from generators.table.stretch import Stretch
 from generators.table.verses import intro, verses
+from generators.transposing import moved_chords, moved_part
 
-_FURTHEST_DOWN = 5
-"""Semitones. A key further below is reached by going up, where a band gets less muddy."""
 _SHORTEST_VAMP = 2
 _LEEWAY = 0.06
 """How far from its `length` a piece may be, for the sake of whole loops in the vamp."""
@@ -97,10 +95,7 @@ def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
     for stretch in stretches:
         first = len(meters)
         seen[stretch.kind] += 1
-        own = [
-            ChordChange(c.tick + tick, c.chord and c.chord.transposed(setting.fifths).readable())
-            for c in stretch.chords
-        ]
+        own = moved_chords(stretch.chords, tick, setting.fifths)
         advice = Advice(scale_advice(setting.final_key, [c.chord for c in own]), stretch.idea)
         bars, name = range(first, first + len(stretch.meters)), _title(stretch, seen[stretch.kind])
         open_bars = tuple(first + bar for bar in stretch.open_bars)
@@ -122,7 +117,10 @@ def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
         key=setting.final_key,
         tempo=setting.tempo,
         bars=tuple(meters),
-        parts=tuple(_moved(p, setting.fifths) for p in (*players, *parts(playing, setting.style))),
+        parts=tuple(
+            moved_part(part, setting.fifths, setting.final_key, chords)
+            for part in (*players, *parts(playing, setting.style))
+        ),
         sections=tuple(sections),
         chords=tuple(chords),
         repeats=tuple(repeats),
@@ -136,13 +134,3 @@ def _title(stretch: Stretch, count: int) -> str:
     if stretch.player:
         return f"{stretch.kind.value} {count} ({stretch.player})"
     return stretch.kind.value + f" {count}" * (count > 1)
-
-
-def _moved(part: Part, fifths: int) -> Part:
-    if not fifths or part.role is Role.DRUMS:
-        return part
-    semitones = (fifths * 7 + _FURTHEST_DOWN) % 12 - _FURTHEST_DOWN
-    notes = (replace(note, pitch=note.pitch.transposed(semitones, fifths)) for note in part.notes)
-    return replace(
-        part, notes=tuple(map(on_the_instrument, notes) if part.role is Role.BASS else notes)
-    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import cycle
 
-from generators.band.ensemble import joined, last_chord, play
+from generators.band.ensemble import play, play_out
 from generators.band.passage import Passage, Texture
 from generators.brief import Mood, Phrase
 from generators.chart import Chart, chord_changes, cycled, parse_chart, transposed
@@ -24,7 +24,6 @@ from generators.table.verses import grouping
 CALL_BARS = 2
 TRADE_BARS, SOLO_BARS = 8, 16
 USUAL_BARS = TRADE_BARS + SOLO_BARS
-ENDING_BARS = CALL_BARS + 2
 
 _TEXTURES = {
     SectionKind.TRADE: Texture(Intensity.STEADY, force=0.94),
@@ -89,18 +88,15 @@ def usual_bars(vamp: Vamp) -> int:
 
 def ending(setting: Setting, vamp: Vamp) -> Stretch:
     """The call once more, the chord that leads home, and the tonic."""
-    kind, bar = SectionKind.OUTRO, vamp.meter.ticks()
+    kind = SectionKind.OUTRO
     opening = cycled(vamp.loop, CALL_BARS)
     leading = _leading_home(opening[-1][-1], setting)
     lead = [*vamp.call, *_way_home(vamp, leading, setting)] if vamp.call else []
-    last = (ENDING_BARS - 1) * bar
-    groove = _passage(setting, vamp, kind, (*opening, (leading,)), lead[:-1], 0)
-    close = _passage(setting, vamp, kind, ((setting.home,),), later(lead[-1:], -last), 0)
-    band = joined([(0, play(groove, setting.style)), (last, last_chord(close, setting.style))])
-    meters = [vamp.meter] * ENDING_BARS
-    chords = chord_changes((*opening, (leading,), (setting.home,)), meters)
+    passage = _passage(setting, vamp, kind, (*opening, (leading,), (setting.home,)), lead, 0)
     idea = "Everyone joins in. Count the bars, and land together on the tonic in the fourth."
-    return Stretch(kind, meters, chords, band | {LEAD: lead}, idea)
+    return Stretch(
+        kind, passage.meters, passage.chords, play_out(passage, setting.style) | {LEAD: lead}, idea
+    )
 
 
 def _call(phrase: Phrase) -> list[Note]:
