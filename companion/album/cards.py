@@ -103,7 +103,7 @@ def secrecy(album: Album, card: Card) -> str:
     """For the card's owner."""
     if blinded := blind_with(album, card):
         return (
-            f"Double blind with {listed(blinded)}: work from the song as it stood before, "
+            f"Yes, with {listed(blinded)}: work from the song as it stood before, "
             "and share nothing until both cards are delivered."
         )
     if waiting := kept_from(album, card):

@@ -44,6 +44,10 @@ def export_album(path: Path, output: Path, as_name: str | None = None) -> None:
     check_outputs([output], [album.folder / RECORD])
     html = page(album.setup.title, _Page(album, viewer, output.parent).body(), _CSS)
     write_file(output, html.encode("utf-8", "replace"))
+    if viewer and output.resolve().is_relative_to(album.folder.resolve()):
+        terminal.warn(
+            f"Warning: {output} has {viewer}'s secrets. Move it out of the shared folder."
+        )
 
 
 class _Page:

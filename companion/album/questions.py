@@ -213,7 +213,7 @@ def _alteration(album: Album) -> Question:
     def read(typed: str) -> m.Move:
         if re.fullmatch("r|re-? ?roll", typed.lower()) and may_reroll:
             return m.Reroll()
-        if len(typed) < 3 or typed.isdecimal():
+        if len(typed) < 3 or typed.isdecimal() or _numbered(typed)[0]:
             return _one_of(list(options.values()))(typed)
         return m.Alter(typed)
 

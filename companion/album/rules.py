@@ -57,7 +57,8 @@ def after(state: State, player: str, move: Move, day: date) -> State:
     if state.phase is Phase.POLISH:
         return _settled(_polished(state, move))
     if isinstance(move, Skip):
-        return _settled(_next_turn(state))
+        unanswered = tuple(Duty(state.player, card) for card in state.pick.answers)
+        return _settled(_next_turn(state._replace(duties=unanswered + state.duties)))
     if not state.pick.song:
         return _song_decided(state, move)
     if not isinstance(move, DiceMove):

@@ -27,6 +27,7 @@ def resolve(folder: Path, keep: int | None) -> None:
     if keep is not None:
         folders.resolve(folder, keep)
         terminal.say(f"The album goes on from version {keep}. Any other is in {folder / KEPT}.")
+        terminal.say("Let the folder sync, or in git add and commit it.")
         say_what_next(opened(folder))
         return
     found = folders.candidates(folder)
@@ -41,11 +42,17 @@ def resolve(folder: Path, keep: int | None) -> None:
     for number, version in enumerate(found, 1):
         name = "this machine's spare copy" if version.path == spare_path(folder) else version.name
         terminal.say(f"{number}. {printable(name)}\n   {_account(version, sound, shared)}")
-    terminal.say(
-        "Agree on one, and let only one player choose it. Moves that only another version has\n"
-        "must be made again: seeded dice will fall the same. Deliveries and ballots all stay.\n"
-        f"To choose: {folders.command('album resolve', folder)} --keep N"
-    )
+    if len(sound) > 1:
+        terminal.say(
+            "Agree on one, and let only one player choose it. Moves that only another has\n"
+            "must be made again: seeded dice will fall the same. Deliveries and ballots stay."
+        )
+    elif sound and sound[0].path == spare_path(folder):
+        terminal.say("It ends with your last move. A player who moved since has a later one.")
+    if sound:
+        terminal.say(f"To choose: {folders.command('album resolve', folder)} --keep N")
+    else:
+        terminal.say("Mend it, or run this command on another player's machine.")
 
 
 def _account(version: Version, sound: list[Version], shared: int) -> str:

@@ -76,7 +76,9 @@ def _asked(album: Album, player: str) -> dict[int, int] | None:
     state, bonus = album.state, album.state.bonus[player]
     for song in album.songs:
         terminal.say(f"{song.id:4} {dots(state, song.id)} {song.title}")
-    free = ", which may go past that cap" * (album.setup.bonus_votes is BonusVotes.FREE)
+    free = ", which may go past that cap" * (
+        bonus > 0 and album.setup.bonus_votes is BonusVotes.FREE
+    )
     terminal.say(
         wrapped(
             f"{player}, you have {POINTS} points, at most {MOST_TO_A_SONG} to a song, and "

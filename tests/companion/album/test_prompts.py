@@ -45,7 +45,7 @@ def test_a_card_says_all_that_its_player_needs():
         "A minor, 96 bpm",
         "Ana-1.1: Mimic Melody / Throat / Clean",
         "Ana-2.1: secret, double blind",
-        "Double blind with Ana",
+        "Double blind Yes, with Ana",
         f"{game.due(2):%b %Y}",
     ):
         assert expected in text

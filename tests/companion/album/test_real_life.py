@@ -125,8 +125,11 @@ def test_an_amended_directive_keeps_what_was_not_named():
     assert (now.directive.do.value, now.track) == ("mimic", "the demo")
 
 
-def test_anyone_may_skip_for_an_absent_player_whose_duty_waits():
+@pytest.mark.parametrize("has_begun", [False, True])
+def test_anyone_may_skip_for_an_absent_player_whose_duty_waits(has_begun):
     game = pick(pick(album(), 1, 1, 1), 2)
+    if has_begun:
+        carry_on(game, "Ben", at_table=False)
     game.play("Ana", m.Skip("Ben"))
     assert (game.state.round, list(game.state.duty_songs("Ben"))) == (2, [1])
 
