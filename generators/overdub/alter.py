@@ -1,7 +1,5 @@
 """`alter`: one of the demo's own tracks, or some bars of it, reworked by the DO and the EFFECT."""
 
-from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
@@ -16,6 +14,7 @@ from generators.overdub.demo import Demo, span_at
 from generators.overdub.effects import Doses
 from generators.overdub.figures import Stroke, Texture, Tone, Way
 from generators.overdub.fretboard import Voices
+from generators.overdub.material import Material, inverted
 from generators.overdub.musicians import Idiom, Musician, Strikes
 from generators.overdub.part import ADDED, Overdub, figure_for, missing_melody, nudged, way_for
 from generators.overdub.playing import played
@@ -29,7 +28,8 @@ _ONLY_MELODY = 0.85
 """A track with this share of its notes in the melody has no accompaniment to rework."""
 _CYMBALS, _TOMS, _KIT = Strikes(49, 51, 51), Strikes(43, 47, 50), Strikes(36, 38, 42)
 _BREATHING = (*range(52, 55), *range(56, 80))
-_MOST_VOICES = 4
+_LEFT_HAND = 55
+"""Where one track is the whole song, its notes under this stay beneath a new line."""
 
 
 def default_track(demo: Demo) -> Track:
@@ -68,13 +68,15 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
     words, tones = _reworked(demo, way, musician, material, bool(tune), take, turn)
     if way.texture is Texture.LINE:  # where a line has nothing to say, the track stays as it was
         said = demo.bars_with(tones)
+        if tune and material is not own:
+            tune += [note for note in material if note.pitch < _LEFT_HAND]
         own = [note for note in own if demo.bar_at(note.start) in said] or own
         tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
     tones += [Tone(note.start, note.end, note.pitch, note.velocity / usual) for note in tune]
     doses = Doses.of(directive.effects)
     copy, is_shared = altered_track(demo, directive, track, own, sorted(tones), way.texture, usual)
-    keeps = " keeps the melody, and a part beside it" if tune else ""
+    keeps = " keeps the melody, and its other part" if tune else ""
     sentence = f"'{track.name}' now{keeps} {words}{doses.words(demo, way.texture, is_shared)}."
     notices = missing_melody(demo, directive.do)
     if is_shared and (doses.drive or doses.lag or doses.warp):
@@ -118,59 +120,17 @@ def _reworked(
     register = nudged(register, take)
     figure = figure_for(demo, way, register, take)
     texture = Texture.HELD if way.texture is Texture.LINE and figure.strokes else way.texture
-    starts = [note.start for note in material]
-    size = min(_MOST_VOICES, round(len(material) / len(set(starts)) + 0.25))
-    size = max(size, 3) if texture is Texture.BROKEN or keeps_tune else size
+    own = Material(demo, material)
+    size = max(own.voices, 3) if texture is Texture.BROKEN or keeps_tune else own.voices
     size += size == 1 and turn % 2
     musician = replace(musician, is_clipped=size > 1 and turn % 2 == 0)
-    follows = size == 1 and texture is Texture.STRUCK
-    voiced = [
-        (follows and _own_note(demo, stroke, material, starts))
-        or _inverted(_own_voicing(demo, stroke, material, starts, register, size), turn)
-        for stroke in figure.strokes
-    ]
-    seed = Seed("roll") / take
+
+    def voices(stroke: Stroke) -> Voices:
+        if size == 1 and texture is Texture.STRUCK and (note := own.note_at(stroke)):
+            return note
+        sung = demo.melody_in(stroke.start, stroke.end) if keeps_tune else ()
+        under = min((note.pitch for note in sung), default=128)
+        return inverted(own.voicing(stroke, register, size, under), turn)
+
+    voiced, seed = [voices(stroke) for stroke in figure.strokes], Seed("roll") / take
     return figure.words, played(demo, figure, texture, musician, register, seed, voiced)
-
-
-def _inverted(voices: Voices, turn: int) -> Voices:
-    """Each further take moves another note from the bottom of a chord to the top."""
-    count = turn % len(voices) if len(voices) > 2 else 0
-    return tuple(sorted({*voices[count:], *(min(pitch + 12, 127) for pitch in voices[:count])}))
-
-
-def _own_note(
-    demo: Demo, stroke: Stroke, material: Sequence[PlayedNote], starts: Sequence[int]
-) -> Voices:
-    """What a single line is playing at a stroke, so that a tune or a riff is still known."""
-    index = bisect_left(starts, stroke.start + demo.quarter // 8 + 1)
-    return tuple(n.pitch for n in material[max(0, index - 1) : index] if n.end > stroke.start)
-
-
-def _own_voicing(
-    demo: Demo,
-    stroke: Stroke,
-    material: Sequence[PlayedNote],
-    starts: Sequence[int],
-    register: Register,
-    size: int,
-) -> Voices:
-    """The notes of the chord that the track itself dwelt on in this bar, and others if too few."""
-    bar, early = demo.bars[demo.bar_at(stroke.start)], demo.quarter // 8
-    span = span_at(demo.spans, stroke.start + early) or stroke
-    first, stop = max(bar.start, span.start) - early, min(bar.end, span.end) - early
-    tones, dwelt = stroke.chord.pitch_classes, Counter[int]()
-    for note in material[bisect_left(starts, first) : bisect_left(starts, max(stop, stroke.end))]:
-        if note.pitch % 12 in tones and note.start < max(stop, stroke.start + 1):
-            dwelt[note.pitch] += note.end - note.start
-    voices = [pitch for pitch, _ in dwelt.most_common(size)]
-    near = [pitch for pitch in range(register.low, register.high + 1) if pitch % 12 in tones]
-    for pitch in sorted(near, key=lambda pitch: abs(pitch - register.centre)):
-        is_new = all((pitch - voice) % 12 and abs(pitch - voice) > 2 for voice in voices)
-        if (
-            len(voices) < size
-            and is_new
-            and (voices or pitch % 12 == stroke.chord.bass.pitch_class)
-        ):
-            voices.append(pitch)
-    return tuple(sorted(voices))

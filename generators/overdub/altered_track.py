@@ -23,6 +23,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.desk import clear_of, struck
 from generators.overdub.effects import FULL, Doses
 from generators.overdub.figures import Texture, Tone
+from generators.overdub.level import energy
 from generators.overdub.part import ALTERED, directive_words
 from generators.overdub.sweeps import Rest, sweeps
 from generators.performance import Event, PlayedNote, Track
@@ -38,6 +39,8 @@ _DRIVEN = (
 )
 """Programs, and what a light and a full dose of overdrive make of them."""
 _POWER_KIT = 16
+_AS_LOUD, _TRIMS = (0.89, 1.19), (0.6, 1.3)
+"""Shares of the volume: from 2 dB less to 3 dB more it is left alone, and it moves no further."""
 _HARSHER_DRUMS = {38: 40, 42: 46, 49: 52, 51: 57}
 _NOTES = (NOTE_ON, NOTE_OFF, KEY_PRESSURE)
 
@@ -77,7 +80,12 @@ def altered_track(
     else:
         stretch = range(tones[0].start, max(tone.end for tone in tones))
         events = [e for e in events if e.tick not in stretch or not _is_overruled(e.message, doses)]
-        events += _switched(stretch, doses, channel, old, channels)
+        before = channels.program(old, stretch.start)
+        sound = _driven(before, doses, is_drums)
+        was = sum(energy(demo, note, before) for note in replaced)
+        trim = _trim(was, sum(energy(demo, note, sound) for note in notes), doses)
+        events = [_trimmed(e, trim) if e.tick in stretch else e for e in events]
+        events += _switched(stretch, doses, channel, old, channels, sound, trim)
         if doses.warp:
             expression = channels.value(old, Controller.EXPRESSION, stretch.start) or 127
             pan = channels.value(old, Controller.PAN, stretch.stop)
@@ -101,18 +109,45 @@ def _is_overruled(message: bytes, doses: Doses) -> bool:
     return kind_of(message) == BEND or (kind_of(message) == PROGRAM and doses.drive > 0)
 
 
+def _driven(sound: int, doses: Doses, is_drums: bool) -> int:
+    if not doses.drive:
+        return sound
+    light, full = next(row[1:] for row in _DRIVEN if sound in row[0])
+    return _POWER_KIT if is_drums else full if doses.drive == FULL else light
+
+
+def _trim(was: float, now: float, doses: Doses) -> float:
+    """What the volume is multiplied by, so that the track keeps its place in the mix."""
+    trim = float((was / (now or 1) * 10 ** (doses.decibels / 10)) ** 0.25)
+    return 1.0 if _AS_LOUD[0] < trim < _AS_LOUD[1] else min(max(trim, _TRIMS[0]), _TRIMS[1])
+
+
+def _trimmed(event: Event, trim: float) -> Event:
+    tick, message = event
+    if kind_of(message) != CONTROL or message[1] != Controller.VOLUME:
+        return event
+    return Event(tick, message[:2] + bytes((min(127, round(message[2] * trim)),)))
+
+
 def _switched(
-    stretch: range, doses: Doses, channel: int, old: int, channels: Channels
+    stretch: range,
+    doses: Doses,
+    channel: int,
+    old: int,
+    channels: Channels,
+    sound: int,
+    trim: float,
 ) -> Iterator[Event]:
     """The effects go on where the new notes start, and the track is itself again after them."""
     yield Event(stretch.start, bend(channel))
     if doses.drive:
-        before = channels.program(old, stretch.start)
-        light, full = next(row[1:] for row in _DRIVEN if before in row[0])
-        driven = _POWER_KIT if channel == DRUM_CHANNEL else full if doses.drive == FULL else light
-        yield Event(stretch.start, program(channel, driven))
+        yield Event(stretch.start, program(channel, sound))
         yield Event(stretch.stop, program(channel, channels.program(old, stretch.stop)))
-    for controller, value in {Controller.SUSTAIN: 0, **doses.settings}.items():
+    settings = {Controller.SUSTAIN: 0, **doses.settings}
+    if trim != 1:
+        volume = channels.value(old, Controller.VOLUME, stretch.start)
+        settings[Controller.VOLUME] = min(127, round(volume * trim))
+    for controller, value in settings.items():
         yield Event(stretch.start, control(channel, controller, value))
         after = channels.value(old, controller, stretch.stop)
         yield Event(stretch.stop, control(channel, controller, after))

@@ -77,7 +77,7 @@ def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
 
 def _aimed(demo: Demo, step: Step, register: Register, side: int, phase: float) -> Register:
     """The register centred on the line's arch, which gives way where the melody comes near."""
-    near = demo.melody_in(step.start - 2 * demo.beat, step.end + 2 * demo.beat)
+    near = demo.melody_in(step.start - 4 * demo.beat, step.end + 4 * demo.beat)
     limits = [side * note.pitch + _CLEAR for note in near]
     centre = side * max([side * register.centre, *limits])
     centre += round(_ARCH / 2 * sin(2 * pi * (step.arch - phase)))

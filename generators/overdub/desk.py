@@ -13,7 +13,7 @@ from generators.overdub.level import by_bar, demo_energy, dynamics, energy, fade
 from generators.overdub.sweeps import Rest, sweeps
 from generators.performance import Event, PlayedNote
 
-_UNDER_THE_DEMO = {Texture.LINE: 4, Texture.STRUCK: 5, Texture.BROKEN: 6, Texture.HELD: 8}
+_UNDER_THE_DEMO = {Texture.LINE: 3, Texture.STRUCK: 3, Texture.BROKEN: 5, Texture.HELD: 7}
 """Decibels. A sketch has to be heard, so it is a little louder than it would be in the end."""
 _VELOCITY, _SOFT_VELOCITY = 88, 52
 _SOFTER = 0.7  # than the demo, for ambiance
@@ -54,8 +54,10 @@ def balanced(
     energies = demo_energy(demo, channels)
     swell = dynamics(demo, energies)
     usual: float = _VELOCITY
+    hardest: float = _LOUDEST_ACCENT
     if texture is Texture.HELD:
-        usual = min(_SOFT_VELOCITY, _SOFTER * median(note.velocity for note in demo.notes))
+        hardest = min(hardest, median(note.velocity for note in demo.notes))
+        usual = min(_SOFT_VELOCITY, _SOFTER * hardest)
     velocities = [usual * doses.attack * swell[demo.bar_at(tone.start)] for tone in tones]
     notes = struck(tones, channel, velocities)
     own = by_bar(demo, ((note, energy(demo, note, sound)) for note in notes))
@@ -64,7 +66,7 @@ def balanced(
     wanted = sorted(ratios or [gain(100)])[len(ratios) * 2 // 5] * 10 ** (-under / 10)
     volume = min(max(round(127 * wanted**0.25), _LOWEST_VOLUME), 127)
     fader = fmean(faders(channels, n) for n in notes) if channels.notes[channel] else gain(volume)
-    harder = min((wanted / (fader or 1)) ** 0.25, _LOUDEST_ACCENT / usual)
+    harder = min((wanted / (fader or 1)) ** 0.25, hardest / usual)
     return struck(tones, channel, [velocity * harder for velocity in velocities]), volume
 
 

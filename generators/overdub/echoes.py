@@ -13,7 +13,10 @@ from generators.overdub.intervals import is_harsh
 
 _FADE, _LIGHT_FADE = 0.76, 0.64
 """Each repeat's share of the velocity: about 5 dB less, or 8 dB for a light dose."""
-_REPEATS = 3
+_REPEATS = {Texture.STRUCK: 3}
+"""Two for the others: more would smear a line."""
+_LOWEST_ECHO = 48
+"""Repeats of a left hand's bass notes are only mud."""
 _QUICKEST_SECONDS = 0.3
 """A dotted eighth that is shorter is a flutter, so the delay is a whole beat."""
 
@@ -48,8 +51,9 @@ def echoed(
         struck[tone.pitch].append(tone.start)
         onsets[demo.bar_at(tone.start)].add(tone.start)
     repeats = []
-    for count in range(1, 2 if is_light else _REPEATS + 1):
-        for tone in dry:
+    fed = [tone for tone in dry if tone.pitch >= _LOWEST_ECHO or not is_pitched] or dry
+    for count in range(1, 1 + (1 if is_light else _REPEATS.get(texture, 2))):
+        for tone in fed:
             start = tone.start + count * delay
             end = _room(demo, tone, start, is_pitched)
             others, in_bar = struck[tone.pitch], onsets[demo.bar_at(start)]

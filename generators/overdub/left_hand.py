@@ -38,10 +38,9 @@ def left_hand(demo: Demo, right: Sequence[Tone], is_line: bool) -> list[Tone]:
         ceiling = min(min(tone.pitch for tone in tones) - _CLEAR, _HIGHEST)
         reach = range(min(floor, ceiling - 11), ceiling + 1)
         options = _bass_first(span.chord, reach)
-        if is_line:
-            options = [pitch for pitch in options if _agrees(demo, pitch, tones[0], left)]
         end = min(span.end, max(tone.end for tone in tones))
-        left += [Tone(tones[0].start, end, p, PLAIN * tones[0].weight) for p in options[:1]]
+        notes = (Tone(tones[0].start, end, pitch, PLAIN * tones[0].weight) for pitch in options)
+        left += [note for note in notes if not is_line or _agrees(demo, note, left)][:1]
     following = [*left[1:], *left[-1:]]
     return [
         tone._replace(end=min(tone.end, after.start)) if after.start > tone.start else tone
@@ -54,11 +53,15 @@ def _bass_first(chord: Chord, reach: range) -> list[int]:
     return [pitch for name in names for pitch in reach if pitch % 12 == name.pitch_class]
 
 
-def _agrees(demo: Demo, pitch: int, above: Tone, left: Sequence[Tone]) -> bool:
-    if not (sung := demo.melody_at(above.start)):
+def _agrees(demo: Demo, note: Tone, left: Sequence[Tone]) -> bool:
+    """Consonant on each strong beat that it is held over, and in no parallel with the melody."""
+    for tick, _, rank in demo.slots[demo.bar_at(note.start)]:
+        sung = (
+            demo.melody_at(tick) if rank <= Rank.STRONG and note.start <= tick < note.end else None
+        )
+        if sung and not is_consonant(note.pitch, sung.pitch):
+            return False
+    now, before = demo.melody_at(note.start), demo.melody_at(left[-1].start) if left else None
+    if not now or not before:
         return True
-    strong = [s.tick for s in demo.slots[demo.bar_at(above.start)] if s.rank <= Rank.STRONG]
-    if above.start in strong and not is_consonant(pitch, sung.pitch):
-        return False
-    before = demo.melody_at(left[-1].start) if left else None
-    return not (before and are_parallel((left[-1].pitch, pitch), (before.pitch, sung.pitch)))
+    return not are_parallel((left[-1].pitch, note.pitch), (before.pitch, now.pitch))

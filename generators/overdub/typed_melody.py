@@ -30,9 +30,9 @@ def parse_melody(text: str, meter: Meter) -> tuple[PlayedNote, ...]:
     """A note without an octave is the nearest one, and `-` holds the note before.
 
     Notes without lengths share their bar, or with no bar lines are a quarter each. A bar that
-    is short ends in a rest.
+    is short ends in a rest. `#` after a space starts a comment.
     """
-    text = plain_accidentals(text).strip().strip("\"'“”‘’").replace(",", " ")
+    text = re.sub("[,;\"'“”‘’]", " ", re.sub(r"(?m)(^|\s)#.*", "", plain_accidentals(text)))
     has_bars = re.search("[|│｜¦]", text) is not None
     bars = [bar.split() for bar in re.split(r"[|│｜¦\n]", text)] if has_bars else [text.split()]
     notes: list[PlayedNote] = []

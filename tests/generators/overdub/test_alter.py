@@ -70,6 +70,18 @@ def test_a_piano_that_has_both_keeps_the_tune_and_changes_the_accompaniment(do):
     assert len({note[:3] for note in played} - {note[:3] for note in both.notes}) > 30
 
 
+def test_a_new_line_in_a_piano_that_has_both_keeps_the_bass_too():
+    both = Track.of("Piano", [n._replace(channel=0) for n in (*VOICE.notes, *BASS.notes)])
+    played = overdub(listen_to(demos.performance(both, bars=18)), "mimic", "alter").track.notes
+    assert {note[:3] for note in BASS.notes} < {note[:3] for note in played}
+
+
+def test_overdrive_is_turned_down_to_the_tracks_place_in_the_mix_and_back_after():
+    made = overdub(demo(), "ambiance", "alter", "overdriven", bars=Bars(3, 4), track="Piano")
+    volumes = [Channels([made.track]).value(1, Controller.VOLUME, n * BAR) for n in (1, 2, 4)]
+    assert volumes[0] == volumes[2] == 100 > volumes[1]
+
+
 def test_other_bars_keep_their_notes_and_their_sound():
     made = overdub(demo(), "oppose", "alter", "overdriven otherworldly", bars=Bars(3, 4), take=2)
 

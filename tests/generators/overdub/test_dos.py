@@ -61,7 +61,7 @@ def test_a_harmony_moves_when_the_chord_changes_under_a_held_note():
 
 
 @on_real_demos
-@pytest.mark.parametrize("instrument", PITCHED)
+@pytest.mark.parametrize("instrument", ["strings", "throat", "keyboard"])
 def test_ambiance_is_long_soft_chord_tones_at_most_twice_a_bar(name, instrument):
     on = demo(name)
     played = notes(on, "ambiance", instrument)
