@@ -51,6 +51,9 @@ class CueList:
     def __getitem__(self, index: int) -> Cue:
         return Cue._make([column[index] for column in self._columns])
 
+    def sounds_like(self, other: CueList) -> bool:
+        return self._columns == other._columns
+
     def index_at(self, tick: float) -> int:
         """The first cue at or after a tick."""
         return bisect_left(self._columns[0], tick)

@@ -141,8 +141,10 @@ class Jam:
     def _collect(self, errand: Errand) -> None:
         self._errand, outcome = None, errand.result()
         if isinstance(outcome, Take):
+            is_same = outcome.cues.sounds_like(self.steering.newest.cues)
             self.steering.bring_in(outcome)
-            self.tell(f"Take {outcome.recipe and outcome.recipe.name}. Press k to keep it.")
+            verdict = "It came out the same." if is_same else "Press k to keep it."
+            self.tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
         else:
             self.tell(outcome)
             if isinstance(errand.job, Keep):

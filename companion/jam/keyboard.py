@@ -57,11 +57,15 @@ class WindowsKeyboard:
     def pressed(self) -> list[str]:
         keys = []
         while self._msvcrt.kbhit():
-            key = self._msvcrt.getwch()
-            if key in _WINDOWS_PREFIXES:
-                key = _WINDOWS_ARROWS.get(self._msvcrt.getwch(), "")
+            key = self._next()
+            # A letter may have a prefix's code, and then waiting for the rest would stop the music.
+            if key in _WINDOWS_PREFIXES and self._msvcrt.kbhit():
+                key = _WINDOWS_ARROWS.get(self._next(), "")
             keys += [key] if key else []
         return _unless_pasted(keys)
+
+    def _next(self) -> str:
+        return chr(self._msvcrt.getch()[0])  # `kbhit` does not see the second half of a `getwch`
 
 
 if sys.platform == "win32":

@@ -75,9 +75,11 @@ def run(jam: Jam, studio: Studio, plan: Plan, before_playing: Callable[[], None]
     """`before_playing` is called once everything has opened, so that a mistake changes no file."""
     transport = jam.transport
     with ExitStack() as ports:
+        greeting = playback.announcement(transport, studio)
         if plan.input:
             source = ports.enter_context(closing(PortInput(plan.input)))
             jam.instrument = _instrument(source, jam, studio)
+            greeting += " " + printable(_how_heard(source, studio))
         instrument = jam.instrument
         if plan.record:
             jam.tape = Tape(plan.record, Recorder(transport.song, transport.journey))
@@ -95,7 +97,7 @@ def run(jam: Jam, studio: Studio, plan: Plan, before_playing: Callable[[], None]
             packing.callback(_save, jam, instrument)
             packing.callback(display.close)
             packing.callback(jam.finish)
-            say(f"{playback.announcement(transport, studio)} Ctrl-C stops.")
+            display.greet(greeting)
             if instrument:
                 instrument.start(jam.tape.recorder if jam.tape else None)
                 transport.pacer.longest_sleep = POLL_SECONDS
@@ -118,6 +120,11 @@ class _Display:
         else:
             self._output = StatusLine(sys.stdout, redraw=False)
             jam.on_news = self._output.say
+
+    def greet(self, greeting: str) -> None:
+        say(f"{greeting} Ctrl-C stops.")
+        if isinstance(self._output, Screen):  # which is about to cover that
+            self._jam.tell(greeting)
 
     def listen(self) -> None:
         if self._jam.instrument:
@@ -149,22 +156,31 @@ class _Display:
 
 
 def _instrument(source: PortInput, jam: Jam, studio: Studio) -> Instrument:
-    line, transport = studio.input_line, jam.transport
-    is_itself = isinstance(line.target, Port) and line.target.device == source.port.device
-    if is_itself:
-        heard = "It is not sent back to itself: use its own sound, or --route input=NAME"
-    else:
-        heard = f"It sounds on {line.plug.name}" if line.plug else "There is nothing to sound it on"
-    say(printable(f"Listening to {source.name}. {heard}."))
-    thru = None if is_itself else line.route()
-    return Instrument(source, transport.course.cues.parts, transport.journey, thru, studio.latency)
+    thru = None if _leads_back(source, studio) else studio.input_line.route()
+    band, journey = jam.transport.course.cues.parts, jam.transport.journey
+    return Instrument(source, band, journey, thru, studio.latency)
+
+
+def _leads_back(source: PortInput, studio: Studio) -> bool:
+    target = studio.input_line.target
+    return isinstance(target, Port) and target.device == source.port.device
+
+
+def _how_heard(source: PortInput, studio: Studio) -> str:
+    if _leads_back(source, studio):
+        return (
+            f"{source.name} is not sent back to itself: use its own sound, or --route input=NAME."
+        )
+    plug = studio.input_line.plug
+    return f"{source.name} sounds on {plug.name}." if plug else f"{source.name} is not heard."
 
 
 def _save(jam: Jam, instrument: Instrument | None) -> None:
     """The file comes first: the terminal may be gone."""
     if jam.tape:
         jam.tape.close()
-        yours = f", with {instrument.notes_recorded} notes of yours" if instrument else ""
+        notes = instrument.notes_recorded if instrument else None
+        yours = "" if notes is None else f", with {notes} note{'s' * (notes != 1)} of yours"
         _last_word(f"Recorded {jam.tape.path}{yours}.")
     if jam.kept:
         _last_word(jam.kept)

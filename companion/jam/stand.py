@@ -143,7 +143,8 @@ class Stand:
                 ]
             return
         following = "   ".join(map(_symbol, coming))
-        yield [_label("Chord"), Span(f"{_symbol(now):<10}", Ink.CHORD), *_then(following)]
+        doubt = Span("   (by ear)" if self._steering.take.is_by_ear else "", Ink.FAINT)
+        yield [_label("Chord"), Span(f"{_symbol(now):<10}", Ink.CHORD), *_then(following), doubt]
         guides = [_names(h.chord.guide_tones if h.chord else ()) for h in (now, *coming[:1])]
         yield [_label("Guide"), Span(f"{guides[0]:<10}", Ink.STRONG), *_then("".join(guides[1:]))]
         yield [_label("Scale"), Span(_names(now.scale))]

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,8 +22,12 @@ from companion.song_flags import SongFlags, takes_text
 from companion.sources import GameSource, Source
 from generators.errors import CompanionError
 from generators.options import SongOptions
+from generators.performance import Performance
 from generators.pitch import Key
 from midi_out.cues import CueList
+
+_MOST_EVENTS_HEARD = 60_000
+"""Listening to a bigger file would hold up the start by more than two seconds."""
 
 
 @dataclass(frozen=True)
@@ -31,16 +36,28 @@ class Take:
     form: Form
     recipe: Recipe | None = None
     """None for a MIDI file, which has no other takes."""
+    is_by_ear: bool = False
+    """Whether the chords are what we hear in a file that names none."""
 
     @classmethod
     def of(cls, source: Source, flags: SongFlags, hook: bool = False) -> Take:
-        is_game = isinstance(source, GameSource)
-        performance = source.hook_performance() if hook else source.performance()
-        form = Form.of(performance, source.score() if is_game and not hook else None)
-        if not isinstance(source, GameSource):
-            return cls(CueList(performance), form)
-        recipe = Recipe(source.record, replace(flags, keep=False), source.options, hook)
-        return cls(CueList(performance), form, recipe)
+        song = source.hook_performance() if hook else source.performance()
+        if isinstance(source, GameSource):
+            recipe = Recipe(source.record, replace(flags, keep=False), source.options, hook)
+            return cls(CueList(song), Form.of(song, None if hook else source.score()), recipe)
+        heard = song if song.chords and song.key else _with_harmony(song)
+        return cls(CueList(heard), Form.of(heard), is_by_ear=heard.chords != song.chords)
+
+
+def _with_harmony(song: Performance) -> Performance:
+    """With the key and the chords that are heard in it. A key signature is often just C major."""
+    from generators.listen.analysis import analyze
+
+    if sum(len(track.events) for track in song.tracks) <= _MOST_EVENTS_HEARD:
+        with suppress(CompanionError):  # it has no notes
+            if (heard := analyze(song)).notes:
+                return replace(song, key=heard.key, chords=song.chords or heard.chords)
+    return song
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ def answer_if_due(transport: Transport, form: Form, instrument: Instrument) -> r
     if bars is None or voice is None or song.key is None:
         return None
     start, end = form.span(bars)
+    if start != journey.tick:  # a file's last note hangs over its last bar line
+        return None
     heard = range(journey.played - (end - start), journey.played)
     phrase = [
         note._replace(pitch=note.pitch - transport.course.transposition)

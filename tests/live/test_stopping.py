@@ -65,7 +65,8 @@ def test_ctrl_z_falls_silent_and_fg_carries_on(start, receiver):
     player.send_signal(signal.SIGTSTP)
     assert os.WIFSTOPPED(os.waitpid(player.pid, os.WUNTRACED)[1])
     player.send_signal(signal.SIGCONT)
-    wait_for(lambda: receiver.sounding() == {(0, "pedal"), (1, "bend")}, "the settings again")
+    wait_for(lambda: len(receiver.struck) == 8, "the chord again")
+    assert receiver.sounding() == MID_CHORD
 
 
 def test_a_closed_pipe_leaves_nothing_sounding(start, receiver):
@@ -89,10 +90,11 @@ def test_a_closed_terminal_leaves_nothing_sounding(start, receiver):
 
 
 @pytest.mark.parametrize("lost", ["port", "server"])
-def test_losing_the_port_stops_the_music_and_says_so(rig, start, receiver, lost):
+def test_with_no_terminal_a_port_that_stays_away_ends_the_music(rig, start, receiver, lost):
     player = start()
     (receiver.unplug if lost == "port" else rig.stop_server)()
-    _, errors = player.communicate(timeout=PATIENCE)
+    said, errors = player.communicate(timeout=PATIENCE)
     assert player.returncode == 1
+    assert "Paused: receiver:in is unplugged" in said
     assert "receiver:in was lost" in errors
     assert len(errors.splitlines()) == 2

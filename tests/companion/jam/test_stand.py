@@ -87,6 +87,6 @@ def test_arrows_are_read_and_other_sequences_passed_over(typed, keys, rest):
 
 
 def test_windows_gives_the_same_keys():
-    waiting = list("l\xe0M\x00;+")  # with the right arrow and F1
-    console = SimpleNamespace(kbhit=lambda: bool(waiting), getwch=lambda: waiting.pop(0))
+    waiting = list(b"l\xe0M\x00;+")  # with the right arrow and F1
+    console = SimpleNamespace(kbhit=lambda: bool(waiting), getch=lambda: bytes([waiting.pop(0)]))
     assert WindowsKeyboard(console).pressed() == ["l", "right", "+"]

@@ -8,7 +8,9 @@ from companion.jam.takes import Take
 from companion.song_flags import SongFlags
 from companion.sources import Source
 from generators.pitch import Key
+from midi_out.write import midi_bytes
 from tests.jamming import Bench
+from tests.playing import song, track
 
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 FLAGS = SongFlags(key=Key.parse("C"), tempo=100)
@@ -63,6 +65,16 @@ def test_in_a_loop_only_that_section_changes_and_there_is_a_way_back(path):
     assert heard(jam)[:50] == first[:50]
     press(jam, "b")
     assert heard(jam) == first
+
+
+def test_a_file_that_names_no_chords_gets_them_by_ear(tmp_path):
+    triads = ((62, 66, 69), (62, 67, 71), (61, 64, 69), (62, 66, 69))
+    notes = [(n * 1920, (n + 1) * 1920, p) for n, triad in enumerate(triads) for p in triad]
+    demo = song(track("Piano", 0, notes), length=7680, key=Key.parse("C"))
+    (tmp_path / "demo.mid").write_bytes(midi_bytes(demo))
+    take = Take.of(Source.open(tmp_path / "demo.mid"), SongFlags())
+    assert (take.is_by_ear, str(take.cues.song.key)) == (True, "D major")
+    assert [str(change.chord.root) for change in take.cues.song.chords] == ["D", "G", "A", "D"]
 
 
 def test_a_record_that_cannot_be_written_is_told_and_the_jam_goes_on(path):

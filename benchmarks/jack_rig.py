@@ -1,0 +1,112 @@
+"""A JACK server with no sound card, a probe that listens to it, and a terminal to play in."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from timing import Command
+
+RATE = 48_000
+PORT, KEYBOARD = "probe:in", "probe-keys:out"
+
+
+class Probe:
+    """Times are by the wall clock. JACK's own falls behind whenever a client is late."""
+
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self.messages: list[tuple[float, bytes]] = []
+        self.cycles: list[float] = []
+        self.is_silent: list[bool] = []
+        self.ear = client.inports.register("ear")
+        self._port = client.midi_inports.register("in")
+        client.set_process_callback(self._process)
+        client.activate()
+
+    def _process(self, _frames: int) -> None:
+        now = time.perf_counter()
+        self.cycles.append(now)
+        self.is_silent.append(not bytes(self.ear.get_buffer()).strip(b"\0"))
+        self.messages += [(now, bytes(data)) for _, data in self._port.incoming_midi_events()]
+
+
+@contextmanager
+def probing(period: int) -> Iterator[Probe]:
+    """The server waits for its clients, so that lateness shows as time and nothing is lost."""
+    import jack
+
+    name = f"companion-benchmark-{os.getpid()}"
+    os.environ.update(
+        JACK_DEFAULT_SERVER=name, JACK_NO_START_SERVER="1", JACK_NO_AUDIO_RESERVATION="1"
+    )
+    jack.set_error_function(lambda _: None)
+    driver = ["-d", "dummy", "-r", str(RATE), "-p", str(period)]
+    with subprocess.Popen(
+        ["jackd", "-n", name, "--no-realtime", "--sync", "--timeout", "500", *driver],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        restore_signals=False,  # a server that dies of SIGPIPE keeps one of JACK's eight slots
+    ) as server:
+        try:
+            client = None
+            while client is None:
+                if server.poll() is not None:
+                    sys.exit("jackd did not start.")
+                time.sleep(0.2)
+                with suppress(jack.JackError):
+                    client = jack.Client("probe", servername=name, no_start_server=True)
+            with closing(client), jack.Client("probe-keys", servername=name) as keys:
+                keys.midi_outports.register("out")
+                yield Probe(client)
+        finally:
+            server.terminate()
+
+
+class Terminal:
+    """A command in a terminal of 80 by 24, whose output is read and counted."""
+
+    def __init__(self, command: Command) -> None:
+        import termios
+
+        self._window, inside = os.openpty()
+        termios.tcsetwinsize(inside, (24, 80))
+        environment = os.environ | {"TERM": "xterm-256color"}
+        self.process = subprocess.Popen(
+            command, stdin=inside, stdout=inside, stderr=inside, env=environment
+        )
+        os.close(inside)
+        self.shown = bytearray()
+        self._reader = threading.Thread(target=self._read)
+        self._reader.start()
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Of all its threads, but not of the processes that it starts."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def press(self, key: str) -> None:
+        os.write(self._window, key.encode())
+
+    def check(self) -> None:
+        if self.process.poll():
+            sys.exit(f"It failed:\n{self.shown[-2000:].decode(errors='replace')}")
+
+    def wait(self) -> None:
+        self.process.wait()
+        self._reader.join()
+        os.close(self._window)
+        self.check()
+
+    def _read(self) -> None:
+        with suppress(OSError):
+            while shown := os.read(self._window, 1 << 16):
+                self.shown += shown

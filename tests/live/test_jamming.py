@@ -1,0 +1,177 @@
+"""Jamming over real JACK ports, with a sender and a receiver that share no code with it."""
+
+import signal
+import time
+from itertools import pairwise
+from statistics import median
+
+import mido
+import pytest
+
+from midi_out.write import midi_bytes
+from tests.jamming import tune
+from tests.live.rig import PATIENCE, Rig, wait_for
+
+pytestmark = pytest.mark.live
+
+BEAT = 0.25
+BAR = 4 * BEAT
+SHORT_PERIOD = 128
+"""Frames: 2.7 ms, since a message waits up to a period on each way."""
+
+
+@pytest.fixture
+def rig(tmp_path):
+    (tmp_path / "tune.mid").write_bytes(midi_bytes(tune(bpm=60 / BEAT)))
+    with Rig(tmp_path, SHORT_PERIOD) as rig:
+        yield rig
+
+
+def play(rig, *flags):
+    return rig.companion("play", "tune.mid", "--port", "receiver", *flags)
+
+
+def finish(player, receiver, interrupt=False):
+    if interrupt:
+        player.send_signal(signal.SIGINT)
+    said, errors = player.communicate(timeout=PATIENCE)
+    assert (player.returncode, errors) == (0, "")
+    receiver.settle()
+    assert receiver.sounding() == set()
+    return said
+
+
+def struck(receiver, channel):
+    return [note for note in receiver.struck if note.message[0] & 15 == channel]
+
+
+def phrase(start, beats, pitches):
+    return [
+        (start + beat * BEAT + held, bytes((status, pitch, 100)))
+        for beat, pitch in zip(beats, pitches, strict=True)
+        for held, status in ((0, 0x90), (0.1, 0x80))
+    ]
+
+
+def downbeat(receiver, beats):
+    """When the band began, by the earliest of its first beats: a busy machine only adds time."""
+    wait_for(lambda: len(struck(receiver, 1)) >= beats, "the band")
+    return min(note.arrived - n * BEAT for n, note in enumerate(struck(receiver, 1)[:beats]))
+
+
+def recorded(path, channel):
+    """(seconds, pitch), as mido reads the file."""
+    now, notes = 0, []
+    for message in mido.MidiFile(path):
+        now += message.time
+        if message.type == "note_on" and message.channel == channel:
+            notes.append((now, message.note))
+    return notes
+
+
+def test_a_follower_gets_start_24_pulses_a_quarter_and_stop(rig):
+    receiver = rig.receiver()
+    finish(play(rig, "--clock"), receiver)
+    clock = [message for message in receiver.messages if message[0] >= 0xF0]
+    assert clock == [b"\xfa", *[b"\xf8"] * (24 * 48), b"\xfc"]
+
+
+def test_a_loop_has_no_seam_and_takes_its_follower_along(rig):
+    receiver = rig.receiver()
+    player = play(rig, "--loop", "3-3", "--clock")
+    wait_for(lambda: len(struck(receiver, 1)) > 4 * 8, "eight passes")
+    finish(player, receiver, interrupt=True)
+    clock = b"".join(message for message in receiver.messages if message[0] >= 0xF0)
+    assert clock.startswith(8 * (b"\xf2\x20\x00\xfb" + b"\xf8" * 96 + b"\xfc"))
+    bass = struck(receiver, 1)
+    assert {note.message[1] for note in bass} == {38}
+    gaps = [later.arrived - earlier.arrived for earlier, later in pairwise(bass)]
+    assert median(gaps[3::4]) == pytest.approx(BEAT, abs=0.006)
+    assert len(struck(receiver, 2)) >= 9  # the pad, which began in bar 1, is there on each pass
+
+
+def test_a_phrase_is_heard_and_recorded_within_10_ms_and_ctrl_c_keeps_it(rig, tmp_path):
+    receiver, keys = rig.receiver(), rig.sender()
+    player = play(rig, "--loop", "verse", "--input", "keys", "--record", "take.mid")
+    began, pitches = downbeat(receiver, 6), range(60, 80)
+    keys.play(phrase(time.monotonic() + 0.1, [n * 0.77 for n in range(20)], pitches))
+    wait_for(lambda: len(struck(receiver, 15)) == 20, "the phrase")
+    assert "20 notes of yours" in finish(player, receiver, interrupt=True)
+    take = recorded(tmp_path / "take.mid", 15)
+    assert [pitch for _, pitch in take] == [*pitches]
+    sent = [note.arrived - began for note in keys.sent if note.message[0] == 0x90]
+    errors = sorted(abs(when - at) for (when, _), at in zip(take, sent, strict=True))
+    assert errors[-4] < 0.010  # a busy machine may hold up a few on their way through JACK
+
+
+def test_a_kill_loses_only_the_last_seconds(rig, tmp_path):
+    receiver, keys = rig.receiver(), rig.sender()
+    player = play(rig, "--loop", "all", "--input", "keys", "--record", "take.mid")
+    downbeat(receiver, 1)
+    keys.play(phrase(time.monotonic(), [0, 1], [60, 62]))
+    wait_for(lambda: len(struck(receiver, 1)) > 20, "five seconds")
+    player.kill()
+    assert [pitch for _, pitch in recorded(tmp_path / "take.mid", 15)] == [60, 62]
+    assert recorded(tmp_path / "take.mid", 1)[-1][0] > 2
+
+
+@pytest.mark.parametrize(
+    ("beats", "pitches", "rises"),
+    [([1, 2, 3, 6], [48, 52, 55, 60], True), ([2, 4, 5], [84, 79, 72], False)],
+)
+def test_the_lead_answers_the_phrase_that_was_played(rig, tmp_path, beats, pitches, rises):
+    receiver, keys = rig.receiver(), rig.sender()
+    player = play(rig, "--loop", "trade", "--input", "keys", "--record", "take.mid")
+    keys.play(phrase(downbeat(receiver, 4) + 2 * BAR, beats, pitches))
+    wait_for(lambda: any(note.message[1] == 44 for note in struck(receiver, 1)), "the next turn")
+    finish(player, receiver, interrupt=True)
+    answer = [note.message[1] for note in struck(receiver, 0)[2:]]
+    assert [b > a for a, b in pairwise(answer)] == [rises] * (len(beats) - 1)
+    rhythm = [(when - 4 * BAR) / BEAT for when, _ in recorded(tmp_path / "take.mid", 0)[2:]]
+    assert rhythm == pytest.approx(beats, abs=0.35)
+
+
+def test_an_instrument_is_never_sent_its_own_notes(rig):
+    receiver = rig.receiver("receiver")
+    own_keys = receiver.client.midi_outports.register("out")
+    watcher = rig.sender()
+    player = play(rig, "--loop", "all", "--input", own_keys.name, "--record", "take.mid")
+    downbeat(receiver, 1)
+    watcher.client.connect(watcher.port, "Composition Companion input:in")
+    own_keys.disconnect()
+    downbeat(receiver, len(struck(receiver, 1)) + 2)
+    watcher.play(phrase(time.monotonic(), [0], [99]))
+    wait_for(lambda: len(watcher.sent) == 2, "the note")
+    downbeat(receiver, len(struck(receiver, 1)) + 2)
+    said = finish(player, receiver, interrupt=True)
+    assert "not sent back to itself" in said
+    assert "1 note of yours" in said
+    assert 99 not in [note.message[1] for note in receiver.struck]
+
+
+def test_a_lost_port_pauses_every_route_and_the_song_goes_on_when_it_is_back(rig):
+    receiver, mono = rig.receiver(), rig.receiver("mono")
+    player = play(rig, "--loop", "all", "--route", "pad=mono,channel=7", "--clock")
+    wait_for(lambda: mono.struck, "the pad")
+    mono.unplug()
+    while "Paused: mono:in is unplugged" not in (line := player.stdout.readline()):
+        assert line
+    receiver.settle()
+    assert receiver.sounding() == set()
+    assert [message for message in receiver.messages if message[0] >= 0xF0][-1] == b"\xfc"
+    before, mono = len(receiver.struck), rig.receiver("mono")
+    wait_for(lambda: mono.struck and len(receiver.struck) > before, "the band again")
+    assert mono.struck[0].message == bytes((0x96, 55, 100))
+    assert "mono:in is back" in finish(player, receiver, interrupt=True)
+
+
+def test_a_route_waits_for_a_slower_one_and_is_remembered(rig):
+    receiver, box = rig.receiver(), rig.receiver("box")
+    finish(play(rig, "--from", "12", "--route", "drums=box,latency=80"), receiver)
+    receiver.received.clear()
+    box.received.clear()
+    player = rig.companion("play", "tune.mid", "--from", "outro")
+    assert "the routes you last gave" in finish(player, receiver)
+    assert {note.message[0] for note in box.struck} == {0x99}
+    waits = [a.arrived - b.arrived for a, b in zip(struck(receiver, 1), box.struck, strict=False)]
+    assert median(waits) == pytest.approx(0.08, abs=0.01)
