@@ -1,6 +1,6 @@
 """A demo's key and chords: heard in the band, proposed for a bare melody, or taken from a chart."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, groupby, pairwise
@@ -11,7 +11,7 @@ from generators.listen.beats import beats_in
 from generators.listen.key import Held, key_of_song, key_of_tune, weights_of
 from generators.listen.naming import chord_named
 from generators.listen.proposal import proposed_chords
-from generators.listen.scales import home_scale, scales_by_bar
+from generators.listen.scales import home_scale, is_near, scales_by_bar
 from generators.listen.triads import Stretch, Triad, triads_of
 from generators.meter import QUARTER
 from generators.performance import Bar, PlayedNote
@@ -38,7 +38,7 @@ def heard(demo: Demo, key: Key | None, *, has_bassist: bool) -> Harmony:
     beats = beats_in(demo.bars, demo.resolution, demo.notes, demo.melody)
     scales = scales_by_bar(beats)
     home = home_scale(scales)
-    at_home = [scale == home for scale in scales]
+    at_home = [is_near(scale, home) for scale in scales]
     if key:
         scales = [key.signature * 7 % 12 if scale == home else scale for scale in scales]
     stretches = triads_of(beats, scales, has_bassist=has_bassist)
@@ -53,9 +53,26 @@ def heard(demo: Demo, key: Key | None, *, has_bassist: bool) -> Harmony:
 
 
 def proposed(demo: Demo, key: Key | None) -> Harmony:
-    bars = demo.bars[demo.first_bar :]
-    key = key or key_of_tune(demo.melody, bars, demo.resolution, demo.signed)
-    return key, _with_rests(proposed_chords(demo.melody, key, bars, demo.resolution), demo)
+    """A passage in another key is harmonised as a tune of its own."""
+    beats = beats_in(demo.bars, demo.resolution, demo.notes, ())
+    scales = scales_by_bar(beats)[demo.first_bar :]
+    home = home_scale(scales)
+    scales = [home if is_near(scale, home) else scale for scale in scales]
+    passages = []
+    for scale, run in groupby(range(len(scales)), key=scales.__getitem__):
+        bars = [demo.bars[demo.first_bar + index] for index in run]
+        first = bisect_right(demo.melody, bars[0].start, key=lambda note: note.end)
+        stop = bisect_left(demo.melody, bars[-1].end, key=lambda note: note.start)
+        passages.append((scale, bars, demo.melody[first:stop] or demo.melody))
+    if not key:
+        bars = [bar for scale, bars, _ in passages if scale == home for bar in bars]
+        tune = [note for scale, _, notes in passages if scale == home for note in notes]
+        key = key_of_tune(tune, bars, demo.resolution, demo.signed)
+    changes = []
+    for scale, bars, notes in passages:
+        local = key if scale == home else key_of_tune(notes, bars, demo.resolution, None)
+        changes += proposed_chords(notes, local, bars, demo.resolution)
+    return key, _with_rests(changes, demo)
 
 
 def charted(demo: Demo, key: Key | None, chart: Chart) -> Harmony:

@@ -24,8 +24,10 @@ _USE = {
     Mode.DORIAN: (20, 1, 11, 17, 0.5, 11, 0.5, 20, 2, 6, 10, 2),
 }
 _MODES = (Mode.DORIAN, Mode.MIXOLYDIAN)
+_OUTWEIGHS, _NOTICED = 3, 0.02
+"""A mode's own note is this many times as common as the usual one, and this share of all notes."""
 _MODAL = -0.03
-"""These are rarer than the major key with the same notes."""
+"""The modes are rarer than the major key with the same notes."""
 _MODAL_WITHOUT_CHORDS = -0.12
 """It takes chords to hold a tonic against that key's pull: a tune alone is heard in the key."""
 # How much a chord speaks for a key, by its root above the tonic and whether it is minor.
@@ -36,14 +38,16 @@ _SPEAKS = {
     Mode.MIXOLYDIAN: {(0, False): 0.15, (10, False): 0.06, (5, False): 0.05},
     Mode.DORIAN: {(0, True): 0.15, (5, False): 0.06, (10, False): 0.05},
 }
+_VAMP_FROM, _VAMP = 0.4, 1.0
+"""A chord that fills more of a song than this share is its home, whatever is played over it."""
 _LAST_CHORD, _FIRST_CHORD = 0.02, 0.01
 _FRAMED = 0.08
 """For a mode whose tonic chord both starts and ends the song, which is how a mode is set up."""
 
 # A tune alone.
-_FIRST_STRAIN = 8
-"""Bars. They count as much as the whole tune, whose second strain often visits another key."""
-_STRAIN_ENDS_HOME, _TUNE_ENDS_HOME = 0.09, 0.07
+_FIRST_STRAIN, _FIRST_STRAINS_SAY = 8, 0.6
+"""So many bars count for more than the whole tune, whose second strain often changes key."""
+_STRAIN_ENDS_HOME, _TUNE_ENDS_HOME = 0.09, 0.05
 _OPENS_ON_TRIAD = 0.1
 _MAJOR_IS_COMMONER = 0.025
 
@@ -74,7 +78,7 @@ def key_of_song(
         found = (_likelihood(weights, key) + _likelihood(tune if any(tune) else weights, key)) / 2
         return found + _chord_evidence(chords, key) if chords else found
 
-    return _best(evidence, signed, _MODAL)
+    return _best(evidence, weights, signed, _MODAL)
 
 
 def key_of_tune(
@@ -91,25 +95,39 @@ def key_of_tune(
     def evidence(key: Key) -> float:
         triad = {name.pitch_class for name in key.scale[0:5:2]}
         return (
-            (_likelihood(whole, key) + _likelihood(first, key)) / 2
+            _FIRST_STRAINS_SAY * _likelihood(first, key)
+            + (1 - _FIRST_STRAINS_SAY) * _likelihood(whole, key)
             + _STRAIN_ENDS_HOME * (rest[-1].pitch % 12 == key.tonic.pitch_class)
             + _TUNE_ENDS_HOME * (melody[-1].pitch % 12 == key.tonic.pitch_class)
             + _OPENS_ON_TRIAD * sum(note.pitch % 12 in triad for note in opening) / len(opening)
             + _MAJOR_IS_COMMONER * (not key.mode.has_minor_third)
         )
 
-    return _best(evidence, signed, _MODAL_WITHOUT_CHORDS)
+    return _best(evidence, whole, signed, _MODAL_WITHOUT_CHORDS)
 
 
-def _best(evidence: Callable[[Key], float], signed: Key | None, modal: float) -> Key:
+def _best(
+    evidence: Callable[[Key], float], weights: Sequence[float], signed: Key | None, modal: float
+) -> Key:
     """First the tonic and its third, with `modal` against the modes, and then the scale on it."""
-    found = {key: evidence(key) + _SIGNED * _is_signed(key, signed) for key in _KEYS}
-    home = max(_KEYS, key=lambda key: found[key] + modal * (key.mode in _MODES))
-    alike = (key for key in _KEYS if _same_triad(key, home))
-    key = max(alike, key=lambda key: found[key] + _MODAL * (key.mode in _MODES))
+
+    def in_all(key: Key) -> float:
+        return evidence(key) + _SIGNED * _is_signed(key, signed) + modal * (key.mode in _MODES)
+
+    keys = [key for key in _KEYS if key.mode not in _MODES or _has_its_note(key, weights)]
+    home = max(keys, key=in_all)
+    key = max((key for key in keys if _same_triad(key, home)), key=lambda key: key.mode in _MODES)
     if signed and signed.pitch_classes == key.pitch_classes:  # Gb or F#, as the file has it
         return key.transposed(signed.signature - key.signature)
     return key
+
+
+def _has_its_note(key: Key, weights: Sequence[float]) -> bool:
+    """Dorian's major sixth, or mixolydian's minor seventh, rather than the usual one."""
+    own, usual = (9, 8) if key.mode is Mode.DORIAN else (10, 11)
+    tonic = key.tonic.pitch_class
+    rival = max(_OUTWEIGHS * weights[(tonic + usual) % 12], _NOTICED * sum(weights))
+    return weights[(tonic + own) % 12] > rival
 
 
 def _is_signed(key: Key, signed: Key | None) -> bool:
@@ -142,4 +160,6 @@ def _chord_evidence(chords: Sequence[Held], key: Key) -> float:
     closes = chords[-1].triad in (Triad(tonic, own), Triad(tonic, Quality.MAJOR))
     is_framed = opens and closes and key.mode in _MODES
     ends = _FIRST_CHORD * opens + _LAST_CHORD * closes + _FRAMED * is_framed
-    return spoken / sum(chord.ticks for chord in chords) + ends
+    total = sum(chord.ticks for chord in chords)
+    at_home = sum(ticks for triad, ticks in chords if triad == Triad(tonic, own)) / total
+    return spoken / total + _VAMP * max(at_home - _VAMP_FROM, 0) + ends

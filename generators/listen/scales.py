@@ -23,6 +23,11 @@ def home_scale(scales: Sequence[int]) -> int:
     return next(scale for scale, count in bars.items() if count >= least)
 
 
+def is_near(scale: int, home: int) -> bool:
+    """One sharp or flat away is only a visit: the key at home still explains it."""
+    return (scale - home) % 12 in (0, 5, 7)
+
+
 def scales_by_bar(beats: Sequence[Beat]) -> list[int]:
     """For each bar, the pitch class of the major scale that its notes come from."""
     bars = [[0.0] * 12 for _ in range(beats[-1].bar + 1)]

@@ -80,6 +80,12 @@ def test_a_key_signature_is_a_hint_at_most(chart, signed, key):
     assert str(analyze(keys(chart, key=Key.parse(signed))).key) == key
 
 
+def test_a_vamp_is_home_whatever_note_the_riff_leans_on():
+    riff = line("A4 A4 G4 A4 A4 C5 A4 D5 " * 8, unit=240)
+    chords = comping("Em | Em | Em | Am | Em | Em | Em | Am")
+    assert str(analyze(sketch(part("Guitar", riff), part("Keys", chords))).key) == "E minor"
+
+
 def test_a_given_key_spells_the_chords():
     assert symbols(analyze(keys("F# | B | C#"), key=Key.parse("Gb"))) == "Gb Cb Db"
 
@@ -89,6 +95,14 @@ def test_a_bare_melody_gets_chords_from_its_first_full_bar():
     heard = analyze(sketch(part("Fiddle", tune), meters=[(0, "6/8")]))
     assert (str(heard.key), symbols(heard), heard.is_proposed) == ("G major", "N.C. G C D G", True)
     assert [change.tick for change in heard.chords] == [0, 1440, 2880, 4320, 5760]
+
+
+def test_a_bare_melody_that_changes_key_gets_chords_in_both():
+    tune = line(f"{JIG} {JIG}", unit=240)
+    higher = [n._replace(start=n.start + 11520, end=n.end + 11520, pitch=n.pitch + 1) for n in tune]
+    heard = analyze(sketch(part("Fiddle", tune + higher), meters=[(0, "6/8")]))
+    assert str(heard.key) == "G major"
+    assert symbols(heard) == "G C D G C D G Ab Db Eb Ab Db Eb Ab"
 
 
 def test_a_melody_in_octaves_or_with_overlapping_notes_is_still_bare():
