@@ -9,6 +9,7 @@ from generators.chart import Chart
 from generators.directive import Directive, Instrument
 from generators.errors import CompanionError
 from generators.listen.analysis import analyze
+from generators.listen.bars import has_pickup
 from generators.overdub.alter import alter, default_track
 from generators.overdub.demo import Demo
 from generators.overdub.lead_sheet import starting_at
@@ -92,10 +93,8 @@ def _named(performance: Performance, typed: str) -> Track:
 
 
 def _outside(demo: Demo, bars: Bars) -> tuple[range, ...]:
-    """Bar 1 is the first whole bar, as on a chart. A pickup goes with it."""
-    first = demo.bars[0]
-    has_pickup = len(demo.bars) > 1 and first.end - first.start < first.meter.ticks(demo.quarter)
-    whole = demo.bars[has_pickup:]
+    """Bar 1 is the first whole bar, as `analyze` counts. A pickup goes with it."""
+    whole = demo.bars[has_pickup(demo.bars, demo.quarter) :]
     if bars.first > len(whole):
         raise CompanionError(f"The demo has no bar {bars.first}. Choose from 1 to {len(whole)}.")
     start = whole[bars.first - 1].start if bars.first > 1 else 0

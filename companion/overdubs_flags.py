@@ -11,7 +11,8 @@ from companion.records import LARGEST_RECORD
 from generators.chart import Chart
 from generators.directive import Effect
 from generators.errors import CompanionError
-from generators.listen.analysis import analyze
+from generators.listen.analysis import Analysis, analyze
+from generators.listen.bars import has_pickup
 from generators.meter import QUARTER, Meter
 from generators.overdub.lead_sheet import LeadSheet
 from generators.overdub.typed_melody import parse_melody
@@ -84,7 +85,7 @@ def lead_sheet(
             if not heard.melody:
                 raise CompanionError(f"There is no melody in {path}. Name another file.")
             tempo, meter = tempo or heard.tempo, meter or heard.meter
-            notes = _in_our_ticks(heard.melody, heard.resolution)
+            notes = _from_bar_one(heard)
         else:
             notes = parse_melody(decode(content), meter or Meter())
     elif melody is not None:
@@ -107,9 +108,12 @@ def melody_file(melody: str) -> Path | None:
     return Path(melody) if _FILE_NAME.fullmatch(melody) else None
 
 
-def _in_our_ticks(melody: Sequence[PlayedNote], resolution: int) -> list[PlayedNote]:
-    scaled = (
-        PlayedNote(n.start * QUARTER // resolution, n.end * QUARTER // resolution, *n[2:4], 0)
-        for n in melody
-    )
-    return [note for note in scaled if note.end > note.start]
+def _from_bar_one(heard: Analysis) -> list[PlayedNote]:
+    """The melody in our own ticks. A short first bar is a pickup, and comes before the chart."""
+    first = heard.bars[has_pickup(heard.bars, heard.resolution)].start
+
+    def ours(tick: int) -> int:
+        return max(0, tick - first) * QUARTER // heard.resolution
+
+    notes = (PlayedNote(ours(n.start), ours(n.end), n.pitch, n.velocity, 0) for n in heard.melody)
+    return [note for note in notes if note.end > note.start]

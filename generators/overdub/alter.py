@@ -20,7 +20,6 @@ from generators.overdub.part import ADDED, Overdub, figure_for, missing_melody, 
 from generators.overdub.playing import played
 from generators.overdub.register import Register
 from generators.performance import PlayedNote, Track
-from generators.seeds import Seed
 
 _NARROWEST = 19
 """Semitones: a track that stays on a few notes may spread this far."""
@@ -118,8 +117,7 @@ def _reworked(
         centre = max(min(under, max(centre, under - 5)), 12)
         register = Register(min(musician.low, centre - 9), max(musician.high, centre + 9), centre)
     register = nudged(register, take)
-    figure = figure_for(demo, way, register, take)
-    texture = Texture.HELD if way.texture is Texture.LINE and figure.strokes else way.texture
+    figure, texture = figure_for(demo, way, register, take)
     own = Material(demo, material)
     size = max(own.voices, 3) if texture is Texture.BROKEN or keeps_tune else own.voices
     size += size == 1 and turn % 2
@@ -132,5 +130,5 @@ def _reworked(
         under = min((note.pitch for note in sung), default=128)
         return inverted(own.voicing(stroke, register, size, under), turn)
 
-    voiced, seed = [voices(stroke) for stroke in figure.strokes], Seed("roll") / take
-    return figure.words, played(demo, figure, texture, musician, register, seed, voiced)
+    voiced = [voices(stroke) for stroke in figure.strokes]
+    return figure.words, played(demo, figure, texture, musician, register, take, voiced)

@@ -72,7 +72,7 @@ def altered_track(
     notes = struck(tones, channel, [velocity] * len(tones))
     gone = set(replaced)
     kept = [note._replace(channel=channel) for note in track.notes if note not in gone]
-    sources = demo.performance.tracks if moves else (track,)
+    sources = [t for t in demo.performance.tracks if moves or t is track or not t.notes]
     events = sorted((e for t in sources for e in _settings(t, old, channel)), key=lambda e: e.tick)
     if is_shared:
         notes = clear_of(notes, [note for other in others for note in other.notes]) or notes

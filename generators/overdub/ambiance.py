@@ -38,7 +38,7 @@ def held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
         Stroke(p.start, p.end, _coloured(demo, p) if count % 2 == coloured else p.chord, PLAIN)
         for count, p in enumerate(kept)
     )
-    return Figure("holds long, soft chords with a little colour", strokes=tuple(strokes))
+    return Figure("holds long, soft chords and colours", strokes=tuple(strokes))
 
 
 def _pieces(demo: Demo, span: Span) -> Iterator[Span]:

@@ -83,7 +83,7 @@ class Demo:
     def phrases(self) -> tuple[range, ...]:
         """The bars in fours, counted anew from each section's marker and from a pickup's end."""
         marked = {self.bar_at(marker.tick) for marker in self.performance.markers}
-        edges = sorted({0, self._first_full_bar, *marked, len(self.bars)})
+        edges = sorted({0, 0 if self.is_chart else self.heard.first_bar, *marked, len(self.bars)})
         return tuple(
             range(first, min(first + PHRASE_BARS, stop))
             for start, stop in pairwise(edges)
@@ -140,13 +140,6 @@ class Demo:
     def _last_tick(self) -> int:
         last = max(note.end for note in (*self.notes, *self.heard.notes))
         return max(1, min(last, self.bars[-1].end))
-
-    @property
-    def _first_full_bar(self) -> int:
-        """A bar that is short, or empty up to its middle, only leads in."""
-        first = self.notes[0].start if self.notes and not self.is_chart else 0
-        bar = self.bars[index := self.bar_at(first)]
-        return index + (2 * (bar.end - first) <= bar.meter.ticks(self.quarter))
 
     def _rests(self) -> Iterator[range]:
         if self.is_chart:

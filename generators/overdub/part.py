@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from generators.directive import Directive, Do, Effect, Instrument
+from generators.directive import Directive, Do, Effect
 from generators.errors import CompanionError
 from generators.messages import DRUM_CHANNEL
 from generators.overdub import ambiance, counterpoint, mimic, oppose, rhythm
@@ -12,7 +12,7 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.desk import balanced, clear_of, set_up
 from generators.overdub.effects import FULL, Doses
-from generators.overdub.figures import Figure, Stroke, Texture, Tone, Way
+from generators.overdub.figures import Figure, Stroke, Texture, Way
 from generators.overdub.musicians import Idiom, Musician, musicians
 from generators.overdub.playing import played
 from generators.overdub.register import Register, free_register
@@ -50,16 +50,16 @@ def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = F
     way, turn = way_for(demo, directive.do, take)
     drums_are_free = alone or not channels.notes[DRUM_CHANNEL]
     musician = _call(directive, way.texture, turn, doses, drums_are_free)
-    register = free_register(demo, musician.low, musician.high)
-    words, tones = perform(demo, way, musician, register, take)
+    register = nudged(free_register(demo, musician.low, musician.high), take)
+    figure, texture = figure_for(demo, way, register, take)
+    tones = played(demo, figure, texture, musician, register, take)
     channel = DRUM_CHANNEL if musician.idiom is Idiom.KIT else channels.least_used()
     if alone:
         channels.notes[channel] = 0
     is_shared = channels.notes[channel] > 0
     sound = channels.program(channel, tones[0].start) if is_shared else musician.program
-    dry = tones
-    tones = doses.on_notes(demo, dry, way.texture, not musician.strikes, is_shared)
-    notes, volume = balanced(demo, tones, way.texture, doses, channel, sound, channels)
+    tones = doses.on_notes(demo, tones, texture, not musician.strikes, is_shared)
+    notes, volume = balanced(demo, tones, texture, doses, channel, sound, channels)
     name = f"{ADDED} {directive_words(directive)}"
     notices = missing_melody(demo, directive.do)
     if is_shared:
@@ -67,10 +67,8 @@ def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = F
         notices += (_sharing(channel),)
     else:
         track = Track.of(name, notes, set_up(demo, tones, doses, channel, sound, volume, channels))
-    effects = doses.words(demo, way.texture, is_shared)
-    return Overdub(
-        track, f"{musician.name[0].upper()}{musician.name[1:]} {words}{effects}.", notices
-    )
+    sentence = f"{musician.name} {figure.words}{doses.words(demo, texture, is_shared)}."
+    return Overdub(track, sentence[0].upper() + sentence[1:], notices)
 
 
 def way_for(demo: Demo, do: Do, take: int) -> tuple[Way, int]:
@@ -83,28 +81,18 @@ def way_for(demo: Demo, do: Do, take: int) -> tuple[Way, int]:
     return ways[index], rounds * sum(alike) + sum(alike[:index])
 
 
-def perform(
-    demo: Demo, way: Way, musician: Musician, register: Register, take: int
-) -> tuple[str, list[Tone]]:
-    """What the part does, in words, and its notes."""
-    register = nudged(register, take)
-    figure = figure_for(demo, way, register, take)
-    texture = way.texture if figure.tones or way.texture is not Texture.LINE else Texture.HELD
-    return figure.words, played(demo, figure, texture, musician, register, Seed("roll") / take)
-
-
 def nudged(register: Register, take: int) -> Register:
     centre = register.centre + _NUDGES[(take - 1) % len(_NUDGES)]
     return register._replace(centre=min(max(centre, register.low + 5), register.high - 5))
 
 
-def figure_for(demo: Demo, way: Way, register: Register, take: int) -> Figure:
+def figure_for(demo: Demo, way: Way, register: Register, take: int) -> tuple[Figure, Texture]:
     """In a demo too short or too loose for the figure, the part just marks the chords."""
     figure = way.write(demo, register, Seed("overdub") / take)
     if figure.tones or figure.strokes:
-        return figure
+        return figure, way.texture
     strokes = tuple(Stroke(*span) for span in demo.band_spans)
-    return replace(figure, words="marks the chords, as there is little to go on", strokes=strokes)
+    return Figure("marks the chords, as there is little to go on", strokes=strokes), Texture.HELD
 
 
 def missing_melody(demo: Demo, do: Do) -> tuple[str, ...]:
@@ -123,7 +111,6 @@ def _call(
     directive: Directive, texture: Texture, turn: int, doses: Doses, drums_are_free: bool
 ) -> Musician:
     """The drum channel's effects would fall on the demo's drums too, so there it is a last call."""
-    assert directive.instrument is not Instrument.ALTER
     called = [m for m in musicians(directive.instrument, texture) if m.driven or not doses.drive]
     if not drums_are_free:
         is_clean = not (doses.drive or doses.lag or doses.warp)

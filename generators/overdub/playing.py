@@ -13,7 +13,6 @@ from generators.overdub.left_hand import left_hand
 from generators.overdub.musicians import Idiom, Musician, Strikes
 from generators.overdub.register import Register
 from generators.overdub.voicing import voicings
-from generators.seeds import Seed
 
 _STRING_SECONDS = 0.003
 """From one string to the next in a strum."""
@@ -33,7 +32,7 @@ def played(
     texture: Texture,
     musician: Musician,
     register: Register,
-    seed: Seed,
+    take: int,
     voiced: Sequence[Voices] | None = None,
 ) -> list[Tone]:
     """The notes in order. `voiced` gives each stroke its notes, if they are chosen already."""
@@ -51,7 +50,7 @@ def played(
             strokes = [_touched(demo, stroke, musician) for stroke in wanted or strokes]
         chords = [(s, at[s.start]) for s in (with_breaths(demo, strokes) if breathes else strokes)]
         if texture is Texture.BROKEN:
-            tones = _broken(demo, chords, musician, seed.pick(_ROLLS))
+            tones = _broken(demo, chords, musician, _ROLLS[take % len(_ROLLS)])
         else:
             tones = [t for s, v in chords for t in _chord(demo, s, v, musician, texture)]
     if musician.idiom is Idiom.TWO_HANDS:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -8,7 +9,7 @@ from generators.chart import parse_chart
 from generators.directive import Do, Instrument
 from generators.errors import CompanionError
 from generators.meter import Meter
-from generators.performance import PlayedNote, Track
+from generators.performance import MeterChange, PlayedNote, Track
 from generators.pitch import Key
 from midi_out.read import parse_midi, read_midi
 from midi_out.smf import split_chunks
@@ -103,6 +104,15 @@ def test_a_melody_is_typed_or_a_file(run, tmp_path, given):
     assert "no melody" not in run("overdub", *CHART, *flags, "-o", "part.mid").stdout
     played = read_midi(tmp_path / "part.mid").performance.tracks[0].notes
     assert [note.pitch % 12 for note in played] == [4, 2, 0, 11, 9, 0, 7, 0, 11, 2, 11]
+
+
+def test_a_melody_files_pickup_comes_before_the_chart(tmp_path):
+    notes = [PlayedNote(480 * n, 480 * (n + 1), 60 + n, 90, 0) for n in range(9)]
+    tune = demos.performance(Track.of("Tune", notes), bars=3)
+    meters = (MeterChange(0, Meter(1)), MeterChange(480, Meter(4)))
+    (tmp_path / "tune.mid").write_bytes(midi_bytes(replace(tune, meters=meters)))
+    sheet = lead_sheet(None, None, None, parse_chart("C | G"), str(tmp_path / "tune.mid"))
+    assert (sheet.tempo, sheet.melody[0][:3]) == (100, (0, 480, 61))
 
 
 def test_with_no_chords_it_is_a_loop_in_the_key_and_says_that_it_had_no_melody(run, tmp_path):
