@@ -16,7 +16,7 @@ from companion.album.state import (
     State,
 )
 from companion.album.vote import ALBUM_SIZES
-from companion.album.words import counted, listed
+from companion.wording import counted, listed
 from generators.directive import Instrument
 
 _CREDITS = {

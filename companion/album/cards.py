@@ -9,7 +9,8 @@ from companion.album.secrets import blind_with, is_blind, kept_from, may_see
 from companion.album.state import Card
 from companion.album.table import summary
 from companion.album.tracks import arrived, latest_file
-from companion.album.words import listed, tidy
+from companion.album.words import tidy
+from companion.wording import listed
 from generators.errors import CompanionError
 
 

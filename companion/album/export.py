@@ -14,9 +14,9 @@ from companion.album.folder import open_album
 from companion.album.songs import Song, relative
 from companion.album.state import ADDITIONS_TO_LOCK, Card
 from companion.album.versions import RECORD
-from companion.album.words import counted
 from companion.outputs import check_outputs
 from companion.pages.shell import escape, isolated, page
+from companion.wording import counted
 from generators.errors import CompanionError
 from midi_out.files import write_file
 

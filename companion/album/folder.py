@@ -26,8 +26,8 @@ from companion.album.versions import (
     spare_of,
     versions_in,
 )
-from companion.album.words import listed
 from companion.records import LARGEST_RECORD, Record
+from companion.wording import command, listed
 from generators.errors import CompanionError
 from generators.typed_text import printable
 from midi_out.files import write_file
@@ -47,13 +47,6 @@ def is_album(path: Path) -> bool:
 
 def folder_of(path: Path) -> Path:
     return path.parent if path.name == RECORD and not path.is_dir() else path
-
-
-def command(name: str, folder: Path) -> str:
-    """For a message, ready to be copied."""
-    text = printable(str(folder))
-    is_plain = all(c.isalnum() or c in "._-/\\:" for c in text)
-    return f"companion {name} " + (text if is_plain else f'"{text}"')
 
 
 def create(folder: Path, setup: Setup) -> Album:

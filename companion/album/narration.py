@@ -9,7 +9,7 @@ from companion.album.prompt import prompt_for
 from companion.album.rules import random_song
 from companion.album.state import PICKS_A_TURN, Card, Phase, State, Step
 from companion.album.table import TWO_EFFECTS, Column, name
-from companion.album.words import counted, listed
+from companion.wording import counted, listed
 
 
 def heading(state: State) -> str:

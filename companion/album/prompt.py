@@ -10,7 +10,7 @@ from companion.album.layout import wrapped
 from companion.album.secrets import kept_from
 from companion.album.state import Card
 from companion.album.table import described, light_dose
-from companion.album.words import listed
+from companion.wording import listed
 from generators.typed_text import printable
 
 _LABEL_WIDTH = 14

@@ -18,7 +18,7 @@ from companion.album.rules import polish_left
 from companion.album.songs import Song
 from companion.album.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
 from companion.album.table import CHOOSE, Column, described, shifted
-from companion.album.words import counted, listed
+from companion.wording import counted, listed
 from generators.errors import CompanionError
 
 

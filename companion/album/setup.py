@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.album.songs import Song
-from companion.album.words import listed, pairs, quoted, split, tidy
+from companion.album.words import pairs, quoted, split, tidy
 from companion.chance import seed_of
+from companion.players import read_names
 from companion.records import Record
+from companion.wording import listed
 from generators.errors import CompanionError
 
 T = TypeVar("T")
@@ -107,17 +109,12 @@ class Setup:
             if player.casefold() == tidy(typed).casefold():
                 return player
         raise CompanionError(
-            f"'{tidy(typed)}' is not in this band. The players are {listed(list(self.players))}."
+            f"'{tidy(typed)}' is not in this band. The players are {listed(self.players)}."
         )
 
 
 def parse_players(text: str) -> tuple[str, ...]:
-    players = tuple(filter(None, map(tidy, re.split("[,;，、]", text))))
-    if len(players) not in PLAYERS:
-        raise CompanionError(
-            f"An album takes {PLAYERS[0]} to {PLAYERS[-1]} players, not {len(players)}. "
-            'Put commas between the names: "Ana,Ben".'
-        )
+    players = tuple(read_names(text, PLAYERS))
     if len({player.casefold() for player in players}) < len(players):
         raise CompanionError("Two players have the same name. Add an initial to one.")
     if max(map(len, players)) > LONGEST_NAME:

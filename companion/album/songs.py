@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from companion.album.words import listed, tidy
+from companion.album.words import tidy
+from companion.wording import listed
 from generators.errors import CompanionError
 
 MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi")

@@ -7,7 +7,7 @@ from companion.album.entries import Ballot
 from companion.album.seal import MOST_POINTS
 from companion.album.setup import BonusVotes
 from companion.album.state import State
-from companion.album.words import counted
+from companion.wording import counted
 from generators.errors import CompanionError
 
 POINTS = 9

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 
+from companion.wording import listed as listed
 from generators.errors import CompanionError
 from generators.typed_text import printable
 
@@ -40,13 +41,3 @@ def pairs(words: list[str]) -> list[tuple[str, str]]:
     if len(words) % 2:
         raise CompanionError("the last word on this line has no value after it.")
     return list(zip(map(str.lower, words[::2]), words[1::2], strict=True))
-
-
-def listed(items: list[str]) -> str:
-    """As in "Ana, Ben and Cy"."""
-    comma = "; " if any("," in item for item in items) else ", "
-    return " and ".join(filter(None, [comma.join(items[:-1]), *items[-1:]]))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

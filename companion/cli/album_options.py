@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion import terminal
+from companion.wording import command
 
 if TYPE_CHECKING:
     from companion.album.album import Album
@@ -52,7 +53,6 @@ def acting(folder: Path, as_name: str | None) -> Iterator[tuple[Album, str]]:
 
 def say_what_next(album: Album) -> None:
     from companion.album.board import headline
-    from companion.album.folder import command
     from companion.album.state import Phase
 
     terminal.say(headline(album))

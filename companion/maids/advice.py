@@ -19,7 +19,7 @@ from companion.maids.moves import (
 from companion.maids.rules import Sight
 from companion.maids.settings import Rise, Settings
 from companion.maids.table import Table
-from companion.maids.view import counted, listed
+from companion.wording import counted, listed
 
 
 def menu(table: Table, seat: int, plays: list[Organize]) -> list[Organize]:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from companion.chance import Chance, has_real_deck, seed_of
 from companion.maids.cards import DECK
 from companion.maids.moves import Deal, Move
-from companion.maids.notation import move_text, read_move, words_of
+from companion.maids.notation import move_text, read_move
 from companion.maids.rules import State, after
 from companion.maids.settings import SETTING_HEADERS, Settings
 from companion.maids.table import Chord, Claim, Table
+from companion.maids.words import words_of
 from companion.records import Record
 from generators.brief import Phrase, Stack, TableBrief, Voice
 

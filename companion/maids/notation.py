@@ -32,16 +32,11 @@ from companion.maids.moves import (
 )
 from companion.maids.rules import State
 from companion.maids.table import Meter, Table
+from companion.maids.words import words_of
 from generators.errors import CompanionError
 
 _METER = re.compile(r"([0-9]{1,2})/([0-9]{1,2})")
 _NUMBER = re.compile(r"#?([0-9]{1,4})(?:\.([0-9]{1,4}))?")
-_FRACTIONS = str.maketrans({"¾": "3/4", "⁄": "/", "／": "/", "：": ":", "\ufe0f": None})
-
-
-def words_of(text: str) -> list[str]:
-    joined = re.sub(r" ?/ ?", "/", text.translate(_FRACTIONS)).casefold()
-    return [word for found in re.findall(r"[^\s,;:+|]+", joined) if (word := found.rstrip("."))]
 
 
 def named_seat(words: list[str], players: Sequence[str]) -> tuple[int | None, list[str]]:

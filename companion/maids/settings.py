@@ -8,9 +8,10 @@ from enum import Enum
 from typing import TypeVar
 
 from companion.maids.cards import as_card
+from companion.maids.words import words_of
+from companion.players import read_names
 from companion.records import Record
 from generators.errors import CompanionError
-from generators.typed_text import printable
 
 _E = TypeVar("_E", bound=Enum)
 
@@ -24,6 +25,7 @@ _BOT = re.compile(r"(?i)bot ?\d*")
 _GAME_WORDS = re.compile(
     r"(?i)deal|draw|mystery|m|mess|chord|bar|replace|end|listen|slow|loop|hear|hint|[\d/]+"
 )
+_MOVE_WORDS = re.compile(r"draw|chord|bar|replace|\d+/\d+")
 _HEADERS = ("title", "key", "style", "take", "players", "meter-points")
 """Those with several words after them, which "Key: ..." could not be told from."""
 
@@ -66,13 +68,7 @@ class Settings:
 
 def read_players(text: str) -> tuple[str, ...]:
     """The names in seat order. Several that are all "bot" are numbered."""
-    parts = (printable(part).strip("\"'“”‘’ ") for part in re.split("[,;，、]", text))
-    names = [part for part in parts if part]
-    if len(names) not in SEATS:
-        raise CompanionError(
-            f"the game is for {SEATS[0]} to {SEATS[-1]} players, and this names {len(names)}. "
-            'Put commas between them, as in "Ana, Ben, bot".'
-        )
+    names = read_names(text, SEATS)
     folded = [name.casefold() for name in names]
     numbers = (n for n in range(1, 2 * SEATS.stop) if f"bot {n}" not in folded)
     if folded.count("bot") > 1:
@@ -83,15 +79,23 @@ def read_players(text: str) -> tuple[str, ...]:
 
 
 def _check_name(name: str, names: list[str]) -> None:
-    first = name.split()[0]
+    """A move starts with its player's name, and has to read back as that player's."""
+    words = words_of(name)
     if len(name) > LONGEST_NAME:
-        raise CompanionError(f"a name has at most {LONGEST_NAME} letters. Shorten '{name[:40]}'.")
-    if re.search("[:：#]", name):
-        raise CompanionError(f"a name cannot hold ':' or '#'. Write '{name}' another way.")
-    if _GAME_WORDS.fullmatch(first) or as_card(name) or name.lower() in _HEADERS:
+        raise CompanionError(f"A name has at most {LONGEST_NAME} letters. Shorten '{name[:40]}'.")
+    if re.search("[:：#]", name) or not words:
+        raise CompanionError(
+            f"A name cannot hold ':' or '#', or be punctuation alone. Write '{name}' another way."
+        )
+    if _GAME_WORDS.fullmatch(words[0]) or as_card(name) or name.lower() in _HEADERS:
         raise CompanionError(f"'{name}' means something in the game. Choose another name.")
-    if sum(other.casefold() == name.casefold() for other in names) > 1:
-        raise CompanionError(f"two players are called {name}. Tell them apart, as in '{name} B'.")
+    if sum(words_of(other) == words for other in names) > 1:
+        raise CompanionError(f"Two players are called {name}. Tell them apart, as in '{name} B'.")
+    for other in names:
+        size = len(start := words_of(other))
+        after = words[size] if words[:size] == start and words[size:] else ""
+        if _MOVE_WORDS.fullmatch(after) or (after and as_card(after)):
+            raise CompanionError(f"'{name}' would read as a move by {other}. Choose another name.")
 
 
 def _read_copies(text: str) -> int:

@@ -18,6 +18,7 @@ from companion.maids.cards import (
     spelled,
 )
 from companion.maids.settings import METERS, Rise
+from companion.wording import counted
 from generators.brief import climb
 
 FEWEST_NOTE_CARDS = 2
@@ -42,10 +43,12 @@ def check_measure(cards: Cards, beats: int, rise: Rise) -> None:
         raise IllegalMoveError(f"a measure holds notes and rests, and a {strays[0]} has no beats.")
     if (total := beats_of(cards)) != beats:
         counts = " + ".join(str(card.beats) for card in cards)
-        way_out = f"{'Take away' if total > beats else 'Add'} {_beats(abs(total - beats))}."
-        counted = f" Count: {counts} = {total}." if len(cards) > 1 else ""
+        way_out = (
+            f"{'Take away' if total > beats else 'Add'} {counted(abs(total - beats), 'beat')}."
+        )
+        sum_shown = f" Count: {counts} = {total}." if len(cards) > 1 else ""
         raise IllegalMoveError(
-            f"that is {_beats(total)}, and {beats}/4 holds {beats}.{counted} {way_out}"
+            f"that is {counted(total, 'beat')}, and {beats}/4 holds {beats}.{sum_shown} {way_out}"
         )
     notes = tuple(card for card in cards if card.letters)
     if len(notes) < FEWEST_NOTE_CARDS:
@@ -67,8 +70,8 @@ def filled(measure: Cards, card: Card, rise: Rise) -> Cards:
     rest = measure[len(notes)]
     if card.beats != rest.beats:
         raise IllegalMoveError(
-            f"the first rest lasts {_beats(rest.beats)}, "
-            f"and {_VALUES[card.kind]} lasts {_beats(card.beats)}."
+            f"the first rest lasts {counted(rest.beats, 'beat')}, "
+            f"and {_VALUES[card.kind]} lasts {counted(card.beats, 'beat')}."
         )
     _check_rise(notes, card, rise)
     return (*notes, card, *measure[len(notes) + 1 :])
@@ -162,7 +165,3 @@ def _check_rise(notes: Cards, card: Card, rise: Rise) -> None:
         f"going up, {' '.join(letters + card.letters)} passes the next {letters[0]}. "
         "A measure stays within an octave of its first note."
     )
-
-
-def _beats(count: int) -> str:
-    return f"{count} beat{'s' * (count != 1)}"

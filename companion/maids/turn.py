@@ -16,10 +16,12 @@ from companion.maids.bot import best_action
 from companion.maids.cards import as_card, read_card
 from companion.maids.game import Maids, load, next_deal
 from companion.maids.moves import MYSTERY, Deal, Draw, Organize
-from companion.maids.notation import named_seat, read_draw, read_move, words_of
-from companion.maids.view import cards_in_rows, counted, game_view, tidy
+from companion.maids.notation import named_seat, read_draw, read_move
+from companion.maids.view import cards_in_rows, game_view, tidy
+from companion.maids.words import words_of
 from companion.records import Record
 from companion.session import Secret
+from companion.wording import counted
 from generators.errors import CompanionError
 
 _PLAYS_SHOWN = 6

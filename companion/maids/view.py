@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
@@ -15,6 +14,7 @@ from companion.maids.settings import METERS, Layout
 from companion.maids.staff import in_a_line
 from companion.maids.table import EVERY_LETTER_POINTS, TEAMWORK_POINTS, Claim, Meter, Table
 from companion.terminal import WIDTH, heading
+from companion.wording import counted, listed
 
 if TYPE_CHECKING:
     from companion.maids.game import Maids
@@ -29,7 +29,9 @@ _LOOSE_NAMES = {Kind.REPEAT: "rep"}
 
 def game_view(game: Maids, open_hands: bool = False) -> RenderableType:
     state = game.state
-    progress = "with real cards" if state.real else f"{counted(len(state.mess))} in the Mess"
+    progress = (
+        "with real cards" if state.real else f"{counted(len(state.mess), 'card')} in the Mess"
+    )
     progress = "not dealt yet" if state.undealt else progress
     rows = [heading(game.record.title, "finished" if state.finished else progress)]
     for seat in range(len(state.hands)):
@@ -77,15 +79,6 @@ def claim_name(claim: Claim) -> str:
     return f"{claim.beats}/4" if isinstance(claim, Meter) else "chord"
 
 
-def counted(count: int, thing: str = "card") -> str:
-    return f"{count} {thing}{'s' * (abs(count) != 1)}"
-
-
-def listed(words: Iterable[str]) -> str:
-    *others, last = words
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _player(state: State, seat: int, show_hand: bool) -> list[Text]:
     table, hand = state.table, state.hands[seat]
     facts = [counted(state.scores[seat] if state.finished else table.points(seat), "point")]
@@ -93,7 +86,7 @@ def _player(state: State, seat: int, show_hand: bool) -> list[Text]:
         facts.append(f"{teamwork} Teamwork (+{teamwork * TEAMWORK_POINTS})")
     if state.finished or not state.real:
         penalty = f" (−{len(hand)})" * bool(state.finished and hand)
-        facts.append(f"{counted(len(hand))} in hand{penalty}")
+        facts.append(f"{counted(len(hand), 'card')} in hand{penalty}")
     rows = [Text.assemble((table.settings.players[seat], "bold"), "  ", ", ".join(facts))]
     for number, claim in enumerate(table.claims, 1):
         if claim.seat == seat:

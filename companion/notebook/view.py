@@ -26,6 +26,7 @@ from companion.notebook.sheet import (
     score,
 )
 from companion.terminal import WIDTH, heading
+from companion.wording import counted
 from generators.brief import Value
 
 if TYPE_CHECKING:
@@ -155,7 +156,7 @@ def _verdict(game: Notebook) -> Text:
     sheet = game.sheet
     if not sheet.released:
         lacks = [
-            f"{count} {thing}{'s' * (count > 1)}"
+            counted(count, thing)
             for count, thing in (
                 (MEASURES - len(sheet.lines), "note"),
                 (len(BOXES) - len(sheet.themes), "theme"),

@@ -10,8 +10,9 @@ from companion.album.entries import Delivery
 from companion.album.folder import editing
 from companion.album.secrets import blind_with, may_see, partners
 from companion.album.tracks import copy_in
-from companion.album.words import listed, tidy
+from companion.album.words import tidy
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
+from companion.wording import listed
 
 
 @click.command(epilog="Example: companion album deliver our-album 3.1 --file banjo.wav")

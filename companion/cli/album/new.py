@@ -6,11 +6,12 @@ import click
 
 from companion import terminal
 from companion.album import setup as rules
-from companion.album.folder import command, create
+from companion.album.folder import create
 from companion.album.song_list import read_pool
-from companion.album.words import listed, tidy
+from companion.album.words import tidy
 from companion.chance import new_seed
 from companion.cli.album_options import FOLDER
+from companion.wording import as_typed, command, listed
 
 
 @click.command(epilog='Example: companion album new our-album --players "Ana,Ben" --songs demos')
@@ -73,7 +74,7 @@ def new(
         bonus_votes,
     )
     create(folder, setup)
-    terminal.say(f"{setup.title}: {len(setup.songs)} songs, for {listed(list(setup.players))}.")
+    terminal.say(f"{setup.title}: {len(setup.songs)} songs, for {listed(setup.players)}.")
     for song in setup.songs:
         facts = f"  ({song.facts_line})" if song.facts_line else ""
         terminal.say(f"{song.id:4}  {song.title}{facts}")
@@ -88,5 +89,4 @@ def new(
     if any(file.startswith("../") for song in setup.songs for file in song.files):
         terminal.say("The demos are outside the album's folder, so share the two together.")
     first = setup.players[0]
-    name = first if first.isalnum() else f'"{first}"'
-    terminal.say(f"\n{first} starts: {command('album turn', folder)} --as {name}")
+    terminal.say(f"\n{first} starts: {command('album turn', folder)} --as {as_typed(first)}")

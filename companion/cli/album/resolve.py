@@ -9,8 +9,8 @@ from companion.album import folder as folders
 from companion.album.machine import spare_path
 from companion.album.notation import read_line
 from companion.album.versions import KEPT, Version
-from companion.album.words import counted, listed
 from companion.cli.album_options import FOLDER, opened, say_what_next
+from companion.wording import command, counted, listed
 from generators.typed_text import printable
 
 
@@ -50,7 +50,7 @@ def resolve(folder: Path, keep: int | None) -> None:
     elif sound and sound[0].path == spare_path(folder):
         terminal.say("It ends with your last move. A player who moved since has a later one.")
     if sound:
-        terminal.say(f"To choose: {folders.command('album resolve', folder)} --keep N")
+        terminal.say(f"To choose: {command('album resolve', folder)} --keep N")
     else:
         terminal.say("Mend it, or run this command on another player's machine.")
 

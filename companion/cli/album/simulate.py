@@ -10,8 +10,8 @@ from companion.album.board import tracklist_text
 from companion.album.bot import play_out
 from companion.album.folder import SIMULATED, editing
 from companion.album.versions import RECORD, keep, versions_in
-from companion.album.words import counted
 from companion.cli.album_options import FOLDER, opened
+from companion.wording import counted
 
 
 @click.command(epilog="Example: companion album simulate copy-of-our-album")

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.folder import command
 from companion.album.setup import Dice
 from companion.album.sitting import Sitting
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from companion.wording import command
 from generators.errors import CompanionError
 
 

@@ -6,8 +6,8 @@ import click
 
 from companion import terminal
 from companion.album import turn
-from companion.album.folder import command
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting
+from companion.wording import command
 
 
 @click.command(epilog="Example: companion album undo our-album")

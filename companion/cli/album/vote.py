@@ -15,9 +15,9 @@ from companion.album.layout import wrapped
 from companion.album.setup import BonusVotes
 from companion.album.state import Phase
 from companion.album.vote import MOST_TO_A_SONG, POINTS, ballot_of
-from companion.album.words import counted
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
 from companion.session import read_line
+from companion.wording import counted
 from generators.errors import CompanionError
 
 

@@ -81,9 +81,12 @@ def test_claims_with_no_deal_and_no_seed_are_from_real_cards():
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["players: Ana"], "line 2: the game is for 2 to 6"),
+        (["players: Ana"], "line 2: The game is for 2 to 6"),
         (["players: a1,a2,a3,a4,a5,a6,a7"], "this names 7"),
-        (["players: Ana, ANA"], "two players are called"),
+        (["players: Ana, ANA"], "Two players are called"),
+        (["players: Ana, Ana."], "Two players are called"),
+        (["players: Ana, ."], "punctuation alone"),
+        (["players: Ana, Ana Bar"], "would read as a move by Ana"),
         (["players: Ana, Chord"], "'Chord' means something in the game"),
         (["copies: 4"], "line 2: copies is 1, 2 or 3"),
         (["mess: pile"], "mess is stacks or heap"),
