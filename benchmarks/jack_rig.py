@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from timing import Command
 
 RATE = 48_000
 PORT, KEYBOARD = "probe:in", "probe-keys:out"
+_CYCLES_A_NOTE = 80
 
 
 class Probe:
@@ -36,6 +38,20 @@ class Probe:
         self.cycles.append(now)
         self.is_silent.append(not bytes(self.ear.get_buffer()).strip(b"\0"))
         self.messages += [(now, bytes(data)) for _, data in self._port.incoming_midi_events()]
+
+
+def _noodle(client: Any) -> None:
+    """A player who never tires of scales."""
+    port, cycles = client.midi_outports.register("out"), count()
+
+    def process(_frames: int) -> None:
+        port.clear_buffer()
+        note, cycle = divmod(next(cycles), _CYCLES_A_NOTE)
+        if cycle in (0, _CYCLES_A_NOTE // 2):
+            port.write_midi_event(0, (0x80 if cycle else 0x90, 60 + note % 12, 90))
+
+    client.set_process_callback(process)
+    client.activate()
 
 
 @contextmanager
@@ -63,8 +79,8 @@ def probing(period: int) -> Iterator[Probe]:
                 time.sleep(0.2)
                 with suppress(jack.JackError):
                     client = jack.Client("probe", servername=name, no_start_server=True)
-            with closing(client), jack.Client("probe-keys", servername=name) as keys:
-                keys.midi_outports.register("out")
+            with closing(client), closing(jack.Client("probe-keys", servername=name)) as keys:
+                _noodle(keys)
                 yield Probe(client)
         finally:
             server.terminate()
