@@ -1,1 +1,6 @@
-"""The games, their records, the commands and views, and the public Python API."""
+"""Composition Companion. The names here are the public Python API; see docs/api.md."""
+
+from companion.api import analyze, export, overdub, show, styles
+from generators.errors import CompanionError
+
+__all__ = ["CompanionError", "analyze", "export", "overdub", "show", "styles"]

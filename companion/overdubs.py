@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
 
+from companion.outputs import check_outputs
 from companion.overdubs_flags import Bars
 from generators.chart import Chart
 from generators.directive import Directive, Instrument
@@ -17,9 +20,12 @@ from generators.overdub.part import ADDED, Overdub, add_part
 from generators.performance import Performance, Track
 from generators.pitch import Key
 from midi_out.carry_over import carry_over
+from midi_out.files import write_file
 from midi_out.parts import find_parts
-from midi_out.read import MidiFile
+from midi_out.read import MidiFile, read_midi, require_notes
 from midi_out.write import midi_bytes
+
+_RECORDINGS = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac", ".ogg", ".aac", ".opus", ".wma")
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Order:
     bars: Bars | None = None
 
     def __post_init__(self) -> None:
+        if self.take < 1:
+            raise CompanionError("Takes are counted from 1. Choose 1, 2, 3 and so on.")
         if self.track is not None and self.directive.instrument is not Instrument.ALTER:
             raise CompanionError(
                 "--track names the track to alter, so it needs --instrument alter."
@@ -58,6 +66,47 @@ class Order:
             return made
         return replace(
             made, sentence=f"In {self.bars}, {made.sentence[0].lower()}{made.sentence[1:]}"
+        )
+
+
+class Written(NamedTuple):
+    demo: Demo
+    made: Overdub
+    warnings: list[str]
+    """What had to be mended in the demo's file."""
+
+
+def write_overdub(
+    path: Path,
+    output: Path,
+    order: Order,
+    alone: bool,
+    key: Key | None,
+    chart: Chart | None,
+    melody_track: str | None,
+) -> Written:
+    """Carry out an order on a MIDI file, and write the demo with the part, or the part alone."""
+    check_files(path, output)
+    file = read_midi(path)
+    require_notes(path, file)
+    demo = listen_to(file.performance, key, chart, melody_track)
+    made = order.carried_out(demo, alone=alone)
+    write_file(output, part_only(demo, made) if alone else with_demo(file, made))
+    return Written(demo, made, [f"In {path}, {warning}." for warning in file.warnings])
+
+
+def check_files(source: Path | None, output: Path) -> None:
+    """`source` is the demo, or else the file of a recording's melody."""
+    if source and source.suffix.lower() in _RECORDINGS:
+        raise CompanionError(
+            f"{source} is a recording, and only MIDI can be read. Leave the file out and describe "
+            'it: --key Am --tempo 96 --chords "Am | F | C G | E7".'
+        )
+    check_outputs([output], filter(None, [source]))
+    if output.suffix.lower() not in (".mid", ".midi"):
+        raise CompanionError(
+            f"An overdub is a MIDI file, so {output} has to end in .mid. "
+            "'companion export OUT.mid -o OUT.wav' makes audio of it."
         )
 
 

@@ -6,6 +6,8 @@ NO_COLOR is obeyed, and where the output cannot encode a sign, an ASCII one stan
 
 from __future__ import annotations
 
+import errno
+import shutil
 import sys
 from typing import TYPE_CHECKING
 
@@ -23,7 +25,11 @@ _STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—�
 def console(*, stderr: bool = False) -> Console:
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    class Loud(Console):
+        def on_broken_pipe(self) -> None:  # rich would exit without a word
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe")
+
+    return Loud(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def show(view: RenderableType) -> None:
@@ -33,6 +39,11 @@ def show(view: RenderableType) -> None:
     out = console()
     segments = (Segment(legible(s.text, out.encoding), s.style) for s in out.render(view))
     out.print(Segments(segments), end="")
+
+
+def height() -> int:
+    """The rows that can be seen at once. A pipe or a file has no end of them."""
+    return shutil.get_terminal_size().lines if sys.stdout.isatty() else sys.maxsize
 
 
 def wipe() -> None:

@@ -6,72 +6,55 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import Any
 
 import click
 
-from generators.errors import CompanionError
-
-
-class ModuleGroup(click.Group):
-    """Each module of a package holds the command of its own name."""
-
-    def __init__(self, *args: Any, package: str, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self._package = package
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in iter_modules(import_module(self._package).__path__))
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = getattr(import_module(f"{self._package}.{cmd_name}"), cmd_name)
-        return command
+from companion.cli.failures import in_plain_words
+from companion.cli.module_group import ModuleGroup
 
 
 class _Companion(ModuleGroup):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with in_plain_words():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with in_plain_words():
             return super().invoke(ctx)
-        except CompanionError as error:
-            raise click.ClickException(str(error)) from error
-        except click.exceptions.NoArgsIsHelpError:
-            raise
-        except click.UsageError as error:
-            raise _BriefUsageError(error) from error
-
-
-class _BriefUsageError(click.ClickException):
-    """A usage error in two lines: the cause, and where to read more."""
-
-    exit_code = 2
-
-    def __init__(self, error: click.UsageError) -> None:
-        command = error.ctx.command_path if error.ctx else "companion"
-        cause = " ".join(error.format_message().split())
-        super().__init__(f"{cause}\nSee '{command} --help'.")
 
 
 @click.group(
     cls=_Companion,
     package="companion.cli.commands",
     context_settings={"help_option_names": ["-h", "--help"]},
+    invoke_without_command=True,
+    subcommand_metavar="COMMAND ...",
+    epilog="Every command has --help, with examples.",
 )
 @click.version_option(package_name="composition-companion", prog_name="Composition Companion")
-def companion() -> None:
-    """Turn music games into music that people can play."""
+@click.pass_context
+def companion(context: click.Context) -> None:
+    """Turn music games into music that people can play.
+
+    \b
+    New here? Try these examples:
+      companion demo                         hear a bot's game as a song
+      companion notebook play song.txt       play a game of your own
+      companion play song.txt                hear it, and jam over it
+      companion export song.txt -o song.mid  take it to your DAW
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
 
 
 def main() -> None:
     # numpy's matrix library would start a thread for each core, to no use here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Music is many small values with no cycles among them: looking for cycles less often saves
-    # a tenth of an export's time.
+    # Music is many small values with no cycles among them, so looking for cycles seldom pays.
     gc.set_threshold(50_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old console lacks ♥ and ♭
-    companion(prog_name="companion")
+    # Left on, click would read a title such as "Why?" or "~Intro" as a pattern on Windows.
+    companion(prog_name="companion", windows_expand_args=False)

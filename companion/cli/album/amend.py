@@ -20,7 +20,7 @@ from generators.errors import CompanionError
 
 @click.command(
     epilog="\b\nExamples:\n"
-    '  companion album amend our-album Ana-3.1 --song "Night Bus" --why "wrong song"\n'
+    '  companion album amend our-album Ana-3.1 --song "Night Bus" --why "a slip"\n'
     "  companion album amend our-album --bonus +1 --player Ben\n"
     "  companion album amend our-album --round-days 21"
 )

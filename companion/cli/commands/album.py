@@ -2,7 +2,7 @@
 
 import click
 
-from companion.cli import ModuleGroup
+from companion.cli.module_group import ModuleGroup
 
 
 @click.group(

@@ -6,8 +6,7 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
-from companion.outputs import check_outputs
-from companion.overdubs import Order, listen_to, part_only, with_demo
+from companion.overdubs import Order, check_files, part_only, write_overdub
 from companion.overdubs_flags import (
     Bars,
     lead_sheet,
@@ -17,16 +16,13 @@ from companion.song_flags import length_text
 from companion.terminal import say, warn
 from generators.chart import Chart
 from generators.directive import Directive, Do, Effect, Instrument
-from generators.errors import CompanionError
 from generators.meter import Meter
 from generators.overdub.lead_sheet import LOOP_BARS
 from generators.pitch import Key
 from generators.typed_text import printable
 from midi_out.files import write_file
-from midi_out.read import read_midi
 
 _PATH = click.Path(path_type=Path, readable=False)
-_RECORDINGS = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac", ".ogg", ".aac", ".opus", ".wma")
 
 
 @click.command()
@@ -64,12 +60,12 @@ def overdub(
 
     \b
     Examples:
-      companion overdub demo.mid --do counterpoint --instrument strings --effect lagged -o out.mid
-      companion overdub demo.mid --do oppose --instrument alter --track piano --bars 9-16 -o out.mid
-      companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7" --start 0:07.3
-          --do rhythm --instrument keyboard -o part.mid
+      companion overdub demo.mid --do mimic --instrument throat -o out.mid
+      companion overdub demo.mid --do oppose --instrument alter --track piano
+          --bars 9-16 --effect lagged -o out.mid
+      companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7"
+          --start 0:07.3 --do rhythm --instrument keyboard -o part.mid
     """
-    _check_files(path, output, melody)
     order = Order(Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars)
     if path:
         if any(option is not None for option in (tempo, meter, melody, start)):
@@ -77,13 +73,10 @@ def overdub(
                 "--tempo, --meter, --melody and --start describe a recording. "
                 "A MIDI demo has its own, so leave out either them or the file."
             )
-        file = read_midi(path)
-        demo = listen_to(file.performance, key, chords, melody_track)
-        made = order.carried_out(demo, alone=alone)
-        write_file(output, part_only(demo, made) if alone else with_demo(file, made))
-        notices = [f"In {path}, {warning}." for warning in file.warnings]
+        demo, made, notices = write_overdub(path, output, order, alone, key, chords, melody_track)
         what = "the part alone" if alone else "the demo with the part"
     else:
+        check_files(melody_file(melody or ""), output)
         sheet = lead_sheet(key, tempo, meter, chords, melody, melody_track)
         made = order.carried_out(demo := sheet.demo(), alone=True)
         write_file(output, part_only(demo, made, start or 0))
@@ -94,17 +87,3 @@ def overdub(
         warn(printable(notice))
     for line in (made.sentence, *made.notices, f"Wrote {output}: {what}, in {demo.key}."):
         say(printable(line))
-
-
-def _check_files(path: Path | None, output: Path, melody: str | None) -> None:
-    if path and path.suffix.lower() in _RECORDINGS:
-        raise CompanionError(
-            f"{path} is a recording, and only MIDI can be read. Leave the file out and describe "
-            'it: --key Am --tempo 96 --chords "Am | F | C G | E7".'
-        )
-    check_outputs([output], filter(None, (path, melody_file(melody or ""))))
-    if output.suffix.lower() not in (".mid", ".midi"):
-        raise CompanionError(
-            f"An overdub is a MIDI file, so {output} has to end in .mid. "
-            "'companion export OUT.mid -o OUT.wav' makes audio of it."
-        )

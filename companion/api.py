@@ -1,0 +1,138 @@
+"""The public Python API: the commands that make something, as functions of plain values.
+
+Each loads what it needs when it is called, since every command starts by importing this package.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+File = str | PathLike[str]
+
+
+def show(source: File, *, player: str | None = None) -> dict[str, Any]:
+    """What `show --json` prints for a record, or for an album as `player` may see it."""
+    from companion.album.as_json import album_json
+    from companion.album.folder import is_album, open_album
+    from companion.games import load_game
+    from companion.records import Record
+
+    if not is_album(Path(source)):
+        return load_game(Record.load(Path(source))).as_json()
+    album = open_album(Path(source))
+    return album_json(album, None if player is None else album.setup.player(player))
+
+
+def styles() -> list[dict[str, str]]:
+    """The built-in styles, each with a name and a description."""
+    from generators.style_file import built_in_names, load_style
+
+    found = map(load_style, built_in_names())
+    return [{"name": style.name, "description": style.description} for style in found]
+
+
+def export(
+    source: File,
+    output: File,
+    *,
+    stems: File | None = None,
+    transpose_for: str | None = None,
+    style: File | None = None,
+    key: str | None = None,
+    tempo: float | None = None,
+    meter: str | None = None,
+    length: str | float | None = None,
+    straight: bool | None = None,
+    humanize: bool | None = None,
+    pitches: str | None = None,
+    take: str | int | None = None,
+) -> list[Path]:
+    """Write a game's song as `companion export` does, and return the files written."""
+    from companion import song_flags as typed
+    from companion.exporting import Export
+    from companion.sources import Source
+    from generators.horns import Horn
+    from generators.meter import Meter
+    from generators.pitch import Key
+
+    whole_take, takes = _read(typed.parse_takes, take) or (None, {})
+    flags = typed.SongFlags(
+        style=_read(str, style),
+        key=_read(Key.parse, key),
+        tempo=_read(typed.parse_tempo, tempo),
+        meter=_read(Meter.parse, meter),
+        length=_read(typed.parse_length, length),
+        straight=straight,
+        humanize=humanize,
+        staff_pitches=_read(typed.parse_pitches, pitches),
+        take=whole_take,
+        takes=takes,
+    )
+    song, horn = Source.open(Path(source), flags), _read(Horn.parse, transpose_for)
+    return Export(song, Path(output), _read(Path, stems), horn=horn).write()
+
+
+def analyze(
+    demo: File,
+    *,
+    key: str | None = None,
+    chords: str | None = None,
+    melody_track: str | None = None,
+) -> dict[str, Any]:
+    """What `analyze --json` prints for a MIDI file."""
+    from companion.analysis_view import as_json
+    from generators.chart import parse_chart
+    from generators.listen import analysis
+    from generators.pitch import Key
+    from midi_out.read import read_midi, require_notes
+
+    file = read_midi(Path(demo))
+    require_notes(Path(demo), file)
+    found = analysis.analyze(
+        file.performance,
+        key=_read(Key.parse, key),
+        chart=_read(parse_chart, chords),
+        melody_track=melody_track,
+    )
+    return as_json(found)
+
+
+def overdub(
+    demo: File,
+    output: File,
+    *,
+    do: str,
+    instrument: str,
+    effects: Sequence[str] = (),
+    take: int = 1,
+    part_only: bool = False,
+    track: str | None = None,
+    key: str | None = None,
+    chords: str | None = None,
+    melody_track: str | None = None,
+) -> str:
+    """Add a part to a MIDI demo as `companion overdub` does, and return what it did, in words."""
+    from companion.overdubs import Order, write_overdub
+    from companion.overdubs_flags import parse_effects
+    from generators.chart import parse_chart
+    from generators.directive import Directive, Do, Instrument
+    from generators.pitch import Key
+    from generators.style_table import one_of
+
+    directive = Directive(
+        one_of(do, {choice.value: choice for choice in Do}),
+        one_of(instrument, {choice.value: choice for choice in Instrument}),
+        parse_effects((effects if isinstance(effects, str) else " ".join(effects)) or "clean"),
+    )
+    corrections = _read(Key.parse, key), _read(parse_chart, chords), melody_track
+    order = Order(directive, take, track)
+    return write_overdub(Path(demo), Path(output), order, part_only, *corrections).made.sentence
+
+
+def _read(parse: Callable[[str], T], value: object) -> T | None:
+    """A value as the command line would have it typed."""
+    return None if value is None else parse(str(value))

@@ -1,0 +1,52 @@
+"""Whatever a user can put right ends as a line or two on standard error, never a traceback."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import click
+
+from generators.errors import CompanionError
+
+
+class _BriefUsageError(click.ClickException):
+    """A usage error in two lines: the cause, and where to read more."""
+
+    exit_code = 2
+
+    def __init__(self, error: click.UsageError) -> None:
+        command = error.ctx.command_path if error.ctx else "companion"
+        cause = " ".join(error.format_message().split())
+        super().__init__(f"{cause}\nSee '{command} --help'.")
+
+
+@contextmanager
+def in_plain_words() -> Iterator[None]:
+    try:
+        yield
+    except CompanionError as error:
+        raise click.ClickException(str(error)) from error
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        raise _BriefUsageError(error) from error
+    except MemoryError:
+        raise click.ClickException(
+            "The machine ran out of memory. Close other programs, or try a shorter song."
+        ) from None
+    except OSError as error:
+        raise click.ClickException(_system_trouble(error)) from error
+
+
+def _system_trouble(error: OSError) -> str:
+    """Files that we write report for themselves, so one with no name is standard output."""
+    reason = error.strerror or str(error)
+    if error.filename is not None:
+        return f"Cannot use {os.fsdecode(error.filename)}: {reason}. Check it, and try again."
+    with suppress(OSError, ValueError):  # or Python would try to print the rest as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.errno in (errno.EPIPE, errno.EINVAL):  # the latter is Windows' word for it
+        return "The output was closed before the end. Whatever was saved is safe."
+    return f"Stopped: {reason}. Whatever was saved is safe; put it right and try again."
