@@ -130,8 +130,12 @@ class Key:
             raise CompanionError(
                 f'\'{text}\' is not a key. Write it like Bb, F#m, "D dorian" or "G mixolydian".'
             )
-        mode = Mode.MAJOR if match[2] == "M" else _MODE_WORDS[match[2].lower()]
-        key = cls(NoteName.parse(match[1]), mode)
+        tonic, mode = NoteName.parse(match[1]), _MODE_WORDS[match[2].lower()]
+        if match[2] == "M":  # major in a theory book, but minor where all is in capitals
+            raise CompanionError(
+                f'\'{text}\' could be major or minor. Write "{tonic} major" or "{tonic} minor".'
+            )
+        key = cls(tonic, mode)
         if abs(key.signature) > MOST_ACCIDENTALS:
             return cls.of(key.tonic.pitch_class, mode)
         return key

@@ -30,7 +30,7 @@ def test_intervals_are_spelled_from_their_root():
         ("Bb", "Bb major", -2, "Bb C D Eb F G A"),
         ("F♯m", "F# minor", 3, "F# G# A B C# D E"),
         ("bm", "B minor", 2, "B C# D E F# G A"),
-        ("AM", "A major", 3, "A B C# D E F# G#"),
+        ("A MAJ", "A major", 3, "A B C# D E F# G#"),
         ("E flat minor", "Eb minor", -6, "Eb F Gb Ab Bb Cb Db"),
         (" d  Dorian", "D dorian", 0, "D E F G A B C"),
         ("A mixolydian", "A mixolydian", 2, "A B C# D E F# G"),
@@ -41,6 +41,11 @@ def test_intervals_are_spelled_from_their_root():
 def test_keys(text, name, signature, scale):
     key = Key.parse(text)
     assert (str(key), key.signature, spelled(key.scale)) == (name, signature, scale)
+
+
+def test_a_capital_m_is_not_guessed():
+    with pytest.raises(CompanionError, match='"F# major" or "F# minor"'):
+        Key.parse("F#M")
 
 
 @pytest.mark.parametrize("mode", Mode)
