@@ -6,16 +6,17 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
+from companion import terminal
 from companion.chance import REAL_DECK, has_real_deck, seed_of, seeded
 from companion.notebook.advice import help_text, reasons
 from companion.notebook.bot import best_play
 from companion.notebook.game import Notebook, load, next_deal
 from companion.notebook.notation import read_move
 from companion.notebook.rules import after, menu
-from companion.notebook.view import menu_view
+from companion.notebook.view import turn_view
 from companion.records import Record
 from generators.errors import CompanionError
 
@@ -64,13 +65,10 @@ class NotebookTurn:
         return {"listen": self._listen}
 
     def view(self) -> RenderableType:
-        sheet, moves = self.game.sheet, self.record.moves
-        parts = [self.game.view()]
-        if self.auto and self.seed is None and moves:
-            parts.append(Text(f"The bot played {moves[-1].text}."))
-        if sheet.hand:
-            parts += [Text(), menu_view(sheet)]
-        return Group(*parts)
+        news = []
+        if self.auto and self.seed is None and (moves := self.record.moves):
+            news.append(Text(f"The bot played {moves[-1].text}."))
+        return turn_view(self.game, news, terminal.height() - 1)  # a row is the prompt's
 
     def help(self) -> RenderableType:
         return Text(help_text(self.game.sheet.settings))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
@@ -35,9 +37,11 @@ if TYPE_CHECKING:
 _HEADS = {WHOLE: "○", HALF: "d", QUARTER: "♩", EIGHTH: "♪"}
 _SUIT_STYLES = ("red", "yellow", "green", "blue")
 _BOX_WIDTH = 14
+_PACKED_PLAYS = 3
+"""Side by side in a card's column."""
 
 
-def sheet_view(game: Notebook) -> RenderableType:
+def sheet_view(game: Notebook) -> Group:
     sheet = game.sheet
     rows = [_heading(game), *_staff(sheet), Text(), *_themes(sheet)]
     if not game.on_paper:
@@ -49,23 +53,55 @@ def sheet_view(game: Notebook) -> RenderableType:
     return Group(*rows)
 
 
-def menu_view(sheet: Sheet) -> RenderableType:
+def turn_view(game: Notebook, news: list[Text], height: int) -> RenderableType:
+    """The sheet and the plays. To fit so many rows, blank ones go, and then explanations."""
+    sheet = [*sheet_view(game).renderables, *news]
+    if not game.sheet.hand:
+        return Group(*sheet)
+    plays = _menu(game.sheet, _play_rows)
+    if len(sheet) + len(plays) < height:
+        return Group(*sheet, Text(), *plays)
+    sheet = [row for row in sheet if row]
+    if len(sheet) + len(plays) > height:
+        plays = _menu(game.sheet, _packed_play_rows)
+    return Group(*sheet, *plays)
+
+
+def _menu(sheet: Sheet, rows_of: Callable[[Sheet, dict[int, Play]], list[Text]]) -> list[Text]:
     """The legal plays, numbered, in a column for each card."""
-    plays = menu(sheet)
-    columns = []
-    for song, radio in (sheet.hand, sheet.hand[::-1]):
-        column = [Text.assemble(_card(song), " to the song, ", _card(radio), " to the radio")]
-        for number, play in enumerate(plays, 1):
-            if play.card == song:
-                entry = (f"{number:>2}", "bold cyan"), f" {play!s:<12} "
-                column.append(Text.assemble(*entry, (_effect(sheet, play), "dim")))
-        columns.append(column)
-    left, right = (column + [Text()] * max(map(len, columns)) for column in columns)
-    rows = [_cell(left[row], 40) + right[row] for row in range(max(map(len, columns)))]
+    plays = dict(enumerate(menu(sheet), 1))
+    columns = [
+        [
+            Text.assemble(_card(song), " to the song, ", _card(radio), " to the radio"),
+            *rows_of(sheet, {number: play for number, play in plays.items() if play.card == song}),
+        ]
+        for song, radio in (sheet.hand, sheet.hand[::-1])
+    ]
+    rows = [_cell(left, 40) + right for left, right in zip_longest(*columns, fillvalue=Text())]
     for row in rows:
         row.truncate(WIDTH, overflow="ellipsis")
         row.rstrip()
-    return Group(*rows)
+    return rows
+
+
+def _play_rows(sheet: Sheet, plays: dict[int, Play]) -> list[Text]:
+    return [
+        Text.assemble(_number(number), f" {play!s:<12} ", (_effect(sheet, play), "dim"))
+        for number, play in plays.items()
+    ]
+
+
+def _packed_play_rows(sheet: Sheet, plays: dict[int, Play]) -> list[Text]:
+    cells = [
+        Text.assemble(_number(number), f" {str(play).partition(' ')[2]:<10}")
+        for number, play in plays.items()
+    ]
+    starts = range(0, len(cells), _PACKED_PLAYS)
+    return [Text.assemble(*cells[start : start + _PACKED_PLAYS]) for start in starts]
+
+
+def _number(number: int) -> Text:
+    return Text(f"{number:>2}", "bold cyan")
 
 
 def lines_named(lines: tuple[int, ...]) -> str:
