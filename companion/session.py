@@ -21,7 +21,8 @@ from generators.typed_text import printable
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-_SYNONYMS = {"?": "help", "rules": "help", "u": "undo", "q": "quit", "exit": "quit", "save": "quit"}
+_SYNONYMS = {"?": "help", "rules": "help", "u": "undo", "board": "show"}
+_SYNONYMS |= dict.fromkeys(("q", "exit", "save"), "quit")
 _OPEN_WORDS = ("help", "show", "undo")
 
 
@@ -86,7 +87,7 @@ def run_session(
         if reopen and session.turn.prompt is None:
             session.offer_undo()
         while (prompt := session.prompt) is not None:
-            session.answer(read_line(prompt))
+            session.answer(read_line(prompt).partition(" # ")[0].removesuffix(" #"))
     except (EOFError, KeyboardInterrupt):
         terminal.say("")
     except _Quit:
@@ -130,11 +131,11 @@ class _Session:
         except CompanionError:
             return
         typed = read_line("The game is over. Type undo to take the last move back, or Enter: ")
-        if _SYNONYMS.get(typed.lower(), typed.lower()) == "undo" and not self._caught_up():
+        if meant(typed) == "undo" and not self._caught_up():
             self._go_on(record)
 
     def answer(self, typed: str) -> None:
-        word = _SYNONYMS.get(typed.lower(), typed.lower())
+        word = meant(typed)
         if word == "quit":
             raise _Quit
         if word.startswith("#") or self._caught_up() or self._held_back(word) or not word:
@@ -197,6 +198,11 @@ class _Session:
         return None if is_vacant(self._path) else Record.load(self._path)
 
 
+def meant(typed: str) -> str:
+    """In lower case, and with `help`, `undo`, `show` or `quit` for any other word for them."""
+    return _SYNONYMS.get(typed.lower(), typed.lower())
+
+
 def read_line(prompt: str) -> str:
     if sys.stdin is None:
         raise EOFError
@@ -207,4 +213,4 @@ def read_line(prompt: str) -> str:
     typed = printable(input(terminal.legible(prompt, sys.stdout.encoding)))
     if not at_keyboard:
         terminal.say(typed)
-    return typed.partition(" # ")[0].removesuffix(" #")
+    return typed

@@ -7,11 +7,13 @@ from companion.album.cards import day_text, due_text, open_cards, status, tell
 from companion.album.layout import wrapped
 from companion.album.moves import Lapsed
 from companion.album.secrets import may_see
+from companion.album.songs import Song
 from companion.album.state import (
     ADDITIONS_TO_LOCK,
     LOCKS_TO_END,
     MOST_MAGIC_MOVES,
     MOST_SONGS_STARTED,
+    Correction,
     Phase,
     State,
 )
@@ -37,9 +39,7 @@ def board_text(album: Album, viewer: str | None) -> str:
         lines.append(wrapped("; ".join(facts), f"{player}: ", 4))
     lines += ["", wrapped(progress(album))]
     for song, remark in zip(album.songs, song_statuses(album).values(), strict=True):
-        lines.append(
-            f"{song.id:3} {dots(state, song.id)} {song.title}" + f"  ({remark})" * bool(remark)
-        )
+        lines.append(song_line(state, song, remark))
         for card in state.cards:
             if card.song == song.id:
                 told = tell(album, card, viewer)
@@ -57,7 +57,8 @@ def tracklist_text(album: Album, viewer: str | None) -> str:
     votes = result.votes if (result := album.result) else {}
     lines = ["Track list"]
     for place, song in enumerate(album.tracklist, 1):
-        lines.append(f"{place:3}. {album.song(song).title}  ({counted(votes[song], 'vote')})")
+        facts = f"song {song}, {counted(votes[song], 'vote')}"
+        lines.append(wrapped(f"{album.song(song).title}  ({facts})", f"{place:3}. "))
         lines.append(wrapped(credits(album, song, viewer), " " * 7))
     return "\n".join([*lines, *map(wrapped, remarks_on_the_vote(album))])
 
@@ -67,21 +68,22 @@ def headline(album: Album) -> str:
     if album.phase is Phase.DONE:
         return "The album is done."
     if album.phase is Phase.VOTE:
-        return f"The vote. Waiting for the ballot of {waiting}."
+        return f"The vote. Waiting for {waiting} to vote."
     stage = f"Round {state.round}" if state.phase is Phase.ROUNDS else "The polish round"
     due = due_text(album, state.card_round)
     return f"{stage}{f', due {due}' if due else ''}. Waiting for {waiting} to take a turn."
 
 
 def news(album: Album, viewer: str | None) -> list[str]:
-    state, lines = album.state, []
+    state = album.state
+    lines = ["Bots played it. 'companion album undo' takes that back."] * state.setup.is_simulated
     if state.is_magic:
         left = counted(MOST_MAGIC_MOVES - state.magic_moves, "magic move")
         lines.append(f"This is the magic phase, with {left} left.")
     if state.phase is Phase.ROUNDS and len(state.locked) >= LOCKS_TO_END:
         lines.append(f"{LOCKS_TO_END} songs are locked, so this is the last round with dice.")
     lines += [
-        f"You have put in {album.song(choice.song).title} for {choice.target}'s next pick."
+        f"You have put in {album.song(choice.song).title} for {choice.target}."
         for mover, choice in album.choices.values()
         if mover == viewer
     ]
@@ -127,6 +129,11 @@ def dots(state: State, song: int) -> str:
     return "●" * state.counts[song] + "○" * (ADDITIONS_TO_LOCK - state.counts[song])
 
 
+def song_line(state: State, song: Song, remark: str = "") -> str:
+    label = f"{song.id:3} {dots(state, song.id)} "
+    return wrapped(song.title + f"  ({remark})" * bool(remark), label)
+
+
 def song_statuses(album: Album) -> dict[int, str]:
     state, result, statuses = album.state, album.result, {}
     for song in album.songs:
@@ -168,7 +175,15 @@ def corrections(album: Album, viewer: str | None) -> list[str]:
     """A reason may speak of a directive, so it is as secret as its card."""
     lines = []
     for fix in album.state.corrections:
-        card = fix.card and album.state.card(fix.card)
-        why = f' "{fix.why}"' if fix.why and (not card or may_see(album, card, viewer)) else ""
+        why = f' "{fix.why}"' if fix.why and _may_read(album, fix, viewer) else ""
         lines.append(f"{day_text(fix.day)}, {fix.player}: {fix.what}.{why}")
     return lines
+
+
+def _may_read(album: Album, fix: Correction, viewer: str | None) -> bool:
+    """A card that is struck out can be blind with no other, but its round may still be on."""
+    if not fix.card or fix.player == viewer:
+        return True
+    if card := album.state.card(fix.card):
+        return may_see(album, card, viewer)
+    return album.state.phase is not Phase.ROUNDS or fix.card.round < album.state.round

@@ -11,13 +11,15 @@ from generators.errors import CompanionError
 from generators.typed_text import printable
 
 ENTRIES = "entries"
+SIMULATED_ENTRIES = f"{ENTRIES}-simulated"
+"""They count only beside the bots' record, so that no sync gives a band their ballots."""
 
 
-def read_entries(folder: Path, ledger: Ledger) -> list[str]:
+def read_entries(folder: Path, ledger: Ledger, is_simulated: bool) -> list[str]:
     """Add them to the ledger, and return a notice for each file that is left out."""
     entries: dict[str, Entry] = {}
     notices = []
-    for path in _files(folder):
+    for path in _files(folder, is_simulated):
         try:
             with open(path, "rb", 0) as file:  # noqa: PTH123  (a Path for each would slow every start)
                 entry = Entry.decode(file.read())
@@ -41,9 +43,11 @@ def read_entries(folder: Path, ledger: Ledger) -> list[str]:
     return notices
 
 
-def _files(folder: Path) -> Iterator[str]:
+def _files(folder: Path, is_simulated: bool) -> Iterator[str]:
     """Also from a conflicted copy of the whole folder. An original comes before its copies."""
     for directory in sorted(folder.glob(f"{ENTRIES}*")):
+        if directory.name.startswith(SIMULATED_ENTRIES) and not is_simulated:
+            continue
         with suppress(NotADirectoryError, FileNotFoundError):
             try:
                 names = os.listdir(directory)  # noqa: PTH208

@@ -8,11 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.album.album import Album
-from companion.album.entry_files import ENTRIES, read_entries
+from companion.album.entries import SongFacts
+from companion.album.entry_files import ENTRIES, SIMULATED_ENTRIES, read_entries
 from companion.album.ledger import Ledger
 from companion.album.machine import locked, spare_path
 from companion.album.notation import line_of
-from companion.album.setup import Setup
+from companion.album.setup import SIMULATED, Setup
 from companion.album.tracks import track_notices
 from companion.album.versions import (
     KEPT,
@@ -32,7 +33,9 @@ from generators.errors import CompanionError
 from generators.typed_text import printable
 from midi_out.files import write_file
 
-SIMULATED = f"{ENTRIES}-simulated"
+
+class NotSavedError(CompanionError):
+    """What was done is legal, but the folder would not take it."""
 
 
 def is_album(path: Path) -> bool:
@@ -79,17 +82,10 @@ def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
     with locked(folder):
         album, version = _opened(folder, _versions(folder))
         yield album
-        if album.new_moves:
-            record = Record(folder / RECORD, tuple(version.text.removesuffix("\n").split("\n")))
-            record = record.with_moves(*map(line_of, album.new_moves))
-            if spare := lost_spare(folder, version):
-                keep(folder, spare.text)
-            _save(record)
-            if not by_bots:
-                _save_spare(folder, record)
-        for entry in album.new_entries:
-            place = folder / (SIMULATED if by_bots else ENTRIES)
-            write_file(place / entry.file_name, entry.encoded())
+        try:
+            _save_changes(album, version, by_bots)
+        except CompanionError as error:
+            raise NotSavedError(str(error)) from None
 
 
 def candidates(folder: Path) -> list[Version]:
@@ -147,7 +143,8 @@ def _opened(folder: Path, versions: list[Version]) -> tuple[Album, Version]:
     except CompanionError as error:
         raise CompanionError(f"{error}\n{_way_back(folder)}") from None
     album = Album(folder, history, Ledger(history.state.setup))
-    album.notices += read_entries(folder, album.ledger) + track_notices(album)
+    album.notices += read_entries(folder, album.ledger, album.setup.is_simulated)
+    album.notices += track_notices(album)
     way_out = command("album resolve", folder)
     if len(found) > 1:
         album.conflict = (
@@ -179,6 +176,24 @@ def _merged(folder: Path, version: Version, versions: list[Version]) -> str:
         f"Merged a conflicted copy of {RECORD}: one version only continued the other. "
         f"No move is lost, and any older version is in {folder / KEPT}.{advice}"
     )
+
+
+def _save_changes(album: Album, version: Version, by_bots: bool) -> None:
+    folder, is_simulated = album.folder, by_bots or album.setup.is_simulated
+    if album.new_moves:
+        record = Record(folder / RECORD, tuple(version.text.removesuffix("\n").split("\n")))
+        if by_bots:
+            record = record.with_moves(f"{SIMULATED}: yes")
+        record = record.with_moves(*map(line_of, album.new_moves))
+        if spare := lost_spare(folder, version):
+            keep(folder, spare.text)
+        _save(record)
+        if not is_simulated:
+            _save_spare(folder, record)
+    for entry in album.new_entries:
+        is_real = not is_simulated or isinstance(entry.body, SongFacts)
+        place = folder / (ENTRIES if is_real else SIMULATED_ENTRIES)
+        write_file(place / entry.file_name, entry.encoded())
 
 
 def _save(record: Record) -> None:

@@ -69,6 +69,11 @@ def viewer(folder: Path, setup: Setup, as_name: str | None) -> str | None:
     return known[0] if len(known) == 1 else None
 
 
+def is_shared(folder: Path, setup: Setup) -> bool:
+    """Whether several players use this machine."""
+    return len(_players_here(folder, setup)) > 1
+
+
 def _players_here(folder: Path, setup: Setup) -> list[str]:
     with suppress(OSError, ValueError):
         match json.loads(_own_file(folder, ".json").read_bytes()):

@@ -9,11 +9,11 @@ from itertools import permutations
 
 from companion.album import moves as m
 from companion.album.album import Album
-from companion.album.board import dots
+from companion.album.board import song_line
 from companion.album.cards import tell
 from companion.album.costs import price
 from companion.album.dice import choices, dice_due, ways_to_shift
-from companion.album.layout import wrapped
+from companion.album.layout import on_one_screen, wrapped
 from companion.album.rules import polish_left
 from companion.album.songs import Song
 from companion.album.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
@@ -82,29 +82,34 @@ def legal_song(album: Album, typed: str) -> Song:
 
 
 def _pool(album: Album) -> list[str]:
+    """The songs that may be named, what naming some would mean, and why not the rest."""
     state, lines = album.state, []
+    remarks: dict[str, list[str]] = {}
     refused: dict[str, list[str]] = {}
     for song in album.songs:
         if reason := state.why_not(song.id):
             refused.setdefault(reason, []).append(song.title)
-        else:
-            lines.append(
-                f"{song.id:4} {dots(state, song.id)} {song.title}{_remark(state, song.id)}"
-            )
-    return lines + [
-        wrapped(f"Not {listed(titles)}: {reason.replace('it ', 'each ', len(titles) > 1)}.", "", 2)
+            continue
+        lines.append(song_line(state, song))
+        for remark in _remarks(state, song.id):
+            remarks.setdefault(remark, []).append(f"{song.id} {song.title}")
+    notes = [f"{remark}: {listed(songs)}." for remark, songs in remarks.items()]
+    notes += [
+        f"Not {listed(titles)}: {reason.replace('it ', 'each ', len(titles) > 1)}."
         for reason, titles in refused.items()
     ]
+    notes = [wrapped(note, "", 2) for note in notes]
+    return on_one_screen(lines, sum(note.count("\n") + 1 for note in notes)) + notes
 
 
-def _remark(state: State, song: int) -> str:
+def _remarks(state: State, song: int) -> list[str]:
     if state.phase is not Phase.ROUNDS:
-        return ""
+        return []
     this_round = (c for c in state.additions if c.song == song and c.id.round == state.round)
     others = list(dict.fromkeys(c.player for c in this_round if c.player != state.player))
-    remarks = [f"double blind with {listed(others)}"] * bool(others)
-    remarks += ["locks it, with a free shift"] * (state.counts[song] == ADDITIONS_TO_LOCK - 1)
-    return f"  ({'; '.join(remarks)})" if remarks else ""
+    locks = state.counts[song] == ADDITIONS_TO_LOCK - 1
+    remarks = [f"You would be double blind with {listed(others)} on"] * bool(others)
+    return remarks + ["You would have a free shift, for locking"] * locks
 
 
 def _dice(album: Album) -> Question:
@@ -168,8 +173,8 @@ def _shift(album: Album) -> Question:
         options.append(
             f"{column.name} {'up' if steps > 0 else 'down'} to {face}: {column.meaning(face)}"
         )
-    so_far = (f"{c.name} {c.meaning(pick.faces[c]) if c in pick.faces else '?'}" for c in Column)
-    lines = [wrapped(", ".join(so_far), "So far: "), "Keep that, or shift a die?", *_menu(options)]
+    so_far = (f"{c.name}: {c.meaning(pick.faces[c]) if c in pick.faces else '?'}" for c in Column)
+    lines = [wrapped(" / ".join(so_far)), "Keep that, or shift a die?", *_menu(options)]
     if m.Pay.GRACE in ways:
         lines.append("You have a grace move: this shift is free, and is not saved for later.")
         prices_shown = prices[1:]

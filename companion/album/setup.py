@@ -28,9 +28,11 @@ USUAL_POOL = range(20, 26)
 ROUND_DAYS = range(1, 366)
 USUAL_ROUND_DAYS = 14
 LONGEST_NAME = 40
+SIMULATED = "simulated"
+"""The header that stands before the moves of bots."""
 HEADERS = (
     *("game", "format", "title", "id", "players", "seed", "dice", "round-days", "polish"),
-    *("bonus-votes", "songs"),
+    *("bonus-votes", "songs", SIMULATED),
 )
 _FACTS = ("key", "tempo", "meter", "chords")
 
@@ -60,6 +62,7 @@ class Setup:
     round_days: int = USUAL_ROUND_DAYS
     polish: PolishLimit = PolishLimit.EACH
     bonus_votes: BonusVotes = BonusVotes.FREE
+    is_simulated: bool = False
 
     @classmethod
     def of(cls, record: Record) -> Setup:
@@ -80,6 +83,7 @@ class Setup:
             round_days=read("round-days", parse_round_days, str(USUAL_ROUND_DAYS)),
             polish=read("polish", lambda text: one_of(PolishLimit, text), "each"),
             bonus_votes=read("bonus-votes", lambda text: one_of(BonusVotes, text), "free"),
+            is_simulated=SIMULATED in record.headers,
         )
 
     def record(self, path: Path) -> Record:

@@ -14,14 +14,14 @@ from companion import terminal
 from companion.album import turn
 from companion.album.album import Album
 from companion.album.board import board_text
-from companion.album.folder import editing
+from companion.album.folder import NotSavedError, editing
 from companion.album.layout import wrapped
 from companion.album.moves import Move, Skip
 from companion.album.narration import recap, story
 from companion.album.questions import Question, question, read_dice
 from companion.album.state import Phase, Step
 from companion.album.table import SIDES, Column, described
-from companion.session import read_line
+from companion.session import meant, read_line
 from generators.errors import CompanionError
 
 _WORDS = """Type these at any question:
@@ -63,16 +63,16 @@ class Sitting:
             terminal.say("")
 
     def _answered(self, asked: Question, typed: str) -> bool:
-        word, _, rest = typed.lower().partition(" ")
+        word, _, rest = meant(typed).partition(" ")
         try:
             match word if word == "typo" or not rest else "":
-                case "quit" | "q" | "exit" | "save":
+                case "quit":
                     raise EOFError
-                case "help" | "?" | "rules":
+                case "help":
                     terminal.say(_help())
-                case "show" | "board":
+                case "show":
                     terminal.say(board_text(self.album, self.player))
-                case "undo" | "u":
+                case "undo":
                     self._undo()
                 case "typo":
                     dice = read_dice(rest)
@@ -84,7 +84,7 @@ class Sitting:
                 case _:
                     self._take(asked.read(typed))
         except CompanionError as error:
-            if self.album.conflict:
+            if self.album.conflict or isinstance(error, NotSavedError):
                 raise
             terminal.warn(str(error))
             return False

@@ -32,6 +32,8 @@ _NOTHING = ("", "-", "–", "—", "?", "n/a", "#n/a", "na", "tbd", "none", "nul
 _BULLET = re.compile(r"(?:\d{1,2}[.)]|[-*•–·])(?: \[[ xX]\])? +")
 _COPY = re.compile(r"(?i)\.sync-conflict-\d|\(.*conflicted copy.*\)")
 _AS_DATE = re.compile(r"(?i)\d+[-. ]+[a-zä]{3}|[a-zä]{3}\w*[-. ]+\d+|\d+[-/.]\d+[-/.]\d+|\d{5}$")
+_SCIENTIFIC = re.compile(r"(?i)[0-9](?:[.,][0-9]+)?e[+-]?[0-9]+")
+_CHORD_WITH_M = re.compile(r"\b([A-G][#♯♭]?)M([0-9]*)\b")
 
 _Row = tuple[int, dict[str, str]]
 """A line's number, and its cells by column."""
@@ -78,7 +80,11 @@ def _listed(path: Path, album_folder: Path) -> list[Facts]:
         raise CompanionError(f"{path} is not plain text. Save it as CSV or as a .txt file.")
     lines: dict[str, int] = {}
     songs = []
-    for number, cells in _rows(text, is_table=path.suffix.lower() in (".csv", ".tsv")):
+    try:
+        rows = _rows(text, is_table=path.suffix.lower() in (".csv", ".tsv"))
+    except CompanionError as error:
+        raise CompanionError(f"{path}: {error}") from None
+    for number, cells in rows:
         try:
             facts = _facts(cells, path.parent, album_folder)
             if (first := lines.setdefault(str(facts.title).casefold(), number)) != number:
@@ -105,9 +111,17 @@ def _facts(cells: dict[str, str], list_folder: Path, album_folder: Path) -> Fact
             f"the spreadsheet has turned a meter into the date '{tidy(meter)}'. "
             "Format that column as text, and type it again, like 3/4."
         )
+    is_capitals = not any(letter.islower() for letter in "".join(cells.values()))
+    if is_capitals and (chord := _CHORD_WITH_M.search(known.get("chords", ""))):
+        raise CompanionError(
+            f"in capitals, '{chord[0]}' could be major or minor. "
+            f"Write {chord[1]}maj{chord[2]} or {chord[1]}m{chord[2]}."
+        )
     key, tempo, meter = (
         tidy(normalize("NFKC", known.get(name, ""))) for name in ("key", "tempo", "meter")
     )
+    if _SCIENTIFIC.fullmatch(tempo):
+        tempo = f"{float(tempo.replace(',', '.')):g}"
     facts = Facts(title, None, key, tempo, meter, known.get("chords")).checked()
     return replace(facts, files=(relative(list_folder / file, album_folder),)) if file else facts
 
@@ -157,7 +171,7 @@ def _one_column(text: str) -> list[_Row]:
     rows = [(n, list(filter(None, map(tidy, cells)))) for n, cells in _cells(text, delimiter)]
     if any(len(cells) > 1 for _, cells in rows):
         raise CompanionError(
-            "The list has several columns but no heading. Add a first row such as: title,key,tempo"
+            "it has several columns but no heading. Add a first row such as: title,key,tempo"
         )
     return _titles([(number, "".join(cells)) for number, cells in rows])
 
@@ -180,4 +194,4 @@ def _cells(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         yield from ((reader.line_num, cells) for cells in reader if "".join(cells).strip())
     except csv.Error:
-        raise CompanionError(f"Line {reader.line_num} of the list is far too long.") from None
+        raise CompanionError(f"line {reader.line_num} is far too long.") from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -85,6 +86,14 @@ def relative(path: Path, folder: Path) -> str:
         return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
     except ValueError:  # on another drive
         return path.resolve().as_posix()
+
+
+def split_at_commas(songs: Sequence[Song], typed: str) -> list[str]:
+    """The items of a list in which each starts with a song, whose title may hold a comma."""
+    titles = sorted((song.title for song in songs), key=len, reverse=True)
+    whole = "|".join(re.escape(title) for title in titles if re.search("[,;]", title))
+    item = rf"(?i)(?=[^\s,;])(?:{whole})?[^,;]*"
+    return [found.strip() for found in re.findall(item, tidy(typed))]
 
 
 def find_song(songs: Sequence[Song], typed: str) -> Song:

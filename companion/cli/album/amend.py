@@ -9,6 +9,7 @@ from companion import terminal
 from companion.album import moves as m
 from companion.album.album import Album
 from companion.album.cards import find_card, tell
+from companion.album.layout import wrapped
 from companion.album.notation import MOST_POINTS_AMENDED
 from companion.album.secrets import may_see
 from companion.album.setup import ROUND_DAYS
@@ -89,7 +90,7 @@ def amend(
         album.play(player, m.Amend(change, tidy(why)))
     terminal.say(f"Amended by {player}: {album.state.corrections[-1].what}.")
     if isinstance(change, m.AmendCard) and (now := album.state.card(change.card)):
-        terminal.say(f"{tell(album, now, player)}, on {album.song(now.song).title}")
+        terminal.say(wrapped(f"On {album.song(now.song).title}: {tell(album, now, player)}"))
 
 
 def _of_card(

@@ -8,10 +8,12 @@ from companion import terminal
 from companion.album.album import Album
 from companion.album.costs import price, ways_to_pay, why_not_pay
 from companion.album.entries import Choice, Withdrawal
+from companion.album.layout import wrapped
 from companion.album.moves import Pay
 from companion.album.questions import legal_song
 from companion.album.state import Phase
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting
+from companion.wording import listed
 from generators.errors import CompanionError
 
 
@@ -46,18 +48,13 @@ def choose(
             message = _withdraw(album, player, target)
         else:
             message = _put_in(album, player, target, song, pay)
-    terminal.say(message)
+    terminal.say(wrapped(message))
 
 
 def _withdraw(album: Album, player: str, target: str | None) -> str:
-    own = [
-        entry
-        for entry, (mover, choice) in album.choices.items()
-        if mover == player and target in (None, choice.target)
-    ]
-    if not own:
+    if not (own := _waiting(album, player, target)):
         raise CompanionError("No choice of yours is waiting, so there is none to withdraw.")
-    for entry in own:
+    for entry, _ in own:
         album.enter(player, Withdrawal(entry))
     return "Withdrawn, at no cost."
 
@@ -79,8 +76,18 @@ def _put_in(album: Album, player: str, target: str | None, typed: str, way: str 
         raise CompanionError(
             f"You cannot make a {way} move: {reason}. Leave out --pay to see more."
         )
+    waiting = [album.song(c.song).title for _, c in _waiting(album, player, target)]
     album.enter(player, Choice(target, song.id, pay))
+    place = f", after {listed(waiting)} (see --withdraw)" if waiting else "'s next free pick"
     return (
-        f"{song.title} is put in for {target}'s next free pick.\n"
+        f"{song.title} is put in for {target}{place}. "
         f"The cost, when it is played: {price(state, player, pay, target)}."
     )
+
+
+def _waiting(album: Album, player: str, target: str | None) -> list[tuple[str, Choice]]:
+    return [
+        (entry, choice)
+        for entry, (mover, choice) in album.choices.items()
+        if mover == player and target in (None, choice.target)
+    ]

@@ -7,6 +7,7 @@ import click
 from companion import terminal
 from companion.album import setup as rules
 from companion.album.folder import create
+from companion.album.layout import wrapped
 from companion.album.song_list import read_pool
 from companion.album.words import tidy
 from companion.chance import new_seed
@@ -77,7 +78,7 @@ def new(
     terminal.say(f"{setup.title}: {len(setup.songs)} songs, for {listed(setup.players)}.")
     for song in setup.songs:
         facts = f"  ({song.facts_line})" if song.facts_line else ""
-        terminal.say(f"{song.id:4}  {song.title}{facts}")
+        terminal.say(wrapped(song.title + facts, f"{song.id:3}  "))
     if len(setup.songs) not in rules.USUAL_POOL:
         usual = f"{rules.USUAL_POOL[0]} to {rules.USUAL_POOL[-1]}"
         terminal.warn(f"Warning: the game is made for {usual} songs, not {len(setup.songs)}.")

@@ -18,10 +18,10 @@ from generators.typed_text import printable
 @FOLDER
 @click.option("--keep", type=int, metavar="N", help="Go on from this version.")
 def resolve(folder: Path, keep: int | None) -> None:
-    """Choose between versions of the record that a sync left in conflict.
+    """Mend the record after a sync has gone wrong.
 
-    It also brings back a lost or damaged record from this machine's spare copy. The versions that
-    you do not choose are set aside, never deleted.
+    Choose between versions that conflict, or bring back a lost or damaged record from this
+    machine's spare copy. The versions that you do not choose are set aside, never deleted.
     """
     folder = folders.folder_of(folder)
     if keep is not None:
@@ -62,7 +62,9 @@ def _account(version: Version, sound: list[Version], shared: int) -> str:
     state, record = version.history.state, version.record
     own = [read_line(line.text, state.setup) for line in record.moves[shared:]]
     facts = [f"Round {state.round}, with {counted(len(state.cards), 'card')}."]
-    if own:
+    if state.setup.is_simulated:
+        facts.append("Bots played it.")
+    elif own:
         players = listed(list(dict.fromkeys(played.player for played in own)))
         facts.append(f"{counted(len(own), 'move')} more, by {players}, up to {own[-1].day}.")
     names = dict.fromkeys(name for other in sound for name in other.record.headers)

@@ -31,7 +31,7 @@ from generators.typed_text import printable
 def song(
     folder: Path, typed: str, as_name: str | None, files: tuple[Path, ...], **given: str | None
 ) -> None:
-    """Rename or relink a SONG, or give its key, tempo, meter and chords.
+    """Rename or relink a SONG, or say how it goes.
 
     SONG is its number or title. An empty value, as in --key "", forgets that fact.
     """

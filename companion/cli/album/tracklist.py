@@ -10,7 +10,9 @@ from companion.album.album import Album
 from companion.album.board import headline, tracklist_text
 from companion.album.entries import Order
 from companion.album.machine import viewer
+from companion.album.songs import split_at_commas
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened
+from companion.wording import command
 from generators.errors import CompanionError
 
 
@@ -22,7 +24,7 @@ from generators.errors import CompanionError
 def tracklist(folder: Path, as_name: str | None, order: str | None, reset: bool) -> None:
     """Show the track list and credits, or override the vote's list.
 
-    For --set, name the songs by title, or by their numbers in the pool.
+    For --set, name the songs by title, or by their numbers in the pool, not on the list.
     """
     if order is not None and reset:
         raise click.UsageError("Give --set or --reset, not both.")
@@ -34,6 +36,8 @@ def tracklist(folder: Path, as_name: str | None, order: str | None, reset: bool)
             _check_done(album)
             album.enter(player, Order(() if order is None else _songs(album, order)))
     terminal.say(tracklist_text(album, viewer(album.folder, album.setup, as_name)))
+    if not album.ledger.order:
+        terminal.say(f"\nTo change it: {command('album tracklist', album.folder)} --set SONGS")
 
 
 def _check_done(album: Album) -> None:
@@ -42,8 +46,9 @@ def _check_done(album: Album) -> None:
 
 
 def _songs(album: Album, order: str) -> tuple[int, ...]:
-    names = re.split(r"[\s,;]+" if re.fullmatch(r"[\d\s,;]+", order) else ",", order)
-    songs = tuple(album.find_song(name).id for name in names if name.strip())
+    is_numbers = re.fullmatch(r"[\d\s,;]+", order)
+    names = re.findall(r"\d+", order) if is_numbers else split_at_commas(album.songs, order)
+    songs = tuple(album.find_song(name).id for name in names)
     if not songs or len(set(songs)) < len(songs):
         raise CompanionError('Name each song of the list once, as in --set "7,3,12".')
     return songs

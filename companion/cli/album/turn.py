@@ -8,7 +8,7 @@ from companion import terminal
 from companion.album.setup import Dice
 from companion.album.sitting import Sitting
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
-from companion.wording import command
+from companion.wording import as_typed, command
 from generators.errors import CompanionError
 
 
@@ -31,7 +31,7 @@ def turn(folder: Path, as_name: str | None, table: bool | None) -> None:
     if player != album.state.player:
         raise CompanionError(
             f"It is {album.state.player}'s turn, and you are {player}. "
-            "If they have played, let the folder sync.\n"
+            f"Let the folder sync, or add --as {as_typed(album.state.player)}.\n"
             f"To choose their next song: {command('album choose', album.folder)} SONG"
         )
     sitting = Sitting(album, player, album.setup.dice is Dice.TABLE if table is None else table)

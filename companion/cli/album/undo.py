@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album import turn
-from companion.cli.album_options import AS_PLAYER, FOLDER, acting
+from companion.album import simulation, turn
+from companion.album.folder import open_album
+from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened, say_what_next
 from companion.wording import command
 
 
@@ -16,8 +17,14 @@ from companion.wording import command
 def undo(folder: Path, as_name: str | None) -> None:
     """Take back your last answer, if nobody has moved since.
 
-    The dice stay as they fell. For an older mistake, use amend.
+    The dice stay as they fell. For an older mistake, use amend. After simulate, it takes back
+    the bots' whole game.
     """
+    if (before := open_album(folder)).setup.is_simulated:
+        simulation.take_back(before.folder)
+        terminal.say("The bots' game is taken back.")
+        say_what_next(opened(folder))
+        return
     with acting(folder, as_name) as (album, player):
         turn.undo(album, player)
     terminal.say(f"Taken back. {album.state.player} goes on: {command('album turn', album.folder)}")

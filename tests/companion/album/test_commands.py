@@ -14,6 +14,8 @@ from companion.album.cards import open_cards
 from companion.album.folder import open_album
 from companion.album.state import Phase
 from companion.cli import companion
+from companion.records import Record
+from generators.errors import CompanionError
 
 ANSWERS = "".join(f"{number}\n" for number in range(1, 13)) * 12
 """Some number fits every question."""
@@ -124,6 +126,8 @@ def test_deliver_again_drop_rename_and_amend(cli, begun, tmp_path):
         ("album choose a 1 --for Ana --pay bonus", "another player"),
         ("album song a 1 --chords Q", "Q"),
         ("album song a 1 --meter fast", "not a meter"),
+        ("album song a 1 --key AM", "major or minor"),
+        ("album simulate a", "has begun"),
         ("album skip a", "Ben's turn"),
         ("album vote a 1=2", "after the polish"),
         ("album tracklist a", "every ballot"),
@@ -138,14 +142,117 @@ def test_a_mistake_is_explained_and_changes_nothing(cli, begun, tmp_path, line, 
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 
-def test_simulate_plays_to_the_track_list_and_keeps_the_bands_own_game(cli, begun, tmp_path):
-    before = (tmp_path / "a/album.txt").read_bytes()
-    assert "To go back" in cli("album simulate a")
+def test_simulate_plays_a_new_album_to_its_track_list_and_undo_takes_it_back(cli, tmp_path):
+    cli("album new a --players Ana,Ben --songs songs.txt")
+    record, new = (tmp_path / "a/album.txt").read_bytes(), shown(cli, "show a --json --as Ana")
+    assert "album undo a" in cli("album simulate a")
     done = shown(cli)
     assert (done["phase"], len(done["tracklist"])) == ("done", 12)
     assert all("votes" in s and all("do" in a for a in s["additions"]) for s in done["songs"])
-    assert "1. Song 9" in cli("album tracklist a --set 9,8")
-    assert [path.read_bytes() for path in tmp_path.glob("a/kept/*")] == [before]
+    assert "1. Song 9  (song 9, " in cli("album tracklist a --set 9,8")
+    cli("album amend a --bonus +1")
+    assert "Waiting for Ana" in cli("album undo a")
+    assert ((tmp_path / "a/album.txt").read_bytes(), shown(cli)) == (record, new)
+    album = open_album(tmp_path / "a")
+    assert (album.notices, album.ledger.ballots, album.ledger.order) == ([], {}, ())
+
+
+def test_simulate_spares_moves_that_a_sync_has_taken_away(cli, begun, tmp_path):
+    record = tmp_path / "a/album.txt"
+    record.write_text(record.read_text().partition("\n\n")[0])
+    assert "has begun" in cli("album simulate a", status=1)
+
+
+def test_the_bots_ballots_do_not_reach_a_game_begun_on_another_machine(cli, tmp_path):
+    cli("album new a --players Ana,Ben --songs songs.txt")
+    shutil.copytree("a", "b")
+    cli("album turn a --as Ana", typed=ANSWERS)
+    cli("album simulate b")
+    sync(tmp_path / "b", tmp_path / "a", with_conflict=True)
+    assert "Bots played it" in cli("album resolve a")
+    cli("album resolve a --keep 1")
+    album = open_album(tmp_path / "a")
+    assert (album.ledger.ballots, len(open_cards(album, "Ana"))) == ({}, 2)
+
+
+@pytest.fixture
+def voting(cli, tmp_path):
+    """Song 1 is "Yes, No", song 2 is "No", and nobody has voted."""
+    titles = ["Yes, No", "No", *(f"Song {n}" for n in range(3, 13))]
+    (tmp_path / "songs.txt").write_text("\n".join(titles))
+    cli("album new a --players Ana,Ben --songs songs.txt --seed 1")
+    cli("album simulate a")
+    record = tmp_path / "a/album.txt"
+    record.write_text(record.read_text().replace("simulated: yes\n", ""))
+
+
+def ballots(tmp_path):
+    cast = open_album(tmp_path / "a").ledger.ballots
+    return {player: ballot.points[:3] for player, ballot in cast.items()}
+
+
+def test_a_ballot_from_a_pipe_is_cast_only_if_it_is_faultless(cli, voting, tmp_path):
+    assert "'2=99' was refused" in cli("album vote a --as Ana", typed="1=2\n2=99\n", status=1)
+    assert "No ballot" in cli("album vote a --as Ana", typed="1=2\nquit\n")
+    assert "No ballot" in cli("album vote a --as Ana")
+    assert ballots(tmp_path) == {}
+    cli("album vote a --as Ana", typed="1=2\n\n3=1\n")
+    assert ballots(tmp_path) == {"Ana": (2, 0, 1)}
+
+
+def test_a_title_with_a_comma_is_one_song_in_a_ballot_and_a_track_list(cli, voting, tmp_path):
+    cli("album vote a --as Ana", "yes, no=2, No=1, Song 3=2")
+    assert ballots(tmp_path) == {"Ana": (2, 1, 2)}
+    cli("album vote a --as Ben --abstain")
+    cli("album tracklist a --set", "Song 3, Yes, No")
+    assert shown(cli)["tracklist"] == ["Song 3", "Yes, No"]
+
+
+def test_on_a_shared_machine_no_ballot_is_replaced_unasked(cli, voting, tmp_path):
+    cli("show a --as Ben")
+    cli("album vote a 1=2 --as Ana")
+    assert "Add --as" in cli("album vote a 2=2", status=1)
+    assert ballots(tmp_path) == {"Ana": (2, 0, 0)}
+    assert "replaces" in cli("album vote a 3=2 --as Ana")
+
+
+def test_a_number_sign_in_an_answer_is_no_comment(cli, begun, tmp_path):
+    for song in (4, 5):
+        cli(f"album song a {song} --title", f"Take # {song}")
+    cli("album turn a --as Ben", typed="take # 5\n")
+    assert open_album(tmp_path / "a").state.pick.song == 5
+
+
+def test_a_track_may_be_named_without_its_flag(cli, begun, tmp_path):
+    (tmp_path / "take.wav").write_text("sound")
+    assert "Which card" in cli("album deliver a take.wav", status=1)
+    cli("album deliver a 1.2 take.wav")
+    assert "Delivered: Ana-1.1" in cli("album deliver a take.wav")
+    assert [path.read_text() for path in tmp_path.glob("a/tracks/*")] == ["sound", "sound"]
+
+
+def test_striking_a_secret_card_does_not_open_what_was_said_of_it(cli, begun):
+    cli("album amend a 1.1 --effect clean --why", "no reverb after all")
+    cli("album amend a 1.1 --strike")
+    assert "no reverb" in cli("show a")
+    assert "no reverb" not in cli("show a --as Ben")
+    cli("album skip a")
+    assert "no reverb" in cli("show a --as Ben")
+
+
+def test_a_second_choice_says_that_the_first_still_stands(cli, begun):
+    assert "Ben's next free pick" in cli("album choose a 7 --pay bonus")
+    assert "after Song 7" in cli("album choose a 8 --pay bonus")
+
+
+def test_a_turn_that_cannot_be_saved_fails(cli, begun, monkeypatch):
+    def refuse(record):
+        raise CompanionError("It is read-only.")
+
+    monkeypatch.setattr(Record, "save", refuse)
+    said = cli("album turn a --as Ben", typed="3\n", status=1)
+    assert "double blind with Ana on: 1 Song 1 and 2 Song 2." in said
+    assert said.endswith("Error: It is read-only.\n")
 
 
 def test_commands_at_once_on_one_machine_lose_nothing(cli, begun, run, tmp_path):

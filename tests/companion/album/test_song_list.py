@@ -85,3 +85,24 @@ def test_a_song_is_found_by_number_title_or_part():
     for typed, message in (("song", "several"), ("Cafe", "Did you mean 'Café'"), ("19", "1 to 12")):
         with pytest.raises(CompanionError, match=message):
             find_song(songs, typed)
+
+
+def with_first_row(tmp_path, row):
+    others = "".join(f"SONG {n};;;\n" for n in range(11))
+    return pool(tmp_path, f"TITLE;KEY;TEMPO;CHORDS\n{row}\n{others}")[0]
+
+
+@pytest.mark.parametrize(("cell", "tempo"), [("9.00E+01", "90"), ("1,205E+02", "120.5")])
+def test_a_tempo_in_a_spreadsheets_scientific_format(tmp_path, cell, tempo):
+    assert with_first_row(tmp_path, f"Bus;;{cell};").tempo == tempo
+
+
+@pytest.mark.parametrize("row", ["BUS;AM;;", "BUS;C;;C | AM", "BUS;C;;F#M7 | C"])
+def test_an_m_in_a_row_of_capitals_is_not_guessed(tmp_path, row):
+    with pytest.raises(CompanionError, match=r"line 2: .* could be major or minor"):
+        with_first_row(tmp_path, row)
+
+
+@pytest.mark.parametrize("row", ["Bus;C;;CM7 | G", "BUS;C;;CMAJ7 | G"])
+def test_a_major_seventh_that_is_plainly_meant(tmp_path, row):
+    assert with_first_row(tmp_path, row).chords == "Cmaj7 | G"
