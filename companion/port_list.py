@@ -39,7 +39,7 @@ def usual_output(
     where = printable(usual.name) if usual else "the built-in synth, which needs no port"
     if cables:
         lines.append("'companion play' will use the routes you last gave:")
-        lines += [printable(f"  {cable_text(cable)}") for cable in cables]
+        lines += [f"  {printable(cable_text(cable))}" for cable in cables]
     else:
         lines.append(f"'companion play' will use {where}.")
     if found.ports:

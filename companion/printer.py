@@ -25,7 +25,7 @@ class Printer:
 
     def is_ready(self) -> bool:
         """Whether it has caught up. Raises if nobody is reading any more."""
-        if self._fault:  # a closed pipe or window: click knows to leave quietly on this error
+        if self._fault:  # a closed pipe or window, which the command knows by this error
             raise BrokenPipeError(errno.EPIPE, "Nobody is reading") from self._fault
         return self._texts.empty()
 

@@ -8,19 +8,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from queue import SimpleQueue
 from typing import NamedTuple
 
-from generators.messages import starts_note
 from generators.performance import Performance, Track
 from midi_out.beats import count_in, next_beat
-from midi_out.cues import ENDS, SETTINGS, CueList, Cursor
+from midi_out.cues import SETTINGS, CueList
 from midi_out.desk import Desk
 from midi_out.journey import Journey, Leg
 from midi_out.midi_clock import MidiClock
 from midi_out.output import Output, OutputLostError
 from midi_out.pacing import Clock, Pacer
+from midi_out.playhead import Course, Playhead
 
 TOO_LATE = 0.15
 """Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""
@@ -31,16 +31,6 @@ OUT_OF_STEP = 1.0
 class Loop(NamedTuple):
     start: int
     end: int
-
-
-@dataclass(frozen=True)
-class Course:
-    """What is played, and how. Speed and mutes change on a beat, the rest on a bar line."""
-
-    cues: CueList
-    speed: float = 1.0
-    muted: frozenset[str] = frozenset()
-    transposition: int = 0
 
 
 Command = Callable[["Transport"], None]
@@ -58,7 +48,7 @@ class Transport:
     """Only `post` may be called from another thread or a signal handler."""
 
     def __init__(self, cues: CueList, desk: Desk, clock: Clock) -> None:
-        self.course = self.wanted = Course(cues)
+        self.wanted = Course(cues)
         self.jump: int | None = None
         """The tick to go on from at the next bar line."""
         self.pausing = False
@@ -79,14 +69,16 @@ class Transport:
         self._commands: SimpleQueue[Command] = SimpleQueue()
         self._watcher: Command = _nothing
         self._leg: Leg | None = None
-        self._cursor = Cursor(cues, 0)
+        self._head = Playhead(cues, desk)
         self._resting_at: int | None = 0
         """Where the song waits, in a pause or a count-in."""
         self._last_line = self._next_line = 0
-        self._landed: int | None = None
-        """The tick that the last jump went to."""
         self._stopped = False
-        desk.seat(cues.parts)
+
+    @property
+    def course(self) -> Course:
+        """The one that is playing. `wanted` takes its place on a beat or a bar line."""
+        return self._head.course
 
     @property
     def song(self) -> Performance:
@@ -131,7 +123,7 @@ class Transport:
     def steer(self, course: Course) -> None:
         self.wanted = course
         if self._resting_at is not None:
-            self._take_up(course)
+            self._head.take_up(course)
 
     def go_to(self, tick: int) -> None:
         """On the next bar line, or at once if the song is waiting."""
@@ -154,21 +146,17 @@ class Transport:
         self.pausing = False
         if self._leg or (tick := self._resting_at) is None:
             return
-        for cue in self.course.cues.settings_before(tick):
-            self.desk.play(cue)
-        self._landed = None
+        self._head.set_up(tick)
         if self.count_in:
             clicks, start = count_in(self.song, tick, self.count_in)
-            self._cursor = Cursor(CueList(clicks), start)
+            self._head.read(CueList(clicks), start)
             self._begin_leg(clicks, start, self._clock.now())
         else:
             self._enter(tick, self._clock.now())
 
     def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
         """For `on_bar`: play a track instead of these parts, up to a tick or the next jump."""
-        for part in parts:
-            self.desk.release(part)
-        self._cursor.cut_in(track, parts, range(self._last_line, until))
+        self._head.cut_in(track, parts, range(self._last_line, until))
 
     @property
     def _end(self) -> int:
@@ -204,7 +192,7 @@ class Transport:
         """At one tick notes end, then the beat brings its changes, then come clock and notes."""
         if self._leg is None:
             return math.inf, self._reach_line
-        line, pulse, cue = self._line, self.midi_clock.next_tick, self._cursor.next
+        line, pulse, cue = self._line, self.midi_clock.next_tick, self._head.next
         if cue and (cue.tick, cue.rank) < (min(line, pulse), SETTINGS):
             return self._leg.time_of(cue.tick), self._play_cue
         if pulse < line:
@@ -212,11 +200,9 @@ class Transport:
         return self._leg.time_of(line), self._reach_line
 
     def _play_cue(self, due: float) -> None:
-        if cue := self._cursor.next:
-            self._cursor.advance()
+        if cue := self._head.next:
             self.journey.tick = cue.tick
-            if self._clock.now() - due < TOO_LATE or not starts_note(cue.message):
-                self.desk.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
+            self._head.play(cue, is_late=self._clock.now() - due >= TOO_LATE)
 
     def _pulse(self, due: float) -> None:
         if self._clock.now() - due < OUT_OF_STEP:
@@ -262,7 +248,7 @@ class Transport:
         return target
 
     def _finish(self, due: float) -> None:
-        while self._cursor.next:
+        while self._head.next:
             self._play_cue(due)
         self.stop()
 
@@ -272,16 +258,8 @@ class Transport:
             wanted = replace(before, speed=wanted.speed, muted=wanted.muted)
         self._pass_line(self.song, tick)
         if wanted != before:
-            is_other = (wanted.cues, wanted.transposition) != (before.cues, before.transposition)
-            for part in [None] if is_other else wanted.muted - before.muted:
-                self.desk.release(part)
-            self._take_up(wanted)
-            if wanted.cues is not before.cues:
-                self._cursor = Cursor(wanted.cues, tick)
+            self._head.change(wanted, tick)
             self._begin_leg(self.song, tick, due)
-            if is_other or before.muted - wanted.muted:
-                self._restore(tick, tick)
-                self._strike_held(tick, None if is_other else before.muted - wanted.muted)
         if not self.midi_clock.is_running and self._clock.now() - due < TOO_LATE:
             self.midi_clock.start(tick, self.song.resolution)
         if on_bar_line:
@@ -289,16 +267,17 @@ class Transport:
 
     def _land(self, tick: int, coming_from: int, due: float) -> None:
         self.desk.release()
-        self._take_up(self.wanted)
-        self._restore(tick, coming_from)
+        self._head.take_up(self.wanted)
+        self._head.restore(tick, coming_from)
         self._enter(tick, due)
 
     def _enter(self, tick: int, time: float) -> None:
-        self._resting_at, self._cursor = None, Cursor(self.course.cues, tick)
+        self._resting_at = None
+        self._head.read(self.course.cues, tick)
         self._begin_leg(self.song, tick, time)
         self.midi_clock.start(tick, self.song.resolution)
         if self._clock.now() - time < TOO_LATE:
-            self._strike_held(tick, None)
+            self._head.strike_held(tick)
         if tick == self.song.bars[self.song.bar_at(tick)].start:
             self.on_bar(self)
 
@@ -308,13 +287,7 @@ class Transport:
         self.journey.end()
         self._resting_at = tick if self.jump is None else self.jump
         self._leg, self.jump, self.pausing = None, None, False
-        self._take_up(self.wanted)
-
-    def _take_up(self, course: Course) -> None:
-        if course.cues is not self.course.cues:
-            self.desk.seat(course.cues.parts)
-        self.course = course
-        self.desk.muted, self.desk.transposition = course.muted, course.transposition
+        self._head.take_up(self.wanted)
 
     def _begin_leg(self, song: Performance, tick: int, time: float) -> None:
         course = self.course
@@ -323,18 +296,6 @@ class Transport:
 
     def _pass_line(self, song: Performance, tick: int) -> None:
         self._last_line, self._next_line = tick, next_beat(song, tick)
-
-    def _restore(self, tick: int, coming_from: int) -> None:
-        """Bring the outputs' settings to those in force at a tick, sending only what differs."""
-        cues, self._landed = self.course.cues, tick
-        for cue in (*cues.settings_to_undo(tick, coming_from), *cues.settings_before(tick)):
-            self.desk.play(cue, again=True)
-
-    def _strike_held(self, tick: int, parts: Collection[str] | None) -> None:
-        """A pad or a bass note that began before the tick would otherwise leave a hole."""
-        for cue in self._cursor.held_at(tick):
-            if parts is None or cue.part in parts:
-                self.desk.play(cue)
 
     def _do_chores(self) -> None:
         if lost := next((output for output in self.desk.outputs if not output.is_present()), None):

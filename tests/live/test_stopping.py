@@ -75,7 +75,8 @@ def test_a_closed_pipe_leaves_nothing_sounding(start, receiver):
     player.wait(PATIENCE)
     receiver.settle()
     assert receiver.sounding() == set()
-    assert player.stderr.read() == ""
+    [error] = player.stderr.read().splitlines()
+    assert "output was closed" in error
 
 
 def test_a_closed_terminal_leaves_nothing_sounding(start, receiver):
