@@ -12,7 +12,7 @@ from companion.album.album import Album
 from companion.album.entries import Delivery
 from companion.album.secrets import may_see
 from companion.album.songs import existing
-from companion.album.state import DEMO, Card
+from companion.album.state import Card
 from generators.errors import CompanionError
 from generators.typed_text import printable
 from midi_out.files import replacing
@@ -72,13 +72,6 @@ def audible_tracks(album: Album, song: int, player: str | None) -> list[Track]:
         if card.song == song and may_see(album, card, player)
         if (delivery := latest_file(album, card)) and (path := arrived(album, delivery))
     ]
-
-
-def altered_card(album: Album, card: Card) -> Card | None:
-    """The card that an alter names. None for the demo, or a track in the player's own words."""
-    if card.track in ("", DEMO):
-        return None
-    return next((other for other in album.state.cards if str(other.id) == card.track), None)
 
 
 def track_notices(album: Album) -> list[str]:

@@ -1,24 +1,17 @@
 """`companion album vote`."""
 
-import re
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from companion import terminal
 from companion.album.album import Album
-from companion.album.board import song_line
 from companion.album.folder import editing
-from companion.album.layout import on_one_screen, wrapped
 from companion.album.machine import is_shared
-from companion.album.setup import BonusVotes
-from companion.album.songs import split_at_commas
 from companion.album.state import Phase
-from companion.album.vote import MOST_TO_A_SONG, POINTS, ballot_of
+from companion.album.vote import ballot_of
+from companion.album.voting import asked_points, read_points
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
-from companion.session import meant, read_line
 from companion.wording import counted, listed
 from generators.errors import CompanionError
 
@@ -43,7 +36,7 @@ def vote(folder: Path, given: tuple[str, ...], as_name: str | None, abstain: boo
         raise CompanionError(
             f"{player} has voted, and several players use this machine. Add --as NAME."
         )
-    points = _with(album, {}, given) if given or abstain else _asked(album, player)
+    points = read_points(album, given) if given or abstain else asked_points(album, player)
     if shared and not (given or abstain):
         terminal.wipe()  # the next voter may take this chair
     if points is None:
@@ -65,67 +58,3 @@ def _check_open(album: Album) -> None:
         raise CompanionError("Every ballot is in. To change the list, use 'album tracklist --set'.")
     if album.phase is not Phase.VOTE:
         raise CompanionError("The vote comes after the polish round. Play on with 'album turn'.")
-
-
-def _with(album: Album, points: dict[int, int], items: Iterable[str]) -> dict[int, int]:
-    given: dict[int, int] = {}
-    for item in items:
-        is_numbers = re.fullmatch(r"(\s*\d+\s*[=:]\s*\d+[\s,;]*)+", item)
-        numbers = re.findall(r"\d+\s*[=:]\s*\d+", item)
-        for part in numbers if is_numbers else split_at_commas(album.songs, item):
-            if not (match := re.fullmatch(r"(.+?)\s*[=:\s]\s*(\d{1,3})", part.strip())):
-                raise CompanionError("Give a song and its points, like 7=2.")
-            song = album.find_song(match[1])
-            if song.id in given:
-                raise CompanionError(f"{song.title} is named twice. Give its points once.")
-            given[song.id] = int(match[2])
-    return {song: number for song, number in (points | given).items() if number}
-
-
-def _asked(album: Album, player: str) -> dict[int, int] | None:
-    """None if the player leaves. From a pipe, the end of a faultless ballot casts it."""
-    state, bonus = album.state, album.state.bonus[player]
-    terminal.say("\n".join(on_one_screen([song_line(state, song) for song in album.songs])))
-    free = ", which may go past that cap" * (
-        bonus > 0 and album.setup.bonus_votes is BonusVotes.FREE
-    )
-    terminal.say(
-        wrapped(
-            f"{player}, you have {POINTS} points, at most {MOST_TO_A_SONG} to a song, and "
-            f"{counted(bonus, 'bonus point')}{free}. Type a song and its points, like 7=2 "
-            "(7=0 takes them back). Type done to cast the ballot, or quit."
-        )
-    )
-    points: dict[int, int] = {}
-    is_piped, refused = not (sys.stdin and sys.stdin.isatty()), None
-    while True:
-        try:
-            typed = read_line(f"{POINTS + bonus - sum(points.values())} left> ").lower()
-        except KeyboardInterrupt:
-            return None
-        except EOFError:
-            if is_piped and refused:
-                raise CompanionError(
-                    f"No ballot was cast, since '{refused}' was refused."
-                ) from None
-            terminal.say("")
-            return points if is_piped and points else None
-        if meant(typed) == "quit":
-            return None
-        if typed == "done" and points:
-            return points
-        try:
-            points = _added_to(album, player, points, typed)
-        except CompanionError as error:
-            terminal.warn(str(error))
-            refused = typed
-
-
-def _added_to(album: Album, player: str, points: dict[int, int], typed: str) -> dict[int, int]:
-    if typed == "done":
-        raise CompanionError("Give some points first, or quit and use --abstain.")
-    points = _with(album, points, [typed])
-    ballot_of(album.state, player, points)
-    spread = "; ".join(f"{album.song(song).title} = {n}" for song, n in points.items())
-    terminal.say(wrapped(spread or "empty", "Your ballot: "))
-    return points

@@ -200,6 +200,12 @@ def test_a_ballot_from_a_pipe_is_cast_only_if_it_is_faultless(cli, voting, tmp_p
     assert ballots(tmp_path) == {"Ana": (2, 0, 1)}
 
 
+def test_the_ballot_knows_the_words_of_every_other_prompt(cli, voting, tmp_path):
+    said = cli("album vote a --as Ana", typed="1=2\n1=1 2=2\nundo\n?\nshow\n3=1\n")
+    assert said.count("you have 9 points") == 2 and "as Ana sees it" in said
+    assert ballots(tmp_path) == {"Ana": (2, 0, 1)}
+
+
 def test_a_title_with_a_comma_is_one_song_in_a_ballot_and_a_track_list(cli, voting, tmp_path):
     cli("album vote a --as Ana", "yes, no=2, No=1, Song 3=2")
     assert ballots(tmp_path) == {"Ana": (2, 1, 2)}
