@@ -40,7 +40,7 @@ def main() -> int:
             album(folder, "begun", simulated=True),
             album(folder, "whole", simulated=True),
         )
-        headers = len(lines_of(new))
+        headers = len(lines_of(new)) + 1  # and the line that marks a game by bots
         # It keeps the whole album's deliveries, so it has more files to read than a real one.
         kept = "".join(lines_of(begun)[: headers + MOVES])
         (begun / "album.txt").write_text(kept, encoding="utf-8")
