@@ -1,5 +1,6 @@
 """`companion album simulate`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,6 +8,7 @@ import click
 from companion import terminal
 from companion.album import simulation
 from companion.album.board import tracklist_text
+from companion.album.folder import open_album
 from companion.cli.album_options import FOLDER
 from companion.wording import command, counted
 
@@ -14,10 +16,19 @@ from companion.wording import command, counted
 @click.command(epilog="Example: companion album simulate spare-album")
 @FOLDER
 def simulate(folder: Path) -> None:
-    """Let bots play a new ALBUM to its track list.
+    """Let bots play ALBUM to its track list.
 
-    It shows how the game goes, and undo takes it back. An album that the band has begun is refused.
+    It shows how the game goes, and undo takes it back. Try it on a spare album: in one that the
+    band has begun, it opens every secret and shows the dice to come.
     """
+    before = open_album(folder)
+    if before.history.trail and not before.setup.is_simulated:
+        terminal.warn(
+            "The band has begun this album. Bots will play on from here, which opens its secrets "
+            "and shows the dice to come."
+        )
+        if sys.stdin and sys.stdin.isatty():
+            click.confirm("Let them?", abort=True)
     album = simulation.simulate(folder)
     for notice in album.notices:
         terminal.warn(notice)

@@ -1,6 +1,7 @@
 """The real commands, as a band uses them."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -127,7 +128,6 @@ def test_deliver_again_drop_rename_and_amend(cli, begun, tmp_path):
         ("album song a 1 --chords Q", "Q"),
         ("album song a 1 --meter fast", "not a meter"),
         ("album song a 1 --key AM", "major or minor"),
-        ("album simulate a", "has begun"),
         ("album skip a", "Ben's turn"),
         ("album vote a 1=2", "after the polish"),
         ("album tracklist a", "every ballot"),
@@ -157,10 +157,38 @@ def test_simulate_plays_a_new_album_to_its_track_list_and_undo_takes_it_back(cli
     assert (album.notices, album.ledger.ballots, album.ledger.order) == ([], {}, ())
 
 
+def test_bots_play_on_from_a_bands_moves_and_undo_leaves_just_those(cli, begun, tmp_path):
+    record, before = (tmp_path / "a/album.txt").read_bytes(), shown(cli, "show a --json --as Ana")
+    assert "has begun" in cli("album simulate a")
+    assert (tmp_path / "a/album.txt").read_bytes().startswith(record)
+    assert shown(cli)["phase"] == "done"
+    cli("album undo a")
+    assert (tmp_path / "a/album.txt").read_bytes() == record
+    assert shown(cli, "show a --json --as Ana") == before
+    assert open_album(tmp_path / "a").notices == []
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="this system has no pseudo-terminals")
+def test_at_a_terminal_bots_ask_before_they_touch_a_bands_album(begun, tmp_path):
+    record = (tmp_path / "a/album.txt").read_bytes()
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"\n")
+    done = subprocess.run(
+        [sys.executable, "-m", "companion", "album", "simulate", "a"],
+        stdin=terminal, capture_output=True, text=True, check=False,
+    )  # fmt: skip
+    os.close(keyboard)
+    os.close(terminal)
+    assert (done.returncode, done.stdout.strip()) == (1, "Let them? [y/N]:")
+    assert (tmp_path / "a/album.txt").read_bytes() == record
+
+
 def test_simulate_spares_moves_that_a_sync_has_taken_away(cli, begun, tmp_path):
     record = tmp_path / "a/album.txt"
-    record.write_text(record.read_text().partition("\n\n")[0])
-    assert "has begun" in cli("album simulate a", status=1)
+    played = record.read_text()
+    record.write_text(played.partition("\n\n")[0])
+    cli("album simulate a")
+    assert played in [path.read_text() for path in (tmp_path / "a/kept").glob("*.txt")]
 
 
 def test_the_bots_ballots_do_not_reach_a_game_begun_on_another_machine(cli, tmp_path):
