@@ -53,7 +53,7 @@ def written_for(score: Score, horn: Horn) -> Score:
         if abs(pitch.name.alter) > 1:
             chord = chord_at(chords, note.start)
             pitch = chord.spell(pitch.midi, key) if chord else key.spell(pitch.midi)
-        return replace(note, pitch=pitch)
+        return note._replace(pitch=pitch)
 
     def advised(section: Section) -> Section:
         if not section.advice:

@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from generators.chords import ChordChange
 from generators.meter import EIGHTH, Meter
 from generators.pitch import Key, NoteName, Pitch
 
 
-@dataclass(frozen=True, order=True, slots=True)
-class Note:
+class Note(NamedTuple):
     start: int
     length: int
     pitch: Pitch

@@ -83,6 +83,6 @@ def _draw(game: Maids, number: int, measure: int | None, score: Score) -> None:
     size, rows = score.bars[0].ticks(), claim_rows(table, number)
     for count, cards in enumerate(bars[measure - 1 : measure] if measure else bars):
         start = notes[0].start + count * size
-        own = [replace(n, start=n.start - start) for n in notes if start <= n.start < start + size]
+        own = [n.later(-start) for n in notes if start <= n.start < start + size]
         rows += [Text(), *on_a_staff(own, cards, score.bars[0].beats)]
     terminal.show(tidy(rows))

@@ -1,7 +1,6 @@
 """The bass player: the chord's bass note at each change, with the kick, leading to the next."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise, product
 
 from generators.band.passage import Passage, Span, hits_in
@@ -45,7 +44,7 @@ def root(chord: Chord) -> int:
 def on_the_instrument(note: Note) -> Note:
     """Moved by an octave if another key has taken it off the neck."""
     octaves = (note.pitch.midi < LOWEST) - (note.pitch.midi > HIGHEST)
-    return replace(note, pitch=Pitch(note.pitch.midi + 12 * octaves, note.pitch.name))
+    return note._replace(pitch=Pitch(note.pitch.midi + 12 * octaves, note.pitch.name))
 
 
 def locked(hits: Sequence[Hit], kicks: Sequence[Hit]) -> list[Hit]:

@@ -1,7 +1,7 @@
 """Two-bar phrases that ask and answer, joined into the melody of a section."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from generators.lead.motif import Motif, spun_out
@@ -92,4 +92,4 @@ def _shape(phrase: Sequence[Note], setting: Setting) -> Motif:
 
 def _with_touch(note: Note) -> Note:
     accent = _ON_THE_BEAT * (note.start % QUARTER == 0) + _HELD * (note.length >= QUARTER)
-    return replace(note, velocity=_VELOCITY + accent)
+    return note._replace(velocity=_VELOCITY + accent)

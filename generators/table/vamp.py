@@ -106,7 +106,7 @@ def _call(phrase: Phrase) -> list[Note]:
     if len(phrase.measures) < CALL_BARS:
         steps = (WHITE_KEYS.step_of(note.pitch.midi) - 1 for note in notes)
         pitches = [WHITE_KEYS.spell(WHITE_KEYS.midi_at(step)) for step in steps]
-        lower = [replace(note, pitch=pitch) for note, pitch in zip(notes, pitches, strict=True)]
+        lower = [note._replace(pitch=pitch) for note, pitch in zip(notes, pitches, strict=True)]
         notes += later(lower, meter.ticks())
     return notes
 

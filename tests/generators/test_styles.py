@@ -150,9 +150,7 @@ def test_in_audio_the_melody_is_three_decibels_above_the_comping(tmp_path, style
         parts = tuple(
             replace(
                 p,
-                notes=tuple(
-                    replace(n, start=n.start - start) for n in within(score, chorus, p.notes)
-                ),
+                notes=tuple(n.later(-start) for n in within(score, chorus, p.notes)),
             )
             for p in score.parts
             if p.role in roles
