@@ -154,6 +154,10 @@ class Chord:
         """The key's scale, bent to this chord: over E7 in C major, G becomes G#."""
         foreign = [name for name in self.tones if name.pitch_class not in key.pitch_classes]
         bent = {name.letter: name for name in foreign}
+        for name in foreign:  # over Fm, Ab takes B down to Bb with it, or the step is too wide
+            above = name.transposed(9)
+            if above in key.scale and above not in self.tones:
+                bent.setdefault(above.letter, above.transposed(-7))
         return tuple(bent.get(name.letter, name) for name in key.scale)
 
     def is_chromatic(self, key: Key) -> bool:

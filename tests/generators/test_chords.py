@@ -64,3 +64,11 @@ def test_the_chord_in_force():
 def test_what_is_no_chord(text, way_out):
     with pytest.raises(CompanionError, match=way_out):
         Chord.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("chord", "scale"),
+    [("Am", "C D E F G A B"), ("E7", "C D E F G# A B"), ("Fm", "C D E F G Ab Bb")],
+)
+def test_the_keys_scale_bends_to_a_chord(chord, scale):
+    assert " ".join(map(str, Chord.parse(chord).scale(Key.parse("C")))) == scale
