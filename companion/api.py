@@ -116,8 +116,8 @@ def overdub(
     melody_track: str | None = None,
 ) -> str:
     """Add a part to a MIDI demo as `companion overdub` does, and return what it did, in words."""
-    from companion.overdubs import Order, write_overdub
-    from companion.overdubs_flags import parse_effects
+    from companion.overdubs.flags import parse_effects
+    from companion.overdubs.order import Order, write_overdub
     from generators.chart import parse_chart
     from generators.directive import Directive, Do, Instrument
     from generators.pitch import Key

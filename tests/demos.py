@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from companion.overdubs import Order, listen_to
+from companion.overdubs.order import Order, listen_to
 from generators.directive import Directive, Do, Effect, Instrument
 from generators.messages import DRUM_CHANNEL, program
 from generators.meter import Meter

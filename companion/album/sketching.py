@@ -11,8 +11,8 @@ from companion.album.sketch_files import last_part
 from companion.album.songs import MIDI_SUFFIXES
 from companion.album.state import DEMO, Card
 from companion.album.tracks import audible_tracks
-from companion.overdubs import Order
-from companion.overdubs_stack import Stack, with_label
+from companion.overdubs.order import Order
+from companion.overdubs.stack import Stack, with_label
 from generators.directive import Instrument
 from generators.errors import CompanionError
 from generators.overdub.part import Overdub

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from companion.cli.parsed_option import parsed_option
-from companion.overdubs_flags import parse_bars, parse_effects, parse_start
+from companion.overdubs.flags import parse_bars, parse_effects, parse_start
 from companion.song_flags import parse_tempo
 from generators.directive import Do, Instrument
 from generators.meter import Meter

@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
-from companion.overdubs import listen_to, part_only, with_demo
-from companion.overdubs_flags import Bars, lead_sheet, parse_bars, parse_start
+from companion.overdubs.flags import Bars, lead_sheet, parse_bars, parse_start
+from companion.overdubs.order import listen_to, part_only, with_demo
 from generators.chart import parse_chart
 from generators.directive import Do, Instrument
 from generators.errors import CompanionError

@@ -20,9 +20,9 @@ from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.outputs import file_name
-from companion.overdubs import Order, listen_to, part_only
-from companion.overdubs_flags import Bars, lead_sheet
-from companion.overdubs_stack import Stack
+from companion.overdubs.flags import Bars, lead_sheet
+from companion.overdubs.order import Order, listen_to, part_only
+from companion.overdubs.stack import Stack
 from companion.song_flags import parse_tempo
 from companion.terminal import say, warn
 from generators.chart import Chart, chart_text, parse_chart
@@ -100,7 +100,7 @@ def sketch(
     for line in lines:
         say(printable(line))
     if play:
-        from companion.playback import play_song
+        from companion.playback.listening import play_song
 
         performance = replace(done.stack.file.performance, title=song.title)
         play_song(performance, Path(f"{file_name(f'{song.title} {card.id}')}.wav"))

@@ -6,12 +6,8 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
-from companion.overdubs import Order, check_files, part_only, write_overdub
-from companion.overdubs_flags import (
-    Bars,
-    lead_sheet,
-    melody_file,
-)
+from companion.overdubs.flags import Bars, lead_sheet, melody_file
+from companion.overdubs.order import Order, check_files, part_only, write_overdub
 from companion.song_flags import length_text
 from companion.terminal import say, warn
 from generators.chart import Chart

@@ -3,8 +3,8 @@ from statistics import median
 
 import pytest
 
-from companion.overdubs import listen_to
-from companion.overdubs_flags import Bars
+from companion.overdubs.flags import Bars
+from companion.overdubs.order import listen_to
 from generators.errors import CompanionError
 from generators.messages import Controller
 from generators.overdub.channels import Channels

@@ -5,7 +5,7 @@ from statistics import median
 
 import pytest
 
-from companion.overdubs import listen_to
+from companion.overdubs.order import listen_to
 from generators.chart import parse_chart
 from generators.meter import Meter
 from generators.performance import PlayedNote, Track

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from companion.overdubs import listen_to
+from companion.overdubs.order import listen_to
 from generators import messages
 from generators.chords import Chord, Quality
 from generators.overdub.fretboard import shapes

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.outputs import check_outputs
-from companion.overdubs_flags import Bars
+from companion.overdubs.flags import Bars
 from generators.chart import Chart
 from generators.directive import Directive, Instrument
 from generators.errors import CompanionError

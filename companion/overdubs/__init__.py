@@ -1,0 +1,1 @@
+"""Overdubs: what is asked for, how it is typed, and how the parts stack on a demo."""
