@@ -4,8 +4,8 @@ from companion.jam.form import Form
 from companion.jam.instrument import Instrument
 from companion.jam.session import Plan, set_up
 from companion.jam.takes import Take
-from companion.settings import Inside, Wiring
-from companion.studio import Line, Studio
+from companion.playback.studio import Line, Studio
+from companion.playback.wiring import Inside, Wiring
 from generators.chords import Chord, ChordChange
 from generators.performance import Marker
 from generators.pitch import Key

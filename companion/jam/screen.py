@@ -10,7 +10,7 @@ from typing import TextIO
 
 from companion.jam.keyboard import is_in_front, open_keyboard
 from companion.jam.spans import Row, ansi
-from companion.printer import Printer
+from companion.playback.printer import Printer
 
 _ENTER = "\x1b[?1049h\x1b[?25l"  # the other screen, and no cursor
 _LEAVE = "\x1b[0m\x1b[?25h\x1b[?1049l"

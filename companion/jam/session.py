@@ -9,8 +9,6 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from companion import playback
-from companion.interrupts import Aside, signals_posted_to
 from companion.jam.instrument import Instrument
 from companion.jam.jam import Jam
 from companion.jam.screen import Screen, can_draw
@@ -18,8 +16,10 @@ from companion.jam.stand import Stand
 from companion.jam.steering import Practice, Steering
 from companion.jam.takes import Take
 from companion.jam.tape import Tape
-from companion.status_line import StatusLine
-from companion.studio import Studio
+from companion.playback.interrupts import Aside, signals_posted_to
+from companion.playback.opening import announcement, remember, wait_for_listener
+from companion.playback.status_line import StatusLine
+from companion.playback.studio import Studio
 from companion.terminal import say
 from generators.errors import CompanionError
 from generators.typed_text import printable
@@ -75,7 +75,7 @@ def run(jam: Jam, studio: Studio, plan: Plan, before_playing: Callable[[], None]
     """`before_playing` is called once everything has opened, so that a mistake changes no file."""
     transport = jam.transport
     with ExitStack() as ports:
-        greeting = playback.announcement(transport, studio)
+        greeting = announcement(transport, studio)
         if plan.input:
             source = ports.enter_context(closing(PortInput(plan.input)))
             jam.instrument = _instrument(source, jam, studio)
@@ -87,9 +87,9 @@ def run(jam: Jam, studio: Studio, plan: Plan, before_playing: Callable[[], None]
             if jam.tape.earlier:
                 say(printable(f"The earlier {plan.record} is now {jam.tape.earlier}."))
         before_playing()
-        playback.remember(studio)
+        remember(studio)
         if not transport.loop:
-            playback.wait_for_listener(studio)
+            wait_for_listener(studio)
         display = _Display(jam, plan.practice)
         # All else is inside the signals' block: the note-offs and the take have to get out.
         with signals_posted_to(transport, display.aside) as stops, ExitStack() as packing:

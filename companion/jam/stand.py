@@ -10,7 +10,7 @@ from companion.jam.jam import MUTE_KEYS, Jam
 from companion.jam.outlook import Harmony, Outlook, Stop
 from companion.jam.spans import Ink, Row, Span, fitted, flowed, spread
 from companion.jam.steering import Practice
-from companion.status_line import minutes
+from companion.playback.status_line import minutes
 from generators.chords import NO_CHORD
 from generators.typed_text import printable
 from midi_out.transposing import moved_key

@@ -6,9 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from companion import playback
-from companion.cables import OTHER_SOURCES
-from companion.destination import Request, open_studio
 from companion.jam import session
 from companion.jam.form import WHOLE_SONG
 from companion.jam.session import Plan
@@ -16,6 +13,9 @@ from companion.jam.steering import Practice
 from companion.jam.takes import Take
 from companion.jam.tape import check_tape
 from companion.outputs import file_name
+from companion.playback.cables import OTHER_SOURCES
+from companion.playback.destination import Request, open_studio
+from companion.playback.wav_fallback import write_instead
 from companion.song_flags import SongFlags
 from companion.sources import Source
 from companion.terminal import say, warn
@@ -74,7 +74,7 @@ def grant(wishes: Wishes, path: Path, flags: SongFlags, request: Request) -> Non
         keep()
         name = (file_name(path.stem) or "song") + ("-hook" if wishes.hook else "")
         song = source.hook_performance() if wishes.hook else source.performance()
-        playback.write_instead(_without(song, plan), studio, Path(f"{name}.wav"), request.soundfont)
+        write_instead(_without(song, plan), studio, Path(f"{name}.wav"), request.soundfont)
 
 
 def planned(wishes: Wishes, take: Take) -> Plan:

@@ -27,7 +27,7 @@ def is_asked_for(words: list[str]) -> bool:
 
 def hear(game: Maids, words: list[str]) -> None:
     """`listen`, `slow 3`, `slow loop #3.2`, `listen Ana` or `listen all`."""
-    from companion.playback import listen
+    from companion.playback.listening import listen
     from companion.sources import Source
 
     words = [_SYNONYMS.get(word, word) for word in words]

@@ -101,7 +101,7 @@ class NotebookTurn:
     def _listen(self) -> None:
         if not self.game.sheet.lines:
             raise CompanionError("The hook has no note yet. Write one, then listen.")
-        from companion.playback import listen
+        from companion.playback.listening import listen
         from companion.sources import Source
 
         listen(Source.of(self.record).hook_performance())

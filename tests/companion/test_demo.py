@@ -2,8 +2,8 @@ import json
 
 from click.testing import CliRunner
 
-from companion import playback
 from companion.cli import companion
+from companion.playback import listening
 from midi_out.read import read_midi
 
 
@@ -17,7 +17,7 @@ def test_the_demo_writes_a_finished_game_and_its_song(run, tmp_path):
 
 def test_the_demo_replaces_nothing_and_plays_what_it_wrote(tmp_path, monkeypatch):
     played = []
-    monkeypatch.setattr(playback, "play_song", lambda *arguments: played.append(arguments))
+    monkeypatch.setattr(listening, "play_song", lambda *arguments: played.append(arguments))
     mine = [tmp_path / "demo.txt", tmp_path / "demo-2.mid"]
     for path in mine:
         path.write_text("mine")

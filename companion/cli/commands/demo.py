@@ -31,7 +31,7 @@ from midi_out.files import replacing
 def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     """Watch a bot play a game, and hear its song."""
     from companion.exporting import Export
-    from companion.playback import play_song
+    from companion.playback.listening import play_song
 
     seed = new_seed() if seed is None else seed
     path = _free_name(folder)

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from companion.cables import parse_cable, part_words
 from companion.cli.song_options import song_options
-from companion.destination import Request
-from companion.settings import Cable, Wiring
+from companion.playback.cables import parse_cable, part_words
+from companion.playback.destination import Request
+from companion.playback.wiring import Cable, Wiring
 from companion.song_flags import SongFlags
 from generators.errors import CompanionError
 from generators.messages import CHANNELS

@@ -5,10 +5,11 @@ from contextlib import closing
 
 import click
 
-from companion import settings
-from companion.destination import usual_ports
-from companion.interrupts import signals_posted_to
-from companion.port_list import port_list, usual_output
+from companion.playback import remembered
+from companion.playback.destination import usual_ports
+from companion.playback.interrupts import signals_posted_to
+from companion.playback.port_list import port_list, usual_output
+from companion.playback.wiring import Wiring
 from companion.terminal import say
 from generators.messages import CHANNELS
 from generators.meter import HALF, QUARTER, Meter
@@ -43,18 +44,18 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
     found = survey()
     tested = None if test is None else find_port(test, found.ports)
     if forget:
-        settings.remember_port(None)
-        settings.remember_cables(())
+        remembered.remember_port(None)
+        remembered.remember_cables(())
         say("No port or route is remembered now.")
     if tested:
         _send_test_note(tested, channel or 1)
         return
-    usual = usual_ports(found.ports, settings.Wiring(), lambda _: None)
+    usual = usual_ports(found.ports, Wiring(), lambda _: None)
     first = usual[0][0] if usual else None
     lines = [
         *port_list(found, survey(inputs=True), sys.platform),
         "",
-        *usual_output(found, settings.last_port(), first, settings.last_cables()),
+        *usual_output(found, remembered.last_port(), first, remembered.last_cables()),
     ]
     say("\n".join(lines))
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from companion import playback
 from companion.maids.turn import MaidsTurn
+from companion.playback import listening
 from companion.records import Record
 from tests.companion.maids.tables import real
 
@@ -127,7 +127,7 @@ def test_the_widest_game_fits_80_columns_of_plain_ascii(run, game):
 def heard(monkeypatch):
     """What the words at the prompt send to be played."""
     sent = []
-    monkeypatch.setattr(playback, "listen", lambda music, loop: sent.append((music, loop)))
+    monkeypatch.setattr(listening, "listen", lambda music, loop: sent.append((music, loop)))
 
     def heard(words):
         game = real("Ana 5/4 hA qB rh", "Ben chord qC qE qG", "Ana bar hC hD qE")

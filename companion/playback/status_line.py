@@ -10,7 +10,7 @@ from typing import TextIO
 
 from rich.cells import cell_len, set_cell_size
 
-from companion.printer import Printer
+from companion.playback.printer import Printer
 from generators.chords import NO_CHORD, chord_at
 from generators.performance import Performance
 from generators.typed_text import printable

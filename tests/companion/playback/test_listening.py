@@ -7,8 +7,8 @@ import wave
 import pytest
 from click.testing import CliRunner
 
-from companion import destination, playback
 from companion.cli import companion
+from companion.playback import destination, listening
 from midi_out.output import NoAudioDeviceError
 from midi_out.ports.devices import Survey
 from midi_out.write import midi_bytes
@@ -33,7 +33,7 @@ def no_audio(monkeypatch):
 @pytest.fixture
 def synth(monkeypatch):
     output = FakeOutput(FakeClock())
-    monkeypatch.setattr(playback, "SystemClock", lambda: output.clock)
+    monkeypatch.setattr(listening, "SystemClock", lambda: output.clock)
     monkeypatch.setattr("midi_out.synth.live.open_synth", lambda _: output)
     return output
 
@@ -61,7 +61,7 @@ def test_the_wav_file_replaces_only_an_untouched_one_of_its_own(no_audio, tmp_pa
 
 
 def test_listening_with_no_device_says_so_and_writes_nothing(no_audio, tmp_path, capsys):
-    playback.listen(band())
+    listening.listen(band())
     assert "no audio device" in capsys.readouterr().out
     assert not list(tmp_path.glob("*.wav"))
 
@@ -69,7 +69,7 @@ def test_listening_with_no_device_says_so_and_writes_nothing(no_audio, tmp_path,
 def test_ctrl_c_stops_the_listening_and_gives_the_key_back_to_the_game(synth, capsys):
     before = signal.getsignal(signal.SIGINT)
     synth.clock.at.append((1, lambda: signal.raise_signal(signal.SIGINT)))
-    playback.listen(band(length=9600))
+    listening.listen(band(length=9600))
     said = capsys.readouterr().out.splitlines()
     assert (said[0], said[-1]) == ('Playing "Song" on the fake port. Ctrl-C stops.', "Stopped.")
     assert synth.notes[-1] == (pytest.approx(1, abs=0.03), "892a40")
@@ -92,7 +92,7 @@ def test_a_midi_file_can_be_played_at_another_tempo_without_a_part(synth, monkey
 
 def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
     synth.present = False
-    playback.listen(band())
+    listening.listen(band())
     assert "was lost" in capsys.readouterr().out
 
 

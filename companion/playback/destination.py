@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from companion import settings
-from companion.cables import REST, cable_text
-from companion.settings import Cable, Inside, LastPort, Wiring
-from companion.studio import Line, Studio
+from companion.playback import remembered
+from companion.playback.cables import REST, cable_text
+from companion.playback.studio import Line, Studio
+from companion.playback.wiring import Cable, Inside, LastPort, Wiring
 from generators.errors import CompanionError
 from midi_out.output import NoAudioDeviceError, Output
 from midi_out.plug import Plug
@@ -58,7 +58,7 @@ def open_studio(request: Request, say: Say) -> Studio:
 def usual_ports(ports: Sequence[Port], asked: Wiring, say: Say) -> list[tuple[Port, Wiring, str]]:
     """The ports to try when none is named, best first, each with its wiring and the reason."""
     usual = []
-    if last := settings.last_port():
+    if last := remembered.last_port():
         if port := find_again(last.port, ports):
             usual.append((port, _over(last.wiring, asked), "the port you last named"))
         else:
@@ -138,7 +138,7 @@ class _Opener:
     def _remembered(self) -> list[Cable]:
         self._why = "the routes you last gave"
         here = []
-        for cable in settings.last_cables():
+        for cable in remembered.last_cables():
             target = cable.target
             if found := find_again(target, self._ports) if isinstance(target, Port) else target:
                 with suppress(CompanionError):
@@ -174,17 +174,17 @@ def _remember(request: Request, cables: Sequence[Cable]) -> None:
     """Routes, or a port named alone, replace whatever was named before."""
     if request.cables:
         programs = request.wiring.programs
-        settings.remember_cables(
+        remembered.remember_cables(
             [replace(c, wiring=_over(Wiring(programs=programs), c.wiring)) for c in cables]
         )
     elif request.port is not None and isinstance(port := cables[0].target, Port):
-        settings.remember_port(LastPort(port, request.wiring))
-        settings.remember_cables(())
+        remembered.remember_port(LastPort(port, request.wiring))
+        remembered.remember_cables(())
 
 
-def _over(remembered: Wiring, asked: Wiring) -> Wiring:
+def _over(earlier: Wiring, asked: Wiring) -> Wiring:
     return Wiring(
-        parts=asked.parts or remembered.parts,
-        channel=asked.channel or remembered.channel,
-        programs=remembered.programs if asked.programs is None else asked.programs,
+        parts=asked.parts or earlier.parts,
+        channel=asked.channel or earlier.channel,
+        programs=earlier.programs if asked.programs is None else asked.programs,
     )

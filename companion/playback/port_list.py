@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from companion.cables import cable_text
-from companion.settings import Cable, LastPort
+from companion.playback.cables import cable_text
+from companion.playback.wiring import Cable, LastPort
 from generators.typed_text import printable
 from midi_out.ports.devices import Survey
 from midi_out.ports.names import Port, find_again

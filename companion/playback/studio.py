@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from companion.cables import CLOCK, INPUT, OTHER_SOURCES, REST
-from companion.settings import Inside, Wiring
+from companion.playback.cables import CLOCK, INPUT, OTHER_SOURCES, REST
+from companion.playback.wiring import Inside, Wiring
 from generators.messages import DRUM_CHANNEL
 from midi_out.desk import COUNT_IN
 from midi_out.parts import Part, melody_parts, part_names, parts_called

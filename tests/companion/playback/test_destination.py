@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 from companion import settings
-from companion.destination import usual_ports
-from companion.settings import Inside, LastPort, Wiring
-from companion.studio import Line, Studio
+from companion.playback import remembered
+from companion.playback.destination import usual_ports
+from companion.playback.studio import Line, Studio
+from companion.playback.wiring import Inside, LastPort, Wiring
 from generators.errors import CompanionError
 from midi_out.desk import as_heard
 from midi_out.parts import find_parts, parts_of
@@ -63,7 +64,7 @@ def test_parts_are_found_by_name_part_of_a_name_or_as_the_comping():
 
 
 def test_a_flag_changes_only_its_own_part_of_the_remembered_wiring():
-    settings.remember_port(MONO)
+    remembered.remember_port(MONO)
     [(port, wiring, _)] = usual_ports([MONO.port], Wiring(parts=("hook",)), print)
     assert (port, wiring) == (MONO.port, Wiring(("hook",), 5))
 
@@ -71,7 +72,7 @@ def test_a_flag_changes_only_its_own_part_of_the_remembered_wiring():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_settings_of_format_1_are_read(encoding):
     settings.settings_path().write_text(FORMAT_1, encoding)
-    assert settings.last_port() == MONO
+    assert remembered.last_port() == MONO
 
 
 @pytest.mark.parametrize(
@@ -81,15 +82,15 @@ def test_settings_of_format_1_are_read(encoding):
 )
 def test_damaged_settings_count_as_none(text):
     settings.settings_path().write_text(text)
-    assert settings.last_port() is None
-    assert not settings.is_own_wav(Path(__file__))
-    settings.remember_port(MONO)
-    assert settings.last_port() == MONO
+    assert remembered.last_port() is None
+    assert not remembered.is_own_wav(Path(__file__))
+    remembered.remember_port(MONO)
+    assert remembered.last_port() == MONO
 
 
 def test_settings_of_a_newer_format_are_left_alone():
     newer = FORMAT_1.replace('"format": 1', '"format": 2')
     settings.settings_path().write_text(newer)
     with pytest.raises(CompanionError, match="newer version"):
-        settings.remember_port(MONO)
+        remembered.remember_port(MONO)
     assert settings.settings_path().read_text() == newer

@@ -2,10 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from companion import destination, settings
-from companion.cables import cable_text, parse_cable
-from companion.destination import Request, open_studio
-from companion.settings import Cable, Inside, Wiring
+from companion import settings
+from companion.playback import destination, remembered
+from companion.playback.cables import cable_text, parse_cable
+from companion.playback.destination import Request, open_studio
+from companion.playback.wiring import Cable, Inside, Wiring
 from generators.errors import CompanionError
 from midi_out.parts import parts_of
 from midi_out.ports.devices import Survey
@@ -102,10 +103,10 @@ def test_naming_an_output_passes_the_routes_over_and_naming_a_port_replaces_them
 def test_routes_of_format_1_are_read_and_damaged_ones_count_as_none():
     settings.settings_path().write_text(FORMAT_1)
     hook, rest = Cable(MONO, Wiring(("hook",), 2), 7.5), Cable(Inside.SYNTH, Wiring(("rest",)))
-    assert settings.last_cables() == (hook, rest)
+    assert remembered.last_cables() == (hook, rest)
     for damage in ("NaN", "1e9", '"x"'):
         settings.settings_path().write_text(FORMAT_1.replace("7.5", damage))
-        assert settings.last_cables() == ()
+        assert remembered.last_cables() == ()
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from companion.settings import MOST_LATENCY, Cable, Inside, Wiring
+from companion.playback.wiring import MOST_LATENCY, Cable, Inside, Wiring
 from companion.song_flags import parse_switch
 from generators.errors import CompanionError
 from generators.messages import CHANNELS

@@ -4,7 +4,7 @@ import threading
 import pytest
 from rich.cells import cell_len
 
-from companion.status_line import Place, StatusLine, status
+from companion.playback.status_line import Place, StatusLine, status
 from generators.chords import Chord, ChordChange
 from generators.performance import Marker
 from tests.playing import set_up, song, track
