@@ -10,6 +10,7 @@ from generators.score import Role
 
 _ROLES = {role.value: role for role in Role}
 """A file has only its tracks' names to go by."""
+_MELODY = "melody"
 
 
 class Part(NamedTuple):
@@ -73,6 +74,8 @@ def _called(parts: Sequence[Part], typed: str) -> list[str]:
     wanted, names = typed.strip().casefold(), part_names(parts)
     if exact := [name for name in names if name.strip().casefold() == wanted]:
         return exact
+    if wanted == _MELODY and (melody := melody_parts(parts)):
+        return melody
     roles = {part.name: Role.DRUMS if part.is_drums else part.role for part in parts}
     in_role = [name for name in names if roles[name].value == wanted]
     return in_role or [name for name in names if wanted and wanted in name.casefold()]

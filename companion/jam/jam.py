@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
@@ -24,6 +25,8 @@ TEMPO_STEP = 4
 """Beats a minute: the step of a metronome's scale in its middle range."""
 MUTE_KEYS = "1234567890"
 _NEWS_SECONDS = 6
+_MOST_WAITING = 3
+"""Keys that wait for the band to finish a take. More than this is a key held down."""
 
 
 class Jam:
@@ -45,6 +48,7 @@ class Jam:
         self._now = now
         self._news, self._news_until = "", 0.0
         self._errand: Errand | None = None
+        self._waiting: deque[Callable[[], None]] = deque(maxlen=_MOST_WAITING)
         transport.on_loss, transport.on_bar = self._lose_output, self._begin_bar
         self._keys: dict[str, Callable[[], None]] = {
             " ": self._pause_or_play,
@@ -57,9 +61,9 @@ class Jam:
             "d": partial(steering.transpose, -1),
             **{key: partial(self._mute, index) for index, key in enumerate(MUTE_KEYS)},
             "\t": self._show_more_parts,
-            "t": partial(self._compose, 1),
-            "b": partial(self._compose, -1),
-            "k": self._keep,
+            "t": partial(self._in_turn, partial(self._compose, 1)),
+            "b": partial(self._in_turn, partial(self._compose, -1)),
+            "k": partial(self._in_turn, self._keep),
             "q": transport.stop,
         }
 
@@ -94,7 +98,7 @@ class Jam:
     def finish(self) -> None:
         if self.instrument:
             self.instrument.let_go()
-        if self._errand and isinstance(self._errand.job, Keep):
+        while self._errand and (isinstance(self._errand.job, Keep) or self._keep in self._waiting):
             self._collect(self._errand)
 
     def _pause_or_play(self) -> None:
@@ -110,10 +114,14 @@ class Jam:
         following = self.first_mutable + len(MUTE_KEYS)
         self.first_mutable = following if following < len(self.steering.parts) else 0
 
+    def _in_turn(self, *acts: Callable[[], None]) -> None:
+        """One errand at a time, in the order of the keys."""
+        self._waiting.extend(acts)
+        while self._waiting and self._errand is None:
+            self._waiting.popleft()()
+
     def _compose(self, step: int) -> None:
         """While one section is looped, only that section changes."""
-        if self._errand:
-            return
         if (recipe := self.steering.newest.recipe) is None:
             self.tell("A MIDI file has only this take. Play the game's record for others.")
             return
@@ -126,10 +134,11 @@ class Jam:
             self.tell("This is the first take.")
 
     def _keep(self) -> None:
-        take, wanted = self.steering.take, self.transport.wanted
+        """The take last announced, which may still be waiting for its bar line."""
+        take, wanted = self.steering.newest, self.transport.wanted
         if take.recipe is None:
             self.tell("A MIDI file stays as it is. To keep what you hear, use --record.")
-        elif self._errand is None:
+        else:
             key = take.cues.song.key
             # A hook on the staff's own lines does not follow its key, so it would change.
             is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
@@ -149,6 +158,7 @@ class Jam:
             self.tell(outcome)
             if isinstance(errand.job, Keep):
                 self.kept = self._news
+        self._in_turn()
 
     def _begin_bar(self, transport: Transport) -> None:
         form = self.steering.form

@@ -21,6 +21,7 @@ from companion.playback.opening import announcement, remember, wait_for_listener
 from companion.playback.status_line import StatusLine
 from companion.playback.studio import Studio
 from companion.terminal import say
+from companion.wording import counted
 from generators.errors import CompanionError
 from generators.typed_text import printable
 from midi_out.desk import Desk
@@ -47,6 +48,8 @@ class Plan:
     clock: bool = False
     input: Port | None = None
     record: Path | None = None
+    at_once: bool = False
+    """Whether to start without waiting for a virtual port's listener."""
 
 
 def set_up(take: Take, studio: Studio, plan: Plan, clock: Clock) -> Jam:
@@ -88,7 +91,7 @@ def run(jam: Jam, studio: Studio, plan: Plan, before_playing: Callable[[], None]
                 say(printable(f"The earlier {plan.record} is now {jam.tape.earlier}."))
         before_playing()
         remember(studio)
-        if not transport.loop:
+        if not plan.at_once:
             wait_for_listener(studio)
         display = _Display(jam, plan.practice)
         # All else is inside the signals' block: the note-offs and the take have to get out.
@@ -180,7 +183,7 @@ def _save(jam: Jam, instrument: Instrument | None) -> None:
     if jam.tape:
         jam.tape.close()
         notes = instrument.notes_recorded if instrument else None
-        yours = "" if notes is None else f", with {notes} note{'s' * (notes != 1)} of yours"
+        yours = "" if notes is None else f", with {counted(notes, 'note')} of yours"
         _last_word(f"Recorded {jam.tape.path}{yours}.")
     if jam.kept:
         _last_word(jam.kept)

@@ -6,7 +6,6 @@ thread waits for it in steps of 16 ms.
 
 from __future__ import annotations
 
-import os
 import pickle
 import subprocess
 import sys
@@ -14,7 +13,6 @@ import threading
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from companion.jam.form import Form
 from companion.records import Record
@@ -24,6 +22,7 @@ from generators.errors import CompanionError
 from generators.options import SongOptions
 from generators.performance import Performance
 from generators.pitch import Key
+from midi_out.child_process import own_import_path, own_python, start_apart
 from midi_out.cues import CueList
 
 _MOST_EVENTS_HEARD = 60_000
@@ -131,18 +130,10 @@ class Errand:
         return outcome
 
     def _run(self) -> None:
-        paths = os.pathsep.join(filter(None, [*sys.path, str(Path(__file__).parents[2])]))
-        reply = b""
+        command, reply = own_python("-c", f"from {__name__} import serve; serve()"), b""
         try:
-            # In a group of its own, Ctrl-C does not cut a `Keep` short.
-            reply = subprocess.run(
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-                input=pickle.dumps(self.job),
-                capture_output=True,
-                env=os.environ | {"PYTHONPATH": paths},
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            ).stdout
+            with start_apart(command, own_import_path(), stderr=subprocess.DEVNULL) as process:
+                reply, _ = process.communicate(pickle.dumps(self.job))
         finally:
             self._reply.set_result(reply)
 

@@ -13,7 +13,7 @@ from companion.jam.steering import Practice
 from companion.jam.takes import Take
 from companion.jam.tape import check_tape
 from companion.outputs import file_name
-from companion.playback.cables import OTHER_SOURCES
+from companion.playback.cables import check_parts
 from companion.playback.destination import Request, open_studio
 from companion.playback.wav_fallback import write_instead
 from companion.song_flags import SongFlags
@@ -51,8 +51,8 @@ def grant(wishes: Wishes, path: Path, flags: SongFlags, request: Request) -> Non
     arranging = replace(flags, keep=False, tempo=None if tempo else flags.tempo)
     source = Source.open(path, arranging)
     take = Take.of(source, arranging, wishes.hook)
-    routed = [w for cable in request.cables for w in cable.wiring.parts if w not in OTHER_SOURCES]
-    find_among(take.cues.parts, [*request.wiring.parts, *routed])
+    find_among(take.cues.parts, request.wiring.parts)
+    check_parts(request.cables, take.cues.parts)
     plan = replace(planned(wishes, take), tempo=tempo)
     if plan.record:
         check_tape(plan.record, source.inputs)
@@ -100,6 +100,7 @@ def planned(wishes: Wishes, take: Take) -> Plan:
         clock=wishes.clock,
         input=controller,
         record=wishes.record,
+        at_once=wishes.hook and not wishes.clock,
     )
 
 

@@ -9,14 +9,14 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from companion.playback import remembered
-from companion.playback.cables import REST, cable_text
+from companion.playback.cables import REST, cable_text, with_port_found
 from companion.playback.studio import Line, Studio
 from companion.playback.wiring import Cable, Inside, LastPort, Wiring
 from generators.errors import CompanionError
 from midi_out.output import NoAudioDeviceError, Output
 from midi_out.plug import Plug
 from midi_out.ports import devices
-from midi_out.ports.names import Port, evident_synth, find_again, find_port
+from midi_out.ports.names import Port, evident_synth, find_again
 
 Say = Callable[[str], None]
 
@@ -95,10 +95,7 @@ class _Opener:
             asked.append(Cable(request.target, replace(request.wiring, parts=(REST,))))
         if not asked:
             return self._remembered()
-        return [
-            replace(c, target=find_port(c.target, self._ports)) if isinstance(c.target, str) else c
-            for c in asked
-        ]
+        return [with_port_found(cable, lambda: self._ports) for cable in asked]
 
     def line(self, cable: Cable) -> Line:
         target, wiring, asked = cable.target, cable.wiring, self._request.wiring

@@ -35,12 +35,12 @@ _INSTALL = {
 def open_live(soundfont: Path) -> Output | None:
     """None if no audio driver works."""
     program, *options = _command(soundfont, LIVE_GAIN)
-    environment = {**os.environ, "JACK_NO_START_SERVER": "1"}
+    variables = {"JACK_NO_START_SERVER": "1"}
     farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\n" % RING_OUT_MILLISECONDS
     for driver in _DRIVERS:
         command = [program, "-a", driver, "-j", "-z", "256", "-c", "4", *options]
         name = f"FluidSynth with {soundfont.name}"
-        synth = SynthProcess(name, command, environment, shell_line, farewell)
+        synth = SynthProcess(name, command, variables, shell_line, farewell)
         started = synth.started(f"echo {READY}\n".encode())
         if _failed_to_load(synth.said):
             synth.abandon()

@@ -4,13 +4,12 @@ Sound is made in a process of its own (`player`). In this one, a terminal displa
 interpreter's lock for longer than the sound card can wait.
 """
 
-import os
 import struct
-import sys
 import time
 from pathlib import Path
 
 from generators.errors import CompanionError
+from midi_out.child_process import own_import_path, own_python
 from midi_out.output import NoAudioDeviceError, Output
 from midi_out.synth import fluid
 from midi_out.synth.process import SynthProcess
@@ -31,14 +30,9 @@ def open_synth(soundfont: Path | None = None) -> Output:
 
 
 def _open_built_in() -> Output | None:
-    environment = {
-        **os.environ,
-        "PYTHONPATH": os.pathsep.join(filter(None, [*sys.path, str(Path(__file__).parents[2])])),
-        "OPENBLAS_NUM_THREADS": "1",
-        "JACK_NO_START_SERVER": "1",
-    }
-    command = [sys.executable, "-P", "-m", "midi_out.synth.player"]
-    synth = SynthProcess("the built-in synth", command, environment, _stamped)
+    variables = own_import_path() | {"OPENBLAS_NUM_THREADS": "1", "JACK_NO_START_SERVER": "1"}
+    command = own_python("-m", "midi_out.synth.player")
+    synth = SynthProcess("the built-in synth", command, variables, _stamped)
     if synth.started():
         return synth
     if NO_DEVICE in synth.said or not synth.said.strip():

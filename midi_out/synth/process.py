@@ -1,12 +1,12 @@
 """A synth that runs as a program of its own and takes its messages through a pipe."""
 
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 
+from midi_out.child_process import start_apart
 from midi_out.output import OutputLostError
 
 READY = "ready-to-play"
@@ -23,7 +23,7 @@ class SynthProcess:
         self,
         name: str,
         command: Sequence[str],
-        environment: Mapping[str, str],
+        variables: Mapping[str, str],
         encode: Callable[[bytes], bytes],
         farewell: bytes = b"",
     ) -> None:
@@ -35,20 +35,7 @@ class SynthProcess:
         self._said: list[str] = []
         self._ready = False
         self._answered = threading.Event()
-        # In a group of its own, Ctrl-C does not cut it off in mid-wave.
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        else:
-            flags = 0
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=environment,
-            start_new_session=True,
-            creationflags=flags,
-        )
+        self._process = start_apart(command, variables, stderr=subprocess.STDOUT)
         threading.Thread(target=self._write, daemon=True).start()
         threading.Thread(target=self._read, daemon=True).start()
 

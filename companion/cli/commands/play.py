@@ -1,6 +1,8 @@
 """`companion play`"""
 
+import re
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,16 @@ from companion.playback.wiring import Cable, Wiring
 from companion.song_flags import SongFlags
 from generators.errors import CompanionError
 from generators.messages import CHANNELS
+
+
+class _PlayCommand(click.Command):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        """In `--count-in song.txt`, click would take the file's name for the number of bars."""
+        spelled_out = [
+            f"{word}=1" if word == "--count-in" and not re.fullmatch(r"[\d.]+", following) else word
+            for word, following in pairwise([*args, ""])
+        ]
+        return super().parse_args(context, spelled_out)
 
 
 def _cables(_context: click.Context, _option: click.Parameter, typed: Any) -> tuple[Cable, ...]:
@@ -33,18 +45,18 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
     return click.option(flag, metavar="PART,...", multiple=True, callback=_parts, help=text)
 
 
-@click.command()
+@click.command(cls=_PlayCommand)
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--hook", is_flag=True, help="Loop the hook alone, until Ctrl-C.")
 @click.option("--from", "start", metavar="SECTION|BAR", help='Start at "verse 2", or at bar 17.')
-@click.option("--loop", metavar="SECTION|BARS", help="Go round solo, bars 9-16, or all.")
+@click.option(
+    "--loop", metavar="SECTION|BARS", help="Go round solo, bars 9-16 or all, until stopped."
+)
 @_parts_option("--mute", "Start without these parts, such as lead,bass.")
 @click.option(
     "--count-in",
     metavar="[BARS]",
     type=click.IntRange(0, 8),
-    is_flag=False,
-    flag_value=1,
     default=0,
     help="Click a bar, or so many, at the start and after a pause.",
 )
@@ -60,7 +72,12 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
     type=click.IntRange(-11, 11),
     help="Practice: a new key on each pass. 5 goes round the fourths.",
 )
-@click.option("--input", "controller", metavar="PORT", help="Your MIDI instrument, to play along.")
+@click.option(
+    "--input",
+    "controller",
+    metavar="PORT",
+    help="Your MIDI instrument, to play along. In a Trade the lead answers you.",
+)
 @click.option(
     "--record",
     metavar="FILE.mid",
@@ -82,7 +99,7 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
     multiple=True,
     callback=_cables,
     help="Send parts to their own port, or to synth: bass=volca,channel=2,latency=10. "
-    "May be repeated, and is remembered.",
+    "Give it once for each port. PARTS may also be rest, clock or input. It is remembered.",
 )
 @_parts_option("--only", "These parts alone, such as hook,bass.")
 @click.option(
@@ -122,11 +139,16 @@ def play(
       companion play song.txt
       companion play song.txt --loop solo --count-in --faster 4
       companion play song.txt --input keystation --record take.mid
+      companion play song.txt --input keystation --loop trade
       companion play song.txt --route hook=minilogue,channel=1 --clock
     """
     from companion.jam.wishes import Wishes, grant
 
     if (port is not None) + virtual + (synth or soundfont is not None) > 1:
         raise click.UsageError("Choose one output: --port, --virtual, or --synth or --soundfont.")
+    if route and channel and port is None and not virtual:
+        raise click.UsageError(
+            f"A route has its own channel. Write it like --route hook=NAME,channel={channel}."
+        )
     request = Request(port, virtual, synth, soundfont, Wiring(only, channel, programs), route)
     grant(Wishes(**wishes), source, song, request)

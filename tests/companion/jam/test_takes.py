@@ -83,3 +83,20 @@ def test_a_record_that_cannot_be_written_is_told_and_the_jam_goes_on(path):
     path.mkdir()
     press(jam, "k")
     assert "Cannot write" in jam.news
+
+
+def test_keys_pressed_while_the_band_works_all_count_in_their_order_even_after_q(path):
+    jam = jam_on(path)
+    for key in "ttkq":
+        jam.press(key)
+    jam.finish()
+    assert Source.open(path).options.take == 3
+
+
+def test_k_keeps_the_take_that_was_announced_although_its_bar_line_has_not_come(path):
+    jam = jam_on(path)
+    first = heard(jam)
+    jam.transport.resume()
+    press(jam, "tk")
+    assert heard(jam) == first
+    assert Source.open(path).options.take == 2

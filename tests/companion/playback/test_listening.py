@@ -90,6 +90,21 @@ def test_a_midi_file_can_be_played_at_another_tempo_without_a_part(synth, monkey
     assert synth.notes == [(0, "922464"), (0.5, "822440")]
 
 
+@pytest.mark.parametrize(
+    ("typed", "bars"),
+    [("--count-in band.mid", 1), ("band.mid --count-in", 1), ("--count-in 2 band.mid", 2)],
+)
+def test_a_count_in_may_stand_before_the_file(synth, monkeypatch, typed, bars):
+    monkeypatch.setattr("companion.jam.wishes.SystemClock", lambda: synth.clock)
+    assert CliRunner().invoke(companion, ["play", "--only", "bass", *typed.split()]).exit_code == 0
+    assert (2 * bars, "922464") in synth.notes
+
+
+def test_the_melody_is_the_hook_and_the_lead(synth, monkeypatch):
+    monkeypatch.setattr("companion.jam.wishes.SystemClock", lambda: synth.clock)
+    assert play("--only", "Melody").startswith("Playing Hook, Lead on")
+
+
 def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
     synth.present = False
     listening.listen(band())
@@ -109,6 +124,13 @@ def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
         ("--from 9", 1, "The song has bars 1 to 1"),
         ("--mute tuba", 1, "no part called 'tuba'"),
         ("--route tuba=synth", 1, "no part called 'tuba'"),
+        ("--route band=synth", 1, "write rest=NAME"),
+        ("--route hook=a,bass=b", 2, "each port needs a --route of its own"),
+        ("--route hook=mono:2", 1, "For a channel, write hook=mono,channel=2."),
+        ("--route hook=mono,12", 1, "For a channel, write hook=mono,channel=12."),
+        ("--route hook=mono --channel 4", 2, "hook=NAME,channel=4"),
+        ("--route clock=synth", 2, "Route the clock to a MIDI port"),
+        ("--count-in 9", 2, "0<=x<=8"),
         ("--route hook", 2, "is not a route"),
         ("--input no-such-keyboard", 1, "No MIDI input is called"),
         ("--record band.mid", 1, "is a file that the music is made from"),
