@@ -1,5 +1,6 @@
 """The parts of a performance, and what musicians call them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from generators.performance import Performance
 from generators.score import Role
 
 _ROLES = {role.value: role for role in Role}
-"""A file has only its tracks' names to go by."""
+"""A file has only its tracks' names to go by..."""
+_SOMEONES_VERSE = re.compile(r"Verse \d+ \((.+)\)")
+"""...and its markers, which name the players whose tracks have the tune."""
 _MELODY = "melody"
 
 
@@ -31,12 +34,14 @@ def parts_of(performance: Performance) -> tuple[Part, ...]:
     for track in performance.tracks:
         sent.setdefault(track.name, set()).update(message for _, message in track.events)
     roles = {track.name: track.role for track in performance.tracks}
+    verses = (_SOMEONES_VERSE.fullmatch(marker.name) for marker in performance.markers)
+    named = {verse[1].casefold(): Role.HOOK for verse in verses if verse} | _ROLES
     return tuple(
         Part(
             name,
             frozenset(n for n in map(messages.channel_of, distinct) if n is not None),
             any(map(messages.starts_note, distinct)),
-            roles[name] or _ROLES.get(name.casefold(), Role.COMPING),
+            roles[name] or named.get(name.casefold(), Role.COMPING),
         )
         for name, distinct in sent.items()
     )

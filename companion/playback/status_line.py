@@ -32,9 +32,11 @@ class Place:
     bar: int
     chord: str
     seconds: float
+    length: float
+    """The song's. Both are in seconds at the speed of the moment."""
 
     @classmethod
-    def at(cls, song: Performance, tick: float, transposition: int = 0) -> Place:
+    def at(cls, song: Performance, tick: float, transposition: int = 0, speed: float = 1) -> Place:
         tick = max(0, min(tick, song.length - 1))
         section = bisect_right(song.markers, tick, key=lambda marker: marker.tick)
         chord = moved_chord(chord_at(song.chords, tick), song.key, transposition)
@@ -43,7 +45,8 @@ class Place:
             printable(song.markers[section - 1].name) if section else "",
             song.bar_at(tick) + 1,
             str(chord or NO_CHORD) if song.chords else "",
-            song.seconds_at(tick),
+            song.seconds_at(tick) / speed,
+            song.seconds / speed,
         )
 
 
@@ -55,7 +58,7 @@ def status(song: Performance, place: Place, loop_pass: int | None, width: int | 
     """One line. With a width it fills just that many cells, and its columns hold still."""
     bars = str(len(song.bars))
     bar = f"bar {place.bar:>{len(bars)}}/{bars}"
-    time = f"pass {loop_pass}" if loop_pass else f"{minutes(place.seconds)}/{minutes(song.seconds)}"
+    time = f"pass {loop_pass}" if loop_pass else f"{minutes(place.seconds)}/{minutes(place.length)}"
     if width is None:
         return "  ".join(filter(None, (time, place.section, bar, place.chord)))
     longest = max((cell_len(printable(marker.name)) for marker in song.markers), default=0)
@@ -65,7 +68,7 @@ def status(song: Performance, place: Place, loop_pass: int | None, width: int | 
     room = min(width - cell_len(left) - len(time) - len("  []  "), _METER_WIDTHS[-1])
     meter = ""
     if room in _METER_WIDTHS:
-        done = round(room * place.seconds / song.seconds) if song.seconds else room
+        done = round(room * place.seconds / place.length) if place.length else room
         meter = f"[{'=' * done:<{room}}]"
     return set_cell_size("  ".join(filter(None, (left, meter, time))), width)
 
@@ -79,8 +82,8 @@ class StatusLine:
         self._shown: object = None
 
     def __call__(self, transport: Transport) -> None:
-        song = transport.song
-        place = Place.at(song, transport.position, transport.course.transposition)
+        song, course = transport.song, transport.course
+        place = Place.at(song, transport.position, course.transposition, course.speed)
         loop_pass = transport.passes + 1 if transport.loop else None
         news: object
         if self._redraw:

@@ -1,4 +1,5 @@
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -15,11 +16,7 @@ from tests.playing import FakeClock, FakeOutput, band
 
 MONO, DRUMS = Port("Mono:in", "jack"), Port("Drum Box:in", "jack")
 
-FORMAT_1 = """{"format": 1, "routes": [
-{"name": "Mono:in", "system": "jack", "parts": ["hook"], "channel": 2, "programs": null,
- "latency": 7.5},
-{"name": "synth", "parts": ["rest"], "channel": null, "programs": null, "latency": null}]}
-"""
+FORMAT_1 = (Path(__file__).parents[2] / "formats/settings-1.json").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from companion.playback.destination import usual_ports
 from companion.playback.studio import Line, Studio
 from companion.playback.wiring import Inside, LastPort, Wiring
 from generators.errors import CompanionError
+from generators.performance import Marker
 from midi_out.desk import as_heard
 from midi_out.parts import find_parts, parts_of
 from midi_out.ports.names import Port
@@ -15,11 +16,7 @@ from tests.playing import band, song, track
 
 MONO = LastPort(Port("Mono Synth:in", "jack"), Wiring(("bass",), 5))
 
-FORMAT_1 = """{"format": 1,
-"port": {"name": "Mono Synth:in", "system": "jack", "parts": ["bass"], "channel": 5,
-         "programs": null},
-"wavs": [{"path": "/music/song.wav", "size": 44, "written": 1700000000000000000}]}
-"""
+FORMAT_1 = (Path(__file__).parents[2] / "formats/settings-1.json").read_text("utf-8")
 
 
 def sent(performance, is_port=True, parts=(), **wiring):
@@ -61,6 +58,13 @@ def test_parts_are_found_by_name_part_of_a_name_or_as_the_comping():
     assert find_parts(demo, ["comping"]) == ["Bassoon", "Steel Guitar"]
     with pytest.raises(CompanionError, match=r"'tuba'\. The parts are 'Bass', 'Bassoon'"):
         find_parts(demo, ["tuba"])
+
+
+def test_the_players_have_the_melody_in_a_file_exported_from_meter_maids():
+    tracks = (track(name, 0, [(0, 9, 60)]) for name in ("Ana", "Lead", "Banjo"))
+    exported = song(*tracks, markers=(Marker(0, "Verse 1 (Ana)"), Marker(5, "Solo (Banjo)")))
+    assert find_parts(exported, ["melody"]) == ["Ana", "Lead"]
+    assert find_parts(exported, ["comping"]) == ["Banjo"]
 
 
 def test_a_flag_changes_only_its_own_part_of_the_remembered_wiring():

@@ -23,6 +23,10 @@ def test_the_line_shows_section_bar_chord_and_progress():
     )
 
 
+def test_the_times_follow_the_speed():
+    assert status(SONG, Place.at(SONG, 3840, speed=2), None, None).startswith("0:02/0:04")
+
+
 @pytest.mark.parametrize("width", [1, 20, 40, 79, 200])
 def test_the_line_fills_the_terminal_and_never_wraps(width):
     assert cell_len(status(SONG, Place.at(SONG, 5000), 12, width)) == width
