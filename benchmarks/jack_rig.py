@@ -1,4 +1,4 @@
-"""A JACK server with no sound card, a probe that listens to it, and a terminal to play in."""
+"""A probe that listens to a JACK server, a player for it, and a terminal to play in."""
 
 from __future__ import annotations
 
@@ -13,11 +13,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from jack_server import JackServer
 from timing import Command
 
-RATE = 48_000
 PORT, KEYBOARD = "probe:in", "probe-keys:out"
 _CYCLES_A_NOTE = 80
+_TICKS_A_SECOND = 100
+"""In /proc, whatever the kernel counts in."""
 
 
 class Probe:
@@ -56,40 +58,26 @@ def _noodle(client: Any) -> None:
 
 @contextmanager
 def probing(period: int) -> Iterator[Probe]:
-    """The server waits for its clients, so that lateness shows as time and nothing is lost."""
     import jack
 
-    name = f"companion-benchmark-{os.getpid()}"
-    os.environ.update(
-        JACK_DEFAULT_SERVER=name, JACK_NO_START_SERVER="1", JACK_NO_AUDIO_RESERVATION="1"
-    )
     jack.set_error_function(lambda _: None)
-    driver = ["-d", "dummy", "-r", str(RATE), "-p", str(period)]
-    with subprocess.Popen(
-        ["jackd", "-n", name, "--no-realtime", "--sync", "--timeout", "500", *driver],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        restore_signals=False,  # a server that dies of SIGPIPE keeps one of JACK's eight slots
-    ) as server:
-        try:
-            client = None
-            while client is None:
-                if server.poll() is not None:
-                    sys.exit("jackd did not start.")
-                time.sleep(0.2)
-                with suppress(jack.JackError):
-                    client = jack.Client("probe", servername=name, no_start_server=True)
-            with closing(client), closing(jack.Client("probe-keys", servername=name)) as keys:
-                _noodle(keys)
-                yield Probe(client)
-        finally:
-            server.terminate()
+    with closing(JackServer(period)) as server:
+        os.environ.update(server.variables)
+        _noodle(server.client("probe-keys"))
+        yield Probe(server.client("probe"))
 
 
 class Terminal:
     """A command in a terminal of 80 by 24, whose output is read and counted."""
 
+    process: subprocess.Popen[bytes]
+    shown: bytearray
+    _window: int
+    _reader: threading.Thread
+
     def __init__(self, command: Command) -> None:
+        if sys.platform == "win32":
+            sys.exit("This benchmark needs Linux.")
         import termios
 
         self._window, inside = os.openpty()
@@ -107,7 +95,7 @@ class Terminal:
     def cpu_seconds(self) -> float:
         """Of all its threads, but not of the processes that it starts."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return (int(fields[11]) + int(fields[12])) / _TICKS_A_SECOND
 
     def press(self, key: str) -> None:
         os.write(self._window, key.encode())

@@ -1,7 +1,6 @@
 """A studio without a sound card: a JACK server of our own, FluidSynth, and receivers.
 
-Receivers use the JACK-Client package, so they share no code with what they check. The server is
-synchronous: on a busy machine it waits for a slow client instead of losing its messages.
+Receivers use the JACK-Client package, so they share no code with what they check.
 Use RtMidi only in other processes: it holds the interpreter's lock while it waits for the server,
 which is waiting for a receiver here.
 """
@@ -10,18 +9,19 @@ import os
 import subprocess
 import sys
 import time
-import uuid
+from bisect import bisect_right
 from collections import deque
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.jack_server import RATE, JackServer, end
 from tests.needs import cannot_run, program
 from tests.playing import left_sounding
 
-RATE = 48_000
 PERIOD = 512
 PATIENCE = 60
 """Seconds. Nothing waits this long unless it is broken."""
@@ -94,6 +94,7 @@ class Sender:
 
     def __init__(self, client, port):
         self.sent = []
+        self._cycles = []
         self.client = client
         self.port = client.midi_outports.register(port)
         self.name = self.port.name
@@ -105,9 +106,14 @@ class Sender:
         """Each is (when, message), by `time.monotonic`."""
         self._waiting.extend(sorted(messages))
 
+    def delivered_by(self, sent):
+        """When the next cycle began, which the server holds back until every client has had it."""
+        return self._cycles[bisect_right(self._cycles, sent.arrived)]
+
     def _process(self, _frames):
         self.port.clear_buffer()
         start, now = self.client.last_frame_time, time.monotonic()
+        self._cycles.append(now)
         while self._waiting and self._waiting[0][0] <= now:
             message = self._waiting.popleft()[1]
             self.port.write_midi_event(0, message)
@@ -132,8 +138,8 @@ class Microphone:
     def _process(self, _frames):
         self._blocks.append((self._client.last_frame_time / RATE, self._port.get_array().copy()))
 
-    def between(self, start, end):
-        return np.concatenate([block for time, block in list(self._blocks) if start <= time < end])
+    def between(self, start, stop):
+        return np.concatenate([block for time, block in list(self._blocks) if start <= time < stop])
 
 
 class Rig:
@@ -142,39 +148,21 @@ class Rig:
     def __init__(self, folder, period=PERIOD):
         self.period = period
         self.folder = folder
-        self.server_name = f"companion-{uuid.uuid4().hex[:8]}"
-        self.variables = {
-            "JACK_DEFAULT_SERVER": self.server_name,
-            "JACK_NO_START_SERVER": "1",
-            "JACK_NO_AUDIO_RESERVATION": "1",
-        }
         self._cleanup = ExitStack()
-        self._clients = ExitStack()
 
     def __enter__(self):
-        jackd = program("jackd")
+        program("jackd")
         try:
-            import jack
+            import_module("jack")
         except (ImportError, OSError):
             cannot_run("the JACK-Client package is not installed")
-        self._jack = jack
-        with self._cleanup:
-            self._server = self._start(
-                *(jackd, "-n", self.server_name, "--no-realtime", "--sync", "--timeout", 500),
-                *("-d", "dummy", "-r", RATE, "-p", self.period),
-                # SIGPIPE stays ignored: a server that dies of it keeps one of JACK's eight slots.
-                restore_signals=False,
-            )
-            self._cleanup.enter_context(self._clients)
-            self._observer = wait_for(self._first_client, "the JACK server")
-            self._cleanup = self._cleanup.pop_all()
+        server = self._cleanup.enter_context(closing(JackServer(self.period)))
+        self.variables, self.client = server.variables, server.client
+        self.port_names, self.stop_server = server.port_names, server.close
         return self
 
     def __exit__(self, *_):
         self._cleanup.close()
-
-    def port_names(self):
-        return [port.name for port in self._observer.get_ports()]
 
     def receiver(self, name="receiver", port="in"):
         return Receiver(self.client(name), port)
@@ -200,22 +188,6 @@ class Rig:
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         return self._start(sys.executable, "-m", "companion", *args, encoding="utf-8", **options)
 
-    def client(self, name):
-        client = self._jack.Client(name, servername=self.server_name, no_start_server=True)
-        self._clients.callback(client.close)
-        return client
-
-    def stop_server(self):
-        self._clients.close()
-        _end(self._server)
-
-    def _first_client(self):
-        assert self._server.poll() is None, "jackd did not start"
-        try:
-            return self.client("observer")
-        except self._jack.JackError:
-            return None
-
     def _start(self, *command, **options):
         quiet = {"stdin": subprocess.PIPE} | dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
         process = subprocess.Popen(
@@ -225,14 +197,5 @@ class Rig:
             **quiet | options,
         )
         self._cleanup.enter_context(process)
-        self._cleanup.callback(_end, process)
+        self._cleanup.callback(end, process)
         return process
-
-
-def _end(process):
-    process.terminate()
-    try:
-        process.wait(10)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()

@@ -10,7 +10,7 @@ import pytest
 
 from midi_out.write import midi_bytes
 from tests.jamming import tune
-from tests.live.rig import PATIENCE, Rig, wait_for
+from tests.live.rig import PATIENCE, RATE, Rig, wait_for
 
 pytestmark = pytest.mark.live
 
@@ -18,6 +18,7 @@ BEAT = 0.25
 BAR = 4 * BEAT
 SHORT_PERIOD = 128
 """Frames: 2.7 ms, since a message waits up to a period on each way."""
+CYCLE = SHORT_PERIOD / RATE
 
 
 @pytest.fixture
@@ -39,6 +40,10 @@ def finish(player, receiver, interrupt=False):
     receiver.settle()
     assert receiver.sounding() == set()
     return said
+
+
+def wait_until_it_says(player, words):
+    assert any(words in line for line in iter(player.stdout.readline, ""))
 
 
 def struck(receiver, channel):
@@ -76,6 +81,16 @@ def test_a_follower_gets_start_24_pulses_a_quarter_and_stop(rig):
     assert clock == [b"\xfa", *[b"\xf8"] * (24 * 48), b"\xfc"]
 
 
+def test_a_loop_on_a_virtual_port_waits_so_that_its_follower_gets_the_start_and_the_sounds(rig):
+    daw = rig.receiver("daw")
+    player = rig.companion("play", "tune.mid", "--virtual", "--clock", "--loop", "all")
+    wait_until_it_says(player, "as the MIDI input")
+    daw.client.connect("Composition Companion:Composition Companion", daw.port)
+    wait_for(lambda: daw.struck, "the band")
+    finish(player, daw, interrupt=True)
+    assert {b"\xfa", b"\xc0\x49"} <= set(daw.messages)
+
+
 def test_a_loop_has_no_seam_and_takes_its_follower_along(rig):
     receiver = rig.receiver()
     player = play(rig, "--loop", "3-3", "--clock")
@@ -93,15 +108,18 @@ def test_a_loop_has_no_seam_and_takes_its_follower_along(rig):
 def test_a_phrase_is_heard_and_recorded_within_10_ms_and_ctrl_c_keeps_it(rig, tmp_path):
     receiver, keys = rig.receiver(), rig.sender()
     player = play(rig, "--loop", "verse", "--input", "keys", "--record", "take.mid")
-    began, pitches = downbeat(receiver, 6), range(60, 80)
-    keys.play(phrase(time.monotonic() + 0.1, [n * 0.77 for n in range(20)], pitches))
+    downbeat(receiver, 1)
+    # A port times each message from the one before it, so the very first is only as good as a poll.
+    keys.play((time.monotonic() + n * 0.02, bytes((0xB0, 1, n))) for n in range(10))
+    pitches = range(60, 80)
+    keys.play(phrase(time.monotonic() + 0.3, [n * 0.77 for n in range(20)], pitches))
     wait_for(lambda: len(struck(receiver, 15)) == 20, "the phrase")
     assert "20 notes of yours" in finish(player, receiver, interrupt=True)
-    take = recorded(tmp_path / "take.mid", 15)
+    began, take = downbeat(receiver, 8), recorded(tmp_path / "take.mid", 15)
     assert [pitch for _, pitch in take] == [*pitches]
-    sent = [note.arrived - began for note in keys.sent if note.message[0] == 0x90]
-    errors = sorted(abs(when - at) for (when, _), at in zip(take, sent, strict=True))
-    assert errors[-4] < 0.010  # a busy machine may hold up a few on their way through JACK
+    sent = [note for note in keys.sent if note.message[0] == 0x90]
+    for (when, _), note in zip(take, sent, strict=True):
+        assert note.arrived - 0.010 < began + when < keys.delivered_by(note) + 0.010 - CYCLE
 
 
 def test_a_kill_loses_only_the_last_seconds(rig, tmp_path):
@@ -154,8 +172,7 @@ def test_a_lost_port_pauses_every_route_and_the_song_goes_on_when_it_is_back(rig
     player = play(rig, "--loop", "all", "--route", "pad=mono,channel=7", "--clock")
     wait_for(lambda: mono.struck, "the pad")
     mono.unplug()
-    while "Paused: mono:in is unplugged" not in (line := player.stdout.readline()):
-        assert line
+    wait_until_it_says(player, "Paused: mono:in is unplugged")
     receiver.settle()
     assert receiver.sounding() == set()
     assert [message for message in receiver.messages if message[0] >= 0xF0][-1] == b"\xfc"
