@@ -1,14 +1,12 @@
 """The flags that correct what is heard in a demo, shared by every command that listens to one."""
 
-from collections.abc import Callable
-
 import click
 
-from companion.cli.parsed_option import parsed_option
+from companion.cli.parsed_option import parsed_option, together
 from generators.chart import parse_chart
 from generators.pitch import Key
 
-_OPTIONS = (
+demo_options = together(
     parsed_option("--key", "KEY", Key.parse, 'The key, such as Bb, F#m or "D dorian".'),
     parsed_option(
         "--chords",
@@ -18,10 +16,4 @@ _OPTIONS = (
     ),
     click.option("--melody-track", metavar="NAME", help="The track that has the melody."),
 )
-
-
-def demo_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The command gets `key: Key | None`, `chords: Chart | None` and `melody_track: str | None`."""
-    for option in reversed(_OPTIONS):
-        option(command)
-    return command
+"""The command gets `key: Key | None`, `chords: Chart | None` and `melody_track: str | None`."""

@@ -1,17 +1,12 @@
 """The flags that `overdub` and `album sketch` share."""
 
-from collections.abc import Callable
-from typing import Any
-
 import click
 
-from companion.cli.parsed_option import parsed_option
+from companion.cli.parsed_option import Options, parsed_option, together
 from companion.overdubs.flags import parse_bars, parse_effects, parse_start
 from companion.song_flags import parse_tempo
 from generators.directive import Do, Instrument
 from generators.meter import Meter
-
-Command = Callable[..., None]
 
 TAKE = click.option(
     "--take", type=click.IntRange(1), default=1, metavar="N", help="Another idea: 2, 3 and so on."
@@ -20,18 +15,9 @@ TRACK = click.option("--track", metavar="NAME", help="The track to alter.")
 BARS = parsed_option("--bars", "FIRST-LAST", parse_bars, "Only in these bars, such as 9-16.")
 
 
-def _together(*options: Any) -> Callable[[Command], Command]:
-    def add(command: Command) -> Command:
-        for option in reversed(options):
-            option(command)
-        return command
-
-    return add
-
-
-def directive_options(*, required: bool) -> Callable[[Command], Command]:
+def directive_options(*, required: bool) -> Options:
     """The command gets `do`, `instrument` and `effect`."""
-    return _together(
+    return together(
         click.option(
             "--do",
             type=click.Choice(Do, case_sensitive=False),
@@ -55,7 +41,7 @@ def directive_options(*, required: bool) -> Callable[[Command], Command]:
     )
 
 
-recording_options = _together(
+recording_options = together(
     parsed_option("--tempo", "BPM", parse_tempo, "A recording's tempo."),
     parsed_option("--meter", "METER", Meter.parse, "A recording's meter, if it is not 4/4."),
     click.option("--melody", metavar="NOTES|FILE", help='A recording\'s tune: "E4 D C D | E Eh".'),

@@ -1,4 +1,4 @@
-"""An option whose text one of our own parsers reads."""
+"""Options whose text one of our own parsers reads, and sets of options that commands share."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,10 +7,13 @@ import click
 
 from generators.errors import CompanionError
 
+Command = Callable[..., None]
+Options = Callable[[Command], Command]
+
 
 def parsed_option(
     flag: str, metavar: str, parse: Callable[[str], object], text: str, **more: Any
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
+) -> Options:
     def read(_context: click.Context, _option: click.Parameter, typed: Any) -> object:
         if typed is None or typed == ():
             return None
@@ -20,3 +23,14 @@ def parsed_option(
             raise click.BadParameter(str(error)) from error
 
     return click.option(flag, metavar=metavar, callback=read, help=text, **more)
+
+
+def together(*options: Options) -> Options:
+    """One decorator for several options, which --help lists in this order."""
+
+    def add(command: Command) -> Command:
+        for option in reversed(options):
+            option(command)
+        return command
+
+    return add

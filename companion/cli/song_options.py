@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 import click
 
-from companion.cli.parsed_option import parsed_option
+from companion.cli.parsed_option import Command, parsed_option, together
 from companion.song_flags import SongFlags, parse_length, parse_pitches, parse_takes, parse_tempo
 from generators.meter import Meter
 from generators.pitch import Key
 
-_OPTIONS = (
+_OPTIONS = together(
     parsed_option("--style", "NAME|FILE", str, "A built-in style, or a .toml file of your own."),
     parsed_option("--key", "KEY", Key.parse, 'Such as Bb, F#m or "D dorian".'),
     parsed_option("--tempo", "BPM", parse_tempo, "Quarter notes a minute, from 30 to 300."),
@@ -44,7 +43,7 @@ _OPTIONS = (
 _AS_NAMED = ("style", "key", "tempo", "meter", "length", "straight", "humanize", "keep")
 
 
-def song_options(command: Callable[..., None]) -> Callable[..., None]:
+def song_options(command: Command) -> Command:
     """Add the song options to a command, which gets them as one argument, `song: SongFlags`."""
 
     @wraps(command)
@@ -54,6 +53,4 @@ def song_options(command: Callable[..., None]) -> Callable[..., None]:
         song = SongFlags(**named, take=take, takes=takes, staff_pitches=options.pop("pitches"))
         command(*arguments, song=song, **options)
 
-    for option in reversed(_OPTIONS):
-        option(gathered)
-    return gathered
+    return _OPTIONS(gathered)

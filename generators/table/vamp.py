@@ -23,7 +23,6 @@ from generators.table.verses import grouping
 
 CALL_BARS = 2
 TRADE_BARS, SOLO_BARS = 8, 16
-USUAL_BARS = TRADE_BARS + SOLO_BARS
 
 _TEXTURES = {
     SectionKind.TRADE: Texture(Intensity.STEADY, force=0.94),
