@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _MODULES = {"notebook": "companion.notebook.game", "maids": "companion.maids.game"}
 """By a record's `game:` header. Each module has `load(record)` and `HEADERS`, those it reads."""
 
+_MOST_WARNINGS = 10
 _COMMON_HEADERS = ("game", "format", "title", "seed")
 
 
@@ -55,14 +56,16 @@ def load_game(record: Record) -> Game:
 
 
 def _warn_of_strange_headers(record: Record, known: Collection[str]) -> None:
-    for name, line in record.headers.items():
-        if name not in known:
-            nearest = get_close_matches(name, known, n=1)
-            advice = f"Did you mean '{nearest[0]}'?" if nearest else "Start a comment with #."
-            _warn_once(
-                f"Warning: {record.path}, line {line.number}: "
-                f"'{name}' is not a setting, so it is ignored. {advice}"
-            )
+    strange = [(name, line) for name, line in record.headers.items() if name not in known]
+    for name, line in strange[:_MOST_WARNINGS]:
+        nearest = get_close_matches(name, known, n=1)
+        advice = f"Did you mean '{nearest[0]}'?" if nearest else "Start a comment with #."
+        _warn_once(
+            f"Warning: {record.path}, line {line.number}: "
+            f"'{name}' is not a setting, so it is ignored. {advice}"
+        )
+    if more := len(strange[_MOST_WARNINGS:]):
+        _warn_once(f"Warning: {record.path} has {more:,} more of such lines.")
 
 
 @cache

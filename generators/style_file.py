@@ -36,6 +36,8 @@ from generators.typed_text import decode, printable
 
 FORMAT = 1
 LARGEST_STYLE = 1 << 20
+_DEEP_NAME = re.compile(r"""(?m)^[ \[]*+(?:(?:[\w -]|"[^"\n]*+"|'[^'\n]*+')++\.){20}""")
+"""A name such as a.b.c with thousands of parts would take the TOML reader all memory."""
 MOST_INSTRUMENTS = 8
 MOST_CHORDS = 24
 LONGEST_FILL = 8
@@ -109,6 +111,9 @@ def _toml(path: Path) -> dict[str, Any]:
         raise CompanionError(f"{path} is over 1 MB, too big for a style. Is it the right file?")
     text = re.sub(r"[^\S\n]", " ", decode(content))
     text = re.sub(r"(?m)^```\w* *$", "", text)  # the fence around an example in a manual or chat
+    if deep := _DEEP_NAME.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise CompanionError(f"{path}, line {line}: no setting has so many dots. Shorten it.")
     try:
         try:
             return tomllib.loads(text)

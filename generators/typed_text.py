@@ -5,12 +5,17 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+_PIECE = re.compile(r"[^\n]{1,2000}")
+"""Accents are composed piece by piece, as a huge pile of them would take hours to sort."""
 
 
 def decode(content: bytes) -> str:
     """Read UTF-8, UTF-16 (with or without its mark) or Windows-1252, with any line ends."""
     text = _INVISIBLE.sub("", _characters(content))
-    return unicodedata.normalize("NFC", re.sub("\r+\n?|[\x85\u2028\u2029]", _line_ends, text))
+    text = re.sub("\r+\n?|[\x85\u2028\u2029]", _line_ends, text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
 def single_spaced(text: str) -> str:

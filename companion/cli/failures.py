@@ -10,6 +10,10 @@ import click
 
 from generators.errors import CompanionError
 
+_LONGEST_LINE = 1000
+"""A longer line of an error quotes something huge. Its ends have the place and the way out."""
+_KEPT_END = 200
+
 
 class _BriefUsageError(click.ClickException):
     """A usage error in two lines: the cause, and where to read more."""
@@ -19,7 +23,7 @@ class _BriefUsageError(click.ClickException):
     def __init__(self, error: click.UsageError) -> None:
         command = error.ctx.command_path if error.ctx else "companion"
         cause = " ".join(error.format_message().split())
-        super().__init__(f"{cause}\nSee '{command} --help'.")
+        super().__init__(f"{_shortened(cause)}\nSee '{command} --help'.")
 
 
 @contextmanager
@@ -27,7 +31,7 @@ def in_plain_words() -> Iterator[None]:
     try:
         yield
     except CompanionError as error:
-        raise click.ClickException(str(error)) from error
+        raise click.ClickException(_shortened(str(error))) from error
     except click.exceptions.NoArgsIsHelpError:
         raise
     except click.UsageError as error:
@@ -37,7 +41,14 @@ def in_plain_words() -> Iterator[None]:
             "The machine ran out of memory. Close other programs, or try a shorter song."
         ) from None
     except OSError as error:
-        raise click.ClickException(_system_trouble(error)) from error
+        raise click.ClickException(_shortened(_system_trouble(error))) from error
+
+
+def _shortened(message: str) -> str:
+    return "\n".join(
+        f"{line[:_KEPT_END]}...{line[-_KEPT_END:]}" if len(line) > _LONGEST_LINE else line
+        for line in message.split("\n")
+    )
 
 
 def _system_trouble(error: OSError) -> str:

@@ -18,6 +18,8 @@ _QUARTERS = {letter: Fraction(4, 2**count) for count, letter in enumerate("whqes
 _FIRST_NEAR = 65
 """A first note without an octave is the one nearest to F4."""
 _VELOCITY = 88
+_MOST_NOTES = 16 * LONGEST_CHART
+_TOO_LONG = f"This melody has over {LONGEST_CHART} bars or {_MOST_NOTES:,} notes. Shorten it."
 _HOW = 'Write it like "E4 D C D | E E Eh", with w h q e s for lengths and r for a rest.'
 
 
@@ -35,6 +37,8 @@ def parse_melody(text: str, meter: Meter) -> tuple[PlayedNote, ...]:
     text = re.sub("[,;\"'“”‘’]", " ", re.sub(r"(?m)(^|\s)#.*", "", plain_accidentals(text)))
     has_bars = re.search("[|│｜¦]", text) is not None
     bars = [bar.split() for bar in re.split(r"[|│｜¦\n]", text)] if has_bars else [text.split()]
+    if sum(map(bool, bars)) > LONGEST_CHART or sum(map(len, bars)) > _MOST_NOTES:
+        raise CompanionError(_TOO_LONG)
     notes: list[PlayedNote] = []
     for number, words in enumerate(bar for bar in bars if bar):
         tick = number * meter.ticks()
@@ -53,7 +57,7 @@ def parse_melody(text: str, meter: Meter) -> tuple[PlayedNote, ...]:
     if not notes:
         raise CompanionError(f"There are no notes in the melody. {_HOW}")
     if notes[-1].end > LONGEST_CHART * meter.ticks():
-        raise CompanionError(f"This melody has over {LONGEST_CHART} bars. Shorten it.")
+        raise CompanionError(_TOO_LONG)
     return tuple(notes)
 
 

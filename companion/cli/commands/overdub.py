@@ -10,6 +10,7 @@ from companion.overdubs.flags import Bars, lead_sheet, melody_file
 from companion.overdubs.order import Order, check_files, part_only, write_overdub
 from companion.song_flags import length_text
 from companion.terminal import say, warn
+from companion.wording import counted
 from generators.chart import Chart
 from generators.directive import Directive, Do, Effect, Instrument
 from generators.meter import Meter
@@ -77,7 +78,7 @@ def overdub(
         made = order.carried_out(demo := sheet.demo(), alone=True)
         write_file(output, part_only(demo, made, start or 0))
         notices = []
-        what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else f"{len(demo.bars)} bars"
+        what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else counted(len(demo.bars), "bar")
         what += f" at {sheet.tempo:g} bpm" + (f", from {length_text(start)}" if start else "")
     for notice in notices:
         warn(printable(notice))
