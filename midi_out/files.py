@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,6 +22,8 @@ _WAYS_OUT = {
     errno.EEXIST: "a file stands where its folder should be. Choose another place",
     errno.ENAMETOOLONG: "the name is too long. Choose a shorter one",
 }
+_PAUSES = (0.01, 0.05, 0.2, 0.5)
+"""Seconds. Windows replaces no file that is open, and sync clients and virus scanners peek."""
 
 
 @contextmanager
@@ -41,7 +44,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if old_mode is not None:
             with suppress(OSError):  # some file systems have no permissions
                 draft.chmod(old_mode)
-        draft.replace(target)
+        _put_in_place(draft, target)
     except OSError as error:
         reason = _WAYS_OUT.get(error.errno or 0, error.strerror or str(error))
         raise CompanionError(f"Cannot write {path}: {reason}.") from error
@@ -71,6 +74,15 @@ def read_file(path: Path, limit: int, what: str) -> bytes:
             f"{path} is over {limit >> 20} MB, too big for {what}. Is it the right file?"
         )
     return content
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def _mode_of(target: Path) -> int | None:

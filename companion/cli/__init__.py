@@ -55,6 +55,9 @@ def main() -> None:
     gc.set_threshold(50_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old console lacks ♥ and ♭
+            # On Windows a pipe or a file would get the local code page, which loses most scripts.
+            is_ours = not stream.isatty() and "PYTHONIOENCODING" not in os.environ
+            encoding = "utf-8" if is_ours else None
+            stream.reconfigure(encoding=encoding, errors="replace")  # an old console lacks ♥ and ♭
     # Left on, click would read a title such as "Why?" or "~Intro" as a pattern on Windows.
     companion(prog_name="companion", windows_expand_args=False)

@@ -1,6 +1,9 @@
 import errno
 import os
 import stat
+from contextlib import nullcontext
+from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -85,3 +88,19 @@ def test_reading_what_is_no_file(tmp_path):
         read_file(tmp_path / "lost", 1, "a song")
     with pytest.raises(CompanionError, match="is a folder, not a song"):
         read_file(tmp_path, 1, "a song")
+
+
+@pytest.mark.parametrize(("refusals", "content"), [(2, b"new"), (99, b"old")])
+def test_a_file_that_windows_holds_open_is_waited_for(song, monkeypatch, refusals, content):
+    replace, tries = Path.replace, count()
+
+    def in_use(draft, target):
+        if next(tries) < refusals:
+            raise PermissionError(errno.EACCES, "")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", in_use)
+    with nullcontext() if content == b"new" else pytest.raises(CompanionError, match="in use"):
+        write_file(song, b"new")
+    assert song.read_bytes() == content
+    assert list(song.parent.iterdir()) == [song]
