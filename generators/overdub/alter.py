@@ -1,6 +1,6 @@
 """`alter`: one of the demo's own tracks, or some bars of it, reworked by the DO and the EFFECT."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -72,15 +72,26 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         own = [note for note in own if demo.bar_at(note.start) in said] or own
         tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
-    tones += [Tone(note.start, note.end, note.pitch, note.velocity / usual) for note in tune]
+    tones += [Tone(n.start, n.end, n.pitch, n.velocity / usual) for n in _held(demo, tune)]
     doses = Doses.of(directive.effects)
-    copy, is_shared = altered_track(demo, directive, track, own, sorted(tones), way.texture, usual)
+    copy, is_shared = altered_track(
+        demo, directive, track, own, sorted(tones), way.texture, usual, keeps_tune=bool(tune)
+    )
     keeps = " keeps the melody, and its other part" if tune else ""
     sentence = f"'{track.name}' now{keeps} {words}{doses.words(demo, way.texture, is_shared)}."
     notices = missing_melody(demo, directive.do)
     if is_shared and (doses.drive or doses.lag or doses.warp):
         notices += ("Its channel is shared and none is free, so the effects only change notes.",)
     return Overdub(copy, sentence, notices, replaces=track)
+
+
+def _held(demo: Demo, kept: Sequence[PlayedNote]) -> Iterator[PlayedNote]:
+    """The pedal is lifted for the new notes, so a finger holds each old one until the next."""
+    ringing = {(note.start, note.pitch, note.channel): note.end for note in demo.heard.notes}
+    for note in kept:
+        end = ringing.get((note.start, note.pitch, note.channel), note.end)
+        following = (n.start for n in demo.melody_in(note.start, end) if n.start > note.start)
+        yield note._replace(end=max(note.end, next(following, end)))
 
 
 def _tacet(demo: Demo, own: Sequence[PlayedNote]) -> list[range]:

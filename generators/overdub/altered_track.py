@@ -1,5 +1,6 @@
 """The changed copy of a track: new notes and effects in some bars, and all else as it was."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from generators.directive import Directive
@@ -53,6 +54,7 @@ def altered_track(
     tones: list[Tone],
     texture: Texture,
     velocity: float,
+    keeps_tune: bool,
 ) -> tuple[Track, bool]:
     """The copy, and whether its channel is also another track's, whose settings must be kept.
 
@@ -67,6 +69,7 @@ def altered_track(
     is_drums = channel == DRUM_CHANNEL
     if is_drums and doses.drive:
         tones = [tone._replace(pitch=_HARSHER_DRUMS.get(tone.pitch, tone.pitch)) for tone in tones]
+    reworked = demo.bars_with(tones)
     tones = doses.on_notes(demo, tones, texture, not is_drums, is_shared)
     velocity *= doses.attack * (_SOFTER if texture is Texture.HELD else 1)
     notes = struck(tones, channel, [velocity] * len(tones))
@@ -80,6 +83,7 @@ def altered_track(
     else:
         stretch = range(tones[0].start, max(tone.end for tone in tones))
         events = [e for e in events if e.tick not in stretch or not _is_overruled(e.message, doses)]
+        events = _let_go(demo, events, channel, reworked, stretch, keeps_tune or doses.warp > 0)
         before = channels.program(old, stretch.start)
         sound = _driven(before, doses, is_drums)
         was = sum(energy(demo, note, before) for note in replaced)
@@ -102,11 +106,32 @@ def _settings(track: Track, old: int, channel: int) -> Iterator[Event]:
 
 
 def _is_overruled(message: bytes, doses: Doses) -> bool:
-    """The pedal and the bends belonged to the old notes, and the effects set their own."""
+    """Whether an effect sets this for itself."""
     if kind_of(message) == CONTROL:
         swept = (Controller.EXPRESSION, Controller.PAN) if doses.warp else ()
-        return message[1] in (Controller.SUSTAIN, *doses.settings, *swept)
-    return kind_of(message) == BEND or (kind_of(message) == PROGRAM and doses.drive > 0)
+        return message[1] in (*doses.settings, *swept)
+    return {BEND: doses.warp, PROGRAM: doses.drive}.get(kind_of(message), 0) > 0
+
+
+def _let_go(
+    demo: Demo, events: list[Event], channel: int, bars: set[int], within: range, keeps_bends: bool
+) -> list[Event]:
+    """The pedal and the bends belonged to the old notes, so they rest in the reworked bars."""
+    first_bars = sorted(bar for bar in bars if bar - 1 not in bars)
+    last_bars = sorted(bar for bar in bars if bar + 1 not in bars)
+    at_rest = {control(channel, Controller.SUSTAIN, 0): 2}  # with the bytes that name the control
+    if not keeps_bends:
+        at_rest[bend(channel)] = 1
+    for rest, size in at_rest.items():
+        moves = [event for event in events if event.message[:size] == rest[:size]]
+        events = [event for event in events if event.message[:size] != rest[:size]]
+        events += (e for e in moves if e.tick not in within or demo.bar_at(e.tick) not in bars)
+        for first, last in zip(first_bars, last_bars, strict=True) if moves else ():
+            events.append(Event(max(demo.bars[first].start, within.start), rest))
+            stop = min(demo.bars[last].end, within.stop)
+            if made := bisect_right(moves, stop, key=lambda event: event.tick):
+                events.append(Event(stop, moves[made - 1].message))
+    return events
 
 
 def _driven(sound: int, doses: Doses, is_drums: bool) -> int:
@@ -139,11 +164,10 @@ def _switched(
     trim: float,
 ) -> Iterator[Event]:
     """The effects go on where the new notes start, and the track is itself again after them."""
-    yield Event(stretch.start, bend(channel))
     if doses.drive:
         yield Event(stretch.start, program(channel, sound))
         yield Event(stretch.stop, program(channel, channels.program(old, stretch.stop)))
-    settings = {Controller.SUSTAIN: 0, **doses.settings}
+    settings = dict(doses.settings)
     if trim != 1:
         volume = channels.value(old, Controller.VOLUME, stretch.start)
         settings[Controller.VOLUME] = min(127, round(volume * trim))

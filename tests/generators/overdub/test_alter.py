@@ -6,9 +6,9 @@ import pytest
 from companion.overdubs.flags import Bars
 from companion.overdubs.order import listen_to
 from generators.errors import CompanionError
-from generators.messages import Controller
+from generators.messages import Controller, bend, control
 from generators.overdub.channels import Channels
-from generators.performance import Track
+from generators.performance import Event, Track
 from tests import demos
 from tests.demos import ACCENTS, BAR, REAL, demo, overdub
 from tests.generators.overdub import marks
@@ -125,3 +125,34 @@ def test_a_track_that_shares_its_channel_moves_to_a_free_one_with_its_sound():
 def test_what_cannot_be_altered_is_explained(order, message):
     with pytest.raises(CompanionError, match=message):
         overdub(demo(), "rhythm", "alter", **order)
+
+
+def with_events(track, events):
+    return Track.of(track.name, track.notes, (Event(*event) for event in events))
+
+
+def test_a_tune_that_is_kept_keeps_its_bends_and_a_new_one_has_none():
+    bends = [(BAR + 100, bend(0, 12000)), (BAR + 400, bend(0))]
+    on = listen_to(replace(demos.band(), tracks=(with_events(VOICE, bends), PIANO, BASS)))
+    assert set(bends) <= set(overdub(on, "mimic", "alter", track="Voice").track.events)
+    assert bends[0] not in overdub(on, "oppose", "alter", track="Voice").track.events
+
+
+def test_the_pedal_stays_in_the_bars_that_stay():
+    gappy = Track.of("Voice", [note for note in VOICE.notes if note.start // BAR not in (2, 3)])
+    pedal = [(BAR + 10, control(1, Controller.SUSTAIN, 127))]
+    pedal += [(3 * BAR + at, control(1, Controller.SUSTAIN, v)) for at, v in ((0, 0), (10, 127))]
+    song = replace(demos.band(), tracks=(gappy, with_events(PIANO, pedal), BASS))
+    made = overdub(listen_to(song, melody_track="Voice"), "mimic", "alter", track="Piano")
+    ticks = (BAR + 20, 2 * BAR, 3 * BAR, 3 * BAR + 10, 4 * BAR)
+    heard = [Channels([made.track]).value(1, Controller.SUSTAIN, tick) for tick in ticks]
+    assert heard == [0, 127, 0, 127, 0]
+
+
+def test_a_tune_that_the_pedal_held_is_as_long_without_it():
+    tapped = [note._replace(end=note.start + 100) for note in VOICE.notes]
+    pedal = [Event(0, control(0, Controller.SUSTAIN, 127))]
+    song = replace(demos.band(), tracks=(Track.of("Voice", tapped, pedal), PIANO, BASS))
+    made = overdub(listen_to(song, melody_track="Voice"), "mimic", "alter", track="Voice")
+    first = next(n for n in made.track.notes if (n.start, n.pitch) == (0, tapped[0].pitch))
+    assert first.end == tapped[1].start
