@@ -79,8 +79,8 @@ def _keys(name: str, program: int, high: int, is_clipped: bool = False) -> Music
 
 
 def _mallets(name: str, program: int, low: int, high: int) -> Musician:
-    edged, driven = ("a harsh metallic effect", 100), ("a buzzing sci-fi effect", 103)
-    return Musician(name, program, Idiom.MALLETS, low, high, 3, None, False, edged, driven)
+    driven = ("a set of clanging bells", 14)  # General MIDI's effects are all duller than these
+    return Musician(name, program, Idiom.MALLETS, low, high, driven=driven)
 
 
 def _kit(name: str, strikes: Strikes) -> Musician:

@@ -31,6 +31,9 @@ _WAYS = {
 }
 _NUDGES = (0, 2, -2, 4, -4, 1, -1)
 """Semitones by which each take moves the register's centre, so that it finds other notes."""
+_SLOW_TO_SPEAK, _ADRIFT = (49, 89), (89,)
+"""Programs that are called last for an effect: slow strings and the warm pad swell too slowly for
+an echo to be heard, and the pad wanders between the speakers by itself."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +120,8 @@ def _call(
         kit = [m for m in called if m.idiom is Idiom.KIT and is_clean]
         called = [m for m in called if m.idiom is not Idiom.KIT]
         called[1:1] = kit[:2]
+    blurred = (_SLOW_TO_SPEAK if doses.lag else ()) + (_ADRIFT if doses.warp else ())
+    called.sort(key=lambda musician: musician.program in blurred)
     musician = called[turn % len(called)]
     return musician.overdriven(doses.drive < FULL, texture) if doses.drive else musician
 

@@ -76,6 +76,19 @@ def test_overdriven_is_harsher_and_a_light_dose_less_so(render, do, instrument):
     assert clean.notes[0].velocity < light.notes[0].velocity < full.notes[0].velocity
 
 
+@pytest.mark.parametrize("do", ["mimic", "ambiance"])
+def test_overdriven_chimes_and_mallets_are_harsher_and_not_only_louder(render, do):
+    clean, driven = (render(part(do, "etc", effect)) for effect in ("clean", "overdriven"))
+    assert treble(driven) - audio.level(driven) >= treble(clean) - audio.level(clean) + 1
+
+
+def test_the_pad_makes_way_where_it_would_hide_sweeps_or_echoes(render):
+    clean, warped = (render(part("ambiance", "keyboard", e)) for e in ("clean", "otherworldly"))
+    assert pan_swing(warped) >= pan_swing(clean) + 6
+    lagged = overdub(SHORT, "ambiance", "keyboard", "lagged")
+    assert "pad" not in lagged.sentence
+
+
 @on_each_family
 def test_lagged_rings_on(render, do, instrument):
     clean, lagged = part(do, instrument, "clean"), part(do, instrument, "lagged")
