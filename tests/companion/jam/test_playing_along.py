@@ -1,14 +1,19 @@
 """The player's instrument: heard, recorded and answered. A beat is half a second."""
 
 from itertools import pairwise
+from pathlib import Path
 from time import sleep
 
 import pytest
 
+from companion.jam.takes import Take
 from companion.jam.tape import Tape
+from companion.song_flags import SongFlags
+from companion.sources import Source
 from generators.errors import CompanionError
 from midi_out.read import read_midi
 from midi_out.recorder import Recorder
+from midi_out.write import midi_bytes
 from tests.jamming import Bench
 
 
@@ -98,3 +103,22 @@ def test_the_last_phrase_of_a_looped_trade_is_answered_as_it_comes_round_in_the_
     [(first, high), (second, low)] = [note for note in lead if 16 <= note[0] < 20]
     assert (first, second, high > low) == (16, 17, True)
     assert low % 12 in {10, 1, 5}  # on Bbm
+
+
+@pytest.mark.parametrize("name", ["notebook-1.txt", "notebook-sheet-1.txt", "maids-1.txt"])
+@pytest.mark.parametrize("is_exported", [False, True])
+def test_whoever_plays_when_the_stand_says_so_gets_an_answer(tmp_path, name, is_exported):
+    source = Source.open(Path(__file__).parents[2] / "formats" / name)
+    if is_exported:
+        (tmp_path / "song.mid").write_bytes(midi_bytes(source.performance()))
+        source = Source.open(tmp_path / "song.mid")
+    take = Take.of(source, SongFlags())
+    trade, form = take.form.find("trade"), take.form
+    starts = {bar: take.cues.song.seconds_at(form.bar_lines[bar]) for bar in trade}
+    turn = min(form.open_bars.intersection(trade))
+    cue = starts[turn] - starts[trade.start]
+    bench, answered = Bench(take, start=trade.start), set()
+    bench.plug_in(notes([cue, cue + 0.5], [60, 64]))
+    bench.run(starts[trade[-1]] - starts[trade.start], lambda: answered.add(bench.jam.answering))
+    bars_a_turn = turn - trade.start
+    assert answered == {None, range(turn + bars_a_turn, turn + 2 * bars_a_turn)}
