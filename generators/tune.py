@@ -20,7 +20,6 @@ _REGISTER = {VERSE: -2.7, CHORUS: 0.3, BRIDGE: 2.5, TRADE: -1.0, OUTRO: -1.0}
 """Semitones from the middle of the hook."""
 _SAVED_FOR_CHORUS = 3  # semitones at the top of its compass that a verse leaves unsung
 _MOST_DRIFT = 1.5
-_LONG_TRADE = 16
 _ENOUGH_FOR_A_RHYTHM = 5
 
 
@@ -47,7 +46,9 @@ def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
     close = Close.RESTS if kind in (CHORUS, TRADE) else Close.ASKS
     if kind is CHORUS and plan.key.tonic in setting.chord(chords[-1].tick).tones:
         close = Close.HOME
-    period = Period(last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook)
+    period = Period(
+        last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook, kind is TRADE
+    )
     first = lead = _lead(plan, kind, period, setting, 1)
     if (take := plan.options.takes.get("lead", 1)) > 1:
         # New pitches on the same rhythm, so that the band and any words still fit.
@@ -83,8 +84,7 @@ def _hook_bars(plan: Plan, kind: SectionKind, bars: int) -> Sequence[int]:
 
 def _open_bars(kind: SectionKind, bars: int) -> list[int]:
     if kind is TRADE:
-        turn = 4 if bars >= _LONG_TRADE else 2
-        return [bar for bar in range(bars) if bar // turn % 2]
+        return [bar for bar in range(bars) if bar // PHRASE_BARS % 2]
     return list(range(bars)) if kind is SOLO else []
 
 

@@ -32,6 +32,8 @@ class Period:
     close: Close
     around: Sequence[Note] = ()
     """Statements of the hook, which the phrases answer and lead back to."""
+    varied: bool = False
+    """Each phrase takes the motif somewhere new, as the calls of a trade do."""
 
 
 def phrase_rhythm(pattern: Pattern, meter: Meter) -> list[Hit]:
@@ -46,13 +48,14 @@ def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[N
     """The second phrase is a sequence of the first, the third says the first again, and the
     fourth starts like the second and turns to the cadence."""
     rhythms = {bar: hits for bar in period.sung_bars if (hits := _room(period, bar, meter))}
-    contour = (seed / "contour").pick(list(Contour))
     phrases: dict[int, list[Note]] = {}
     for bar, rhythm in rhythms.items():
         is_last = bar == max(rhythms)
         whole = [notes for notes in phrases.values() if len(notes) == len(period.rhythm)]
         earlier = phrases.get(bar - 2 * PHRASE_BARS) or phrases.get(bar - 4 * PHRASE_BARS, [])
-        model = [note.pitch.midi for note in earlier if len(earlier) == len(rhythm)]
+        repeats = len(earlier) == len(rhythm) and not period.varied
+        model = [note.pitch.midi for note in earlier if repeats]
+        contour = (seed / "contour").pick(list(Contour), 1 + len(phrases) * period.varied)
         # What comes next is the hook again, or a phrase that starts like the one before this.
         ahead = [note for note in period.around if note.start > rhythm[0].start]
         if bar + PHRASE_BARS in rhythms:
