@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -169,9 +169,13 @@ class Record:
 
 def _is_players_move(line: re.Match[str], headers: dict[str, Line]) -> bool:
     """People write who moved as they would in a script: "Ana: 4/4 qA qB hC"."""
-    players = headers["players"].text.lower() if "players" in headers else ""
-    movers = {"end", *(name.strip() for name in re.split("[,;]", players))}
-    return bool(players) and line[1].lower() in movers and " " in line[2]
+    players = headers["players"].text if "players" in headers else ""
+    return bool(players) and line[1].lower() in _movers(players) and " " in line[2]
+
+
+@lru_cache(maxsize=1)
+def _movers(players: str) -> frozenset[str]:
+    return frozenset({"end", *(name.strip() for name in re.split("[,;]", players.lower()))})
 
 
 def is_vacant(path: Path) -> bool:

@@ -4,7 +4,6 @@ import json
 import re
 import unicodedata
 
-from companion.wording import listed as listed
 from generators.errors import CompanionError
 from generators.typed_text import printable
 

@@ -1,5 +1,6 @@
 """Huge input, a full disk and a read-only folder, through the real command."""
 
+import ctypes
 import os
 import struct
 
@@ -8,6 +9,7 @@ import pytest
 resource = pytest.importorskip("resource", reason="needs limits on a process")
 
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
+CROWD = "game: maids\nplayers: a" + "".join(f",p{n}" for n in range(30_000)) + "\n"
 NEARLY_1_MB = 1_040_000
 EXPORT = ("export", "song.txt", "-o", "out.mid")
 OVERDUB = ("overdub", "--do", "mimic", "--instrument", "throat", "-o", "out.mid")
@@ -45,6 +47,7 @@ def song(tmp_path):
         ("song.txt", lambda: SHEET + "style: " + "a" * NEARLY_1_MB, EXPORT, "aaa...aaa"),
         ("song.txt", lambda: SHEET + "verse-chords: " + "C " * 500_000, EXPORT, "2000 bars"),
         ("song.txt", lambda: "game: notebook\n" + "deal 5H KS\n" * 90_000, EXPORT, "line 3"),
+        ("song.txt", lambda: CROWD + "a: b c\n" * 90_000, EXPORT, "players"),
         ("song.txt", lambda: SHEET + "length: 61:00", EXPORT, "to 60:00"),
         ("song.txt", lambda: SHEET + "tempo: 301", EXPORT, "30 to 300"),
         ("my.toml", lambda: "#" * (2 << 20), STYLED, "over 1 MB"),
@@ -102,13 +105,19 @@ def test_a_full_disk_changes_no_file(run, tmp_path, command):
     assert not list(tmp_path.glob("*.tmp"))
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can write anywhere")
+def bound_by_permissions():
+    """Root gives up, for the command, its right to write anywhere."""
+    drop_capability, write_anywhere = 24, 1
+    if os.geteuid() == 0:
+        ctypes.CDLL(None).prctl(drop_capability, write_anywhere, 0, 0, 0)
+
+
 @pytest.mark.parametrize("command", WRITERS)
 def test_a_read_only_folder_changes_no_file(run, tmp_path, command):
     before = files_in(tmp_path)
     tmp_path.chmod(0o555)
     try:
-        error = run(*command, status=1).stderr
+        error = run(*command, status=1, preexec_fn=bound_by_permissions).stderr
     finally:
         tmp_path.chmod(0o755)
     assert "read-only" in error

@@ -15,7 +15,6 @@ from companion.album.sketching import sketch_card
 from companion.album.songs import MIDI_SUFFIXES, Facts, Song
 from companion.album.state import Card
 from companion.album.table import summary
-from companion.album.words import listed
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
@@ -25,6 +24,7 @@ from companion.overdubs.order import Order, listen_to, part_only
 from companion.overdubs.stack import Stack
 from companion.song_flags import parse_tempo
 from companion.terminal import say, warn
+from companion.wording import listed
 from generators.chart import Chart, chart_text, parse_chart
 from generators.directive import Directive, Do, Effect, Instrument
 from generators.errors import CompanionError
