@@ -25,8 +25,8 @@ def song(folder: Path, minutes: int) -> Path:
     return midi
 
 
-def export(midi: Path) -> Command:
-    return [*COMPANION, "export", midi, "-o", midi.with_suffix(".wav")]
+def export(source: Path) -> Command:
+    return [*COMPANION, "export", source, "-o", source.with_suffix(".wav")]
 
 
 def main(soundfont: str = SOUNDFONT) -> int:
@@ -36,12 +36,15 @@ def main(soundfont: str = SOUNDFONT) -> int:
         folder = Path(name)
         short = song(folder, 3)
         peer: Command = ["fluidsynth", "-niq", "-F", folder / "peer.wav", soundfont, short]
-        ours, theirs, long = best_costs(export(short), peer, export(song(folder, 30)))
+        commands = export(short), export(folder / "sheet.txt"), peer, export(song(folder, 30))
+        ours, arranged, theirs, long = best_costs(*commands, rounds=9)
     print(f"built-in synth, 3 minutes  {ours}")
+    print(f"the same from the record   {arranged}")
     print(f"FluidSynth, 3 minutes      {theirs}")
     print(f"built-in synth, 30 minutes {long}")
     ratios = [
         ("time, against FluidSynth", ours.seconds / theirs.seconds, MOST_OF_FLUIDSYNTH),
+        ("the same from the record", arranged.seconds / theirs.seconds, MOST_OF_FLUIDSYNTH),
         ("time, ten times as long", long.seconds / ours.seconds, MOST_TIME_GROWTH),
         ("memory, ten times as long", long.megabytes / ours.megabytes, MOST_MEMORY_GROWTH),
     ]

@@ -16,7 +16,6 @@ from generators.perform import block_chords
 from generators.performance import Performance
 from generators.score import Score
 from midi_out.files import replacing, write_file
-from midi_out.write import midi_bytes
 
 if TYPE_CHECKING:
     from generators.horns import Horn
@@ -56,7 +55,7 @@ class Export:
         with ExitStack() as drafts:
             for path, stem in stems.items():
                 draft = drafts.enter_context(replacing(path))
-                draft.write(midi_bytes(stem))
+                draft.write(_midi_bytes(stem))
                 draft.flush()  # a full disk shows now, before any file is replaced
             if chosen and self.path:
                 chosen.write(self, self.path)
@@ -87,8 +86,14 @@ class Format:
     is_sheet: bool = False
 
 
+def _midi_bytes(performance: Performance) -> bytes:
+    from midi_out.write import midi_bytes  # mido takes a while to load, and audio needs none of it
+
+    return midi_bytes(performance)
+
+
 def _write_midi(export: Export, path: Path) -> None:
-    write_file(path, midi_bytes(export.source.performance()))
+    write_file(path, _midi_bytes(export.source.performance()))
 
 
 def _write_wav(export: Export, path: Path) -> None:
