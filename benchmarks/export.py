@@ -37,7 +37,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         games = [export(Path(name), seed) for seed in SEEDS]
         longer = [*games[0], "--length", "30:00"]
-        theirs, long, *ours = best_costs(backing_track(Path(name)), longer, *games, rounds=7)
+        theirs, long, *ours = best_costs(backing_track(Path(name)), longer, *games, rounds=15)
     print(f"mma, 3 minutes             {theirs}")
     for seed, cost in zip(SEEDS, ours, strict=True):
         print(f"export, game {seed}, 3 minutes  {cost}")

@@ -35,7 +35,7 @@ class Effect(Enum):
 
 @dataclass(frozen=True)
 class Directive:
-    """One DO, one INSTRUMENT, and one effect or two different ones. Clean with another means a light dose of it."""
+    """One effect, or two different ones. Clean with another means a light dose of it."""
 
     do: Do
     instrument: Instrument

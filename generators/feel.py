@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from math import ceil, inf
 from random import Random
 
@@ -23,7 +24,7 @@ LOOSEST_SECONDS = 0.008
 """Humanising stays under this: more is heard as a mistake, not as feel."""
 
 
-@dataclass
+@dataclass(slots=True)
 class _Stroke:
     """A written note, and the ticks between which it sounds."""
 
@@ -58,19 +59,20 @@ def played_notes(
     score: Score, parts: Sequence[Part], channels: Sequence[int], humanize: bool
 ) -> list[list[PlayedNote]]:
     """The notes of each part as they sound."""
-    played = [_strokes(score, part) for part in parts]
+    swing = cache(partial(swung, score))  # the parts share most of their ticks
+    played = [_strokes(part, swing) for part in parts]
     by_role: defaultdict[Role, list[_Stroke]] = defaultdict(list)
     for part, strokes in zip(parts, played, strict=True):
         if humanize:
             _loosen(score, part.name, strokes)
-        _keep_apart(strokes)
+            _keep_apart(strokes)
         by_role[part.role] += strokes
     _keep_apart(by_role[Role.HOOK] + by_role[Role.LEAD])
     _keep_order_of_lengths(by_role[Role.HOOK])
     _give_way(by_role[Role.LEAD], by_role[Role.HOOK])
     return [
         [
-            PlayedNote(s.start, s.end, s.note.pitch.midi, min(max(s.note.velocity, 1), 127), on)
+            PlayedNote(s.start, s.end, s.note.pitch.midi, _playable(s.note.velocity), on)
             for s in strokes
             if s.end > s.start
         ]
@@ -78,13 +80,22 @@ def played_notes(
     ]
 
 
-def _strokes(score: Score, part: Part) -> list[_Stroke]:
+def _strokes(part: Part, swing: Callable[[int], int]) -> list[_Stroke]:
     strokes = []
     for note in part.notes:
-        start, end = swung(score, note.start), swung(score, note.end)
-        lift = min(int((end - start) * LIFT_SHARE), LONGEST_LIFT)
-        strokes.append(_Stroke(note, start, max(end - lift, start + 1)))
+        start = swing(note.start)
+        strokes.append(_Stroke(note, start, start + _held(swing(note.end) - start)))
     return strokes
+
+
+@cache
+def _held(length: int) -> int:
+    return max(1, length - min(int(length * LIFT_SHARE), LONGEST_LIFT))
+
+
+@cache
+def _playable(velocity: int) -> int:
+    return min(max(velocity, 1), 127)
 
 
 def _loosen(score: Score, part_name: str, strokes: list[_Stroke]) -> None:

@@ -81,16 +81,17 @@ class Track:
         At one tick notes end, then the other events go as given, then notes start. A note is cut
         where its pitch is struck again, since a pitch cannot overlap itself on a channel.
         """
-        ranked = [(event.tick, 1, event.message) for event in others]
+        ranked = [(tick, rank, message) for rank, (tick, message) in enumerate(others, 1)]
+        last = len(ranked) + 1
         struck_next: dict[tuple[int, int], int] = {}
         for start, end, pitch, velocity, channel in sorted(notes, reverse=True):
             end = min(end, struck_next.get((channel, pitch), end))
             if end > start:
                 struck_next[channel, pitch] = start
                 ranked.append((end, 0, note_off(channel, pitch)))
-                ranked.append((start, 2, note_on(channel, pitch, velocity)))
-        ranked.sort(key=lambda item: item[:2] if item[1] == 1 else item)
-        return cls(name, tuple(Event(tick, message) for tick, _, message in ranked))
+                ranked.append((start, last, note_on(channel, pitch, velocity)))
+        ranked.sort()
+        return cls(name, tuple([Event(tick, message) for tick, _, message in ranked]))
 
     @cached_property
     def notes(self) -> tuple[PlayedNote, ...]:

@@ -46,7 +46,7 @@ class NoteName:
         """Sharps as a positive number, flats as a negative one."""
         return (self.fifths + 1) // 7
 
-    @property
+    @cached_property
     def pitch_class(self) -> int:
         return self.fifths * 7 % 12
 

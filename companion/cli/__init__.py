@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import os
@@ -52,7 +53,8 @@ def main() -> None:
     # numpy's matrix library would start a thread for each core, to no use here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Music is many small values with no cycles among them, so looking for cycles seldom pays.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # and on the way out, not at all
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe or a file would get the local code page, which loses most scripts.

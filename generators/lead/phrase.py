@@ -18,7 +18,7 @@ from generators.seeds import Seed
 FOURTH = 5
 STEP = 2
 
-_LINES_KEPT = 10
+_LINES_KEPT = 8
 _HARMONY = 2.2
 _IN_PASSING = 0.25  # of that, for a short note between changes that does not rub
 _OFF_THE_MOTIF_A_STEP = 0.55
