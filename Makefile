@@ -13,7 +13,7 @@ endif
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOUCH := $(BIN)/python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).touch()"
 
-.PHONY: demo test lint
+.PHONY: demo test lint examples
 
 demo: $(VENV)/installed
 	@$(BIN)/python -m companion demo $(ARGS)
@@ -38,3 +38,10 @@ $(VENV)/installed: pyproject.toml $(VENV)/made
 $(VENV)/installed-dev: pyproject.toml $(VENV)/made
 	$(INSTALL) --editable ".[dev]"
 	@$(TOUCH) $@
+
+# The examples' songs and charts, which change with the arranger.
+examples: $(VENV)/installed
+	for game in $(basename $(filter-out %-chart.txt,$(wildcard examples/*.txt))); do \
+		$(BIN)/python -m companion export $$game.txt -o $$game.mid && \
+		$(BIN)/python -m companion export $$game.txt -o $$game-chart.txt || exit 1; \
+	done

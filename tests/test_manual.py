@@ -1,0 +1,65 @@
+"""The README's commands and the examples, run as a new user would."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import companion
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+GAMES = sorted(path for path in EXAMPLES.glob("*.txt") if not path.stem.endswith("-chart"))
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """A folder with the examples, on a machine with no sound: `play` then writes a WAV file."""
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for name in ("ALSA_CONFIG_PATH", "PULSE_SERVER", "JACK_DEFAULT_SERVER"):
+        monkeypatch.setenv(name, str(tmp_path / "none"))
+    return tmp_path
+
+
+def test_the_readmes_commands_work_in_order(run, checkout):
+    lines = [line for block in blocks(ROOT / "README.md", "sh") for line in block.splitlines()]
+    commands = [shlex.split(line, comments=True) for line in lines if line.startswith("companion")]
+    said = {" ".join(words[1:3]): run(*words[1:], typed="1\n" * 40).stdout for words in commands}
+    assert companion.show("song.txt")["finished"]
+    assert "Night Bus" in said["album prompts"]
+    for name in ("song.mid", "song.html", "funk.wav", "more.mid", "table.txt"):
+        assert (checkout / name).stat().st_size > 100
+
+
+def test_the_api_pages_program_runs(checkout, capsys):
+    [program] = blocks(ROOT / "docs/api.md", "python")
+    exec(program, {})
+    assert "Bb major" in capsys.readouterr().out
+    assert (checkout / "more.mid").is_file()
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("ending", [".mid", "-chart.txt"])
+def test_an_examples_song_and_chart_are_what_its_game_gives(tmp_path, game, ending):
+    assert companion.show(game)["finished"]
+    [written] = companion.export(game, tmp_path / f"song{ending}")
+    stored = game.with_name(game.stem + ending)
+    assert written.read_bytes() == stored.read_bytes(), "Run 'make examples'."
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+def test_every_link_leads_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
