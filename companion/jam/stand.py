@@ -108,7 +108,7 @@ class Stand:
         dots = " ".join(
             "●" if n == beat else "○" for n in range(beats if beats <= _MOST_DOTS else 0)
         )
-        count = Span(f"{dots}  {beat + 1}/{beats}", Ink.PLAIN if beat else Ink.STRONG)
+        count = Span(f"{dots}  beat {beat + 1}", Ink.PLAIN if beat else Ink.STRONG)
         return spread(Span("   ".join(words), Ink.STRONG), [count], width)
 
     def _chart(self, outlook: Outlook, width: int) -> Iterator[Row]:

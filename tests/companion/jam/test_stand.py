@@ -27,7 +27,7 @@ def test_the_stand_shows_the_place_the_chords_the_notes_and_the_cue():
     shown = text(Bench(), 15.1)
     for line in (
         "Verse [Trade] Outro",
-        "Trade, bar 6 of 8 ○ ○ ● ○ 3/4",
+        "Trade, bar 6 of 8 ○ ○ ● ○ beat 3",
         "│ Dm │ E7 │ Am │ F │",
         "Chord E7 then Am F G",
         "Guide G# D then C E",
