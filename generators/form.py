@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, product
+from math import fsum
 
 from generators.score import SectionKind
 
@@ -112,11 +113,11 @@ def _forms(order: Sequence[SectionKind], bars: float, sizes: Sizes) -> Iterator[
         if order == _ORDERS[0]:
             form = lengthened(form, bars)
         length = form.length
-        open_bars = sum(
+        open_bars = fsum(
             form.bars[kind] * form.order.count(kind) * share
             for kind, share in ((SOLO, 1), (TRADE, 0.5))
             if kind in kinds
         )
-        cost = sum(cost for _, cost in choice) + _OFF_LENGTH * abs(length / bars - 1)
+        cost = fsum(cost for _, cost in choice) + _OFF_LENGTH * abs(length / bars - 1)
         cost += _TOO_LITTLE_ROOM * max(0, _OPEN_SHARE - open_bars / length)
         yield cost + _EXTRA_SECTION * (len(form.order) - len(order)), form

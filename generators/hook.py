@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, product
+from math import fsum
 
 from generators.brief import HookNote
 from generators.meter import Meter
@@ -95,8 +96,8 @@ def _degrees(hook: Sequence[HookNote], mode: Mode, seed: Seed) -> tuple[int, ...
 
     def cost(steps: tuple[int, ...]) -> float:
         sung = [steps[note.line - 1] for note in hook]
-        held = sum(unrest[s % 7] * n.value.value / total for s, n in zip(sung, hook, strict=True))
-        leaps = sum(_LEAP[abs(key.midi_at(a) - key.midi_at(b))] for a, b in pairwise(sung))
+        held = fsum(unrest[s % 7] * n.value.value / total for s, n in zip(sung, hook, strict=True))
+        leaps = fsum(_LEAP[abs(key.midi_at(a) - key.midi_at(b))] for a, b in pairwise(sung))
         last = unrest[sung[-1] % 7] if sung else 0
         return _LONG_NOTES * held + _LAST_NOTE * last + leaps + _TASTE * (seed / steps).fraction
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from math import fsum
 
 from generators.chords import Chord, ChordChange, chord_at
 from generators.harmony.fit import can_hold, tensions
@@ -99,7 +100,7 @@ def _highest_of_chords(phrase: Sequence[PlayedNote], together: float) -> list[Pl
 def _grid(starts: Sequence[float]) -> int:
     def cost(grid: int) -> float:
         places = [round(start * grid) for start in starts]
-        off = sum(abs(start - place / grid) for start, place in zip(starts, places, strict=True))
+        off = fsum(abs(start - place / grid) for start, place in zip(starts, places, strict=True))
         return off + _GRIDS[grid] * len(starts) + _LOST_NOTE * (len(places) - len(set(places)))
 
     return min(_GRIDS, key=cost)
@@ -118,7 +119,7 @@ def _placed(line: Sequence[PlayedNote], turn: Turn) -> list[int]:
 
     def cost(shift: int) -> float:
         moved = home + shift
-        fit = sum(
+        fit = fsum(
             s[(p + moved) % 12] * stress for p, (s, stress) in zip(shape, strains, strict=True)
         )
         return fit + len(line) * (_FAR_FROM_HOME * abs(shift) + _PARROTING * (moved % 12 == 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import fsum
 
 from generators.chords import ChordChange
 from generators.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
@@ -61,7 +62,7 @@ def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
 def _lead(plan: Plan, kind: SectionKind, period: Period, setting: Setting, take: int) -> list[Note]:
     seed = plan.seed / kind.value / plan.take(kind) / "lead" / take
     notes = melody(period, setting, plan.meter, seed)
-    drift = sum(note.pitch.midi - period.centre for note in notes) / max(1, len(notes))
+    drift = fsum(note.pitch.midi - period.centre for note in notes) / max(1, len(notes))
     if abs(drift) > _MOST_DRIFT:  # the motif has pulled the section out of its register
         notes = melody(replace(period, centre=period.centre - drift), setting, plan.meter, seed)
     if kind is OUTRO:

@@ -6,6 +6,7 @@ the cards that it uses up, and draws the card that does most for its best play.
 
 from collections import Counter
 from functools import lru_cache
+from math import fsum
 
 from companion.maids import theory
 from companion.maids.cards import DECK, REST, Card, Cards, Kind, above
@@ -76,7 +77,7 @@ def _patience(sight: Sight) -> float:
 
 def _merit(sight: Sight, play: Organize, patience: float) -> float:
     table, seat = sight.table, sight.seat
-    merit = float(gain(table, seat, play)) - patience * sum(_KEPT[c.kind] for c in spent(play))
+    merit = float(gain(table, seat, play)) - patience * fsum(_KEPT[c.kind] for c in spent(play))
     if isinstance(play, Replace):  # it brings a rest, and may hand the owner all seven letters
         owner = table.claim(play.number).seat
         gift = table.after(seat, play).points(owner) - table.points(owner)
@@ -100,7 +101,7 @@ def _draws(sight: Sight) -> list[tuple[float, Draw]]:
     if sight.mystery_size:
         unseen = sorted(_unseen(sight).elements())
         sample = (unseen[len(unseen) * (2 * n + 1) // (2 * _SAMPLE)] for n in range(_SAMPLE))
-        rated.append((sum(map(worth, sample)) / _SAMPLE, Draw(MYSTERY)))
+        rated.append((fsum(map(worth, sample)) / _SAMPLE, Draw(MYSTERY)))
     return rated
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import comb, exp, sqrt, tanh
+from math import comb, exp, fsum, sqrt, tanh
 from typing import NamedTuple
 
 from companion.notebook import sheet as points
@@ -85,7 +85,7 @@ class Forecaster:
         """The final score to expect."""
         if not self.turns:
             return score(sheet).total if sheet.released else _UNRELEASED
-        return sum(self.outlook(sheet)) + points.MISS_POINTS * sheet.misses + (sheet.preview or 0)
+        return fsum(self.outlook(sheet)) + points.MISS_POINTS * sheet.misses + (sheet.preview or 0)
 
     def outlook(self, sheet: Sheet) -> Outlook:
         until = 0.0
@@ -109,7 +109,7 @@ class Forecaster:
         plan = next(plan for plan in plans if plan.steps <= free)
         value = self._plan(plan, free - plan.steps, measures, boxes)
         if must_cover:
-            value += _UNRELEASED * sum(self._runs_out(line, 1) for line in sheet.empty_lines)
+            value += _UNRELEASED * fsum(self._runs_out(line, 1) for line in sheet.empty_lines)
         return value
 
     def _plan(self, plan: PairPlan, spare: int, measures: int, boxes: int) -> float:
@@ -203,7 +203,7 @@ def _leads(
         for other in range(len(marks)):
             if other != row:
                 behind = max(0, marks[row] + gained - marks[other])
-                chance *= sum(_binomial(unseen[other], rival)[:behind])
+                chance *= fsum(_binomial(unseen[other], rival)[:behind])
         total += chance
     return total
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, product
+from math import fsum
 
 from generators.band.passage import Passage, Span, hits_in
 from generators.chords import Chord
@@ -120,7 +121,7 @@ def _walk(last: int, beats: int, chord: Chord, goal: int | None, key: Key) -> li
     def awkwardness(line: tuple[int, ...]) -> float:
         path = (last, *line, goal)
         moves = [b - a for a, b in pairwise(path)]
-        leaps = sum(abs(move) ** 1.5 / 6 if move else 4 for move in moves)
+        leaps = fsum(abs(move) ** 1.5 / 6 if move else 4 for move in moves)
         return leaps + 1.5 * (len(path) - len(set(path))) + (line[-1] % 12 not in tones)
 
     return list(min(product(*[near] * (beats - 1), ends), key=awkwardness))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, pairwise
+from math import fsum
 
 from generators.band.passage import Span
 from generators.chords import Chord
@@ -88,7 +89,7 @@ def _best(
         (
             _awkwardness(voices, centre)
             + _A_VOICE_SHORT * (size - count)
-            + sum(missing[tone] for tone in missing.keys() - {midi % 12 for midi in voices}),
+            + fsum(missing[tone] for tone in missing.keys() - {midi % 12 for midi in voices}),
             voices,
         )
         for count in range(max(1, min(size, len(free)) - 1), size + 1)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache
 from itertools import pairwise
-from math import exp
+from math import exp, fsum
 from operator import mul
 from typing import NamedTuple
 
@@ -179,7 +179,7 @@ def _likeliest(odds: Sequence[list[float]], moves: Sequence[list[list[float]]]) 
     forward: list[list[float]] = []
     for row, move in zip(odds, moves, strict=True):
         if forward:
-            ways_in = (sum(map(mul, forward[-1], ways)) for ways in zip(*move, strict=True))
+            ways_in = (fsum(map(mul, forward[-1], ways)) for ways in zip(*move, strict=True))
             row = list(map(mul, row, ways_in))
         forward.append(_as_shares(row))
     picks = []
@@ -188,10 +188,10 @@ def _likeliest(odds: Sequence[list[float]], moves: Sequence[list[list[float]]]) 
         chances = list(map(mul, before, backward))
         picks.append(chances.index(max(chances)))
         onward = _as_shares(list(map(mul, row, backward)))
-        backward = [sum(map(mul, ways_out, onward)) for ways_out in move]
+        backward = [fsum(map(mul, ways_out, onward)) for ways_out in move]
     return picks[::-1]
 
 
 def _as_shares(odds: list[float]) -> list[float]:
-    total = sum(odds) or 1
+    total = fsum(odds) or 1
     return [value / total for value in odds]

@@ -4,6 +4,7 @@ from bisect import insort
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from math import fsum
 from operator import itemgetter
 
 from generators.chords import Chord, ChordChange, chord_at
@@ -136,7 +137,7 @@ def _options(phrase: Phrase, index: int, setting: Setting, seed: Seed) -> list[t
         if midi % 12 not in scale:
             continue
         note = Note(hit.start, hit.length, chord.spell(midi, key))
-        cost = _HARMONY * sum(strain(held, key, [note], span) for held, span in under)
+        cost = _HARMONY * fsum(strain(held, key, [note], span) for held, span in under)
         if hit.length <= QUARTER and spans[-1].start < hit.start and not rubs(chord, midi):
             cost *= _IN_PASSING
         cost += _OFF_CENTRE * (midi - centre) ** 2 + FORBIDDEN * 4 * (not setting.allows(note))

@@ -6,6 +6,7 @@ Long notes, and above all long low ones, start on strong beats.
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from math import fsum
 from statistics import fmean, pstdev
 
 from generators.listen.players import Player
@@ -73,7 +74,7 @@ def upbeat_heard(stresses: Stresses, meter: Meter, *, bare: bool) -> int:
     beats |= dict.fromkeys(meter.strong_beats(resolution=2), _OTHER_STRONG_BEATS) | {0: 1.0}
 
     def weight(shift: int) -> float:
-        return sum(share * weights[(shift + at) % len(weights)] for at, share in beats.items())
+        return fsum(share * weights[(shift + at) % len(weights)] for at, share in beats.items())
 
     def doubt(shift: int) -> float:
         if shift == 0:

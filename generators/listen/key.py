@@ -5,7 +5,7 @@ and its relative usually lie about 0.1 apart, so the smaller clues decide betwee
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from math import log
+from math import fsum, log
 from typing import NamedTuple
 
 from generators.chords import Quality
@@ -126,7 +126,7 @@ def _has_its_note(key: Key, weights: Sequence[float]) -> bool:
     """Dorian's major sixth, or mixolydian's minor seventh, rather than the usual one."""
     own, usual = (9, 8) if key.mode is Mode.DORIAN else (10, 11)
     tonic = key.tonic.pitch_class
-    rival = max(_OUTWEIGHS * weights[(tonic + usual) % 12], _NOTICED * sum(weights))
+    rival = max(_OUTWEIGHS * weights[(tonic + usual) % 12], _NOTICED * fsum(weights))
     return weights[(tonic + own) % 12] > rival
 
 
@@ -146,14 +146,14 @@ def _same_triad(first: Key, second: Key) -> bool:
 
 def _likelihood(weights: Sequence[float], key: Key) -> float:
     use, tonic = _USE[key.mode], key.tonic.pitch_class
-    return sum(w * log(use[n - tonic]) for n, w in enumerate(weights)) / (sum(weights) or 1)
+    return fsum(w * log(use[n - tonic]) for n, w in enumerate(weights)) / (fsum(weights) or 1)
 
 
 def _chord_evidence(chords: Sequence[Held], key: Key) -> float:
     tonic = key.tonic.pitch_class
     degrees = [((t.root - tonic) % 12, 3 in t.quality.semitones) for t, _ in chords]
     speaks = _SPEAKS[key.mode]
-    spoken = sum(speaks.get(d, 0) * c.ticks for d, c in zip(degrees, chords, strict=True))
+    spoken = fsum(speaks.get(d, 0) * c.ticks for d, c in zip(degrees, chords, strict=True))
     own = Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR
     opens = chords[0].triad == Triad(tonic, own)
     # A minor song may end on the major chord.

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from math import log2
+from math import fsum, log2
 from typing import NamedTuple
 
 from generators.errors import CompanionError
@@ -135,7 +135,7 @@ def _tunefulness(player: Player, line: Sequence[PlayedNote], resolution: int, bu
     height = (_mean_pitch(line) - _BASS_BELOW) / (_TREBLE_FROM - _BASS_BELOW)
     presence = len({note.start // (4 * resolution) for note in line}) / busy
     shares = [count / len(line) for count in Counter(note.pitch for note in line).values()]
-    variety = -sum(share * log2(share) for share in shares) / 3  # 1 for an octave's notes
+    variety = -fsum(share * log2(share) for share in shares) / 3  # 1 for an octave's notes
     steps = sum(0 < abs(a.pitch - b.pitch) <= 2 for a, b in pairwise(line)) / len(line)
     merit = min(max(height, 0.1), 1) * presence**0.5 * min(variety, 1) * (0.3 + min(steps, 0.5))
     merit *= (1 - in_blocks / 2) / _voices(player.notes) ** 0.25

@@ -1,6 +1,7 @@
 """From a triad to the symbol on a chart: its spelling, its seventh or sixth, and its bass."""
 
 from collections.abc import Sequence
+from math import fsum
 
 from generators.chords import Chord, Quality
 from generators.listen.beats import NO_BASS, Beat
@@ -23,7 +24,7 @@ _HIGHEST_BASS = 57
 
 def chord_named(triad: Triad, beats: Sequence[Beat], key: Key) -> Chord:
     """The chord that a triad stands for over these beats."""
-    weights = [sum(beat.weights[(triad.root + n) % 12] for beat in beats) for n in range(12)]
+    weights = [fsum(beat.weights[(triad.root + n) % 12] for beat in beats) for n in range(12)]
     chord = Chord(_spelled(triad, key), _quality(triad.quality, weights)).readable()
     lowest = min(beat.bass for beat in beats)
     first = next((beat.bass for beat in beats if beat.bass != NO_BASS), NO_BASS)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import fsum
 
 from generators.listen.beats import Beat
 
@@ -36,13 +37,13 @@ def scales_by_bar(beats: Sequence[Beat]) -> list[int]:
     scores = [0.0] * 12
     trail = []
     for weights in bars:
-        total = sum(weights)
+        total = fsum(weights)
         heard = [(pitch, weight / total) for pitch, weight in enumerate(weights) if weight]
         best = max(range(12), key=scores.__getitem__)
         moved = scores[best] - _MODULATION
         trail.append([scale if scores[scale] >= moved else best for scale in range(12)])
         scores = [
-            max(score, moved) + sum(share * _AT_HOME[pitch - scale] for pitch, share in heard)
+            max(score, moved) + fsum(share * _AT_HOME[pitch - scale] for pitch, share in heard)
             for scale, score in enumerate(scores)
         ]
     scales = [max(range(12), key=scores.__getitem__)]

@@ -7,7 +7,7 @@ broken chord counts like a struck one. A Viterbi search picks the cuts and the t
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
-from math import sqrt
+from math import fsum, sqrt
 from typing import NamedTuple
 
 from generators.chords import Quality
@@ -103,8 +103,8 @@ def _change_cost(beats: Sequence[Beat], index: int) -> float:
 def _fits(beats: Sequence[Beat], scale: int, has_bassist: bool) -> list[float]:
     """How well each triad explains a stretch."""
     # By the square root, since a note that is doubled or repeated is not twice as much there.
-    weights = [sqrt(sum(column)) for column in zip(*(b.weights for b in beats), strict=True)]
-    total = sum(weights)
+    weights = [sqrt(fsum(column)) for column in zip(*(b.weights for b in beats), strict=True)]
+    total = fsum(weights)
     if not total:
         return [0.0] * len(_TRIADS)
     rows = [_expected(scale)]
@@ -117,7 +117,7 @@ def _fits(beats: Sequence[Beat], scale: int, has_bassist: bool) -> list[float]:
         depth = min(max((_TREBLE - bass) / (_TREBLE - _BASS), 0), 1)
         rows.append([depth * w for w in _in_bass(bass % 12, has_bassist)])
     count = len(beats)
-    return [count * sum(column) for column in zip(*rows, strict=True)]
+    return [count * fsum(column) for column in zip(*rows, strict=True)]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from math import fsum
 
 from generators.directive import Directive
 from generators.messages import (
@@ -86,8 +87,8 @@ def altered_track(
         events = _let_go(demo, events, channel, reworked, stretch, keeps_tune or doses.warp > 0)
         before = channels.program(old, stretch.start)
         sound = _driven(before, doses, is_drums)
-        was = sum(energy(demo, note, before) for note in replaced)
-        trim = _trim(was, sum(energy(demo, note, sound) for note in notes), doses)
+        was = fsum(energy(demo, note, before) for note in replaced)
+        trim = _trim(was, fsum(energy(demo, note, sound) for note in notes), doses)
         events = [_trimmed(e, trim) if e.tick in stretch else e for e in events]
         events += _switched(stretch, doses, channel, old, channels, sound, trim)
         if doses.warp:

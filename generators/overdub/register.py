@@ -1,5 +1,6 @@
 """Finding the part of an instrument's range that the demo leaves free."""
 
+from math import fsum
 from typing import NamedTuple
 
 from generators.overdub.demo import Demo
@@ -36,7 +37,7 @@ def free_register(demo: Demo, low: int, high: int) -> Register:
             busy[note.pitch] += weight * (note.end - note.start) / total
 
     def crowding(centre: int) -> float:
-        near = sum(busy[centre - _REACH : centre + _REACH + 1])
+        near = fsum(busy[centre - _REACH : centre + _REACH + 1])
         return near + _OFF_MIDDLE * abs(centre - (low + high) / 2)
 
     margin = min(_REACH + 1, (high - low) // 2)

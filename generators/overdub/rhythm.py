@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from math import fsum
 from typing import NamedTuple
 
 from generators.messages import DRUM_CHANNEL
@@ -84,7 +85,7 @@ def _played(demo: Demo) -> list[dict[int, Hit]]:
 
     def hit(slot: Slot, notes: list[PlayedNote], start: int) -> Hit:
         weights = sorted((_weight(note, demo.beat), note.start) for note in notes)[::-1]
-        total = sum(weight / count for count, (weight, _) in enumerate(weights, 1))
+        total = fsum(weight / count for count, (weight, _) in enumerate(weights, 1))
         is_known = any(abs(slot.tick - start - accent) <= near for accent in accents)
         return Hit(weights[0][1], total * _METRIC_WEIGHT[slot.rank] * _KNOWN_ACCENT**is_known)
 
@@ -104,7 +105,7 @@ def _weight(note: PlayedNote, beat: int) -> float:
 
 def _pattern(bars: Sequence[Mapping[int, Hit]], places: int, lights: int) -> dict[int, float]:
     """The heaviest places of these bars: about one to a beat, and never two side by side."""
-    totals = {p: sum(bar[p].weight for bar in bars if p in bar) for p in range(places)}
+    totals = {p: fsum(bar[p].weight for bar in bars if p in bar) for p in range(places)}
     heaviest = max(totals.values())
     pattern: dict[int, float] = {}
     for place in sorted(totals, key=lambda place: -totals[place]):

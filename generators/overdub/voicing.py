@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, groupby, pairwise
+from math import fsum
 from statistics import fmean
 
 from generators.chords import Chord
@@ -79,7 +80,7 @@ def _stacks(chord: Chord, musician: Musician, register: Register) -> dict[Voices
 
 
 def _awkwardness(voices: Voices) -> float:
-    return sum(
+    return fsum(
         _CLUSTER * ((high - low <= 2) + 2 * (high - low == 1) + (high - low > 9))
         + _MUD * (high - low <= 4 and low < _LOWEST_CLEAR_THIRD)
         for low, high in pairwise(voices)
@@ -88,7 +89,7 @@ def _awkwardness(voices: Voices) -> float:
 
 def _missing(chord: Chord, voices: Voices) -> float:
     played = {voice % 12 for voice in voices}
-    return sum(
+    return fsum(
         _MISSING.get(degree, _MISSING_COLOUR)
         for tone, degree in zip(chord.tones, chord.quality.degrees, strict=True)
         if tone.pitch_class not in played

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import fsum
 
 from generators.brief import TableBrief
 from generators.chords import Chord, Quality
@@ -131,7 +132,7 @@ def _mode(played: Sequence[Strain]) -> Mode:
     def lean(mode: Mode) -> float:
         tonic, _, third, _, fifth, *_ = white_key(mode).scale
         shares = {tonic: 1.5, third: 1.0, fifth: 1.0}
-        total = sum(
+        total = fsum(
             weight(note, strain) * shares.get(note.pitch.name, 0)
             for strain in played
             for note in strain.notes
