@@ -13,9 +13,9 @@ from statistics import fmean
 from typing import Any
 
 import companion
-from generators.chords import NO_CHORD, Chord, ChordChange, chord_at
-from generators.meter import EIGHTH, QUARTER
-from generators.pitch import Key
+from generators.music.chords import NO_CHORD, Chord, ChordChange, chord_at
+from generators.music.meter import EIGHTH, QUARTER
+from generators.music.pitch import Key
 
 TRIADS = {"maj": {4, 7}, "min": {3, 7}}
 

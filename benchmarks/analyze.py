@@ -14,9 +14,9 @@ from statistics import median
 
 from timing import COMPANION, Command, best_costs
 
-from generators.performance import Event
-from midi_out.read import read_midi
-from midi_out.write import midi_bytes
+from generators.music.performance import Event
+from midi_out.smf.read import read_midi
+from midi_out.smf.write import midi_bytes
 
 LEAST_SPEED_UP = 3
 LONGER, MOST_TIME_GROWTH = 10, 12

@@ -27,8 +27,8 @@ import mido
 from jack_rig import KEYBOARD, PORT, Probe, Terminal, probing
 from timing import COMPANION, Command
 
-from generators.messages import starts_note
-from midi_out.midi_clock import PULSE, PULSES_A_QUARTER
+from generators.music.messages import starts_note
+from midi_out.live.midi_clock import PULSE, PULSES_A_QUARTER
 from midi_out.synth.player import PERIOD_MILLISECONDS, PERIODS
 
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"

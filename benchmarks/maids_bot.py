@@ -10,10 +10,10 @@ import time
 from random import Random
 from statistics import fmean
 
-from companion.maids.bot import best_action
-from companion.maids.game import next_deal
-from companion.maids.rules import State, after
-from companion.maids.settings import Layout, Rise, Settings
+from companion.games.maids.bot import best_action
+from companion.games.maids.game import next_deal
+from companion.games.maids.rules import State, after
+from companion.games.maids.settings import Layout, Rise, Settings
 
 LEAST_WINS = 0.9
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from random import Random
 from statistics import fmean, stdev
 
-from companion.notebook.bot import best_play, first_sight
-from companion.notebook.game import next_deal
-from companion.notebook.rules import Play, after, legal_plays
-from companion.notebook.sheet import CHARTING, Sheet, score
+from companion.games.notebook.bot import best_play, first_sight
+from companion.games.notebook.game import next_deal
+from companion.games.notebook.rules import Play, after, legal_plays
+from companion.games.notebook.sheet import CHARTING, Sheet, score
 
 LEAST_AVERAGE, LEAST_CHARTING, MOST_SECONDS = 1050, 0.98, 2.0
 

@@ -1,4 +1,4 @@
-"""Fit the notebook bot's weights by self-play, and print them for companion/notebook/outlook.py.
+"""Fit the notebook bot's weights by self-play, and print them for its outlook.py.
 
     python benchmarks/tune_notebook_bot.py [GENERATIONS]
 
@@ -12,12 +12,12 @@ from math import exp
 from random import Random
 from statistics import fmean
 
-from companion.chance import Chance
-from companion.notebook.bot import first_sight
-from companion.notebook.cards import DECK, Card
-from companion.notebook.outlook import Weights
-from companion.notebook.rules import Deal, after
-from companion.notebook.sheet import Sheet, score
+from companion.games.chance import Chance
+from companion.games.notebook.bot import first_sight
+from companion.games.notebook.cards import DECK, Card
+from companion.games.notebook.outlook import Weights
+from companion.games.notebook.rules import Deal, after
+from companion.games.notebook.sheet import Sheet, score
 
 FIRST_SEED = 1_000_000
 PAIRS, DEALS = 80, 3

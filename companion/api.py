@@ -16,10 +16,10 @@ File = str | PathLike[str]
 
 def show(source: File, *, player: str | None = None) -> dict[str, Any]:
     """What `show --json` prints for a record, or for an album as `player` may see it."""
-    from companion.album.as_json import album_json
-    from companion.album.folder import is_album, open_album
-    from companion.games import load_game
-    from companion.records import Record
+    from companion.games.album.as_json import album_json
+    from companion.games.album.folder import is_album, open_album
+    from companion.games.loading import load_game
+    from companion.storage.records import Record
 
     if not is_album(Path(source)):
         return load_game(Record.load(Path(source))).as_json()
@@ -29,7 +29,7 @@ def show(source: File, *, player: str | None = None) -> dict[str, Any]:
 
 def styles() -> list[dict[str, str]]:
     """The built-in styles, each with a name and a description."""
-    from generators.style_file import built_in_names, load_style
+    from generators.styles.reader import built_in_names, load_style
 
     found = map(load_style, built_in_names())
     return [{"name": style.name, "description": style.description} for style in found]
@@ -52,12 +52,12 @@ def export(
     take: str | int | None = None,
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
-    from companion import song_flags as typed
-    from companion.exporting import Export
-    from companion.sources import Source
-    from generators.horns import Horn
-    from generators.meter import Meter
-    from generators.pitch import Key
+    from companion.songs import song_flags as typed
+    from companion.songs.exporting import Export
+    from companion.songs.sources import Source
+    from generators.arrange.horns import Horn
+    from generators.music.meter import Meter
+    from generators.music.pitch import Key
 
     whole_take, takes = _read(typed.parse_takes, take) or (None, {})
     flags = typed.SongFlags(
@@ -84,11 +84,11 @@ def analyze(
     melody_track: str | None = None,
 ) -> dict[str, Any]:
     """What `analyze --json` prints for a MIDI file."""
-    from companion.analysis_view import as_json
-    from generators.chart import parse_chart
-    from generators.listen import analysis
-    from generators.pitch import Key
-    from midi_out.read import read_midi, require_notes
+    from companion.terminal.analysis import as_json
+    from generators.analysis import analysis
+    from generators.music.chart import parse_chart
+    from generators.music.pitch import Key
+    from midi_out.smf.read import read_midi, require_notes
 
     file = read_midi(Path(demo))
     require_notes(Path(demo), file)
@@ -116,12 +116,12 @@ def overdub(
     melody_track: str | None = None,
 ) -> str:
     """Add a part to a MIDI demo as `companion overdub` does, and return what it did, in words."""
-    from companion.overdubs.flags import parse_effects
-    from companion.overdubs.order import Order, write_overdub
-    from generators.chart import parse_chart
-    from generators.directive import Directive, Do, Instrument
-    from generators.pitch import Key
-    from generators.style_table import one_of
+    from companion.songs.overdubs.flags import parse_effects
+    from companion.songs.overdubs.order import Order, write_overdub
+    from generators.music.chart import parse_chart
+    from generators.music.pitch import Key
+    from generators.overdub.directive import Directive, Do, Instrument
+    from generators.styles.toml_table import one_of
 
     directive = Directive(
         one_of(do, {choice.value: choice for choice in Do}),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from generators.typed_text import printable
+from generators.music.typed_text import printable
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 _WAYS_OUT = {
     errno.ENOSPC: "the disk is full. Free some space and try again",

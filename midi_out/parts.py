@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from generators import messages
-from generators.errors import CompanionError
-from generators.performance import Performance
-from generators.score import Role
+from generators.music import messages
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from generators.music.score import Role
 
 _ROLES = {role.value: role for role in Role}
 """A file has only its tracks' names to go by..."""

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from generators.meter import Meter
-from generators.performance import Event, MeterChange, Performance, TempoChange, Track
+from generators.music.meter import Meter
+from generators.music.performance import Event, MeterChange, Performance, TempoChange, Track
 from tests import needs
 
 RATE = 44100

@@ -3,14 +3,21 @@
 from functools import cache
 from pathlib import Path
 
-from companion.overdubs.order import Order, listen_to
-from generators.directive import Directive, Do, Effect, Instrument
-from generators.messages import DRUM_CHANNEL, program
-from generators.meter import Meter
-from generators.perform import perform
-from generators.performance import Event, MeterChange, Performance, PlayedNote, TempoChange, Track
-from midi_out.read import parse_midi, read_midi
-from midi_out.write import midi_bytes
+from companion.songs.overdubs.order import Order, listen_to
+from generators.music.messages import DRUM_CHANNEL, program
+from generators.music.meter import Meter
+from generators.music.performance import (
+    Event,
+    MeterChange,
+    Performance,
+    PlayedNote,
+    TempoChange,
+    Track,
+)
+from generators.overdub.directive import Directive, Do, Effect, Instrument
+from generators.perform.tracks import perform
+from midi_out.smf.read import parse_midi, read_midi
+from midi_out.smf.write import midi_bytes
 from tests import reference
 from tests.songs import cached_song, well_played
 

@@ -1,18 +1,18 @@
 """A small song to jam over, and a whole jam on a fake clock."""
 
-from companion.jam.form import Form
-from companion.jam.instrument import Instrument
-from companion.jam.session import Plan, set_up
-from companion.jam.takes import Take
+from companion.playback.jam.form import Form
+from companion.playback.jam.instrument import Instrument
+from companion.playback.jam.takes import Take
 from companion.playback.studio import Line, Studio
 from companion.playback.wiring import Inside, Wiring
-from generators.chords import Chord, ChordChange
-from generators.performance import Marker
-from generators.pitch import Key
-from midi_out.cues import CueList
-from midi_out.plug import Plug
+from companion.terminal.jam.session import Plan, set_up
+from generators.music.chords import Chord, ChordChange
+from generators.music.performance import Marker
+from generators.music.pitch import Key
+from midi_out.live.cues import CueList
+from midi_out.live.plug import Plug
+from midi_out.live.routes import Route
 from midi_out.ports.inputs import Played
-from midi_out.routes import Route
 from tests.playing import FakeClock, FakeOutput, song, track
 
 BAR = 1920

@@ -1,11 +1,18 @@
 """Small performances, and a clock and an output that make playing them instant."""
 
-from generators.meter import Meter
-from generators.performance import Event, MeterChange, Performance, PlayedNote, TempoChange, Track
-from midi_out.cues import CueList
-from midi_out.desk import Desk
-from midi_out.output import OutputLostError
-from midi_out.transport import Transport
+from generators.music.meter import Meter
+from generators.music.performance import (
+    Event,
+    MeterChange,
+    Performance,
+    PlayedNote,
+    TempoChange,
+    Track,
+)
+from midi_out.live.cues import CueList
+from midi_out.live.mixer import Desk
+from midi_out.live.output import OutputLostError
+from midi_out.live.transport import Transport
 
 
 def track(name, channel, notes, *others):

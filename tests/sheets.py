@@ -1,10 +1,10 @@
 """Hand-made scores for tests of the lead sheet."""
 
-from generators.chart import chord_changes, parse_chart
-from generators.chords import Quality
-from generators.meter import EIGHTH, Meter
-from generators.pitch import Key, Pitch
-from generators.score import Note, Part, Repeat, Role, Score, Section, SectionKind, Sound
+from generators.music.chart import chord_changes, parse_chart
+from generators.music.chords import Quality
+from generators.music.meter import EIGHTH, Meter
+from generators.music.pitch import Key, Pitch
+from generators.music.score import Note, Part, Repeat, Role, Score, Section, SectionKind, Sound
 
 
 def notes(text, start=0):

@@ -1,10 +1,17 @@
 """Small demos typed out, whose key, chords and melody are known."""
 
-from generators.chart import chord_changes, parse_chart
-from generators.messages import program
-from generators.meter import Meter
-from generators.performance import Event, MeterChange, Performance, PlayedNote, TempoChange, Track
-from generators.pitch import Pitch
+from generators.music.chart import chord_changes, parse_chart
+from generators.music.messages import program
+from generators.music.meter import Meter
+from generators.music.performance import (
+    Event,
+    MeterChange,
+    Performance,
+    PlayedNote,
+    TempoChange,
+    Track,
+)
+from generators.music.pitch import Pitch
 
 BAR = 1920
 

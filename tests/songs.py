@@ -3,12 +3,12 @@
 import random
 from functools import cache
 
-from generators.brief import HookNote, Mood, SongBrief, Theme, Value
-from generators.chords import chord_at
-from generators.meter import Meter
-from generators.options import SongOptions
-from generators.score import SectionKind
-from generators.song import compose
+from generators.compose.brief import HookNote, Mood, SongBrief, Theme, Value
+from generators.compose.options import SongOptions
+from generators.compose.song import compose
+from generators.music.chords import chord_at
+from generators.music.meter import Meter
+from generators.music.score import SectionKind
 
 VALUES = {"w": Value.WHOLE, "h": Value.HALF, "q": Value.QUARTER, "e": Value.EIGHTH}
 MOODS = {"H": Mood.LOVE, "D": Mood.GOOD_TIMES, "C": Mood.DEFIANCE, "S": Mood.LOSS}

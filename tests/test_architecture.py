@@ -6,10 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-MUSIC_TYPES = {
-    f"generators.{name}"
-    for name in ("errors", "pitch", "chords", "meter", "score", "messages", "performance")
-}
+MUSIC_TYPES = {"generators.music"}
 HEAVY = {"music21", "numpy", "rtmidi", "supriya_midi", "rich", "verovio", "miniaudio"}
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 
@@ -44,8 +41,7 @@ def test_midi_out_knows_only_the_music_types():
 
 
 def test_the_music_types_know_only_each_other():
-    files = {name.replace(".", "/") + ".py" for name in MUSIC_TYPES}
-    used = {top(name, 2) for file, name in imports("generators") if file in files}
+    used = {top(name, 2) for _, name in imports("generators/music")}
     assert {name for name in used if top(name) == "generators"} <= MUSIC_TYPES
 
 

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 import companion
 from companion import cli
-from generators.directive import Do
+from generators.overdub.directive import Do
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

@@ -13,7 +13,7 @@ from companion import terminal
 from companion.wording import command
 
 if TYPE_CHECKING:
-    from companion.album.album import Album
+    from companion.games.album.album import Album
 
 FOLDER = click.argument("folder", metavar="ALBUM", type=click.Path(path_type=Path, readable=False))
 AS_PLAYER = click.option(
@@ -23,7 +23,7 @@ AS_PLAYER = click.option(
 
 def opened(folder: Path) -> Album:
     """For reading, with its notices told."""
-    from companion.album.folder import open_album
+    from companion.games.album.folder import open_album
 
     album = open_album(folder)
     for notice in album.notices:
@@ -32,7 +32,7 @@ def opened(folder: Path) -> Album:
 
 
 def player_of(album: Album, as_name: str | None) -> str:
-    from companion.album.machine import acting_player
+    from companion.games.album.machine import acting_player
 
     return acting_player(album.folder, album.setup, as_name)
 
@@ -40,7 +40,7 @@ def player_of(album: Album, as_name: str | None) -> str:
 @contextmanager
 def acting(folder: Path, as_name: str | None) -> Iterator[tuple[Album, str]]:
     """The album under its lock, and the player. It is saved when the block ends."""
-    from companion.album.folder import editing
+    from companion.games.album.folder import editing
 
     with editing(folder) as album:
         try:
@@ -52,8 +52,8 @@ def acting(folder: Path, as_name: str | None) -> Iterator[tuple[Album, str]]:
 
 
 def say_what_next(album: Album) -> None:
-    from companion.album.board import headline
-    from companion.album.state import Phase
+    from companion.games.album.board import headline
+    from companion.games.album.state import Phase
 
     terminal.say(headline(album))
     if album.phase is Phase.VOTE:

@@ -3,8 +3,8 @@
 import click
 
 from companion.cli.parsed_option import parsed_option, together
-from generators.chart import parse_chart
-from generators.pitch import Key
+from generators.music.chart import parse_chart
+from generators.music.pitch import Key
 
 demo_options = together(
     parsed_option("--key", "KEY", Key.parse, 'The key, such as Bb, F#m or "D dorian".'),

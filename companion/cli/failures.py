@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 _LONGEST_LINE = 1000
 """A longer line of an error quotes something huge. Its ends have the place and the way out."""

@@ -3,10 +3,10 @@
 import click
 
 from companion.cli.parsed_option import Options, parsed_option, together
-from companion.overdubs.flags import parse_bars, parse_effects, parse_start
-from companion.song_flags import parse_tempo
-from generators.directive import Do, Instrument
-from generators.meter import Meter
+from companion.songs.overdubs.flags import parse_bars, parse_effects, parse_start
+from companion.songs.song_flags import parse_tempo
+from generators.music.meter import Meter
+from generators.overdub.directive import Do, Instrument
 
 TAKE = click.option(
     "--take", type=click.IntRange(1), default=1, metavar="N", help="Another idea: 2, 3 and so on."

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 Command = Callable[..., None]
 Options = Callable[[Command], Command]

@@ -8,9 +8,15 @@ from typing import Any
 import click
 
 from companion.cli.parsed_option import Command, parsed_option, together
-from companion.song_flags import SongFlags, parse_length, parse_pitches, parse_takes, parse_tempo
-from generators.meter import Meter
-from generators.pitch import Key
+from companion.songs.song_flags import (
+    SongFlags,
+    parse_length,
+    parse_pitches,
+    parse_takes,
+    parse_tempo,
+)
+from generators.music.meter import Meter
+from generators.music.pitch import Key
 
 _OPTIONS = together(
     parsed_option("--style", "NAME|FILE", str, "A built-in style, or a .toml file of your own."),

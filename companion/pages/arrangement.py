@@ -1,8 +1,8 @@
 """A picture of who plays when: a small piano roll for each part, under the sections."""
 
 from companion.pages.shell import escape, isolated
-from generators.meter import SIXTEENTH
-from generators.score import Part, Role, Score
+from generators.music.meter import SIXTEENTH
+from generators.music.score import Part, Role, Score
 
 _LEAST_SPAN = 16
 """Semitones. A part that hardly moves is not stretched to fill its lane."""

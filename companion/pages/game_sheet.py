@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from companion.games import Game
-from companion.notebook.cards import FACES, Suit
-from companion.notebook.game import Notebook
-from companion.notebook.settings import LINES
-from companion.notebook.sheet import BOXES, MEASURES, Sheet, score
+from companion.games.loading import Game
+from companion.games.notebook.cards import FACES, Suit
+from companion.games.notebook.game import Notebook
+from companion.games.notebook.settings import LINES
+from companion.games.notebook.sheet import BOXES, MEASURES, Sheet, score
 from companion.pages.shell import escape, isolated
-from generators.brief import HookNote, Value
+from generators.compose.brief import HookNote, Value
 
 _GAP, _MEASURE, _MARGIN = 16, 70, 84
 """In the picture of the notebook's staff: between lines, between bar lines, and for the ranks."""

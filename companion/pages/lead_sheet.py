@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from companion.games import Game
+from companion.games.loading import Game
 from companion.pages.arrangement import arrangement
 from companion.pages.game_sheet import game_sheet
 from companion.pages.section_chart import section_charts
 from companion.pages.shell import escape, page, stylesheet
-from companion.song_flags import length_text
-from generators.meter import QUARTER
-from generators.score import Role, Score
-from midi_out.engrave import Engraver
-from midi_out.musicxml import Layout
+from companion.songs.song_flags import length_text
+from generators.music.meter import QUARTER
+from generators.music.score import Role, Score
 from midi_out.notation.bars import BARS_A_LINE, Passage, passages, printed_bars
+from midi_out.notation.engrave import Engraver
+from midi_out.notation.musicxml import Layout
 from midi_out.notation.staff import staff_lines
 from midi_out.notation.words import facts, pitch_notice, with_signs
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from companion.pages.shell import escape, isolated
-from generators.chords import ChordChange
-from generators.score import Advice, Score
+from generators.music.chords import ChordChange
+from generators.music.score import Advice, Score
 from midi_out.notation.bars import Bar, Passage, passages
 from midi_out.notation.numerals import numerals
 from midi_out.notation.words import with_signs

@@ -3,7 +3,7 @@
 import html
 from importlib.resources import files
 
-from generators.typed_text import printable
+from generators.music.typed_text import printable
 
 # A page is passed around by mail and chat, so it runs nothing, and loads only audio beside it.
 _POLICY = (

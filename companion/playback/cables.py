@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.playback.wiring import MOST_LATENCY, Cable, Inside, Wiring
-from companion.song_flags import parse_switch
-from generators.errors import CompanionError
-from generators.messages import CHANNELS
+from companion.songs.song_flags import parse_switch
+from generators.music.errors import CompanionError
+from generators.music.messages import CHANNELS
 from midi_out.parts import Part, find_among
 from midi_out.ports.names import Port, find_port
 

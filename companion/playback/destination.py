@@ -12,9 +12,9 @@ from companion.playback import remembered
 from companion.playback.cables import REST, cable_text, with_port_found
 from companion.playback.studio import Line, Studio
 from companion.playback.wiring import Cable, Inside, LastPort, Wiring
-from generators.errors import CompanionError
-from midi_out.output import NoAudioDeviceError, Output
-from midi_out.plug import Plug
+from generators.music.errors import CompanionError
+from midi_out.live.output import NoAudioDeviceError, Output
+from midi_out.live.plug import Plug
 from midi_out.ports import devices
 from midi_out.ports.names import Port, evident_synth, find_again
 

@@ -9,16 +9,16 @@ from pathlib import Path
 from companion.playback.destination import Request, open_studio
 from companion.playback.interrupts import signals_posted_to
 from companion.playback.opening import announcement, remember, wait_for_listener
-from companion.playback.status_line import StatusLine
 from companion.playback.studio import Studio
 from companion.playback.wav_fallback import write_instead
 from companion.terminal import say
-from generators.errors import CompanionError
-from generators.performance import Performance
-from midi_out.cues import CueList
-from midi_out.desk import Desk
-from midi_out.pacing import SystemClock
-from midi_out.transport import Loop, Transport
+from companion.terminal.playback.status_line import StatusLine
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from midi_out.live.cues import CueList
+from midi_out.live.mixer import Desk
+from midi_out.live.pacing import SystemClock
+from midi_out.live.transport import Loop, Transport
 
 NO_FLAGS = Request()
 _NO_SOUND = "There is no audio device or synth port to play on. 'companion ports' has advice."

@@ -8,10 +8,10 @@ import time
 from companion.playback.studio import Line, Studio
 from companion.playback.wiring import Inside
 from companion.terminal import say
-from generators.errors import CompanionError
-from generators.typed_text import printable
+from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
+from midi_out.live.transport import Transport
 from midi_out.parts import part_names
-from midi_out.transport import Transport
 
 _SECONDS_TO_CONNECT = 2
 """How long a new virtual port waits for a script or a patch bay, when nobody can be asked."""

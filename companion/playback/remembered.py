@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from companion import settings
 from companion.playback.wiring import MOST_LATENCY, Cable, Inside, LastPort, Wiring
-from generators.messages import CHANNELS
+from companion.storage import settings
+from generators.music.messages import CHANNELS
 from midi_out.ports.names import Port
 
 _WAVS_REMEMBERED = 100

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from companion.playback.cables import CLOCK, INPUT, OTHER_SOURCES, REST
 from companion.playback.wiring import Inside, Wiring
-from generators.messages import DRUM_CHANNEL
-from midi_out.desk import COUNT_IN
+from generators.music.messages import DRUM_CHANNEL
+from midi_out.live.mixer import COUNT_IN
+from midi_out.live.plug import Plug
+from midi_out.live.routes import Route
 from midi_out.parts import Part, melody_parts, part_names, parts_called
-from midi_out.plug import Plug
 from midi_out.ports.names import Port
-from midi_out.routes import Route
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,13 @@ from pathlib import Path
 import click
 
 from companion.playback import remembered
-from companion.playback.status_line import minutes
 from companion.playback.studio import Studio
 from companion.terminal import say
-from generators.errors import CompanionError
-from generators.performance import Performance
-from generators.typed_text import printable
-from midi_out.desk import as_heard
+from companion.terminal.playback.status_line import minutes
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from generators.music.typed_text import printable
+from midi_out.live.mixer import as_heard
 from midi_out.parts import parts_of
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import cache
 
-from generators.chords import Chord
-from generators.meter import EIGHTH, HALF, QUARTER
-from generators.pitch import Key
-from generators.score import Note
+from generators.music.chords import Chord
+from generators.music.meter import EIGHTH, HALF, QUARTER
+from generators.music.pitch import Key
+from generators.music.score import Note
 
 LONG_NOTE = HALF
 """A note of this length has to be a chord tone, sixth or ninth."""

@@ -14,12 +14,12 @@ from math import exp, fsum
 from operator import mul
 from typing import NamedTuple
 
-from generators.chords import Chord, ChordChange
 from generators.harmony.fit import LONG_NOTE, can_hold, tensions
 from generators.harmony.motion import DOMINANT, SUBDOMINANT, TONIC, degree, is_home, move_cost
-from generators.meter import QUARTER
-from generators.pitch import Key, Mode
-from generators.score import Note
+from generators.music.chords import Chord, ChordChange
+from generators.music.meter import QUARTER
+from generators.music.pitch import Key, Mode
+from generators.music.score import Note
 
 # What the melody says about a chord.
 _OUTSIDE = -2.5  # spending the whole time outside it; the dominant's seventh is not outside

@@ -1,8 +1,8 @@
 """Which chords a key leans on, and which follow each other well."""
 
-from generators.chords import Chord, Quality
 from generators.harmony.fit import FORBIDDEN
-from generators.pitch import Key, Mode
+from generators.music.chords import Chord, Quality
+from generators.music.pitch import Key, Mode
 
 TONIC, SUBDOMINANT, DOMINANT = 0, 5, 7
 _DECEPTIVE = 1  # in A minor, E may rise a semitone to F instead of going home

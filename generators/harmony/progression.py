@@ -10,16 +10,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from generators.brief import Mood
-from generators.chart import Chart, places_in_bar
-from generators.chords import Chord
+from generators.compose.brief import Mood
 from generators.harmony import motion
 from generators.harmony.fit import FORBIDDEN, strain
-from generators.meter import Meter
-from generators.pitch import Key
-from generators.score import Note
+from generators.music.chart import Chart, places_in_bar
+from generators.music.chords import Chord
+from generators.music.meter import Meter
+from generators.music.pitch import Key
+from generators.music.score import Note
 from generators.seeds import Seed
-from generators.style import Vocabulary
+from generators.styles.style import Vocabulary
 
 BARS, LOOP_BARS, CADENCE_BARS = 8, 4, 2
 FEWEST_CHORDS, MOST_CHORDS = 3, 5

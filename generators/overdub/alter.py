@@ -4,22 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from generators.directive import Directive, Do
-from generators.errors import CompanionError
-from generators.listen.players import players_of
-from generators.messages import DRUM_CHANNEL
+from generators.analysis.players import players_of
+from generators.music.errors import CompanionError
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.performance import PlayedNote, Track
 from generators.overdub.altered_track import altered_track
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.effects import Doses
+from generators.overdub.directive import Directive, Do
+from generators.overdub.effects.amounts import Doses
 from generators.overdub.figures import Stroke, Texture, Tone, Way
-from generators.overdub.fretboard import Voices
+from generators.overdub.instruments.fretboard import Voices
+from generators.overdub.instruments.musicians import Idiom, Musician, Strikes
+from generators.overdub.instruments.playing import played
+from generators.overdub.instruments.register import Register
 from generators.overdub.material import Material, inverted
-from generators.overdub.musicians import Idiom, Musician, Strikes
 from generators.overdub.part import ADDED, Overdub, figure_for, missing_melody, nudged, way_for
-from generators.overdub.playing import played
-from generators.overdub.register import Register
-from generators.performance import PlayedNote, Track
 
 _NARROWEST = 19
 """Semitones: a track that stays on a few notes may spread this far."""

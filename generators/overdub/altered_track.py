@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from math import fsum
 
-from generators.directive import Directive
-from generators.messages import (
+from generators.music.messages import (
     BEND,
     CONTROL,
     DRUM_CHANNEL,
@@ -20,15 +19,16 @@ from generators.messages import (
     kind_of,
     program,
 )
+from generators.music.performance import Event, PlayedNote, Track
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.desk import clear_of, struck
-from generators.overdub.effects import FULL, Doses
+from generators.overdub.directive import Directive
+from generators.overdub.effects.amounts import FULL, Doses
+from generators.overdub.effects.sweeps import Rest, sweeps
 from generators.overdub.figures import Texture, Tone
 from generators.overdub.level import energy
 from generators.overdub.part import ALTERED, directive_words
-from generators.overdub.sweeps import Rest, sweeps
-from generators.performance import Event, PlayedNote, Track
 
 _SOFTER = 0.8  # for long chords
 _DRIVEN = (

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from generators.messages import (
+from generators.music.messages import (
     CHANNELS,
     CONTROL,
     DRUM_CHANNEL,
@@ -13,7 +13,7 @@ from generators.messages import (
     channel_of,
     kind_of,
 )
-from generators.performance import Track
+from generators.music.performance import Track
 
 _AT_POWER_ON: dict[int, int] = {
     Controller.VOLUME: 100,

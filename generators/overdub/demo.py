@@ -9,12 +9,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from generators.chords import Chord, ChordChange, Quality
-from generators.listen.analysis import Analysis
-from generators.messages import DRUM_CHANNEL
+from generators.analysis.analysis import Analysis
+from generators.music.chords import Chord, ChordChange, Quality
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.performance import Bar, Performance, PlayedNote
+from generators.music.pitch import Key
 from generators.overdub.grid import Slot, is_compound, slots_of
-from generators.performance import Bar, Performance, PlayedNote
-from generators.pitch import Key
 
 PHRASE_BARS = 4
 _BAND_REST_BEATS = 2

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean, median
 
-from generators.messages import DRUM_CHANNEL, Controller, control, program
+from generators.music.messages import DRUM_CHANNEL, Controller, control, program
+from generators.music.performance import Event, PlayedNote
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
-from generators.overdub.effects import Doses
+from generators.overdub.effects.amounts import Doses
+from generators.overdub.effects.sweeps import Rest, sweeps
 from generators.overdub.figures import Texture, Tone
 from generators.overdub.level import by_bar, demo_energy, dynamics, energy, faders, gain
-from generators.overdub.sweeps import Rest, sweeps
-from generators.performance import Event, PlayedNote
 
 _UNDER_THE_DEMO = {Texture.LINE: 3, Texture.STRUCK: 3, Texture.BROKEN: 5, Texture.HELD: 7}
 """Decibels. A sketch has to be heard, so it is a little louder than it would be in the end."""

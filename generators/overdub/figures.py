@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from generators.chords import Chord
+from generators.music.chords import Chord
 from generators.overdub.demo import Demo
-from generators.overdub.register import Register
+from generators.overdub.instruments.register import Register
 from generators.seeds import Seed
 
 

@@ -4,9 +4,9 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from generators.listen.groove import Groove
-from generators.meter import Meter
-from generators.performance import Bar
+from generators.analysis.groove import Groove
+from generators.music.meter import Meter
+from generators.music.performance import Bar
 
 
 class Rank(IntEnum):

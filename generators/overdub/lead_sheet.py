@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
-from generators.chart import Chart, chord_changes, cycled
-from generators.chords import ChordChange
-from generators.listen.analysis import analyze
-from generators.meter import QUARTER, Meter
-from generators.overdub.demo import Demo, home_chord
-from generators.perform import block_chords
-from generators.performance import (
+from generators.analysis.analysis import analyze
+from generators.music.chart import Chart, chord_changes, cycled
+from generators.music.chords import ChordChange
+from generators.music.meter import QUARTER, Meter
+from generators.music.performance import (
     Event,
     Marker,
     MeterChange,
@@ -18,7 +16,9 @@ from generators.performance import (
     TempoChange,
     Track,
 )
-from generators.pitch import Key
+from generators.music.pitch import Key
+from generators.overdub.demo import Demo, home_chord
+from generators.perform.tracks import block_chords
 
 LOOP_BARS = 8
 MELODY = "Melody"

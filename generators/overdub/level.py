@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from math import exp
 from statistics import fmean, median
 
-from generators.messages import DRUM_CHANNEL, Controller
+from generators.music.messages import DRUM_CHANNEL, Controller
+from generators.music.performance import PlayedNote
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
-from generators.performance import PlayedNote
 
 _DECIBELS_DOWN = (
     31, 31, 28, 30, 24, 27, 30, 27,  30, 30, 27, 23, 32, 33, 24, 32,

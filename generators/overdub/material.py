@@ -4,11 +4,11 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import Stroke
-from generators.overdub.fretboard import Voices
-from generators.overdub.register import Register
-from generators.performance import PlayedNote
+from generators.overdub.instruments.fretboard import Voices
+from generators.overdub.instruments.register import Register
 
 _MOST_VOICES = 4
 _LOWEST_SECOND = 60

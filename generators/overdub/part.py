@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from generators.directive import Directive, Do, Effect
-from generators.errors import CompanionError
-from generators.messages import DRUM_CHANNEL
-from generators.overdub import ambiance, counterpoint, mimic, oppose, rhythm
+from generators.music.errors import CompanionError
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.performance import Track
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.desk import balanced, clear_of, set_up
-from generators.overdub.effects import FULL, Doses
+from generators.overdub.directive import Directive, Do, Effect
+from generators.overdub.effects.amounts import FULL, Doses
 from generators.overdub.figures import Figure, Stroke, Texture, Way
-from generators.overdub.musicians import Idiom, Musician, musicians
-from generators.overdub.playing import played
-from generators.overdub.register import Register, free_register
-from generators.performance import Track
+from generators.overdub.instruments.musicians import Idiom, Musician, musicians
+from generators.overdub.instruments.playing import played
+from generators.overdub.instruments.register import Register, free_register
+from generators.overdub.roles import ambiance, counterpoint, mimic, oppose, rhythm
 from generators.seeds import Seed
 
 ADDED, ALTERED = "Overdub:", "Overdub of"

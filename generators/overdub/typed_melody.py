@@ -4,11 +4,11 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from generators.chart import LONGEST_CHART, places_in_bar
-from generators.errors import CompanionError
-from generators.meter import QUARTER, Meter
-from generators.performance import PlayedNote
-from generators.pitch import NoteName, Pitch, plain_accidentals
+from generators.music.chart import LONGEST_CHART, places_in_bar
+from generators.music.errors import CompanionError
+from generators.music.meter import QUARTER, Meter
+from generators.music.performance import PlayedNote
+from generators.music.pitch import NoteName, Pitch, plain_accidentals
 
 _NOTE = re.compile(
     r"(?i)(?:(?P<name>[a-g][#b]?)(?P<octave>\d)?|(?P<rest>r|rest)|(?P<hold>[-–—_~]))"

@@ -6,13 +6,13 @@ from itertools import combinations, groupby, pairwise
 from math import fsum
 from statistics import fmean
 
-from generators.chords import Chord
+from generators.music.chords import Chord
 from generators.overdub.demo import Demo
 from generators.overdub.figures import Stroke
-from generators.overdub.fretboard import Voices, power_chords, shapes
-from generators.overdub.intervals import rubs
-from generators.overdub.musicians import Idiom, Musician
-from generators.overdub.register import Register
+from generators.overdub.instruments.fretboard import Voices, power_chords, shapes
+from generators.overdub.instruments.musicians import Idiom, Musician
+from generators.overdub.instruments.register import Register
+from generators.overdub.roles.intervals import rubs
 from generators.overdub.search import cheapest
 
 _KEPT = 12

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from generators.chords import ChordChange, chord_at
-from generators.meter import Meter
-from generators.score import Score, Section
+from generators.music.chords import ChordChange, chord_at
+from generators.music.meter import Meter
+from generators.music.score import Score, Section
 
 BARS_A_LINE = 4
 """Phrases are four bars long, so the form shows down the page."""

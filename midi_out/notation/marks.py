@@ -7,8 +7,8 @@ from itertools import groupby
 
 from music21 import expressions, note, spanner, stream, style, tempo
 
-from generators.chords import NO_CHORD
-from generators.score import Role, Score
+from generators.music.chords import NO_CHORD
+from generators.music.score import Role, Score
 from midi_out.notation.bars import Bar
 from midi_out.notation.measures import quarters
 from midi_out.notation.rhythm import snapped

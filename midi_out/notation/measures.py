@@ -11,8 +11,8 @@ from fractions import Fraction
 
 from music21 import chord, duration, note, pitch, stream, tie
 
-from generators.meter import EIGHTH, QUARTER, SIXTEENTH
-from generators.pitch import Pitch
+from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH
+from generators.music.pitch import Pitch
 from midi_out.notation.bars import Bar
 from midi_out.notation.rhythm import beam_groups
 from midi_out.notation.staff import Sign

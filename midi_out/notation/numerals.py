@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from generators.chords import Chord, Quality
-from generators.pitch import Key, NoteName
+from generators.music.chords import Chord, Quality
+from generators.music.pitch import Key, NoteName
 from midi_out.notation.bars import Bar
 
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII")

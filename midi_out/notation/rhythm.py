@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from generators.meter import EIGHTH, HALF, QUARTER, SIXTEENTH, WHOLE, Meter
+from generators.music.meter import EIGHTH, HALF, QUARTER, SIXTEENTH, WHOLE, Meter
 
 SHORTEST = SIXTEENTH // 2
 PLAIN_VALUES = (WHOLE, HALF, QUARTER, EIGHTH, SIXTEENTH, SHORTEST)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from generators.meter import HALF, QUARTER
-from generators.pitch import Key, Pitch
-from generators.score import Part, Role, Score
+from generators.music.meter import HALF, QUARTER
+from generators.music.pitch import Key, Pitch
+from generators.music.score import Part, Role, Score
 from midi_out.notation.bars import BARS_A_LINE, Bar, Passage
 from midi_out.notation.rhythm import SHORTEST, VALUES, snapped, written_values
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from music21 import harmony, pitch
 
-from generators.chords import Chord, Quality
-from generators.pitch import NoteName
+from generators.music.chords import Chord, Quality
+from generators.music.pitch import NoteName
 
 
 class Kind(NamedTuple):

@@ -2,8 +2,8 @@
 
 import re
 
-from generators.meter import SIXTEENTH
-from generators.score import STRAIGHT, Score
+from generators.music.meter import SIXTEENTH
+from generators.music.score import STRAIGHT, Score
 
 _SIGNS = str.maketrans("b#", "♭♯")
 _LIGHT_SWING = 0.6

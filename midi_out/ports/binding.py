@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 from midi_out.ports.jack import load_system_library
 
 CLIENT_NAME = "Composition Companion"

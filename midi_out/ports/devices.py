@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
-from generators.errors import CompanionError
-from midi_out.output import OutputLostError
+from generators.music.errors import CompanionError
+from midi_out.live.output import OutputLostError
 from midi_out.ports import binding
 from midi_out.ports.binding import Client, MidiSystemError
 from midi_out.ports.jack import ServerWatch

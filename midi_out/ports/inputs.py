@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from typing import NamedTuple
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 from midi_out.ports.binding import MidiSystemError
 from midi_out.ports.devices import Connection, connected, survey
 from midi_out.ports.names import Port, find_again

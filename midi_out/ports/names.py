@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 WINDOWS = "winmm"
 JACK = "jack"

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generators import messages
-from generators.messages import Controller
+from generators.music import messages
+from generators.music.messages import Controller
 from midi_out.synth import RATE, patches
 from midi_out.synth.controls import Controls, sides
 from midi_out.synth.glide import is_zero

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from generators.messages import BEND_CENTRE, Controller
+from generators.music.messages import BEND_CENTRE, Controller
 from midi_out.synth import RATE
 from midi_out.synth.glide import Glide, is_zero
 from midi_out.synth.tones import VIBRATO_HERTZ

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from generators.messages import CHANNELS, DRUM_CHANNEL
+from generators.music.messages import CHANNELS, DRUM_CHANNEL
 from midi_out.synth import RATE
 from midi_out.synth.channel import Channel, Mix
 from midi_out.synth.effects import Chorus, Limiter, Reverb

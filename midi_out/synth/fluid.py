@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from generators import messages
-from generators.errors import CompanionError
-from midi_out.output import Output
+from generators.music import messages
+from generators.music.errors import CompanionError
+from midi_out.live.output import Output
 from midi_out.synth import RATE
 from midi_out.synth.process import READY, SynthProcess
 from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go

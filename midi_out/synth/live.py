@@ -8,9 +8,9 @@ import struct
 import time
 from pathlib import Path
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 from midi_out.child_process import own_import_path, own_python
-from midi_out.output import NoAudioDeviceError, Output
+from midi_out.live.output import NoAudioDeviceError, Output
 from midi_out.synth import fluid
 from midi_out.synth.process import SynthProcess
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 
 from midi_out.child_process import start_apart
-from midi_out.output import OutputLostError
+from midi_out.live.output import OutputLostError
 
 READY = "ready-to-play"
 """What the program prints once its audio device is running."""

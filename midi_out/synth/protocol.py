@@ -1,7 +1,7 @@
 """What both synths need to know of the messages that they are sent."""
 
-from generators import messages
-from generators.messages import CHANNELS, Controller
+from generators.music import messages
+from generators.music.messages import CHANNELS, Controller
 
 _RESETS = (
     (0x7E, b"\x09\x01"),  # General MIDI

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from generators.performance import Performance
+from generators.music.performance import Performance
 from midi_out.files import replacing
 from midi_out.synth import RATE
 from midi_out.synth.effects import STEP, Limiter, sixteen_bit
@@ -75,8 +75,8 @@ def _timed(performance: Performance) -> Iterator[tuple[int, bytes]]:
 
 def _sampled(performance: Performance, soundfont: Path) -> Generator[Samples, None, None]:
     """FluidSynth's blocks, without end, through the same limiter."""
+    from midi_out.smf.write import midi_bytes
     from midi_out.synth import fluid
-    from midi_out.write import midi_bytes
 
     limiter, size = Limiter(), BLOCK * 2 * np.dtype("<f4").itemsize
     with fluid.rendering(midi_bytes(performance), soundfont) as read:

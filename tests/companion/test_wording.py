@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from companion.players import read_names
+from companion.games.players import read_names
 from companion.wording import as_typed, counted, listed
 
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from midi_out.write import midi_bytes
+from midi_out.smf.write import midi_bytes
 from tests.live.rig import PATIENCE, wait_for
 from tests.playing import band
 

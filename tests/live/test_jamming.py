@@ -8,7 +8,7 @@ from statistics import median
 import mido
 import pytest
 
-from midi_out.write import midi_bytes
+from midi_out.smf.write import midi_bytes
 from tests.jamming import tune
 from tests.live.rig import PATIENCE, RATE, Rig, wait_for
 

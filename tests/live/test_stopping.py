@@ -5,8 +5,8 @@ import signal
 
 import pytest
 
-from generators.performance import Marker
-from midi_out.write import midi_bytes
+from generators.music.performance import Marker
+from midi_out.smf.write import midi_bytes
 from tests.live.rig import PATIENCE, wait_for
 from tests.playing import song, track
 

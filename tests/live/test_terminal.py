@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from midi_out.write import midi_bytes
+from midi_out.smf.write import midi_bytes
 from tests.jamming import tune
 from tests.live.rig import PATIENCE, wait_for
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 from midi_out.files import read_file, replacing, write_file
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and permissions")

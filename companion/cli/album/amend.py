@@ -6,17 +6,17 @@ from typing import Any
 import click
 
 from companion import terminal
-from companion.album import moves as m
-from companion.album.album import Album
-from companion.album.cards import find_card, tell
-from companion.album.layout import wrapped
-from companion.album.notation import MOST_POINTS_AMENDED
-from companion.album.secrets import may_see
-from companion.album.setup import ROUND_DAYS
-from companion.album.words import tidy
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting
-from generators.directive import Do, Effect, Instrument
-from generators.errors import CompanionError
+from companion.games.album import moves as m
+from companion.games.album.album import Album
+from companion.games.album.cards import find_card, tell
+from companion.games.album.notation import MOST_POINTS_AMENDED
+from companion.games.album.secrets import may_see
+from companion.games.album.setup import ROUND_DAYS
+from companion.games.album.words import tidy
+from companion.terminal.album.layout import wrapped
+from generators.music.errors import CompanionError
+from generators.overdub.directive import Do, Effect, Instrument
 
 
 @click.command(

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.cards import day_text
-from companion.album.entries import Away, Back
-from companion.album.ledger import LONGEST_ABSENCE
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting, say_what_next
+from companion.games.album.cards import day_text
+from companion.games.album.entries import Away, Back
+from companion.games.album.ledger import LONGEST_ABSENCE
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 

@@ -5,16 +5,16 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.album import Album
-from companion.album.costs import price, ways_to_pay, why_not_pay
-from companion.album.entries import Choice, Withdrawal
-from companion.album.layout import wrapped
-from companion.album.moves import Pay
-from companion.album.questions import legal_song
-from companion.album.state import Phase
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting
+from companion.games.album.album import Album
+from companion.games.album.costs import price, ways_to_pay, why_not_pay
+from companion.games.album.entries import Choice, Withdrawal
+from companion.games.album.moves import Pay
+from companion.games.album.questions import legal_song
+from companion.games.album.state import Phase
+from companion.terminal.album.layout import wrapped
 from companion.wording import listed
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 
 @click.command(epilog='Example: companion album choose our-album "Night Bus" --for Ben --pay bonus')

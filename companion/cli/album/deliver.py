@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.cards import own_card, tell
-from companion.album.entries import Delivery
-from companion.album.folder import editing
-from companion.album.layout import wrapped
-from companion.album.secrets import blind_with, may_see, partners
-from companion.album.tracks import copy_in
-from companion.album.words import tidy
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
+from companion.games.album.cards import own_card, tell
+from companion.games.album.entries import Delivery
+from companion.games.album.folder import editing
+from companion.games.album.secrets import blind_with, may_see, partners
+from companion.games.album.tracks import copy_in
+from companion.games.album.words import tidy
+from companion.terminal.album.layout import wrapped
 from companion.wording import listed
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.cards import own_card, status
-from companion.album.entries import Drop
-from companion.album.secrets import blind_with
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting
-from generators.errors import CompanionError
+from companion.games.album.cards import own_card, status
+from companion.games.album.entries import Drop
+from companion.games.album.secrets import blind_with
+from generators.music.errors import CompanionError
 
 
 @click.command(epilog="Example: companion album drop our-album 3.1")

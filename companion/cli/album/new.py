@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album import setup as rules
-from companion.album.folder import create
-from companion.album.layout import wrapped
-from companion.album.song_list import read_pool
-from companion.album.words import tidy
-from companion.chance import new_seed
 from companion.cli.album_options import FOLDER
+from companion.games.album import setup as rules
+from companion.games.album.folder import create
+from companion.games.album.song_list import read_pool
+from companion.games.album.words import tidy
+from companion.games.chance import new_seed
+from companion.terminal.album.layout import wrapped
 from companion.wording import as_typed, command, listed
 
 

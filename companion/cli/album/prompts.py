@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.cards import open_cards, own_card
-from companion.album.prompt import prompt_for
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
+from companion.games.album.cards import open_cards, own_card
+from companion.games.album.prompt import prompt_for
 
 
 @click.command(epilog="Example: companion album prompts our-album --markdown")

@@ -5,13 +5,13 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album import folder as folders
-from companion.album.machine import spare_path
-from companion.album.notation import read_line
-from companion.album.versions import KEPT, Version
 from companion.cli.album_options import FOLDER, opened, say_what_next
+from companion.games.album import folder as folders
+from companion.games.album.machine import spare_path
+from companion.games.album.notation import read_line
+from companion.games.album.versions import KEPT, Version
 from companion.wording import command, counted, listed
-from generators.typed_text import printable
+from generators.music.typed_text import printable
 
 
 @click.command(epilog="Example: companion album resolve our-album --keep 2")

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album import simulation
-from companion.album.board import tracklist_text
-from companion.album.folder import open_album
 from companion.cli.album_options import FOLDER
+from companion.games.album import simulation
+from companion.games.album.board import tracklist_text
+from companion.games.album.folder import open_album
 from companion.wording import command, counted
 
 

@@ -5,33 +5,33 @@ from pathlib import Path
 
 import click
 
-from companion.album.cards import own_card
-from companion.album.entries import SongFacts
-from companion.album.folder import editing
-from companion.album.secrets import kept_from
-from companion.album.sketch_files import PART, SONG, save_sketch
-from companion.album.sketch_questions import asked_facts
-from companion.album.sketching import sketch_card
-from companion.album.songs import MIDI_SUFFIXES, Facts, Song
-from companion.album.state import Card
-from companion.album.table import summary
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
-from companion.outputs import file_name
-from companion.overdubs.flags import Bars, lead_sheet
-from companion.overdubs.order import Order, listen_to, part_only
-from companion.overdubs.stack import Stack
-from companion.song_flags import parse_tempo
+from companion.games.album.cards import own_card
+from companion.games.album.entries import SongFacts
+from companion.games.album.folder import editing
+from companion.games.album.secrets import kept_from
+from companion.games.album.sketch_files import PART, SONG, save_sketch
+from companion.games.album.sketching import sketch_card
+from companion.games.album.songs import MIDI_SUFFIXES, Facts, Song
+from companion.games.album.state import Card
+from companion.games.album.table import summary
+from companion.songs.overdubs.flags import Bars, lead_sheet
+from companion.songs.overdubs.order import Order, listen_to, part_only
+from companion.songs.overdubs.stack import Stack
+from companion.songs.song_flags import parse_tempo
+from companion.storage.outputs import file_name
 from companion.terminal import say, warn
+from companion.terminal.album.sketch_questions import asked_facts
 from companion.wording import listed
-from generators.chart import Chart, chart_text, parse_chart
-from generators.directive import Directive, Do, Effect, Instrument
-from generators.errors import CompanionError
-from generators.meter import Meter
-from generators.pitch import Key
-from generators.typed_text import printable
-from midi_out.read import read_midi
+from generators.music.chart import Chart, chart_text, parse_chart
+from generators.music.errors import CompanionError
+from generators.music.meter import Meter
+from generators.music.pitch import Key
+from generators.music.typed_text import printable
+from generators.overdub.directive import Directive, Do, Effect, Instrument
+from midi_out.smf.read import read_midi
 
 
 @click.command(epilog="Example: companion album sketch our-album 3.1 --play --take 2")

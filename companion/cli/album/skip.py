@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.moves import Skip
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting, say_what_next
+from companion.games.album.moves import Skip
 
 
 @click.command(epilog="Example: companion album skip our-album --player Ben")

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.entries import SongFacts
-from companion.album.songs import Facts, Song, relative
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened
-from generators.errors import CompanionError
-from generators.typed_text import printable
+from companion.games.album.entries import SongFacts
+from companion.games.album.songs import Facts, Song, relative
+from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
 
 
 @click.command(epilog='Example: companion album song our-album 7 --title "Night Bus" --key Am')

@@ -6,14 +6,14 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.album import Album
-from companion.album.board import headline, tracklist_text
-from companion.album.entries import Order
-from companion.album.machine import viewer
-from companion.album.songs import split_at_commas
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened
+from companion.games.album.album import Album
+from companion.games.album.board import headline, tracklist_text
+from companion.games.album.entries import Order
+from companion.games.album.machine import viewer
+from companion.games.album.songs import split_at_commas
 from companion.wording import command
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 
 @click.command(epilog='Example: companion album tracklist our-album --set "7,3,12,1,9,15,4,2"')

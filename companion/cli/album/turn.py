@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.setup import Dice
-from companion.album.sitting import Sitting
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from companion.games.album.setup import Dice
+from companion.terminal.album.turn import Sitting
 from companion.wording import as_typed, command
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 
 @click.command(epilog="Example: companion album turn our-album --as Ana")

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album import simulation, turn
-from companion.album.folder import open_album
 from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened, say_what_next
+from companion.games.album import simulation, turn
+from companion.games.album.folder import open_album
 from companion.wording import command
 
 

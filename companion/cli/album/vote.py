@@ -5,15 +5,15 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.album.album import Album
-from companion.album.folder import editing
-from companion.album.machine import is_shared
-from companion.album.state import Phase
-from companion.album.vote import ballot_of
-from companion.album.voting import asked_points, read_points
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from companion.games.album.album import Album
+from companion.games.album.folder import editing
+from companion.games.album.machine import is_shared
+from companion.games.album.state import Phase
+from companion.games.album.vote import ballot_of
+from companion.terminal.album.voting import asked_points, read_points
 from companion.wording import counted, listed
-from generators.errors import CompanionError
+from generators.music.errors import CompanionError
 
 
 @click.command(epilog='Example: companion album vote our-album 3=2 7=2 "Night Bus=1"')

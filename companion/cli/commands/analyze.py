@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from companion.analysis_view import as_json, as_text, caveat
 from companion.cli.demo_options import demo_options
 from companion.terminal import say, warn
-from generators.chart import Chart
-from generators.listen import analysis
-from generators.pitch import Key
-from generators.typed_text import printable
-from midi_out.read import read_midi, require_notes
+from companion.terminal.analysis import as_json, as_text, caveat
+from generators.analysis import analysis
+from generators.music.chart import Chart
+from generators.music.pitch import Key
+from generators.music.typed_text import printable
+from midi_out.smf.read import read_midi, require_notes
 
 
 @click.command()

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.chance import new_seed
-from companion.games import load_game
-from companion.notebook.auto import auto_play
-from companion.sources import Source
-from generators.typed_text import printable
+from companion.games.chance import new_seed
+from companion.games.loading import load_game
+from companion.games.notebook.auto import auto_play
+from companion.songs.sources import Source
+from generators.music.typed_text import printable
 from midi_out.files import replacing
 
 
@@ -30,8 +30,8 @@ from midi_out.files import replacing
 )
 def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     """Watch a bot play a game, and hear its song."""
-    from companion.exporting import Export
     from companion.playback.listening import play_song
+    from companion.songs.exporting import Export
 
     seed = new_seed() if seed is None else seed
     path = _free_name(folder)

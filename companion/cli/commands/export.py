@@ -11,21 +11,21 @@ import click
 
 from companion.cli.parsed_option import parsed_option
 from companion.cli.song_options import song_options
-from companion.exporting import Export, format_of
-from companion.song_flags import NO_FLAGS, SongFlags
-from companion.sources import Source
+from companion.songs.exporting import Export, format_of
+from companion.songs.song_flags import NO_FLAGS, SongFlags
+from companion.songs.sources import Source
 from companion.terminal import console, say, warn
-from generators.errors import CompanionError
-from generators.typed_text import printable
+from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
 
 if TYPE_CHECKING:
-    from generators.horns import Horn
+    from generators.arrange.horns import Horn
 
 _PATH = click.Path(path_type=Path, readable=False)
 
 
 def _horn(text: str) -> Horn:
-    from generators.horns import Horn
+    from generators.arrange.horns import Horn
 
     return Horn.parse(text)
 
@@ -73,7 +73,7 @@ def export(
     try:
         source = Source.open(path, replace(song, keep=False))
     except CompanionError:
-        from companion.album.folder import is_album  # only now, so that a song need not load it
+        from companion.games.album.folder import is_album
 
         if not is_album(path):
             raise
@@ -97,7 +97,7 @@ def export(
 
 
 def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
-    from companion.album.export import export_album
+    from companion.pages.album import export_album
 
     if not output:
         raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")

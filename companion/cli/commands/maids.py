@@ -42,10 +42,10 @@ def play(
 
     Every move is saved at once. Type help at the prompt for the rules.
     """
-    from companion.maids.game import NAME, load
-    from companion.maids.start import opened
-    from companion.maids.turn import MaidsTurn
-    from companion.session import run_session
+    from companion.games.maids.game import NAME, load
+    from companion.games.maids.start import opened
+    from companion.terminal.maids.turn import MaidsTurn
+    from companion.terminal.prompt_loop import run_session
 
     check_dealer(seed, table)
     record = opened(file, players, seed, table, auto)

@@ -13,10 +13,10 @@ from companion.cli.game_commands import (
     say_what_next,
     seed_option,
 )
-from companion.games import load_game
-from companion.notebook.game import NAME, load, paper_record
-from companion.records import Record, is_vacant
-from generators.errors import CompanionError
+from companion.games.loading import load_game
+from companion.games.notebook.game import NAME, load, paper_record
+from companion.storage.records import Record, is_vacant
+from generators.music.errors import CompanionError
 
 
 @click.group(epilog="Example: companion notebook play song.txt")
@@ -34,8 +34,8 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
 
     Every move is saved at once. Type help at the prompt for the rules.
     """
-    from companion.notebook.turn import NotebookTurn, with_dealer
-    from companion.session import run_session
+    from companion.terminal.notebook.turn import NotebookTurn, with_dealer
+    from companion.terminal.prompt_loop import run_session
 
     check_dealer(seed, table)
     record = Record.load_or_new(file, NAME)

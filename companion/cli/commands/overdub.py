@@ -6,17 +6,17 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
-from companion.overdubs.flags import Bars, lead_sheet, melody_file
-from companion.overdubs.order import Order, check_files, part_only, write_overdub
-from companion.song_flags import length_text
+from companion.songs.overdubs.flags import Bars, lead_sheet, melody_file
+from companion.songs.overdubs.order import Order, check_files, part_only, write_overdub
+from companion.songs.song_flags import length_text
 from companion.terminal import say, warn
 from companion.wording import counted
-from generators.chart import Chart
-from generators.directive import Directive, Do, Effect, Instrument
-from generators.meter import Meter
+from generators.music.chart import Chart
+from generators.music.meter import Meter
+from generators.music.pitch import Key
+from generators.music.typed_text import printable
+from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.overdub.lead_sheet import LOOP_BARS
-from generators.pitch import Key
-from generators.typed_text import printable
 from midi_out.files import write_file
 
 _PATH = click.Path(path_type=Path, readable=False)

@@ -12,9 +12,9 @@ from companion.cli.song_options import song_options
 from companion.playback.cables import parse_cable, part_words
 from companion.playback.destination import Request
 from companion.playback.wiring import Cable, Wiring
-from companion.song_flags import SongFlags
-from generators.errors import CompanionError
-from generators.messages import CHANNELS
+from companion.songs.song_flags import SongFlags
+from generators.music.errors import CompanionError
+from generators.music.messages import CHANNELS
 
 
 class _PlayCommand(click.Command):
@@ -142,7 +142,7 @@ def play(
       companion play song.txt --input keystation --loop trade
       companion play song.txt --route hook=minilogue,channel=1 --clock
     """
-    from companion.jam.wishes import Wishes, grant
+    from companion.playback.jam.wishes import Wishes, grant
 
     if (port is not None) + virtual + (synth or soundfont is not None) > 1:
         raise click.UsageError("Choose one output: --port, --virtual, or --synth or --soundfont.")

@@ -8,19 +8,19 @@ import click
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
 from companion.playback.interrupts import signals_posted_to
-from companion.playback.port_list import port_list, usual_output
 from companion.playback.wiring import Wiring
 from companion.terminal import say
-from generators.messages import CHANNELS
-from generators.meter import HALF, QUARTER, Meter
-from generators.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
-from generators.typed_text import printable
-from midi_out.cues import CueList
-from midi_out.desk import Desk
-from midi_out.pacing import SystemClock
+from companion.terminal.playback.port_list import port_list, usual_output
+from generators.music.messages import CHANNELS
+from generators.music.meter import HALF, QUARTER, Meter
+from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
+from generators.music.typed_text import printable
+from midi_out.live.cues import CueList
+from midi_out.live.mixer import Desk
+from midi_out.live.pacing import SystemClock
+from midi_out.live.transport import Transport
 from midi_out.ports.devices import open_port, survey
 from midi_out.ports.names import Port, find_port
-from midi_out.transport import Transport
 
 _MIDDLE_C = 60
 

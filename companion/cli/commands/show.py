@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.games import load_game
-from companion.records import Record
-from generators.errors import CompanionError
+from companion.games.loading import load_game
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
 
 
 @click.command(epilog="\b\nExamples:\n  companion show song.txt\n  companion show our-album")
@@ -37,16 +37,16 @@ def _names_an_album(source: Path) -> bool:
     """Another game's record is told apart without loading the album's code."""
     if source.name != "album.txt":
         return os.path.isdir(source)  # noqa: PTH112  (Path raises for a name that is too long)
-    from companion.album.folder import is_album
+    from companion.games.album.folder import is_album
 
     return is_album(source)
 
 
 def _show_album(source: Path, as_json: bool, as_name: str | None) -> None:
-    from companion.album.as_json import album_json
-    from companion.album.board import board_text
-    from companion.album.machine import viewer
     from companion.cli.album_options import opened
+    from companion.games.album.as_json import album_json
+    from companion.games.album.board import board_text
+    from companion.games.album.machine import viewer
 
     album = opened(source)
     player = viewer(album.folder, album.setup, as_name)

@@ -6,7 +6,7 @@ import textwrap
 import click
 
 from companion import api
-from generators.style_file import built_in_names, load_style
+from generators.styles.reader import built_in_names, load_style
 
 
 @click.command(epilog="Example: companion styles")

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from companion import settings
 from companion.playback import destination, remembered
 from companion.playback.cables import cable_text, parse_cable
 from companion.playback.destination import Request, open_studio
 from companion.playback.wiring import Cable, Inside, Wiring
-from generators.errors import CompanionError
+from companion.storage import settings
+from generators.music.errors import CompanionError
 from midi_out.parts import parts_of
 from midi_out.ports.devices import Survey
 from midi_out.ports.names import Port

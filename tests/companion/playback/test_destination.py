@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from companion import settings
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
 from companion.playback.studio import Line, Studio
 from companion.playback.wiring import Inside, LastPort, Wiring
-from generators.errors import CompanionError
-from generators.performance import Marker
-from midi_out.desk import as_heard
+from companion.storage import settings
+from generators.music.errors import CompanionError
+from generators.music.performance import Marker
+from midi_out.live.mixer import as_heard
 from midi_out.parts import find_parts, parts_of
 from midi_out.ports.names import Port
 from tests.playing import band, song, track

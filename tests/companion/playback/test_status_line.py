@@ -4,9 +4,9 @@ import threading
 import pytest
 from rich.cells import cell_len
 
-from companion.playback.status_line import Place, StatusLine, status
-from generators.chords import Chord, ChordChange
-from generators.performance import Marker
+from companion.terminal.playback.status_line import Place, StatusLine, status
+from generators.music.chords import Chord, ChordChange
+from generators.music.performance import Marker
 from tests.playing import set_up, song, track
 
 SONG = song(

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import groupby, pairwise
 from statistics import fmean
 
-from generators.chords import chord_at
+from generators.music.chords import chord_at
 
 CONSONANT = {0, 3, 4, 7, 8, 9}
 

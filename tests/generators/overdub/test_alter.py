@@ -3,12 +3,12 @@ from statistics import median
 
 import pytest
 
-from companion.overdubs.flags import Bars
-from companion.overdubs.order import listen_to
-from generators.errors import CompanionError
-from generators.messages import Controller, bend, control
+from companion.songs.overdubs.flags import Bars
+from companion.songs.overdubs.order import listen_to
+from generators.music.errors import CompanionError
+from generators.music.messages import Controller, bend, control
+from generators.music.performance import Event, Track
 from generators.overdub.channels import Channels
-from generators.performance import Event, Track
 from tests import demos
 from tests.demos import ACCENTS, BAR, REAL, demo, overdub
 from tests.generators.overdub import marks

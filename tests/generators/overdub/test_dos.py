@@ -5,10 +5,10 @@ from statistics import median
 
 import pytest
 
-from companion.overdubs.order import listen_to
-from generators.chart import parse_chart
-from generators.meter import Meter
-from generators.performance import PlayedNote, Track
+from companion.songs.overdubs.order import listen_to
+from generators.music.chart import parse_chart
+from generators.music.meter import Meter
+from generators.music.performance import PlayedNote, Track
 from tests import demos
 from tests.demos import ACCENTS, BAR, BREAK, REAL, SILENCE, demo, overdub
 from tests.generators.overdub import marks

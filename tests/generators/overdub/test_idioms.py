@@ -5,12 +5,12 @@ from itertools import combinations
 
 import pytest
 
-from companion.overdubs.order import listen_to
-from generators import messages
-from generators.chords import Chord, Quality
-from generators.overdub.fretboard import shapes
-from generators.performance import Event, PlayedNote, Track
-from generators.pitch import NoteName
+from companion.songs.overdubs.order import listen_to
+from generators.music import messages
+from generators.music.chords import Chord, Quality
+from generators.music.performance import Event, PlayedNote, Track
+from generators.music.pitch import NoteName
+from generators.overdub.instruments.fretboard import shapes
 from tests import demos
 from tests.demos import BAR, REAL, demo, overdub
 from tests.generators.overdub import marks

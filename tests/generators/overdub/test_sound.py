@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.overdubs.order import listen_to
+from companion.songs.overdubs.order import listen_to
 from midi_out.synth.render import write_wav
 from tests import audio, demos
 from tests.demos import overdub

@@ -1,7 +1,7 @@
 import pytest
 
-from generators.errors import CompanionError
-from generators.meter import Meter
+from generators.music.errors import CompanionError
+from generators.music.meter import Meter
 from generators.overdub.typed_melody import parse_melody
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from generators.pitch import Key
+from generators.music.pitch import Key
 from midi_out.notation.bars import printed_bars
 from midi_out.notation.numerals import numerals
 from midi_out.notation.words import with_signs

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generators.meter import EIGHTH, Meter
+from generators.music.meter import EIGHTH, Meter
 from midi_out.notation.rhythm import VALUES, beam_groups, written_values
 
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from generators.messages import Controller, control, note_off, note_on, program
+from generators.music.messages import Controller, control, note_off, note_on, program
 from midi_out.synth.effects import STEP
 from midi_out.synth.render import synthesise
 from tests.audio import RATE, performance_of

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generators.messages import Controller, bend, control, program
+from generators.music.messages import Controller, bend, control, program
 from tests import audio
 from tests.audio import during, level
 from tests.midi_out.synth.sounding import PIANO, STRINGS, knob, note, sound_of

@@ -5,9 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from generators.errors import CompanionError
-from generators.messages import Controller, note_on, program
-from midi_out.output import NoAudioDeviceError
+from generators.music.errors import CompanionError
+from generators.music.messages import Controller, note_on, program
+from midi_out.live.output import NoAudioDeviceError
 from midi_out.synth.fluid import shell_line
 from midi_out.synth.live import open_synth
 from midi_out.synth.render import write_wav

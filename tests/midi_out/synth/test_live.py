@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from generators.messages import Controller, control, note_on, program
-from midi_out.output import NoAudioDeviceError, OutputLostError
+from generators.music.messages import Controller, control, note_on, program
+from midi_out.live.output import NoAudioDeviceError, OutputLostError
 from midi_out.synth.live import open_synth
 from midi_out.synth.player import TRAVEL, Player, Timeline
 from tests import audio

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from generators.messages import Controller, note_on, program
+from generators.music.messages import Controller, note_on, program
 from midi_out.synth import tones
 from midi_out.synth.render import synthesise, write_wav
 from tests import audio

@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from generators.messages import Controller
+from generators.music.messages import Controller
 from midi_out.synth import patches
 from tests import audio
 from tests.audio import during, level

@@ -1,0 +1,1 @@
+"""The three games: their rules, notations, bots and sessions."""

@@ -1,0 +1,105 @@
+"""An open album: its moves and its entries together."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+
+from companion.games.album.entries import Body, Choice, Entry
+from companion.games.album.history import History
+from companion.games.album.ledger import Ledger
+from companion.games.album.moves import Move, Played, Undo
+from companion.games.album.setup import Setup
+from companion.games.album.songs import Song, find_song
+from companion.games.album.state import Phase, State
+from companion.games.album.vote import Result, count
+from generators.music.errors import CompanionError
+
+
+@dataclass
+class Album:
+    """`play` and `enter` change it in memory. `folder.editing` saves what they did."""
+
+    folder: Path
+    history: History
+    ledger: Ledger
+    notices: list[str] = field(default_factory=list)
+    """What was found or mended on opening, for the player to read."""
+    conflict: str | None = None
+    """Why no move may be made until the band has chosen between two records."""
+    new_moves: list[Played] = field(default_factory=list)
+    new_entries: list[Entry] = field(default_factory=list)
+
+    @classmethod
+    def new(cls, folder: Path, setup: Setup) -> Album:
+        return cls(folder, History(setup), Ledger(setup))
+
+    @property
+    def state(self) -> State:
+        return self.history.state
+
+    @property
+    def setup(self) -> Setup:
+        return self.state.setup
+
+    @property
+    def songs(self) -> list[Song]:
+        return self.ledger.songs
+
+    def song(self, song_id: int) -> Song:
+        return self.songs[song_id - 1]
+
+    def find_song(self, typed: str) -> Song:
+        return find_song(self.songs, typed)
+
+    @property
+    def phase(self) -> Phase:
+        return self.state.phase if self.waiting_for else Phase.DONE
+
+    @property
+    def waiting_for(self) -> list[str]:
+        """Whose turn it is, or whose ballots are missing."""
+        if self.state.has_turns:
+            return [self.state.player]
+        return [player for player in self.setup.players if player not in self.ledger.ballots]
+
+    @property
+    def result(self) -> Result | None:
+        """None until every ballot is in."""
+        return None if self.waiting_for else count(self.state, self.ledger.ballots.values())
+
+    @property
+    def tracklist(self) -> tuple[int, ...]:
+        return (self.ledger.order or result.tracklist) if (result := self.result) else ()
+
+    @property
+    def choices(self) -> dict[str, tuple[str, Choice]]:
+        """Those put in ahead that still wait, by entry, each with its mover."""
+        if self.state.phase is not Phase.ROUNDS:
+            return {}
+        taken = self.state.choices_taken
+        return {key: choice for key, choice in self.ledger.choices.items() if key not in taken}
+
+    def due(self, round_number: int) -> date | None:
+        """None until the round's first move."""
+        start = self.state.starts.get(round_number)
+        return start and self.ledger.due(start, self.state.round_days[round_number])
+
+    def play(self, player: str, move: Move | Undo) -> None:
+        if self.conflict:
+            raise CompanionError(self.conflict)
+        played = Played(date.today(), player, move)
+        try:
+            self.history.play(played)
+        except CompanionError as error:
+            raise CompanionError(str(error)[0].upper() + str(error)[1:]) from None
+        self.new_moves.append(played)
+
+    def enter(self, player: str, body: Body) -> Entry:
+        now = datetime.now().astimezone().replace(microsecond=0)
+        entry = Entry(self.ledger.serial + 1, now, os.urandom(6).hex(), player, body)
+        self.ledger.add(entry)
+        self.new_entries.append(entry)
+        return entry

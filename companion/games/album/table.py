@@ -1,0 +1,82 @@
+"""The table of directives: three columns, six faces, and what each means in plain words."""
+
+from enum import Enum
+
+from generators.overdub.directive import Directive, Do, Effect, Instrument
+
+Cell = Do | Instrument | Effect
+
+SIDES = 6
+CHOOSE = 6
+"""In every column."""
+TWO_EFFECTS = 5
+
+
+class Column(Enum):
+    DO = "do"
+    INSTRUMENT = "instrument"
+    EFFECT = "effect"
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """The concrete entries, from face 1 up."""
+        return _CELLS[self]
+
+    def cell(self, face: int) -> Cell | None:
+        """None where the face leaves it open: a choice, or two effects."""
+        return self.cells[face - 1] if face <= len(self.cells) else None
+
+    def meaning(self, face: int) -> str:
+        if cell := self.cell(face):
+            return f"{name(cell)} (or re-roll)" if cell is Instrument.ALTER else name(cell)
+        return "your choice" if face == CHOOSE else "two effects"
+
+
+_CELLS: dict[Column, tuple[Cell, ...]] = {
+    Column.DO: tuple(Do),
+    Column.INSTRUMENT: tuple(Instrument),
+    Column.EFFECT: tuple(Effect),
+}
+
+_WORDS: dict[Cell, tuple[str, str]] = {
+    Do.MIMIC: ("Mimic Melody", "follow the tune, in unison, in harmony or as an echo"),
+    Do.AMBIANCE: ("Add Ambiance", "give the song a room, a weather, a backdrop"),
+    Do.COUNTERPOINT: ("Consider Counterpoint", "a second line with a mind of its own"),
+    Do.RHYTHM: ("Reinforce Rhythm", "make the groove hit harder"),
+    Do.OPPOSE: ("Oddly, Oppose", "go against the melody, the style or the rhythm"),
+    Instrument.STRINGS: ("Strings", "guitar, bass, ukulele, mandolin, banjo or violin"),
+    Instrument.THROAT: ("Throat", "voice, harmonies, horns or speech"),
+    Instrument.ALTER: ("Alter", "change a track that is there, or part of one"),
+    Instrument.KEYBOARD: ("Keyboard", "synth, organ or piano"),
+    Instrument.ETC: ("Etc", "shaker, tambourine, more drums or sound effects"),
+    Effect.CLEAN: ("Clean", "little or no processing"),
+    Effect.OVERDRIVEN: ("Overdriven", "distortion, fuzz or mangling"),
+    Effect.LAGGED: ("Lagged", "reverb, delay or tricks with time"),
+    Effect.OTHERWORLDLY: ("Otherworldly", "filter, chorus, flange, tremolo or wah"),
+}
+
+
+def name(cell: Cell) -> str:
+    return _WORDS[cell][0]
+
+
+def described(cell: Cell) -> str:
+    return ": ".join(_WORDS[cell])
+
+
+def light_dose(directive: Directive) -> Effect | None:
+    """Clean with another effect means a light dose of that one."""
+    others = [effect for effect in directive.effects if effect is not Effect.CLEAN]
+    return others[0] if others and Effect.CLEAN in directive.effects else None
+
+
+def summary(directive: Directive) -> str:
+    """As in "Mimic Melody / Strings / Lagged + Overdriven"."""
+    light = light_dose(directive)
+    effects = f"lightly {name(light)}" if light else " + ".join(map(name, directive.effects))
+    return f"{name(directive.do)} / {name(directive.instrument)} / {effects}"
+
+
+def shifted(face: int, steps: int) -> int:
+    """A shift wraps between 1 and 6."""
+    return (face - 1 + steps) % SIDES + 1

@@ -1,0 +1,96 @@
+"""What a turn does by itself (duties, choices put in ahead, dice), and what can be taken back."""
+
+from companion.games.album import moves as m
+from companion.games.album.album import Album
+from companion.games.album.costs import why_not_pay
+from companion.games.album.dice import check_roll, dice_due, ways_to_shift
+from companion.games.album.history import Made
+from companion.games.album.rules import takes_choices
+from companion.games.album.state import Phase, Step
+from companion.games.album.table import SIDES
+from companion.games.chance import Chance
+from generators.music.errors import CompanionError
+
+
+def carry_on(album: Album, player: str, at_table: bool) -> None:
+    """Play on until this player has something to decide, or their turn is over."""
+    while album.waiting_for == [player] and (move := forced_move(album, at_table)):
+        album.play(player, move)
+
+
+def forced_move(album: Album, at_table: bool) -> m.Move | None:
+    state = album.state
+    if state.phase is not Phase.ROUNDS:
+        return None
+    if state.pick.step is Step.DUTY:
+        return m.DutySong(next(iter(state.duty_songs(state.player))))
+    if takes_choices(state) and (move := _choice_put_in(album)):
+        return move
+    if places := dice_due(state):
+        if places in album.history.rolls or at_table:
+            return album.history.rolls.get(places)
+        chance = Chance(state.setup.seed)
+        return m.Roll(tuple(chance.roll(SIDES, *place) for place in places))
+    return m.Keep() if state.pick.step is Step.SHIFT and not ways_to_shift(state) else None
+
+
+def undo(album: Album, player: str) -> None:
+    """Take back the player's last decision. The dice that followed it will come again."""
+    trail = album.history.trail
+    index = next((i for i in reversed(range(len(trail))) if _is_decision(trail[i])), None)
+    if index is None:
+        raise CompanionError("There is nothing to undo. A roll always stands.")
+    _go_back(album, player, index)
+
+
+def retype(album: Album, player: str, dice: tuple[int, ...]) -> None:
+    """Put right the real dice that were typed last."""
+    trail = album.history.trail
+    for index in reversed(range(len(trail))):
+        made = trail[index]
+        if isinstance(made.move, m.Roll) and made.move.at_table:
+            check_roll(made.before, m.Roll(dice))
+            _go_back(album, player, index)
+            album.play(player, m.Roll(dice, at_table=True))
+            return
+        if _is_decision(made):
+            break
+    raise CompanionError("Only dice that you have just typed can be typed again.")
+
+
+def _choice_put_in(album: Album) -> m.ChosenSong | m.Lapsed | None:
+    state = album.state
+    for entry, (mover, choice) in album.choices.items():
+        if choice.target == state.player:
+            unpaid = why_not_pay(state, mover, choice.pay, shift=False)
+            if unpaid or state.why_not_pick(choice.song):
+                return m.Lapsed(entry)
+            return m.ChosenSong(choice.song, mover, choice.pay, entry)
+    return None
+
+
+def _is_decision(made: Made) -> bool:
+    if isinstance(made.move, m.Keep):
+        return bool(ways_to_shift(made.before))
+    return not isinstance(made.move, m.Roll | m.DutySong | m.ChosenSong | m.Lapsed)
+
+
+def _go_back(album: Album, player: str, index: int) -> None:
+    undone = album.history.trail[index:]
+    amend = "To put a mistake right, use 'companion album amend'."
+    if any(made.player != player for made in undone):
+        raise CompanionError(
+            f"There is nothing of yours to undo: another player has moved. {amend}"
+        )
+    if any(isinstance(made.move, m.Amend) for made in undone):
+        raise CompanionError("An undo cannot go back past an amendment. Amend again instead.")
+    if index < album.history.floor:
+        raise CompanionError(
+            f"That stands: you may have seen this round's other cards since. {amend}"
+        )
+    if album.ledger.ballots:
+        raise CompanionError(f"The vote has begun, so the turns stand. {amend}")
+    for card in album.state.cards[len(undone[0].before.cards) :]:
+        if not album.ledger.is_open(card):
+            raise CompanionError(f"Card {card.id} is no longer open, so it stands. {amend}")
+    album.play(player, m.Undo(len(undone)))

@@ -1,0 +1,123 @@
+"""The cards, named as a player types them: hA, qB, eCD, rest, bar and repeat."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from generators.compose.brief import LETTERS, Figure
+from generators.music.errors import CompanionError
+
+
+class Kind(IntEnum):
+    HALF = 0
+    QUARTER = 1
+    PAIR = 2
+    REST = 3
+    """In the hand. On the table it lies as one of the next two."""
+    QUARTER_REST = 4
+    HALF_REST = 5
+    BAR = 6
+    REPEAT = 7
+    UNNAMED = 8
+    """One of the cards that were only counted at the end of a game with real cards."""
+
+
+_SIGNS = ("h", "q", "e", "rest", "rq", "rh", "bar", "repeat", "?")
+_BEATS = (2, 1, 1, 0, 1, 2, 0, 0, 0)
+
+
+class Card(NamedTuple):
+    kind: Kind
+    letters: str = ""
+    """One for a half or a quarter, two for a pair of eighths, and none for any other card."""
+
+    @property
+    def beats(self) -> int:
+        return _BEATS[self.kind]
+
+    @property
+    def is_rest(self) -> bool:
+        return Kind.REST <= self.kind <= Kind.HALF_REST
+
+    @property
+    def held(self) -> Card:
+        """The card as it is in a hand, where a rest has no length yet."""
+        return REST if self.is_rest else self
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.beats, self.letters)
+
+    def __str__(self) -> str:
+        return _SIGNS[self.kind] + self.letters
+
+
+Cards = tuple[Card, ...]
+
+REST, QUARTER_REST, HALF_REST, BAR, REPEAT, UNNAMED = map(Card, list(Kind)[Kind.REST :])
+
+
+def above(letter: str, steps: int = 1) -> str:
+    """The letter so many steps up. After G comes A."""
+    return LETTERS[(LETTERS.index(letter) + steps) % len(LETTERS)]
+
+
+def note(kind: Kind, letter: str) -> Card:
+    """The deck's card of this value that starts on a letter."""
+    return Card(kind, letter + above(letter) if kind is Kind.PAIR else letter)
+
+
+_EACH_LETTER = {Kind.HALF: 2, Kind.QUARTER: 3, Kind.PAIR: 3}
+DECK: Cards = (
+    *(note(kind, x) for kind, count in _EACH_LETTER.items() for x in LETTERS for _ in range(count)),
+    *(REST,) * 10,
+    *(BAR,) * 6,
+    *(REPEAT,) * 6,
+)
+
+_WORDS = {
+    **{str(card): card for card in (REST, QUARTER_REST, HALF_REST, BAR, REPEAT)},
+    **{"r": REST, "qr": QUARTER_REST, "hr": HALF_REST},
+    **{pair.letters.lower(): pair for pair in DECK if pair.kind is Kind.PAIR},
+}
+
+
+def as_card(word: str) -> Card | None:
+    """Any pair of letters is read, since a printed deck may have pairs that ours lacks."""
+    word = word.lower().replace("♩", "q").replace("♫", "e")
+    if re.fullmatch("[hq][a-g]|e[a-g]{2}", word):
+        return Card(Kind(_SIGNS.index(word[0])), word[1:].upper())
+    return _WORDS.get(word)
+
+
+def read_card(word: str) -> Card:
+    if card := as_card(word):
+        return card
+    if re.fullmatch("[a-g]", word.lower()):
+        letter = word.upper()
+        raise CompanionError(
+            f"how long is the {letter}? Write q{letter} for a quarter, h{letter} for a half, "
+            f"or {note(Kind.PAIR, letter)} for a pair of eighths."
+        )
+    raise CompanionError(
+        f"'{word[:20]}' is not a card. Write hA for a half, qA for a quarter, eAB for a pair of "
+        "eighths, and rq or rh for a rest."
+    )
+
+
+def spelled(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def letters_of(cards: Iterable[Card]) -> str:
+    return "".join(card.letters for card in cards)
+
+
+def without(cards: Cards, taken: Iterable[Card]) -> Cards:
+    left = list(cards)
+    for card in taken:
+        left.remove(card)
+    return tuple(left)

@@ -1,0 +1,121 @@
+"""A Meter Maids record, replayed through the rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from companion.games.chance import Chance, has_real_deck, seed_of
+from companion.games.maids.cards import DECK
+from companion.games.maids.moves import Deal, Move
+from companion.games.maids.notation import move_text, read_move
+from companion.games.maids.rules import State, after
+from companion.games.maids.settings import SETTING_HEADERS, Settings
+from companion.games.maids.table import Chord, Claim, Table
+from companion.games.maids.words import words_of
+from companion.storage.records import Record
+from generators.compose.brief import Phrase, Stack, TableBrief, Voice
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+NAME = "maids"
+HEADERS = (*SETTING_HEADERS, "deck")
+
+
+class Made(NamedTuple):
+    seat: int
+    move: Move
+
+
+@dataclass(frozen=True)
+class Maids:
+    record: Record
+    state: State
+    history: tuple[Made, ...] = ()
+    """One entry for each of the record's moves."""
+
+    @property
+    def finished(self) -> bool:
+        return self.state.finished
+
+    def then(self, seat: int, move: Move) -> Maids:
+        state = after(self.state, seat, move)
+        record = self.record.with_moves(move_text(seat, move, state.settings.players))
+        return Maids(record, state, (*self.history, Made(seat, move)))
+
+    def brief(self) -> TableBrief:
+        table = self.state.table
+        voices = (
+            Voice(name, tuple(as_music(c, table) for c in table.claims if c.seat == seat))
+            for seat, name in enumerate(table.settings.players)
+        )
+        return TableBrief(self.record.title, tuple(voices))
+
+    def as_json(self) -> dict[str, Any]:
+        state = self.state
+        names = state.settings.players
+        players = [
+            {
+                "name": name,
+                "score": state.scores[seat],
+                "teamwork": state.table.teamwork.count(seat),
+                **({"hand": list(map(str, state.hands[seat]))} if self.finished else {}),
+                "claims": [_as_json(claim) for claim in state.table.claims if claim.seat == seat],
+            }
+            for seat, name in enumerate(names)
+        ]
+        return {
+            "game": NAME,
+            "title": self.record.title,
+            "finished": self.finished,
+            "winners": [names[seat] for seat in state.winners] if self.finished else [],
+            "players": players,
+        }
+
+    def view(self) -> RenderableType:
+        from companion.terminal.maids.view import game_view
+
+        return game_view(self)
+
+
+def load(record: Record) -> Maids:
+    state, history = State.new(Settings.of(record), _is_real(record)), []
+    for line in record.moves:
+        with record.reading(line):
+            history.append(Made(*read_move(line.text, state)))
+            state = after(state, *history[-1])
+    return Maids(record, state, tuple(history))
+
+
+def next_deal(state: State, seed: int) -> Deal:
+    """From the top of the seed's deck, passing over any cards that the record has dealt."""
+    to, size = next(iter(state.to_deal().items()))
+    left, deck = Counter(state.undealt), []
+    for card in reversed(Chance(seed).shuffled(DECK, "deck")):
+        if left[card]:
+            left[card] -= 1
+            deck.append(card)
+    return Deal(to, tuple(deck[::-1][:size]))
+
+
+def as_music(claim: Claim, table: Table) -> Phrase | Stack:
+    if isinstance(claim, Chord):
+        return Stack(tuple(card.figure for card in claim.cards))
+    measures = tuple(tuple(card.figure for card in measure) for measure in claim.measures)
+    return Phrase(measures, claim.repeat, table.worth(claim))
+
+
+def _is_real(record: Record) -> bool:
+    """Claims that were written down with no deal and no seed come from real cards too."""
+    unseeded = seed_of(record) is None
+    undealt = bool(record.moves) and words_of(record.moves[0].text)[:1] != ["deal"]
+    return has_real_deck(record) or (unseeded and undealt)
+
+
+def _as_json(claim: Claim) -> dict[str, Any]:
+    if isinstance(claim, Chord):
+        return {"chord": list(map(str, claim.cards))}
+    measures = [list(map(str, measure)) for measure in claim.measures]
+    return {"meter": claim.beats, "measures": measures, "repeat": claim.repeat}

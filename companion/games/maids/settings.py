@@ -1,0 +1,121 @@
+"""Who plays, and the house rules that a record's headers may change."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+from typing import TypeVar
+
+from companion.games.maids.cards import as_card
+from companion.games.maids.words import words_of
+from companion.games.players import read_names
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
+
+_E = TypeVar("_E", bound=Enum)
+
+METERS = (3, 4, 5, 6)
+"""Quarter notes in a measure."""
+SEATS = range(2, 7)
+LONGEST_NAME = 24
+SETTING_HEADERS = ("players", "copies", "mess", "rise", "meter-points")
+
+_BOT = re.compile(r"(?i)bot ?\d*")
+_GAME_WORDS = re.compile(
+    r"(?i)deal|draw|mystery|m|mess|chord|bar|replace|end|listen|slow|loop|hear|hint|[\d/]+"
+)
+_MOVE_WORDS = re.compile(r"draw|chord|bar|replace|\d+/\d+")
+_HEADERS = ("title", "key", "style", "take", "players", "meter-points")
+"""Those with several words after them, which "Key: ..." could not be told from."""
+
+
+class Layout(Enum):
+    STACKS = "stacks"
+    HEAP = "heap"
+
+
+class Rise(Enum):
+    STEP = "step"
+    ANY = "any"
+
+
+@dataclass(frozen=True)
+class Settings:
+    players: tuple[str, ...] = ("You", "bot")
+    copies: int = 3
+    """Of each meter card, and of the Chord card."""
+    mess: Layout = Layout.STACKS
+    rise: Rise = Rise.STEP
+    meter_points: tuple[int, ...] = METERS
+
+    def is_bot(self, seat: int) -> bool:
+        return bool(_BOT.fullmatch(self.players[seat]))
+
+    def points(self, beats: int) -> int:
+        return self.meter_points[METERS.index(beats)]
+
+    @classmethod
+    def of(cls, record: Record) -> Settings:
+        return cls(
+            record.setting("players", read_players, cls.players),
+            record.setting("copies", _read_copies, cls.copies),
+            record.setting("mess", lambda text: _choice("mess", Layout, text), cls.mess),
+            record.setting("rise", lambda text: _choice("rise", Rise, text), cls.rise),
+            record.setting("meter-points", _read_points, cls.meter_points),
+        )
+
+
+def read_players(text: str) -> tuple[str, ...]:
+    """The names in seat order. Several that are all "bot" are numbered."""
+    names = read_names(text, SEATS)
+    folded = [name.casefold() for name in names]
+    numbers = (n for n in range(1, 2 * SEATS.stop) if f"bot {n}" not in folded)
+    if folded.count("bot") > 1:
+        names = [f"{name} {next(numbers)}" if name.casefold() == "bot" else name for name in names]
+    for name in names:
+        _check_name(name, names)
+    return tuple(names)
+
+
+def _check_name(name: str, names: list[str]) -> None:
+    """A move starts with its player's name, and has to read back as that player's."""
+    words = words_of(name)
+    if len(name) > LONGEST_NAME:
+        raise CompanionError(f"A name has at most {LONGEST_NAME} letters. Shorten '{name[:40]}'.")
+    if re.search("[:：#]", name) or not words:
+        raise CompanionError(
+            f"A name cannot hold ':' or '#', or be punctuation alone. Write '{name}' another way."
+        )
+    if _GAME_WORDS.fullmatch(words[0]) or as_card(name) or name.lower() in _HEADERS:
+        raise CompanionError(f"'{name}' means something in the game. Choose another name.")
+    if sum(words_of(other) == words for other in names) > 1:
+        raise CompanionError(f"Two players are called {name}. Tell them apart, as in '{name} B'.")
+    for other in names:
+        size = len(start := words_of(other))
+        after = words[size] if words[:size] == start and words[size:] else ""
+        if _MOVE_WORDS.fullmatch(after) or (after and as_card(after)):
+            raise CompanionError(f"'{name}' would read as a move by {other}. Choose another name.")
+
+
+def _read_copies(text: str) -> int:
+    if not re.fullmatch(r"0*[1-3](\.0*)?", text):
+        raise CompanionError(f"copies is 1, 2 or 3, not '{text}'.")
+    return int(float(text))
+
+
+def _choice(name: str, choices: type[_E], text: str) -> _E:
+    try:
+        return choices(text.lower())
+    except ValueError:
+        known = " or ".join(choice.value for choice in choices)
+        raise CompanionError(f"{name} is {known}, not '{text}'.") from None
+
+
+def _read_points(text: str) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,;]+", text)
+    if len(words) != len(METERS) or not all(re.fullmatch("[0-9]{1,2}", word) for word in words):
+        raise CompanionError(
+            "give the points of 3/4, 4/4, 5/4 and 6/4, from 0 to 99: 'meter-points: 3 4 5 6'."
+        )
+    return tuple(map(int, words))

@@ -1,0 +1,115 @@
+"""A notebook record, replayed through the rules."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from companion.games.chance import Chance, seed_of
+from companion.games.notebook.cards import DECK
+from companion.games.notebook.notation import hook_text, read_hook, read_move, read_themes
+from companion.games.notebook.rules import Deal, Move, after
+from companion.games.notebook.settings import SETTING_HEADERS, Settings
+from companion.games.notebook.sheet import Sheet, score, standing
+from companion.storage.records import Record
+from generators.compose.brief import SongBrief
+from generators.music.errors import CompanionError
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+NAME = "notebook"
+HEADERS = (*SETTING_HEADERS, "hook", "themes", "deck")
+
+
+@dataclass(frozen=True)
+class Notebook:
+    record: Record
+    sheet: Sheet
+    on_paper: bool = False
+    """Only the hook and the themes are known, so there is no score."""
+
+    @property
+    def finished(self) -> bool:
+        return self.on_paper or self.sheet.finished
+
+    @property
+    def rank(self) -> str | None:
+        """Only a released song, played to the end, has one."""
+        ranked = self.sheet.finished and self.sheet.released
+        return standing(score(self.sheet).total) if ranked else None
+
+    def then(self, move: Move) -> Notebook:
+        return Notebook(self.record.with_moves(str(move)), after(self.sheet, move))
+
+    def brief(self) -> SongBrief:
+        themes = tuple(self.sheet.settings.themes[suit] for suit in self.sheet.themes)
+        return SongBrief(self.record.title, self.sheet.hook, themes)
+
+    def as_json(self) -> dict[str, Any]:
+        from companion.songs.song_settings import is_style_file
+        from generators.compose.defaults import style_name
+
+        sheet = self.sheet
+        style = self.record.header("style") or style_name(self.brief())
+        return {
+            "game": NAME,
+            "title": self.record.title,
+            "finished": self.finished,
+            "released": sheet.released,
+            "rank": self.rank,
+            "style": style if is_style_file(style) else style.lower(),
+            "hook": [{"line": note.line, "value": str(note.value)} for note in sheet.hook],
+            "themes": [suit.letter for suit in sheet.themes],
+            "score": None if self.on_paper else asdict(score(sheet)),
+        }
+
+    def view(self) -> RenderableType:
+        from companion.terminal.notebook.view import sheet_view
+
+        return sheet_view(self)
+
+
+def load(record: Record) -> Notebook:
+    seed_of(record)  # a seed that cannot be read is refused now, not at the next deal
+    sheet = Sheet(Settings.of(record))
+    if "hook" in record.headers or "themes" in record.headers:
+        return Notebook(record, _paper_sheet(record, sheet), on_paper=True)
+    for line in record.moves:
+        with record.reading(line):
+            sheet = after(sheet, read_move(line.text, sheet))
+    return Notebook(record, sheet)
+
+
+def paper_record(path: Path, hook: str, themes: str) -> Record:
+    """The unsaved record of a game that was finished on paper."""
+    return (
+        Record.new(path, NAME)
+        .with_header("hook", hook_text(read_hook(hook)))
+        .with_header("themes", " ".join(suit.letter for suit in read_themes(themes)))
+    )
+
+
+def next_deal(sheet: Sheet, seed: int) -> Deal:
+    """The top two cards of the seed's deck, passing over any that the record has dealt."""
+    first, second, *_ = (c for c in Chance(seed).shuffled(DECK, "deck") if c in sheet.unseen)
+    return Deal(first, second)
+
+
+def _paper_sheet(record: Record, blank: Sheet) -> Sheet:
+    if record.moves:
+        with record.reading(record.moves[0]):
+            raise CompanionError(
+                "a record with 'hook:' or 'themes:' is a finished paper sheet and has no moves. "
+                "Remove the moves, or those headers."
+            )
+    with record.reading_header("hook"):
+        hook = read_hook(record.header("hook") or "")
+    with record.reading_header("themes"):
+        themes = read_themes(record.header("themes") or "")
+    return blank._replace(
+        lines=tuple(note.line for note in hook),
+        lengths=tuple(note.value.value for note in hook),
+        themes=themes,
+    )

@@ -1,0 +1,152 @@
+"""An album as a page: the board, each song's history, and at the end the track list."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from urllib.parse import quote
+
+from companion import terminal
+from companion.games.album import board
+from companion.games.album.album import Album
+from companion.games.album.cards import tell
+from companion.games.album.folder import open_album
+from companion.games.album.songs import Song, relative
+from companion.games.album.state import ADDITIONS_TO_LOCK, Card
+from companion.games.album.versions import RECORD
+from companion.pages.shell import escape, isolated, page
+from companion.storage.outputs import check_outputs
+from companion.wording import counted
+from generators.music.errors import CompanionError
+from midi_out.files import write_file
+
+_CSS = """
+.album a { color: inherit; text-decoration-color: #8888; }
+.album table { width: 100%; }
+.album td, .album li, .album h3 { overflow-wrap: break-word; }
+.album .dots { white-space: nowrap; letter-spacing: .1em; }
+.album .history td:first-child { width: 9.5em; }
+.album .history td:last-child { width: 6em; }
+.album .tracks li { margin-bottom: .5em; }
+.album .private { border: 2px solid; padding: .5em .8em; }
+.album section { break-inside: avoid; }
+"""
+
+
+def export_album(path: Path, output: Path, as_name: str | None = None) -> None:
+    """A page gets passed round, so it has nobody's secrets unless `as_name` asks for them."""
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise CompanionError("An album is exported as a page. Name one: -o album.html.")
+    album = open_album(path)
+    for notice in album.notices:
+        terminal.warn(notice)
+    viewer = None if as_name is None else album.setup.player(as_name)
+    check_outputs([output], [album.folder / RECORD])
+    html = page(album.setup.title, _Page(album, viewer, output.parent).body(), _CSS)
+    write_file(output, html.encode("utf-8", "replace"))
+    if viewer and output.resolve().is_relative_to(album.folder.resolve()):
+        terminal.warn(
+            f"Warning: {output} has {viewer}'s secrets. Move it out of the shared folder."
+        )
+
+
+class _Page:
+    def __init__(self, album: Album, viewer: str | None, place: Path) -> None:
+        self.album, self.viewer, self.place = album, viewer, place
+
+    def body(self) -> str:
+        album = self.album
+        head = _tag("p", "Album Brew", "kicker") + _tag("h1", album.setup.title)
+        head += _tag("p", board.headline(album), "byline")
+        parts = [f'<header class="masthead">{head}</header>']
+        if self.viewer:
+            warning = f"This page shows what {self.viewer} may see. Do not pass it round."
+            parts.append(_tag("p", warning, "private"))
+        parts += [_tag("p", line) for line in board.news(album, self.viewer)]
+        parts += [self.tracklist(), "<h2>The band</h2>", self.players()]
+        parts += ["<h2>The pool</h2>", _tag("p", board.progress(album)), self.pool()]
+        started = [song for song in album.songs if self.cards(song)]
+        parts += ["<h2>Song by song</h2>"] * bool(started) + [self.song(s) for s in started]
+        if corrections := board.corrections(album, self.viewer):
+            items = "".join(_tag("li", line) for line in corrections)
+            parts.append(f"<h2>Amendments</h2><ul>{items}</ul>")
+        return '<div class="album">\n' + "\n".join(filter(None, parts)) + "\n</div>"
+
+    def cards(self, song: Song) -> list[Card]:
+        return [card for card in self.album.state.cards if card.song == song.id]
+
+    def tracklist(self) -> str:
+        if not (result := self.album.result):
+            return ""
+        items = "".join(
+            f"<li><strong>{self.link(self.album.song(song))}</strong> "
+            f"{_tag('span', counted(result.votes[song], 'vote'), 'quiet')}<br>"
+            f"{escape(board.credits(self.album, song, self.viewer))}</li>"
+            for song in self.album.tracklist
+        )
+        remarks = "".join(_tag("p", line) for line in board.remarks_on_the_vote(self.album))
+        return f'<h2>Track list and credits</h2><ol class="tracks">{items}</ol>{remarks}'
+
+    def players(self) -> str:
+        rows = [
+            [escape(player), str(bonus), escape(board.player_status(self.album, player))]
+            for player, bonus in self.album.state.bonus.items()
+        ]
+        has_news = any(row[-1] for row in rows)
+        return _table(["Player", "Bonus points", "Now" * has_news], rows)
+
+    def pool(self) -> str:
+        state, statuses, rows = self.album.state, board.song_statuses(self.album), []
+        for song in self.album.songs:
+            label = f"{state.counts[song.id]} of {ADDITIONS_TO_LOCK}"
+            dots = f'<span class="dots" title="{label}">{board.dots(state, song.id)}</span>'
+            status = escape(statuses[song.id])
+            rows.append([str(song.id), self.link(song), dots, status])
+        return _table(["No.", "Song", "Additions", "Status"], rows)
+
+    def link(self, song: Song) -> str:
+        title = isolated(song.title)
+        return f'<a href="#song-{song.id}">{title}</a>' if self.cards(song) else title
+
+    def song(self, song: Song) -> str:
+        facts = [escape(fact) for fact in (song.facts_line, song.chords) if fact]
+        facts += [
+            f'<a href="{self.url(file)}">demo ({escape(Path(file).suffix)})</a>'
+            for file in song.files
+        ]
+        rows = [self.row(card) for card in self.cards(song)]
+        return (
+            f'<section id="song-{song.id}">{_tag("h3", f"{song.id}. {song.title}")}'
+            + (f'<p class="quiet">{" · ".join(facts)}</p>' if facts else "")
+            + f"{_table([], rows, 'history')}</section>"
+        )
+
+    def row(self, card: Card) -> list[str]:
+        told = tell(self.album, card, self.viewer)
+        what = _tag("em" if told.is_secret else "span", told.what)
+        if told.is_blind and not told.is_secret:
+            what += " " + _tag("span", "(double blind)", "quiet")
+        what += "".join("<br>" + _tag("q", note, "quiet") for note in told.notes)
+        status = escape(told.status)
+        if told.has_arrived:
+            status = f'<a href="{self.url(told.file)}">{status}</a>'
+        elif told.file:
+            status += ", file not here yet"
+        when = f"round {card.id.round}" if card.directive else "polish"
+        who = f'<span title="{escape(card.id)}">{isolated(card.player)}, {when}</span>'
+        return [who, what, status]
+
+    def url(self, file: str) -> str:
+        return quote(os.fsencode(relative(self.album.folder / file, self.place)))
+
+
+def _tag(name: str, text: str, style: str = "") -> str:
+    opening = f'{name} class="{style}"' if style else name
+    return f"<{opening}>{escape(text)}</{name}>"
+
+
+def _table(heads: list[str], rows: list[list[str]], style: str = "list") -> str:
+    """The cells are HTML already."""
+    lines = ["".join(_tag("th", head) for head in heads)] * bool(heads)
+    lines += ["".join(f"<td>{cell}</td>" for cell in row) for row in rows]
+    return f'<table class="{style}">' + "\n".join(f"<tr>{x}</tr>" for x in lines) + "</table>"

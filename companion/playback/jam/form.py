@@ -1,0 +1,168 @@
+"""A song's form as a player needs it: its sections, and the bars that are left open."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from statistics import median_low
+
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance, PlayedNote
+from generators.music.score import Score, SectionKind
+from generators.music.typed_text import printable, single_spaced
+from midi_out.live.transport import Loop
+from midi_out.parts import melody_parts, parts_of
+
+WHOLE_SONG = "all"
+_BARS_A_STRETCH = 8
+"""Music with no sections is moved through in stretches of this many bars."""
+_BARS = re.compile(r"(?:bars? ?)?(\d{1,6})(?: ?[-–—] ?(\d{1,6}))?")
+
+
+@dataclass(frozen=True)
+class Passage:
+    name: str
+    bars: range
+    """Counted from 0."""
+    lyric: str = ""
+    idea: str = ""
+
+    def is_a(self, kind: SectionKind) -> bool:
+        return self.name.casefold().split()[:1] == [kind.value.casefold()]
+
+
+@dataclass(frozen=True)
+class Voice:
+    """The part that answers in a trade."""
+
+    part: str
+    channel: int
+    centre: int
+
+
+@dataclass(frozen=True)
+class Form:
+    sections: tuple[Passage, ...]
+    """At least one. Together they hold every bar."""
+    bar_lines: tuple[int, ...]
+    open_bars: frozenset[int] = frozenset()
+    voice: Voice | None = None
+
+    @classmethod
+    def of(cls, song: Performance, score: Score | None = None) -> Form:
+        """From the markers and the melody's rests. A score knows its open bars, and has advice."""
+        lines = (*(bar.start for bar in song.bars), song.bars[-1].end)
+        if len(lines) > 2 and song.length - lines[-2] < song.resolution // 4:
+            lines = lines[:-1]  # a last note-off that hangs over the bar line makes no bar
+        melody = _melody(song)
+        form = cls(tuple(_sections(song, lines)), lines, voice=_voice(melody))
+        if score is None or not score.sections:
+            return replace(form, open_bars=frozenset(form._resting(melody)))
+        sections = tuple(
+            Passage(
+                printable(s.name), s.bars, *((s.advice.lyric, s.advice.idea) if s.advice else ())
+            )
+            for s in score.sections
+        )
+        open_bars = frozenset(bar for section in score.sections for bar in section.open_bars)
+        return replace(form, sections=sections, open_bars=open_bars)
+
+    @property
+    def bar_count(self) -> int:
+        return len(self.bar_lines) - 1
+
+    def bar_at(self, tick: float) -> int:
+        return min(max(bisect_right(self.bar_lines, tick) - 1, 0), self.bar_count - 1)
+
+    def section_index(self, bar: int) -> int:
+        return max(0, bisect_right(self.sections, bar, key=lambda section: section.bars.start) - 1)
+
+    def section_at(self, tick: float) -> Passage:
+        return self.sections[self.section_index(self.bar_at(tick))]
+
+    def span(self, bars: range) -> Loop:
+        return Loop(self.bar_lines[bars.start], self.bar_lines[bars.stop])
+
+    def lead_turn(self, bar: int) -> range | None:
+        """The bars of the lead's turn in a trade, if one starts at this bar."""
+        section = self.sections[self.section_index(bar)]
+        if not section.is_a(SectionKind.TRADE):
+            return None
+        for is_open, run in groupby(section.bars, self.open_bars.__contains__):
+            if (bars := list(run))[0] == bar and not is_open:
+                return range(bar, bars[-1] + 1)
+        return None
+
+    def find(self, typed: str) -> range:
+        """The bars of "chorus", "verse 2", "9-16", "17" (to its section's end) or "all"."""
+        wanted = single_spaced(typed).casefold()
+        names = [_squeezed(section.name) for section in self.sections]
+        if _squeezed(wanted) in names:
+            return self.sections[names.index(_squeezed(wanted))].bars
+        if match := _BARS.fullmatch(wanted):
+            return self._numbered(int(match[1]), int(match[2]) if match[2] else None)
+        if wanted == WHOLE_SONG:
+            return range(self.bar_count)
+        word, number = re.findall(r"^(.*?)(\d{0,6})$", _squeezed(wanted))[0]
+        alike = [s for s, name in zip(self.sections, names, strict=True) if name.startswith(word)]
+        if word and 1 <= int(number or 1) <= len(alike):
+            return alike[int(number or 1) - 1].bars
+        there = ", ".join(dict.fromkeys(section.name for section in self.sections))
+        raise CompanionError(
+            f"There is no section '{printable(typed)}'. The sections are: {there}.\n"
+            "Name one, or give bars such as 9-16."
+        )
+
+    def _numbered(self, first: int, last: int | None) -> range:
+        if not 1 <= first <= (first if last is None else last) <= self.bar_count:
+            raise CompanionError(
+                f"The song has bars 1 to {self.bar_count}. Give bars within them, the first first."
+            )
+        return range(first - 1, last or self.sections[self.section_index(first - 1)].bars.stop)
+
+    def _resting(self, melody: dict[str, tuple[PlayedNote, ...]]) -> Iterator[int]:
+        """The whole of a solo, and the bars of a trade in which no melody sounds."""
+        sung = {
+            bar
+            for notes in melody.values()
+            for note in notes
+            for bar in range(self.bar_at(note.start), self.bar_at(note.end - 1) + 1)
+        }
+        for section in self.sections:
+            if section.is_a(SectionKind.SOLO) or (section.is_a(SectionKind.TRADE) and melody):
+                yield from (bar for bar in section.bars if bar not in sung)
+
+
+def _sections(song: Performance, lines: tuple[int, ...]) -> Iterator[Passage]:
+    """A marker counts from the nearest bar line, since that is where the music can turn."""
+    count = len(lines) - 1
+    names = {}
+    for tick, name in song.markers:
+        bar = min(bisect_right(lines, tick) - 1, count - 1)
+        bar += tick - lines[bar] > lines[bar + 1] - tick
+        if bar < count and printable(name):
+            names[bar] = printable(name)
+    starts = sorted({0, *names}) if names else range(0, count, _BARS_A_STRETCH)
+    for start, stop in pairwise([*starts, count]):
+        numbers = f"Bars {start + 1}-{stop}" if stop > start + 1 else f"Bar {stop}"
+        yield Passage(names.get(start, numbers), range(start, stop))
+
+
+def _melody(song: Performance) -> dict[str, tuple[PlayedNote, ...]]:
+    names = melody_parts(parts_of(song))
+    return {track.name: track.notes for track in song.tracks if track.name in names and track.notes}
+
+
+def _voice(melody: dict[str, tuple[PlayedNote, ...]]) -> Voice | None:
+    if not melody:
+        return None
+    name = max(melody, key=lambda name: name.casefold() == "lead")
+    notes = melody[name]
+    return Voice(name, notes[0].channel, median_low(note.pitch for note in notes))
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\s_]|(?<=\D)-", "", name.casefold())

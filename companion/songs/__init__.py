@@ -1,0 +1,1 @@
+"""Opening a source, choosing its options, and writing it to files."""

@@ -1,0 +1,144 @@
+"""Writing a song to files. The suffix of the name chooses the format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from companion.games.loading import load_game
+from companion.songs.sources import GameSource, MidiSource, Source
+from companion.storage.outputs import check_outputs, file_name
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from generators.music.score import Score
+from generators.perform.tracks import block_chords
+from midi_out.files import replacing, write_file
+
+if TYPE_CHECKING:
+    from generators.arrange.horns import Horn
+
+
+@dataclass(frozen=True)
+class Export:
+    source: Source
+    path: Path | None = None
+    stems: Path | None = None
+    """A folder for one MIDI file a part."""
+    soundfont: Path | None = None
+    progress: Callable[[float], None] | None = None
+    """Told how much of the audio is rendered, from 0 to 1."""
+    horn: Horn | None = None
+    """Whom a lead sheet is transposed for."""
+
+    def write(self) -> list[Path]:
+        """Write every file, and list them. If one cannot be written, none is."""
+        chosen = format_of(self.path) if self.path else None
+        is_audio = chosen is not None and chosen.is_audio
+        if self.soundfont and not is_audio:
+            raise CompanionError("A SoundFont is for audio. Leave it out, or export to a .wav.")
+        if self.horn and not (chosen and chosen.is_sheet):
+            raise CompanionError(
+                "--transpose-for is for a lead sheet (.musicxml, .html or .txt): MIDI and audio "
+                "are at concert pitch. To move the whole song, use --key."
+            )
+        if isinstance(self.source, MidiSource) and (self.stems or not is_audio):
+            raise CompanionError(
+                f"{self.source.path} is a MIDI file, which can only be exported to audio. "
+                "Export it to a .wav, without stems, or name a game's record."
+            )
+        stems = self._stems(self.stems) if self.stems else {}
+        paths = [self.path, *stems] if self.path else list(stems)
+        check_outputs(paths, (*self.source.inputs, *filter(None, [self.soundfont])))
+        with ExitStack() as drafts:
+            for path, stem in stems.items():
+                draft = drafts.enter_context(replacing(path))
+                draft.write(_midi_bytes(stem))
+                draft.flush()  # a full disk shows now, before any file is replaced
+            if chosen and self.path:
+                chosen.write(self, self.path)
+        return paths
+
+    def written_score(self) -> Score:
+        if not self.horn:
+            return self.source.score()
+        from generators.arrange.horns import written_for
+
+        return written_for(self.source.score(), self.horn)
+
+    def _stems(self, folder: Path) -> dict[Path, Performance]:
+        """Each stem is as long as the song and has its tempo, meter, key and markers."""
+        song = self.source.performance()
+        name = file_name((self.path or self.source.path).stem)
+        tracks = (*song.tracks, block_chords(song)) if song.chords else song.tracks
+        return {
+            folder / f"{name}-{file_name(track.name)}.mid": replace(song, tracks=(track,))
+            for track in tracks
+        }
+
+
+@dataclass(frozen=True)
+class Format:
+    write: Callable[[Export, Path], None]
+    is_audio: bool = False
+    is_sheet: bool = False
+
+
+def _midi_bytes(performance: Performance) -> bytes:
+    from midi_out.smf.write import midi_bytes
+
+    return midi_bytes(performance)
+
+
+def _write_midi(export: Export, path: Path) -> None:
+    write_file(path, _midi_bytes(export.source.performance()))
+
+
+def _write_wav(export: Export, path: Path) -> None:
+    from midi_out.synth.render import write_wav
+
+    performance = export.source.performance()
+    write_wav(performance, path, soundfont=export.soundfont, progress=export.progress)
+
+
+def _write_musicxml(export: Export, path: Path) -> None:
+    score = export.written_score()
+    from midi_out.notation.musicxml import musicxml_bytes
+
+    write_file(path, musicxml_bytes(score))
+
+
+def _write_page(export: Export, path: Path) -> None:
+    source, score = export.source, export.written_score()
+    from companion.pages.lead_sheet import lead_sheet_page
+
+    game = load_game(source.record) if isinstance(source, GameSource) else None
+    write_file(path, lead_sheet_page(score, game).encode())
+
+
+def _write_chart(export: Export, path: Path) -> None:
+    from midi_out.notation.chart import chart_text
+
+    write_file(path, chart_text(export.written_score()).encode())
+
+
+FORMATS = {
+    ".mid": Format(_write_midi),
+    ".midi": Format(_write_midi),
+    ".wav": Format(_write_wav, is_audio=True),
+    ".musicxml": Format(_write_musicxml, is_sheet=True),
+    ".html": Format(_write_page, is_sheet=True),
+    ".txt": Format(_write_chart, is_sheet=True),
+}
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in FORMATS:
+        *others, last = FORMATS
+        raise CompanionError(
+            f"Cannot tell what kind of file to write as {path}. "
+            f"End its name with {', '.join(others)} or {last}."
+        )
+    return FORMATS[path.suffix.lower()]

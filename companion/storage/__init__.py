@@ -1,0 +1,1 @@
+"""Records and settings on disk, and keeping output away from them."""

@@ -1,0 +1,207 @@
+"""A game's record: header lines `name: value`, then one move a line.
+
+A record keeps its lines as they stand, so a player's comments survive every change.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from generators.music.errors import CompanionError
+from generators.music.typed_text import decode, printable, single_spaced
+from midi_out.files import read_file, write_file
+
+_T = TypeVar("_T")
+
+FORMAT = 1
+LARGEST_RECORD = 1 << 20
+
+_COMMENT = re.compile(r"^\s*#.*|\s#(?:\s.*|$)")
+_HEADER = re.compile(r"([A-Za-z][A-Za-z0-9 _-]{0,40}?) ?[:：] ?(.*)")
+_LONE_HASH = re.compile(r"(?<!\S)(\\*)#(?!\S)")
+
+
+class Line(NamedTuple):
+    number: int
+    """From 1, as an editor shows it."""
+    text: str
+    """Single-spaced, without its comment; of a header, the value alone."""
+
+
+class NoRecordError(CompanionError):
+    """The file is something else altogether, rather than a record with a mistake in it."""
+
+
+@dataclass(frozen=True)
+class Record:
+    path: Path
+    lines: tuple[str, ...] = ()
+
+    @classmethod
+    def new(cls, path: Path, game: str) -> Record:
+        return cls(path, (f"game: {game}", f"format: {FORMAT}"))
+
+    @classmethod
+    def load(cls, path: Path) -> Record:
+        return cls.parse(path, decode(_content(path)))
+
+    @classmethod
+    def load_or_new(cls, path: Path, game: str) -> Record:
+        """The game to resume, or a new one if the file is missing or empty."""
+        if is_vacant(path):
+            return cls.new(path, game)
+        record = cls.load(path)
+        if record.game != game:
+            raise CompanionError(
+                f"{path} holds a game of '{record.game}', not '{game}'. Name another file."
+            )
+        return record
+
+    @classmethod
+    def parse(cls, path: Path, text: str) -> Record:
+        """Refuses what is no record, and a record of a newer format."""
+        record = cls(path, tuple(text.rstrip().split("\n")))
+        if "\0" in text:
+            raise NoRecordError(f"{path} is not a game record: it is not plain text.")
+        if "game" not in record.headers:
+            raise NoRecordError(
+                f"{path} is not a game record: it has no line such as 'game: notebook'."
+            )
+        with record.reading_header("format"):
+            _check_format(record.header("format") or "1")
+        return record
+
+    @property
+    def game(self) -> str:
+        return self.headers["game"].text.lower()
+
+    @property
+    def title(self) -> str:
+        """The `title:` header, else the file's name made readable: "Blue Monday"."""
+        words = printable(re.sub("[-_]+", " ", self.path.stem)).split()
+        from_name = " ".join(word[0].upper() + word[1:] for word in words)
+        return self.header("title") or from_name or "Untitled"
+
+    @property
+    def headers(self) -> dict[str, Line]:
+        """By name, in lower case and with hyphens between words."""
+        return self._parsed[0]
+
+    @property
+    def moves(self) -> list[Line]:
+        return self._parsed[1]
+
+    def header(self, name: str) -> str | None:
+        """A header's value, or None if it is missing or empty."""
+        line = self.headers.get(name)
+        return (line.text or None) if line else None
+
+    def setting(self, name: str, read: Callable[[str], _T], default: _T) -> _T:
+        """A header's value as `read` makes it out, with any error given its line."""
+        text = self.header(name)
+        with self.reading_header(name):
+            return read(text) if text else default
+
+    @contextmanager
+    def reading(self, line: Line) -> Iterator[None]:
+        """Give any error that is raised inside the name of this file and the line's number."""
+        try:
+            yield
+        except CompanionError as error:
+            raise type(error)(f"{self.path}, line {line.number}: {error}") from None
+
+    def reading_header(self, name: str) -> AbstractContextManager[None]:
+        return self.reading(self.headers.get(name, Line(1, "")))
+
+    def with_header(self, name: str, value: str | None) -> Record:
+        """Set a header where it stands, add it after the last one, or with None remove it."""
+        lines = list(self.lines)
+        new = [] if value is None else [f"{name}: {_escaped(value)}"]
+        if old := self.headers.get(name):
+            comment = _COMMENT.search(lines[old.number - 1])
+            lines[old.number - 1 : old.number] = [n + (comment[0] if comment else "") for n in new]
+        else:
+            end = max((line.number for line in self.headers.values()), default=0)
+            lines[end:end] = new
+        return replace(self, lines=tuple(lines))
+
+    def with_moves(self, *moves: str) -> Record:
+        return replace(self, lines=(*self.lines, *map(_escaped, moves)))
+
+    def cut_to(self, count: int) -> Record:
+        """Keep only the first `count` moves, for an undo."""
+        dropped = {line.number for line in self.moves[count:]}
+        kept = (text for number, text in enumerate(self.lines, 1) if number not in dropped)
+        return replace(self, lines=tuple(kept))
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
+
+    def save(self) -> None:
+        write_file(self.path, self.text.encode("utf-8", "replace"))
+
+    @cached_property
+    def _parsed(self) -> tuple[dict[str, Line], list[Line]]:
+        headers: dict[str, Line] = {}
+        moves = []
+        for number, raw in enumerate(self.lines, 1):
+            text = _unescaped(printable(_COMMENT.sub("", single_spaced(raw))))
+            if (match := _HEADER.fullmatch(text)) and not _is_players_move(match, headers):
+                name = re.sub("[ _-]+", "-", match[1].lower())
+                if name in headers and headers[name].text.lower() != match[2].lower():
+                    raise CompanionError(
+                        f"{self.path}, line {number}: '{name}' is already set on line "
+                        f"{headers[name].number}. Keep one of the two."
+                    )
+                headers[name] = Line(number, match[2])
+            elif text:
+                moves.append(Line(number, text))
+        return headers, moves
+
+
+def _is_players_move(line: re.Match[str], headers: dict[str, Line]) -> bool:
+    """People write who moved as they would in a script: "Ana: 4/4 qA qB hC"."""
+    players = headers["players"].text if "players" in headers else ""
+    return bool(players) and line[1].lower() in _movers(players) and " " in line[2]
+
+
+@lru_cache(maxsize=1)
+def _movers(players: str) -> frozenset[str]:
+    return frozenset({"end", *(name.strip() for name in re.split("[,;]", players.lower()))})
+
+
+def is_vacant(path: Path) -> bool:
+    """Whether a record can be written there with nothing lost."""
+    # Path.exists raises for a name that is too long; saving explains that better.
+    return not os.path.exists(path) or not decode(_content(path)).strip()  # noqa: PTH110
+
+
+def _content(path: Path) -> bytes:
+    return read_file(path, LARGEST_RECORD, "a game record")
+
+
+def _check_format(text: str) -> None:
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0*)?", text):
+        raise CompanionError(f"'{text}' is not a format. Write 'format: {FORMAT}'.")
+    if float(text) > FORMAT:
+        raise CompanionError(
+            f"this record has format {text}, and this version reads up to {FORMAT}. "
+            "Update Composition Companion to open it."
+        )
+
+
+def _escaped(text: str) -> str:
+    r"""One line, in which a # that stands alone is written \# so that it starts no comment."""
+    return _LONE_HASH.sub(r"\\\1#", printable(text))
+
+
+def _unescaped(text: str) -> str:
+    return _LONE_HASH.sub(lambda match: match[0].removeprefix("\\"), text)

@@ -1,0 +1,1 @@
+"""Album Brew in a terminal."""

@@ -1,0 +1,182 @@
+"""What was heard in a demo, as a chord chart to read and as JSON."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from generators.analysis.analysis import Analysis
+from generators.analysis.bars import beats_of, has_pickup
+from generators.music.chart import places_in_bar
+from generators.music.chords import NO_CHORD, chord_at
+from generators.music.meter import QUARTER
+from generators.music.performance import Bar, Performance
+from generators.music.pitch import Mode
+from generators.music.typed_text import printable
+
+_BARS_A_LINE = 4
+_MOST_LISTED = 8
+_FEWEST_PITCHES = 3
+_BETWEEN_BEATS = ("", "e", "&", "a")
+
+
+def as_json(analysis: Analysis) -> dict[str, object]:
+    """Beats are quarter notes from the start of the file."""
+    key, groove = analysis.key, analysis.groove
+
+    def beat(tick: int) -> float:
+        return round(tick / analysis.resolution, 4)
+
+    return {
+        "key": f"{key.tonic} {Mode.MINOR if key.mode.has_minor_third else Mode.MAJOR}",
+        "mode": str(key.mode),
+        "tempo": analysis.tempo,
+        "meter": str(analysis.meter),
+        "melody": analysis.melody_name,
+        "proposed": analysis.is_proposed,
+        "chords": [{"beat": beat(c.tick), "symbol": c.symbol} for c in analysis.chords],
+        "bars": [beat(bar.start) for bar in analysis.bars],
+        "groove": {
+            "accents": list(map(beat, groove.accents)),
+            "swing": round(groove.swing, 2),
+            "swing_unit": groove.swing_unit,
+            "breaks": [[beat(stop.start), beat(stop.stop)] for stop in groove.breaks],
+        },
+    }
+
+
+def caveat(analysis: Analysis) -> str | None:
+    """Why the key and the chords found in a demo cannot be relied on, if they cannot."""
+    if not analysis.notes:
+        return "has only drums or sound effects, so there is no key and no chord to find"
+    if len({note.pitch % 12 for note in analysis.notes}) < _FEWEST_PITCHES:
+        return "has too few different notes to tell its key and chords, so these are a guess"
+    return None
+
+
+def as_text(analysis: Analysis, performance: Performance, width: int) -> str:
+    has_chords = any(change.chord for change in analysis.chords)
+    facts = {
+        "Key": str(analysis.key) if has_chords else "",
+        "Tempo": _tempo(analysis, performance),
+        "Meter": _meter(analysis),
+        "Melody": printable(analysis.melody_name or "none found") if analysis.notes else "",
+        "Groove": _groove(analysis),
+        "Breaks": _breaks(analysis),
+        "Chords": "proposed, since the melody is alone" if analysis.is_proposed else "",
+    }
+    lines = [printable(performance.title)]
+    lines += [f"{name:7} {fact}" for name, fact in facts.items() if fact]
+    if has_chords:
+        lines += _chart(analysis, performance, width)
+    return "\n".join(lines)
+
+
+def _tempo(analysis: Analysis, performance: Performance) -> str:
+    end = analysis.bars[-1].end
+    tempos = {round(tempo.bpm) for tempo in performance.tempos if tempo.tick < end}
+    changes = f", changing between {min(tempos)} and {max(tempos)}" if len(tempos) > 1 else ""
+    return f"{round(analysis.tempo, 1):g} bpm{changes}"
+
+
+def _meter(analysis: Analysis) -> str:
+    others = dict.fromkeys(str(b.meter) for b in analysis.bars if b.meter != analysis.meter)
+    first = analysis.bars[analysis.first_bar].start - analysis.resolution // 4
+    upbeat = analysis.notes and analysis.notes[0].start < first
+    text = f"{analysis.meter}, with bars of {_listed(list(others))}" if others else analysis.meter
+    return f"{text}, after a pickup" if upbeat else str(text)
+
+
+def _groove(analysis: Analysis) -> str:
+    groove = analysis.groove
+    feel = "straight"
+    if groove.swing > 0.5:
+        feel = f"swung {'eighths' if groove.swing_unit == 8 else 'sixteenths'} ({groove.swing:.0%})"
+    return f"{feel}, accents on {' '.join(_counted(tick, analysis) for tick in groove.accents)}"
+
+
+def _counted(tick: int, analysis: Analysis) -> str:
+    """A place in the bar as it is counted aloud: 1, 2&, 4a."""
+    groove = analysis.groove
+    pair = analysis.resolution * 8 / groove.swing_unit
+    if groove.swing > 0.5 and 0.25 < tick % pair / pair < 0.9:
+        tick = round((tick // pair + 0.5) * pair)
+    beat, part = divmod(round(tick * analysis.meter.unit / analysis.resolution), 4)
+    return f"{beat + 1}{_BETWEEN_BEATS[part]}"
+
+
+def _breaks(analysis: Analysis) -> str:
+    ends = [bar.end for bar in analysis.bars]
+    late = analysis.resolution  # a break belongs to the bar that it empties
+    numbers = dict.fromkeys(
+        str(_number(bisect_left(ends, stop.start + late), analysis))
+        for stop in analysis.groove.breaks
+    )
+    return f"in bar{'s' * (len(numbers) > 1)} {_listed(list(numbers))}" if numbers else ""
+
+
+def _listed(words: Sequence[str]) -> str:
+    more = len(words) - _MOST_LISTED
+    return ", ".join(words[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _number(index: int, analysis: Analysis) -> int:
+    """A short first bar is bar 0, as in print."""
+    return index + (not has_pickup(analysis.bars, analysis.resolution))
+
+
+def _chart(analysis: Analysis, performance: Performance, width: int) -> Iterator[str]:
+    """Each section starts a new line, and so does each change of meter."""
+    bars = analysis.bars
+    starts = [bar.start for bar in bars]
+    headings = {
+        max(bisect_left(starts, tick), analysis.first_bar): printable(name)
+        for tick, name in performance.markers
+    }
+    cells = [_cell(bar, analysis) for bar in bars]
+    shown = range(analysis.first_bar, len(bars))
+    margin = len(str(len(bars)))
+    for count in (_BARS_A_LINE, 2, 1):
+        rows = list(_rows(shown, count, bars, headings))
+        sizes = [
+            max(len(cells[row[n]]) if n < len(row) else 0 for row in rows) for n in range(count)
+        ]
+        if margin + 2 + sum(size + 3 for size in sizes) <= width:
+            break
+    meter = analysis.meter
+    for row in rows:
+        if row[0] in headings or row is rows[0]:
+            yield ""
+        if headings.get(row[0]):
+            yield headings[row[0]]
+        chords = "".join(f" {cells[i]:{size}} |" for i, size in zip(row, sizes, strict=False))
+        change = f"  {bars[row[0]].meter}" if bars[row[0]].meter != meter else ""
+        meter = bars[row[0]].meter
+        yield f"{_number(row[0], analysis):{margin}} |{chords}{change}"
+
+
+def _rows(
+    shown: range, count: int, bars: Sequence[Bar], headings: dict[int, str]
+) -> Iterator[list[int]]:
+    for _, run in groupby(shown, key=lambda index: bars[index].meter):
+        row: list[int] = []
+        for index in run:
+            if row and (len(row) == count or index in headings):
+                yield row
+                row = []
+            row.append(index)
+        yield row
+
+
+def _cell(bar: Bar, analysis: Analysis) -> str:
+    """A bar as --chords reads it, with a / for a held beat where the plain way would mislead."""
+    changes, resolution = analysis.chords, analysis.resolution
+    first = bisect_left(changes, bar.start + 1, key=lambda change: change.tick)
+    stop = bisect_left(changes, bar.end, key=lambda change: change.tick)
+    ticks = [bar.start, *(change.tick for change in changes[first:stop])]
+    plain = [bar.start + n * resolution // QUARTER for n in places_in_bar(len(ticks), bar.meter)]
+    places = ticks if ticks == plain else sorted({*ticks, *beats_of(bar, resolution)})
+    return " ".join(
+        str(chord_at(changes, tick) or NO_CHORD) if tick in ticks else "/" for tick in places
+    )

@@ -1,0 +1,1 @@
+"""The jam in a terminal: the music stand and the keys."""

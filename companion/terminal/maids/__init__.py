@@ -1,0 +1,1 @@
+"""Meter Maids in a terminal."""

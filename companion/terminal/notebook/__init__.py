@@ -1,0 +1,1 @@
+"""The Songwriter's Notebook in a terminal."""

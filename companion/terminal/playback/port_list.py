@@ -1,0 +1,66 @@
+"""What `companion ports` shows: the ports, where `play` would go, and what to do with none."""
+
+from collections.abc import Sequence
+
+from companion.playback.cables import cable_text
+from companion.playback.wiring import Cable, LastPort
+from generators.music.typed_text import printable
+from midi_out.ports.devices import Survey
+from midi_out.ports.names import Port, find_again
+
+_ADVICE = {
+    "win32": "Plug in a USB MIDI instrument. To reach a DAW, install a loopback driver such as "
+    "loopMIDI.",
+    "darwin": "Plug in a USB MIDI instrument. To reach a DAW, use 'companion play --virtual', or "
+    "turn on the IAC Driver in Audio MIDI Setup.",
+    "linux": "Plug in a USB MIDI instrument, or start a software synth such as FluidSynth.",
+}
+
+
+def port_list(found: Survey, inputs: Survey, platform: str) -> list[str]:
+    lines = ["MIDI ports:" if found.ports else "There are no MIDI ports."]
+    for port in found.ports:
+        note = "  (silent: it only passes messages on)" if port.is_through else ""
+        lines.append(f"  {printable(port.name)}{note}")
+    if all(port.is_through for port in found.ports):
+        lines += _advice(found, platform)
+    if inputs.ports:
+        lines += ["MIDI inputs, for --input:", *(f"  {printable(p.name)}" for p in inputs.ports)]
+    return lines
+
+
+def usual_output(
+    found: Survey, last: LastPort | None, usual: Port | None, cables: Sequence[Cable]
+) -> list[str]:
+    lines = []
+    if last and not cables:
+        here = "" if find_again(last.port, found.ports) else ", which is not here now"
+        lines.append(printable(f"You last named {_described(last)}{here}."))
+    where = printable(usual.name) if usual else "the built-in synth, which needs no port"
+    if cables:
+        lines.append("'companion play' will use the routes you last gave:")
+        lines += [f"  {printable(cable_text(cable))}" for cable in cables]
+    else:
+        lines.append(f"'companion play' will use {where}.")
+    if found.ports:
+        lines.append("Try a port with 'companion ports --test NAME'.")
+    return lines
+
+
+def _described(last: LastPort) -> str:
+    details = [*last.wiring.parts]
+    if last.wiring.channel:
+        details.append(f"channel {last.wiring.channel}")
+    return last.port.lasting_name + (f" ({', '.join(details)})" if details else "")
+
+
+def _advice(found: Survey, platform: str) -> list[str]:
+    if found.fault:
+        cure = "Reinstall Composition Companion."
+        if "asound" in found.fault:
+            cure = "Install ALSA's library (libasound2 on Debian and Ubuntu)."
+        return [f"The MIDI library did not load: {found.fault}.", cure]
+    advice = [_ADVICE.get(platform, _ADVICE["linux"])]
+    if platform == "linux" and not found.systems:
+        advice.insert(0, "No MIDI system is running: try 'sudo modprobe snd-seq', or start JACK.")
+    return advice

@@ -1,0 +1,92 @@
+"""Hearing the bar lines of a file that was recorded without regard to them.
+
+Long notes, and above all long low ones, start on strong beats.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import fsum
+from statistics import fmean, pstdev
+
+from generators.analysis.players import Player
+from generators.analysis.top_line import strikes
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.meter import Meter
+
+Stresses = Counter[int]
+"""How much weight falls on each eighth note, counted from the start of the file."""
+
+_FEWEST_EIGHTHS = 32
+"""With less music than this, the file's own bar lines are the best guess."""
+_LONGEST = 8  # eighths; a longer note weighs no more
+_KICKS, _KICK = (35, 36), 4  # a kick drum weighs as much as a half note on middle C
+_CLEARLY_BETTER = 1.5
+"""The file's bar lines stand unless others carry this much more weight."""
+_USUAL_UPBEAT, _A_LITTLE_BETTER = 2, 1.15
+"""Half of all tunes start an eighth or two early, so a tune's short upbeat needs less proof.
+A band that leans on those eighths is playing off-beats."""
+_AFTER_SHORTER = 1.5  # a note that outlasts the one before it sounds accented
+_CLEARLY_IN_THREE = 1.3
+_UNEVEN = 0.3
+"""In a bar of three, the eighths differ by at least this share of their mean weight."""
+_OTHER_STRONG_BEATS, _OTHER_BEATS = 0.5, 0.25  # beside the downbeat
+
+
+def stresses_of(players: Sequence[Player], resolution: int) -> Stresses:
+    eighth = resolution / 2
+    stresses: Stresses = Counter()
+    for player in players:
+        lowest = [group[-1] for group in strikes(player.notes, resolution)]  # a chord counts once
+        for before, note in pairwise((lowest[0], *lowest)):
+            place = round(note.start / eighth)
+            if abs(note.start - place * eighth) > eighth / 4:
+                continue
+            if player.is_pitched:
+                weight = min((note.end - note.start) / eighth, _LONGEST)
+                weight *= 2 ** ((60 - note.pitch) / 24)
+                if note.end - note.start > before.end - before.start + eighth / 4:
+                    weight *= _AFTER_SHORTER
+            else:
+                weight = _KICK * (note.channel == DRUM_CHANNEL and note.pitch in _KICKS)
+            stresses[place] += round(100 * weight)
+    return stresses if max(stresses, default=0) >= _FEWEST_EIGHTHS else Counter()
+
+
+def meter_heard(stresses: Stresses) -> Meter:
+    """4/4, which a file says when nobody set it, unless the music is plainly in 3/4 or 6/8."""
+    four, three = _folded(stresses, 8), _folded(stresses, 6)
+    if not any(four):
+        return Meter()
+    if pstdev(three) / fmean(three) < max(_UNEVEN, _CLEARLY_IN_THREE * pstdev(four) / fmean(four)):
+        return Meter()
+    first = three.index(max(three))
+    in_quarters = (three[first - 4] + three[first - 2]) / 2 > three[first - 3]
+    return Meter(3, 4) if in_quarters else Meter(6, 8)
+
+
+def upbeat_heard(stresses: Stresses, meter: Meter, *, bare: bool) -> int:
+    """The eighths before the first real bar line. `bare` is for a melody alone."""
+    if meter.unit > 8:
+        return 0
+    weights = _folded(stresses, meter.ticks(resolution=2))
+    beats = dict.fromkeys(range(0, len(weights), 2) if meter.unit < 8 else (), _OTHER_BEATS)
+    beats |= dict.fromkeys(meter.strong_beats(resolution=2), _OTHER_STRONG_BEATS) | {0: 1.0}
+
+    def weight(shift: int) -> float:
+        return fsum(share * weights[(shift + at) % len(weights)] for at, share in beats.items())
+
+    def doubt(shift: int) -> float:
+        if shift == 0:
+            return 1
+        return _A_LITTLE_BETTER if bare and shift <= _USUAL_UPBEAT else _CLEARLY_BETTER
+
+    return max(range(len(weights)), key=lambda shift: weight(shift) / doubt(shift))
+
+
+def _folded(stresses: Stresses, eighths: int) -> list[int]:
+    """All bars of this length laid over each other."""
+    weights = [0] * eighths
+    for place, weight in stresses.items():
+        weights[place % eighths] += weight
+    return weights

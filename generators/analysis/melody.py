@@ -1,0 +1,146 @@
+"""Which part of a demo has the melody."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import fsum, log2
+from typing import NamedTuple
+
+from generators.analysis.players import Player
+from generators.analysis.top_line import block_tops, one_line, strikes, top_line
+from generators.music.errors import CompanionError
+from generators.music.performance import PlayedNote
+
+_JOINED = " + "
+_OUR_OWN = ("Hook", "Lead")
+"""In a song of ours these two tracks take turns with one melody."""
+_SUNG = re.compile(
+    r"(?i)melod|m[eé]lodie|vocal|\bvo[xcz]\b|voice|\bsinger|\btune\b|soprano|旋律|メロ"
+)
+_LEADING = re.compile(r"(?i)lead|solo|\btop\b|\bright|\br\.?h\b")
+_BACKING = re.compile(
+    r"(?i)\bback|harmon[yi]\b|counter|\bpad|chord|rhythm|comp\b|\barp|bass\b|overdub"
+)
+_SUNG_NAME, _LEADING_NAME, _BACKING_NAME = 4.0, 1.6, 0.4
+
+_ONE_VOICE = 1.25
+"""A part with fewer notes than this at a time is a single line, legato and double stops and all."""
+_BASS_BELOW, _TREBLE_FROM = 48, 67  # a line's mean pitch: C3 and G4
+_MIDDLE_C, _ALL_LEAPS = 60, 0.8
+"""A line that lies lower, and leaps more often than this, is an accompaniment in broken chords."""
+_LEAST_TUNEFUL = 0.05
+_BLOCK_CHORDS = 0.9
+"""If this share of a line is only the top of chords that move as one, it is no melody."""
+
+
+class Melody(NamedTuple):
+    name: str | None = None
+    notes: tuple[PlayedNote, ...] = ()
+
+
+def melody_of(
+    players: Sequence[Player], resolution: int, wanted: str | None, *, bare: bool
+) -> Melody:
+    """The named part's line, or else the most tuneful one. Strummed chords have none."""
+    pitched = [player for player in players if player.is_pitched]
+    if wanted is not None:
+        is_one = _JOINED not in wanted or any(player.name == wanted for player in pitched)
+        names = [wanted] if is_one else wanted.split(_JOINED)
+        return _together([_named(pitched, name) for name in dict.fromkeys(names)], resolution)
+    if bare:
+        return _together(pitched, resolution, every_note=True)
+    ours = [player for player in pitched if player.name in _OUR_OWN]
+    if len(ours) == len(_OUR_OWN):
+        return _together(ours, resolution)
+    busy = len({note.start // (4 * resolution) for player in pitched for note in player.notes})
+    best, melody = _LEAST_TUNEFUL, Melody()
+    for player in pitched:
+        line = _line(player.notes, resolution)
+        merit = _tunefulness(player, line, resolution, busy)
+        if merit > best:
+            best, melody = merit, Melody(player.name, one_line(line))
+    return melody
+
+
+def is_bare(players: Sequence[Player], resolution: int) -> bool:
+    """Whether there is one line and no more, even if it is doubled or passed around."""
+    pitched = [player for player in players if player.is_pitched]
+    notes = sorted(note for player in pitched for note in player.notes)
+    if not notes or all(player.is_bass for player in pitched):
+        return False
+    undoubled = [
+        note
+        for group in strikes(notes, resolution)
+        for note in {note.pitch % 12: note for note in group}.values()
+    ]
+    is_one_line = _voices(undoubled) < _ONE_VOICE and _mean_pitch(notes) >= _BASS_BELOW
+    return is_one_line and not _is_broken_chords(undoubled)
+
+
+def _is_broken_chords(line: Sequence[PlayedNote]) -> bool:
+    leaps = sum(abs(a.pitch - b.pitch) > 2 for a, b in pairwise(line))
+    return _mean_pitch(line) < _MIDDLE_C and leaps > _ALL_LEAPS * len(line)
+
+
+def _together(players: Sequence[Player], resolution: int, *, every_note: bool = False) -> Melody:
+    notes = sorted(note for player in players for note in player.notes)
+    line = [] if every_note else _line(notes, resolution)
+    line = line or [group[0] for group in strikes(notes, resolution)]
+    return Melody(_JOINED.join(player.name for player in players), one_line(line))
+
+
+def _named(players: Sequence[Player], wanted: str) -> Player:
+    """A whole name beats part of one."""
+    typed = wanted.strip().casefold()
+    found = [player for player in players if player.name.casefold() == typed]
+    found = found or [player for player in players if typed and typed in player.name.casefold()]
+    if len(found) == 1:
+        return found[0]
+    names = ", ".join(repr(player.name) for player in found or players)
+    if found:
+        raise CompanionError(f"{wanted!r} fits several tracks: {names}. Type more of the name.")
+    choice = f"Choose from {names}." if players else "There are only drums."
+    raise CompanionError(f"No track with pitched notes is called {wanted!r}. {choice}")
+
+
+def _line(notes: Sequence[PlayedNote], resolution: int) -> list[PlayedNote]:
+    if _voices(notes) < _ONE_VOICE:
+        return [group[0] for group in strikes(notes, resolution)]
+    return top_line(notes, resolution)
+
+
+def _voices(notes: Sequence[PlayedNote]) -> float:
+    """How many notes sound at once, while any does."""
+    covered = reached = 0
+    for note in notes:
+        covered += max(note.end - max(note.start, reached), 0)
+        reached = max(reached, note.end)
+    return sum(note.end - note.start for note in notes) / covered
+
+
+def _mean_pitch(notes: Sequence[PlayedNote]) -> float:
+    return sum(note.pitch for note in notes) / len(notes)
+
+
+def _tunefulness(player: Player, line: Sequence[PlayedNote], resolution: int, busy: int) -> float:
+    """A tune is high, there for much of the song, varied, mostly stepwise, and moves by itself."""
+    if len(line) < 2:
+        return 0
+    blocks = block_tops(player.notes, resolution)
+    in_blocks = sum(note in blocks for note in line) / len(line)
+    is_sung = _SUNG.search(player.name) and not _BACKING.search(player.name)
+    if not is_sung and (player.is_bass or in_blocks > _BLOCK_CHORDS or _is_broken_chords(line)):
+        return 0
+    height = (_mean_pitch(line) - _BASS_BELOW) / (_TREBLE_FROM - _BASS_BELOW)
+    presence = len({note.start // (4 * resolution) for note in line}) / busy
+    shares = [count / len(line) for count in Counter(note.pitch for note in line).values()]
+    variety = -fsum(share * log2(share) for share in shares) / 3  # 1 for an octave's notes
+    steps = sum(0 < abs(a.pitch - b.pitch) <= 2 for a, b in pairwise(line)) / len(line)
+    merit = min(max(height, 0.1), 1) * presence**0.5 * min(variety, 1) * (0.3 + min(steps, 0.5))
+    merit *= (1 - in_blocks / 2) / _voices(player.notes) ** 0.25
+    if is_sung:
+        return float(max(merit, _LEAST_TUNEFUL) * _SUNG_NAME)
+    if _BACKING.search(player.name):
+        return float(merit * _BACKING_NAME)
+    return float(merit * _LEADING_NAME if _LEADING.search(player.name) else merit)

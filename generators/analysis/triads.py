@@ -1,0 +1,154 @@
+"""The run of triads that best explains what a band plays.
+
+Each bar is cut into stretches of whole beats, and each stretch is judged as a whole, so that a
+broken chord counts like a struck one. A Viterbi search picks the cuts and the triads together.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from math import fsum, sqrt
+from typing import NamedTuple
+
+from generators.analysis.beats import NO_BASS, Beat
+from generators.analysis.scales import MAJOR_SCALE
+from generators.music.chords import Quality
+
+
+class Triad(NamedTuple):
+    root: int
+    quality: Quality
+
+
+class Stretch(NamedTuple):
+    beats: Sequence[Beat]
+    triad: Triad | None
+    """None where nothing sounds."""
+
+
+_QUALITIES = (Quality.MAJOR, Quality.MINOR, Quality.DIMINISHED, Quality.AUGMENTED)
+_TRIADS = tuple(Triad(root, quality) for quality in _QUALITIES for root in range(12))
+
+# What a note is worth to a triad, where one of its own three is worth 1.
+_SEVENTH = 0.4
+_ADDED = 0.1  # a ninth, or a suspended fourth
+_WRONG_THIRD = -0.5
+
+_COMPLETE = 0.15
+"""For each of the triad's notes that is really there."""
+_THERE = 0.1
+"""The share of a stretch's sound from which a note is fully there."""
+_ROOT_IN_BASS, _THIRD_IN_BASS, _FIFTH_IN_BASS = 0.3, 0.15, 0.1
+_BASSISTS_ROOT = 0.45
+"""A bass player is there to give the root, so that the others can leave it out."""
+_BASS, _TREBLE = 49, 67
+"""The lowest note counts fully as a bass up to the first pitch, and not at all from the second."""
+_OUT_OF_KEY = 0.06
+_UNUSUAL = 0.2  # diminished and augmented
+# All of the above is for each beat. A change has to gain this much in all to be believed.
+_CHANGE_AT_BAR_LINE, _CHANGE_ON_STRONG_BEAT, _CHANGE_ON_WEAK_BEAT = 0.05, 0.15, 0.4
+_LONGEST_STRETCH = 4
+"""Beats. A chord may last longer: it is then judged piece by piece."""
+
+
+def triads_of(beats: Sequence[Beat], scales: Sequence[int], *, has_bassist: bool) -> list[Stretch]:
+    """`scales` has each bar's major scale. A silent bar is a rest; a shorter silence is not."""
+    bars = [list(bar) for _, bar in groupby(beats, key=lambda beat: beat.bar)]
+    stretches = []
+    for sounds, run in groupby(bars, key=lambda bar: any(any(beat.weights) for beat in bar)):
+        passage = [beat for bar in run for beat in bar]
+        stretches += _search(passage, scales, has_bassist) if sounds else [Stretch(passage, None)]
+    return stretches
+
+
+def _search(beats: Sequence[Beat], scales: Sequence[int], has_bassist: bool) -> list[Stretch]:
+    # For each beat line and triad: the best score of all before it, and where that triad began.
+    arrivals = [[(0.0, 0)] * len(_TRIADS)]
+    departures = []
+    leaders = []
+    for stop in range(1, len(beats) + 1):
+        beat = beats[stop - 1]
+        scores = [score for score, _ in arrivals[-1]]
+        changed = max(scores) - _change_cost(beats, stop - 1)
+        leaders.append((scores.index(max(scores)), changed))
+        departures.append([max(score, changed) for score in scores])
+        best = [(float("-inf"), 0)] * len(_TRIADS)
+        for start in range(stop - 1, max(stop - _LONGEST_STRETCH, 0) - 1, -1):
+            if beats[start].bar != beat.bar:
+                break
+            fits = _fits(beats[start:stop], scales[beat.bar], has_bassist)
+            best = [
+                old if old[0] >= before + fit else (before + fit, start)
+                for old, before, fit in zip(best, departures[start], fits, strict=True)
+            ]
+        arrivals.append(best)
+    stop = len(beats)
+    index = max(range(len(_TRIADS)), key=arrivals[stop].__getitem__)
+    found: list[Triad] = []
+    while stop:
+        start = arrivals[stop][index][1]
+        found += [_TRIADS[index]] * (stop - start)
+        leader, changed = leaders[start]
+        stop, index = start, leader if changed > arrivals[start][index][0] else index
+    runs = groupby(zip(beats, reversed(found), strict=True), key=lambda pair: pair[1])
+    return [Stretch([beat for beat, _ in run], triad) for triad, run in runs]
+
+
+def _change_cost(beats: Sequence[Beat], index: int) -> float:
+    if beats[index].bar != beats[index - 1].bar:
+        return _CHANGE_AT_BAR_LINE
+    return _CHANGE_ON_STRONG_BEAT if beats[index].is_strong else _CHANGE_ON_WEAK_BEAT
+
+
+def _fits(beats: Sequence[Beat], scale: int, has_bassist: bool) -> list[float]:
+    """How well each triad explains a stretch."""
+    # By the square root, since a note that is doubled or repeated is not twice as much there.
+    weights = [sqrt(fsum(column)) for column in zip(*(b.weights for b in beats), strict=True)]
+    total = fsum(weights)
+    if not total:
+        return [0.0] * len(_TRIADS)
+    rows = [_expected(scale)]
+    for pitch, weight in enumerate(weights):
+        if share := weight / total:
+            there = _COMPLETE * min(share / _THERE, 1)
+            rows.append([share * w + there * (w == 1) for w in _worth(pitch)])
+    bass = next((beat.bass for beat in beats if beat.bass != NO_BASS), NO_BASS)
+    if bass != NO_BASS:
+        depth = min(max((_TREBLE - bass) / (_TREBLE - _BASS), 0), 1)
+        rows.append([depth * w for w in _in_bass(bass % 12, has_bassist)])
+    count = len(beats)
+    return [count * fsum(column) for column in zip(*rows, strict=True)]
+
+
+@cache
+def _worth(pitch_class: int) -> tuple[float, ...]:
+    def worth(triad: Triad) -> float:
+        above = (pitch_class - triad.root) % 12
+        if above in triad.quality.semitones:
+            return 1
+        if above in (3, 4):
+            return _WRONG_THIRD
+        if above == 10 or (above == 11 and triad.quality is Quality.MAJOR):
+            return _SEVENTH
+        return _ADDED if above in (2, 5) else 0
+
+    return tuple(map(worth, _TRIADS))
+
+
+@cache
+def _in_bass(pitch_class: int, has_bassist: bool) -> tuple[float, ...]:
+    bonuses = (_BASSISTS_ROOT if has_bassist else _ROOT_IN_BASS, _THIRD_IN_BASS, _FIFTH_IN_BASS)
+    return tuple(
+        dict(zip(quality.semitones, bonuses, strict=True)).get((pitch_class - root) % 12, 0)
+        for root, quality in _TRIADS
+    )
+
+
+@cache
+def _expected(scale: int) -> list[float]:
+    """Where the notes leave it open, as under a bare fifth, the key decides."""
+    return [
+        -_OUT_OF_KEY * any((root + n - scale) % 12 not in MAJOR_SCALE for n in quality.semitones)
+        - _UNUSUAL * (quality not in (Quality.MAJOR, Quality.MINOR))
+        for root, quality in _TRIADS
+    ]

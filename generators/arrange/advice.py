@@ -1,0 +1,99 @@
+"""What the player is told for each section: a scale, an idea to try, and a prompt for words."""
+
+from collections.abc import Sequence
+
+from generators.compose.brief import Mood, Theme
+from generators.music.chords import Chord, ChordChange
+from generators.music.pitch import Key
+from generators.music.score import Advice, Note, SectionKind
+from generators.seeds import Seed
+
+_IDEAS = {
+    SectionKind.INTRO: (
+        "Play the hook along with the lead until it sits under your fingers.",
+        "Double the hook an octave lower, and let its last note ring.",
+    ),
+    SectionKind.VERSE: (
+        "Answer each line in its gap with the hook's first three notes.",
+        "Hold one guide tone through each chord, and save the hook for the chorus.",
+        "Say the hook's rhythm on the tonic alone, quietly, under the melody.",
+    ),
+    SectionKind.CHORUS: (
+        "Sing the hook, then add a second voice a third above it in the scale.",
+        "Keep the hook's rhythm, and end it on a different guide tone each time.",
+        "Play the hook as written, and make up your own answer to it.",
+    ),
+    SectionKind.SOLO: (
+        "Start with the hook, then change one note each time it comes round.",
+        "Move the hook's first four notes up the scale, a step for each chord.",
+        "Play the hook at half speed, and fill its long notes with runs.",
+    ),
+    SectionKind.TRADE: (
+        "Copy the rhythm that you just heard, and end with the hook's last two notes.",
+        "Start each answer on the note where the lead stopped, then quote the hook.",
+    ),
+    SectionKind.BRIDGE: (
+        "Turn the hook upside down: fall where it rises, rise where it falls.",
+        "Play the hook backwards, in long notes, high above the band.",
+    ),
+    SectionKind.OUTRO: (
+        "Drop one more note from the hook each time, and land on the tonic with the band.",
+        "Echo the end of the hook more and more softly, and finish on the tonic.",
+    ),
+}
+_PROMPTS = {
+    Mood.LOVE: (
+        "name one small thing that they do without knowing it",
+        "say what you could not say to their face",
+        "describe the room on the day that you knew",
+        "tell how you met, as they would tell it",
+        "plan an ordinary day ten years from now",
+    ),
+    Mood.GOOD_TIMES: (
+        "put us in the best hour of the night: who is there, what is playing",
+        "list what was in your pockets on the way home",
+        "invite someone who never comes out",
+        "catch the moment when the rain stopped mattering",
+        "raise a toast to each person at the table",
+    ),
+    Mood.DEFIANCE: (
+        "quote what they told you, then answer it",
+        "name the door that you are walking out of",
+        "make a promise that they will not like",
+        "count what it cost, and say that you would pay again",
+        "speak for someone who was not let in",
+    ),
+    Mood.LOSS: (
+        "describe the thing that they left behind",
+        "tell of a habit that has outlived its reason",
+        "ask the question that nobody can answer now",
+        "walk down a street that has changed",
+        "leave the message that you never sent",
+    ),
+}
+
+
+def advice(
+    kind: SectionKind, key: Key, chords: Sequence[ChordChange], lyric: str, seed: Seed
+) -> Advice:
+    idea = seed.pick(_IDEAS[kind])
+    return Advice(scale_advice(key, [change.chord for change in chords]), idea, lyric)
+
+
+def scale_advice(key: Key, chords: Sequence[Chord | None]) -> str:
+    """ "C major: C D E F G A B (G# over E7)" """
+    bends = [
+        f"{' and '.join(map(str, foreign))} over {chord}"
+        for chord in dict.fromkeys(filter(None, chords))
+        if (foreign := [n for n in chord.tones if n.pitch_class not in key.pitch_classes])
+    ]
+    scale = f"{key}: {' '.join(map(str, key.scale))}"
+    return f"{scale} ({'; '.join(bends)})" if bends else scale
+
+
+def lyric_prompt(theme: Theme, melody: Sequence[Note], box: int, seed: Seed) -> str:
+    """One syllable for each note of the melody."""
+    prompt = seed.pick(_PROMPTS[theme.mood], box + 1)
+    if theme.words.lower() != theme.mood.value:
+        prompt = "start from one thing that you can see or touch"
+    return f"{theme.words[:1].upper()}{theme.words[1:]}: {prompt}. {len(melody)} syllables."

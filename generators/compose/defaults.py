@@ -1,0 +1,49 @@
+"""What the game decides for the whole song: its style, mode and tempo. The chorus suit leads."""
+
+from generators.compose.brief import Mood, SongBrief, Theme
+from generators.music.pitch import Mode
+from generators.seeds import Seed
+from generators.styles.reader import built_in_names, load_style
+from generators.styles.style import Style
+
+BOXES = 5
+VERSE_1, VERSE_2, CHORUS, BRIDGE, OUTRO = range(BOXES)
+
+_MODES = {
+    Mood.LOVE: (Mode.MAJOR,),
+    Mood.GOOD_TIMES: (Mode.MAJOR, Mode.MAJOR, Mode.MIXOLYDIAN),
+    Mood.DEFIANCE: (Mode.MINOR, Mode.MINOR, Mode.DORIAN, Mode.MIXOLYDIAN),
+    Mood.LOSS: (Mode.MINOR, Mode.MINOR, Mode.MINOR, Mode.DORIAN),
+}
+# Where in its style's range of tempos a mood sits, from 0 to 1.
+_PACE = {Mood.LOSS: 0.2, Mood.LOVE: 0.4, Mood.DEFIANCE: 0.7, Mood.GOOD_TIMES: 0.8}
+_PACE_SPREAD = 0.4
+
+
+def theme(brief: SongBrief, box: int) -> Theme:
+    """An empty box goes on with the last theme that was chosen."""
+    if not brief.themes:
+        return Theme(Mood.GOOD_TIMES, "anything you like")
+    return brief.themes[min(box, len(brief.themes) - 1)]
+
+
+def song_seed(brief: SongBrief) -> Seed:
+    """From the hook and the chorus alone, so that another box changes only its own section."""
+    hook = " ".join(f"{note.line}{note.value}" for note in brief.hook)
+    return Seed(hook) / theme(brief, CHORUS).mood.name
+
+
+def style_name(brief: SongBrief) -> str:
+    mood = theme(brief, CHORUS).mood
+    names = sorted(built_in_names(), key=lambda name: (song_seed(brief) / name).fraction)
+    return next(name for name in names if mood in load_style(name).moods)
+
+
+def mode(brief: SongBrief) -> Mode:
+    return (song_seed(brief) / "mode").pick(_MODES[theme(brief, CHORUS).mood])
+
+
+def tempo(brief: SongBrief, style: Style) -> int:
+    spread = ((song_seed(brief) / "tempo").fraction - 0.5) * _PACE_SPREAD
+    pace = _PACE[theme(brief, CHORUS).mood] + spread
+    return style.tempos[round(pace * (len(style.tempos) - 1))]

@@ -1,0 +1,1 @@
+"""The plain types of music, and how people type them."""

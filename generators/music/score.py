@@ -1,0 +1,163 @@
+"""A score is what is written: spelled pitches on a straight grid, bars, sections and chords.
+
+Ticks count the music as it is played, so a repeated stretch stands in the score twice, and a
+`Repeat` tells notation to print it once between repeat signs.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from generators.music.chords import ChordChange
+from generators.music.meter import EIGHTH, Meter
+from generators.music.pitch import Key, NoteName, Pitch
+
+
+class Note(NamedTuple):
+    start: int
+    length: int
+    pitch: Pitch
+    velocity: int = 80
+
+    @property
+    def end(self) -> int:
+        return self.start + self.length
+
+    def later(self, ticks: int) -> Note:
+        return Note(self.start + ticks, self.length, self.pitch, self.velocity)
+
+
+class Role(Enum):
+    HOOK = "hook"
+    """The game's own notes."""
+    LEAD = "lead"
+    """The guide melody around the hook."""
+    BASS = "bass"
+    DRUMS = "drums"
+    COMPING = "comping"
+
+    @property
+    def is_melody(self) -> bool:
+        return self in (Role.HOOK, Role.LEAD)
+
+
+@dataclass(frozen=True)
+class Sound:
+    """A General MIDI program (from 0) and its place in the mix, as controller values."""
+
+    program: int = 0
+    volume: int = 100
+    pan: int = 64
+    reverb: int = 40
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    role: Role
+    sound: Sound
+    notes: tuple[Note, ...]
+
+
+class SectionKind(StrEnum):
+    INTRO = "Intro"
+    VERSE = "Verse"
+    CHORUS = "Chorus"
+    SOLO = "Solo"
+    TRADE = "Trade"
+    BRIDGE = "Bridge"
+    OUTRO = "Outro"
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What the player gets for a section, beside its chords and their guide tones."""
+
+    scale: str
+    idea: str
+    """Names no note, so that it holds for a horn in any key."""
+    lyric: str = ""
+    """A prompt for the words, with the syllables that the melody holds; empty if none is sung."""
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    """Starts with the word of its kind: "Verse 1", "Chorus 2"."""
+    kind: SectionKind
+    bars: range
+    """Counted from 0."""
+    advice: Advice | None = None
+    open_bars: tuple[int, ...] = ()
+    """The bars of the score, within this section, that are left to the player."""
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """These bars are played twice: the same number of bars after them is their second pass."""
+
+    bars: range
+
+
+@dataclass(frozen=True)
+class Swing:
+    """The first of each pair of `unit` notes takes `ratio` of the pair's time; 0.5 is straight."""
+
+    ratio: float = 0.5
+    unit: int = EIGHTH
+
+
+STRAIGHT = Swing()
+
+
+@dataclass(frozen=True)
+class Transposition:
+    """A horn in Bb reads two semitones above what sounds."""
+
+    horn: NoteName
+    semitones: int
+    concert_key: Key
+
+
+@dataclass(frozen=True)
+class Score:
+    title: str
+    key: Key
+    tempo: float
+    """Quarter notes a minute."""
+    bars: tuple[Meter, ...]
+    parts: tuple[Part, ...]
+    sections: tuple[Section, ...] = ()
+    chords: tuple[ChordChange, ...] = ()
+    repeats: tuple[Repeat, ...] = ()
+    swing: Swing = STRAIGHT
+    style: str = ""
+    rests: tuple[range, ...] = ()
+    """The ticks of silences that a player chose, each to be printed as one rest."""
+    transposition: Transposition | None = None
+    """Set on a horn's sheet, whose key, chords and melody are as written, not as they sound."""
+
+    @cached_property
+    def bar_lines(self) -> tuple[int, ...]:
+        """The tick at which each bar starts, and then the end of the last one."""
+        return (0, *accumulate(meter.ticks() for meter in self.bars))
+
+    @property
+    def length(self) -> int:
+        return self.bar_lines[-1]
+
+    def span(self, section: Section) -> range:
+        """A section's ticks."""
+        return range(self.bar_lines[section.bars.start], self.bar_lines[section.bars.stop])
+
+    def notes(self, *roles: Role) -> list[Note]:
+        """The notes of every part with one of these roles, in order."""
+        return sorted(note for part in self.parts if part.role in roles for note in part.notes)
+
+    @property
+    def melody(self) -> list[Note]:
+        return self.notes(Role.HOOK, Role.LEAD)

@@ -1,0 +1,1 @@
+"""What each EFFECT of a directive does to a part."""

@@ -1,0 +1,1 @@
+"""How each INSTRUMENT of a directive plays a figure."""

@@ -1,0 +1,1 @@
+"""What each DO of a directive plays against a demo."""

@@ -1,0 +1,82 @@
+"""Mimic: the demo's melody in harmony, doubled, or echoed in its gaps."""
+
+from collections.abc import Iterator
+from math import ceil
+from statistics import fmean
+
+from generators.overdub.demo import Demo, open_until
+from generators.overdub.figures import Figure, Texture, Tone, Way
+from generators.overdub.instruments.register import Register
+from generators.overdub.roles.counterpoint import own_line
+from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth, rubs
+from generators.overdub.roles.shadow import fitted, placed, tune
+from generators.seeds import Seed
+
+# How far from the melody a part may lie, and how much less we like it there.
+_HARMONY = {4: 0.0, -4: 0.0, -8: 0.2, 8: 0.5, -16: 1.0, 16: 1.5, -20: 2.0, 28: 4.0, -28: 4.0}
+_OCTAVES = {12: 0.0, -12: 0.0, 24: 1.5, -24: 1.5, 0: 3.0, 36: 4.0, -36: 4.0}
+_HOLLOW, _DOUBLED, _HARSH = 2.8, 4.0, 12.0
+"""A fourth or fifth, an octave, and a dissonance, where a third or sixth was wanted."""
+_ECHO_BEATS = 4
+"""The most that is echoed of a phrase's end."""
+_BARS_AN_ECHO = 5
+"""With fewer gaps than one in so many bars, echoes are not enough for a part."""
+
+
+def ways(demo: Demo) -> list[Way]:
+    if not tune(demo):
+        return [Way(Texture.LINE, own_line)]
+    played_bars = len({demo.bar_at(tone.start) for tone in tune(demo)})
+    has_gaps = len(list(_echoes(demo))) * _BARS_AN_ECHO >= played_bars
+    writers = (_harmony, _double, _echo) if has_gaps else (_harmony, _double)
+    return [Way(Texture.LINE, write) for write in writers]
+
+
+def _harmony(demo: Demo, register: Register, _seed: Seed) -> Figure:
+    def against(pitch: int, melody: int) -> float:
+        if is_third_or_sixth(pitch, melody):
+            return 0.0
+        return (
+            _HARSH if is_harsh(pitch, melody) else _HOLLOW if interval(pitch, melody) else _DOUBLED
+        )
+
+    melody = tune(demo)
+    tones = fitted(demo, placed(demo, melody, register, _HARMONY), register, against)
+    side = _side(tones, melody)
+    return Figure(f"follows the melody in thirds and sixths {side} it", tones)
+
+
+def _double(demo: Demo, register: Register, _seed: Seed) -> Figure:
+    melody = tune(demo)
+    tones = tuple(placed(demo, melody, register, _OCTAVES))
+    if 2 * sum(a.pitch == b.pitch for a, b in zip(tones, melody, strict=True)) > len(tones):
+        return Figure("doubles the melody in unison", tones)
+    return Figure(f"doubles the melody in octaves {_side(tones, melody)} it", tones)
+
+
+def _echo(demo: Demo, register: Register, _seed: Seed) -> Figure:
+    shape = placed(demo, [tone for echo in _echoes(demo) for tone in echo], register, _OCTAVES)
+    tones = fitted(demo, shape, register, lambda pitch, melody: _HARSH * rubs(pitch, melody))
+    return Figure("echoes the end of each phrase in the melody's gaps", tones)
+
+
+def _echoes(demo: Demo) -> Iterator[list[Tone]]:
+    """The last notes before each wait, again a whole number of beats later, within the wait."""
+    melody, beat = tune(demo), demo.beat
+    for index, last in enumerate(melody):
+        following = melody[index + 1].start if index + 1 < len(melody) else demo.spans[-1].end
+        stop = open_until(demo.spans, last.start, following)
+        for first in range(max(0, index - 5), index):
+            reach = last.start - melody[first].start
+            delay = beat * ceil((reach + beat / 3) / beat)
+            if reach < _ECHO_BEATS * beat and last.start + delay + beat // 3 <= stop:
+                yield [
+                    Tone(t.start + delay, min(t.end + delay, stop), t.pitch, t.weight)
+                    for t in melody[first : index + 1]
+                ]
+                break
+
+
+def _side(tones: tuple[Tone, ...], melody: list[Tone]) -> str:
+    is_higher = fmean(tone.pitch for tone in tones) > fmean(tone.pitch for tone in melody)
+    return "above" if is_higher else "below"

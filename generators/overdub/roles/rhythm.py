@@ -1,0 +1,145 @@
+"""Rhythm: one pattern a passage, on the places that the demo itself leans on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from math import fsum
+from typing import NamedTuple
+
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.performance import PlayedNote
+from generators.overdub.demo import Demo, span_at
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Stroke, Texture, Way
+from generators.overdub.grid import Rank, Slot
+from generators.overdub.instruments.register import Register
+from generators.seeds import Seed
+
+_KICKS_AND_SNARES = range(35, 41)
+_DRUM_WEIGHT, _CYMBAL_WEIGHT = 1.5, 0.3
+_LOWEST_NOT_BASS = 48
+_BASS_WEIGHT = 1.3
+_KNOWN_ACCENT = 1.3  # a place that the whole demo leans on
+_METRIC_WEIGHT = (1.25, 1.1, 1.0, 1.0, 0.9)
+"""By rank. Among equal notes, the ear hears those on the strong beats as accents."""
+_ACCENT_SHARE, _LIGHT_SHARE = 0.55, 0.3
+"""Of the heaviest place in the bar: what makes an accent, and what a light stroke."""
+_STOCK = ("X..X..Xx", "X.XxX.Xx", "X..xX.X.")
+"""Strums in eighths for a chart in 4/4, which has no rhythm to follow. X is an accent."""
+
+
+class Hit(NamedTuple):
+    tick: int
+    weight: float
+
+
+def ways(demo: Demo) -> list[Way]:
+    return [Way(Texture.STRUCK, _strum if demo.is_chart else _accents)]
+
+
+def strokes_at(demo: Demo, hits: Iterable[Hit]) -> tuple[Stroke, ...]:
+    """A chord at each hit, to the next. None is played in a break or rings into a new chord."""
+    spans, early = demo.band_spans, demo.quarter // 8
+    ticks = sorted(dict(hits).items())
+    strokes = []
+    for (tick, weight), (following, _) in pairwise([*ticks, (demo.bars[-1].end, 0.0)]):
+        if (span := span_at(spans, tick + early)) and following > tick:
+            strokes.append(Stroke(tick, min(following, span.end), span.chord, weight))
+    return tuple(strokes)
+
+
+def _accents(demo: Demo, _register: Register, seed: Seed) -> Figure:
+    """The hits are at the demo's own ticks, so they share its swing and its feel."""
+    played, hits = _played(demo), []
+    changes = {span.start for span in demo.band_spans}
+    for number, (first, second) in enumerate(_in_pairs(demo.phrases)):
+        bars = [*first, *second]
+        lights = (number + (seed / "lights").pick((0, 1))) % 2
+        for meter in {demo.bars[bar].meter for bar in bars}:
+            alike = [bar for bar in bars if demo.bars[bar].meter == meter]
+            pattern = _pattern([played[bar] for bar in alike], meter.ticks(4), lights)
+            for bar in alike:
+                hits += _in_bar(demo.slots[bar], played[bar], pattern, changes)
+    words = "lands on the demo's accents, and stops where it stops"
+    return Figure(words, strokes=strokes_at(demo, hits))
+
+
+def _in_pairs(phrases: Sequence[range]) -> Iterator[tuple[range, range]]:
+    """Eight bars keep one pattern. A short phrase, such as a pickup, stands alone."""
+    waiting = list(reversed(phrases))
+    while waiting:
+        first = waiting.pop()
+        is_pair = waiting and len(waiting[-1]) == len(first)
+        yield first, waiting.pop() if is_pair else range(0)
+
+
+def _played(demo: Demo) -> list[dict[int, Hit]]:
+    """For each bar, the places at which the demo starts a note, and how heavily."""
+    found: list[defaultdict[Slot, list[PlayedNote]]] = [defaultdict(list) for _ in demo.bars]
+    near = demo.quarter // 8
+    for note in demo.notes:
+        bar = demo.bar_at(note.start + near)
+        slot = min(demo.slots[bar], key=lambda slot: abs(slot.tick - note.start))
+        if abs(slot.tick - note.start) <= near * 2 // 3:
+            found[bar][slot].append(note)
+    accents = set(demo.heard.groove.accents)
+
+    def hit(slot: Slot, notes: list[PlayedNote], start: int) -> Hit:
+        weights = sorted((_weight(note, demo.beat), note.start) for note in notes)[::-1]
+        total = fsum(weight / count for count, (weight, _) in enumerate(weights, 1))
+        is_known = any(abs(slot.tick - start - accent) <= near for accent in accents)
+        return Hit(weights[0][1], total * _METRIC_WEIGHT[slot.rank] * _KNOWN_ACCENT**is_known)
+
+    return [
+        {slot.place: hit(slot, notes, bar.start) for slot, notes in slots.items()}
+        for bar, slots in zip(demo.bars, found, strict=True)
+    ]
+
+
+def _weight(note: PlayedNote, beat: int) -> float:
+    force = (note.velocity / 127) ** 2
+    if note.channel == DRUM_CHANNEL:
+        return force * (_DRUM_WEIGHT if note.pitch in _KICKS_AND_SNARES else _CYMBAL_WEIGHT)
+    length = 0.5 + min((note.end - note.start) / beat, 1.5) / 2
+    return force * length * (_BASS_WEIGHT if note.pitch < _LOWEST_NOT_BASS else 1)
+
+
+def _pattern(bars: Sequence[Mapping[int, Hit]], places: int, lights: int) -> dict[int, float]:
+    """The heaviest places of these bars: about one to a beat, and never two side by side."""
+    totals = {p: fsum(bar[p].weight for bar in bars if p in bar) for p in range(places)}
+    heaviest = max(totals.values())
+    pattern: dict[int, float] = {}
+    for place in sorted(totals, key=lambda place: -totals[place]):
+        if not totals[place] or {(place - 1) % places, (place + 1) % places} & pattern.keys():
+            continue
+        if totals[place] >= _ACCENT_SHARE * heaviest and len(pattern) < max(2, places // 4):
+            pattern[place] = ACCENT if len(pattern) < 2 else PLAIN
+        elif totals[place] >= _LIGHT_SHARE * heaviest and (lights or len(pattern) < 3):
+            pattern[place], lights = LIGHT, max(0, lights - 1)
+    return pattern
+
+
+def _in_bar(
+    slots: Sequence[Slot], played: Mapping[int, Hit], pattern: dict[int, float], changes: set[int]
+) -> list[Hit]:
+    """The pattern where this bar bears it out, and each new chord that the demo strikes."""
+    weights = pattern | {slot.place: ACCENT for slot in slots if slot.tick in changes}
+    hits = [Hit(played[place].tick, weight) for place, weight in weights.items() if place in played]
+    return (
+        hits or [Hit(max(played.values(), key=lambda h: h.weight).tick, PLAIN) for _ in played][:1]
+    )
+
+
+def _strum(demo: Demo, _register: Register, seed: Seed) -> Figure:
+    stock, hits = seed.pick(_STOCK), []
+    for bar, slots in zip(demo.bars, demo.slots, strict=True):
+        for slot in slots:
+            if bar.meter.ticks(4) == 16 and bar.meter.unit <= 4:
+                mark = "." if slot.place % 2 else stock[slot.place // 2]
+            else:
+                is_upbeat = slot.rank is Rank.EIGHTH and slot.place + 2 >= bar.meter.ticks(4)
+                mark = "X" if slot.rank <= Rank.BEAT else "x" if is_upbeat else "."
+            if mark != ".":
+                accent = ACCENT if slot.rank <= Rank.STRONG else PLAIN
+                hits.append(Hit(slot.tick, accent if mark == "X" else LIGHT))
+    hits += [Hit(span.start, ACCENT) for span in demo.spans]
+    return Figure("keeps a steady pattern, and marks each chord", strokes=strokes_at(demo, hits))

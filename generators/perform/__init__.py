@@ -1,0 +1,1 @@
+"""From a score to a performance: feel, touch and trading."""

@@ -1,0 +1,111 @@
+"""Performing a score: a track and a channel for each part, set up and played with feel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from generators.music.chords import Chord, ChordChange
+from generators.music.errors import CompanionError
+from generators.music.messages import (
+    CHANNELS,
+    DRUM_CHANNEL,
+    Controller,
+    channel_of,
+    control,
+    program,
+)
+from generators.music.meter import QUARTER
+from generators.music.performance import (
+    Event,
+    Marker,
+    MeterChange,
+    Performance,
+    PlayedNote,
+    TempoChange,
+    Track,
+)
+from generators.music.score import Part, Role, Score, Sound
+from generators.perform.feel import played_notes, swung
+
+_PITCHED_CHANNELS = tuple(channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
+
+BLOCK_BASS_FROM = 40
+"""E2: a block chord's bass note lies in the octave above it."""
+BLOCK_TONES_FROM = 55
+"""G3: its other notes lie in the octave above it, where close chords are not yet muddy."""
+BLOCK_VELOCITY = 72
+
+
+def perform(score: Score, humanize: bool = False) -> Performance:
+    """What a score sounds like. A part that never plays gets no track."""
+    parts = sorted(score.parts, key=lambda part: list(Role).index(part.role))
+    channels = _channels(parts)
+    played = played_notes(score, parts, channels, humanize)
+    tracks = tuple(
+        replace(Track.of(part.name, notes, _set_up(channel, part.sound)), role=part.role)
+        for part, channel, notes in zip(parts, channels, played, strict=True)
+        if notes
+    )
+    return Performance(
+        title=score.title,
+        resolution=QUARTER,
+        length=max([score.length, *(track.events[-1].tick for track in tracks)]),
+        tempos=(TempoChange.from_bpm(0, score.tempo),),
+        meters=tuple(
+            MeterChange(score.bar_lines[bar], meter)
+            for bar, meter in enumerate(score.bars)
+            if bar == 0 or meter != score.bars[bar - 1]
+        ),
+        tracks=tracks,
+        key=score.key,
+        markers=tuple(
+            Marker(score.span(section).start, section.name) for section in score.sections
+        ),
+        chords=tuple(
+            ChordChange(swung(score, change.tick), change.chord) for change in score.chords
+        ),
+    )
+
+
+def block_chords(performance: Performance) -> Track:
+    """The chord symbols as plain held piano chords, on a channel of their own if one is free."""
+    used = {channel_of(event.message) for track in performance.tracks for event in track.events}
+    channel = next((free for free in _PITCHED_CHANNELS if free not in used), 0)
+    changes = (*performance.chords, ChordChange(performance.length, None))
+    notes = [
+        PlayedNote(change.tick, following.tick, pitch, BLOCK_VELOCITY, channel)
+        for change, following in pairwise(changes)
+        if change.chord
+        for pitch in _block(change.chord)
+    ]
+    return Track.of("Chords", notes, _set_up(channel, Sound()))
+
+
+def _block(chord: Chord) -> Iterator[int]:
+    yield BLOCK_BASS_FROM + (chord.bass.pitch_class - BLOCK_BASS_FROM) % 12
+    for tone in chord.tones:
+        yield BLOCK_TONES_FROM + (tone.pitch_class - BLOCK_TONES_FROM) % 12
+
+
+def _channels(parts: Sequence[Part]) -> list[int]:
+    if sum(part.role is not Role.DRUMS for part in parts) > len(_PITCHED_CHANNELS):
+        raise CompanionError(
+            f"MIDI has channels for {len(_PITCHED_CHANNELS)} parts and drums. Use fewer parts."
+        )
+    free = iter(_PITCHED_CHANNELS)
+    return [DRUM_CHANNEL if part.role is Role.DRUMS else next(free) for part in parts]
+
+
+def _set_up(channel: int, sound: Sound) -> list[Event]:
+    # Drums get no bank: makers number their kits' bank differently, and 0 may select a piano.
+    banks = () if channel == DRUM_CHANNEL else (Controller.BANK, Controller.BANK_FINE)
+    messages = (
+        *(control(channel, bank, 0) for bank in banks),
+        program(channel, sound.program),
+        control(channel, Controller.VOLUME, sound.volume),
+        control(channel, Controller.PAN, sound.pan),
+        control(channel, Controller.REVERB, sound.reverb),
+    )
+    return [Event(0, message) for message in messages]

@@ -1,0 +1,1 @@
+"""Styles: the type, its reader, and the built-in files."""

@@ -1,0 +1,1 @@
+"""Playing a performance in time: the transport, and all between it and an output."""

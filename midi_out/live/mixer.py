@@ -1,0 +1,104 @@
+"""The mixing desk: which parts sound, in which key, and where each of them goes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from generators.music import messages
+from generators.music.performance import Event, Performance, Track
+from midi_out.live.cues import Cue
+from midi_out.live.output import Output, Receiver
+from midi_out.live.routes import DelayLine, Route
+from midi_out.live.sounding import Sounding
+from midi_out.live.transposing import moved_message
+from midi_out.parts import Part, parts_of
+
+COUNT_IN = Part("Count-in", frozenset(), has_notes=False)
+"""The clicks. They are asked about with the song's parts, and need none of their settings."""
+
+Patching = Callable[[Sequence[Part]], Mapping[str, Sequence[Route]]]
+"""Given a song's parts, the routes of each by its name. One that has none is not heard."""
+
+
+class Patch:
+    """Notes go where their part goes. A setting goes to all the parts of its channel."""
+
+    def __init__(self, parts: Sequence[Part], routes: Mapping[str, Sequence[Route]]) -> None:
+        self.of_parts = routes
+        self._of_channels: dict[int | None, dict[Route, None]] = {}
+        for part in parts:
+            for channel in (*part.channels, None):
+                own = dict.fromkeys(routes.get(part.name, ()))
+                self._of_channels.setdefault(channel, {}).update(own)
+
+    def routes(self, part: str, message: bytes) -> Collection[Route]:
+        if messages.is_note(message):
+            return self.of_parts.get(part, ())
+        return self._of_channels.get(messages.channel_of(message), ())
+
+
+class Desk:
+    def __init__(
+        self, outputs: Sequence[Output], patching: Patching, now: Callable[[], float]
+    ) -> None:
+        self.outputs = outputs
+        self.delays = DelayLine(now)
+        self.muted: frozenset[str] = frozenset()
+        self.transposition = 0
+        self.tape: Callable[[str], Receiver] | None = None
+        """Gives a recorder's track for each part. It gets what is heard, on its own channel."""
+        self._patching = patching
+        self._sounding = Sounding()
+        self._patch = Patch((), {})
+
+    @classmethod
+    def to(cls, output: Output, now: Callable[[], float]) -> Desk:
+        """Everything as it is, to one output."""
+        return cls([output], lambda parts: {part.name: [Route(output)] for part in parts}, now)
+
+    def seat(self, parts: Sequence[Part]) -> None:
+        self._patch = Patch(parts, self._patching([*parts, COUNT_IN]))
+
+    def is_heard(self, part: str) -> bool:
+        return bool(self._patch.of_parts.get(part))
+
+    def play(self, cue: Cue, *, again: bool = False) -> None:
+        """Send a cue. `again` says that it is a setting which the outputs may have already."""
+        _, _, part, message = cue
+        routes = self._patch.routes(part, message)
+        if not routes or (part in self.muted and messages.is_note(message)):
+            return
+        if self.transposition:
+            message = moved_message(message, self.transposition)
+        for route in routes:
+            if carried := route.carried(message):
+                self._send(self.delays.entrance(route), carried, part, again)
+        if self.tape:
+            self._send(self.tape(part), message, part, again)
+
+    def release(self, part: str | None = None) -> None:
+        self._sounding.release(part)
+
+    def silence(self) -> None:
+        self._sounding.silence()
+
+    def _send(self, output: Receiver, message: bytes, part: str, again: bool) -> None:
+        if not (again and self._sounding.has_had(output, message)):
+            self._sounding.send(output, message, part)
+
+
+def as_heard(performance: Performance, routes: Mapping[str, Sequence[Route]]) -> Performance:
+    """What these routes would carry of a performance, for a renderer in place of an output."""
+    patch = Patch(parts_of(performance), routes)
+
+    def heard(track: Track) -> Track:
+        events = (
+            Event(tick, carried)
+            for tick, message in track.events
+            for route in patch.routes(track.name, message)
+            if (carried := route.carried(message))
+        )
+        return replace(track, events=tuple(events))
+
+    return replace(performance, tracks=tuple(t for t in map(heard, performance.tracks) if t.events))

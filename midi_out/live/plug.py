@@ -1,0 +1,59 @@
+"""An output that can be unplugged, and plugged in again."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+
+from generators.music import messages
+from generators.music.errors import CompanionError
+from midi_out.live.output import Output, OutputLostError
+
+_ENDINGS_KEPT = 64
+"""More notes than a band ends between a cable's loss and its being noticed."""
+
+
+class Plug:
+    """An `Output` that never raises. While it is lost, what it is sent goes nowhere."""
+
+    def __init__(self, output: Output, reopen: Callable[[], Output | None]) -> None:
+        self.name = output.name
+        self._output = output
+        self._reopen = reopen
+        self._lost = self._closed = False
+        self._endings: deque[bytes] = deque(maxlen=_ENDINGS_KEPT)
+        self._channels: set[int] = set()
+
+    def send(self, message: bytes) -> None:
+        if messages.ends_note(message):
+            self._endings.append(message)
+            self._channels.add(message[0] & 0x0F)
+        if not self._closed:
+            try:
+                self._output.send(message)
+            except OutputLostError:
+                self._lost = True
+
+    def is_present(self) -> bool:
+        self._lost = self._lost or not self._output.is_present()
+        return not self._lost
+
+    def reconnect(self) -> bool:
+        """Try once. A synth that kept its power still holds the notes whose ends it missed."""
+        self.close()
+        try:
+            output = self._reopen()
+        except CompanionError:
+            return False
+        if output is None:
+            return False
+        self._output, self._lost, self._closed = output, False, False
+        pedals = [messages.control(n, messages.Controller.SUSTAIN, 0) for n in self._channels]
+        for message in (*dict.fromkeys(self._endings), *pedals):
+            self.send(message)
+        return True
+
+    def close(self) -> None:
+        if not self._closed:
+            self._lost = self._closed = True
+            self._output.close()

@@ -1,0 +1,137 @@
+"""The song as it was really played, as a MIDI file that can be had at any moment.
+
+Each event is encoded once, so the file of an hour's jam is as quick to get as that of a minute's.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from generators.music import messages
+from generators.music.chords import ChordChange
+from generators.music.meter import QUARTER
+from generators.music.performance import Event, Marker, MeterChange, Performance, TempoChange
+from midi_out.live.played_path import Journey, Leg
+from midi_out.live.transposing import moved_chord, moved_key
+from midi_out.smf.chunks import END_OF_TRACK, join_chunks
+from midi_out.smf.meta import Meta, key_events
+from midi_out.smf.track_bytes import encode_events
+from midi_out.smf.write import meta_event, meter_data, text_event
+
+_SLOWEST = (1 << 24) - 1
+"""Microseconds a quarter: what a file's three bytes hold."""
+
+_Change = TypeVar("_Change", TempoChange, MeterChange, Marker, ChordChange)
+
+
+class RecordedTrack:
+    def __init__(self, name: str, now: Callable[[], int]) -> None:
+        self.last_tick = 0
+        self.is_empty = True
+        self._now = now
+        self._encoded = bytearray(encode_events([text_event(0, Meta.TRACK_NAME, name)], 0))
+        self._endings: dict[tuple[int, int], bytes] = {}
+
+    def send(self, message: bytes) -> None:
+        self.write(self._now(), message)
+
+    def write(self, tick: int, message: bytes) -> None:
+        tick = max(tick, self.last_tick)
+        self._encoded += encode_events([Event(tick, message)], self.last_tick)
+        self.last_tick, self.is_empty = tick, False
+        if messages.is_note(message):
+            note = (message[0] & 0x0F, message[1])
+            self._endings.pop(note, None)
+            if messages.starts_note(message):
+                self._endings[note] = messages.note_off(*note)
+
+    def closed_at(self, end: int) -> bytes:
+        """The whole track so far, with an end for each note that is still held."""
+        last = (Event(end, message) for message in (*self._endings.values(), END_OF_TRACK[:2]))
+        return bytes(self._encoded) + encode_events(last, self.last_tick)
+
+
+class Recorder:
+    def __init__(self, song: Performance, journey: Journey) -> None:
+        self._journey = journey
+        self._fineness = -(-QUARTER // song.resolution)
+        """At 24 ticks a quarter, a song's own grid would move a played note by 10 ms."""
+        self._resolution = song.resolution * self._fineness
+        self._conductor = RecordedTrack(song.title, self._now)
+        self._tracks: dict[str, RecordedTrack] = {}
+        self._leg = 0
+        self._conducted: int | None = None
+        """The tick of that leg up to which the first track is written."""
+        self._in_force: dict[bytes, bytes] = {}
+
+    def track(self, name: str) -> RecordedTrack:
+        if name not in self._tracks:
+            self._tracks[name] = RecordedTrack(name, self._now)
+        return self._tracks[name]
+
+    def tick_of(self, played: float) -> int:
+        return round(played * self._fineness)
+
+    def content(self) -> bytes:
+        """A type 1 file of all that has been played so far."""
+        self._conduct()
+        tracks = [self._conductor, *(t for t in self._tracks.values() if not t.is_empty)]
+        end = max(self._now(), *(track.last_tick for track in tracks))
+        return join_chunks(self._resolution, [track.closed_at(end) for track in tracks])
+
+    def _now(self) -> int:
+        return self.tick_of(self._journey.played)
+
+    def _conduct(self) -> None:
+        """Bring the tempos, meters, keys, sections and chords up to date."""
+        legs = self._journey.legs
+        while self._leg < len(legs):
+            leg = legs[self._leg]
+            start = leg.start if self._conducted is None else self._conducted
+            stop = self._journey.tick if leg.stop is None else leg.stop
+            if start < stop:
+                self._write_changes(leg, range(start, stop))
+                self._conducted = stop
+            if leg.stop is None:
+                return
+            self._leg, self._conducted = self._leg + 1, None
+
+    def _write_changes(self, leg: Leg, ticks: range) -> None:
+        # The first leg may begin in mid-bar, but the file's tempo and meter stand at its start.
+        is_first = self._conductor.is_empty
+        for tick, message in sorted(_metas(leg, ticks), key=lambda event: event.tick):
+            kind = message[:2]
+            is_new_section = kind[1] == Meta.MARKER and tick >= ticks.start
+            if self._in_force.get(kind) != message or is_new_section:
+                played = leg.played + max(tick, ticks.start) - leg.start
+                at_start = is_first and tick <= ticks.start
+                self._conductor.write(0 if at_start else self.tick_of(played), message)
+                self._in_force[kind] = message
+
+
+def _metas(leg: Leg, ticks: range) -> Iterator[Event]:
+    """What is in force over some ticks of a leg, as it was played."""
+    song = leg.song
+    for tick, microseconds in _during(song.tempos, ticks):
+        tempo = min(max(1, round(microseconds / leg.speed)), _SLOWEST)
+        yield meta_event(tick, Meta.TEMPO, tempo.to_bytes(3))
+    for tick, meter in _during(song.meters, ticks):
+        yield meta_event(tick, Meta.METER, meter_data(meter))
+    for kind, data in key_events(moved_key(song.key, leg.transposition)) if song.key else ():
+        yield meta_event(0, kind, data)
+    for tick, name in _during(song.markers, ticks):
+        yield text_event(tick, Meta.MARKER, name)
+    for change in _during(song.chords, ticks):
+        moved = ChordChange(change.tick, moved_chord(change.chord, song.key, leg.transposition))
+        yield text_event(moved.tick, Meta.TEXT, moved.symbol)
+
+
+def _during(changes: Sequence[_Change], ticks: range) -> Sequence[_Change]:
+    first, last = (bisect_right(changes, at, key=_tick) for at in (ticks.start, ticks.stop - 1))
+    return changes[max(0, first - 1) : last]
+
+
+def _tick(change: _Change) -> int:
+    return change.tick

@@ -1,0 +1,303 @@
+"""Playing a performance in time, and steering it on beats and bar lines.
+
+The transport runs in one thread. Anything else that wants a say, such as a signal handler, posts
+a command, which is carried out when nothing is due.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from generators.music.performance import Performance, Track
+from midi_out.live.beats import count_in, next_beat
+from midi_out.live.cues import SETTINGS, CueList
+from midi_out.live.midi_clock import MidiClock
+from midi_out.live.mixer import Desk
+from midi_out.live.output import Output, OutputLostError
+from midi_out.live.pacing import Clock, Pacer
+from midi_out.live.played_path import Journey, Leg
+from midi_out.live.playhead import Course, Playhead
+
+TOO_LATE = 0.15
+"""Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""
+OUT_OF_STEP = 1.0
+"""Seconds. After a longer stall, followers get the new position and not every missed pulse."""
+
+
+class Loop(NamedTuple):
+    start: int
+    end: int
+
+
+Command = Callable[["Transport"], None]
+
+
+def _nothing(_: Transport) -> None:
+    pass
+
+
+def _give_up(output: Output) -> None:
+    raise OutputLostError.of(output)
+
+
+class Transport:
+    """Only `post` may be called from another thread or a signal handler."""
+
+    def __init__(self, cues: CueList, desk: Desk, clock: Clock) -> None:
+        self.wanted = Course(cues)
+        self.jump: int | None = None
+        """The tick to go on from at the next bar line."""
+        self.pausing = False
+        """Whether to pause on the next beat."""
+        self.loop: Loop | None = None
+        self.passes = 0
+        """How often the loop has gone round."""
+        self.count_in = 0
+        """Bars of clicks at the start and after a pause."""
+        self.desk, self.pacer = desk, Pacer(clock)
+        self.journey, self.midi_clock = Journey(), MidiClock()
+        self.on_pass: Command = _nothing
+        """Called as the loop turns, in time to steer the next pass."""
+        self.on_bar: Command = _nothing
+        """Called on each bar line, before its first notes."""
+        self.on_loss: Callable[[Output], None] = _give_up
+        self._clock = clock
+        self._commands: SimpleQueue[Command] = SimpleQueue()
+        self._watcher: Command = _nothing
+        self._leg: Leg | None = None
+        self._head = Playhead(cues, desk)
+        self._resting_at: int | None = 0
+        """Where the song waits, in a pause or a count-in."""
+        self._last_line = self._next_line = 0
+        self._stopped = False
+
+    @property
+    def course(self) -> Course:
+        """The one that is playing. `wanted` takes its place on a beat or a bar line."""
+        return self._head.course
+
+    @property
+    def song(self) -> Performance:
+        return self.course.cues.song
+
+    @property
+    def position(self) -> float:
+        """In ticks."""
+        return self._reached() if self._resting_at is None else self._resting_at
+
+    @property
+    def is_paused(self) -> bool:
+        return self._leg is None
+
+    @property
+    def count_left(self) -> float | None:
+        """The ticks of the count-in that are still to come, if it is running."""
+        if self._leg is None or self._resting_at is None:
+            return None
+        return self._leg.song.length - self._reached()
+
+    def post(self, command: Command) -> None:
+        self._commands.put(command)
+
+    def run(self, watcher: Command = _nothing) -> None:
+        """Play to the end or until stopped. However that comes about, nothing is left sounding.
+
+        The watcher is called after each beat and some ten times a second, when there is time to
+        spare: it may draw.
+        """
+        self._watcher = watcher
+        try:
+            self.resume()
+            while not self._stopped:
+                self._step()
+        finally:
+            self.pause()
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def steer(self, course: Course) -> None:
+        self.wanted = course
+        if self._resting_at is not None:
+            self._head.take_up(course)
+
+    def go_to(self, tick: int) -> None:
+        """On the next bar line, or at once if the song is waiting."""
+        if self._resting_at is None:
+            self.jump = tick
+        else:
+            self._resting_at = tick
+
+    def pause(self) -> None:
+        """At once. It returns when the last note-off has gone out."""
+        if self._leg:
+            tick = max(self.journey.tick, min(round(self._reached()), self._line - 1))
+            self.journey.tick = tick
+            self._rest(tick if self._resting_at is None else self._resting_at)
+        while (due := self.desk.delays.next_due) != math.inf:
+            self._clock.sleep(max(0, due - self._clock.now()))
+            self.desk.delays.send_next()
+
+    def resume(self) -> None:
+        self.pausing = False
+        if self._leg or (tick := self._resting_at) is None:
+            return
+        self._head.set_up(tick)
+        if self.count_in:
+            clicks, start = count_in(self.song, tick, self.count_in)
+            self._head.read(CueList(clicks), start)
+            self._begin_leg(clicks, start, self._clock.now())
+        else:
+            self._enter(tick, self._clock.now())
+
+    def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
+        """For `on_bar`: play a track instead of these parts, up to a tick or the next jump."""
+        self._head.cut_in(track, parts, range(self._last_line, until))
+
+    @property
+    def _end(self) -> int:
+        """Of the count-in, the loop or the song."""
+        if self._leg and self._resting_at is not None:
+            return self._leg.song.length
+        if self.loop and self._last_line < self.loop.end:
+            return self.loop.end
+        return max(self.song.length, self._last_line)
+
+    @property
+    def _line(self) -> int:
+        return min(self._next_line, self._end)
+
+    def _reached(self) -> float:
+        assert self._leg
+        return max(self._leg.start, min(self._leg.tick_at(self._clock.now()), self._line))
+
+    def _step(self) -> None:
+        """Do the one thing that is next, or else wait for it."""
+        due, act = self._next_thing()
+        held, now = self.desk.delays.next_due, self._clock.now()
+        if held <= min(due, now):
+            self.desk.delays.send_next()
+        elif due <= now:
+            act(due)
+        elif not self._commands.empty():
+            self._commands.get()(self)
+        else:
+            self.pacer.spend(min(due, held) - now, self._do_chores)
+
+    def _next_thing(self) -> tuple[float, Callable[[float], None]]:
+        """At one tick notes end, then the beat brings its changes, then come clock and notes."""
+        if self._leg is None:
+            return math.inf, self._reach_line
+        line, pulse, cue = self._line, self.midi_clock.next_tick, self._head.next
+        if cue and (cue.tick, cue.rank) < (min(line, pulse), SETTINGS):
+            return self._leg.time_of(cue.tick), self._play_cue
+        if pulse < line:
+            return self._leg.time_of(pulse), self._pulse
+        return self._leg.time_of(line), self._reach_line
+
+    def _play_cue(self, due: float) -> None:
+        if cue := self._head.next:
+            self.journey.tick = cue.tick
+            self._head.play(cue, is_late=self._clock.now() - due >= TOO_LATE)
+
+    def _pulse(self, due: float) -> None:
+        if self._clock.now() - due < OUT_OF_STEP:
+            self.midi_clock.pulse()
+        else:
+            self.midi_clock.stop()
+
+    def _reach_line(self, due: float) -> None:
+        """A beat, a bar line or an end, where changes land."""
+        self.journey.tick = tick = self._line
+        self.pacer.hurry()
+        if self._resting_at is not None:
+            self._count(tick, due)
+            return
+        is_end = tick == self._end
+        on_bar_line = is_end or tick == self.song.bars[self.song.bar_at(tick)].start
+        target = self._turn(tick) if on_bar_line else None
+        if is_end and target is None:
+            self._finish(due)
+        elif self.pausing:
+            self._rest(tick if target is None else target)
+        elif target is None:
+            self._go_on(tick, due, on_bar_line)
+        else:
+            self._land(target, tick, due)
+
+    def _count(self, tick: int, due: float) -> None:
+        assert self._leg and self._resting_at is not None
+        if self.pausing:
+            self._rest(self._resting_at)
+        elif tick == self._end:
+            self._land(self._resting_at, 0, due)
+        else:
+            self._pass_line(self._leg.song, tick)
+
+    def _turn(self, tick: int) -> int | None:
+        """Where to go from this bar line, unless straight on."""
+        target, self.jump = self.jump, None
+        if target is None and self.loop and self.loop.start < self.loop.end == tick:
+            target = self.loop.start
+            self.passes += 1
+            self.on_pass(self)
+        return target
+
+    def _finish(self, due: float) -> None:
+        while self._head.next:
+            self._play_cue(due)
+        self.stop()
+
+    def _go_on(self, tick: int, due: float, on_bar_line: bool) -> None:
+        before, wanted = self.course, self.wanted
+        if not on_bar_line:
+            wanted = replace(before, speed=wanted.speed, muted=wanted.muted)
+        self._pass_line(self.song, tick)
+        if wanted != before:
+            self._head.change(wanted, tick)
+            self._begin_leg(self.song, tick, due)
+        if not self.midi_clock.is_running and self._clock.now() - due < TOO_LATE:
+            self.midi_clock.start(tick, self.song.resolution)
+        if on_bar_line:
+            self.on_bar(self)
+
+    def _land(self, tick: int, coming_from: int, due: float) -> None:
+        self.desk.release()
+        self._head.take_up(self.wanted)
+        self._head.restore(tick, coming_from)
+        self._enter(tick, due)
+
+    def _enter(self, tick: int, time: float) -> None:
+        self._resting_at = None
+        self._head.read(self.course.cues, tick)
+        self._begin_leg(self.song, tick, time)
+        self.midi_clock.start(tick, self.song.resolution)
+        if self._clock.now() - time < TOO_LATE:
+            self._head.strike_held(tick)
+        if tick == self.song.bars[self.song.bar_at(tick)].start:
+            self.on_bar(self)
+
+    def _rest(self, tick: int) -> None:
+        self.midi_clock.stop()
+        self.desk.silence()
+        self.journey.end()
+        self._resting_at = tick if self.jump is None else self.jump
+        self._leg, self.jump, self.pausing = None, None, False
+        self._head.take_up(self.wanted)
+
+    def _begin_leg(self, song: Performance, tick: int, time: float) -> None:
+        course = self.course
+        self._leg = self.journey.begin(song, tick, time, course.speed, course.transposition)
+        self._pass_line(song, tick)
+
+    def _pass_line(self, song: Performance, tick: int) -> None:
+        self._last_line, self._next_line = tick, next_beat(song, tick)
+
+    def _do_chores(self) -> None:
+        if lost := next((output for output in self.desk.outputs if not output.is_present()), None):
+            self.on_loss(lost)
+        self._watcher(self)

@@ -1,0 +1,171 @@
+"""The lead sheet as MusicXML, through music21."""
+
+# music21 is only partly annotated.
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from music21 import bar as barlines
+from music21 import clef, instrument, interval, key, layout, metadata, meter, stream
+from music21.musicxml.m21ToXml import ScoreExporter
+
+from generators.music.pitch import Key, Pitch
+from generators.music.score import Score
+from midi_out.notation.bars import Bar, passages
+from midi_out.notation.marks import Placed, mark_bar, mark_parts, mark_tempo
+from midi_out.notation.measures import fill
+from midi_out.notation.staff import Sign, staff, staff_lines
+from midi_out.notation.words import pitch_notice, plain, with_signs
+
+_VERSION = "3.1"
+"""MuseScore 3 calls a file invalid for anything newer, such as the element that plays swing."""
+_HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE score-partwise PUBLIC "-//Recordare//DTD MusicXML {_VERSION} Partwise//EN" \
+"http://www.musicxml.org/dtds/partwise.dtd">
+"""
+_PART_ID = "P1"
+_BASS_CLEF_BELOW = 57
+"""A passage centred under this A would hang on ledger lines in the treble clef."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    lines: Sequence[Sequence[Bar]]
+    """The bars to print, line by line."""
+    shows_tempo: bool = True
+    hook_colour: str = ""
+
+
+def musicxml_bytes(score: Score) -> bytes:
+    root = musicxml_tree(score, Layout(staff_lines(score, passages(score))))
+    indent(root)
+    return (_HEAD + tostring(root, encoding="unicode") + "\n").encode()
+
+
+def musicxml_tree(score: Score, page: Layout) -> Element:
+    sheet = stream.Score([_part(score, page)])
+    sheet.metadata = metadata.Metadata(title=plain(score.title) or "Untitled")
+    root: Element = ScoreExporter(sheet, makeNotation=False).parse()
+    root.set("version", _VERSION)
+    _sign(root, score)
+    _silence_slashes(root)
+    _place_directions(root)
+    for degree in root.iter("degree"):
+        degree.set("print-object", "no")  # the kind's text has the whole symbol
+    return root
+
+
+def _part(score: Score, page: Layout) -> stream.Part:
+    part = stream.Part([_instrument(score)])
+    part.atSoundingPitch = False
+    bars = [bar for line in page.lines for bar in line]
+    line_starts = {line[0].number for line in page.lines}
+    signs = staff(score, bars)
+    notes: list[Placed] = []
+    is_low = None
+    for index, bar in enumerate(bars):
+        before, measure = bars[index - 1] if index else None, stream.Measure(number=bar.number)
+        if before is None:
+            measure.keySignature = key.KeySignature(score.key.signature)
+            if page.shows_tempo:
+                mark_tempo(measure, score)
+        elif bar.number in line_starts:
+            measure.insert(0, layout.SystemLayout(isNew=True))
+        if before is None or before.section is not bar.section:
+            own = [s for b, s in zip(bars, signs, strict=True) if b.section is bar.section]
+            if is_low != (is_low := _is_low(own)):
+                measure.clef = clef.BassClef() if is_low else clef.TrebleClef()
+        if before is None or bar.changes_meter:
+            measure.timeSignature = meter.TimeSignature(str(bar.meter))
+        mark_bar(measure, bar, before, bar.number in line_starts)
+        written = fill(measure, bar, signs[index], _middle_line(score.key, is_low))
+        notes += [(bar, measure, sign, note) for sign, note in written]
+        _draw_bar_lines(measure, bar, bars[index + 1] if index + 1 < len(bars) else None)
+        part.append(measure)
+    mark_parts(part, notes, score, page.hook_colour)
+    return part
+
+
+def _is_low(bars: Sequence[Sequence[Sign]]) -> bool:
+    heights = [pitch.midi for signs in bars for sign in signs for pitch in sign.pitches]
+    return bool(heights) and median(heights) < _BASS_CLEF_BELOW
+
+
+def _middle_line(of_key: Key, is_low: bool | None) -> Pitch:
+    natural = Pitch.parse("D3" if is_low else "B4")
+    name = next(name for name in of_key.scale if name.letter == natural.name.letter)
+    return Pitch(natural.midi + name.alter, name)
+
+
+def _draw_bar_lines(measure: stream.Measure, bar: Bar, after: Bar | None) -> None:
+    if bar.starts_repeat:
+        measure.leftBarline = barlines.Repeat("start")
+    if bar.ends_repeat:
+        measure.rightBarline = barlines.Repeat("end")
+    elif after is None or after.section is not bar.section:
+        measure.rightBarline = barlines.Barline("double" if after else "final")
+
+
+def _instrument(score: Score) -> instrument.Instrument:
+    """With a horn's transposition, so that a notation program plays it in the band's key."""
+    player = instrument.Instrument()
+    player.partId, player.instrumentId = _PART_ID, f"{_PART_ID}-I1"
+    player.partName = player.instrumentName = "Melody"
+    player.midiProgram = next((p.sound.program for p in score.parts if p.role.is_melody), 0)
+    if moved := score.transposition:
+        player.partName = f"Melody in {with_signs(str(moved.horn))}"
+        steps = (score.key.tonic.fifths - moved.concert_key.tonic.fifths) * 4 % 7
+        player.transposition = interval.intervalFromGenericAndChromatic(steps + 1, moved.semitones)
+        player.transposition = player.transposition.reverse()
+    return player
+
+
+def _sign(root: Element, score: Score) -> None:
+    """music21 names itself as the composer and dates the file, so that no two would be alike."""
+    for unwanted in ("movement-title", "identification"):
+        for element in root.findall(unwanted):
+            root.remove(element)
+    identification = Element("identification")
+    encoding = SubElement(identification, "encoding")
+    SubElement(encoding, "software").text = "Composition Companion"
+    for supported in ("accidental", "beam"):
+        SubElement(encoding, "supports", element=supported, type="yes")
+    SubElement(
+        encoding, "supports", element="print", attribute="new-system", type="yes", value="yes"
+    )
+    root.insert(1, identification)
+    if notice := pitch_notice(score):
+        SubElement(root[0], "work-number").text = with_signs(notice)
+        root[0][:] = reversed(root[0])
+    for name in root.iter("part-name"):
+        name.set("print-object", "no")
+    for signature in root.iter("key"):
+        SubElement(signature, "mode").text = str(score.key.mode)
+
+
+def _place_directions(root: Element) -> None:
+    """Section marks go above the staff, and the feel stands in one line with the tempo."""
+    for measure in root.iter("measure"):
+        tempo = measure.find("direction[sound]")
+        for direction in measure.findall("direction"):
+            direction.attrib.setdefault("placement", "above")
+            feel = direction.find("direction-type/words[@font-weight='bold']")
+            if tempo is not None and feel is not None:
+                feel.attrib, feel.text = {"font-weight": "bold"}, f"{feel.text}\u00a0\u00a0"
+                tempo.insert(0, direction[0])
+                measure.remove(direction)
+
+
+def _silence_slashes(root: Element) -> None:
+    """Tell notation programs that the slashes are time to fill, and not notes to play."""
+    was_open = False
+    for measure in root.iter("measure"):
+        is_open = measure.findtext("note/notehead") == "slash"
+        if is_open != was_open:
+            attributes = Element("attributes")
+            style = SubElement(attributes, "measure-style")
+            SubElement(style, "slash", {"type": "start" if is_open else "stop", "use-stems": "no"})
+            measure.insert([child.tag for child in measure].index("note"), attributes)
+        was_open = is_open

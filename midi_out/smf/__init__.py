@@ -1,0 +1,1 @@
+"""Standard MIDI Files: reading them as they really are, and writing them."""

@@ -1,0 +1,51 @@
+"""Writing a file that was read, with parts added or left out and all else as it was."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from generators.music.messages import KEY_PRESSURE, NOTE_OFF, NOTE_ON, channel_of, kind_of
+from generators.music.performance import Track
+from midi_out.smf.chunks import join_chunks
+from midi_out.smf.meta import META, Meta
+from midi_out.smf.read import MidiFile
+from midi_out.smf.track_bytes import FileTrack
+from midi_out.smf.write import named_events
+
+_OF_THE_PART = {
+    bytes((META, kind))
+    for kind in (Meta.TRACK_NAME, Meta.INSTRUMENT_NAME, Meta.CHANNEL_PREFIX, Meta.PORT)
+}
+
+
+def carry_over(file: MidiFile, add: Sequence[Track] = (), leave_out: Track | None = None) -> bytes:
+    """A type 1 file with the tracks of `file` byte for byte, unless they had to be mended.
+
+    `add` is in the ticks of `file.performance`, and `leave_out` is one of its tracks.
+    """
+    tracks: list[FileTrack | None] = list(file.file_tracks)
+    if leave_out is not None:
+        index = file.performance.tracks.index(leave_out)
+        tracks[file.origins[index].track] = _without(file, index)
+    for track in add:
+        events = named_events(track)
+        tracks.append(FileTrack(events, events[-1].tick))
+    return join_chunks(file.performance.resolution, [t.to_bytes() for t in tracks if t])
+
+
+def _without(file: MidiFile, index: int) -> FileTrack | None:
+    """What else the part's track holds: other parts, tempos, or the sound of a shared channel."""
+    number, channel = origin = file.origins[index]
+    is_shared = any(other.channel == channel and other != origin for other in file.origins)
+
+    def stays(message: bytes) -> bool:
+        if message[0] == META or channel_of(message) != channel:
+            return True
+        is_note = kind_of(message) in (NOTE_ON, NOTE_OFF, KEY_PRESSURE)
+        return is_shared and channel is not None and not is_note
+
+    track = file.file_tracks[number]
+    events = [event for event in track.events if stays(event.message)]
+    if len(file.file_tracks) > 1 and all(e.message[:2] in _OF_THE_PART for e in events):
+        return None
+    return FileTrack(events, track.end)

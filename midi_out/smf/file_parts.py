@@ -1,0 +1,84 @@
+"""The parts in a file's tracks. A track that plays on several channels is a part for each."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from generators.music.messages import DRUM_CHANNEL, SYSEX
+from generators.music.performance import Event, Track
+from midi_out.smf.file_text import file_text
+from midi_out.smf.meta import META, Meta
+from midi_out.smf.timeline import metas
+from midi_out.smf.track_bytes import ESCAPE, FileTrack
+
+
+class Origin(NamedTuple):
+    """Where in a file a part is."""
+
+    track: int
+    channel: int | None
+    """None for a part that is only system exclusive messages."""
+
+
+def parts_of(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
+    """Each part has a name of its own. A track that sends nothing is no part."""
+    parts = {}
+    taken: Counter[str] = Counter()
+    for number, track in enumerate(tracks):
+        by_channel = _by_channel(track)
+        is_shared = len(by_channel.keys() - {None}) > 1
+        own_name = name_of(track) if len(tracks) > 1 else ""  # a lone track bears the title
+        for channel, events in by_channel.items():
+            name = base = _part_name(own_name, channel, is_shared)
+            while taken[name.casefold()]:
+                taken[base.casefold()] += 1
+                name = f"{base} {taken[base.casefold()]}"
+            taken[name.casefold()] += 1
+            parts[Origin(number, channel)] = Track(name, tuple(events))
+    return parts
+
+
+def name_of(track: FileTrack) -> str:
+    for kind in (Meta.TRACK_NAME, Meta.INSTRUMENT_NAME):
+        for _, data in metas([track], kind):
+            if name := file_text(data):
+                return name
+    return ""
+
+
+def _part_name(track_name: str, channel: int | None, is_shared: bool) -> str:
+    if channel is None:
+        return "System"
+    if not track_name:
+        return "Drums" if channel == DRUM_CHANNEL else f"Channel {channel + 1}"
+    return f"{track_name} (channel {channel + 1})" if is_shared else track_name
+
+
+def _by_channel(track: FileTrack) -> dict[int | None, list[Event]]:
+    sent = list(_sent(track.events))
+    channels = sorted({message[0] & 0x0F for _, message in sent if message[0] < SYSEX})
+    if len(channels) == 1:
+        return {channels[0]: sent}
+    by_channel: defaultdict[int | None, list[Event]] = defaultdict(list)
+    for event in sent:
+        by_channel[event.message[0] & 0x0F if event.message[0] < SYSEX else None].append(event)
+    return {channel: by_channel[channel] for channel in (None, *channels) if channel in by_channel}
+
+
+def _sent(events: list[Event]) -> Iterator[Event]:
+    """What a port would carry. System exclusive data goes whole, when its last packet is due."""
+    packets = bytearray()
+    for event in events:
+        tick, message = event
+        if message[0] < SYSEX:
+            yield event
+        elif message[0] != META:
+            if message[0] == SYSEX:
+                packets.clear()
+            packets += message if message[0] == SYSEX else message[1:]
+            if packets.endswith(ESCAPE.to_bytes()):
+                if packets[0] == SYSEX and packets[1:-1].isascii():
+                    yield Event(tick, bytes(packets))
+                packets.clear()

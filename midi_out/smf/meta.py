@@ -1,0 +1,50 @@
+"""Meta events: what a MIDI file says beside its notes."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+from generators.music.pitch import MOST_ACCIDENTALS, Key, Mode, NoteName
+
+META = 0xFF
+
+
+class Meta(IntEnum):
+    SEQUENCE_NUMBER = 0x00
+    TEXT = 0x01
+    TRACK_NAME = 0x03
+    INSTRUMENT_NAME = 0x04
+    MARKER = 0x06
+    CHANNEL_PREFIX = 0x20
+    PORT = 0x21
+    END_OF_TRACK = 0x2F
+    TEMPO = 0x51
+    SMPTE_OFFSET = 0x54
+    METER = 0x58
+    KEY = 0x59
+    PRIVATE = 0x7F
+
+
+_MODE_NOTE = b"\x7dmode "
+"""Starts our private event. 7D is the maker's number that is set aside for everyone's use."""
+
+
+def key_events(key: Key) -> list[tuple[Meta, bytes]]:
+    """The key signature, and for a mode, which MIDI cannot name, a private event that does."""
+    if abs(key.signature) > MOST_ACCIDENTALS:
+        key = Key.of(key.tonic.pitch_class, key.mode)
+    events = [(Meta.KEY, bytes((key.signature & 0xFF, key.mode.has_minor_third)))]
+    if key.mode not in (Mode.MAJOR, Mode.MINOR):
+        events.append((Meta.PRIVATE, _MODE_NOTE + str(key.mode).encode()))
+    return events
+
+
+def sharps_in(signature: bytes) -> int:
+    return int.from_bytes(signature[:1], signed=True)
+
+
+def key_from(signature: bytes, private: list[bytes]) -> Key:
+    """The inverse of `key_events`."""
+    named = (mode for mode in Mode if _MODE_NOTE + str(mode).encode() in private)
+    mode = next(named, Mode.MINOR if signature[1] else Mode.MAJOR)
+    return Key(NoteName(sharps_in(signature) + mode.value), mode)

@@ -1,0 +1,127 @@
+"""Reading other people's MIDI files, as they really are.
+
+mido refuses many ordinary files and silently misplaces notes in others, so it does not read them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from generators.music.chords import NO_CHORD, Chord, ChordChange
+from generators.music.errors import CompanionError
+from generators.music.messages import SYSEX, starts_note
+from generators.music.performance import Marker, Performance
+from generators.music.pitch import Key
+from midi_out.files import read_file
+from midi_out.smf.chunks import LARGEST_FILE, split_chunks
+from midi_out.smf.file_parts import Origin, name_of, parts_of
+from midi_out.smf.file_text import file_text
+from midi_out.smf.mend import end_notes, mend_settings
+from midi_out.smf.meta import Meta, key_from
+from midi_out.smf.timeline import (
+    metas,
+    meters,
+    most_ticks_in,
+    one_after_another,
+    resolve_division,
+    tempos,
+)
+from midi_out.smf.track_bytes import FileTrack, decode_tracks, refuse_too_many
+
+LONGEST_HOURS = 3
+MOST_BARS = 100_000
+"""Twice what three hours of 1/4 at the fastest tempo come to."""
+
+
+@dataclass(frozen=True)
+class MidiFile:
+    performance: Performance
+    warnings: tuple[str, ...]
+    """What was mended: each kind of fault once, as a phrase."""
+    file_tracks: tuple[FileTrack, ...]
+    """The file's own tracks, for `midi_out.smf.carry_over`."""
+    origins: tuple[Origin, ...]
+    """Where each of the performance's tracks is among them."""
+
+
+def read_midi(path: Path) -> MidiFile:
+    return parse_midi(path, read_file(path, LARGEST_FILE, "a MIDI file"))
+
+
+def parse_midi(path: Path, content: bytes) -> MidiFile:
+    try:
+        return _parse(content, file_text(path.stem.encode("utf-8", "replace")))
+    except CompanionError as error:
+        raise CompanionError(f"Cannot read {path}: {error}.") from None
+
+
+def require_notes(path: Path, file: MidiFile) -> None:
+    events = (event for track in file.performance.tracks for event in track.events)
+    if not any(starts_note(message) for _, message in events):
+        raise CompanionError(f"{path} is a MIDI file, but it has no notes. Is it the right one?")
+
+
+def _parse(content: bytes, file_name: str) -> MidiFile:
+    chunks = split_chunks(content)
+    refuse_too_many(chunks.tracks)
+    last_tick = most_ticks_in(LONGEST_HOURS * 3600, chunks.tracks, chunks.division)
+    tracks = decode_tracks(chunks.tracks, last_tick)
+    for track in tracks:
+        mend_settings(track)
+    resolution = resolve_division(tracks, chunks.division)
+    _timing(tracks, resolution)  # refuse a file that is too long before any more work
+    for track in tracks:
+        end_notes(track, resolution)
+    if chunks.kind == 2:
+        one_after_another(tracks)
+    timing, parts = _timing(tracks, resolution), parts_of(tracks)
+    is_conductor = all(message[0] >= SYSEX for _, message in tracks[0].events)
+    performance = replace(
+        timing,
+        title=(name_of(tracks[0]) if is_conductor or len(tracks) == 1 else "") or file_name,
+        tracks=tuple(parts.values()),
+        key=_key(tracks),
+        markers=tuple(Marker(tick, file_text(name)) for tick, name in metas(tracks, Meta.MARKER)),
+        chords=_chords(tracks[0]) if is_conductor else (),
+    )
+    warnings = sorted(chunks.mended.union(*(track.mended for track in tracks)))
+    return MidiFile(performance, tuple(warnings), tuple(tracks), tuple(parts))
+
+
+def _timing(tracks: Sequence[FileTrack], resolution: int) -> Performance:
+    """The file's length, tempos and meters, if they are within the limits."""
+    length = max(track.end for track in tracks)
+    timing = Performance("", resolution, length, tempos(tracks), meters(tracks), ())
+    if timing.seconds > LONGEST_HOURS * 3600:
+        raise CompanionError(f"it lasts over {LONGEST_HOURS} hours. Save a shorter part of it")
+    stops = [*(change.tick for change in timing.meters[1:]), length]
+    bars = sum(
+        1 + (stop - start) // meter.ticks(resolution)
+        for (start, meter), stop in zip(timing.meters, stops, strict=True)
+    )
+    if bars > MOST_BARS:
+        raise CompanionError(f"it has over {MOST_BARS:,} bars. Save a shorter part of it")
+    return timing
+
+
+def _key(tracks: Sequence[FileTrack]) -> Key | None:
+    """The first key that the file claims, which need not be the key of its music."""
+    for _, signature in metas(tracks, Meta.KEY):
+        return key_from(signature, [data for _, data in metas(tracks[:1], Meta.PRIVATE)])
+    return None
+
+
+def _chords(conductor: FileTrack) -> tuple[ChordChange, ...]:
+    """Texts count as chords only if all of them are, as we write them: "A" may be a lyric."""
+    changes = []
+    for tick, data in metas([conductor], Meta.TEXT):
+        symbol = file_text(data)
+        try:
+            changes.append(ChordChange(tick, None if symbol == NO_CHORD else Chord.parse(symbol)))
+        except CompanionError:
+            return ()
+        if changes[-1].symbol != symbol:
+            return ()
+    return tuple(changes)

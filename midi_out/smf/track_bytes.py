@@ -1,0 +1,205 @@
+"""Between a track's bytes and its events, whatever state the bytes are in.
+
+Here an event's message may also be a meta event (FF, its kind, its data) or a packet of system
+exclusive data (F0 or F7, its data), each without the length that the file gives it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+
+from generators.music.errors import CompanionError
+from generators.music.messages import PRESSURE, PROGRAM, SYSEX
+from generators.music.performance import Event
+from midi_out.smf.chunks import END_OF_TRACK
+from midi_out.smf.meta import META, Meta
+
+ESCAPE = 0xF7
+"""Ends a system exclusive message, and in a file also starts a later packet of one."""
+MOST_EVENTS = 2_000_000
+"""Three hours of a busy band take a quarter of this. It bounds a file's time and memory."""
+
+_SYSTEM_EVENT_WEIGHT = 10
+"""A tempo or a text costs as much to read as this many notes, and counts as that many."""
+_LONGEST_DELTA = (1 << 28) - 1
+_TOO_MANY_EVENTS = "it has too many events. Save a shorter part of it"
+_WITH_A_LENGTH = re.compile(rb"(?:\xff.|\xf0|\xf7)([\x80-\xff]{0,3}[\x00-\x7f])", re.DOTALL)
+_HIGH_BYTES = bytes(range(0x80, 0x100))
+_PORT_ONLY_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
+
+
+@dataclass
+class FileTrack:
+    events: list[Event]
+    """Without the end-of-track event."""
+    end: int
+    original: bytes | None = None
+    """The bytes as they were read, for as long as they say the same as the events."""
+    mended: set[str] = field(default_factory=set)
+
+    def mend(self, what: str) -> None:
+        self.mended.add(what)
+        self.original = None
+
+    def to_bytes(self) -> bytes:
+        return _encoded(self.events, self.end) if self.original is None else self.original
+
+
+def decode_tracks(chunks: Sequence[bytes], last_tick: float) -> list[FileTrack]:
+    """Decoding stops with the first event after `last_tick`: the file is too long anyway."""
+    tracks = []
+    room = MOST_EVENTS
+    for chunk in chunks:
+        decoder = _Decoder(chunk, room)
+        try:
+            decoder.decode(last_tick)
+        except IndexError:
+            decoder.track.mend("a track that broke off was closed")
+        tracks.append(decoder.track)
+        room = decoder.room
+        if decoder.track.end > last_tick:
+            break
+    return tracks
+
+
+def refuse_too_many(chunks: Sequence[bytes]) -> None:
+    """Count events without decoding, so that a huge file costs neither time nor memory.
+
+    Outside texts and system exclusive data, an event has at most seven bytes, and at most three of
+    them are under 128: the last of its delta, and two of data. So the count is in thirds.
+    """
+    if sum(map(len, chunks)) <= 3 * MOST_EVENTS:
+        return
+    room = 3 * MOST_EVENTS
+    for chunk in chunks:
+        position = 0
+        while room >= 0:
+            found = _WITH_A_LENGTH.search(chunk, position)
+            plain = chunk[position : found.start() if found else None]
+            room -= max(len(plain.translate(None, _HIGH_BYTES)), len(plain) * 3 // 7)
+            if not found or found[0] == END_OF_TRACK:
+                room += 1  # the delta before the end is no event
+                break
+            room -= 3 * _SYSTEM_EVENT_WEIGHT - 1
+            position = found.end() + reduce(lambda size, byte: size << 7 | byte & 0x7F, found[1], 0)
+    if room < 0:
+        raise CompanionError(_TOO_MANY_EVENTS)
+
+
+class _Decoder:
+    """Raises IndexError where the bytes run out."""
+
+    def __init__(self, data: bytes, room: int) -> None:
+        self.data = data
+        self.room = room
+        self.position = 0
+        self.running = 0
+        self.after_sysex = False
+        self.track = FileTrack([], 0, data)
+
+    def decode(self, last_tick: float) -> None:
+        track, data, tick = self.track, self.data, 0
+        shared: dict[bytes, bytes] = {}  # most messages recur, and need to be held only once
+        while track.end <= last_tick:
+            if (delta := data[self.position]) < 0x80:
+                self.position += 1
+            else:
+                delta = self._quantity()
+            tick += delta
+            if data[self.position] == META and data[self.position + 1] == Meta.END_OF_TRACK:
+                track.end = tick
+                self._check_ending()
+                return
+            self.room -= 1
+            if message := self._message():
+                track.events.append(Event(tick, shared.setdefault(message, message)))
+                track.end = tick
+            if self.room < 0:
+                raise CompanionError(_TOO_MANY_EVENTS)
+
+    def _check_ending(self) -> None:
+        rest = len(self.data) - self.position
+        if rest > len(END_OF_TRACK):
+            self.track.mend("data after the end of a track was skipped")
+        elif not self.data.endswith(END_OF_TRACK):
+            self.track.mend("a track that broke off was closed")
+
+    def _message(self) -> bytes | None:
+        status = self.data[self.position]
+        if status >= 0x80:
+            self.position += 1
+            if status >= SYSEX:
+                return self._system_message(status)
+            self.running = status
+        elif not self.running:
+            self.position += 1
+            self.track.mend("bytes that belong to no message were skipped")
+            return None
+        elif self.after_sysex:
+            self.track.mend("a message after system exclusive data lacked its status byte")
+        self.after_sysex = False
+        data = self._take(1 if PROGRAM <= self.running <= PRESSURE | 0x0F else 2)
+        if not data.isascii():
+            self.track.mend("values over 127 were lowered to 127")
+            data = bytes(min(value, 127) for value in data)
+        return self.running.to_bytes() + data
+
+    def _system_message(self, status: int) -> bytes | None:
+        self.room -= _SYSTEM_EVENT_WEIGHT - 1
+        if status == META:
+            return bytes((META, self._take(1)[0])) + self._take(self._quantity())
+        if status in (SYSEX, ESCAPE):
+            self.after_sysex = True
+            return status.to_bytes() + self._take(self._quantity())
+        self._take(_PORT_ONLY_DATA_BYTES.get(status, 0))
+        self.track.mend("clock and other messages that only a port carries were skipped")
+        return None
+
+    def _quantity(self) -> int:
+        """A number of up to four bytes, seven bits in each."""
+        value = 0
+        for _ in range(4):
+            byte = self.data[self.position]
+            self.position += 1
+            value = value << 7 | byte & 0x7F
+            if byte < 0x80:
+                return value
+        raise IndexError  # nothing after this can be trusted
+
+    def _take(self, count: int) -> bytes:
+        start = self.position
+        self.position += count
+        if self.position > len(self.data):
+            raise IndexError
+        return self.data[start : self.position]
+
+
+def _encoded(events: list[Event], end: int) -> bytes:
+    return encode_events((*events, Event(end, END_OF_TRACK[:2])), 0)
+
+
+def encode_events(events: Iterable[Event], now: int) -> bytes:
+    """The bytes that carry on a track whose last event was at the tick `now`."""
+    data = bytearray()
+    for tick, message in events:
+        while tick - now > _LONGEST_DELTA:  # an empty text bridges a gap too long for one delta
+            data += _quantity(_LONGEST_DELTA) + bytes((META, Meta.TEXT, 0))
+            now += _LONGEST_DELTA
+        data += _quantity(tick - now)
+        now = tick
+        if message[0] < SYSEX:
+            data += message
+        else:
+            head = 2 if message[0] == META else 1
+            data += message[:head] + _quantity(len(message) - head) + message[head:]
+    return bytes(data)
+
+
+def _quantity(value: int) -> bytes:
+    groups = [value & 0x7F]
+    while value := value >> 7:
+        groups.append(value & 0x7F | 0x80)
+    return bytes(reversed(groups))

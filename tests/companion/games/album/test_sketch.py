@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import pytest
+
+from companion.games.album import moves
+from companion.games.album.folder import editing, open_album
+from companion.games.album.table import Column
+from generators.music.performance import PlayedNote, Track
+from midi_out.smf.read import read_midi
+from midi_out.smf.write import midi_bytes
+from tests import demos
+
+MIDI_SONG, AUDIO_SONG = 1, 2
+COUNTERPOINT_STRINGS, RHYTHM_THROAT, AMBIANCE_ALTER = (3, 1), (4, 2), (2, 3)
+LAGGED = 3
+DEMO_TRACKS = ["Voice", "Piano", "Bass", "Drums"]
+
+
+class Band:
+    def __init__(self, run, folder):
+        self.run, self.folder = run, folder
+
+    def pick(self, player, song, dice, alter=None):
+        with editing(self.folder) as album:
+            for move in (
+                moves.PickSong(song),
+                moves.Roll(dice, at_table=True),
+                moves.Place(Column.DO, Column.INSTRUMENT),
+                moves.Keep(),
+                moves.Roll((LAGGED,), at_table=True),
+                moves.Keep(),
+                *([moves.Alter(alter)] if alter else []),
+            ):
+                album.play(player, move)
+
+    def turn(self, player, song, dice=COUNTERPOINT_STRINGS, alter=None):
+        """The second pick is a song that nobody else has."""
+        self.pick(player, song, dice, alter)
+        self.pick(player, 5 if player == "Ana" else 6, RHYTHM_THROAT)
+
+    def sketch(self, player, *more, **options):
+        said = self.run("album", "sketch", "album", "--as", player, *more, **options).stdout
+        paths = [line.partition(": ")[2] for line in said.splitlines() if line.endswith(".mid")]
+        return said, *(self.folder.parent / path for path in paths)
+
+    def deliver(self, player, card, path):
+        self.run("album", "deliver", "album", card, "--as", player, "--file", path)
+
+
+@pytest.fixture
+def band(run, tmp_path):
+    (tmp_path / "demos").mkdir()
+    (tmp_path / "demos" / "a.mid").write_bytes(midi_bytes(demos.band()))
+    for letter in "bcdefghijkl":
+        (tmp_path / "demos" / f"{letter}.wav").write_bytes(b"never opened")
+    run("album", "new", "album", "--players", "Ana,Ben", "--songs", "demos", "--table")
+    return Band(run, tmp_path / "album")
+
+
+def names(path):
+    return [track.name for track in read_midi(path).performance.tracks]
+
+
+def test_a_card_becomes_a_part_on_the_demo_under_a_name_that_gives_nothing_away(band):
+    band.turn("Ana", MIDI_SONG)
+    said, song, part = band.sketch("Ana", "1.1")
+    assert names(song) == [*DEMO_TRACKS, "Overdub: counterpoint, strings, lagged [Ana-1.1]"]
+    assert names(part) == names(song)[-1:]
+    assert song.parent == band.folder / "sketches" and "counterpoint" not in song.name
+    assert "secret from Ben" in said
+    assert band.sketch("Ana", "1.1")[1] == song
+    other = band.sketch("Ana", "1.1", "--take", "2")[1]
+    assert other.read_bytes() != song.read_bytes()
+    assert len(list(song.parent.iterdir())) == 4
+
+
+def test_a_blind_track_is_left_out_until_the_blind_lifts(band):
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", MIDI_SONG, RHYTHM_THROAT)
+    before = band.sketch("Ben", "1.1")
+    band.deliver("Ana", "1.1", band.sketch("Ana", "1.1")[1])
+    assert band.sketch("Ben", "1.1") == before
+    assert "Ana-1.1" not in before[0] + str(names(before[1]))
+    band.deliver("Ben", "1.1", before[2])
+    assert names(band.sketch("Ben", "1.1")[1])[4].endswith("[Ana-1.1]")
+    assert "is Ana's" in band.run("album", "sketch", "album", "Ana-1.1", status=1).stderr
+
+
+def test_a_blind_part_does_not_get_out_inside_a_later_delivery(band):
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ben", 7)
+    band.sketch("Ana", "1.1")
+    both = band.sketch("Ana", "2.1")[1]
+    assert [name[-9:] for name in names(both)[4:]] == ["[Ana-1.1]", "[Ana-2.1]"]
+    band.deliver("Ana", "2.1", both)
+    heard = names(band.sketch("Ben", "1.1")[1])
+    assert [name[-9:] for name in heard[4:]] == ["[Ana-2.1]", "[Ben-1.1]"]
+
+
+def test_additions_stack_each_on_a_channel_of_its_own(band, tmp_path):
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", 7)
+    band.turn("Ana", 8)
+    band.turn("Ben", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ana", MIDI_SONG)
+    # From a DAW: the demo's bass again, and a banjo on the voice's channel, in other ticks.
+    bass = [n._replace(start=n.start // 5, end=n.end // 5) for n in demos.band().tracks[2].notes]
+    tracks = (Track.of("Low end", bass), Track.of("Banjo", [PlayedNote(96, 192, 67, 90, 0)]))
+    daw = replace(demos.performance(*tracks, bars=4), resolution=96)
+    (tmp_path / "daw.mid").write_bytes(midi_bytes(daw))
+    band.deliver("Ana", "1.1", "daw.mid")
+    band.deliver("Ben", "2.1", "demos/b.wav")
+    said, song, _ = band.sketch("Ana", "3.1")
+    tracks = read_midi(song).performance.tracks
+    assert [track.name for track in tracks[4:6]] == [
+        "Overdub: Banjo [Ana-1.1]",
+        "Overdub: rhythm, throat, lagged [Ben-2.1]",
+    ]
+    assert tracks[4].notes[0][:3] == (480, 960, 67)
+    assert len({track.notes[0].channel for track in tracks}) == len(tracks) == 7
+    assert "Ana-1.1 (as delivered) and Ben-2.1 (a sketch stands in)" in said
+
+
+def test_an_alter_card_reworks_the_addition_that_it_names(band):
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", 7)
+    band.deliver("Ana", "1.1", band.sketch("Ana", "1.1")[2])
+    band.turn("Ana", 8)
+    band.turn("Ben", MIDI_SONG, AMBIANCE_ALTER, alter="Ana-1.1")
+    *kept, altered = names(band.sketch("Ben", "2.1")[1])
+    assert kept == DEMO_TRACKS
+    assert altered.startswith("Overdub of Overdub: counterpoint") and altered.endswith("[Ben-2.1]")
+
+
+def test_a_recording_is_asked_about_once(band):
+    band.turn("Ana", AUDIO_SONG)
+    said, _, part = band.sketch("Ana", "1.1", typed="H\nAm\n96\nAm | F | C G | E7\n")
+    assert said.count("Key (") == 2 and "no melody to follow" in said
+    song = open_album(band.folder).song(AUDIO_SONG)
+    assert (song.key, song.tempo, song.chords) == ("A minor", "96", "Am | F | C G | E7")
+    made = read_midi(part).performance
+    assert [change.symbol for change in made.chords] == ["Am", "F", "C", "G", "E7"]
+    assert made.seconds == pytest.approx(10)
+    assert "Key (" not in band.sketch("Ana", "1.1", "--take", "2")[0]
+
+
+def test_without_answers_nothing_is_written_and_flags_are_answers_too(band):
+    band.turn("Ana", AUDIO_SONG)
+    failed = band.run("album", "sketch", "album", "1.1", "--as", "Ana", typed="Am\n", status=1)
+    assert "--tempo 96" in failed.stderr
+    assert not (band.folder / "sketches").exists()
+    assert "Chords (" in band.sketch("Ana", "1.1", "--key", "D", "--tempo", "80", typed="\n")[0]
+    assert "Chords (" not in band.sketch("Ana", "1.1")[0]
