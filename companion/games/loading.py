@@ -24,10 +24,6 @@ _MOST_WARNINGS = 10
 _COMMON_HEADERS = ("game", "format", "title", "seed")
 
 
-class IllegalMoveError(CompanionError):
-    """A move that can be read, but that the rules forbid."""
-
-
 class Game(Protocol):
     def as_json(self) -> dict[str, Any]:
         """What `show --json` prints."""

@@ -26,6 +26,53 @@ _SYNONYMS |= dict.fromkeys(("q", "exit", "save"), "quit")
 _OPEN_WORDS = ("help", "show", "undo")
 
 
+class Dialogue(Protocol):
+    """What the loop needs of a game: how to put a session on the screen, and what words do."""
+
+    def start(self) -> None:
+        """Show the game as it stands."""
+
+    @property
+    def prompt(self) -> str | None:
+        """What to ask next. None ends the loop."""
+
+    @property
+    def commands(self) -> Mapping[str, Callable[[], None]]:
+        """What single words do. `help`, `show` and `undo` are also reached by their synonyms."""
+
+    def accept(self, line: str) -> str | None:
+        """Return the part of a typed line to act on, or None to pass over it and ask again."""
+
+    def answer(self, typed: str) -> None:
+        """Act on a line that is no command, and show what came of it."""
+
+    def objection(self, error: CompanionError, typed: str) -> str:
+        """Word an error for asking again, or raise it if the game cannot go on."""
+
+
+def run(dialogue: Dialogue) -> None:
+    """Ask until nothing is left to ask, or the player types quit, Ctrl-C or Ctrl-D."""
+    try:
+        dialogue.start()
+        while (prompt := dialogue.prompt) is not None:
+            line = read_line(prompt)
+            if meant(line) == "quit":
+                return
+            if (typed := dialogue.accept(line)) is None:
+                continue
+            if (word := meant(typed)) == "quit":
+                return
+            try:
+                if command := dialogue.commands.get(word):
+                    command()
+                else:
+                    dialogue.answer(typed)
+            except CompanionError as error:
+                terminal.warn(dialogue.objection(error, typed))
+    except (EOFError, KeyboardInterrupt):
+        terminal.say("")
+
+
 class Turn(Protocol):
     """A game at a point where it waits for the player, or has ended."""
 

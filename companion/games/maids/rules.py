@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from companion.games.loading import IllegalMoveError
 from companion.games.maids.cards import DECK, REST, Card, Cards, spelled, without
 from companion.games.maids.mess import Mess
 from companion.games.maids.moves import (
@@ -22,6 +21,7 @@ from companion.games.maids.moves import (
 )
 from companion.games.maids.settings import Settings
 from companion.games.maids.table import CARD_IN_HAND_POINTS, Table
+from companion.games.session import IllegalMoveError
 
 HAND_SIZE, MYSTERY_SIZE = 2, 15
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from companion.games.loading import IllegalMoveError
 from companion.games.maids import theory
 from companion.games.maids.cards import BAR, REPEAT, Card, Cards, letters_of
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Organize, Replace
 from companion.games.maids.settings import METERS, Settings
+from companion.games.session import IllegalMoveError
 from generators.compose.brief import LETTERS
 
 TEAMWORK_CARDS = 10

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, product
 
-from companion.games.loading import IllegalMoveError
 from companion.games.maids.cards import (
     HALF_REST,
     QUARTER_REST,
@@ -18,6 +17,7 @@ from companion.games.maids.cards import (
     spelled,
 )
 from companion.games.maids.settings import METERS, Rise
+from companion.games.session import IllegalMoveError
 from companion.wording import counted
 from generators.compose.brief import climb
 

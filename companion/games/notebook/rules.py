@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from companion.games.loading import IllegalMoveError
 from companion.games.notebook.cards import FACES, Card
 from companion.games.notebook.sheet import BOXES, EIGHTH, HALF, MEASURES, QUARTER, WHOLE, Sheet
+from companion.games.session import IllegalMoveError
 
 
 class Action(Enum):
