@@ -116,8 +116,8 @@ def overdub(
     melody_track: str | None = None,
 ) -> str:
     """Add a part to a MIDI demo as `companion overdub` does, and return what it did, in words."""
-    from companion.songs.overdubs.flags import parse_effects
-    from companion.songs.overdubs.order import Order, write_overdub
+    from companion.songs.overdubs.options import parse_effects
+    from companion.songs.overdubs.request import OverdubRequest, write_overdub
     from generators.music.chart import parse_chart
     from generators.music.pitch import Key
     from generators.overdub.directive import Directive, Do, Instrument
@@ -129,8 +129,8 @@ def overdub(
         parse_effects((effects if isinstance(effects, str) else " ".join(effects)) or "clean"),
     )
     corrections = _read(Key.parse, key), _read(parse_chart, chords), melody_track
-    order = Order(directive, take, track)
-    return write_overdub(Path(demo), Path(output), order, part_only, *corrections).made.sentence
+    request = OverdubRequest(directive, take, track)
+    return write_overdub(Path(demo), Path(output), request, part_only, *corrections).made.sentence
 
 
 def _read(parse: Callable[[str], T], value: object) -> T | None:

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from companion.songs.overdubs.order import Order, listen_to
+from companion.songs.overdubs.request import OverdubRequest, demo_of
 from generators.music.messages import DRUM_CHANNEL, program
 from generators.music.meter import Meter
 from generators.music.performance import (
@@ -95,9 +95,9 @@ def through_a_file(made):
 
 @cache
 def demo(name="band"):
-    return listen_to(file(name).performance)
+    return demo_of(file(name).performance)
 
 
-def overdub(on, do, instrument, effects="clean", **order):
+def overdub(on, do, instrument, effects="clean", **request):
     directive = Directive(Do(do), Instrument(instrument), tuple(map(Effect, effects.split())))
-    return Order(directive, **order).carried_out(on)
+    return OverdubRequest(directive, **request).make(on)

@@ -3,7 +3,7 @@
 import click
 
 from companion.cli.parsed_option import Options, parsed_option, together
-from companion.songs.overdubs.flags import parse_bars, parse_effects, parse_start
+from companion.songs.overdubs.options import parse_bars, parse_effects, parse_start
 from companion.songs.song_flags import parse_tempo
 from generators.music.meter import Meter
 from generators.overdub.directive import Do, Instrument

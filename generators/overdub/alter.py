@@ -1,5 +1,7 @@
 """`alter`: one of the demo's own tracks, or some bars of it, reworked by the DO and the EFFECT."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
@@ -12,14 +14,13 @@ from generators.overdub.altered_track import altered_track
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.directive import Directive, Do
-from generators.overdub.effects.amounts import Doses
-from generators.overdub.figures import Stroke, Texture, Tone, Way
+from generators.overdub.effects.amounts import Amounts
+from generators.overdub.figures import Approach, Stroke, Texture, Tone
 from generators.overdub.instruments.fretboard import Voices
-from generators.overdub.instruments.musicians import Idiom, Musician, Strikes
 from generators.overdub.instruments.playing import played
+from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.instruments.register import Register
-from generators.overdub.material import Material, inverted
-from generators.overdub.part import ADDED, Overdub, figure_for, missing_melody, nudged, way_for
+from generators.overdub.part import ADDED, Overdub, approach_for, figure_for, missing_melody, nudged
 
 _NARROWEST = 19
 """Semitones: a track that stays on a few notes may spread this far."""
@@ -31,8 +32,13 @@ _LEFT_HAND = 55
 """Where one track is the whole song, its notes under this stay beneath a new line."""
 
 
+_MOST_VOICES = 4
+_LOWEST_SECOND = 60
+"""Under middle C, notes a tone apart are mud."""
+
+
 def default_track(demo: Demo) -> Track:
-    """The busiest accompaniment; failing that the bass, the melody or the drums."""
+    """Choose the busiest accompaniment; failing that the bass, the melody or the drums."""
 
     def claim(name: str) -> tuple[bool, bool, bool, bool, int]:
         player = players[name]
@@ -47,7 +53,7 @@ def default_track(demo: Demo) -> Track:
 
 
 def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Overdub:
-    """The changed copy. It plays where the track did, and in `demo.left_alone` it is as it was.
+    """Make a changed copy of a track. It plays where the track did, but not `demo.left_alone`.
 
     The melody is kept where the track accompanies it, or gains a second voice.
     """
@@ -61,11 +67,13 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         material, tune = own, tune if directive.do in (Do.MIMIC, Do.COUNTERPOINT) else []
     wanted, demo = demo, replace(demo, left_alone=(*demo.left_alone, *_tacet(demo, own)))
     demo = demo if demo.spans else wanted
-    way, turn = way_for(demo, directive.do, take)
+    approach, turn = approach_for(demo, directive.do, take)
     channels = Channels(demo.performance.tracks)
-    musician = _musician(material, channels.program(own[0].channel, own[0].start), way)
-    words, tones = _reworked(demo, way, musician, material, bool(tune), take, turn)
-    if way.texture is Texture.LINE:  # where a line has nothing to say, the track stays as it was
+    preset = _preset(material, channels.program(own[0].channel, own[0].start), approach)
+    words, tones = _reworked(demo, approach, preset, material, bool(tune), take, turn)
+    if (
+        approach.texture is Texture.LINE
+    ):  # where a line has nothing to say, the track stays as it was
         said = demo.bars_with(tones)
         if tune and material is not own:
             tune += [note for note in material if note.pitch < _LEFT_HAND]
@@ -73,14 +81,16 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
     tones += [Tone(n.start, n.end, n.pitch, n.velocity / usual) for n in _held(demo, tune)]
-    doses = Doses.of(directive.effects)
+    amounts = Amounts.of(directive.effects)
     copy, is_shared = altered_track(
-        demo, directive, track, own, sorted(tones), way.texture, usual, keeps_tune=bool(tune)
+        demo, directive, track, own, sorted(tones), approach.texture, usual, keeps_tune=bool(tune)
     )
     keeps = " keeps the melody, and its other part" if tune else ""
-    sentence = f"'{track.name}' now{keeps} {words}{doses.words(demo, way.texture, is_shared)}."
+    sentence = (
+        f"'{track.name}' now{keeps} {words}{amounts.words(demo, approach.texture, is_shared)}."
+    )
     notices = missing_melody(demo, directive.do)
-    if is_shared and (doses.drive or doses.lag or doses.warp):
+    if is_shared and (amounts.drive or amounts.lag or amounts.warp):
         notices += ("Its channel is shared and none is free, so the effects only change notes.",)
     return Overdub(copy, sentence, notices, replaces=track)
 
@@ -100,39 +110,39 @@ def _tacet(demo: Demo, own: Sequence[PlayedNote]) -> list[range]:
     return [range(bar.start, bar.end) for n, bar in enumerate(demo.bars) if n not in sounding]
 
 
-def _musician(material: Sequence[PlayedNote], program: int, way: Way) -> Musician:
+def _preset(material: Sequence[PlayedNote], program: int, approach: Approach) -> Preset:
     """Whoever played the track: its sound, and its range but for a stray note or two."""
     if material[0].channel == DRUM_CHANNEL:
-        strikes = {Texture.HELD: _CYMBALS, Texture.LINE: _TOMS}.get(way.texture, _KIT)
-        return Musician("", program, Idiom.KIT, strikes=strikes)
+        strikes = {Texture.HELD: _CYMBALS, Texture.LINE: _TOMS}.get(approach.texture, _KIT)
+        return Preset("", program, Idiom.KIT, strikes=strikes)
     pitches = sorted(note.pitch for note in material)
     low, high = pitches[len(pitches) // 20], pitches[-1 - len(pitches) // 20]
     low = max(0, min(low - max(0, _NARROWEST - high + low) // 4, 127 - _NARROWEST))
     idiom = Idiom.BREATH if program in _BREATHING else Idiom.MALLETS
-    return Musician("", program, idiom, low, max(high, low + _NARROWEST))
+    return Preset("", program, idiom, low, max(high, low + _NARROWEST))
 
 
 def _reworked(
     demo: Demo,
-    way: Way,
-    musician: Musician,
+    approach: Approach,
+    preset: Preset,
     material: Sequence[PlayedNote],
     keeps_tune: bool,
     take: int,
     turn: int,
 ) -> tuple[str, list[Tone]]:
     centre = round(median(note.pitch for note in material))
-    register = Register(musician.low, musician.high, centre)
+    register = Register(preset.low, preset.high, centre)
     if keeps_tune and demo.melody:  # a second voice, under the first
         under = round(median(note.pitch for note in demo.melody)) - 9
         centre = max(min(under, max(centre, under - 5)), 12)
-        register = Register(min(musician.low, centre - 9), max(musician.high, centre + 9), centre)
+        register = Register(min(preset.low, centre - 9), max(preset.high, centre + 9), centre)
     register = nudged(register, take)
-    figure, texture = figure_for(demo, way, register, take)
+    figure, texture = figure_for(demo, approach, register, take)
     own = Material(demo, material)
     size = max(own.voices, 3) if texture is Texture.BROKEN or keeps_tune else own.voices
     size += size == 1 and turn % 2
-    musician = replace(musician, is_clipped=size > 1 and turn % 2 == 0)
+    preset = replace(preset, is_clipped=size > 1 and turn % 2 == 0)
 
     def voices(stroke: Stroke) -> Voices:
         if size == 1 and texture is Texture.STRUCK and (note := own.note_at(stroke)):
@@ -142,4 +152,60 @@ def _reworked(
         return inverted(own.voicing(stroke, register, size, under), turn)
 
     voiced = [voices(stroke) for stroke in figure.strokes]
-    return figure.words, played(demo, figure, texture, musician, register, take, voiced)
+    return figure.words, played(demo, figure, texture, preset, register, take, voiced)
+
+
+class Material:
+    """A track's own notes, of which its reworked chords are made."""
+
+    def __init__(self, demo: Demo, notes: Sequence[PlayedNote]) -> None:
+        self.demo, self.notes = demo, notes
+        self._starts = [note.start for note in notes]
+        self._early = demo.quarter // 8
+
+    @property
+    def voices(self) -> int:
+        """How many notes the track usually strikes at once."""
+        return min(_MOST_VOICES, round(len(self.notes) / len(set(self._starts)) + 0.25))
+
+    def note_at(self, stroke: Stroke) -> Voices:
+        """What a single line is playing at a stroke, so that a tune or a riff is still known."""
+        index = bisect_left(self._starts, stroke.start + self._early + 1)
+        last = self.notes[max(0, index - 1) : index]
+        return tuple(note.pitch for note in last if note.end > stroke.start)
+
+    def voicing(self, stroke: Stroke, register: Register, size: int, under: int) -> Voices:
+        """The notes of the chord that the track dwelt on in this bar, and others if too few."""
+        chord, voices = stroke.chord, list[int]()
+        near = sorted(
+            (p for p in range(register.low, register.high + 1) if p % 12 in chord.pitch_classes),
+            key=lambda pitch: abs(pitch - register.centre),
+        )
+        own = self._dwelt_on(stroke)
+        roots = [pitch for pitch in near if pitch % 12 == chord.bass.pitch_class]
+        for pitch in (*(own or roots[:1]), *near):
+            is_muddy = any(abs(pitch - v) <= (2 if v < _LOWEST_SECOND else 1) for v in voices)
+            is_doubled = pitch not in own and any((pitch - v) % 12 == 0 for v in voices)
+            if len(voices) < size and pitch < under and not is_muddy and not is_doubled:
+                voices.append(pitch)
+        return tuple(sorted(voices or roots[:1]))
+
+    def _dwelt_on(self, stroke: Stroke) -> list[int]:
+        """The longest first."""
+        bar = self.demo.bars[self.demo.bar_at(stroke.start)]
+        span = span_at(self.demo.spans, stroke.start + self._early) or stroke
+        first = bisect_left(self._starts, max(bar.start, span.start) - self._early)
+        stop = bisect_left(self._starts, min(bar.end, span.end) - self._early)
+        dwelt: Counter[int] = Counter()
+        for note in self.notes[first:stop]:
+            if note.pitch % 12 in stroke.chord.pitch_classes:
+                dwelt[note.pitch] += note.end - note.start
+        return [pitch for pitch, _ in dwelt.most_common()]
+
+
+def inverted(voices: Voices, turn: int) -> Voices:
+    """Each further take moves another note from the top of a chord to the bottom, or back."""
+    count = turn % len(voices) if len(voices) > 2 else 0
+    if count and voices[0] >= _LOWEST_SECOND:
+        return tuple(sorted({*voices[:-count], *(pitch - 12 for pitch in voices[-count:])}))
+    return tuple(sorted({*voices[count:], *(pitch + 12 for pitch in voices[:count])}))

@@ -20,14 +20,13 @@ from generators.music.messages import (
     program,
 )
 from generators.music.performance import Event, PlayedNote, Track
+from generators.overdub.balance import clear_of, energy, struck
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
-from generators.overdub.desk import clear_of, struck
 from generators.overdub.directive import Directive
-from generators.overdub.effects.amounts import FULL, Doses
-from generators.overdub.effects.sweeps import Rest, sweeps
+from generators.overdub.effects.amounts import FULL, Amounts
+from generators.overdub.effects.sweeps import Neutral, sweeps
 from generators.overdub.figures import Texture, Tone
-from generators.overdub.level import energy
 from generators.overdub.part import ALTERED, directive_words
 
 _SOFTER = 0.8  # for long chords
@@ -57,22 +56,22 @@ def altered_track(
     velocity: float,
     keeps_tune: bool,
 ) -> tuple[Track, bool]:
-    """The copy, and whether its channel is also another track's, whose settings must be kept.
+    """Return the copy, and whether its channel is another track's too, whose settings stay.
 
     From a channel that is shared it moves to a free one, with all the settings of the old.
     """
-    doses, old = Doses.of(directive.effects), replaced[0].channel
+    amounts, old = Amounts.of(directive.effects), replaced[0].channel
     others = [other for other in demo.performance.tracks if other is not track]
     theirs, channels = Channels(others), Channels(demo.performance.tracks)
     free = channels.least_used()
     moves = theirs.notes[old] > 0 and old != DRUM_CHANNEL and not channels.notes[free]
     channel, is_shared = free if moves else old, theirs.notes[old] > 0 and not moves
     is_drums = channel == DRUM_CHANNEL
-    if is_drums and doses.drive:
+    if is_drums and amounts.drive:
         tones = [tone._replace(pitch=_HARSHER_DRUMS.get(tone.pitch, tone.pitch)) for tone in tones]
     reworked = demo.bars_with(tones)
-    tones = doses.on_notes(demo, tones, texture, not is_drums, is_shared)
-    velocity *= doses.attack * (_SOFTER if texture is Texture.HELD else 1)
+    tones = amounts.on_notes(demo, tones, texture, not is_drums, is_shared)
+    velocity *= amounts.attack * (_SOFTER if texture is Texture.HELD else 1)
     notes = struck(tones, channel, [velocity] * len(tones))
     gone = set(replaced)
     kept = [note._replace(channel=channel) for note in track.notes if note not in gone]
@@ -83,19 +82,21 @@ def altered_track(
         events = []  # they stay where they were, for the other track's sake
     else:
         stretch = range(tones[0].start, max(tone.end for tone in tones))
-        events = [e for e in events if e.tick not in stretch or not _is_overruled(e.message, doses)]
-        events = _let_go(demo, events, channel, reworked, stretch, keeps_tune or doses.warp > 0)
+        events = [
+            e for e in events if e.tick not in stretch or not _is_overruled(e.message, amounts)
+        ]
+        events = _let_go(demo, events, channel, reworked, stretch, keeps_tune or amounts.warp > 0)
         before = channels.program(old, stretch.start)
-        sound = _driven(before, doses, is_drums)
+        sound = _driven(before, amounts, is_drums)
         was = fsum(energy(demo, note, before) for note in replaced)
-        trim = _trim(was, fsum(energy(demo, note, sound) for note in notes), doses)
+        trim = _trim(was, fsum(energy(demo, note, sound) for note in notes), amounts)
         events = [_trimmed(e, trim) if e.tick in stretch else e for e in events]
-        events += _switched(stretch, doses, channel, old, channels, sound, trim)
-        if doses.warp:
+        events += _switched(stretch, amounts, channel, old, channels, sound, trim)
+        if amounts.warp:
             expression = channels.value(old, Controller.EXPRESSION, stretch.start) or 127
             pan = channels.value(old, Controller.PAN, stretch.stop)
-            rest = Rest(expression, pan, channels.bend_range(old))
-            events += sweeps(demo, tones, channel, doses.warp, rest)
+            rest = Neutral(expression, pan, channels.bend_range(old))
+            events += sweeps(demo, tones, channel, amounts.warp, rest)
     name = f"{ALTERED} {track.name}: {directive_words(directive)}"
     return Track.of(name, [*kept, *notes], events), is_shared
 
@@ -106,12 +107,12 @@ def _settings(track: Track, old: int, channel: int) -> Iterator[Event]:
             yield Event(tick, bytes((kind_of(message) | channel,)) + message[1:])
 
 
-def _is_overruled(message: bytes, doses: Doses) -> bool:
+def _is_overruled(message: bytes, amounts: Amounts) -> bool:
     """Whether an effect sets this for itself."""
     if kind_of(message) == CONTROL:
-        swept = (Controller.EXPRESSION, Controller.PAN) if doses.warp else ()
-        return message[1] in (*doses.settings, *swept)
-    return {BEND: doses.warp, PROGRAM: doses.drive}.get(kind_of(message), 0) > 0
+        swept = (Controller.EXPRESSION, Controller.PAN) if amounts.warp else ()
+        return message[1] in (*amounts.settings, *swept)
+    return {BEND: amounts.warp, PROGRAM: amounts.drive}.get(kind_of(message), 0) > 0
 
 
 def _let_go(
@@ -135,16 +136,16 @@ def _let_go(
     return events
 
 
-def _driven(sound: int, doses: Doses, is_drums: bool) -> int:
-    if not doses.drive:
+def _driven(sound: int, amounts: Amounts, is_drums: bool) -> int:
+    if not amounts.drive:
         return sound
     light, full = next(row[1:] for row in _DRIVEN if sound in row[0])
-    return _POWER_KIT if is_drums else full if doses.drive == FULL else light
+    return _POWER_KIT if is_drums else full if amounts.drive == FULL else light
 
 
-def _trim(was: float, now: float, doses: Doses) -> float:
+def _trim(was: float, now: float, amounts: Amounts) -> float:
     """What the volume is multiplied by, so that the track keeps its place in the mix."""
-    trim = float((was / (now or 1) * 10 ** (doses.decibels / 10)) ** 0.25)
+    trim = float((was / (now or 1) * 10 ** (amounts.decibels / 10)) ** 0.25)
     return 1.0 if _AS_LOUD[0] < trim < _AS_LOUD[1] else min(max(trim, _TRIMS[0]), _TRIMS[1])
 
 
@@ -157,7 +158,7 @@ def _trimmed(event: Event, trim: float) -> Event:
 
 def _switched(
     stretch: range,
-    doses: Doses,
+    amounts: Amounts,
     channel: int,
     old: int,
     channels: Channels,
@@ -165,10 +166,10 @@ def _switched(
     trim: float,
 ) -> Iterator[Event]:
     """The effects go on where the new notes start, and the track is itself again after them."""
-    if doses.drive:
+    if amounts.drive:
         yield Event(stretch.start, program(channel, sound))
         yield Event(stretch.stop, program(channel, channels.program(old, stretch.stop)))
-    settings = dict(doses.settings)
+    settings = dict(amounts.settings)
     if trim != 1:
         volume = channels.value(old, Controller.VOLUME, stretch.start)
         settings[Controller.VOLUME] = min(127, round(volume * trim))

@@ -28,6 +28,8 @@ _USUAL_BEND_RANGE = 2
 
 
 class Channels:
+    """Notes and settings by channel, counted from 0. Times are in ticks."""
+
     def __init__(self, tracks: Iterable[Track]) -> None:
         self.notes: Counter[int] = Counter()
         self._ticks: defaultdict[int | None, list[int]] = defaultdict(list)
@@ -53,11 +55,13 @@ class Channels:
         return max((t for t in self._ticks[None] + self._ticks[channel] if t <= by), default=0)
 
     def value(self, channel: int, controller: int, tick: int) -> int:
+        """Return a controller's value at a tick, or else what a synth starts with."""
         values = self._values.get((channel, controller), [])
         index = bisect_right(values, tick, key=lambda value: value[0])
         return values[index - 1][1] if index else _AT_POWER_ON.get(controller, 0)
 
     def program(self, channel: int, tick: int) -> int:
+        """Return the channel's program at a tick, counted from 0."""
         return self.value(channel, _PROGRAM, tick)
 
     def bend_range(self, channel: int) -> int:

@@ -21,8 +21,8 @@ _BAND_REST_BEATS = 2
 """A band that is silent this long has stopped. A lone melody may only be taking a breath."""
 
 
-class Span(NamedTuple):
-    """A stretch of one chord."""
+class ChordSpan(NamedTuple):
+    """A stretch of one chord, in ticks."""
 
     start: int
     end: int
@@ -31,6 +31,8 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Demo:
+    """A performance and its analysis, as the parts need them. Times are in ticks."""
+
     performance: Performance
     """All that the new part will be heard with."""
     heard: Analysis
@@ -91,26 +93,27 @@ class Demo:
         )
 
     @cached_property
-    def spans(self) -> tuple[Span, ...]:
+    def spans(self) -> tuple[ChordSpan, ...]:
         """The chords, wherever the demo sounds and the part is wanted."""
         changes = self.heard.chords
         if not any(change.chord for change in changes):
             changes = (ChordChange(0, home_chord(self.key)),)
         end = self.bars[-1].end if self.is_chart else self._last_tick
         whole = (
-            Span(change.tick, min(following.tick, end), change.chord)
+            ChordSpan(change.tick, min(following.tick, end), change.chord)
             for change, following in pairwise((*changes, ChordChange(end, None)))
             if change.chord
         )
         return tuple(_without(whole, [*self._rests(), *self.left_alone]))
 
     @cached_property
-    def band_spans(self) -> tuple[Span, ...]:
+    def band_spans(self) -> tuple[ChordSpan, ...]:
         """The same, but not in a break, where the melody goes on alone."""
         breaks = () if self.is_chart else self.heard.groove.breaks
         return tuple(_without(self.spans, breaks)) or self.spans
 
     def bar_at(self, tick: int) -> int:
+        """Return the index of the bar that holds a tick."""
         return max(0, bisect_right(self.bars, tick, key=lambda bar: bar.start) - 1)
 
     def bars_with(self, notes: Iterable[tuple[int, int, *tuple[object, ...]]]) -> set[int]:
@@ -122,9 +125,11 @@ class Demo:
         }
 
     def ticks_in(self, seconds: float, at: int) -> int:
+        """Convert seconds to ticks, at the tempo of the tick `at`."""
         return max(1, round(seconds * self.performance.tempo_at(at).bpm / 60 * self.quarter))
 
     def melody_in(self, start: int, end: int) -> tuple[PlayedNote, ...]:
+        """Return the melody's notes that sound between two ticks."""
         first = bisect_right(self.melody, start, key=lambda note: note.end)
         return self.melody[first : bisect_left(self.melody, end, key=lambda note: note.start)]
 
@@ -134,6 +139,7 @@ class Demo:
         return near[-1] if near else None
 
     def scale(self, chord: Chord) -> frozenset[int]:
+        """Return the pitch classes that suit a chord in the demo's key."""
         return frozenset(name.pitch_class for name in chord.scale(self.key)) | chord.pitch_classes
 
     @property
@@ -159,31 +165,33 @@ class Demo:
 
 
 def home_chord(key: Key) -> Chord:
+    """Return the triad on the key's tonic."""
     return Chord(key.tonic, Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR)
 
 
-def span_at(spans: Sequence[Span], tick: int) -> Span | None:
+def span_at(spans: Sequence[ChordSpan], tick: int) -> ChordSpan | None:
+    """Return the span that holds a tick, or None in a rest."""
     index = bisect_right(spans, tick, key=lambda span: span.start) - 1
     return spans[index] if index >= 0 and tick < spans[index].end else None
 
 
-def open_until(spans: Sequence[Span], start: int, end: int) -> int:
+def open_until(spans: Sequence[ChordSpan], start: int, end: int) -> int:
     """How far towards `end` a note from `start` may sound before it meets a rest."""
     while start < end and (span := span_at(spans, start)):
         start = span.end
     return min(start, end)
 
 
-def _without(spans: Iterable[Span], holes: Iterable[range]) -> Iterator[Span]:
+def _without(spans: Iterable[ChordSpan], holes: Iterable[range]) -> Iterator[ChordSpan]:
     ahead = sorted((hole for hole in holes if hole), key=lambda hole: hole.start, reverse=True)
     for start, end, chord in spans:
         while ahead and ahead[-1].start < end:
             hole = ahead[-1]
             if hole.start > start:
-                yield Span(start, hole.start, chord)
+                yield ChordSpan(start, hole.start, chord)
             start = max(start, hole.stop)
             if hole.stop > end:
                 break
             ahead.pop()
         if start < end:
-            yield Span(start, end, chord)
+            yield ChordSpan(start, end, chord)

@@ -12,6 +12,8 @@ from generators.seeds import Seed
 
 
 class Texture(Enum):
+    """How a figure's notes lie: one line, or chords that are held, struck or broken."""
+
     LINE = auto()
     HELD = auto()
     STRUCK = auto()
@@ -20,6 +22,8 @@ class Texture(Enum):
 
 
 class Tone(NamedTuple):
+    """A note of a part, in ticks, before it has a channel and a velocity."""
+
     start: int
     end: int
     pitch: int
@@ -28,6 +32,8 @@ class Tone(NamedTuple):
 
 
 class Stroke(NamedTuple):
+    """A chord in a rhythm, in ticks, before it is voiced."""
+
     start: int
     end: int
     chord: Chord
@@ -39,6 +45,8 @@ ACCENT, PLAIN, LIGHT = 1.0, 0.88, 0.72
 
 @dataclass(frozen=True)
 class Figure:
+    """A line or a row of chords, with the words that describe it."""
+
     words: str
     """What the part does, to follow its instrument's name: "doubles the melody"."""
     tones: tuple[Tone, ...] = ()
@@ -47,7 +55,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Way:
+class Approach:
     """One way to carry out a DO."""
 
     texture: Texture

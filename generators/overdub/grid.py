@@ -31,7 +31,7 @@ def is_compound(meter: Meter) -> bool:
 
 
 def slots_of(bar: Bar, resolution: int, groove: Groove, is_first: bool) -> tuple[Slot, ...]:
-    """A short first bar is a pickup, and so the end of a whole one."""
+    """List a bar's places in order. A short first bar is a pickup: the end of a whole one."""
     origin = bar.end - bar.meter.ticks(resolution) if is_first else bar.start
     swing = groove.swing if bar.meter.unit <= 4 else 0.5
     pair = 32 // groove.swing_unit

@@ -28,7 +28,7 @@ BAR_ONE = "Bar 1"
 
 @dataclass(frozen=True)
 class LeadSheet:
-    """It needs a key, a chart or a melody. The rest is worked out from those."""
+    """A song as it is described in words. A key, a chart or a melody is enough."""
 
     tempo: float
     meter: Meter
@@ -64,7 +64,7 @@ class LeadSheet:
 
 
 def starting_at(part: Performance, seconds: float) -> Performance:
-    """The same with silence before it. The tempo stays, so it lines up in any DAW."""
+    """Put seconds of silence before a part. The tempo stays, so it lines up in any DAW."""
     if not (wait := round(part.tick_at(seconds))):
         return part
     return replace(

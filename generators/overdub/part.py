@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import Track
+from generators.overdub.balance import balanced, clear_of, set_up
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
-from generators.overdub.desk import balanced, clear_of, set_up
 from generators.overdub.directive import Directive, Do, Effect
-from generators.overdub.effects.amounts import FULL, Doses
-from generators.overdub.figures import Figure, Stroke, Texture, Way
-from generators.overdub.instruments.musicians import Idiom, Musician, musicians
+from generators.overdub.effects.amounts import FULL, Amounts
+from generators.overdub.figures import Approach, Figure, Stroke, Texture
 from generators.overdub.instruments.playing import played
+from generators.overdub.instruments.presets import Idiom, Preset, presets
 from generators.overdub.instruments.register import Register, free_register
 from generators.overdub.roles import ambiance, counterpoint, mimic, oppose, rhythm
 from generators.seeds import Seed
@@ -22,22 +22,24 @@ from generators.seeds import Seed
 ADDED, ALTERED = "Overdub:", "Overdub of"
 """How the names of an added track and of a changed copy start."""
 
-_WAYS = {
-    Do.MIMIC: mimic.ways,
-    Do.AMBIANCE: ambiance.ways,
-    Do.COUNTERPOINT: counterpoint.ways,
-    Do.RHYTHM: rhythm.ways,
-    Do.OPPOSE: oppose.ways,
+_APPROACHES = {
+    Do.MIMIC: mimic.approaches,
+    Do.AMBIANCE: ambiance.approaches,
+    Do.COUNTERPOINT: counterpoint.approaches,
+    Do.RHYTHM: rhythm.approaches,
+    Do.OPPOSE: oppose.approaches,
 }
 _NUDGES = (0, 2, -2, 4, -4, 1, -1)
 """Semitones by which each take moves the register's centre, so that it finds other notes."""
 _SLOW_TO_SPEAK, _ADRIFT = (49, 89), (89,)
-"""Programs that are called last for an effect: slow strings and the warm pad swell too slowly for
+"""Programs that are chosen last for an effect: slow strings and the warm pad swell too slowly for
 an echo to be heard, and the pad wanders between the speakers by itself."""
 
 
 @dataclass(frozen=True)
 class Overdub:
+    """A new track for a demo, or a changed copy of one of its own."""
+
     track: Track
     sentence: str
     """What was done."""
@@ -48,57 +50,63 @@ class Overdub:
 
 
 def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = False) -> Overdub:
-    """A new part. If it will be written `alone`, it never has to share a channel."""
-    doses, channels = Doses.of(directive.effects), Channels(demo.performance.tracks)
-    way, turn = way_for(demo, directive.do, take)
+    """Write a new part for the demo. If it is wanted `alone`, it never has to share a channel."""
+    amounts, channels = Amounts.of(directive.effects), Channels(demo.performance.tracks)
+    approach, turn = approach_for(demo, directive.do, take)
     drums_are_free = alone or not channels.notes[DRUM_CHANNEL]
-    musician = _call(directive, way.texture, turn, doses, drums_are_free)
-    register = nudged(free_register(demo, musician.low, musician.high), take)
-    figure, texture = figure_for(demo, way, register, take)
-    tones = played(demo, figure, texture, musician, register, take)
-    channel = DRUM_CHANNEL if musician.idiom is Idiom.KIT else channels.least_used()
+    preset = _preset_for(directive, approach.texture, turn, amounts, drums_are_free)
+    register = nudged(free_register(demo, preset.low, preset.high), take)
+    figure, texture = figure_for(demo, approach, register, take)
+    tones = played(demo, figure, texture, preset, register, take)
+    channel = DRUM_CHANNEL if preset.idiom is Idiom.KIT else channels.least_used()
     if alone:
         channels.notes[channel] = 0
     is_shared = channels.notes[channel] > 0
-    sound = channels.program(channel, tones[0].start) if is_shared else musician.program
-    tones = doses.on_notes(demo, tones, texture, not musician.strikes, is_shared)
-    notes, volume = balanced(demo, tones, texture, doses, channel, sound, channels)
+    sound = channels.program(channel, tones[0].start) if is_shared else preset.program
+    tones = amounts.on_notes(demo, tones, texture, not preset.strikes, is_shared)
+    notes, volume = balanced(demo, tones, texture, amounts, channel, sound, channels)
     name = f"{ADDED} {directive_words(directive)}"
     notices = missing_melody(demo, directive.do)
     if is_shared:
         track = Track.of(name, clear_of(notes, demo.notes) or notes)
         notices += (_sharing(channel),)
     else:
-        track = Track.of(name, notes, set_up(demo, tones, doses, channel, sound, volume, channels))
-    sentence = f"{musician.name} {figure.words}{doses.words(demo, texture, is_shared)}."
+        track = Track.of(
+            name, notes, set_up(demo, tones, amounts, channel, sound, volume, channels)
+        )
+    sentence = f"{preset.name} {figure.words}{amounts.words(demo, texture, is_shared)}."
     return Overdub(track, sentence[0].upper() + sentence[1:], notices)
 
 
-def way_for(demo: Demo, do: Do, take: int) -> tuple[Way, int]:
-    """Each take is the DO's next way. With it comes how often its texture has come up before."""
+def approach_for(demo: Demo, do: Do, take: int) -> tuple[Approach, int]:
+    """Choose the DO's approach for a take, and count how often its texture has come up before."""
     if not demo.spans:
         raise CompanionError("Nothing sounds in those bars. Choose others, or leave --bars out.")
-    ways = _WAYS[do](demo)
-    rounds, index = divmod(take - 1, len(ways))
-    alike = [way.texture is ways[index].texture for way in ways]
-    return ways[index], rounds * sum(alike) + sum(alike[:index])
+    approaches = _APPROACHES[do](demo)
+    rounds, index = divmod(take - 1, len(approaches))
+    alike = [approach.texture is approaches[index].texture for approach in approaches]
+    return approaches[index], rounds * sum(alike) + sum(alike[:index])
 
 
 def nudged(register: Register, take: int) -> Register:
+    """Move the register's centre by a few semitones, so that each take finds other notes."""
     centre = register.centre + _NUDGES[(take - 1) % len(_NUDGES)]
     return register._replace(centre=min(max(centre, register.low + 5), register.high - 5))
 
 
-def figure_for(demo: Demo, way: Way, register: Register, take: int) -> tuple[Figure, Texture]:
-    """In a demo too short or too loose for the figure, the part just marks the chords."""
-    figure = way.write(demo, register, Seed("overdub") / take)
+def figure_for(
+    demo: Demo, approach: Approach, register: Register, take: int
+) -> tuple[Figure, Texture]:
+    """Write the figure. In a demo too short or too loose for it, just mark the chords."""
+    figure = approach.write(demo, register, Seed("overdub") / take)
     if figure.tones or figure.strokes:
-        return figure, way.texture
+        return figure, approach.texture
     strokes = tuple(Stroke(*span) for span in demo.band_spans)
     return Figure("marks the chords, as there is little to go on", strokes=strokes), Texture.HELD
 
 
 def missing_melody(demo: Demo, do: Do) -> tuple[str, ...]:
+    """Return a notice if the DO follows a melody and the demo has none."""
     if demo.melody or do not in (Do.MIMIC, Do.COUNTERPOINT, Do.OPPOSE):
         return ()
     way_out = "Give it with --melody" if demo.is_chart else "Name its track with --melody-track"
@@ -106,24 +114,25 @@ def missing_melody(demo: Demo, do: Do) -> tuple[str, ...]:
 
 
 def directive_words(directive: Directive) -> str:
+    """Spell a directive for a track's name: "mimic, throat, clean"."""
     effects = " + ".join(effect.value for effect in directive.effects or (Effect.CLEAN,))
     return f"{directive.do.value}, {directive.instrument.value}, {effects}"
 
 
-def _call(
-    directive: Directive, texture: Texture, turn: int, doses: Doses, drums_are_free: bool
-) -> Musician:
-    """The drum channel's effects would fall on the demo's drums too, so there it is a last call."""
-    called = [m for m in musicians(directive.instrument, texture) if m.driven or not doses.drive]
+def _preset_for(
+    directive: Directive, texture: Texture, turn: int, amounts: Amounts, drums_are_free: bool
+) -> Preset:
+    """The drum channel's effects would fall on the demo's drums too, so there it comes last."""
+    called = [m for m in presets(directive.instrument, texture) if m.driven or not amounts.drive]
     if not drums_are_free:
-        is_clean = not (doses.drive or doses.lag or doses.warp)
+        is_clean = not (amounts.drive or amounts.lag or amounts.warp)
         kit = [m for m in called if m.idiom is Idiom.KIT and is_clean]
         called = [m for m in called if m.idiom is not Idiom.KIT]
         called[1:1] = kit[:2]
-    blurred = (_SLOW_TO_SPEAK if doses.lag else ()) + (_ADRIFT if doses.warp else ())
-    called.sort(key=lambda musician: musician.program in blurred)
-    musician = called[turn % len(called)]
-    return musician.overdriven(doses.drive < FULL, texture) if doses.drive else musician
+    blurred = (_SLOW_TO_SPEAK if amounts.lag else ()) + (_ADRIFT if amounts.warp else ())
+    called.sort(key=lambda preset: preset.program in blurred)
+    preset = called[turn % len(called)]
+    return preset.overdriven(amounts.drive < FULL, texture) if amounts.drive else preset
 
 
 def _sharing(channel: int) -> str:

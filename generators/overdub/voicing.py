@@ -10,7 +10,7 @@ from generators.music.chords import Chord
 from generators.overdub.demo import Demo
 from generators.overdub.figures import Stroke
 from generators.overdub.instruments.fretboard import Voices, power_chords, shapes
-from generators.overdub.instruments.musicians import Idiom, Musician
+from generators.overdub.instruments.presets import Idiom, Preset
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import rubs
 from generators.overdub.search import cheapest
@@ -28,7 +28,7 @@ _MOVE = 0.2  # for each semitone that a voice moves
 
 
 def voicings(
-    demo: Demo, strokes: Sequence[Stroke], musician: Musician, register: Register
+    demo: Demo, strokes: Sequence[Stroke], preset: Preset, register: Register
 ) -> list[Voices]:
     """One for each stroke. It stays the same for as long as the chord does."""
     runs = [list(run) for _, run in groupby(strokes, key=lambda stroke: stroke.chord)]
@@ -42,7 +42,7 @@ def voicings(
             {
                 voices: cost
                 + _RUB * sum(t for p, t in sung if any(rubs(p, v) for v in voices)) / (end - start)
-                for voices, cost in _candidates(run[0].chord, musician, register)
+                for voices, cost in _candidates(run[0].chord, preset, register)
             }
         )
     chosen = cheapest(choices, lambda _step, _before, last, new: _moved(last, new))
@@ -56,13 +56,13 @@ def _moved(last: Voices, new: Voices) -> float:
 
 
 @lru_cache(1024)
-def _candidates(chord: Chord, musician: Musician, register: Register) -> list[tuple[Voices, float]]:
-    if musician.idiom is Idiom.POWER_CHORDS and (power := power_chords(chord)):
+def _candidates(chord: Chord, preset: Preset, register: Register) -> list[tuple[Voices, float]]:
+    if preset.idiom is Idiom.POWER_CHORDS and (power := power_chords(chord)):
         return [(voices, _OFF_CENTRE * abs(voices[-1] - register.centre)) for voices in power]
-    if musician.idiom in (Idiom.FRETS, Idiom.POWER_CHORDS):
+    if preset.idiom in (Idiom.FRETS, Idiom.POWER_CHORDS):
         found = shapes(chord)
     else:
-        found = _stacks(chord, musician, register)
+        found = _stacks(chord, preset, register)
     costs = {
         voices: cost + _missing(chord, voices) + _OFF_CENTRE * abs(fmean(voices) - register.centre)
         for voices, cost in found.items()
@@ -70,10 +70,10 @@ def _candidates(chord: Chord, musician: Musician, register: Register) -> list[tu
     return sorted(costs.items(), key=lambda item: item[1])[:_KEPT]
 
 
-def _stacks(chord: Chord, musician: Musician, register: Register) -> dict[Voices, float]:
+def _stacks(chord: Chord, preset: Preset, register: Register) -> dict[Voices, float]:
     tones = [p for p in range(register.low, register.high + 1) if p % 12 in chord.pitch_classes]
-    is_keys = musician.idiom is Idiom.TWO_HANDS
-    size = min(len(tones), musician.voices + (is_keys and len(chord.tones) > 4))
+    is_keys = preset.idiom is Idiom.TWO_HANDS
+    size = min(len(tones), preset.voices + (is_keys and len(chord.tones) > 4))
     stacks = {voices: _awkwardness(voices) for voices in combinations(tones, size)}
     widest = _ONE_HAND if is_keys else _AN_ENSEMBLE
     return {v: cost for v, cost in stacks.items() if v[-1] - v[0] <= widest} or stacks

@@ -17,9 +17,9 @@ from companion.games.album.sketching import sketch_card
 from companion.games.album.songs import MIDI_SUFFIXES, Facts, Song
 from companion.games.album.state import Card
 from companion.games.album.table import summary
-from companion.songs.overdubs.flags import Bars, lead_sheet
-from companion.songs.overdubs.order import Order, listen_to, part_only
-from companion.songs.overdubs.stack import Stack
+from companion.songs.overdubs.layers import Layers
+from companion.songs.overdubs.options import Bars, lead_sheet
+from companion.songs.overdubs.request import OverdubRequest, demo_of, part_only
 from companion.songs.song_flags import parse_tempo
 from companion.storage.outputs import file_name
 from companion.terminal import say, warn
@@ -71,7 +71,7 @@ def sketch(
     """
     album = opened(folder)
     card = own_card(album, player_of(album, as_name), typed)
-    order = Order(_directive(card, do, instrument, effect), take, track, bars)
+    request = OverdubRequest(_directive(card, do, instrument, effect), take, track, bars)
     given = Facts(
         key=str(key) if key else None,
         tempo=f"{tempo:g}" if tempo else None,
@@ -83,15 +83,15 @@ def sketch(
     if midi and (melody is not None or start is not None):
         raise click.UsageError("--melody and --start describe a recording, but this demo is MIDI.")
     facts = given if midi else asked_facts(album, song, given)
-    stack = _demo(song.knowing(facts), midi, melody, melody_track)
-    done = sketch_card(album, card, stack, order)
+    layers = _demo(song.knowing(facts), midi, melody, melody_track)
+    done = sketch_card(album, card, layers, request)
     if song.knowing(facts) != song:
         with editing(folder) as current:
             current.enter(card.player, SongFacts(song.id, facts))
         say("Kept with the song. 'companion album song' changes them.")
-    whole = save_sketch(album, card, take, SONG, done.stack.content)
-    part = save_sketch(album, card, take, PART, part_only(stack.demo, done.made, start or 0))
-    lines = [f"{card.id}, on {song.title}: {summary(order.directive)}", done.made.sentence]
+    whole = save_sketch(album, card, take, SONG, done.layers.content)
+    part = save_sketch(album, card, take, PART, part_only(layers.demo, done.made, start or 0))
+    lines = [f"{card.id}, on {song.title}: {summary(request.directive)}", done.made.sentence]
     lines += done.made.notices
     lines += [f"Also in it: {listed(list(done.under))}."] if done.under else []
     lines += [f"With the {'demo' if midi else 'chords'}: {whole}", f"The part alone: {part}"]
@@ -102,7 +102,7 @@ def sketch(
     if play:
         from companion.playback.listening import play_song
 
-        performance = replace(done.stack.file.performance, title=song.title)
+        performance = replace(done.layers.file.performance, title=song.title)
         play_song(performance, Path(f"{file_name(f'{song.title} {card.id}')}.wav"))
 
 
@@ -119,13 +119,13 @@ def _directive(
     return Directive(do, instrument, effects or (Effect.CLEAN,))
 
 
-def _demo(song: Song, midi: Path | None, melody: str | None, melody_track: str | None) -> Stack:
+def _demo(song: Song, midi: Path | None, melody: str | None, melody_track: str | None) -> Layers:
     key = Key.parse(song.key) if song.key else None
     chart = parse_chart(song.chords) if song.chords else None
     if midi:
         file = read_midi(midi)
         for warning in file.warnings:
             warn(printable(f"In {midi}, {warning}."))
-        return Stack.on(listen_to(file.performance, key, chart, melody_track), file)
+        return Layers.on(demo_of(file.performance, key, chart, melody_track), file)
     meter = Meter.parse(song.meter) if song.meter else None
-    return Stack.on(lead_sheet(key, parse_tempo(song.tempo), meter, chart, melody).demo())
+    return Layers.on(lead_sheet(key, parse_tempo(song.tempo), meter, chart, melody).demo())

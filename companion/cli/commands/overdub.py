@@ -6,8 +6,8 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
-from companion.songs.overdubs.flags import Bars, lead_sheet, melody_file
-from companion.songs.overdubs.order import Order, check_files, part_only, write_overdub
+from companion.songs.overdubs.options import Bars, lead_sheet, melody_file
+from companion.songs.overdubs.request import OverdubRequest, check_files, part_only, write_overdub
 from companion.songs.song_flags import length_text
 from companion.terminal import say, warn
 from companion.wording import counted
@@ -63,19 +63,21 @@ def overdub(
       companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7"
           --start 0:07.3 --do rhythm --instrument keyboard -o part.mid
     """
-    order = Order(Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars)
+    request = OverdubRequest(
+        Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars
+    )
     if path:
         if any(option is not None for option in (tempo, meter, melody, start)):
             raise click.UsageError(
                 "--tempo, --meter, --melody and --start describe a recording. "
                 "A MIDI demo has its own, so leave out either them or the file."
             )
-        demo, made, notices = write_overdub(path, output, order, alone, key, chords, melody_track)
+        demo, made, notices = write_overdub(path, output, request, alone, key, chords, melody_track)
         what = "the part alone" if alone else "the demo with the part"
     else:
         check_files(melody_file(melody or ""), output)
         sheet = lead_sheet(key, tempo, meter, chords, melody, melody_track)
-        made = order.carried_out(demo := sheet.demo(), alone=True)
+        made = request.make(demo := sheet.demo(), alone=True)
         write_file(output, part_only(demo, made, start or 0))
         notices = []
         what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else counted(len(demo.bars), "bar")

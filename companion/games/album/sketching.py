@@ -11,8 +11,8 @@ from companion.games.album.sketch_files import last_part
 from companion.games.album.songs import MIDI_SUFFIXES
 from companion.games.album.state import DEMO, Card
 from companion.games.album.tracks import audible_tracks
-from companion.songs.overdubs.order import Order
-from companion.songs.overdubs.stack import Stack, with_label
+from companion.songs.overdubs.layers import Layers, with_label
+from companion.songs.overdubs.request import OverdubRequest
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Instrument
 from generators.overdub.part import Overdub
@@ -25,66 +25,70 @@ _SHORTEST_NAME = 4
 
 @dataclass(frozen=True)
 class Sketch:
-    stack: Stack
+    layers: Layers
     """With the new part on top."""
     made: Overdub
     under: tuple[str, ...]
     """What became of each of the song's other additions."""
 
 
-def sketch_card(album: Album, card: Card, stack: Stack, order: Order) -> Sketch:
+def sketch_card(album: Album, card: Card, layers: Layers, request: OverdubRequest) -> Sketch:
     """A card that is secret from the player leaves no trace, not even in what is said."""
     files = {track.card: track.path for track in audible_tracks(album, card.song, card.player)}
     under = []
     for other in album.state.cards:
         if other.song == card.song and other != card and may_see(album, other, card.player):
-            stack, how = _laid_on(
-                album, other, stack, files.get(other), other.player == card.player
+            layers, how = _laid_on(
+                album, other, layers, files.get(other), other.player == card.player
             )
             under += [f"{other.id} ({how})"] if how else []
-    made = _made(card, stack, order)
-    return Sketch(stack.with_overdub(made), made, tuple(under))
+    made = _made(card, layers, request)
+    return Sketch(layers.with_overdub(made), made, tuple(under))
 
 
 def _laid_on(
-    album: Album, card: Card, stack: Stack, delivered: Path | None, is_own: bool
-) -> tuple[Stack, str]:
+    album: Album, card: Card, layers: Layers, delivered: Path | None, is_own: bool
+) -> tuple[Layers, str]:
     """A delivered MIDI track itself. For audio, and the player's own open cards, a sketch."""
     is_delivered = bool(album.ledger.deliveries(card))
     if not is_delivered and not (is_own and album.ledger.is_open(card)):
-        return stack, ""
-    if delivered and delivered.suffix in MIDI_SUFFIXES and (grown := _with(stack, card, delivered)):
+        return layers, ""
+    if (
+        delivered
+        and delivered.suffix in MIDI_SUFFIXES
+        and (grown := _with(layers, card, delivered))
+    ):
         return grown, "as delivered"
     how = "a sketch stands in" if is_delivered else "your last sketch"
-    if (part := last_part(album, card)) and (grown := _with(stack, card, part)):
+    if (part := last_part(album, card)) and (grown := _with(layers, card, part)):
         return grown, how
     if not is_delivered:
-        return stack, ""
+        return layers, ""
     if not card.directive:
-        return stack, "left out, as it is not MIDI"
-    return stack.with_overdub(_made(card, stack, Order(card.directive))), how
+        return layers, "left out, as it is not MIDI"
+    return layers.with_overdub(_made(card, layers, OverdubRequest(card.directive))), how
 
 
-def _with(stack: Stack, card: Card, path: Path) -> Stack | None:
+def _with(layers: Layers, card: Card, path: Path) -> Layers | None:
     """None if the file cannot be read, or holds nothing new."""
     try:
-        grown = stack.with_file(read_midi(path).performance, str(card.id), replacing=card.track)
+        grown = layers.with_file(read_midi(path).performance, str(card.id), replacing=card.track)
     except CompanionError:
         return None
-    return grown if grown is not stack else None
+    return grown if grown is not layers else None
 
 
-def _made(card: Card, stack: Stack, order: Order) -> Overdub:
-    if order.directive.instrument is Instrument.ALTER and order.track is None:
-        order = replace(order, track=_named_by(card, stack))
-    made = order.carried_out(stack.demo)
+def _made(card: Card, layers: Layers, request: OverdubRequest) -> Overdub:
+    if request.directive.instrument is Instrument.ALTER and request.track is None:
+        request = replace(request, track=_named_by(card, layers))
+    made = request.make(layers.demo)
     return replace(made, track=with_label(made.track, str(card.id)))
 
 
-def _named_by(card: Card, stack: Stack) -> str | None:
+def _named_by(card: Card, layers: Layers) -> str | None:
     """The track that an alter card names, by another card or in the player's own words."""
-    if tracks := stack.labelled(card.track):
+    if tracks := layers.labelled(card.track):
         return tracks[0].name
     words = () if card.track == DEMO else (card.track, *card.track.split()[::-1])
     named = [word for word in words if len(word) >= _SHORTEST_NAME]
-    return next(iter(parts_called(parts_of(stack.file.performance), named)), None)
+    return next(iter(parts_called(parts_of(layers.file.performance), named)), None)

@@ -1,4 +1,4 @@
-"""The EFFECT of a directive, as doses, and what each dose does to a channel."""
+"""The EFFECT of a directive: how much of each kind, and what that does to a channel."""
 
 from __future__ import annotations
 
@@ -21,15 +21,15 @@ _CHORUS = 64  # more would fill both speakers, and hide the sweeps of pan
 
 
 @dataclass(frozen=True)
-class Doses:
-    """From 0 to 1."""
+class Amounts:
+    """How much of each effect a directive asks for, from 0 to 1."""
 
     drive: float
     lag: float
     warp: float
 
     @classmethod
-    def of(cls, effects: Sequence[Effect]) -> Doses:
+    def of(cls, effects: Sequence[Effect]) -> Amounts:
         dose = LIGHT_DOSE if Effect.CLEAN in effects else FULL
         kinds = (Effect.OVERDRIVEN, Effect.LAGGED, Effect.OTHERWORLDLY)
         return cls(*(dose * (effect in effects) for effect in kinds))

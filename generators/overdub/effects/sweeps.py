@@ -18,7 +18,7 @@ _SLOWEST_PULSE_SECONDS = 0.36
 _FADE = 0.7  # of the velocity, for every other note of a tremolo that is played by hand
 
 
-class Rest(NamedTuple):
+class Neutral(NamedTuple):
     """How the channel is set when nothing sweeps it."""
 
     expression: int = 127
@@ -34,7 +34,9 @@ def pulse(demo: Demo) -> float:
     return demo.quarter / (4 if is_slow else 2)
 
 
-def sweeps(demo: Demo, tones: Sequence[Tone], channel: int, dose: float, rest: Rest) -> list[Event]:
+def sweeps(
+    demo: Demo, tones: Sequence[Tone], channel: int, dose: float, rest: Neutral
+) -> list[Event]:
     """The controllers, in each bar in which the part sounds. They come to rest after the last."""
     first, last = min(tone.start for tone in tones), max(tone.end for tone in tones)
     period, events = pulse(demo), list[Event]()
@@ -52,7 +54,7 @@ def sweeps(demo: Demo, tones: Sequence[Tone], channel: int, dose: float, rest: R
     ]
 
 
-def _at(beats: float, step: int, channel: int, dose: float, rest: Rest) -> Iterator[bytes]:
+def _at(beats: float, step: int, channel: int, dose: float, rest: Neutral) -> Iterator[bytes]:
     dip = dose * _TREMOLO_DEPTH * (1 - cos(2 * pi * step / _STEPS_A_PULSE)) / 2
     yield control(channel, Controller.EXPRESSION, round(rest.expression * (1 - dip)))
     if step % 2:

@@ -1,17 +1,19 @@
-"""A figure as one musician would play it."""
+"""A figure as its instrument would play it: strums, rolls, breaths and a left hand."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import groupby
 from statistics import quantiles
+from typing import TypeVar
 
-from generators.overdub.demo import Demo
+from generators.music.chords import Chord
+from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Stroke, Texture, Tone
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.breath import with_breaths
 from generators.overdub.instruments.fretboard import Voices
-from generators.overdub.instruments.left_hand import left_hand
-from generators.overdub.instruments.musicians import Idiom, Musician, Strikes
+from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.instruments.register import Register
+from generators.overdub.roles.intervals import are_parallel, is_consonant
 from generators.overdub.voicing import voicings
 
 _STRING_SECONDS = 0.003
@@ -26,55 +28,69 @@ _ROLLS = ((0, 1, 2, 3, 2, 1), (0, 2, 1, 3), (0, 1, 2, 3), (0, 3, 2, 1, 2, 3, 1, 
 """The orders in which a broken chord's notes come, counted from its lowest."""
 
 
+Sung = TypeVar("Sung", Tone, Stroke)
+BREATH_SECONDS = 0.3
+LONGEST_PHRASE_SECONDS = 6.0
+_SHORTEST_PHRASE_SHARE = 0.4
+_SHORTEST_NOTE_SECONDS = 0.1
+_LOWEST, _LOWEST_OVER_A_BASS = 41, 47
+"""With a bass in the band, the left hand stays out of its way."""
+_HIGHEST = 59
+_BASS_NOTES = range(48)
+_BASS_SHARE = 0.08
+_CLEAR = 3
+"""Semitones between the hands."""
+
+
 def played(
     demo: Demo,
     figure: Figure,
     texture: Texture,
-    musician: Musician,
+    preset: Preset,
     register: Register,
     take: int,
     voiced: Sequence[Voices] | None = None,
 ) -> list[Tone]:
-    """The notes in order. `voiced` gives each stroke its notes, if they are chosen already."""
-    if musician.strikes:
-        return _unpitched(demo, figure, musician.strikes)
-    breathes = musician.idiom is Idiom.BREATH
+    """Return a figure's notes in order. `voiced` gives the strokes' pitches, if already chosen."""
+    if preset.strikes:
+        return _unpitched(demo, figure, preset.strikes)
+    breathes = preset.idiom is Idiom.BREATH
     if texture is Texture.LINE:
         tones = with_breaths(demo, figure.tones) if breathes else list(figure.tones)
     else:
-        voiced = voiced or voicings(demo, figure.strokes, musician, register)
+        voiced = voiced or voicings(demo, figure.strokes, preset, register)
         at = {stroke.start: v for stroke, v in zip(figure.strokes, voiced, strict=True)}
         strokes = list(figure.strokes)
         if texture is Texture.STRUCK:
             wanted = [s for s in strokes if s.weight > LIGHT or not breathes]  # horns play accents
-            strokes = [_touched(demo, stroke, musician) for stroke in wanted or strokes]
+            strokes = [_touched(demo, stroke, preset) for stroke in wanted or strokes]
         chords = [(s, at[s.start]) for s in (with_breaths(demo, strokes) if breathes else strokes)]
         if texture is Texture.BROKEN:
-            tones = _broken(demo, chords, musician, _ROLLS[take % len(_ROLLS)])
+            tones = _broken(demo, chords, preset, _ROLLS[take % len(_ROLLS)])
         else:
-            tones = [t for s, v in chords for t in _chord(demo, s, v, musician, texture)]
-    if musician.idiom is Idiom.TWO_HANDS:
+            tones = [t for s, v in chords for t in _chord(demo, s, v, preset, texture)]
+    if preset.idiom is Idiom.TWO_HANDS:
         tones += left_hand(demo, sorted(tones), texture is Texture.LINE)
-    if texture is Texture.HELD and musician.idiom is Idiom.BOW:
+    if texture is Texture.HELD and preset.idiom is Idiom.BOW:
         tones = _tied(demo, tones)
     return sorted(_lifted(demo, tone) for tone in tones)
 
 
-def _touched(demo: Demo, stroke: Stroke, musician: Musician) -> Stroke:
+def _touched(demo: Demo, stroke: Stroke, preset: Preset) -> Stroke:
     """Strings ring on. On keys the accents are held, and the chords between them are short."""
-    is_passing = musician.idiom is Idiom.TWO_HANDS and stroke.weight < ACCENT
-    if not musician.is_clipped and not is_passing:
+    is_passing = preset.idiom is Idiom.TWO_HANDS and stroke.weight < ACCENT
+    if not preset.is_clipped and not is_passing:
         return stroke
     longest = demo.ticks_in(_STAB_SECONDS * stroke.weight, stroke.start)
     return stroke._replace(end=min(stroke.end, stroke.start + longest))
 
 
 def _chord(
-    demo: Demo, stroke: Stroke, voices: Voices, musician: Musician, texture: Texture
+    demo: Demo, stroke: Stroke, voices: Voices, preset: Preset, texture: Texture
 ) -> list[Tone]:
     """A guitarist's hand goes down on the beat, and up over fewer strings between beats."""
     top, gap = voices[-1], 0
-    if musician.idiom is Idiom.FRETS and texture is Texture.STRUCK:
+    if preset.idiom is Idiom.FRETS and texture is Texture.STRUCK:
         gap = int(demo.ticks_in(100 * _STRING_SECONDS, stroke.start) / 100)
         slots = demo.slots[demo.bar_at(stroke.start + demo.quarter // 8)]
         if min(slots, key=lambda slot: abs(slot.tick - stroke.start)).rank > Rank.BEAT:
@@ -87,18 +103,18 @@ def _chord(
 
 
 def _broken(
-    demo: Demo, chords: list[tuple[Stroke, Voices]], musician: Musician, roll: Sequence[int]
+    demo: Demo, chords: list[tuple[Stroke, Voices]], preset: Preset, roll: Sequence[int]
 ) -> list[Tone]:
     """The roll starts anew with each bar and each chord. A guitar's strings ring on."""
     tones = []
     for (_, voices), group in groupby(chords, lambda c: (demo.bar_at(c[0].start), c[1])):
         strokes = [stroke for stroke, _ in group]
-        if musician.idiom is Idiom.FRETS or len(voices) > 3:
+        if preset.idiom is Idiom.FRETS or len(voices) > 3:
             notes = (voices[0], *voices[1:][-3:])
         else:
-            notes = (*voices, voices[0] + 12) if voices[0] + 12 <= musician.high else voices
+            notes = (*voices, voices[0] + 12) if voices[0] + 12 <= preset.high else voices
         for count, stroke in enumerate(strokes):
-            rings = 2 * (musician.idiom is Idiom.FRETS)
+            rings = 2 * (preset.idiom is Idiom.FRETS)
             end = strokes[min(count + rings, len(strokes) - 1)].end
             pitch = notes[roll[count % len(roll)] % len(notes)]
             tones.append(Tone(stroke.start, end, pitch, stroke.weight))
@@ -136,3 +152,90 @@ def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[Tone]:
         ]
     short = max(1, demo.quarter // 2)
     return [tone._replace(end=min(tone.end, tone.start + short)) for tone in tones]
+
+
+def with_breaths(demo: Demo, notes: Sequence[Sung]) -> list[Sung]:
+    """Cut a note short, or leave a quick one out, wherever a phrase would outlast a breath."""
+    ahead, sung = list(reversed(notes)), list[Sung]()
+    while ahead:
+        start = ahead[-1].start
+        breath = demo.ticks_in(BREATH_SECONDS, start)
+        limit = start + demo.ticks_in(LONGEST_PHRASE_SECONDS, start)
+        phrase = [ahead.pop()]
+        while ahead and ahead[-1].start - phrase[-1].end < breath and ahead[-1].start <= limit:
+            phrase.append(ahead.pop())
+        following = ahead[-1].start if ahead else limit + breath
+        stop = min(limit, following - breath)
+        if phrase[-1].end > stop and (index := _best_break(demo, phrase, limit)):
+            stop = phrase[index].start - breath
+            ahead += reversed(phrase[index:])
+            del phrase[index:]
+        shortest = demo.ticks_in(_SHORTEST_NOTE_SECONDS, start)
+        kept = [n for n in phrase if n.end <= stop or n.start + shortest <= stop]
+        sung += [note._replace(end=min(note.end, stop)) for note in kept]
+    return sung
+
+
+def _best_break(demo: Demo, phrase: Sequence[Sung], limit: int) -> int:
+    """The note before which to breathe: after a long one, late on, at a phrase's edge if it can."""
+    earliest = phrase[0].start + _SHORTEST_PHRASE_SHARE * (limit - phrase[0].start)
+
+    def ease(index: int) -> float:
+        tick = phrase[index].start
+        bar = demo.bar_at(tick)
+        first = demo.phrases[bisect_left(demo.phrases, bar + 1, key=lambda p: p.stop)].start
+        is_edge = tick == demo.bars[bar].start and (bar - first) % 2 == 0
+        wait = (tick - phrase[index - 1].start) / demo.beat
+        return min(wait, 2.5) + 0.8 * is_edge + index / len(phrase) / 4
+
+    late = [index for index in range(1, len(phrase)) if phrase[index].start >= earliest]
+    return max(late, key=ease, default=0)
+
+
+def left_hand(demo: Demo, right: Sequence[Tone], is_line: bool) -> list[Tone]:
+    """Add a keyboard's left hand: a held note for each chord in each bar.
+
+    Under chords it is the bass note. Under a line it has to agree with the melody as well.
+    """
+    has_bass = sum(n.pitch in _BASS_NOTES for n in demo.pitched) > _BASS_SHARE * len(demo.pitched)
+    floor, early = _LOWEST_OVER_A_BASS if has_bass else _LOWEST, demo.quarter // 8
+    groups = [
+        (span, list(tones))
+        for (span, _), tones in groupby(
+            right, lambda t: (span_at(demo.spans, t.start + early), demo.bar_at(t.start + early))
+        )
+    ]
+    left: list[Tone] = []
+    for span, tones in groups:
+        if span is None:
+            continue
+        ceiling = min(min(tone.pitch for tone in tones) - _CLEAR, _HIGHEST)
+        reach = range(min(floor, ceiling - 11), ceiling + 1)
+        options = _bass_first(span.chord, reach)
+        end = min(span.end, max(tone.end for tone in tones))
+        notes = (Tone(tones[0].start, end, pitch, PLAIN * tones[0].weight) for pitch in options)
+        left += [note for note in notes if not is_line or _agrees(demo, note, left)][:1]
+    following = [*left[1:], *left[-1:]]
+    return [
+        tone._replace(end=min(tone.end, after.start)) if after.start > tone.start else tone
+        for tone, after in zip(left, following, strict=True)
+    ]
+
+
+def _bass_first(chord: Chord, reach: range) -> list[int]:
+    names = dict.fromkeys((chord.bass, *chord.tones[:3]))
+    return [pitch for name in names for pitch in reach if pitch % 12 == name.pitch_class]
+
+
+def _agrees(demo: Demo, note: Tone, left: Sequence[Tone]) -> bool:
+    """Consonant on each strong beat that it is held over, and in no parallel with the melody."""
+    for tick, _, rank in demo.slots[demo.bar_at(note.start)]:
+        sung = (
+            demo.melody_at(tick) if rank <= Rank.STRONG and note.start <= tick < note.end else None
+        )
+        if sung and not is_consonant(note.pitch, sung.pitch):
+            return False
+    now, before = demo.melody_at(note.start), demo.melody_at(left[-1].start) if left else None
+    if not now or not before:
+        return True
+    return not are_parallel((left[-1].pitch, note.pitch), (before.pitch, now.pitch))

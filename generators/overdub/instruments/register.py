@@ -12,6 +12,8 @@ _OFF_MIDDLE = 0.015  # for each semitone from the middle of the range, where it 
 
 
 class Register(NamedTuple):
+    """A range of MIDI notes, and the note around which a part plays."""
+
     low: int
     high: int
     centre: int
@@ -29,7 +31,7 @@ class Register(NamedTuple):
 
 
 def free_register(demo: Demo, low: int, high: int) -> Register:
-    """The range, centred where the demo spends the least time."""
+    """Centre a range of MIDI notes where the demo spends the least time."""
     busy = [0.0] * 128
     for weight, notes in ((1, demo.pitched), (_MELODY_WEIGHT, demo.melody)):
         total = sum(note.end - note.start for note in notes) or 1

@@ -5,10 +5,10 @@ from math import pi, sin
 from statistics import median
 
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, PLAIN, Figure, Texture, Tone, Way
+from generators.overdub.figures import ACCENT, PLAIN, Approach, Figure, Texture, Tone
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.register import Register
-from generators.overdub.roles.answering import Step, steps_of
+from generators.overdub.roles.counter_rhythm import Step, steps_of
 from generators.overdub.roles.intervals import (
     are_parallel,
     direction,
@@ -50,8 +50,8 @@ _TRILL = 1.2  # straight back to the note before
 _LEAP_ON = 1.5  # going on after a leap, instead of stepping back
 
 
-def ways(_demo: Demo) -> list[Way]:
-    return [Way(Texture.LINE, own_line)]
+def approaches(_demo: Demo) -> list[Approach]:
+    return [Approach(Texture.LINE, own_line)]
 
 
 def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
@@ -139,14 +139,14 @@ class _Line:
             )
         if previous.end < step.start:
             return cost / 2 + _UNPREPARED * (last % 12 not in previous.span.chord.pitch_classes)
-        way = direction(last, new)
+        approach = direction(last, new)
         for move in melody_moves[:2]:
-            together = way * direction(*move)
+            together = approach * direction(*move)
             cost += (_SIMILAR if together > 0 else _CONTRARY if together else 0) / 2
         if size > 2:
             cost += _UNPREPARED * (last % 12 not in previous.span.chord.pitch_classes)
             cost += _UNPREPARED * (new % 12 not in step.span.chord.pitch_classes)
         if before is not None:
             cost += _TRILL * (new == before)
-            cost += _LEAP_ON * (abs(last - before) > 4 and way == direction(before, last))
+            cost += _LEAP_ON * (abs(last - before) > 4 and approach == direction(before, last))
         return cost + _RESTLESS * (not step.moves)

@@ -5,11 +5,11 @@ from math import ceil
 from statistics import fmean
 
 from generators.overdub.demo import Demo, open_until
-from generators.overdub.figures import Figure, Texture, Tone, Way
+from generators.overdub.figures import Approach, Figure, Texture, Tone
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.counterpoint import own_line
 from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth, rubs
-from generators.overdub.roles.shadow import fitted, placed, tune
+from generators.overdub.roles.melody_lines import fitted, placed, tune
 from generators.seeds import Seed
 
 # How far from the melody a part may lie, and how much less we like it there.
@@ -23,13 +23,13 @@ _BARS_AN_ECHO = 5
 """With fewer gaps than one in so many bars, echoes are not enough for a part."""
 
 
-def ways(demo: Demo) -> list[Way]:
+def approaches(demo: Demo) -> list[Approach]:
     if not tune(demo):
-        return [Way(Texture.LINE, own_line)]
+        return [Approach(Texture.LINE, own_line)]
     played_bars = len({demo.bar_at(tone.start) for tone in tune(demo)})
     has_gaps = len(list(_echoes(demo))) * _BARS_AN_ECHO >= played_bars
     writers = (_harmony, _double, _echo) if has_gaps else (_harmony, _double)
-    return [Way(Texture.LINE, write) for write in writers]
+    return [Approach(Texture.LINE, write) for write in writers]
 
 
 def _harmony(demo: Demo, register: Register, _seed: Seed) -> Figure:

@@ -3,12 +3,12 @@
 from statistics import median
 
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Texture, Tone, Way
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Texture, Tone
 from generators.overdub.grid import Rank, is_compound
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import is_consonant, is_harsh, rubs
+from generators.overdub.roles.melody_lines import fitted, sung_phrases, tune
 from generators.overdub.roles.rhythm import Hit, strokes_at
-from generators.overdub.roles.shadow import fitted, sung_phrases, tune
 from generators.seeds import Seed
 
 _FEWEST_PITCHES = 3
@@ -20,12 +20,15 @@ _QUICKEST_SECONDS = 0.11
 _RUB, _HARSH, _FOURTH = 6.0, 2.0, 0.5
 
 
-def ways(demo: Demo) -> list[Way]:
-    found = [Way(Texture.STRUCK, _cross_rhythm)]
+def approaches(demo: Demo) -> list[Approach]:
+    found = [Approach(Texture.STRUCK, _cross_rhythm)]
     if len({tone.pitch for tone in tune(demo)}) >= _FEWEST_PITCHES:
-        found.insert(0, Way(Texture.LINE, mirror))
+        found.insert(0, Approach(Texture.LINE, mirror))
     is_dense = _density(demo) >= _BUSY
-    return [*found, Way(Texture.HELD, _sparse) if is_dense else Way(Texture.BROKEN, _dense)]
+    return [
+        *found,
+        Approach(Texture.HELD, _sparse) if is_dense else Approach(Texture.BROKEN, _dense),
+    ]
 
 
 def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:

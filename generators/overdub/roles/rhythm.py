@@ -9,7 +9,7 @@ from typing import NamedTuple
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Stroke, Texture, Way
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Stroke, Texture
 from generators.overdub.grid import Rank, Slot
 from generators.overdub.instruments.register import Register
 from generators.seeds import Seed
@@ -32,8 +32,8 @@ class Hit(NamedTuple):
     weight: float
 
 
-def ways(demo: Demo) -> list[Way]:
-    return [Way(Texture.STRUCK, _strum if demo.is_chart else _accents)]
+def approaches(demo: Demo) -> list[Approach]:
+    return [Approach(Texture.STRUCK, _strum if demo.is_chart else _accents)]
 
 
 def strokes_at(demo: Demo, hits: Iterable[Hit]) -> tuple[Stroke, ...]:

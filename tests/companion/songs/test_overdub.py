@@ -3,8 +3,8 @@ from itertools import product
 
 import pytest
 
-from companion.songs.overdubs.flags import Bars, lead_sheet, parse_bars, parse_start
-from companion.songs.overdubs.order import listen_to, part_only, with_demo
+from companion.songs.overdubs.options import Bars, lead_sheet, parse_bars, parse_start
+from companion.songs.overdubs.request import demo_of, part_only, with_demo
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -34,7 +34,7 @@ def demo_file(tmp_path):
 @pytest.mark.parametrize(("do", "instrument"), list(product(Do, Instrument)))
 def test_every_directive_gives_a_part_of_its_own_on_a_file_and_on_a_chart(do, instrument):
     chart = lead_sheet(None, 96, Meter(3), parse_chart("Dm | Bb | F/A | A7"), None).demo()
-    for on in (listen_to(demos.band(bars=4)), chart):
+    for on in (demo_of(demos.band(bars=4)), chart):
         made = [overdub(on, do, instrument, effects) for effects in EFFECTS]
         assert len({part.track.events for part in made}) == len(EFFECTS)
         assert len({part.sentence for part in made}) == len(EFFECTS)
@@ -69,9 +69,7 @@ def test_part_only_is_the_same_part_with_the_demos_tempo(run, tmp_path, demo_fil
 
 def test_an_overdub_on_an_overdub_still_follows_the_song():
     first = overdub(demos.demo(), "counterpoint", "keyboard")
-    again = listen_to(
-        parse_midi(reference.FOLDER, with_demo(demos.file("band"), first)).performance
-    )
+    again = demo_of(parse_midi(reference.FOLDER, with_demo(demos.file("band"), first)).performance)
     assert again.melody == demos.demo().melody
     second = overdub(again, "mimic", "throat")
     assert second.track.notes[0].channel != first.track.notes[0].channel
@@ -177,7 +175,7 @@ def test_whatever_plays_gets_a_part(name):
     try:
         own = name in ODD and demos.performance(Track.of("Odd", ODD[name]), bars=4)
         file = demos.through_a_file(own) if own else read_midi(name)
-        on = listen_to(file.performance)
+        on = demo_of(file.performance)
     except CompanionError:
         assert name not in ODD
         return

@@ -3,8 +3,8 @@ from statistics import median
 
 import pytest
 
-from companion.songs.overdubs.flags import Bars
-from companion.songs.overdubs.order import listen_to
+from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.request import demo_of
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, bend, control
 from generators.music.performance import Event, Track
@@ -64,7 +64,7 @@ def test_drums_stay_drums():
 @pytest.mark.parametrize("do", DOS)
 def test_a_piano_that_has_both_keeps_the_tune_and_changes_the_accompaniment(do):
     both = Track.of("Piano", [n._replace(channel=0) for n in (*VOICE.notes, *PIANO.notes)])
-    on = listen_to(demos.performance(both, bars=18))
+    on = demo_of(demos.performance(both, bars=18))
     played = overdub(on, do, "alter").track.notes
     assert {(n.start, n.pitch) for n in on.melody} < {(n.start, n.pitch) for n in played}
     assert len({note[:3] for note in played} - {note[:3] for note in both.notes}) > 30
@@ -72,7 +72,7 @@ def test_a_piano_that_has_both_keeps_the_tune_and_changes_the_accompaniment(do):
 
 def test_a_new_line_in_a_piano_that_has_both_keeps_the_bass_too():
     both = Track.of("Piano", [n._replace(channel=0) for n in (*VOICE.notes, *BASS.notes)])
-    played = overdub(listen_to(demos.performance(both, bars=18)), "mimic", "alter").track.notes
+    played = overdub(demo_of(demos.performance(both, bars=18)), "mimic", "alter").track.notes
     assert {note[:3] for note in BASS.notes} < {note[:3] for note in played}
 
 
@@ -98,7 +98,7 @@ def test_other_bars_keep_their_notes_and_their_sound():
 
 def test_a_track_stays_as_it_was_where_there_is_no_melody_to_mimic():
     short = Track.of("Voice", [note for note in VOICE.notes if note.start < 4 * BAR])
-    on = listen_to(replace(demos.band(), tracks=(short, PIANO, BASS)), melody_track="Voice")
+    on = demo_of(replace(demos.band(), tracks=(short, PIANO, BASS)), melody_track="Voice")
     played = overdub(on, "mimic", "alter", track="Piano").track.notes
     assert [n for n in played if n.start >= 4 * BAR] == [
         n for n in PIANO.notes if n.start >= 4 * BAR
@@ -107,7 +107,7 @@ def test_a_track_stays_as_it_was_where_there_is_no_melody_to_mimic():
 
 def test_a_track_that_shares_its_channel_moves_to_a_free_one_with_its_sound():
     low = Track.of("Left", [note._replace(channel=0) for note in BASS.notes])
-    on = listen_to(replace(demos.band(), tracks=(VOICE, low)))
+    on = demo_of(replace(demos.band(), tracks=(VOICE, low)))
     track = overdub(on, "rhythm", "alter", "lagged", track="Left").track
     assert {message[0] & 0x0F for _, message in track.events} == {1}
     assert Channels([track]).program(1, 0) == 73
@@ -133,7 +133,7 @@ def with_events(track, events):
 
 def test_a_tune_that_is_kept_keeps_its_bends_and_a_new_one_has_none():
     bends = [(BAR + 100, bend(0, 12000)), (BAR + 400, bend(0))]
-    on = listen_to(replace(demos.band(), tracks=(with_events(VOICE, bends), PIANO, BASS)))
+    on = demo_of(replace(demos.band(), tracks=(with_events(VOICE, bends), PIANO, BASS)))
     assert set(bends) <= set(overdub(on, "mimic", "alter", track="Voice").track.events)
     assert bends[0] not in overdub(on, "oppose", "alter", track="Voice").track.events
 
@@ -143,7 +143,7 @@ def test_the_pedal_stays_in_the_bars_that_stay():
     pedal = [(BAR + 10, control(1, Controller.SUSTAIN, 127))]
     pedal += [(3 * BAR + at, control(1, Controller.SUSTAIN, v)) for at, v in ((0, 0), (10, 127))]
     song = replace(demos.band(), tracks=(gappy, with_events(PIANO, pedal), BASS))
-    made = overdub(listen_to(song, melody_track="Voice"), "mimic", "alter", track="Piano")
+    made = overdub(demo_of(song, melody_track="Voice"), "mimic", "alter", track="Piano")
     ticks = (BAR + 20, 2 * BAR, 3 * BAR, 3 * BAR + 10, 4 * BAR)
     heard = [Channels([made.track]).value(1, Controller.SUSTAIN, tick) for tick in ticks]
     assert heard == [0, 127, 0, 127, 0]
@@ -153,6 +153,6 @@ def test_a_tune_that_the_pedal_held_is_as_long_without_it():
     tapped = [note._replace(end=note.start + 100) for note in VOICE.notes]
     pedal = [Event(0, control(0, Controller.SUSTAIN, 127))]
     song = replace(demos.band(), tracks=(Track.of("Voice", tapped, pedal), PIANO, BASS))
-    made = overdub(listen_to(song, melody_track="Voice"), "mimic", "alter", track="Voice")
+    made = overdub(demo_of(song, melody_track="Voice"), "mimic", "alter", track="Voice")
     first = next(n for n in made.track.notes if (n.start, n.pitch) == (0, tapped[0].pitch))
     assert first.end == tapped[1].start

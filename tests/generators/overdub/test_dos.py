@@ -5,7 +5,7 @@ from statistics import median
 
 import pytest
 
-from companion.songs.overdubs.order import listen_to
+from companion.songs.overdubs.request import demo_of
 from generators.music.chart import parse_chart
 from generators.music.meter import Meter
 from generators.music.performance import PlayedNote, Track
@@ -56,7 +56,7 @@ def test_a_harmony_moves_when_the_chord_changes_under_a_held_note():
     tune = Track.of(
         "Tune", [PlayedNote(0, 2 * BAR, 72, 90, 0), PlayedNote(2 * BAR, 3 * BAR, 74, 90, 0)]
     )
-    held = listen_to(demos.performance(tune, bars=3), chart=parse_chart("F | Fm | G"))
+    held = demo_of(demos.performance(tune, bars=3), chart=parse_chart("F | Fm | G"))
     assert [note.pitch % 12 for note in notes(held, "mimic", "strings")[:2]] == [9, 8]
 
 
@@ -139,7 +139,7 @@ def test_oppose_plays_threes_against_twos():
 
 def test_oppose_plays_twos_against_the_threes_of_a_jig():
     tune = [PlayedNote(240 * n, 240 * n + 230, (60, 64, 67)[n % 3], 90, 0) for n in range(48)]
-    jig = listen_to(demos.performance(Track.of("Jig", tune), bars=8, meter=Meter(6, 8)))
+    jig = demo_of(demos.performance(Track.of("Jig", tune), bars=8, meter=Meter(6, 8)))
     assert starts(jig, notes(jig, "oppose", "keyboard", take=2))[:6] == list(range(0, 2880, 480))
 
 
@@ -148,7 +148,7 @@ def test_oppose_is_sparse_against_dense_and_dense_against_sparse():
     assert "density" in sparse.sentence
     assert len(starts(demo(), sparse.track.notes)) <= 9
     tune = [PlayedNote(BAR * n, BAR * (n + 1), (72, 76, 79)[n % 3], 90, 0) for n in range(8)]
-    slow = listen_to(demos.performance(Track.of("Tune", tune), bars=8))
+    slow = demo_of(demos.performance(Track.of("Tune", tune), bars=8))
     dense = overdub(slow, "oppose", "keyboard", take=3)
     assert "sparseness" in dense.sentence
     assert len(starts(slow, dense.track.notes)) == 8 * 16
@@ -164,7 +164,7 @@ def test_every_part_keeps_the_demos_rests_and_its_length(do, take):
 
 @pytest.mark.parametrize(("do", "take"), [("counterpoint", 1), ("rhythm", 1), ("oppose", 2)])
 def test_off_beats_swing_as_the_demos_do(do, take):
-    swung = listen_to(demos.band(swing=80))
+    swung = demo_of(demos.band(swing=80))
     hits = starts(swung, overdub(swung, do, "keyboard", "lagged", take=take).track.notes)
     assert sorted({round(hit % 480, -1) for hit in hits}) == [0, 320]
 

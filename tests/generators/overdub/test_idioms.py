@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from companion.songs.overdubs.order import listen_to
+from companion.songs.overdubs.request import demo_of
 from generators.music import messages
 from generators.music.chords import Chord, Quality
 from generators.music.performance import Event, PlayedNote, Track
@@ -96,7 +96,7 @@ def test_keys_have_two_hands_that_each_span_an_octave_at_most(do):
 def test_a_part_goes_where_the_demo_is_not(lift, is_above):
     voice = demos.band().tracks[0]
     moved = Track.of("Voice", [note._replace(pitch=note.pitch + lift) for note in voice.notes])
-    on = listen_to(demos.performance(moved, bars=18))
+    on = demo_of(demos.performance(moved, bars=18))
     pairs = marks.at_every_onset(on, overdub(on, "counterpoint", "strings").track.notes)
     assert marks.share((ours.pitch > theirs.pitch) == is_above for ours, theirs in pairs) >= 0.95
 
@@ -111,7 +111,7 @@ def test_a_part_has_a_channel_to_itself(name, instrument):
 
 def test_percussion_takes_the_drum_channel_where_it_is_free():
     band = demos.band()
-    made = overdub(listen_to(replace(band, tracks=band.tracks[:3])), "rhythm", "etc")
+    made = overdub(demo_of(replace(band, tracks=band.tracks[:3])), "rhythm", "etc")
     assert {note.channel for note in made.track.notes} == {messages.DRUM_CHANNEL}
     assert "tambourine" in made.sentence
     assert 54 in {note.pitch for note in made.track.notes}
@@ -127,7 +127,7 @@ def test_with_no_channel_free_the_part_shares_the_least_used_and_only_plays_note
         for c in range(3, 16)
         if c != messages.DRUM_CHANNEL
     ]
-    full = listen_to(replace(band, tracks=(*band.tracks, *drones)), melody_track="Voice")
+    full = demo_of(replace(band, tracks=(*band.tracks, *drones)), melody_track="Voice")
     made = overdub(full, "ambiance", "strings", "lagged otherworldly")
     assert "shares channel 8" in made.notices[0]
     assert {message[0] for _, message in made.track.events} == {0x87, 0x97}
@@ -137,5 +137,5 @@ def test_with_no_channel_free_the_part_shares_the_least_used_and_only_plays_note
 def test_the_sound_is_chosen_after_the_demo_has_reset_the_synth():
     late = [note._replace(start=note.start + BAR, end=note.end + BAR) for note in demo().melody]
     reset = Event(200, bytes.fromhex("f07e7f0901f7"))
-    on = listen_to(demos.performance(Track.of("Voice", late, [reset]), bars=19))
+    on = demo_of(demos.performance(Track.of("Voice", late, [reset]), bars=19))
     assert overdub(on, "mimic", "throat").track.events[0].tick == 200

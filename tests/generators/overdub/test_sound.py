@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.songs.overdubs.order import listen_to
+from companion.songs.overdubs.request import demo_of
 from midi_out.synth.render import write_wav
 from tests import audio, demos
 from tests.demos import overdub
 
-SHORT = listen_to(demos.band(bars=4))
+SHORT = demo_of(demos.band(bars=4))
 SECONDS = 9.6
 PARTS = [
     ("mimic", "strings"),

@@ -23,8 +23,8 @@ _SAME_NOTES = 0.9
 
 
 @dataclass(frozen=True)
-class Stack:
-    """Each part's name ends in a label, such as [Ana-3.1], by which it is known again."""
+class Layers:
+    """A demo with parts on it. Each part's name ends in a label, such as [Ana-3.1]."""
 
     song: Demo
     """The demo alone, which is what the key, the chords and the melody are heard in."""
@@ -32,8 +32,8 @@ class Stack:
     content: bytes
 
     @classmethod
-    def on(cls, song: Demo, file: MidiFile | None = None) -> Stack:
-        """With no file, the song's own stand-in tracks are at the bottom."""
+    def on(cls, song: Demo, file: MidiFile | None = None) -> Layers:
+        """Start from a demo's file. With none, the song's stand-in tracks are at the bottom."""
         content = carry_over(file) if file else midi_bytes(song.performance)
         return cls(song, parse_midi(Path("Sketch"), content), content)
 
@@ -42,18 +42,20 @@ class Stack:
         return replace(self.song, performance=self.file.performance)
 
     def labelled(self, label: str) -> list[Track]:
+        """Return the tracks that carry a label."""
         return [track for track in self.file.performance.tracks if _label_of(track) == label]
 
-    def with_overdub(self, made: Overdub) -> Stack:
+    def with_overdub(self, made: Overdub) -> Layers:
+        """Add a part, in place of the track that it alters, if any."""
         return self._with([made.track], made.replaces)
 
-    def with_file(self, other: Performance, label: str, replacing: str = "") -> Stack:
-        """What is new in a player's file, in place of the part labelled `replacing`.
+    def with_file(self, other: Performance, label: str, replacing: str = "") -> Layers:
+        """Add what is new in a player's file, in place of the part labelled `replacing`.
 
         The file may hold the demo and other players' parts as well. Those are left out: they are
         here already, or else they may be secret.
         """
-        stack = self
+        layers = self
         new = [
             _in_ticks_of(self.file.performance, other, track)
             for track in other.tracks
@@ -61,20 +63,20 @@ class Stack:
         ]
         new = [track for track in new if track.notes and not self._is_the_demos(track)]
         for _ in self.labelled(replacing) if new else ():
-            stack = stack._with([], stack.labelled(replacing)[0])
+            layers = layers._with([], layers.labelled(replacing)[0])
         for track in new:
-            old = stack._original_of(track)
-            moved = _on_a_free_channel(track, (t for t in stack._tracks if t is not old))
-            stack = stack._with([with_label(moved, label)], old)
-        return stack
+            old = layers._original_of(track)
+            moved = _on_a_free_channel(track, (t for t in layers._tracks if t is not old))
+            layers = layers._with([with_label(moved, label)], old)
+        return layers
 
     @property
     def _tracks(self) -> tuple[Track, ...]:
         return self.file.performance.tracks
 
-    def _with(self, add: list[Track], leave_out: Track | None) -> Stack:
+    def _with(self, add: list[Track], leave_out: Track | None) -> Layers:
         content = carry_over(self.file, add, leave_out)
-        return Stack(self.song, parse_midi(Path("Sketch"), content), content)
+        return Layers(self.song, parse_midi(Path("Sketch"), content), content)
 
     def _original_of(self, copy: Track) -> Track | None:
         names = (t for t in self._tracks if copy.name.startswith(f"{ALTERED} {_plain(t.name)}:"))
@@ -93,6 +95,7 @@ class Stack:
 
 
 def with_label(track: Track, label: str) -> Track:
+    """Name a track as an overdub, with a label at its end."""
     name = track.name if track.name.startswith((ADDED, ALTERED)) else f"{ADDED} {track.name}"
     return replace(track, name=f"{_plain(name)} [{label}]")
 

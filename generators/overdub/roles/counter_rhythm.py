@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from generators.overdub.demo import Demo, Span, span_at
+from generators.overdub.demo import ChordSpan, Demo, span_at
 from generators.overdub.grid import Rank, Slot
 from generators.seeds import Seed
 
@@ -25,7 +25,7 @@ class Step(NamedTuple):
 
     start: int
     end: int
-    span: Span
+    span: ChordSpan
     rank: Rank
     moves: bool
     """Whether a new note is wanted. If not, the last one is held for as long as it fits."""

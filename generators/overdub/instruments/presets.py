@@ -1,4 +1,4 @@
-"""Whom to call for each INSTRUMENT: their sound, their range and how they play."""
+"""The instruments of each INSTRUMENT family: their sound, their range and how they play."""
 
 from __future__ import annotations
 
@@ -33,7 +33,9 @@ class Strikes(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Musician:
+class Preset:
+    """One real instrument: its sound, its range in MIDI notes and how it is played."""
+
     name: str
     program: int
     """General MIDI's, from 0."""
@@ -47,9 +49,9 @@ class Musician:
     edged: tuple[str, int] | None = None
     """The name and program with a light dose of overdrive."""
     driven: tuple[str, int] | None = None
-    """The same for a full dose. Without one, this musician is not called for overdrive."""
+    """The same for a full dose. Without one, it is not chosen for overdrive."""
 
-    def overdriven(self, is_light: bool, texture: Texture) -> Musician:
+    def overdriven(self, is_light: bool, texture: Texture) -> Preset:
         name, program = (is_light and self.edged) or self.driven or (self.name, self.program)
         driven = replace(self, name=name, program=program)
         if self.idiom is Idiom.KIT:
@@ -59,38 +61,38 @@ class Musician:
         return driven
 
 
-def _guitar(name: str, program: int, low: int, high: int, is_clipped: bool = False) -> Musician:
+def _guitar(name: str, program: int, low: int, high: int, is_clipped: bool = False) -> Preset:
     edged, driven = ("an overdriven guitar", 29), ("a distorted guitar", 30)
-    return Musician(name, program, Idiom.FRETS, low, high, 3, None, is_clipped, edged, driven)
+    return Preset(name, program, Idiom.FRETS, low, high, 3, None, is_clipped, edged, driven)
 
 
-def _wind(name: str, program: int, low: int, high: int, voices: int = 3) -> Musician:
+def _wind(name: str, program: int, low: int, high: int, voices: int = 3) -> Preset:
     edged, driven = ("a hard-blown sax", 66), ("a snarling synth horn", 62)
     if low >= 55:
         driven = ("a growling muted trumpet", 59)
-    return Musician(name, program, Idiom.BREATH, low, high, voices, None, True, edged, driven)
+    return Preset(name, program, Idiom.BREATH, low, high, voices, None, True, edged, driven)
 
 
-def _keys(name: str, program: int, high: int, is_clipped: bool = False) -> Musician:
+def _keys(name: str, program: int, high: int, is_clipped: bool = False) -> Preset:
     edged, driven = ("a gritty clavinet", 7), ("a fuzz synth", 84)
     if program in (16, 89):
         edged = ("a growling rock organ", 18)
-    return Musician(name, program, Idiom.TWO_HANDS, 58, high, 3, None, is_clipped, edged, driven)
+    return Preset(name, program, Idiom.TWO_HANDS, 58, high, 3, None, is_clipped, edged, driven)
 
 
-def _mallets(name: str, program: int, low: int, high: int) -> Musician:
+def _mallets(name: str, program: int, low: int, high: int) -> Preset:
     driven = ("a set of clanging bells", 14)  # General MIDI's effects are all duller than these
-    return Musician(name, program, Idiom.MALLETS, low, high, driven=driven)
+    return Preset(name, program, Idiom.MALLETS, low, high, driven=driven)
 
 
-def _kit(name: str, strikes: Strikes) -> Musician:
+def _kit(name: str, strikes: Strikes) -> Preset:
     edged, driven = ("a cracking snare with claps", 0), ("a trashy snare with china cymbal", 0)
-    return Musician(name, 0, Idiom.KIT, strikes=strikes, edged=edged, driven=driven)
+    return Preset(name, 0, Idiom.KIT, strikes=strikes, edged=edged, driven=driven)
 
 
-def _blocks(name: str, program: int, strikes: Strikes) -> Musician:
+def _blocks(name: str, program: int, strikes: Strikes) -> Preset:
     driven = ("a burst of scratchy noise", 120)
-    return Musician(name, program, Idiom.BLOCKS, strikes=strikes, driven=driven)
+    return Preset(name, program, Idiom.BLOCKS, strikes=strikes, driven=driven)
 
 
 _TRASH_LIGHT, _TRASH = Strikes(40, 39, 39), Strikes(52, 40, 40)
@@ -110,17 +112,17 @@ _PERCUSSION = (
     _blocks("a set of toms", 117, Strikes(60, 65, 70)),
 )
 
-_CALLED: dict[Instrument, dict[Texture, tuple[Musician, ...]]] = {
+_PRESETS: dict[Instrument, dict[Texture, tuple[Preset, ...]]] = {
     Instrument.STRINGS: {
         Texture.LINE: (
             _guitar("an electric guitar", 26, 50, 83),
-            Musician("a violin", 40, Idiom.BOW, 57, 88),
+            Preset("a violin", 40, Idiom.BOW, 57, 88),
             _guitar("an acoustic guitar", 25, 48, 79),
-            Musician("a cello", 42, Idiom.BOW, 41, 69),
+            Preset("a cello", 42, Idiom.BOW, 41, 69),
             _NYLON,
         ),
         Texture.HELD: (
-            Musician("a string section", 49, Idiom.BOW, 50, 88),
+            Preset("a string section", 49, Idiom.BOW, 50, 88),
             _guitar("an electric guitar", 26, 52, 81),
             _NYLON,
         ),
@@ -168,6 +170,6 @@ _CALLED: dict[Instrument, dict[Texture, tuple[Musician, ...]]] = {
 }
 
 
-def musicians(instrument: Instrument, texture: Texture) -> tuple[Musician, ...]:
-    """The first call first."""
-    return _CALLED[instrument][texture]
+def presets(instrument: Instrument, texture: Texture) -> tuple[Preset, ...]:
+    """List the instruments of a family that suit a texture, the best first."""
+    return _PRESETS[instrument][texture]

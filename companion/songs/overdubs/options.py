@@ -29,6 +29,8 @@ _FILE_NAME = re.compile(r"(?i).*\.(midi?|kar|rmi|txt|wav|mp3|m4a)")
 
 
 class Bars(NamedTuple):
+    """A run of bars, counted from 1, with both ends."""
+
     first: int
     last: int
 
@@ -39,6 +41,7 @@ class Bars(NamedTuple):
 
 
 def parse_bars(text: str) -> Bars:
+    """Read "9-16", or one bar's number."""
     match = re.fullmatch(r"(\d{1,6})(?:(?:[-–—:]|\.\.|to)(\d{1,6}))?", "".join(text.split()))
     if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
         raise CompanionError(f"'{text}' is not a run of bars. Write the first and last, like 9-16.")
@@ -46,6 +49,7 @@ def parse_bars(text: str) -> Bars:
 
 
 def parse_effects(text: str) -> tuple[Effect, ...]:
+    """Read one effect or two, such as "clean + lagged"."""
     names = {effect.value: effect for effect in Effect}
     words = dict.fromkeys(re.findall(r"[^\s,+&]+", text.lower()) or [""])
     if unknown := [word for word in words if word not in names]:
@@ -56,7 +60,7 @@ def parse_effects(text: str) -> tuple[Effect, ...]:
 
 
 def parse_start(text: str) -> float:
-    """Seconds, from 0:07.3 or 7.3."""
+    """Read a time such as 0:07.3 or 7.3, as seconds."""
     typed = "".join(text.lower().replace("：", ":").replace(",", ".").split())
     match = re.fullmatch(
         r"(?:(\d{1,3}):(?=[0-5]?\d(?!\d)))?(\d{1,4}(?:\.\d{0,9})?|\.\d{1,9})s?", typed
@@ -76,7 +80,7 @@ def lead_sheet(
     melody: str | None,
     melody_track: str | None = None,
 ) -> LeadSheet:
-    """`melody` is typed notes, or the name of a MIDI file or of a text file of them."""
+    """Gather what is said of a song. `melody` is typed notes, or names a MIDI or text file."""
     notes: Sequence[PlayedNote] = ()
     if melody is not None and (path := melody_file(melody)):
         content = read_file(path, LARGEST_FILE, "a melody")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.songs.overdubs.flags import Bars
+from companion.songs.overdubs.options import Bars
 from companion.storage.outputs import check_outputs
 from generators.analysis.analysis import analyze
 from generators.analysis.bars import has_pickup
@@ -29,8 +29,8 @@ _RECORDINGS = (".wav", ".mp3", ".m4a", ".aif", ".aiff", ".flac", ".ogg", ".aac",
 
 
 @dataclass(frozen=True)
-class Order:
-    """What is asked of a demo."""
+class OverdubRequest:
+    """A directive, and where and in which take it is wanted."""
 
     directive: Directive
     take: int = 1
@@ -46,7 +46,8 @@ class Order:
                 "--track names the track to alter, so it needs --instrument alter."
             )
 
-    def carried_out(self, demo: Demo, *, alone: bool = False) -> Overdub:
+    def make(self, demo: Demo, *, alone: bool = False) -> Overdub:
+        """Make the part. If it is wanted `alone`, it never has to share a channel."""
         if self.bars:
             demo = replace(demo, left_alone=_outside(demo, self.bars))
         if self.directive.instrument is not Instrument.ALTER:
@@ -79,24 +80,24 @@ class Written(NamedTuple):
 def write_overdub(
     path: Path,
     output: Path,
-    order: Order,
+    request: OverdubRequest,
     alone: bool,
     key: Key | None,
     chart: Chart | None,
     melody_track: str | None,
 ) -> Written:
-    """Carry out an order on a MIDI file, and write the demo with the part, or the part alone."""
+    """Make a part for a MIDI file, and write the demo with it, or the part alone."""
     check_files(path, output)
     file = read_midi(path)
     require_notes(path, file)
-    demo = listen_to(file.performance, key, chart, melody_track)
-    made = order.carried_out(demo, alone=alone)
+    demo = demo_of(file.performance, key, chart, melody_track)
+    made = request.make(demo, alone=alone)
     write_file(output, part_only(demo, made) if alone else with_demo(file, made))
     return Written(demo, made, [f"In {path}, {warning}." for warning in file.warnings])
 
 
 def check_files(source: Path | None, output: Path) -> None:
-    """`source` is the demo, or else the file of a recording's melody."""
+    """Refuse an output that would replace `source` or is no MIDI file."""
     if source and source.suffix.lower() in _RECORDINGS:
         raise CompanionError(
             f"{source} is a recording, and only MIDI can be read. Leave the file out and describe "
@@ -110,13 +111,13 @@ def check_files(source: Path | None, output: Path) -> None:
         )
 
 
-def listen_to(
+def demo_of(
     performance: Performance,
     key: Key | None = None,
     chart: Chart | None = None,
     melody_track: str | None = None,
 ) -> Demo:
-    """Earlier overdubs are kept clear of, but the song is still the demo's own tracks."""
+    """Analyze a performance for overdubs. Earlier overdubs are no part of the song."""
     own = tuple(t for t in performance.tracks if not t.name.startswith(ADDED))
     is_enough = melody_track is None and any(track.notes for track in own)
     song = replace(performance, tracks=own) if is_enough else performance
@@ -124,11 +125,12 @@ def listen_to(
 
 
 def with_demo(file: MidiFile, made: Overdub) -> bytes:
+    """Return the bytes of the demo's MIDI file with the part in it."""
     return carry_over(file, [made.track], leave_out=made.replaces)
 
 
 def part_only(demo: Demo, made: Overdub, start: float = 0) -> bytes:
-    """The part with the demo's tempos, meters and markers, and the chords that it follows."""
+    """Return a MIDI file of the part, with the demo's tempos and chords, `start` seconds late."""
     length = max(demo.performance.length, made.track.events[-1].tick)
     part = replace(demo.performance, tracks=(made.track,), length=length)
     return midi_bytes(starting_at(replace(part, key=demo.key, chords=demo.heard.chords), start))
