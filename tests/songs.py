@@ -3,12 +3,13 @@
 import random
 from functools import cache
 
-from generators.compose.brief import HookNote, Mood, SongBrief, Theme, Value
+from generators.compose.brief import HookNote, SongBrief, Value
 from generators.compose.options import SongOptions
 from generators.compose.song import compose
 from generators.music.chords import chord_at
 from generators.music.meter import Meter
 from generators.music.score import SectionKind
+from generators.music.song import Mood, Theme
 
 VALUES = {"w": Value.WHOLE, "h": Value.HALF, "q": Value.QUARTER, "e": Value.EIGHTH}
 MOODS = {"H": Mood.LOVE, "D": Mood.GOOD_TIMES, "C": Mood.DEFIANCE, "S": Mood.LOSS}

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from generators.compose.brief import Mood, Theme
 from generators.music.chords import Chord, ChordChange
 from generators.music.pitch import Key
 from generators.music.score import Advice, Note, SectionKind
+from generators.music.song import Mood, Theme
 from generators.seeds import Seed
 
 _IDEAS = {

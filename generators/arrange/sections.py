@@ -7,7 +7,6 @@ from functools import cache
 from generators.arrange.ensemble import Playing, play, play_out
 from generators.arrange.passage import Passage, Texture
 from generators.compose import defaults as casting
-from generators.compose.brief import Mood
 from generators.compose.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
 from generators.compose.melody import Tune, tune
 from generators.compose.plan import Plan
@@ -15,6 +14,7 @@ from generators.compose.progressions import Changes
 from generators.music.chart import chord_changes
 from generators.music.chords import ChordChange
 from generators.music.score import Note, SectionKind
+from generators.music.song import Mood
 from generators.styles.style import HOOK, LEAD, Intensity
 
 _COLOURS = {

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from generators.music.song import Theme
+
 
 class Value(Enum):
     """A note's length, in eighths."""
@@ -21,22 +23,6 @@ class HookNote:
     line: int
     """From 1, the bottom line of the staff, to 5."""
     value: Value
-
-
-class Mood(Enum):
-    """What a suit stands for in the music."""
-
-    LOVE = "love"
-    GOOD_TIMES = "good times"
-    DEFIANCE = "defiance"
-    LOSS = "loss"
-
-
-@dataclass(frozen=True)
-class Theme:
-    mood: Mood
-    words: str
-    """What the lyrics are about: the mood's name, unless the player's sheet says otherwise."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +62,7 @@ class Stack:
 
 
 @dataclass(frozen=True)
-class Voice:
+class Claimant:
     """One player, with what they claimed, in order."""
 
     name: str
@@ -86,7 +72,7 @@ class Voice:
 @dataclass(frozen=True)
 class TableBrief:
     title: str
-    voices: tuple[Voice, ...]
+    players: tuple[Claimant, ...]
 
 
 Brief = SongBrief | TableBrief

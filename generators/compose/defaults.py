@@ -1,7 +1,8 @@
 """What the game decides for the whole song: its style, mode and tempo. The chorus suit leads."""
 
-from generators.compose.brief import Mood, SongBrief, Theme
+from generators.compose.brief import SongBrief
 from generators.music.pitch import Mode
+from generators.music.song import Mood, Theme
 from generators.seeds import Seed
 from generators.styles.reader import built_in_names, load_style
 from generators.styles.style import Style

@@ -3,7 +3,6 @@
 from functools import cached_property
 
 from generators.compose import defaults as casting
-from generators.compose.brief import Mood
 from generators.compose.form import CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
 from generators.compose.plan import Plan
 from generators.harmony import motion
@@ -12,6 +11,7 @@ from generators.harmony.progression import BARS, LOOP_BARS, Goal, progression
 from generators.music.chart import Chart, cycled
 from generators.music.chords import Chord
 from generators.music.score import SectionKind
+from generators.music.song import Mood
 
 # The root, in semitones above the tonic, from which each mood likes to come home at the very end.
 _LAST_WORD = {Mood.LOVE: 5, Mood.GOOD_TIMES: 7, Mood.DEFIANCE: 10, Mood.LOSS: 5}

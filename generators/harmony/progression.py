@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from generators.compose.brief import Mood
 from generators.harmony import motion
 from generators.harmony.fit import FORBIDDEN, strain
 from generators.music.chart import Chart, places_in_bar
@@ -18,6 +17,7 @@ from generators.music.chords import Chord
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.score import Note
+from generators.music.song import Mood
 from generators.seeds import Seed
 from generators.styles.style import Vocabulary
 

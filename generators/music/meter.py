@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 
 from generators.music.errors import CompanionError
 
@@ -14,6 +15,13 @@ SIXTEENTH, EIGHTH, HALF, WHOLE = QUARTER // 4, QUARTER // 2, QUARTER * 2, QUARTE
 
 @dataclass(frozen=True, order=True)
 class Meter:
+    """A time signature. A beat is its lower note, and a pulse is what a foot taps.
+
+    >>> jig = Meter.parse("6/8")
+    >>> jig.is_compound, jig.beats, jig.beat_ticks(), jig.pulses, jig.pulse_ticks()
+    (True, 6, 240, 2, 720)
+    """
+
     beats: int = 4
     unit: int = 4
 
@@ -26,8 +34,36 @@ class Meter:
         return cls(int(match[1]), int(match[2] or 4))
 
     def ticks(self, resolution: int = QUARTER) -> int:
-        """The length of a bar."""
+        """The length of a bar, at so many ticks a quarter note."""
         return max(1, self.beats * resolution * 4 // self.unit)
+
+    @property
+    def quarters(self) -> Fraction:
+        """The length of a bar in quarter notes, which is what a tempo counts."""
+        return Fraction(4 * self.beats, self.unit)
+
+    @property
+    def is_compound(self) -> bool:
+        """Whether the beats go in threes, as in 6/8, 9/8 and 12/8."""
+        return self.counts_short_notes and self.beats % 3 == 0
+
+    @property
+    def counts_short_notes(self) -> bool:
+        """Whether a beat is an eighth or shorter, as in 7/8, so that there is nothing to swing."""
+        return self.unit > 4
+
+    def beat_ticks(self, resolution: int = QUARTER) -> int:
+        """The length of one written beat: a quarter in 3/4, an eighth in 6/8."""
+        return max(1, resolution * 4 // self.unit)
+
+    @property
+    def pulses(self) -> int:
+        """How many times a foot taps in a bar: 3 in 3/4, 2 in 6/8."""
+        return self.beats // 3 if self.is_compound else self.beats
+
+    def pulse_ticks(self, resolution: int = QUARTER) -> int:
+        """The length of one tap: a quarter in 3/4, a dotted quarter in 6/8."""
+        return self.beat_ticks(resolution) * (3 if self.is_compound else 1)
 
     @property
     def groups(self) -> tuple[int, ...]:
@@ -37,7 +73,7 @@ class Meter:
         """
         if self.beats == 1:
             return (1,)
-        if self.unit > 4 and self.beats % 3 == 0:
+        if self.is_compound:
             return (3,) * (self.beats // 3)
         if self.beats % 2:
             return (3,) + (2,) * (self.beats // 2 - 1)

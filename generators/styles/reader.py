@@ -7,13 +7,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from generators.compose.brief import Mood
 from generators.compose.options import TEMPOS
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.meter import EIGHTH, SIXTEENTH, Meter
 from generators.music.pitch import Mode, NoteName
 from generators.music.score import Sound, Swing
+from generators.music.song import Mood
 from generators.music.typed_text import decode, printable
 from generators.styles.patterns import REST, Pattern
 from generators.styles.style import (

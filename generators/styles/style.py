@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
-from generators.compose.brief import Mood
 from generators.music.chords import Chord
 from generators.music.pitch import Key, Mode
 from generators.music.score import Sound, Swing
+from generators.music.song import Mood
 from generators.styles.patterns import Pattern
 
 Choices = tuple[Pattern, ...]

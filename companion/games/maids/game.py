@@ -15,7 +15,7 @@ from companion.games.maids.settings import SETTING_HEADERS, Settings
 from companion.games.maids.table import Chord, Claim, Table
 from companion.games.maids.words import words_of
 from companion.storage.records import Record
-from generators.compose.brief import Phrase, Stack, TableBrief, Voice
+from generators.compose.brief import Claimant, Phrase, Stack, TableBrief
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -48,7 +48,7 @@ class Maids:
     def brief(self) -> TableBrief:
         table = self.state.table
         voices = (
-            Voice(name, tuple(as_music(c, table) for c in table.claims if c.seat == seat))
+            Claimant(name, tuple(as_music(c, table) for c in table.claims if c.seat == seat))
             for seat, name in enumerate(table.settings.players)
         )
         return TableBrief(self.record.title, tuple(voices))

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from companion.games.notebook.cards import RANKS, Suit, read_rank, read_suit
 from companion.storage.records import Record
-from generators.compose.brief import Mood, Theme
 from generators.music.errors import CompanionError
+from generators.music.song import Mood, Theme
 
 LINES = (1, 2, 3, 4, 5)
 SETTING_HEADERS = ("lines", "suits", "preview-column", "every-line")

@@ -49,10 +49,10 @@ class Strain:
 
 def strains(brief: TableBrief) -> list[list[Strain]]:
     """For each player. A chord takes a bar of the meter that is going, or else of the first."""
-    claims = [claim for voice in brief.voices for claim in voice.claims]
+    claims = [claim for voice in brief.players for claim in voice.claims]
     meter = next((meter_of(claim) for claim in claims if isinstance(claim, Phrase)), Meter())
     written: list[list[Strain]] = []
-    for voice in brief.voices:
+    for voice in brief.players:
         written.append([])
         for claim in voice.claims:
             written[-1].append(strain(claim, meter))
@@ -97,7 +97,7 @@ def part_names(brief: TableBrief, taken: Collection[str]) -> list[str]:
         return "".join(filter(str.isalnum, name.casefold()))
 
     names: list[str] = []
-    for seat, voice in enumerate(brief.voices, 1):
+    for seat, voice in enumerate(brief.players, 1):
         name = voice.name
         while plain(name) in map(plain, (*taken, *names)):
             name += f" (player {seat})"

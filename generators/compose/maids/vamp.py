@@ -7,7 +7,7 @@ from itertools import cycle
 
 from generators.arrange.ensemble import play, play_out
 from generators.arrange.passage import Passage, Texture
-from generators.compose.brief import Mood, Phrase
+from generators.compose.brief import Phrase
 from generators.compose.maids.claims import WHITE_KEYS, later, meter_of, strain
 from generators.compose.maids.setting import VAMP, Setting
 from generators.compose.maids.stretch import Stretch
@@ -19,6 +19,7 @@ from generators.music.chart import Chart, chord_changes, cycled, parse_chart, tr
 from generators.music.chords import Chord
 from generators.music.meter import Meter
 from generators.music.score import Note, SectionKind
+from generators.music.song import Mood
 from generators.styles.style import LEAD, Intensity, Vocabulary
 
 CALL_BARS = 2
@@ -44,7 +45,7 @@ class Vamp:
 
 
 def vamp_of(setting: Setting) -> Vamp:
-    claims = [(claim, voice.name) for voice in setting.brief.voices for claim in voice.claims]
+    claims = [(claim, voice.name) for voice in setting.brief.players for claim in voice.claims]
     vamp = Vamp(Meter(), ())
     if phrases := [(claim, name) for claim, name in claims if isinstance(claim, Phrase)]:
         best, owner = max(phrases, key=lambda item: item[0].points)

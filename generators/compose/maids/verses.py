@@ -40,7 +40,7 @@ def intro(setting: Setting, meter: Meter) -> Stretch:
 
 def verses(setting: Setting, names: Sequence[str]) -> Iterator[Stretch]:
     """`names` are those of the players' parts. A player with no claim has no verse."""
-    voices = zip(setting.brief.voices, names, setting.strains, strict=True)
+    voices = zip(setting.brief.players, names, setting.strains, strict=True)
     players = [(voice.name, part, own) for voice, part, own in voices if own]
     found = iter(_with_chords(setting, [strain for *_, own in players for strain in own]))
     lands = True

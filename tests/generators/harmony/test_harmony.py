@@ -2,7 +2,6 @@ from itertools import pairwise
 
 import pytest
 
-from generators.compose.brief import Mood
 from generators.harmony.free import harmonise
 from generators.harmony.progression import Goal, progression
 from generators.music.chart import chart_text
@@ -10,6 +9,7 @@ from generators.music.chords import Chord
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Note
+from generators.music.song import Mood
 from generators.seeds import Seed
 from generators.styles.style import Vocabulary
 from tests.songs import song, well_played

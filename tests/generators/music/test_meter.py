@@ -31,3 +31,21 @@ def test_a_bar_has_a_length_at_any_resolution():
 def test_what_is_no_meter(text):
     with pytest.raises(CompanionError, match="like 4/4"):
         Meter.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "compound", "pulses", "pulse", "quarters"),
+    [
+        ("4/4", False, 4, 480, 4),
+        ("6/4", False, 6, 480, 6),
+        ("2/2", False, 2, 960, 4),
+        ("7/8", False, 7, 240, 3.5),
+        ("6/8", True, 2, 720, 3),
+        ("9/8", True, 3, 720, 4.5),
+        ("12/8", True, 4, 720, 6),
+    ],
+)
+def test_a_foot_taps_dotted_quarters_in_compound_time(text, compound, pulses, pulse, quarters):
+    meter = Meter.parse(text)
+    found = (meter.is_compound, meter.pulses, meter.pulse_ticks(), meter.quarters)
+    assert found == (compound, pulses, pulse, quarters)

@@ -4,8 +4,8 @@ from companion.games.loading import load_game
 from companion.games.notebook.game import next_deal
 from companion.games.notebook.notation import AmbiguousMoveError, hook_text, read_move
 from companion.storage.records import Record
-from generators.compose.brief import Mood, Theme
 from generators.music.errors import CompanionError
+from generators.music.song import Mood, Theme
 from tests.companion.games.notebook.sheets import FORMATS, game, played, sheet
 
 

@@ -1,0 +1,229 @@
+"""A song is what a writer decides: key, tempo, meter, style, and its sections in order.
+
+The composer fills in whatever is None, and the assembler makes a score of the whole. Everything
+is in the song's own key, as it sounds. Ticks and bars in a section count from its first bar line.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, Flag, auto
+from functools import cached_property
+from itertools import accumulate
+
+from generators.music.chords import ChordChange
+from generators.music.meter import Meter
+from generators.music.pitch import Key, Pitch
+from generators.music.score import Note, SectionKind, Sound
+
+_FURTHEST_DOWN = 5
+"""Semitones. A key further below is reached by going up, where a band gets less muddy."""
+
+
+class Mood(Enum):
+    """What a suit stands for in the music."""
+
+    LOVE = "love"
+    GOOD_TIMES = "good times"
+    DEFIANCE = "defiance"
+    LOSS = "loss"
+
+
+@dataclass(frozen=True)
+class Theme:
+    mood: Mood
+    words: str
+    """What the lyrics are about: the mood's name, unless the player's sheet says otherwise."""
+
+
+class Own(Flag):
+    """Which things in a section are the writer's. The others are composed."""
+
+    NOTHING = 0
+    BARS = auto()
+    CHORDS = auto()
+    MELODY = auto()
+    WORDS = auto()
+
+
+@dataclass(frozen=True)
+class Melody:
+    """The tune of a section, or of its first `bars` bars. A pickup starts before tick 0."""
+
+    bars: int
+    lead: tuple[Note, ...] = ()
+    """The notes that are in no statement of the hook."""
+    statements: tuple[tuple[Note, ...], ...] = ()
+    """Each statement of the hook, with its notes in order."""
+
+    @property
+    def hook(self) -> tuple[Note, ...]:
+        """The notes of all the statements."""
+        return tuple(note for statement in self.statements for note in statement)
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        """Every note, in order."""
+        return tuple(sorted((*self.hook, *self.lead)))
+
+    def transposed(self, semitones: int, fifths: int) -> Melody:
+        """Move every note by so many semitones, and its spelling by so many fifths."""
+
+        def moved(notes: Iterable[Note]) -> tuple[Note, ...]:
+            return tuple(n._replace(pitch=n.pitch.transposed(semitones, fifths)) for n in notes)
+
+        return Melody(self.bars, moved(self.lead), tuple(map(moved, self.statements)))
+
+
+@dataclass(frozen=True)
+class SongSection:
+    """One section where it stands in the song: the second verse is not the first."""
+
+    kind: SectionKind
+    number: int
+    """Its count among its kind, from 1."""
+    meters: tuple[Meter, ...]
+    """One for each bar."""
+    chords: tuple[ChordChange, ...] | None = None
+    """From tick 0, for all of its bars."""
+    melody: Melody | None = None
+    """If it has fewer bars than the section, the rest are still to be composed."""
+    lyrics: tuple[str, ...] = ()
+    """The words, line by line, as they were typed."""
+    own: Own = Own.NOTHING
+    theme: Theme | None = None
+    """What it is about, which colours the band. None where nothing is sung."""
+    first_take: Melody | None = None
+    """With another take of the lead: the melody that the band still plays to."""
+    idea: str = ""
+    """What to try, for whoever plays along, if the game has something of its own to say."""
+    player: str = ""
+    """The name of the player whose claims these are, in a Meter Maids piece."""
+    repeats: tuple[range, ...] = ()
+    """Bars that are printed once between repeat signs. The same number after them repeat them."""
+    rests: tuple[range, ...] = ()
+    """The ticks of silences that a player chose, each to be printed as one rest."""
+
+    @property
+    def id(self) -> str:
+        """What headers call this section alone: "verse-2"."""
+        return f"{self.kind.value.lower()}-{self.number}"
+
+    @property
+    def name(self) -> str:
+        """What its marker says: "Verse 1", "Chorus", "Chorus 2"."""
+        has_number = self.kind is SectionKind.VERSE or self.number > 1
+        name = f"{self.kind.value} {self.number}" if has_number else self.kind.value
+        return f"{name} ({self.player})" if self.player else name
+
+    @property
+    def bars(self) -> int:
+        return len(self.meters)
+
+    @cached_property
+    def bar_lines(self) -> tuple[int, ...]:
+        """The tick at which each bar starts, and then the end of the last one."""
+        return (0, *accumulate(meter.ticks() for meter in self.meters))
+
+    @property
+    def length(self) -> int:
+        """In ticks."""
+        return self.bar_lines[-1]
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """The melody's notes in order, hook and lead together."""
+        return self.melody.notes if self.melody else ()
+
+    def transposed(self, semitones: int, fifths: int) -> SongSection:
+        """Move the melody by so many semitones, and chords and spelling by so many fifths."""
+        chords = self.chords and tuple(
+            ChordChange(change.tick, change.chord and change.chord.transposed(fifths))
+            for change in self.chords
+        )
+        return replace(
+            self,
+            chords=chords,
+            melody=self.melody and self.melody.transposed(semitones, fifths),
+            first_take=self.first_take and self.first_take.transposed(semitones, fifths),
+        )
+
+
+@dataclass(frozen=True)
+class Player:
+    """Someone at a Meter Maids table, whose verse has a part of its own."""
+
+    name: str
+    part: str
+    sound: Sound
+
+
+@dataclass(frozen=True)
+class Song:
+    title: str
+    key: Key
+    tempo: float
+    """Quarter notes a minute, in every meter."""
+    meter: Meter
+    style: str
+    """A built-in style's name, or the path of a style file."""
+    sections: tuple[SongSection, ...]
+    hook: Melody | None = None
+    """One statement, in whole bars."""
+    seed: str = ""
+    """Where every choice that is left to chance starts from."""
+    take: int = 1
+    takes: Mapping[str, int] = field(default_factory=dict)
+    """Another take of one kind of section or one part, by its name: "bridge", "drums"."""
+    straight: bool = False
+    home_key: Key | None = None
+    """The key that the band works its parts out in, so that another tonic only moves them."""
+    players: tuple[Player, ...] = ()
+    """Only a Meter Maids piece has any."""
+    author: str = ""
+    voice: tuple[Pitch, Pitch] | None = None
+    """The lowest and the highest note that the singer has."""
+    capo: int = 0
+    sounds: Mapping[str, int] = field(default_factory=dict)
+    """General MIDI programs, from 0, by the name of a part in lower case."""
+    mix: Mapping[str, float] = field(default_factory=dict)
+    """Decibels, by the name of a part in lower case. Minus infinity leaves it out."""
+
+    @property
+    def seconds(self) -> float:
+        """How long it is, to the end of its last bar."""
+        quarters = sum(meter.quarters for section in self.sections for meter in section.meters)
+        return float(quarters) * 60 / self.tempo
+
+    def take_of(self, kind: SectionKind) -> int:
+        """The take, from 1, of the sections of this kind."""
+        return self.takes.get(kind.value.lower(), self.take)
+
+    def of_kind(self, kind: SectionKind) -> list[SongSection]:
+        """The sections of this kind, in order."""
+        return [section for section in self.sections if section.kind is kind]
+
+    def placed(self) -> Iterator[tuple[int, SongSection]]:
+        """Each section with the tick of the song at which it starts."""
+        starts = accumulate((section.length for section in self.sections), initial=0)
+        return zip(starts, self.sections, strict=False)
+
+    def transposed(self, semitones: int, fifths: int) -> Song:
+        """Move the melody by so many semitones, and key, chords and spelling by so many fifths."""
+        return replace(
+            self,
+            key=self.key.transposed(fifths),
+            sections=tuple(section.transposed(semitones, fifths) for section in self.sections),
+            hook=self.hook and self.hook.transposed(semitones, fifths),
+        )
+
+
+def interval(old: Key, new: Key) -> tuple[int, int]:
+    """The semitones, from -5 to 6, and the fifths by which music moves from one tonic to another.
+
+    >>> interval(Key.parse("C"), Key.parse("Bb"))
+    (-2, -2)
+    """
+    fifths = new.tonic.fifths - old.tonic.fifths
+    return (fifths * 7 + _FURTHEST_DOWN) % 12 - _FURTHEST_DOWN, fifths
