@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES, TEMPOS
+from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
+from generators.music.meter import TEMPOS, Meter
 from generators.music.pitch import Key
 
 SHORTEST_SONG_SECONDS = 10

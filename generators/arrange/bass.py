@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 from math import fsum
 
-from generators.arrange.passage import Passage, Span, hits_in
+from generators.arrange.passage import ChordSpan, Passage, hits_in
 from generators.music.chords import Chord
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.pitch import Key, Pitch
@@ -63,7 +63,7 @@ def locked(hits: Sequence[Hit], kicks: Sequence[Hit]) -> list[Hit]:
     ]
 
 
-def _from_the_change(span: Span, hits: list[Hit]) -> list[Hit]:
+def _from_the_change(span: ChordSpan, hits: list[Hit]) -> list[Hit]:
     if hits[0].start > span.start:
         return [Hit(span.start, hits[0].start - span.start, "1"), *hits]
     return [hits[0]._replace(stroke="1"), *hits[1:]]

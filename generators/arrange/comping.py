@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from generators.arrange.passage import Passage, hits_in
-from generators.arrange.voicing import CENTRE, Voices, voicings
+from generators.arrange.voicing import CENTRE, voicings
+from generators.harmony.voicing import Voices
 from generators.music.meter import QUARTER
 from generators.music.score import Note
 from generators.styles.patterns import Hit
-from generators.styles.style import Instrument
+from generators.styles.style import ChordInstrument
 
 _LEVELS = {"X": 82, "x": 70, "o": 54, "u": 56}
 _PICKED = 62
@@ -18,11 +19,11 @@ _STACKED = 4
 
 
 def comping(
-    passage: Passage, instrument: Instrument, hits: Sequence[Hit], seat: int = 0
+    passage: Passage, instrument: ChordInstrument, hits: Sequence[Hit], layer: int = 0
 ) -> list[Note]:
-    """`seat` counts the instruments that already play."""
+    """`layer` counts the instruments that already play."""
     spans = passage.spans()
-    centre = CENTRE + passage.texture.register + _STACKED * seat
+    centre = CENTRE + passage.texture.register + _STACKED * layer
     notes = []
     for span, voices in zip(
         spans, voicings(spans, passage.melody, instrument, centre), strict=True

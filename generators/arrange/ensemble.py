@@ -36,9 +36,9 @@ def play(passage: Passage, style: Style) -> Playing:
             passage, locked(passage.pushed(line) if pushed else line, kicks), pushed
         )
     instruments = {instrument.name: instrument for instrument in style.instruments}
-    for seat, name in enumerate(list(groove.comping)[: 1 if passage.texture.thin else None]):
+    for layer, name in enumerate(list(groove.comping)[: 1 if passage.texture.thin else None]):
         hits = passage.pattern(groove.comping[name], "comping", name).hits(passage.meters)
-        playing[name] = comping(passage, instruments[name], passage.pushed(hits), seat)
+        playing[name] = comping(passage, instruments[name], passage.pushed(hits), layer)
     return playing
 
 

@@ -30,7 +30,7 @@ class Texture:
     """Only the first chord instrument plays, and no hand percussion."""
 
 
-class Span(NamedTuple):
+class ChordSpan(NamedTuple):
     """The ticks for which the band plays a chord."""
 
     start: int
@@ -76,10 +76,12 @@ class Passage:
         second_bars = frozenset(self.bar_lines[1:-1:2])
         return second_bars if second_bars <= held_over else frozenset()
 
-    def spans(self, pushed: bool = True) -> list[Span]:
+    def spans(self, pushed: bool = True) -> list[ChordSpan]:
         starts = [c.tick - EIGHTH * (pushed and c.tick in self.pushes) for c in self.chords]
         edges = zip(starts, [*starts[1:], self.length], self.chords, strict=False)
-        return [Span(start, stop, change.chord) for start, stop, change in edges if change.chord]
+        return [
+            ChordSpan(start, stop, change.chord) for start, stop, change in edges if change.chord
+        ]
 
     def pattern(self, choices: Choices, part: str, lane: str = "") -> Pattern:
         return (self.seed / part / lane).pick(choices, self.takes.get(part, 1))
@@ -106,7 +108,7 @@ class Passage:
         return length - SIXTEENTH if self.texture.detached and length >= EIGHTH else length
 
 
-def hits_in(span: Span, hits: Sequence[Hit], opening: str) -> list[Hit]:
+def hits_in(span: ChordSpan, hits: Sequence[Hit], opening: str) -> list[Hit]:
     """A chord's share of a pattern. A note held into it is struck again, as `opening`."""
     inside = [
         Hit(start, min(hit.end, span.stop) - start, hit.stroke if start == hit.start else opening)

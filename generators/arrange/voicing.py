@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise
-from math import fsum
+from itertools import pairwise
 
-from generators.arrange.passage import Span
+from generators.arrange.passage import ChordSpan
+from generators.harmony.voicing import Voices, clashes, left_out, movement, stacks, tone_weights
 from generators.music.chords import Chord
 from generators.music.score import Note
-from generators.styles.style import Instrument, Voicing
-
-Voices = tuple[int, ...]
+from generators.styles.style import ChordInstrument, Voicing
 
 LOWEST, HIGHEST = 48, 72
 """C3 to C5."""
 CENTRE = 60
-RUBS = (1, 13)
-"""A minor second and a minor ninth."""
 
 _LOWEST_POWER_CHORD = 43
 _WIDEST = 14
@@ -35,7 +31,7 @@ _MOVE = 0.3  # for each semitone that a voice moves
 
 
 def voicings(
-    spans: Sequence[Span], melody: Sequence[Note], instrument: Instrument, centre: int
+    spans: Sequence[ChordSpan], melody: Sequence[Note], instrument: ChordInstrument, centre: int
 ) -> list[Voices]:
     """One voicing for each chord, chosen together for the smoothest path."""
     paths: list[tuple[float, list[Voices]]] = [(0.0, [()])]
@@ -47,23 +43,18 @@ def voicings(
         free = tuple(
             midi
             for midi in range(min(lowest, top - 12), top)
-            if midi % 12 in span.chord.pitch_classes and not any(midi + r in above for r in RUBS)
+            if midi % 12 in span.chord.pitch_classes and not any(clashes(midi, m) for m in above)
         )
         paths = [
-            min((cost + own + _moved(path[-1], voices), [*path, voices]) for cost, path in paths)
+            min(
+                (cost + own + _MOVE * movement(path[-1], voices), [*path, voices])
+                for cost, path in paths
+            )
             for own, voices in _best(
                 span.chord, free, instrument.voices, instrument.voicing, centre
             )
         ]
     return min(paths)[1][1:]
-
-
-@lru_cache(4096)
-def _moved(before: Voices, voices: Voices) -> float:
-    if not before or not voices:
-        return 0.0
-    tops = abs(voices[-1] - before[-1])
-    return _MOVE * (tops + sum(min(abs(new - old) for old in before) for new in voices))
 
 
 @lru_cache(4096)
@@ -77,10 +68,7 @@ def _best(
         ]
         if whole := [shape for shape in shapes if shape[1:2] == (shape[0] + 7,)]:
             return [(_OFF_CENTRE * abs(shape[0] + 12 - centre), shape) for shape in whole]
-    missing = {
-        name.pitch_class: _MISSING.get(degree, _MISSING_GUIDE_TONE)
-        for name, degree in zip(chord.tones, chord.quality.degrees, strict=True)
-    }
+    missing = tone_weights(chord, _MISSING, _MISSING_GUIDE_TONE)
     if len(chord.tones) > size:
         missing[root] = _MISSING["5"]
     if kind is Voicing.ROOTLESS and len(chord.tones) > 3:
@@ -88,13 +76,11 @@ def _best(
     costed = [
         (
             _awkwardness(voices, centre)
-            + _A_VOICE_SHORT * (size - count)
-            + fsum(missing[tone] for tone in missing.keys() - {midi % 12 for midi in voices}),
+            + _A_VOICE_SHORT * (size - len(voices))
+            + left_out(voices, missing),
             voices,
         )
-        for count in range(max(1, min(size, len(free)) - 1), size + 1)
-        for voices in combinations(free, count)
-        if voices[-1] - voices[0] <= _WIDEST
+        for voices in stacks(free, range(max(1, min(size, len(free)) - 1), size + 1), _WIDEST)
     ]
     return sorted(costed)[:_KEPT] or [(0.0, free[-1:])]
 

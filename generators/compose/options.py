@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 
-TEMPOS = range(30, 301)
 LONGEST_SONG_SECONDS = 3600
 
 SECTION_NAMES = ("intro", "verse", "chorus", "solo", "trade", "bridge", "outro")

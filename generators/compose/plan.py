@@ -18,11 +18,11 @@ from generators.compose.form import (
 )
 from generators.compose.hook import Hook, staff_hook, sung_hook, white_key
 from generators.compose.hook_rhythm import seat
-from generators.compose.options import LONGEST_SONG_SECONDS, TEMPOS, SongOptions
+from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
 from generators.music.chart import Chart, parse_chart, transposed
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
+from generators.music.meter import TEMPOS, Meter
 from generators.music.pitch import Key
 from generators.music.score import SectionKind
 from generators.seeds import Seed

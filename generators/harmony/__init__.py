@@ -1,1 +1,1 @@
-"""Choosing chords for a melody."""
+"""Choosing chords for a melody, and voicing them."""

@@ -23,19 +23,19 @@ _ANTICIPATED = 0.5  # a note struck an eighth early belongs more to the next cho
 
 
 def can_hold(chord: Chord, midi: int) -> bool:
-    """Whether a long note may rest here: it is a chord tone, sixth or ninth."""
+    """Tell whether a long note may rest here: it is a chord tone, sixth or ninth."""
     above_root = (midi - chord.root.pitch_class) % 12
     return midi % 12 in chord.pitch_classes or above_root in (_SIXTH, _NINTH)
 
 
 def rubs(chord: Chord, midi: int) -> bool:
-    """Whether a note lies a minor second or ninth above a note of the chord."""
+    """Tell whether a note lies a minor second or ninth above a note of the chord."""
     return (midi - 1) % 12 in chord.pitch_classes
 
 
 @cache
 def tensions(chord: Chord, key: Key) -> tuple[float, ...]:
-    """For each pitch class, how much a beat of it strains against the chord."""
+    """Give, for each pitch class, how much a beat of it strains against the chord."""
     scale = {name.pitch_class for name in chord.scale(key)}
 
     def tension(pitch_class: int) -> float:
@@ -51,7 +51,7 @@ def tensions(chord: Chord, key: Key) -> tuple[float, ...]:
 
 
 def strain(chord: Chord, key: Key, melody: Iterable[Note], span: range) -> float:
-    """The cost of playing a chord under the melody for a span of ticks; 0 is a perfect fit."""
+    """Cost playing a chord under the melody for a span of ticks; 0 is a perfect fit."""
     costs, total = tensions(chord, key), 0.0
     for note in melody:
         shared = min(note.end, span.stop) - max(note.start, span.start)

@@ -82,7 +82,7 @@ def harmonise(
     places: Sequence[int],
     bar_lines: Sequence[int],
 ) -> tuple[ChordChange, ...]:
-    """At each place the likeliest of `chords`, given all the melody before and after it.
+    """Choose at each place the likeliest of `chords`, given all the melody before and after it.
 
     A chord may change at each of `places`, whose last entry is the end. Phrases are counted from
     the first of `bar_lines`. The melody is one line, in order.

@@ -61,7 +61,7 @@ class Goal:
 def progression(
     goal: Goal, key: Key, meter: Meter, vocabulary: Vocabulary, seed: Seed, take: int = 1
 ) -> Chart:
-    """Each further take has another loop."""
+    """Find a section's chords, bar by bar. Each further take has another loop."""
     rounds, rank = divmod(take - 1, _TAKES_A_SEARCH)
     return _Search(goal, key, meter, vocabulary, seed / rounds).best_chart(rank)
 

@@ -11,6 +11,8 @@ from generators.music.errors import CompanionError
 QUARTER = 480
 """Ticks in a quarter note, in every score."""
 SIXTEENTH, EIGHTH, HALF, WHOLE = QUARTER // 4, QUARTER // 2, QUARTER * 2, QUARTER * 4
+TEMPOS = range(30, 301)
+"""The tempos that a song may have, in quarter notes a minute."""
 
 
 @dataclass(frozen=True, order=True)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from statistics import median
 
 from generators.analysis.players import players_of
+from generators.harmony.voicing import Voices
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote, Track
@@ -16,7 +17,6 @@ from generators.overdub.demo import Demo, span_at
 from generators.overdub.directive import Directive, Do
 from generators.overdub.effects.amounts import Amounts
 from generators.overdub.figures import Approach, Stroke, Texture, Tone
-from generators.overdub.instruments.fretboard import Voices
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.instruments.register import Register

@@ -34,7 +34,7 @@ class _Stroke:
 
 
 def swung(score: Score, tick: int) -> int:
-    """Where a written tick falls in the score's swing.
+    """Find where a written tick falls in the score's swing.
 
     Pairs are counted from each bar line. Written triplets keep their place, and so do an odd
     note at the end of a bar and the beats of 6/8 or 7/8, which have a lilt of their own.
@@ -58,7 +58,7 @@ def swung(score: Score, tick: int) -> int:
 def played_notes(
     score: Score, parts: Sequence[Part], channels: Sequence[int], humanize: bool
 ) -> list[list[PlayedNote]]:
-    """The notes of each part as they sound."""
+    """Give the notes of each part as they sound, in ticks, on that part's channel."""
     swing = cache(partial(swung, score))  # the parts share most of their ticks
     played = [_strokes(part, swing) for part in parts]
     by_role: defaultdict[Role, list[_Stroke]] = defaultdict(list)

@@ -39,7 +39,7 @@ BLOCK_VELOCITY = 72
 
 
 def perform(score: Score, humanize: bool = False) -> Performance:
-    """What a score sounds like. A part that never plays gets no track."""
+    """Turn a score into MIDI tracks, with swing and touch. A silent part gets no track."""
     parts = sorted(score.parts, key=lambda part: list(Role).index(part.role))
     channels = _channels(parts)
     played = played_notes(score, parts, channels, humanize)
@@ -70,7 +70,7 @@ def perform(score: Score, humanize: bool = False) -> Performance:
 
 
 def block_chords(performance: Performance) -> Track:
-    """The chord symbols as plain held piano chords, on a channel of their own if one is free."""
+    """Play the chord symbols as held piano chords, on a channel of their own if one is free."""
     used = {channel_of(event.message) for track in performance.tracks for event in track.events}
     channel = next((free for free in _PITCHED_CHANNELS if free not in used), 0)
     changes = (*performance.chords, ChordChange(performance.length, None))

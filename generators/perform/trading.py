@@ -52,7 +52,10 @@ class Turn:
 
 
 def answer(phrase: Sequence[PlayedNote], turn: Turn) -> list[PlayedNote]:
-    """The phrase's ticks count from the start of the player's own turn. Empty for no phrase."""
+    """Answer a player's phrase with its rhythm and shape, over the chords of the lead's turn.
+
+    The phrase's ticks count from the start of the player's own turn. No phrase gets no answer.
+    """
     line = _top_line(phrase, turn)
     if len(line) < FEWEST_NOTES:
         return []

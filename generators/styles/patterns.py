@@ -76,7 +76,7 @@ class Pattern:
         return cls(tuple(map(PatternBar.parse, bars)))
 
     def hits(self, meters: Sequence[Meter]) -> list[Hit]:
-        """The pattern round and round over these bars."""
+        """Play the pattern round and round over these bars, in ticks from the first."""
         hits: list[Hit] = []
         start = 0
         for index, meter in enumerate(meters):

@@ -7,10 +7,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from generators.compose.options import TEMPOS
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
-from generators.music.meter import EIGHTH, SIXTEENTH, Meter
+from generators.music.meter import EIGHTH, SIXTEENTH, TEMPOS, Meter
 from generators.music.pitch import Mode, NoteName
 from generators.music.score import Sound, Swing
 from generators.music.song import Mood
@@ -23,16 +22,16 @@ from generators.styles.style import (
     HOOK,
     LEAD,
     Choices,
+    ChordInstrument,
     Drum,
     Ending,
     Groove,
-    Instrument,
     Intensity,
     Style,
     Vocabulary,
     Voicing,
 )
-from generators.styles.toml_table import Table, one_of, plain
+from generators.styles.toml_table import TomlTable, one_of, plain
 
 FORMAT = 1
 LARGEST_STYLE = 1 << 20
@@ -59,17 +58,19 @@ _TRIADS = {
 
 
 def built_in_names() -> list[str]:
+    """List the built-in styles, in alphabetical order."""
     return sorted(path.stem for path in _FOLDER.glob("*.toml"))
 
 
 def built_in_name(name: str) -> str | None:
-    """The built-in style that a name means: "Bossa Nova", "bossa" and "lofi" all do."""
+    """Find the built-in style that a name means: "Bossa Nova", "bossa" and "lofi" all do."""
     wanted = plain(name).replace("-", "")
     names = [n for n in built_in_names() if wanted in (n.replace("-", ""), n.split("-")[0])]
     return names[0] if names else None
 
 
 def load_style(name_or_path: str) -> Style:
+    """Read a built-in style or a style file. A mistake raises CompanionError, with its key."""
     if name := built_in_name(name_or_path):
         return _built_in(name)
     path = Path(name_or_path).expanduser()
@@ -89,14 +90,14 @@ def _built_in(name: str) -> Style:
 def _read(path: Path) -> Style:
     values = _toml(path)
     try:
-        top = Table(values)
+        top = TomlTable(values)
         if top.number("format", 1, 999, FORMAT) > FORMAT:
             raise top.error("format", "this style is of a newer format. Update to open it.")
         if "based-on" in top:
             names = {name: name for name in built_in_names()}
             base = built_in_name(top.text("based-on")) or top.choice("based-on", names, "")
             values = _merged(_toml(_FOLDER / f"{base}.toml") | {"name": path.stem}, values)
-        return _style(Table(values), path.stem)
+        return _style(TomlTable(values), path.stem)
     except CompanionError as error:
         raise CompanionError(f"{path}: {error}") from None
 
@@ -133,7 +134,7 @@ def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
     return merged
 
 
-def _style(top: Table, stem: str) -> Style:
+def _style(top: TomlTable, stem: str) -> Style:
     top.allow(_TOP_KEYS)
     tempos = top.numbers("tempo", TEMPOS[0], TEMPOS[-1])
     swung = top.choice("swing-notes", {"eighths": EIGHTH, "sixteenths": SIXTEENTH}, "eighths")
@@ -158,7 +159,7 @@ def _style(top: Table, stem: str) -> Style:
     )
 
 
-def _vocabulary(table: Table) -> Vocabulary:
+def _vocabulary(table: TomlTable) -> Vocabulary:
     table.allow((*map(str, Mode), "chromatic", "motion"))
     chords = {}
     for mode in Mode:
@@ -173,7 +174,7 @@ def _vocabulary(table: Table) -> Vocabulary:
     return Vocabulary(chords, chromatic, table.number("motion", 0, 1, 0.3))
 
 
-def _instruments(table: Table) -> tuple[dict[str, Sound], tuple[Instrument, ...]]:
+def _instruments(table: TomlTable) -> tuple[dict[str, Sound], tuple[ChordInstrument, ...]]:
     sounds = {}
     for name in (LEAD, HOOK, BASS, DRUMS):
         settings = table.table(LEAD if name == HOOK and HOOK not in table else name)
@@ -190,11 +191,11 @@ def _instruments(table: Table) -> tuple[dict[str, Sound], tuple[Instrument, ...]
         settings.allow((*_SOUND_KEYS, "voices", "voicing"))
         voicing = settings.choice("voicing", {kind.value: kind for kind in Voicing}, "close")
         voices = round(settings.number("voices", 2, 4, 3))
-        instruments.append(Instrument(name, _sound(settings), voices, voicing))
+        instruments.append(ChordInstrument(name, _sound(settings), voices, voicing))
     return sounds, tuple(instruments)
 
 
-def _sound(table: Table, program: int | None = None) -> Sound:
+def _sound(table: TomlTable, program: int | None = None) -> Sound:
     return Sound(
         program=round(table.number("program", 1, 128, program)) - 1,
         volume=round(table.number("volume", 0, 127, 100)),
@@ -203,7 +204,7 @@ def _sound(table: Table, program: int | None = None) -> Sound:
     )
 
 
-def _grooves(table: Table, instruments: list[str]) -> dict[Intensity, Groove]:
+def _grooves(table: TomlTable, instruments: list[str]) -> dict[Intensity, Groove]:
     table.allow(intensity.value for intensity in Intensity)
     for needed in (Intensity.QUIET, Intensity.FULL):
         if needed.value not in table:
@@ -216,7 +217,7 @@ def _grooves(table: Table, instruments: list[str]) -> dict[Intensity, Groove]:
     }
 
 
-def _groove(table: Table, instruments: list[str]) -> Groove:
+def _groove(table: TomlTable, instruments: list[str]) -> Groove:
     table.allow((*_DRUMS, BASS, *instruments))
 
     def choices(key: str, strokes: str) -> Choices:

@@ -70,7 +70,7 @@ class Ending(Enum):
 
 
 @dataclass(frozen=True)
-class Instrument:
+class ChordInstrument:
     """One that plays chords."""
 
     name: str
@@ -113,7 +113,7 @@ class Style:
     vocabulary: Vocabulary
     sounds: Mapping[str, Sound]
     """Of Hook, Lead, Bass and Drums."""
-    instruments: tuple[Instrument, ...]
+    instruments: tuple[ChordInstrument, ...]
     grooves: Mapping[Intensity, Groove]
     fills: tuple[str, ...]
     sung_rhythms: Choices

@@ -18,7 +18,7 @@ def plain(name: str) -> str:
     return "-".join(words.split())
 
 
-class Table:
+class TomlTable:
     def __init__(self, values: Mapping[str, Any], path: str = "") -> None:
         self.names = list(values)
         self._values = {plain(name): value for name, value in values.items()}
@@ -48,11 +48,11 @@ class Table:
                 hint = f"Did you mean {known[near[0]]}?" if near else f"The keys here are: {keys}."
                 raise self.error(name, f"there is no such key. {hint}")
 
-    def table(self, key: str) -> Table:
+    def table(self, key: str) -> TomlTable:
         values = self._values.get(plain(key), {})
         if not isinstance(values, dict):
             raise self.error(key, f"this should be a table, under [{self._path}{key}].")
-        return Table(values, f"{self._path}{key}.")
+        return TomlTable(values, f"{self._path}{key}.")
 
     def text(self, key: str, default: str | None = None) -> str:
         value = self._value(key, default)

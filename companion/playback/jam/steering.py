@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from companion.playback.jam.form import Form, Passage
 from companion.playback.jam.takes import Take
-from generators.compose.options import TEMPOS
+from generators.music.meter import TEMPOS
 from midi_out.live.transport import Transport
 from midi_out.parts import part_names
 

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
+from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
-
-Voices = tuple[int, ...]
 
 OPEN_STRINGS = (40, 45, 50, 55, 59, 64)
 _HIGHEST_POSITION = 14

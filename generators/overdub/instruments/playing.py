@@ -6,15 +6,15 @@ from itertools import groupby
 from statistics import quantiles
 from typing import TypeVar
 
+from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Stroke, Texture, Tone
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.fretboard import Voices
+from generators.overdub.instruments.chord_shapes import voicings
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import are_parallel, is_consonant
-from generators.overdub.voicing import voicings
 
 _STRING_SECONDS = 0.003
 """From one string to the next in a strum."""

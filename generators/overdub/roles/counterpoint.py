@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from math import pi, sin
 from statistics import median
 
+from generators.harmony.search import cheapest
+from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import ACCENT, PLAIN, Approach, Figure, Texture, Tone
 from generators.overdub.grid import Rank
@@ -15,9 +17,7 @@ from generators.overdub.roles.intervals import (
     is_consonant,
     is_harsh,
     is_perfect,
-    rubs,
 )
-from generators.overdub.search import cheapest
 from generators.seeds import Seed
 
 _REACH = 8
@@ -97,7 +97,7 @@ def _choices(demo: Demo, step: Step, register: Register, side: int) -> dict[int,
         cost += off_chord * (pitch % 12 not in chord.pitch_classes)
         for note in during:
             beats = (min(note.end, step.end) - max(note.start, step.start)) / demo.beat
-            cost += beats * _RUB * (rubs(pitch, note.pitch) + is_harsh(pitch, note.pitch) / 4)
+            cost += beats * _RUB * (clashes(pitch, note.pitch) + is_harsh(pitch, note.pitch) / 4)
         if above:
             cost += _DISSONANT[step.rank] * (not is_consonant(pitch, above.pitch))
             cost += _HOLLOW * is_perfect(pitch, above.pitch)

@@ -28,11 +28,6 @@ def is_harsh(one: int, other: int) -> bool:
     return interval(one, other) in _HARSH
 
 
-def rubs(one: int, other: int) -> bool:
-    """A minor second or minor ninth, the sourest of all."""
-    return abs(one - other) in (1, 13)
-
-
 def are_parallel(line: tuple[int, int], melody: tuple[int, int]) -> bool:
     """Whether two moves, each from a note to a note, make consecutive fifths or octaves."""
     return (

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean, median
 
+from generators.harmony.search import cheapest
 from generators.overdub.demo import Demo, open_until, span_at
 from generators.overdub.figures import ACCENT, LIGHT, Tone
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import direction
-from generators.overdub.search import cheapest
 
 _BEND = 6
 """Semitones by which a note may leave the shape."""

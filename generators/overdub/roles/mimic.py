@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from math import ceil
 from statistics import fmean
 
+from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo, open_until
 from generators.overdub.figures import Approach, Figure, Texture, Tone
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.counterpoint import own_line
-from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth, rubs
+from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth
 from generators.overdub.roles.melody_lines import fitted, placed, tune
 from generators.seeds import Seed
 
@@ -56,7 +57,7 @@ def _double(demo: Demo, register: Register, _seed: Seed) -> Figure:
 
 def _echo(demo: Demo, register: Register, _seed: Seed) -> Figure:
     shape = placed(demo, [tone for echo in _echoes(demo) for tone in echo], register, _OCTAVES)
-    tones = fitted(demo, shape, register, lambda pitch, melody: _HARSH * rubs(pitch, melody))
+    tones = fitted(demo, shape, register, lambda pitch, melody: _HARSH * clashes(pitch, melody))
     return Figure("echoes the end of each phrase in the melody's gaps", tones)
 
 

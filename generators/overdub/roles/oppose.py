@@ -2,11 +2,12 @@
 
 from statistics import median
 
+from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Texture, Tone
 from generators.overdub.grid import Rank, is_compound
 from generators.overdub.instruments.register import Register
-from generators.overdub.roles.intervals import is_consonant, is_harsh, rubs
+from generators.overdub.roles.intervals import is_consonant, is_harsh
 from generators.overdub.roles.melody_lines import fitted, sung_phrases, tune
 from generators.overdub.roles.rhythm import Hit, strokes_at
 from generators.seeds import Seed
@@ -46,7 +47,7 @@ def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
 
     def against(pitch: int, melody: int) -> float:
         if is_harsh(pitch, melody):
-            return _RUB if rubs(pitch, melody) else _HARSH
+            return _RUB if clashes(pitch, melody) else _HARSH
         return _FOURTH * (not is_consonant(pitch, melody)) + _HARSH * (pitch == melody)
 
     words = "opposes the melody's contour by mirroring it"

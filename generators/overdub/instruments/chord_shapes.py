@@ -6,14 +6,13 @@ from itertools import combinations, groupby, pairwise
 from math import fsum
 from statistics import fmean
 
+from generators.harmony.voicing import Voices, clashes, left_out, smoothest, stacks, tone_weights
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo
 from generators.overdub.figures import Stroke
-from generators.overdub.instruments.fretboard import Voices, power_chords, shapes
+from generators.overdub.instruments.fretboard import power_chords, shapes
 from generators.overdub.instruments.presets import Idiom, Preset
 from generators.overdub.instruments.register import Register
-from generators.overdub.roles.intervals import rubs
-from generators.overdub.search import cheapest
 
 _KEPT = 12
 _ONE_HAND, _AN_ENSEMBLE = 12, 16
@@ -30,7 +29,7 @@ _MOVE = 0.2  # for each semitone that a voice moves
 def voicings(
     demo: Demo, strokes: Sequence[Stroke], preset: Preset, register: Register
 ) -> list[Voices]:
-    """One for each stroke. It stays the same for as long as the chord does."""
+    """Choose a voicing for each stroke. It stays the same for as long as the chord does."""
     runs = [list(run) for _, run in groupby(strokes, key=lambda stroke: stroke.chord)]
     choices = []
     for run in runs:
@@ -41,18 +40,14 @@ def voicings(
         choices.append(
             {
                 voices: cost
-                + _RUB * sum(t for p, t in sung if any(rubs(p, v) for v in voices)) / (end - start)
+                + _RUB
+                * sum(t for p, t in sung if any(clashes(p, v) for v in voices))
+                / (end - start)
                 for voices, cost in _candidates(run[0].chord, preset, register)
             }
         )
-    chosen = cheapest(choices, lambda _step, _before, last, new: _moved(last, new))
+    chosen = smoothest(choices, _MOVE)
     return [voices for voices, run in zip(chosen, runs, strict=True) for _ in run]
-
-
-@lru_cache(4096)
-def _moved(last: Voices, new: Voices) -> float:
-    nearest = sum(min(abs(voice - old) for old in last) for voice in new)
-    return _MOVE * (nearest + abs(new[-1] - last[-1]))
 
 
 @lru_cache(1024)
@@ -63,8 +58,11 @@ def _candidates(chord: Chord, preset: Preset, register: Register) -> list[tuple[
         found = shapes(chord)
     else:
         found = _stacks(chord, preset, register)
+    weights = tone_weights(chord, _MISSING, _MISSING_COLOUR)
     costs = {
-        voices: cost + _missing(chord, voices) + _OFF_CENTRE * abs(fmean(voices) - register.centre)
+        voices: cost
+        + left_out(voices, weights)
+        + _OFF_CENTRE * abs(fmean(voices) - register.centre)
         for voices, cost in found.items()
     }
     return sorted(costs.items(), key=lambda item: item[1])[:_KEPT]
@@ -74,9 +72,9 @@ def _stacks(chord: Chord, preset: Preset, register: Register) -> dict[Voices, fl
     tones = [p for p in range(register.low, register.high + 1) if p % 12 in chord.pitch_classes]
     is_keys = preset.idiom is Idiom.TWO_HANDS
     size = min(len(tones), preset.voices + (is_keys and len(chord.tones) > 4))
-    stacks = {voices: _awkwardness(voices) for voices in combinations(tones, size)}
     widest = _ONE_HAND if is_keys else _AN_ENSEMBLE
-    return {v: cost for v, cost in stacks.items() if v[-1] - v[0] <= widest} or stacks
+    found = list(stacks(tones, [size], widest)) or combinations(tones, size)
+    return {voices: _awkwardness(voices) for voices in found}
 
 
 def _awkwardness(voices: Voices) -> float:
@@ -84,13 +82,4 @@ def _awkwardness(voices: Voices) -> float:
         _CLUSTER * ((high - low <= 2) + 2 * (high - low == 1) + (high - low > 9))
         + _MUD * (high - low <= 4 and low < _LOWEST_CLEAR_THIRD)
         for low, high in pairwise(voices)
-    )
-
-
-def _missing(chord: Chord, voices: Voices) -> float:
-    played = {voice % 12 for voice in voices}
-    return fsum(
-        _MISSING.get(degree, _MISSING_COLOUR)
-        for tone, degree in zip(chord.tones, chord.quality.degrees, strict=True)
-        if tone.pitch_class not in played
     )

@@ -12,7 +12,7 @@ _KEPT = 8
 def cheapest(
     choices: Sequence[Mapping[T, float]], move: Callable[[int, T | None, T, T], float]
 ) -> list[T]:
-    """One choice for each step, given what each costs by itself (a Viterbi search).
+    """Make one choice for each step, given what each costs by itself (a Viterbi search).
 
     `move(step, before, last, new)` is the cost of going from `last` to `new` at a step, where
     `before` came before `last`.
