@@ -84,8 +84,8 @@ def analyze(
     melody_track: str | None = None,
 ) -> dict[str, Any]:
     """What `analyze --json` prints for a MIDI file."""
-    from companion.terminal.analysis import as_json
     from generators.analysis import analysis
+    from generators.analysis.report import as_json
     from generators.music.chart import parse_chart
     from generators.music.pitch import Key
     from midi_out.smf.read import read_midi, require_notes

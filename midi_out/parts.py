@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
 
 def parts_of(performance: Performance) -> tuple[Part, ...]:
-    """Tracks of one name are one part."""
+    """List a performance's parts. Tracks of one name are one part."""
     sent: dict[str, set[bytes]] = {}
     for track in performance.tracks:
         sent.setdefault(track.name, set()).update(message for _, message in track.events)
@@ -48,20 +48,22 @@ def parts_of(performance: Performance) -> tuple[Part, ...]:
 
 
 def part_names(parts: Iterable[Part]) -> list[str]:
+    """List the names of the parts that have notes."""
     return [part.name for part in parts if part.has_notes]
 
 
 def parts_called(parts: Sequence[Part], typed: Iterable[str]) -> list[str]:
-    """The parts that these words stand for. A word that stands for none is passed over."""
+    """Name the parts that these words stand for. A word that stands for none is passed over."""
     return list(dict.fromkeys(name for word in typed for name in _called(parts, word)))
 
 
 def find_parts(performance: Performance, typed: Sequence[str]) -> list[str]:
+    """Name the performance's parts that these words stand for, as `find_among` does."""
     return find_among(parts_of(performance), typed)
 
 
 def find_among(parts: Sequence[Part], typed: Sequence[str]) -> list[str]:
-    """The parts that these words stand for. A word that stands for none is an error."""
+    """Name the parts that these words stand for. A word that stands for none is an error."""
     for word in typed:
         if not _called(parts, word):
             there = ", ".join(repr(name) for name in part_names(parts))
@@ -70,7 +72,7 @@ def find_among(parts: Sequence[Part], typed: Sequence[str]) -> list[str]:
 
 
 def melody_parts(parts: Iterable[Part]) -> list[str]:
-    """What one voice can play: the hook and the lead, which never overlap. Empty if neither."""
+    """Name what one voice can play: the hook and the lead, which never overlap."""
     return part_names(part for part in parts if part.role.is_melody)
 
 

@@ -1,4 +1,4 @@
-"""What was heard in a demo, as a chord chart to read and as JSON."""
+"""What was heard in a demo, as a chord chart to read."""
 
 from __future__ import annotations
 
@@ -7,55 +7,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from generators.analysis.analysis import Analysis
-from generators.analysis.bars import beats_of, has_pickup
+from generators.analysis.evidence.beats import beats_of
+from generators.analysis.inference.bars import has_pickup
 from generators.music.chart import places_in_bar
 from generators.music.chords import NO_CHORD, chord_at
 from generators.music.meter import QUARTER
 from generators.music.performance import Bar, Performance
-from generators.music.pitch import Mode
 from generators.music.typed_text import printable
 
 _BARS_A_LINE = 4
 _MOST_LISTED = 8
-_FEWEST_PITCHES = 3
 _BETWEEN_BEATS = ("", "e", "&", "a")
 
 
-def as_json(analysis: Analysis) -> dict[str, object]:
-    """Beats are quarter notes from the start of the file."""
-    key, groove = analysis.key, analysis.groove
-
-    def beat(tick: int) -> float:
-        return round(tick / analysis.resolution, 4)
-
-    return {
-        "key": f"{key.tonic} {Mode.MINOR if key.mode.has_minor_third else Mode.MAJOR}",
-        "mode": str(key.mode),
-        "tempo": analysis.tempo,
-        "meter": str(analysis.meter),
-        "melody": analysis.melody_name,
-        "proposed": analysis.is_proposed,
-        "chords": [{"beat": beat(c.tick), "symbol": c.symbol} for c in analysis.chords],
-        "bars": [beat(bar.start) for bar in analysis.bars],
-        "groove": {
-            "accents": list(map(beat, groove.accents)),
-            "swing": round(groove.swing, 2),
-            "swing_unit": groove.swing_unit,
-            "breaks": [[beat(stop.start), beat(stop.stop)] for stop in groove.breaks],
-        },
-    }
-
-
-def caveat(analysis: Analysis) -> str | None:
-    """Why the key and the chords found in a demo cannot be relied on, if they cannot."""
-    if not analysis.notes:
-        return "has only drums or sound effects, so there is no key and no chord to find"
-    if len({note.pitch % 12 for note in analysis.notes}) < _FEWEST_PITCHES:
-        return "has too few different notes to tell its key and chords, so these are a guess"
-    return None
-
-
 def as_text(analysis: Analysis, performance: Performance, width: int) -> str:
+    """Lay out the facts and the chord chart, in lines of at most `width` columns if it can."""
     has_chords = any(change.chord for change in analysis.chords)
     facts = {
         "Key": str(analysis.key) if has_chords else "",

@@ -1,1 +1,1 @@
-"""Listening to a demo: its bars, key, chords, melody and groove."""
+"""Analyzing a demo: first the evidence, beat by beat, then what is inferred from it."""

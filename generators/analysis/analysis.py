@@ -1,13 +1,15 @@
-"""All that we hear in a demo."""
+"""Analyzing a performance: its bars, key, chords, melody and groove."""
 
 from dataclasses import dataclass
 from statistics import median_low
 
-from generators.analysis import harmony
-from generators.analysis.bars import first_full_bar, main_meter, real_bars
-from generators.analysis.groove import Groove, groove_of
-from generators.analysis.melody import is_bare, melody_of
-from generators.analysis.players import players_of
+from generators.analysis.evidence.beats import Evidence
+from generators.analysis.evidence.notes import beats_from_notes
+from generators.analysis.evidence.tracks import track_notes
+from generators.analysis.inference.bars import first_full_bar, main_meter, real_bars
+from generators.analysis.inference.groove import Groove, groove_of
+from generators.analysis.inference.harmony import charted_harmony, heard_harmony, proposed_harmony
+from generators.analysis.inference.melody import is_bare, melody_of
 from generators.music.chart import Chart
 from generators.music.chords import ChordChange
 from generators.music.errors import CompanionError
@@ -54,26 +56,33 @@ def analyze(
     chart: Chart | None = None,
     melody_track: str | None = None,
 ) -> Analysis:
-    """Listen to a demo. A key, a chart or the melody's track, if given, is taken on trust."""
-    players = players_of(performance)
-    if not players:
+    """Infer a demo's bars, melody, key, chords and groove from its notes.
+
+    A key, a chart or the melody's track, if given, is taken on trust.
+    """
+    tracks = track_notes(performance)
+    if not tracks:
         raise CompanionError("There are no notes in this file. Is it the right one?")
     resolution = performance.resolution
     if performance.length > _MOST_QUARTERS * resolution:
         raise CompanionError(f"This file has over {_MOST_QUARTERS:,} beats. Save a part of it.")
-    bare = is_bare(players, resolution)
-    bars = real_bars(performance, players, bare=bare)
-    notes = tuple(sorted(n for player in players if player.is_pitched for n in player.sounding))
-    first_note = notes[0].start if notes else min(player.notes[0].start for player in players)
+    bare = is_bare(tracks, resolution)
+    bars = real_bars(performance, tracks, bare=bare)
+    notes = tuple(sorted(n for track in tracks if track.is_pitched for n in track.sounding))
+    first_note = notes[0].start if notes else min(track.notes[0].start for track in tracks)
     first_bar = first_full_bar(bars, first_note, resolution)
-    melody = melody_of(players, resolution, melody_track, bare=bare)
-    demo = harmony.Demo(resolution, bars, first_bar, notes, melody.notes, performance.key)
+    melody = melody_of(tracks, resolution, melody_track, bare=bare)
+    is_proposed = bare and not chart
+    # A melody that is all there is counts in full, as a band's notes do.
+    beats = beats_from_notes(bars, resolution, notes, () if is_proposed else melody.notes)
+    has_bassist = any(track.is_bass for track in tracks)
+    evidence = Evidence(resolution, bars, beats, performance.key, has_bassist)
     if chart:
-        key, chords = harmony.charted(demo, key, chart)
+        key, chords = charted_harmony(evidence, first_bar, key, chart)
     elif bare:
-        key, chords = harmony.proposed(demo, key)
+        key, chords = proposed_harmony(evidence, first_bar, melody.notes, key)
     else:
-        key, chords = harmony.heard(demo, key, has_bassist=any(p.is_bass for p in players))
+        key, chords = heard_harmony(evidence, key)
     meter = main_meter(bars)
     return Analysis(
         resolution=resolution,
@@ -84,10 +93,10 @@ def analyze(
         chords=chords,
         melody=melody.notes,
         melody_name=melody.name,
-        groove=groove_of(players, melody.notes, bars, meter, resolution),
+        groove=groove_of(tracks, melody.notes, bars, meter, resolution),
         notes=notes,
         first_bar=first_bar,
-        is_proposed=bare and not chart,
+        is_proposed=is_proposed,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from generators.analysis.players import players_of
+from generators.analysis.evidence.tracks import track_notes
 from generators.harmony.voicing import Voices
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
@@ -48,7 +48,7 @@ def default_track(demo: Demo) -> Track:
         return is_own, is_usable, not is_tune, not player.is_bass, len(bars)
 
     onsets = {(note.start, note.pitch) for note in demo.melody}
-    players = {player.name: player for player in players_of(demo.performance)}
+    players = {player.name: player for player in track_notes(demo.performance)}
     return max((t for t in demo.performance.tracks if t.notes), key=lambda t: claim(t.name))
 
 

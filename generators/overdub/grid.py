@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from generators.analysis.groove import Groove
+from generators.analysis.inference.groove import Groove
 from generators.music.meter import Meter
 from generators.music.performance import Bar
 

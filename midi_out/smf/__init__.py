@@ -1,1 +1,6 @@
-"""Standard MIDI Files: reading them as they really are, and writing them."""
+"""Standard MIDI Files: reading them as they really are, and writing them.
+
+Reading runs one way, and `read` calls each step once: `chunks` finds the tracks, `decode` turns
+their bytes into events, `mend` puts them right, and `file_parts` splits them into parts.
+`write` writes a performance, and `carry_over` a file that was read. `meta` serves both ways.
+"""

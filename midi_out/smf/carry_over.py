@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from generators.music.messages import KEY_PRESSURE, NOTE_OFF, NOTE_ON, channel_of, kind_of
 from generators.music.performance import Track
 from midi_out.smf.chunks import join_chunks
+from midi_out.smf.decode import FileTrack
 from midi_out.smf.meta import META, Meta
 from midi_out.smf.read import MidiFile
-from midi_out.smf.track_bytes import FileTrack
 from midi_out.smf.write import named_events
 
 _OF_THE_PART = {
@@ -19,7 +19,7 @@ _OF_THE_PART = {
 
 
 def carry_over(file: MidiFile, add: Sequence[Track] = (), leave_out: Track | None = None) -> bytes:
-    """A type 1 file with the tracks of `file` byte for byte, unless they had to be mended.
+    """Write a type 1 file with the tracks of `file` byte for byte, unless they were mended.
 
     `add` is in the ticks of `file.performance`, and `leave_out` is one of its tracks.
     """

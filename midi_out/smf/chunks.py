@@ -31,10 +31,12 @@ class Chunks(NamedTuple):
 
 
 def is_midi(content: bytes) -> bool:
+    """Say whether these bytes start a MIDI file, bare or wrapped."""
     return _HEADER in content[:_LONGEST_WRAPPING]
 
 
 def split_chunks(content: bytes) -> Chunks:
+    """Find the header's values and each track's bytes. Raises CompanionError if there are none."""
     content = _unwrapped(content)
     size, kind, declared, division = struct.unpack_from(">LHHH", content, 4)
     tracks: list[bytes] = []
@@ -66,7 +68,7 @@ def split_chunks(content: bytes) -> Chunks:
 
 
 def join_chunks(resolution: int, tracks: Sequence[bytes]) -> bytes:
-    """A type 1 file of these tracks."""
+    """Make a type 1 file of tracks' bytes. `resolution` is the ticks in a quarter note."""
     header = b"MThd" + struct.pack(">LHHH", 6, 1, len(tracks), resolution)
     return header + b"".join(_TRACK + len(track).to_bytes(4) + track for track in tracks)
 

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 from generators.music.messages import DRUM_CHANNEL, SYSEX
 from generators.music.performance import Event, Track
-from midi_out.smf.file_text import file_text
-from midi_out.smf.meta import META, Meta
-from midi_out.smf.timeline import metas
-from midi_out.smf.track_bytes import ESCAPE, FileTrack
+from midi_out.smf.decode import ESCAPE, FileTrack, metas
+from midi_out.smf.meta import META, Meta, file_text
 
 
 class Origin(NamedTuple):
@@ -22,8 +20,8 @@ class Origin(NamedTuple):
     """None for a part that is only system exclusive messages."""
 
 
-def parts_of(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
-    """Each part has a name of its own. A track that sends nothing is no part."""
+def split_parts(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
+    """Split tracks into parts, each with a name of its own. One that sends nothing is no part."""
     parts = {}
     taken: Counter[str] = Counter()
     for number, track in enumerate(tracks):
@@ -41,6 +39,7 @@ def parts_of(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
 
 
 def name_of(track: FileTrack) -> str:
+    """Give a track's name, or else its instrument's, or else nothing."""
     for kind in (Meta.TRACK_NAME, Meta.INSTRUMENT_NAME):
         for _, data in metas([track], kind):
             if name := file_text(data):

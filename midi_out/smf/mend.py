@@ -1,15 +1,25 @@
-"""Putting right what a readable track says wrongly: impossible settings, and endless notes."""
+"""Putting decoded tracks right: impossible settings, other kinds of time, and endless notes."""
 
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 
+from generators.music.errors import CompanionError
 from generators.music.messages import CONTROL, NOTE_OFF, NOTE_ON, Controller, note_off
-from generators.music.performance import Event
+from generators.music.meter import Meter
+from generators.music.performance import Event, MeterChange, Performance, TempoChange
 from generators.music.pitch import MOST_ACCIDENTALS
+from midi_out.smf.chunks import Chunks
+from midi_out.smf.decode import DEFAULT_TEMPO, LONGEST_HOURS, FileTrack, metas
 from midi_out.smf.meta import META, Meta, sharps_in
-from midi_out.smf.track_bytes import FileTrack
 
+MOST_BARS = 100_000
+"""Twice what three hours of 1/4 at the fastest tempo come to."""
+SMPTE_RESOLUTION = 960
+"""Half a millisecond a tick at 120, as fine as SMPTE files are."""
+
+_FRAME_RATES = {24: 24.0, 25: 25.0, 29: 30000 / 1001, 30: 30.0}
 _SIZES: dict[int, int] = {
     Meta.SEQUENCE_NUMBER: 2,
     Meta.CHANNEL_PREFIX: 1,
@@ -25,7 +35,24 @@ _USUAL_CLICK = bytes((24, 8))
 _SILENCERS = (Controller.ALL_SOUND_OFF, Controller.ALL_NOTES_OFF)
 
 
-def mend_settings(track: FileTrack) -> None:
+def mend_tracks(tracks: Sequence[FileTrack], chunks: Chunks) -> Performance:
+    """Mend the tracks in place, and give their length, tempos and meters as an empty performance.
+
+    Afterwards the tracks run together and count in ticks of a quarter note, whatever the file's
+    type and division. A file that is too long is refused.
+    """
+    for track in tracks:
+        _mend_settings(track)
+    resolution = _resolve_division(tracks, chunks.division)
+    _timing(tracks, resolution)  # refuse a file that is too long before any more work
+    for track in tracks:
+        _end_notes(track, resolution)
+    if chunks.kind == 2:
+        _one_after_another(tracks)
+    return _timing(tracks, resolution)
+
+
+def _mend_settings(track: FileTrack) -> None:
     """Leave out each tempo, meter, key and the like that cannot be."""
     events = []
     for event in track.events:
@@ -60,7 +87,7 @@ def _is_possible(kind: int, data: bytes) -> bool:
     return True
 
 
-def end_notes(track: FileTrack, resolution: int) -> None:
+def _end_notes(track: FileTrack, resolution: int) -> None:
     """End each note that the track never does: where it is struck again, or with the track."""
     endless = _endless(track.events)
     if not endless:
@@ -100,3 +127,61 @@ def _endless(events: list[Event]) -> set[tuple[int, int]]:
             elif sounding[key]:
                 sounding[key] -= 1
     return set(+sounding)
+
+
+def _timing(tracks: Sequence[FileTrack], resolution: int) -> Performance:
+    """The file's length, tempos and meters, if they are within the limits."""
+    length = max(track.end for track in tracks)
+    timing = Performance("", resolution, length, _tempos(tracks), _meters(tracks), ())
+    if timing.seconds > LONGEST_HOURS * 3600:
+        raise CompanionError(f"it lasts over {LONGEST_HOURS} hours. Save a shorter part of it")
+    stops = [*(change.tick for change in timing.meters[1:]), length]
+    bars = sum(
+        1 + (stop - start) // meter.ticks(resolution)
+        for (start, meter), stop in zip(timing.meters, stops, strict=True)
+    )
+    if bars > MOST_BARS:
+        raise CompanionError(f"it has over {MOST_BARS:,} bars. Save a shorter part of it")
+    return timing
+
+
+def _resolve_division(tracks: Sequence[FileTrack], division: int) -> int:
+    """The ticks in a quarter note. Tracks in SMPTE time are moved to ticks, at the same seconds."""
+    if 0 < division < 0x8000:
+        return division
+    frames, parts = 256 - (division >> 8), division & 0xFF
+    if frames not in _FRAME_RATES or not parts:
+        raise CompanionError("its header does not say how time is counted. Save it again")
+    second = _FRAME_RATES[frames] * parts
+    changes, previous, tick = [DEFAULT_TEMPO], 0, 0.0
+    for frame, microseconds in _tempos(tracks):
+        tick += (frame - previous) / second * 1e6 / changes[-1].microseconds * SMPTE_RESOLUTION
+        changes.append(TempoChange(round(tick), microseconds))
+        previous = frame
+    clock = Performance("", SMPTE_RESOLUTION, 0, tuple(changes), (), ())
+    for track in tracks:
+        _move(track, lambda frame: round(clock.tick_at(frame / second)))
+    return SMPTE_RESOLUTION
+
+
+def _one_after_another(tracks: Sequence[FileTrack]) -> None:
+    """In a type 2 file each track is a piece of its own, which starts when the last has ended."""
+    for index in range(1, len(tracks)):
+        _move(tracks[index], tracks[index - 1].end.__add__)
+
+
+def _move(track: FileTrack, moved: Callable[[int], int]) -> None:
+    track.events = [Event(moved(tick), message) for tick, message in track.events]
+    track.end = moved(track.end)
+    track.original = None
+
+
+def _tempos(tracks: Sequence[FileTrack]) -> tuple[TempoChange, ...]:
+    """Of several at one tick, the last holds."""
+    found = {tick: int.from_bytes(data[:3]) for tick, data in metas(tracks, Meta.TEMPO)}
+    return tuple(TempoChange(*item) for item in ({0: DEFAULT_TEMPO.microseconds} | found).items())
+
+
+def _meters(tracks: Sequence[FileTrack]) -> tuple[MeterChange, ...]:
+    found = {tick: Meter(data[0], 1 << data[1]) for tick, data in metas(tracks, Meta.METER)}
+    return tuple(MeterChange(*item) for item in ({0: Meter()} | found).items())

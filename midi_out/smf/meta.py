@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
+import re
+import unicodedata
+from contextlib import suppress
 from enum import IntEnum
 
 from generators.music.pitch import MOST_ACCIDENTALS, Key, Mode, NoteName
@@ -28,9 +32,20 @@ class Meta(IntEnum):
 _MODE_NOTE = b"\x7dmode "
 """Starts our private event. 7D is the maker's number that is set aside for everyone's use."""
 
+LONGEST_NAME = 1000
+"""In bytes. What runs on after this is a program's data, not a name."""
+
+# Each encoding, with what gives it away. Western text has its odd accent among plain letters;
+# the others have whole words of high bytes.
+_SIGNS = (
+    ("cp932", re.compile(rb"(?<![A-Za-z])[\x81-\x9f][\x40-\xfc](?:[\x81-\x9f\xe0-\xea]|[ \d]|$)")),
+    ("cp1251", re.compile(rb"[\xc0-\xff][\xe0-\xff]{2}")),
+    ("gb2312", re.compile(rb"(?:[\xb0-\xf7][\xa1-\xfe]){2}")),
+)
+
 
 def key_events(key: Key) -> list[tuple[Meta, bytes]]:
-    """The key signature, and for a mode, which MIDI cannot name, a private event that does."""
+    """Give the key signature, and for a mode, which MIDI cannot name, a private event."""
     if abs(key.signature) > MOST_ACCIDENTALS:
         key = Key.of(key.tonic.pitch_class, key.mode)
     events = [(Meta.KEY, bytes((key.signature & 0xFF, key.mode.has_minor_third)))]
@@ -40,11 +55,31 @@ def key_events(key: Key) -> list[tuple[Meta, bytes]]:
 
 
 def sharps_in(signature: bytes) -> int:
+    """Count the sharps in a key signature event's data. Flats are negative."""
     return int.from_bytes(signature[:1], signed=True)
 
 
 def key_from(signature: bytes, private: list[bytes]) -> Key:
-    """The inverse of `key_events`."""
+    """Read a key from a signature's data and the private events' data: `key_events` inverted."""
     named = (mode for mode in Mode if _MODE_NOTE + str(mode).encode() in private)
     mode = next(named, Mode.MINOR if signature[1] else Mode.MAJOR)
     return Key(NoteName(sharps_in(signature) + mode.value), mode)
+
+
+def file_text(data: bytes) -> str:
+    """Decode a name, which never says its encoding, to one line that is safe to print.
+
+    Beyond UTF-8 and UTF-16, the encoding is a best guess.
+    """
+    line = " ".join(_characters(data[:LONGEST_NAME], len(data) <= LONGEST_NAME).split())
+    return "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cs")).strip()
+
+
+def _characters(data: bytes, is_whole: bool) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    data = data.rstrip(b"\0").removeprefix(codecs.BOM_UTF8)
+    for encoding in ("utf-8", *(name for name, sign in _SIGNS if sign.search(data))):
+        with suppress(UnicodeDecodeError):
+            return codecs.getincrementaldecoder(encoding)().decode(data, final=is_whole)
+    return data.decode("cp1252", "replace")

@@ -16,23 +16,10 @@ from generators.music.performance import Marker, Performance
 from generators.music.pitch import Key
 from midi_out.files import read_file
 from midi_out.smf.chunks import LARGEST_FILE, split_chunks
-from midi_out.smf.file_parts import Origin, name_of, parts_of
-from midi_out.smf.file_text import file_text
-from midi_out.smf.mend import end_notes, mend_settings
-from midi_out.smf.meta import Meta, key_from
-from midi_out.smf.timeline import (
-    metas,
-    meters,
-    most_ticks_in,
-    one_after_another,
-    resolve_division,
-    tempos,
-)
-from midi_out.smf.track_bytes import FileTrack, decode_tracks, refuse_too_many
-
-LONGEST_HOURS = 3
-MOST_BARS = 100_000
-"""Twice what three hours of 1/4 at the fastest tempo come to."""
+from midi_out.smf.decode import FileTrack, decode_tracks, metas
+from midi_out.smf.file_parts import Origin, name_of, split_parts
+from midi_out.smf.mend import mend_tracks
+from midi_out.smf.meta import Meta, file_text, key_from
 
 
 @dataclass(frozen=True)
@@ -47,10 +34,12 @@ class MidiFile:
 
 
 def read_midi(path: Path) -> MidiFile:
+    """Read a MIDI file, mending what can be mended. Raises CompanionError if nothing can."""
     return parse_midi(path, read_file(path, LARGEST_FILE, "a MIDI file"))
 
 
 def parse_midi(path: Path, content: bytes) -> MidiFile:
+    """Read a MIDI file from its bytes. `path` names it in errors, and is the fallback title."""
     try:
         return _parse(content, file_text(path.stem.encode("utf-8", "replace")))
     except CompanionError as error:
@@ -58,6 +47,7 @@ def parse_midi(path: Path, content: bytes) -> MidiFile:
 
 
 def require_notes(path: Path, file: MidiFile) -> None:
+    """Raise CompanionError if the file starts no note."""
     events = (event for track in file.performance.tracks for event in track.events)
     if not any(starts_note(message) for _, message in events):
         raise CompanionError(f"{path} is a MIDI file, but it has no notes. Is it the right one?")
@@ -65,18 +55,9 @@ def require_notes(path: Path, file: MidiFile) -> None:
 
 def _parse(content: bytes, file_name: str) -> MidiFile:
     chunks = split_chunks(content)
-    refuse_too_many(chunks.tracks)
-    last_tick = most_ticks_in(LONGEST_HOURS * 3600, chunks.tracks, chunks.division)
-    tracks = decode_tracks(chunks.tracks, last_tick)
-    for track in tracks:
-        mend_settings(track)
-    resolution = resolve_division(tracks, chunks.division)
-    _timing(tracks, resolution)  # refuse a file that is too long before any more work
-    for track in tracks:
-        end_notes(track, resolution)
-    if chunks.kind == 2:
-        one_after_another(tracks)
-    timing, parts = _timing(tracks, resolution), parts_of(tracks)
+    tracks = decode_tracks(chunks)
+    timing = mend_tracks(tracks, chunks)
+    parts = split_parts(tracks)
     is_conductor = all(message[0] >= SYSEX for _, message in tracks[0].events)
     performance = replace(
         timing,
@@ -88,22 +69,6 @@ def _parse(content: bytes, file_name: str) -> MidiFile:
     )
     warnings = sorted(chunks.mended.union(*(track.mended for track in tracks)))
     return MidiFile(performance, tuple(warnings), tuple(tracks), tuple(parts))
-
-
-def _timing(tracks: Sequence[FileTrack], resolution: int) -> Performance:
-    """The file's length, tempos and meters, if they are within the limits."""
-    length = max(track.end for track in tracks)
-    timing = Performance("", resolution, length, tempos(tracks), meters(tracks), ())
-    if timing.seconds > LONGEST_HOURS * 3600:
-        raise CompanionError(f"it lasts over {LONGEST_HOURS} hours. Save a shorter part of it")
-    stops = [*(change.tick for change in timing.meters[1:]), length]
-    bars = sum(
-        1 + (stop - start) // meter.ticks(resolution)
-        for (start, meter), stop in zip(timing.meters, stops, strict=True)
-    )
-    if bars > MOST_BARS:
-        raise CompanionError(f"it has over {MOST_BARS:,} bars. Save a shorter part of it")
-    return timing
 
 
 def _key(tracks: Sequence[FileTrack]) -> Key | None:

@@ -18,7 +18,7 @@ _THIRTY_SECONDS_IN_A_QUARTER = 8
 
 
 def midi_bytes(performance: Performance) -> bytes:
-    """A type 1 file: first the title, tempo, meter, key, sections and chords, then the parts."""
+    """Write a type 1 file: the title, tempo, meter, key, sections and chords, then the parts."""
     tracks = [_conductor(performance), *map(named_events, performance.tracks)]
     file = mido.MidiFile(
         type=1,
@@ -44,20 +44,24 @@ def _conductor(performance: Performance) -> list[Event]:
 
 
 def named_events(track: Track) -> list[Event]:
+    """Give a track's events with its name before them."""
     return [text_event(0, Meta.TRACK_NAME, track.name), *track.events]
 
 
 def meter_data(meter: Meter) -> bytes:
+    """Give the four bytes of a time signature event."""
     is_compound = meter.unit > 4 and meter.beats % 3 == 0
     click = max(1, _CLOCKS_IN_A_WHOLE_NOTE // meter.unit) * (3 if is_compound else 1)
     return bytes((meter.beats, meter.unit.bit_length() - 1, click, _THIRTY_SECONDS_IN_A_QUARTER))
 
 
 def text_event(tick: int, kind: Meta, text: str) -> Event:
+    """Make a meta event of a text, in UTF-8."""
     return meta_event(tick, kind, text.encode("utf-8", "replace"))
 
 
 def meta_event(tick: int, kind: Meta, data: bytes) -> Event:
+    """Make a meta event. Its message is FF, its kind and its data, with no length."""
     return Event(tick, bytes((META, kind)) + data)
 
 

@@ -8,8 +8,9 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.terminal import say, warn
-from companion.terminal.analysis import as_json, as_text, caveat
+from companion.terminal.analysis import as_text
 from generators.analysis import analysis
+from generators.analysis.report import as_json, caveat
 from generators.music.chart import Chart
 from generators.music.pitch import Key
 from generators.music.typed_text import printable

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from companion.storage.records import LARGEST_RECORD
 from generators.analysis.analysis import Analysis, analyze
-from generators.analysis.bars import has_pickup
+from generators.analysis.inference.bars import has_pickup
 from generators.music.chart import Chart
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER, Meter
@@ -21,7 +21,8 @@ from generators.overdub.lead_sheet import LeadSheet
 from generators.overdub.typed_melody import parse_melody
 from midi_out.files import read_file
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
-from midi_out.smf.read import LONGEST_HOURS, parse_midi
+from midi_out.smf.decode import LONGEST_HOURS
+from midi_out.smf.read import parse_midi
 
 USUAL_TEMPO = 120
 LATEST_START_SECONDS = 3600

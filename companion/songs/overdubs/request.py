@@ -9,7 +9,7 @@ from typing import NamedTuple
 from companion.songs.overdubs.options import Bars
 from companion.storage.outputs import check_outputs
 from generators.analysis.analysis import analyze
-from generators.analysis.bars import has_pickup
+from generators.analysis.inference.bars import has_pickup
 from generators.music.chart import Chart
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, Track

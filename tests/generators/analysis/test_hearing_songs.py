@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from companion.terminal.analysis import as_json, as_text
+from companion.terminal.analysis import as_text
 from generators.analysis.analysis import analyze
+from generators.analysis.report import as_json
 from generators.music.chords import Chord, chord_at
 from generators.music.meter import Meter
 from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track

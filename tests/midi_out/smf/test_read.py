@@ -6,7 +6,7 @@ import pytest
 
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
-from midi_out.smf import track_bytes
+from midi_out.smf import decode
 from midi_out.smf.carry_over import carry_over
 from midi_out.smf.read import read_midi
 from tests.midi_out.smf.hex_files import (
@@ -166,7 +166,7 @@ def test_three_hours_are_allowed():
 
 
 def test_a_long_file_is_refused_before_all_of_it_is_decoded(monkeypatch):
-    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 700)
+    monkeypatch.setattr(decode, "MOST_EVENTS", 700)
     with pytest.raises(CompanionError, match="over 3 hours"):
         read(smf("7f c001" * 1000, division=1))
 
@@ -180,7 +180,7 @@ def test_too_many_bytes_or_events(tmp_path, monkeypatch):
     (tmp_path / "big.mid").write_bytes(CLEAN + bytes(16 << 20))
     with pytest.raises(CompanionError, match="over 16 MB"):
         read_midi(tmp_path / "big.mid")
-    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 8)
+    monkeypatch.setattr(decode, "MOST_EVENTS", 8)
     assert len(notes(read(smf(C_THEN_D, C_THEN_D)))) == 4
     with pytest.raises(CompanionError, match="too many events"):
         read(smf(C_THEN_D, C_THEN_D, "00 c001"))
@@ -188,14 +188,14 @@ def test_too_many_bytes_or_events(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("event", ["00 903c50", "00 3c50", "00 90e0e0", "00 ff0100"])
 def test_a_dense_file_is_refused_without_decoding_it(monkeypatch, event):
-    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 100)
-    monkeypatch.delattr(track_bytes, "_Decoder")
+    monkeypatch.setattr(decode, "MOST_EVENTS", 100)
+    monkeypatch.delattr(decode, "_Decoder")
     with pytest.raises(CompanionError, match="too many events"):
         read(smf("00 903c50" + event * 100, event * 100))
 
 
 def test_long_texts_and_dumps_are_not_taken_for_events(monkeypatch):
-    monkeypatch.setattr(track_bytes, "MOST_EVENTS", 100)
+    monkeypatch.setattr(decode, "MOST_EVENTS", 100)
     bulk = "00 ff01 8768" + "41" * 1000 + "00 f0 8768" + "01" * 999 + "f7"
     assert len(notes(read(smf(bulk + C_THEN_D * 20)))) == 40
 

@@ -5,32 +5,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from generators.analysis.downbeats import meter_heard, stresses_of, upbeat_heard
-from generators.analysis.players import Player
+from generators.analysis.evidence.tracks import TrackNotes
+from generators.analysis.inference.downbeats import meter_heard, stresses_of, upbeat_heard
 from generators.music.meter import Meter
 from generators.music.performance import Bar, MeterChange, Performance
 
 
 def real_bars(
-    performance: Performance, players: Sequence[Player], *, bare: bool
+    performance: Performance, tracks: Sequence[TrackNotes], *, bare: bool
 ) -> tuple[Bar, ...]:
-    """The bars up to the last note. A pickup is a first bar that is shorter than its meter."""
+    """Find the bars up to the last note. A pickup is a first bar shorter than its meter."""
     beat, meters = performance.resolution, performance.meters
     meters = (meters[0], *(new for old, new in pairwise(meters) if not _restates(old, new, beat)))
     first = meters[0].meter
     if len(meters) == 1:
-        meters = _as_heard(first, players, beat, bare)
+        meters = _as_heard(first, tracks, beat, bare)
     elif meters[1].tick <= first.ticks(beat) < meters[1].meter.ticks(beat):
         # Notation programs write a pickup as one short bar in a meter of its own.
         meters = (MeterChange(0, meters[1].meter), *meters[1:])
     # A last note that rings a little over the bar line makes no new bar.
-    end = max(max(note.start + 1, note.end - beat // 2) for p in players for note in p.notes)
+    end = max(max(note.start + 1, note.end - beat // 2) for t in tracks for note in t.notes)
     bars = replace(performance, meters=meters, length=end).bars
     return tuple(bar for bar in bars if bar.start < end)
 
 
 def first_full_bar(bars: Sequence[Bar], first_note: int, resolution: int) -> int:
-    """The index of the bar in which a chart starts: after any silence, count-in and pickup."""
+    """Find the index of the bar in which a chart starts: after any silence, count-in and pickup."""
     for index, bar in enumerate(bars):
         is_pickup = index == 0 and has_pickup(bars, resolution)
         if first_note < (bar.start + bar.end - resolution / 4) / 2 and not is_pickup:
@@ -39,23 +39,16 @@ def first_full_bar(bars: Sequence[Bar], first_note: int, resolution: int) -> int
 
 
 def has_pickup(bars: Sequence[Bar], resolution: int) -> bool:
+    """Say whether the first bar is shorter than its meter."""
     return len(bars) > 1 and bars[0].end < bars[0].meter.ticks(resolution)
 
 
 def main_meter(bars: Sequence[Bar]) -> Meter:
+    """Give the meter that holds for the most ticks."""
     ticks: Counter[Meter] = Counter()
     for bar in bars:
         ticks[bar.meter] += bar.end - bar.start
     return ticks.most_common(1)[0][0]
-
-
-def beats_of(bar: Bar, resolution: int) -> list[int]:
-    """The ticks that a foot taps: quarters, or in 6/8 and 7/8 each group of eighths."""
-    if bar.meter.unit > 4:
-        places: Sequence[int] = bar.meter.strong_beats(resolution)
-    else:
-        places = range(0, bar.meter.ticks(resolution), resolution)
-    return sorted({bar.start + place for place in places if bar.start + place < bar.end})
 
 
 def _restates(old: MeterChange, new: MeterChange, resolution: int) -> bool:
@@ -65,12 +58,12 @@ def _restates(old: MeterChange, new: MeterChange, resolution: int) -> bool:
 
 
 def _as_heard(
-    meter: Meter, players: Sequence[Player], resolution: int, bare: bool
+    meter: Meter, tracks: Sequence[TrackNotes], resolution: int, bare: bool
 ) -> tuple[MeterChange, ...]:
     """A file with one meter may never have been given one, and may start on its upbeat."""
-    stresses = stresses_of(players, resolution)
+    stresses = stresses_of(tracks, resolution)
     if meter == Meter():
         meter = meter_heard(stresses)
-    starts_at_once = min(player.notes[0].start for player in players) <= resolution / 4
+    starts_at_once = min(track.notes[0].start for track in tracks) <= resolution / 4
     upbeat = upbeat_heard(stresses, meter, bare=bare) * resolution // 2 if starts_at_once else 0
     return tuple(MeterChange(tick, meter) for tick in sorted({0, upbeat}))

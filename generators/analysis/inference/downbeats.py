@@ -9,8 +9,7 @@ from itertools import pairwise
 from math import fsum
 from statistics import fmean, pstdev
 
-from generators.analysis.players import Player
-from generators.analysis.top_line import strikes
+from generators.analysis.evidence.tracks import TrackNotes, strikes
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 
@@ -33,16 +32,17 @@ _UNEVEN = 0.3
 _OTHER_STRONG_BEATS, _OTHER_BEATS = 0.5, 0.25  # beside the downbeat
 
 
-def stresses_of(players: Sequence[Player], resolution: int) -> Stresses:
+def stresses_of(tracks: Sequence[TrackNotes], resolution: int) -> Stresses:
+    """Weigh the notes that start on each eighth. Empty if there is too little music to tell."""
     eighth = resolution / 2
     stresses: Stresses = Counter()
-    for player in players:
-        lowest = [group[-1] for group in strikes(player.notes, resolution)]  # a chord counts once
+    for track in tracks:
+        lowest = [group[-1] for group in strikes(track.notes, resolution)]  # a chord counts once
         for before, note in pairwise((lowest[0], *lowest)):
             place = round(note.start / eighth)
             if abs(note.start - place * eighth) > eighth / 4:
                 continue
-            if player.is_pitched:
+            if track.is_pitched:
                 weight = min((note.end - note.start) / eighth, _LONGEST)
                 weight *= 2 ** ((60 - note.pitch) / 24)
                 if note.end - note.start > before.end - before.start + eighth / 4:
@@ -54,7 +54,7 @@ def stresses_of(players: Sequence[Player], resolution: int) -> Stresses:
 
 
 def meter_heard(stresses: Stresses) -> Meter:
-    """4/4, which a file says when nobody set it, unless the music is plainly in 3/4 or 6/8."""
+    """Give 4/4, which a file says when nobody set it, unless the music is plainly in 3/4 or 6/8."""
     four, three = _folded(stresses, 8), _folded(stresses, 6)
     if not any(four):
         return Meter()
@@ -66,7 +66,7 @@ def meter_heard(stresses: Stresses) -> Meter:
 
 
 def upbeat_heard(stresses: Stresses, meter: Meter, *, bare: bool) -> int:
-    """The eighths before the first real bar line. `bare` is for a melody alone."""
+    """Count the eighths before the first real bar line. `bare` is for a melody alone."""
     if meter.unit > 8:
         return 0
     weights = _folded(stresses, meter.ticks(resolution=2))

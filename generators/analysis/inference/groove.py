@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from generators.analysis.players import Player
+from generators.analysis.evidence.tracks import TrackNotes
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import Bar, PlayedNote
@@ -43,15 +43,18 @@ class Groove:
 
 
 def groove_of(
-    players: Sequence[Player],
+    tracks: Sequence[TrackNotes],
     melody: Sequence[PlayedNote],
     bars: Sequence[Bar],
     meter: Meter,
     resolution: int,
 ) -> Groove:
-    """The band is everyone but the melody, or else the melody is all the band there is."""
+    """Find the accents, swing and breaks, in ticks.
+
+    The band is everyone but the melody, or else the melody is all the band there is.
+    """
     sung = {(note.start, note.pitch, note.channel) for note in melody}
-    everything = [list(player.sounding) for player in players]
+    everything = [list(track.sounding) for track in tracks]
     band = [[n for n in notes if (n.start, n.pitch, n.channel) not in sung] for notes in everything]
     if sum(map(len, band)) < len(bars):
         band = everything
@@ -96,7 +99,7 @@ def _on_grid(tick: int, swing: float, unit: int, resolution: int) -> int:
 
 
 def _strikes(notes: Sequence[PlayedNote], resolution: int) -> Counter[int]:
-    """How hard one player marks each tick: by loud notes, long ones, and the kick and snare."""
+    """How hard one track marks each tick: by loud notes, long ones, and the kick and snare."""
     strikes: Counter[int] = Counter()
     for start, end, pitch, velocity, channel in notes:
         if channel == DRUM_CHANNEL:

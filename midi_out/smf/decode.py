@@ -1,4 +1,4 @@
-"""Between a track's bytes and its events, whatever state the bytes are in.
+"""From a track's bytes to its events, whatever state the bytes are in.
 
 Here an event's message may also be a meta event (FF, its kind, its data) or a packet of system
 exclusive data (F0 or F7, its data), each without the length that the file gives it.
@@ -7,18 +7,21 @@ exclusive data (F0 or F7, its data), each without the length that the file gives
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from math import inf
 
 from generators.music.errors import CompanionError
 from generators.music.messages import PRESSURE, PROGRAM, SYSEX
-from generators.music.performance import Event
-from midi_out.smf.chunks import END_OF_TRACK
+from generators.music.performance import Event, TempoChange
+from midi_out.smf.chunks import END_OF_TRACK, Chunks
 from midi_out.smf.meta import META, Meta
 
 ESCAPE = 0xF7
 """Ends a system exclusive message, and in a file also starts a later packet of one."""
+DEFAULT_TEMPO = TempoChange.from_bpm(0, 120)
+LONGEST_HOURS = 3
 MOST_EVENTS = 2_000_000
 """Three hours of a busy band take a quarter of this. It bounds a file's time and memory."""
 
@@ -27,6 +30,7 @@ _SYSTEM_EVENT_WEIGHT = 10
 _LONGEST_DELTA = (1 << 28) - 1
 _TOO_MANY_EVENTS = "it has too many events. Save a shorter part of it"
 _WITH_A_LENGTH = re.compile(rb"(?:\xff.|\xf0|\xf7)([\x80-\xff]{0,3}[\x00-\x7f])", re.DOTALL)
+_TEMPO = re.compile(rb"\xff\x51(?=\x80{0,3}[\x03-\x7f](...))", re.DOTALL)
 _HIGH_BYTES = bytes(range(0x80, 0x100))
 _PORT_ONLY_DATA_BYTES = {0xF1: 1, 0xF2: 2, 0xF3: 1}
 
@@ -41,6 +45,7 @@ class FileTrack:
     mended: set[str] = field(default_factory=set)
 
     def mend(self, what: str) -> None:
+        """Note a repair, as a phrase. The track will then be written from its events."""
         self.mended.add(what)
         self.original = None
 
@@ -48,11 +53,23 @@ class FileTrack:
         return _encoded(self.events, self.end) if self.original is None else self.original
 
 
-def decode_tracks(chunks: Sequence[bytes], last_tick: float) -> list[FileTrack]:
-    """Decoding stops with the first event after `last_tick`: the file is too long anyway."""
+def metas(tracks: Sequence[FileTrack], kind: Meta) -> Iterator[tuple[int, bytes]]:
+    """Give the tick and the data of each meta event of a kind, in order of time."""
+    head = bytes((META, kind))
+    found = [event for track in tracks for event in track.events if event.message[:2] == head]
+    return ((tick, message[2:]) for tick, message in sorted(found, key=lambda event: event.tick))
+
+
+def decode_tracks(chunks: Chunks) -> list[FileTrack]:
+    """Decode each track's bytes to events at the file's own ticks.
+
+    Decoding stops with the first event that must lie past LONGEST_HOURS, which `mend` refuses.
+    """
+    _refuse_too_many(chunks.tracks)
+    last_tick = _most_ticks_in(LONGEST_HOURS * 3600, chunks.tracks, chunks.division)
     tracks = []
     room = MOST_EVENTS
-    for chunk in chunks:
+    for chunk in chunks.tracks:
         decoder = _Decoder(chunk, room)
         try:
             decoder.decode(last_tick)
@@ -65,7 +82,16 @@ def decode_tracks(chunks: Sequence[bytes], last_tick: float) -> list[FileTrack]:
     return tracks
 
 
-def refuse_too_many(chunks: Sequence[bytes]) -> None:
+def _most_ticks_in(seconds: float, chunks: Iterable[bytes], division: int) -> float:
+    """How far a file can get in this time, at the fastest of all that looks like a tempo in it."""
+    if division >= 0x8000:
+        return inf
+    found = (match[1] for chunk in chunks for match in _TEMPO.finditer(chunk))
+    fastest = int.from_bytes(min(found, default=b"\xff\xff\xff")) or 1
+    return seconds * 1e6 / min(fastest, DEFAULT_TEMPO.microseconds) * division + 1
+
+
+def _refuse_too_many(chunks: Sequence[bytes]) -> None:
     """Count events without decoding, so that a huge file costs neither time nor memory.
 
     Outside texts and system exclusive data, an event has at most seven bytes, and at most three of

@@ -4,10 +4,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
+from generators.analysis.evidence.tracks import strikes
 from generators.music.performance import PlayedNote
 
-_TOGETHER = 0.1
-"""Notes struck within this much of a quarter are one chord."""
 _NEIGHBOURHOOD = 16
 """Quarters on either side, from which the tune's register is judged."""
 _BELOW_REGISTER = 7
@@ -25,31 +24,20 @@ _LOOK_BACK = 8
 """The most notes of accompaniment that may come between two of a phrase."""
 
 
-def strikes(notes: Sequence[PlayedNote], resolution: int) -> list[list[PlayedNote]]:
-    """The notes that are struck together, each group from the top down."""
-    groups: list[list[PlayedNote]] = []
-    for note in notes:
-        if groups and note.start - groups[-1][0].start <= _TOGETHER * resolution:
-            groups[-1].append(note)
-        else:
-            groups.append([note])
-    return [sorted(group, key=lambda note: -note.pitch) for group in groups]
-
-
 def block_tops(notes: Sequence[PlayedNote], resolution: int) -> set[PlayedNote]:
-    """The top notes of chords that start and end as one."""
+    """Find the top notes of chords that start and end as one."""
     chords = (group for group in strikes(notes, resolution) if len(group) > 2)
     return {top for top, _, third, *_ in chords if abs(top.end - third.end) < resolution / 8}
 
 
 def one_line(notes: Sequence[PlayedNote]) -> tuple[PlayedNote, ...]:
-    """Notes in order, each cut where the next begins."""
+    """Cut each of these notes, given in order, where the next begins."""
     cut = [note._replace(end=min(note.end, after.start)) for note, after in pairwise(notes)]
     return (*cut, *notes[-1:])
 
 
 def top_line(notes: Sequence[PlayedNote], resolution: int) -> list[PlayedNote]:
-    """The run of top notes that are high, loud and in the open, and that join up smoothly."""
+    """Pick the run of top notes that are high, loud and in the open, and that join up smoothly."""
     tops = [group[0] for group in strikes(notes, resolution)]
     merits = _merits(tops, notes, resolution)
     scores: list[float] = []

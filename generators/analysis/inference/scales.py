@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import fsum
 
-from generators.analysis.beats import Beat
+from generators.analysis.evidence.beats import Beat
 
 MAJOR_SCALE = (0, 2, 4, 5, 7, 9, 11)
 
@@ -17,20 +17,22 @@ _NEARLY_AS_LONG = 0.6
 
 
 def home_scale(scales: Sequence[int]) -> int:
-    """The one that holds longest, or an earlier one that holds nearly as long: a song that goes
-    up a step halfway is in the key that it started in."""
+    """Pick the scale that holds longest, or an earlier one that holds nearly as long.
+
+    A song that goes up a step halfway is in the key that it started in.
+    """
     bars = Counter(scales)
     least = _NEARLY_AS_LONG * max(bars.values())
     return next(scale for scale, count in bars.items() if count >= least)
 
 
 def is_near(scale: int, home: int) -> bool:
-    """One sharp or flat away is only a visit: the key at home still explains it."""
+    """Say whether a scale is at most one sharp or flat from home, which is only a visit."""
     return (scale - home) % 12 in (0, 5, 7)
 
 
 def scales_by_bar(beats: Sequence[Beat]) -> list[int]:
-    """For each bar, the pitch class of the major scale that its notes come from."""
+    """Find for each bar the pitch class of the major scale that its notes come from."""
     bars = [[0.0] * 12 for _ in range(beats[-1].bar + 1)]
     for beat in beats:
         bars[beat.bar] = [a + b for a, b in zip(bars[beat.bar], beat.weights, strict=True)]

@@ -23,7 +23,7 @@ _NEAR_THE_BEAT = QUARTER // 8
 def proposed_chords(
     melody: Sequence[PlayedNote], key: Key, bars: Sequence[Bar], resolution: int
 ) -> list[ChordChange]:
-    """At most a chord for each strong beat of these bars, whose first starts a phrase."""
+    """Propose at most a chord for each strong beat of these bars, whose first starts a phrase."""
 
     def written(tick: int) -> int:
         return tick * QUARTER // resolution

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from math import fsum, log
 from typing import NamedTuple
 
-from generators.analysis.triads import Triad
+from generators.analysis.inference.chords import Triad
 from generators.music.chords import Quality
 from generators.music.performance import Bar, PlayedNote
 from generators.music.pitch import Key, Mode
@@ -71,8 +71,11 @@ def weights_of(notes: Iterable[PlayedNote]) -> list[float]:
 def key_of_song(
     weights: Sequence[float], tune: Sequence[float], chords: Sequence[Held], signed: Key | None
 ) -> Key:
-    """`weights` are of all notes, and `tune` of the melody's, which counts as much as the band.
-    `signed` is the key that the file claims."""
+    """Find the key of a song with chords.
+
+    `weights` are the ticks of each pitch class in all notes, and `tune` in the melody, which
+    counts as much as the band. `signed` is the key that the file claims.
+    """
 
     def evidence(key: Key) -> float:
         found = (_likelihood(weights, key) + _likelihood(tune if any(tune) else weights, key)) / 2
@@ -84,7 +87,7 @@ def key_of_song(
 def key_of_tune(
     melody: Sequence[PlayedNote], bars: Sequence[Bar], resolution: int, signed: Key | None
 ) -> Key:
-    """`bars` start with the first full one."""
+    """Find the key of a melody alone. `bars` start with the first full one."""
     last_bar = bars[:_FIRST_STRAIN][-1]
     cadence = last_bar.start + last_bar.meter.strong_beats(resolution)[-1] + resolution // 4
     strain = [note for note in melody if note.start < last_bar.end] or melody

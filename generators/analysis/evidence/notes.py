@@ -1,10 +1,9 @@
-"""What sounds in each beat of a demo: the evidence for its key and its chords."""
+"""Evidence from a MIDI file's notes."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
-from generators.analysis.bars import beats_of
+from generators.analysis.evidence.beats import Beat, empty_beats
 from generators.music.performance import Bar, PlayedNote
 
 _MELODY = 0.25
@@ -17,34 +16,20 @@ _EARLY = 0.13
 """A note struck this much of a beat ahead is meant to be on the beat."""
 _LONGEST_NOTE = 32
 """Beats. A drone or a stuck note says nothing new after these."""
-NO_BASS = 128
 
 
-@dataclass(slots=True)
-class Beat:
-    start: int
-    end: int
-    bar: int
-    is_strong: bool
-    weights: list[float] = field(default_factory=lambda: [0.0] * 12)
-    """How much of each pitch class is heard; 1 is a note that fills the beat."""
-    bass: int = NO_BASS
-    """The lowest note of the accompaniment."""
-
-
-def beats_in(
-    bars: Sequence[Bar], resolution: int, notes: Iterable[PlayedNote], melody: Iterable[PlayedNote]
+def beats_from_notes(
+    bars: Sequence[Bar], resolution: int, notes: Iterable[PlayedNote], melody: Sequence[PlayedNote]
 ) -> list[Beat]:
-    beats = []
-    for number, bar in enumerate(bars):
-        starts = beats_of(bar, resolution)
-        strong = {bar.start + place for place in bar.meter.strong_beats(resolution)}
-        for start, end in zip(starts, (*starts[1:], bar.end), strict=True):
-            beats.append(Beat(start, end, number, start in strong))
+    """Fill each beat of these bars from pitched notes. `melody` is the line among them, if any."""
+    beats = empty_beats(bars, resolution)
     starts = [beat.start for beat in beats]
+    for start, end, pitch, _, _ in melody:
+        beats[bisect_right(starts, start) - 1].tune[pitch % 12] += end - start
     sung = {(note.start, note.pitch, note.channel) for note in melody}
     early = round(_EARLY * resolution)
     for start, end, pitch, _, channel in notes:
+        beats[bisect_right(starts, start) - 1].lengths[pitch % 12] += end - start
         first = bisect_right(starts, start + early) - 1
         is_sung = (start, pitch, channel) in sung
         for index in range(first, min(first + _LONGEST_NOTE, len(beats))):

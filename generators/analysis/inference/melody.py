@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import fsum, log2
 from typing import NamedTuple
 
-from generators.analysis.players import Player
-from generators.analysis.top_line import block_tops, one_line, strikes, top_line
+from generators.analysis.evidence.tracks import TrackNotes, strikes
+from generators.analysis.inference.top_line import block_tops, one_line, top_line
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote
 
@@ -40,34 +40,37 @@ class Melody(NamedTuple):
 
 
 def melody_of(
-    players: Sequence[Player], resolution: int, wanted: str | None, *, bare: bool
+    tracks: Sequence[TrackNotes], resolution: int, wanted: str | None, *, bare: bool
 ) -> Melody:
-    """The named part's line, or else the most tuneful one. Strummed chords have none."""
-    pitched = [player for player in players if player.is_pitched]
+    """Find the line of the track called `wanted`, or else the most tuneful one.
+
+    Strummed chords have none.
+    """
+    pitched = [track for track in tracks if track.is_pitched]
     if wanted is not None:
-        is_one = _JOINED not in wanted or any(player.name == wanted for player in pitched)
+        is_one = _JOINED not in wanted or any(track.name == wanted for track in pitched)
         names = [wanted] if is_one else wanted.split(_JOINED)
         return _together([_named(pitched, name) for name in dict.fromkeys(names)], resolution)
     if bare:
         return _together(pitched, resolution, every_note=True)
-    ours = [player for player in pitched if player.name in _OUR_OWN]
+    ours = [track for track in pitched if track.name in _OUR_OWN]
     if len(ours) == len(_OUR_OWN):
         return _together(ours, resolution)
-    busy = len({note.start // (4 * resolution) for player in pitched for note in player.notes})
+    busy = len({note.start // (4 * resolution) for track in pitched for note in track.notes})
     best, melody = _LEAST_TUNEFUL, Melody()
-    for player in pitched:
-        line = _line(player.notes, resolution)
-        merit = _tunefulness(player, line, resolution, busy)
+    for track in pitched:
+        line = _line(track.notes, resolution)
+        merit = _tunefulness(track, line, resolution, busy)
         if merit > best:
-            best, melody = merit, Melody(player.name, one_line(line))
+            best, melody = merit, Melody(track.name, one_line(line))
     return melody
 
 
-def is_bare(players: Sequence[Player], resolution: int) -> bool:
-    """Whether there is one line and no more, even if it is doubled or passed around."""
-    pitched = [player for player in players if player.is_pitched]
-    notes = sorted(note for player in pitched for note in player.notes)
-    if not notes or all(player.is_bass for player in pitched):
+def is_bare(tracks: Sequence[TrackNotes], resolution: int) -> bool:
+    """Say whether there is one line and no more, even if it is doubled or passed around."""
+    pitched = [track for track in tracks if track.is_pitched]
+    notes = sorted(note for track in pitched for note in track.notes)
+    if not notes or all(track.is_bass for track in pitched):
         return False
     undoubled = [
         note
@@ -83,24 +86,24 @@ def _is_broken_chords(line: Sequence[PlayedNote]) -> bool:
     return _mean_pitch(line) < _MIDDLE_C and leaps > _ALL_LEAPS * len(line)
 
 
-def _together(players: Sequence[Player], resolution: int, *, every_note: bool = False) -> Melody:
-    notes = sorted(note for player in players for note in player.notes)
+def _together(tracks: Sequence[TrackNotes], resolution: int, *, every_note: bool = False) -> Melody:
+    notes = sorted(note for track in tracks for note in track.notes)
     line = [] if every_note else _line(notes, resolution)
     line = line or [group[0] for group in strikes(notes, resolution)]
-    return Melody(_JOINED.join(player.name for player in players), one_line(line))
+    return Melody(_JOINED.join(track.name for track in tracks), one_line(line))
 
 
-def _named(players: Sequence[Player], wanted: str) -> Player:
+def _named(tracks: Sequence[TrackNotes], wanted: str) -> TrackNotes:
     """A whole name beats part of one."""
     typed = wanted.strip().casefold()
-    found = [player for player in players if player.name.casefold() == typed]
-    found = found or [player for player in players if typed and typed in player.name.casefold()]
+    found = [track for track in tracks if track.name.casefold() == typed]
+    found = found or [track for track in tracks if typed and typed in track.name.casefold()]
     if len(found) == 1:
         return found[0]
-    names = ", ".join(repr(player.name) for player in found or players)
+    names = ", ".join(repr(track.name) for track in found or tracks)
     if found:
         raise CompanionError(f"{wanted!r} fits several tracks: {names}. Type more of the name.")
-    choice = f"Choose from {names}." if players else "There are only drums."
+    choice = f"Choose from {names}." if tracks else "There are only drums."
     raise CompanionError(f"No track with pitched notes is called {wanted!r}. {choice}")
 
 
@@ -123,14 +126,16 @@ def _mean_pitch(notes: Sequence[PlayedNote]) -> float:
     return sum(note.pitch for note in notes) / len(notes)
 
 
-def _tunefulness(player: Player, line: Sequence[PlayedNote], resolution: int, busy: int) -> float:
+def _tunefulness(
+    track: TrackNotes, line: Sequence[PlayedNote], resolution: int, busy: int
+) -> float:
     """A tune is high, there for much of the song, varied, mostly stepwise, and moves by itself."""
     if len(line) < 2:
         return 0
-    blocks = block_tops(player.notes, resolution)
+    blocks = block_tops(track.notes, resolution)
     in_blocks = sum(note in blocks for note in line) / len(line)
-    is_sung = _SUNG.search(player.name) and not _BACKING.search(player.name)
-    if not is_sung and (player.is_bass or in_blocks > _BLOCK_CHORDS or _is_broken_chords(line)):
+    is_sung = _SUNG.search(track.name) and not _BACKING.search(track.name)
+    if not is_sung and (track.is_bass or in_blocks > _BLOCK_CHORDS or _is_broken_chords(line)):
         return 0
     height = (_mean_pitch(line) - _BASS_BELOW) / (_TREBLE_FROM - _BASS_BELOW)
     presence = len({note.start // (4 * resolution) for note in line}) / busy
@@ -138,9 +143,9 @@ def _tunefulness(player: Player, line: Sequence[PlayedNote], resolution: int, bu
     variety = -fsum(share * log2(share) for share in shares) / 3  # 1 for an octave's notes
     steps = sum(0 < abs(a.pitch - b.pitch) <= 2 for a, b in pairwise(line)) / len(line)
     merit = min(max(height, 0.1), 1) * presence**0.5 * min(variety, 1) * (0.3 + min(steps, 0.5))
-    merit *= (1 - in_blocks / 2) / _voices(player.notes) ** 0.25
+    merit *= (1 - in_blocks / 2) / _voices(track.notes) ** 0.25
     if is_sung:
         return float(max(merit, _LEAST_TUNEFUL) * _SUNG_NAME)
-    if _BACKING.search(player.name):
+    if _BACKING.search(track.name):
         return float(merit * _BACKING_NAME)
-    return float(merit * _LEADING_NAME if _LEADING.search(player.name) else merit)
+    return float(merit * _LEADING_NAME if _LEADING.search(track.name) else merit)

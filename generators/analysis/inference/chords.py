@@ -1,4 +1,4 @@
-"""The run of triads that best explains what a band plays.
+"""The chords that a band plays: the run of triads that best explains it, and their full names.
 
 Each bar is cut into stretches of whole beats, and each stretch is judged as a whole, so that a
 broken chord counts like a struck one. A Viterbi search picks the cuts and the triads together.
@@ -10,9 +10,10 @@ from itertools import groupby
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from generators.analysis.beats import NO_BASS, Beat
-from generators.analysis.scales import MAJOR_SCALE
-from generators.music.chords import Quality
+from generators.analysis.evidence.beats import NO_BASS, Beat
+from generators.analysis.inference.scales import MAJOR_SCALE
+from generators.music.chords import Chord, Quality
+from generators.music.pitch import Key, NoteName
 
 
 class Triad(NamedTuple):
@@ -50,9 +51,25 @@ _CHANGE_AT_BAR_LINE, _CHANGE_ON_STRONG_BEAT, _CHANGE_ON_WEAK_BEAT = 0.05, 0.15, 
 _LONGEST_STRETCH = 4
 """Beats. A chord may last longer: it is then judged piece by piece."""
 
+# What a triad becomes with one more note, by that note's semitones above the root.
+_WITH = {
+    Quality.MAJOR: {10: Quality.SEVEN, 11: Quality.MAJOR_SEVEN, 9: Quality.SIX},
+    Quality.MINOR: {10: Quality.MINOR_SEVEN, 9: Quality.MINOR_SIX},
+    Quality.DIMINISHED: {10: Quality.HALF_DIMINISHED, 9: Quality.DIMINISHED_SEVEN},
+}
+_BELONGS = 0.5
+"""A further note is named if it sounds this much, beside the middle one of the triad's three."""
+_MISSING = 0.1
+"""A third that sounds less than this, beside the fourth, has been suspended."""
+_HIGHEST_BASS = 57
+"""Above this A the lowest note is only a matter of voicing."""
+
 
 def triads_of(beats: Sequence[Beat], scales: Sequence[int], *, has_bassist: bool) -> list[Stretch]:
-    """`scales` has each bar's major scale. A silent bar is a rest; a shorter silence is not."""
+    """Cut the beats into stretches of one triad each. `scales` has each bar's major scale.
+
+    A silent bar is a rest; a shorter silence is not.
+    """
     bars = [list(bar) for _, bar in groupby(beats, key=lambda beat: beat.bar)]
     stretches = []
     for sounds, run in groupby(bars, key=lambda bar: any(any(beat.weights) for beat in bar)):
@@ -152,3 +169,37 @@ def _expected(scale: int) -> list[float]:
         - _UNUSUAL * (quality not in (Quality.MAJOR, Quality.MINOR))
         for root, quality in _TRIADS
     ]
+
+
+def chord_named(triad: Triad, beats: Sequence[Beat], key: Key) -> Chord:
+    """Name the chord that a triad stands for over these beats: spelling, added note and bass."""
+    weights = [fsum(beat.weights[(triad.root + n) % 12] for beat in beats) for n in range(12)]
+    chord = Chord(_spelled(triad, key), _quality(triad.quality, weights)).readable()
+    lowest = min(beat.bass for beat in beats)
+    first = next((beat.bass for beat in beats if beat.bass != NO_BASS), NO_BASS)
+    # A bass that walks or alternates through the root is no inversion.
+    on_root = any(b.bass % 12 == triad.root and b.bass < lowest + 8 for b in beats)
+    if first == lowest <= _HIGHEST_BASS and not on_root:
+        for tone in chord.tones[1:]:
+            if tone.pitch_class == lowest % 12:
+                return Chord(chord.root, chord.quality, tone).readable()
+    return chord
+
+
+def _spelled(triad: Triad, key: Key) -> NoteName:
+    """The root that puts the triad nearest to the key: in C, Db major but C# minor."""
+    middle = key.signature + 2 - sum(triad.quality.fifths) / 3 + key.mode.has_minor_third / 2
+    nearest = triad.root * 7 % 12
+    return NoteName(nearest + 12 * round((middle - nearest) / 12))
+
+
+def _quality(triad: Quality, weights: Sequence[float]) -> Quality:
+    """`weights` are by semitones above the root."""
+    enough = _BELONGS * sorted(weights[n] for n in triad.semitones)[1]
+    if not enough or triad not in _WITH:
+        return triad
+    is_perfect = triad is not Quality.DIMINISHED
+    if is_perfect and weights[5] >= enough and weights[3] + weights[4] < _MISSING * weights[5]:
+        return Quality.SEVEN_SUS4 if weights[10] >= enough else Quality.SUS4
+    added = max(_WITH[triad], key=weights.__getitem__)
+    return _WITH[triad][added] if weights[added] >= enough else triad

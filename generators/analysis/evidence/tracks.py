@@ -1,7 +1,8 @@
-"""Who plays what in a demo, and for how long each note really sounds."""
+"""The notes of each track of a demo, and for how long each really sounds."""
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from generators.music.messages import CONTROL, DRUM_CHANNEL, PROGRAM, Controller
@@ -12,10 +13,12 @@ _LONGEST_RING = 8
 """Quarters. By then a string has died away, even if the pedal is never lifted."""
 _UNPITCHED_PROGRAMS = range(115, 128)  # General MIDI's woodblock, drums and sound effects
 _BASS_PROGRAMS = range(32, 40)
+_TOGETHER = 0.1
+"""Notes struck within this much of a quarter are one chord."""
 
 
 @dataclass(frozen=True)
-class Player:
+class TrackNotes:
     """The notes of one track."""
 
     name: str
@@ -34,8 +37,11 @@ class Player:
         return self.program in _BASS_PROGRAMS
 
 
-def players_of(performance: Performance) -> list[Player]:
-    """A channel's program and pedal count for every track that plays on it."""
+def track_notes(performance: Performance) -> list[TrackNotes]:
+    """Gather the notes of each track that has any.
+
+    A channel's program and pedal count for every track that plays on it.
+    """
     programs: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     pedals: defaultdict[int, list[tuple[int, bool]]] = defaultdict(list)
     for track in performance.tracks:
@@ -49,7 +55,7 @@ def players_of(performance: Performance) -> list[Player]:
         channel: _held(sorted(moves, key=_tick), performance.length)
         for channel, moves in pedals.items()
     }
-    players = []
+    found = []
     for track in performance.tracks:
         # Drum machines write hits of no length.
         notes = tuple(n if n.end > n.start else n._replace(end=n.start + 1) for n in track.notes)
@@ -61,8 +67,19 @@ def players_of(performance: Performance) -> list[Player]:
                 if tick <= first.start
             ]
             sounding = _ringing(notes, held.get(first.channel, []), performance.resolution)
-            players.append(Player(track.name, before[-1] if before else 0, notes, sounding))
-    return players
+            found.append(TrackNotes(track.name, before[-1] if before else 0, notes, sounding))
+    return found
+
+
+def strikes(notes: Sequence[PlayedNote], resolution: int) -> list[list[PlayedNote]]:
+    """Group notes, given in order, into those struck together, each group from the top down."""
+    groups: list[list[PlayedNote]] = []
+    for note in notes:
+        if groups and note.start - groups[-1][0].start <= _TOGETHER * resolution:
+            groups[-1].append(note)
+        else:
+            groups.append([note])
+    return [sorted(group, key=lambda note: -note.pitch) for group in groups]
 
 
 def _tick(change: tuple[int, int]) -> int:

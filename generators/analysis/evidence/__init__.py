@@ -1,0 +1,1 @@
+"""What sounds in a demo, track by track and beat by beat, before anything is made of it."""

@@ -1,0 +1,1 @@
+"""What the evidence comes to: bars, melody, key, chords and groove."""
