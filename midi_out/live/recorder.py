@@ -16,9 +16,8 @@ from generators.music.performance import Event, Marker, MeterChange, Performance
 from midi_out.live.played_path import Journey, Leg
 from midi_out.live.transposing import moved_chord, moved_key
 from midi_out.smf.chunks import END_OF_TRACK, join_chunks
-from midi_out.smf.decode import encode_events
 from midi_out.smf.meta import Meta, key_events
-from midi_out.smf.write import meta_event, meter_data, text_event
+from midi_out.smf.write import encode_events, meta_event, meter_data, text_event
 
 _SLOWEST = (1 << 24) - 1
 """Microseconds a quarter: what a file's three bytes hold."""

@@ -10,7 +10,7 @@ from midi_out.smf.chunks import join_chunks
 from midi_out.smf.decode import FileTrack
 from midi_out.smf.meta import META, Meta
 from midi_out.smf.read import MidiFile
-from midi_out.smf.write import named_events
+from midi_out.smf.write import encode_track, named_events
 
 _OF_THE_PART = {
     bytes((META, kind))
@@ -30,7 +30,11 @@ def carry_over(file: MidiFile, add: Sequence[Track] = (), leave_out: Track | Non
     for track in add:
         events = named_events(track)
         tracks.append(FileTrack(events, events[-1].tick))
-    return join_chunks(file.performance.resolution, [t.to_bytes() for t in tracks if t])
+    return join_chunks(file.performance.resolution, [_bytes_of(t) for t in tracks if t])
+
+
+def _bytes_of(track: FileTrack) -> bytes:
+    return encode_track(track.events, track.end) if track.original is None else track.original
 
 
 def _without(file: MidiFile, index: int) -> FileTrack | None:

@@ -27,7 +27,6 @@ MOST_EVENTS = 2_000_000
 
 _SYSTEM_EVENT_WEIGHT = 10
 """A tempo or a text costs as much to read as this many notes, and counts as that many."""
-_LONGEST_DELTA = (1 << 28) - 1
 _TOO_MANY_EVENTS = "it has too many events. Save a shorter part of it"
 _WITH_A_LENGTH = re.compile(rb"(?:\xff.|\xf0|\xf7)([\x80-\xff]{0,3}[\x00-\x7f])", re.DOTALL)
 _TEMPO = re.compile(rb"\xff\x51(?=\x80{0,3}[\x03-\x7f](...))", re.DOTALL)
@@ -48,9 +47,6 @@ class FileTrack:
         """Note a repair, as a phrase. The track will then be written from its events."""
         self.mended.add(what)
         self.original = None
-
-    def to_bytes(self) -> bytes:
-        return _encoded(self.events, self.end) if self.original is None else self.original
 
 
 def metas(tracks: Sequence[FileTrack], kind: Meta) -> Iterator[tuple[int, bytes]]:
@@ -201,31 +197,3 @@ class _Decoder:
         if self.position > len(self.data):
             raise IndexError
         return self.data[start : self.position]
-
-
-def _encoded(events: list[Event], end: int) -> bytes:
-    return encode_events((*events, Event(end, END_OF_TRACK[:2])), 0)
-
-
-def encode_events(events: Iterable[Event], now: int) -> bytes:
-    """The bytes that carry on a track whose last event was at the tick `now`."""
-    data = bytearray()
-    for tick, message in events:
-        while tick - now > _LONGEST_DELTA:  # an empty text bridges a gap too long for one delta
-            data += _quantity(_LONGEST_DELTA) + bytes((META, Meta.TEXT, 0))
-            now += _LONGEST_DELTA
-        data += _quantity(tick - now)
-        now = tick
-        if message[0] < SYSEX:
-            data += message
-        else:
-            head = 2 if message[0] == META else 1
-            data += message[:head] + _quantity(len(message) - head) + message[head:]
-    return bytes(data)
-
-
-def _quantity(value: int) -> bytes:
-    groups = [value & 0x7F]
-    while value := value >> 7:
-        groups.append(value & 0x7F | 0x80)
-    return bytes(reversed(groups))

@@ -1,18 +1,23 @@
-"""A performance as a Standard MIDI File."""
+"""A performance as a Standard MIDI File. mido encodes every event that we write."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
 
 import mido
 
+from generators.music.messages import SYSEX
 from generators.music.meter import Meter
 from generators.music.performance import Event, Performance, Track
+from midi_out.smf.chunks import END_OF_TRACK, join_chunks
 from midi_out.smf.meta import META, Meta, key_events
 
+_LONGEST_DELTA = (1 << 28) - 1
+_BEFORE_EVENTS, _AFTER_EVENTS = 22, -4
+"""mido saves only whole files: two chunk headers, the events, and an end of its own."""
 _CLOCKS_IN_A_WHOLE_NOTE = 96
 _THIRTY_SECONDS_IN_A_QUARTER = 8
 
@@ -20,14 +25,29 @@ _THIRTY_SECONDS_IN_A_QUARTER = 8
 def midi_bytes(performance: Performance) -> bytes:
     """Write a type 1 file: the title, tempo, meter, key, sections and chords, then the parts."""
     tracks = [_conductor(performance), *map(named_events, performance.tracks)]
-    file = mido.MidiFile(
-        type=1,
-        ticks_per_beat=performance.resolution,
-        tracks=[_mido_track(events, performance.length) for events in tracks],
+    return join_chunks(
+        performance.resolution, [encode_track(events, performance.length) for events in tracks]
     )
-    content = BytesIO()
-    file.save(file=content)
-    return content.getvalue()
+
+
+def encode_track(events: Sequence[Event], end: int) -> bytes:
+    """Encode a whole track, which ends at the tick `end` or with its last event."""
+    end = max(end, events[-1].tick if events else 0)
+    return encode_events((*events, Event(end, END_OF_TRACK[:2])), 0)
+
+
+def encode_events(events: Iterable[Event], now: int) -> bytes:
+    """Encode events that carry on a track whose last one was at the tick `now`."""
+    track = mido.MidiTrack()
+    for tick, message in events:
+        while tick - now > _LONGEST_DELTA:  # an empty text bridges a gap too long for one delta
+            track.append(mido.UnknownMetaMessage(Meta.TEXT, time=_LONGEST_DELTA))
+            now += _LONGEST_DELTA
+        track.append(_mido_message(message, tick - now))
+        now = tick
+    file = BytesIO()
+    mido.MidiFile(tracks=[track]).save(file=file)
+    return file.getvalue()[_BEFORE_EVENTS:_AFTER_EVENTS]
 
 
 def _conductor(performance: Performance) -> list[Event]:
@@ -65,13 +85,12 @@ def meta_event(tick: int, kind: Meta, data: bytes) -> Event:
     return Event(tick, bytes((META, kind)) + data)
 
 
-def _mido_track(events: Iterable[Event], length: int) -> Any:
-    track, now = mido.MidiTrack(), 0
-    for tick, message in events:
-        track.append(_mido_message(message, tick - now))
-        now = tick
-    track.append(mido.MetaMessage("end_of_track", time=max(0, length - now)))
-    return track
+class _Packet(mido.UnknownMetaMessage):  # type: ignore[misc]
+    """System exclusive data as a file had it. mido's own message would join and close packets."""
+
+    def bytes(self) -> list[int]:
+        encoded: list[int] = super().bytes()
+        return encoded[1:]  # laid out as a meta event is, less the FF
 
 
 @lru_cache(maxsize=4096)  # music repeats itself, and mido's messages are slow to make
@@ -79,4 +98,6 @@ def _mido_message(message: bytes, delta: int) -> Any:
     if message[0] == META:
         # As plain bytes: mido's own meta messages hold only Latin-1, by a global setting.
         return mido.UnknownMetaMessage(message[1], message[2:], time=delta)
+    if message[0] >= SYSEX:
+        return _Packet(message[0], message[1:], time=delta)
     return mido.Message.from_bytes(message, time=delta)

@@ -21,7 +21,14 @@ def test_odd_tracks_stay_byte_for_byte_beside_a_new_one():
 def test_only_the_damaged_track_is_written_anew():
     sound = "00 903c50 60 3c00"
     written = carry_over(read(smf("00 ff5100" + sound, sound)))
-    assert written == smf("00 903c50 60 903c00", sound)
+    assert written == smf(sound, sound)
+    longhand = "00 903c50 60 903c00"
+    assert carry_over(read(smf("00 ff5100" + longhand, longhand))) == smf(sound, longhand)
+
+
+def test_a_mended_track_keeps_its_packets_of_system_exclusive_data():
+    packets = "00 f00143  10 f70200f7  00 903c50  40 803c40"
+    assert carry_over(read(smf("00 ff5100" + packets))) == smf(packets)
 
 
 def test_leaving_out_a_track():
