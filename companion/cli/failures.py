@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
+from companion import terminal
 from generators.music.errors import CompanionError
 
 _LONGEST_LINE = 1000
@@ -31,6 +32,8 @@ def in_plain_words() -> Iterator[None]:
     try:
         yield
     except CompanionError as error:
+        for notice in getattr(error, "__notes__", ()):
+            terminal.warn(notice)
         raise click.ClickException(_shortened(str(error))) from error
     except click.exceptions.NoArgsIsHelpError:
         raise

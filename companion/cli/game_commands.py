@@ -5,7 +5,11 @@ from pathlib import Path
 import click
 
 from companion import terminal
+from companion.games.chance import seed_of, seeded
+from companion.games.loading import Game, load_game
+from companion.storage.records import Record
 from companion.wording import as_typed, command
+from generators.music.errors import CompanionError
 
 record_file = click.argument("file", type=click.Path(path_type=Path))
 seed_option = click.option(
@@ -16,6 +20,25 @@ seed_option = click.option(
 def check_dealer(seed: int | None, table: bool) -> None:
     if table and seed is not None:
         raise click.UsageError("A real deck has no seed. Give --table or --seed, not both.")
+
+
+def opened(record: Record) -> Game:
+    """Replay a record, and print its notices."""
+    game = load_game(record)
+    for notice in game.notices:
+        terminal.warn(notice)
+    return game
+
+
+def with_seed(record: Record, seed: int | None) -> Record:
+    """Seed a record by --seed, which may not contradict the seed that it has."""
+    own = seed_of(record)
+    if own is not None and seed not in (None, own):
+        raise CompanionError(
+            f"{record.path} holds a game with seed {own}. "
+            "Leave out --seed to go on with it, or name a new file."
+        )
+    return seeded(record, seed)
 
 
 def say_how_to_go_on(game: str, file: Path) -> None:

@@ -55,15 +55,9 @@ def seed_of(record: Record) -> int | None:
 
 
 def seeded(record: Record, seed: int | None = None) -> Record:
-    """The record with a seed: its own, else the one asked for, else a new one."""
-    own = seed_of(record)
-    if own is None:
+    """Return the record with a seed: its own, else the one given, else a new one."""
+    if seed_of(record) is None:
         return record.with_header("seed", str(new_seed() if seed is None else seed))
-    if seed not in (None, own):
-        raise CompanionError(
-            f"{record.path} holds a game with seed {own}. "
-            "Leave out --seed to go on with it, or name a new file."
-        )
     return record
 
 

@@ -25,6 +25,10 @@ class StaleMoveError(CompanionError):
     """A move that was chosen before the game's last change. Nothing was played."""
 
 
+class RecordError(CompanionError):
+    """The game's file could not be read or saved, so another move would fare no better."""
+
+
 @dataclass(frozen=True)
 class Choice:
     """A legal move."""
@@ -35,6 +39,15 @@ class Choice:
     """What it does, in a few words."""
     points: int | None = None
     """What it would add to the player's score at once, in a game that has one."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """What the bot would play."""
+
+    move: str
+    """One of the choices."""
+    reasons: str
 
 
 @dataclass(frozen=True)

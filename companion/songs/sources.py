@@ -102,13 +102,14 @@ class Source(ABC):
 class GameSource(Source):
     def __init__(self, record: Record, flags: SongFlags) -> None:
         self.path, self.record = record.path, record
-        self.brief = load_game(record).brief()
+        game = load_game(record)
+        self.brief = game.brief()
         self._arranger = arranger_of(self.brief)
         self._naming_the_line = partial(naming_the_line, record, self._arranger.compose)
         kept = header_options(record)
         with self._naming_the_line():
             self.options, notices = carry_chords(self._arranger, kept, under_flags(kept, flags))
-        self.notices = tuple(notices)
+        self.notices = (*game.notices, *notices)
 
     @property
     def inputs(self) -> tuple[Path, ...]:

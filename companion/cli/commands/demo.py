@@ -9,7 +9,7 @@ import click
 from companion import terminal
 from companion.games.chance import new_seed
 from companion.games.loading import load_game
-from companion.games.notebook.auto import auto_play
+from companion.games.notebook.session import auto_play
 from companion.songs.sources import Source
 from generators.music.typed_text import printable
 from midi_out.files import replacing
@@ -32,6 +32,7 @@ def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     """Watch a bot play a game, and hear its song."""
     from companion.playback.listening import play_song
     from companion.songs.exporting import Export
+    from companion.terminal.games import show_game
 
     seed = new_seed() if seed is None else seed
     path = _free_name(folder)
@@ -42,7 +43,7 @@ def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     with replacing(path) as draft:  # both files, or neither
         draft.write(record.text.encode())
         Export(source, midi).write()
-    terminal.show(load_game(record).view())
+    show_game(load_game(record))
     terminal.say(f"\nThe game:  {printable(str(path))}")
     terminal.say(f"The song:  {printable(str(midi))} ({source.summary()})")
     terminal.say("Your turn: companion notebook play song.txt")

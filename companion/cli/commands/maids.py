@@ -1,17 +1,23 @@
 """`companion maids`: play Meter Maids, or keep the score of a game with real cards."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 from companion.cli.game_commands import (
     check_dealer,
+    opened,
     record_file,
     say_how_to_go_on,
     say_what_next,
     seed_option,
+    with_seed,
 )
+from companion.games.chance import REAL_DECK
+from companion.games.maids.game import NAME, load
+from companion.games.maids.settings import Settings, read_players
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
 
 _EXAMPLE = 'companion maids play class.txt --players "Ana,Ben,bot"'
 
@@ -42,15 +48,56 @@ def play(
 
     Every move is saved at once. Type help at the prompt for the rules.
     """
-    from companion.games.maids.game import NAME, load
-    from companion.games.maids.start import opened
-    from companion.terminal.maids.turn import MaidsTurn
-    from companion.terminal.prompt_loop import run_session
+    from companion.games.maids.session import MaidsSession
+    from companion.terminal.maids.dialogue import MaidsDialogue
+    from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
-    record = opened(file, players, seed, table, auto)
-    turn_of = partial(MaidsTurn.of, auto=auto, open_hands=open_hands)
-    if load(run_session(record, turn_of, reopen=not auto)).finished:
+    session = MaidsSession(_under_flags(file, players, seed, table, auto), auto, open_hands)
+    run(MaidsDialogue(session, reopen=not auto))
+    if load(Record.load(file)).finished:
         say_what_next(file)
     else:
         say_how_to_go_on(NAME, file)
+
+
+def _under_flags(
+    path: Path, players: str | None, seed: int | None, table: bool, auto: bool
+) -> Record:
+    """Settle the flags in the headers, so that a game goes on as it was left."""
+    record = Record.load_or_new(path, NAME)
+    if players is not None:
+        record = _with_players(record, read_players(players))
+    elif not record.header("players") and not record.moves:
+        if table:
+            raise CompanionError('Say who is at the table, as in --players "Ana,Ben".')
+        names = read_players("bot, bot") if auto else Settings.players
+        record = _with_players(record, names)
+    opened(record)
+    state = load(record).state
+    if table and not state.real and record.moves:
+        raise CompanionError(
+            f"{path} holds a game with dealt cards. Leave out --table, or name a new file."
+        )
+    if not (table or state.real):
+        return record if state.finished and seed is None else with_seed(record, seed)
+    if state.finished:
+        return record
+    if auto or seed is not None or any(map(state.settings.is_bot, range(len(state.hands)))):
+        raise CompanionError(
+            "With real cards only the claims are typed, so nothing is dealt and no bot can play. "
+            "Leave out --seed, --auto and bots, or start a new file without --table."
+        )
+    return record.with_header("deck", REAL_DECK)
+
+
+def _with_players(record: Record, names: tuple[str, ...]) -> Record:
+    if not record.moves or not record.header("players"):
+        return record.with_header("players", ", ".join(names))
+    seated = Settings.of(record).players
+    if [name.casefold() for name in names] != [name.casefold() for name in seated]:
+        raise CompanionError(
+            f"{record.path} holds a game of {', '.join(seated)}. "
+            "Leave out --players to go on with it, or name a new file."
+        )
+    return record

@@ -1,6 +1,5 @@
 """`companion notebook`: play the card game, or enter a sheet that was finished on paper."""
 
-from functools import partial
 from pathlib import Path
 
 import click
@@ -8,12 +7,14 @@ import click
 from companion import terminal
 from companion.cli.game_commands import (
     check_dealer,
+    opened,
     record_file,
     say_how_to_go_on,
     say_what_next,
     seed_option,
+    with_seed,
 )
-from companion.games.loading import load_game
+from companion.games.chance import REAL_DECK, has_real_deck
 from companion.games.notebook.game import NAME, load, paper_record
 from companion.storage.records import Record, is_vacant
 from generators.music.errors import CompanionError
@@ -34,19 +35,20 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
 
     Every move is saved at once. Type help at the prompt for the rules.
     """
-    from companion.terminal.notebook.turn import NotebookTurn, with_dealer
-    from companion.terminal.prompt_loop import run_session
+    from companion.games.notebook.session import NotebookSession
+    from companion.terminal.notebook.dialogue import NotebookDialogue
+    from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
     record = Record.load_or_new(file, NAME)
-    load_game(record)  # for its warnings
-    if not load(record).finished or (seed is not None and record.header("seed")):
+    if not opened(record).finished or (seed is not None and record.header("seed")):
         typed_by_hand = record.moves and not (record.header("seed") or record.header("deck"))
-        record = with_dealer(record, seed, table, auto)
+        record = _with_dealer(record, seed, table, auto)
         if typed_by_hand and not table:
             terminal.say("The cards that are left are shuffled. To deal your own, give --table.")
-    game = load(run_session(record, partial(NotebookTurn.of, auto=auto), reopen=not auto))
-    if game.finished:
+    session = NotebookSession(record, auto)
+    run(NotebookDialogue(session, reopen=not auto))
+    if load(Record.load(file)).finished:
         say_what_next(file)
     else:
         say_how_to_go_on(NAME, file)
@@ -68,9 +70,20 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
 )
 def sheet(file: Path, hook: str, themes: str) -> None:
     """Enter a game that was finished on paper, as the new record FILE."""
+    from companion.terminal.games import show_game
+
     record = paper_record(file, hook, themes)
     if not is_vacant(file):
         raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")
     record.save()
-    terminal.show(load(record).view())
+    show_game(load(record))
     say_what_next(file)
+
+
+def _with_dealer(record: Record, seed: int | None, table: bool, auto: bool) -> Record:
+    """Settle who deals, in the headers, so that the game resumes as it was left."""
+    if table:
+        return record.with_header("deck", REAL_DECK)
+    if has_real_deck(record) and seed is None and not auto:
+        return record
+    return with_seed(record.with_header("deck", None), seed)

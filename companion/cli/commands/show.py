@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.games.loading import load_game
+from companion.cli import game_commands
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -26,11 +26,13 @@ def show(source: Path, as_json: bool, as_name: str | None) -> None:
         raise CompanionError(f"{source} is a copy of an album's record. Name the album's folder.")
     if as_name is not None:
         raise CompanionError(f"--as is for an album, and {source} is not one. Leave it out.")
-    game = load_game(record)
+    game = game_commands.opened(record)
     if as_json:
         click.echo(json.dumps(game.as_json(), indent=2))
     else:
-        terminal.show(game.view())
+        from companion.terminal.games import show_game
+
+        show_game(game)
 
 
 def _names_an_album(source: Path) -> bool:

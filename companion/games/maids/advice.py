@@ -46,9 +46,22 @@ def news(made: Sequence[Made], table: Table) -> list[str]:
                 lines.append(f"{name} drew {card}.")
         elif isinstance(move, Organize):
             lines.append(f"{name} {_deed(move)}.")
-    if any(isinstance(move, Organize) for _, move in made):
-        lines.append("To hear the last play, type listen, slow or loop.")
     return lines
+
+
+def draw_label(draw: Draw) -> str:
+    """Say in a few words what a draw does."""
+    return "Draw a Mystery card" if draw.place == MYSTERY else f"Draw {draw.card} from the Mess"
+
+
+def play_label(play: Organize) -> str:
+    """Say in a few words what a play does, without its cards."""
+    if isinstance(play, Replace):
+        return f"Replace a rest in #{play.number}"
+    if isinstance(play, ClaimChord):
+        return "Claim a chord"
+    deed = f"Add a Bar to #{play.number}" if isinstance(play, AddBar) else f"Claim {play.beats}/4"
+    return deed + " with a Repeat" * play.repeat
 
 
 def reasons(sight: Sight, action: Action) -> str:

@@ -26,6 +26,7 @@ class Kind(IntEnum):
 
 
 _SIGNS = ("h", "q", "e", "rest", "rq", "rh", "bar", "repeat", "?")
+_FRACTIONS = str.maketrans({"¾": "3/4", "⁄": "/", "／": "/", "：": ":", "\ufe0f": None})
 _BEATS = (2, 1, 1, 0, 1, 2, 0, 0, 0)
 
 
@@ -121,3 +122,9 @@ def without(cards: Cards, taken: Iterable[Card]) -> Cards:
     for card in taken:
         left.remove(card)
     return tuple(left)
+
+
+def words_of(text: str) -> list[str]:
+    """Split a typed line into words, whatever case and punctuation it has."""
+    joined = re.sub(r" ?/ ?", "/", text.translate(_FRACTIONS)).casefold()
+    return [word for found in re.findall(r"[^\s,;:+|]+", joined) if (word := found.rstrip("."))]

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from companion.games.chance import Chance, has_real_deck, seed_of
-from companion.games.maids.cards import DECK
+from companion.games.headers import header_notices, noting_headers
+from companion.games.maids.cards import DECK, words_of
 from companion.games.maids.moves import Deal, Move
 from companion.games.maids.notation import move_text, read_move
 from companion.games.maids.rules import State, after
 from companion.games.maids.settings import SETTING_HEADERS, Settings
 from companion.games.maids.table import Chord, Claim, Table
-from companion.games.maids.words import words_of
+from companion.games.maids.view import MaidsView, view_of
 from companion.storage.records import Record
 from generators.compose.brief import Claimant, Phrase, Stack, TableBrief
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 NAME = "maids"
 HEADERS = (*SETTING_HEADERS, "deck")
@@ -40,7 +38,12 @@ class Maids:
     def finished(self) -> bool:
         return self.state.finished
 
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return header_notices(self.record, HEADERS)
+
     def then(self, seat: int, move: Move) -> Maids:
+        """Return the game after a seat's move, with the move added to its unsaved record."""
         state = after(self.state, seat, move)
         record = self.record.with_moves(move_text(seat, move, state.settings.players))
         return Maids(record, state, (*self.history, Made(seat, move)))
@@ -74,18 +77,19 @@ class Maids:
             "players": players,
         }
 
-    def view(self) -> RenderableType:
-        from companion.terminal.maids.view import game_view
-
-        return game_view(self)
+    def view(self) -> MaidsView:
+        """Return what the whole table may see."""
+        return view_of(self.record.title, self.state)
 
 
 def load(record: Record) -> Maids:
-    state, history = State.new(Settings.of(record), _is_real(record)), []
-    for line in record.moves:
-        with record.reading(line):
-            history.append(Made(*read_move(line.text, state)))
-            state = after(state, *history[-1])
+    """Replay a record. An illegal move is refused with its line."""
+    with noting_headers(record, HEADERS):
+        state, history = State.new(Settings.of(record), _is_real(record)), []
+        for line in record.moves:
+            with record.reading(line):
+                history.append(Made(*read_move(line.text, state)))
+                state = after(state, *history[-1])
     return Maids(record, state, tuple(history))
 
 

@@ -17,6 +17,7 @@ from companion.games.maids.cards import (
     as_card,
     read_card,
     spelled,
+    words_of,
 )
 from companion.games.maids.moves import (
     MYSTERY,
@@ -32,7 +33,6 @@ from companion.games.maids.moves import (
 )
 from companion.games.maids.rules import State
 from companion.games.maids.table import Meter, Table
-from companion.games.maids.words import words_of
 from generators.music.errors import CompanionError
 
 _METER = re.compile(r"([0-9]{1,2})/([0-9]{1,2})")
@@ -111,6 +111,16 @@ def read_draw(words: list[str], state: State) -> Draw:
     if len(places) > 1:
         raise CompanionError(f"{cards[0]} lies at {' and '.join(map(str, places))}. Say which.")
     return Draw(places[0], cards[0])
+
+
+def drawn_words(words: list[str]) -> list[str]:
+    """Return a word for each card to draw, if the words are that: `3`, `3 m`, `draw qA hB`."""
+    said = words[:1] == ["draw"]
+    picks = [word for word in words[said:] if word != "and"]
+    plain = [pick.isdecimal() or pick in ("m", "mystery") for pick in picks]
+    cards = [bool(as_card(pick)) and (said or len(picks) == 1) for pick in picks]
+    fits = len(picks) <= 2 and all(map(max, plain, cards))
+    return picks if fits else []
 
 
 def _is_play(word: str) -> bool:

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeVar
 
-from companion.games.maids.cards import as_card
-from companion.games.maids.words import words_of
+from companion.games.maids.cards import as_card, words_of
 from companion.games.players import read_names
 from companion.storage.records import Record
 from generators.music.errors import CompanionError

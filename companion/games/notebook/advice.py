@@ -4,7 +4,8 @@ from companion.games.notebook.cards import FACES
 from companion.games.notebook.plans import pair_plans, trend_plans
 from companion.games.notebook.rules import Action, Play, after, radio_card
 from companion.games.notebook.settings import EveryLine, Settings
-from companion.games.notebook.sheet import BOXES, CHORUS, FITS, QUARTER, Sheet
+from companion.games.notebook.sheet import BOXES, CHORUS, FITS, MISS_POINTS, QUARTER, Sheet
+from generators.compose.brief import Value
 
 _HELP = """\
 Write an eight-note hook and five themes in 26 turns. 800 points win.
@@ -36,6 +37,18 @@ def help_text(settings: Settings) -> str:
         bonus="" if need is EveryLine.NEVER else f"\n{'':11}and has a note on every line",
         release=", and a note on every line," if need is EveryLine.RELEASE else "",
     )
+
+
+def effect(sheet: Sheet, play: Play) -> str:
+    """Say in a few words what a play does to the sheet."""
+    if play.action is Action.THEME:
+        return f"{BOXES[len(sheet.themes)]}: {sheet.settings.themes[play.card.suit].words}"
+    if play.action is Action.NOTE:
+        return f"line {play.where[0]}, measure {len(sheet.lines) + 1}"
+    if play.action is Action.EDIT:
+        length = sheet.lengths[play.where[0] - 1]
+        return f"{Value(length)} → {Value(length // 2)}"
+    return "a pair of eighths" if play.action is Action.BEAM else f"costs {-MISS_POINTS}"
 
 
 def reasons(sheet: Sheet, play: Play) -> str:

@@ -4,23 +4,37 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.games.chance import Chance, seed_of
+from companion.games.headers import header_notices, noting_headers
 from companion.games.notebook.cards import DECK
 from companion.games.notebook.notation import hook_text, read_hook, read_move, read_themes
 from companion.games.notebook.rules import Deal, Move, after
 from companion.games.notebook.settings import SETTING_HEADERS, Settings
-from companion.games.notebook.sheet import Sheet, score, standing
+from companion.games.notebook.sheet import Score, Sheet, score, standing
+from companion.songs.song_settings import is_style_file
 from companion.storage.records import Record
 from generators.compose.brief import SongBrief
+from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 NAME = "notebook"
 HEADERS = (*SETTING_HEADERS, "hook", "themes", "deck")
+
+
+@dataclass(frozen=True)
+class NotebookView:
+    title: str
+    sheet: Sheet
+    score: Score
+    """As if the game ended now."""
+    rank: str | None
+    finished: bool
+    on_paper: bool
+    real_deck: bool
+    """The player deals, and names the two cards."""
+    last_move: str | None
 
 
 @dataclass(frozen=True)
@@ -40,7 +54,12 @@ class Notebook:
         ranked = self.sheet.finished and self.sheet.released
         return standing(score(self.sheet).total) if ranked else None
 
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return header_notices(self.record, HEADERS)
+
     def then(self, move: Move) -> Notebook:
+        """Return the game after a move, with the move added to its unsaved record."""
         return Notebook(self.record.with_moves(str(move)), after(self.sheet, move))
 
     def brief(self) -> SongBrief:
@@ -48,9 +67,7 @@ class Notebook:
         return SongBrief(self.record.title, self.sheet.hook, themes)
 
     def as_json(self) -> dict[str, Any]:
-        from companion.songs.song_settings import is_style_file
-        from generators.compose.defaults import style_name
-
+        """Return what `show --json` prints."""
         sheet = self.sheet
         style = self.record.header("style") or style_name(self.brief())
         return {
@@ -65,13 +82,28 @@ class Notebook:
             "score": None if self.on_paper else asdict(score(sheet)),
         }
 
-    def view(self) -> RenderableType:
-        from companion.terminal.notebook.view import sheet_view
-
-        return sheet_view(self)
+    def view(self) -> NotebookView:
+        """Return all that the player may know, which is all but the order of the deck."""
+        moves = self.record.moves
+        return NotebookView(
+            title=self.record.title,
+            sheet=self.sheet,
+            score=score(self.sheet),
+            rank=self.rank,
+            finished=self.finished,
+            on_paper=self.on_paper,
+            real_deck=bool(self.record.header("deck")) or seed_of(self.record) is None,
+            last_move=moves[-1].text if moves else None,
+        )
 
 
 def load(record: Record) -> Notebook:
+    """Replay a record. An illegal move is refused with its line."""
+    with noting_headers(record, HEADERS):
+        return _replayed(record)
+
+
+def _replayed(record: Record) -> Notebook:
     seed_of(record)  # a seed that cannot be read is refused now, not at the next deal
     sheet = Sheet(Settings.of(record))
     if "hook" in record.headers or "themes" in record.headers:
@@ -83,7 +115,7 @@ def load(record: Record) -> Notebook:
 
 
 def paper_record(path: Path, hook: str, themes: str) -> Record:
-    """The unsaved record of a game that was finished on paper."""
+    """Make the unsaved record of a game that was finished on paper."""
     return (
         Record.new(path, NAME)
         .with_header("hook", hook_text(read_hook(hook)))

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from companion.games.maids.cards import UNNAMED, Card, Cards, Kind, spelled
-from companion.games.maids.mess import Mess
-from companion.games.maids.rules import State
 from companion.games.maids.settings import METERS, Layout
 from companion.games.maids.table import EVERY_LETTER_POINTS, TEAMWORK_POINTS, Claim, Meter, Table
+from companion.games.maids.view import MaidsView, MessCard
 from companion.terminal import WIDTH, heading
 from companion.terminal.maids.staff import in_a_line
 from companion.wording import counted, listed
-
-if TYPE_CHECKING:
-    from companion.games.maids.game import Maids
 
 _STYLES = {Kind.HALF: "magenta", Kind.QUARTER: "green", Kind.PAIR: "yellow"}
 _LABEL = 11
@@ -27,18 +21,16 @@ _LOOSE_NAMES = {Kind.REPEAT: "rep"}
 """The heap has room for four letters a card."""
 
 
-def game_view(game: Maids, open_hands: bool = False) -> RenderableType:
-    state = game.state
-    progress = (
-        "with real cards" if state.real else f"{counted(len(state.mess), 'card')} in the Mess"
-    )
-    progress = "not dealt yet" if state.undealt else progress
-    rows = [heading(game.record.title, "finished" if state.finished else progress)]
-    for seat in range(len(state.hands)):
-        rows += _player(state, seat, open_hands or state.finished)
-    rows += [Text(), _verdict(state) if state.finished else _left_to_claim(state.table)]
-    if state.mess and not state.finished:
-        rows += _mess(state.mess, len(state.mystery))
+def game_view(view: MaidsView) -> RenderableType:
+    """Draw the table, with every hand that the view holds."""
+    progress = "with real cards" if view.real else f"{counted(len(view.mess), 'card')} in the Mess"
+    progress = progress if view.dealt else "not dealt yet"
+    rows = [heading(view.title, "finished" if view.finished else progress)]
+    for seat in range(len(view.seats)):
+        rows += _player(view, seat)
+    rows += [Text(), _verdict(view) if view.finished else _left_to_claim(view.table)]
+    if view.mess and not view.finished:
+        rows += _mess(view)
     return tidy(rows)
 
 
@@ -79,19 +71,19 @@ def claim_name(claim: Claim) -> str:
     return f"{claim.beats}/4" if isinstance(claim, Meter) else "chord"
 
 
-def _player(state: State, seat: int, show_hand: bool) -> list[Text]:
-    table, hand = state.table, state.hands[seat]
-    facts = [counted(state.scores[seat] if state.finished else table.points(seat), "point")]
+def _player(view: MaidsView, seat: int) -> list[Text]:
+    table, (name, _, points, held, hand) = view.table, view.seats[seat]
+    facts = [counted(points, "point")]
     if teamwork := table.teamwork.count(seat):
         facts.append(f"{teamwork} Teamwork (+{teamwork * TEAMWORK_POINTS})")
-    if state.finished or not state.real:
-        penalty = f" (−{len(hand)})" * bool(state.finished and hand)
-        facts.append(f"{counted(len(hand), 'card')} in hand{penalty}")
-    rows = [Text.assemble((table.settings.players[seat], "bold"), "  ", ", ".join(facts))]
+    if view.finished or not view.real:
+        penalty = f" (−{held})" * bool(view.finished and held)
+        facts.append(f"{counted(held, 'card')} in hand{penalty}")
+    rows = [Text.assemble((name, "bold"), "  ", ", ".join(facts))]
     for number, claim in enumerate(table.claims, 1):
         if claim.seat == seat:
             rows += claim_rows(table, number)
-    if show_hand and hand and UNNAMED not in hand:
+    if hand and UNNAMED not in hand:
         rows += cards_in_rows("     hand ", hand)
     return rows
 
@@ -103,38 +95,41 @@ def _left_to_claim(table: Table) -> Text:
     return Text.assemble(("To claim   ", "bold"), "nothing" if table.all_claimed else cards)
 
 
-def _mess(mess: Mess, mystery: int) -> list[Text]:
+def _mess(view: MaidsView) -> list[Text]:
     """What can be drawn, each with what to type for it."""
-    offers = {str(place): _card(card) for place, card in mess.uncovered.items()}
-    offers |= {"m": Text(f"Mystery ({mystery})")} if mystery else {}
+    offers = {str(place): _card(card) for place, card in view.uncovered.items()}
+    offers |= {"m": Text(f"Mystery ({view.mystery_size})")} if view.mystery_size else {}
     rows = [Text.assemble(("Mess".ljust(_LABEL), "bold"))]
     for key, offer in offers.items():
         if rows[-1].cell_len + len(key) + offer.cell_len >= WIDTH:
             rows.append(Text(" " * _LABEL))
         rows[-1] += Text.assemble((key, "bold cyan"), " ", offer, "   ")
-    return [*_heap(mess), *rows] if mess.layout is Layout.HEAP else rows
+    return [*_heap(view.mess), *rows] if view.table.settings.mess is Layout.HEAP else rows
 
 
-def _heap(mess: Mess) -> list[Text]:
+def _heap(mess: tuple[MessCard, ...]) -> list[Text]:
     """From the top layer down. Only a card in brackets is uncovered."""
     layers: dict[int, Text] = {}
-    for spot, card in mess.lying:
-        row = layers.setdefault(spot.layer, Text())
-        row.append(" " * (_HEAP_PLACE * spot.place - row.cell_len))
+    for layer, place, shown, is_covered in mess:
+        row, card = layers.setdefault(layer, Text()), shown or UNNAMED
+        row.append(" " * (_HEAP_PLACE * place - row.cell_len))
         name = _LOOSE_NAMES.get(card.kind, str(card))
-        if mess.is_covered(spot):
+        if is_covered:
             row.append(f" {name}", "dim")
         else:
             row.append(f"[{name}]", f"bold {_STYLES.get(card.kind, '')}")
     return list(reversed(layers.values()))
 
 
-def _verdict(state: State) -> Text:
-    names = listed(state.settings.players[seat] for seat in state.winners)
-    outcome = "shared the win" if state.winners[1:] else "won"
-    why = "" if state.real or state.mess else "The Mess is tidied. "
-    why = "Every card is claimed. " if state.table.all_claimed else why
-    return Text(f"{why}{names} {outcome} with {counted(max(state.scores), 'point')}.", "bold")
+def _verdict(view: MaidsView) -> Text:
+    names = listed(view.seats[seat].name for seat in view.winners)
+    outcome = "shared the win" if view.winners[1:] else "won"
+    why = "" if view.real or view.mess else "The Mess is tidied. "
+    why = "Every card is claimed. " if view.table.all_claimed else why
+    return Text(
+        f"{why}{names} {outcome} with {counted(view.seats[view.winners[0]].points, 'point')}.",
+        "bold",
+    )
 
 
 def _card(card: Card) -> Text:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from companion.games.notebook.advice import effect
 from companion.games.notebook.cards import FACES, RANKS, Card, Suit
-from companion.games.notebook.rules import Action, Play, menu
+from companion.games.notebook.game import NotebookView
+from companion.games.notebook.rules import Play, menu
 from companion.games.notebook.settings import LINES
 from companion.games.notebook.sheet import (
     BOXES,
@@ -20,7 +21,6 @@ from companion.games.notebook.sheet import (
     FITS,
     HALF,
     MEASURES,
-    MISS_POINTS,
     QUARTER,
     TURNS,
     WHOLE,
@@ -29,10 +29,6 @@ from companion.games.notebook.sheet import (
 )
 from companion.terminal import WIDTH, heading
 from companion.wording import counted
-from generators.compose.brief import Value
-
-if TYPE_CHECKING:
-    from companion.games.notebook.game import Notebook
 
 _HEADS = {WHOLE: "○", HALF: "d", QUARTER: "♩", EIGHTH: "♪"}
 _SUIT_STYLES = ("red", "yellow", "green", "blue")
@@ -41,7 +37,7 @@ _PACKED_PLAYS = 3
 """Side by side in a card's column."""
 
 
-def sheet_view(game: Notebook) -> Group:
+def sheet_view(game: NotebookView) -> Group:
     sheet = game.sheet
     rows = [_heading(game), *_staff(sheet), Text(), *_themes(sheet)]
     if not game.on_paper:
@@ -53,7 +49,7 @@ def sheet_view(game: Notebook) -> Group:
     return Group(*rows)
 
 
-def turn_view(game: Notebook, news: list[Text], height: int) -> RenderableType:
+def turn_view(game: NotebookView, news: list[Text], height: int) -> RenderableType:
     """The sheet and the plays. To fit so many rows, blank ones go, and then explanations."""
     sheet = [*sheet_view(game).renderables, *news]
     if not game.sheet.hand:
@@ -86,7 +82,7 @@ def _menu(sheet: Sheet, rows_of: Callable[[Sheet, dict[int, Play]], list[Text]])
 
 def _play_rows(sheet: Sheet, plays: dict[int, Play]) -> list[Text]:
     return [
-        Text.assemble(_number(number), f" {play!s:<12} ", (_effect(sheet, play), "dim"))
+        Text.assemble(_number(number), f" {play!s:<12} ", (effect(sheet, play), "dim"))
         for number, play in plays.items()
     ]
 
@@ -108,11 +104,11 @@ def lines_named(lines: tuple[int, ...]) -> str:
     return f"line {lines[0]}" if len(lines) == 1 else f"lines {lines[0]}–{lines[-1]}"
 
 
-def _heading(game: Notebook) -> Text:
+def _heading(game: NotebookView) -> Text:
     progress = f"turn {game.sheet.turns_played + 1} of {TURNS}"
     if game.finished:
         progress = "from a paper sheet" if game.on_paper else "finished"
-    return heading(game.record.title, progress)
+    return heading(game.title, progress)
 
 
 def _staff(sheet: Sheet) -> list[Text]:
@@ -188,7 +184,7 @@ def _score(sheet: Sheet) -> Text:
     return Text.assemble((f"{label} {total}", "bold"), f"  ({items}, preview {preview})")
 
 
-def _verdict(game: Notebook) -> Text:
+def _verdict(game: NotebookView) -> Text:
     sheet = game.sheet
     if not sheet.released:
         lacks = [
@@ -206,17 +202,6 @@ def _verdict(game: Notebook) -> Text:
     outcome = "You win." if total >= CHARTING else f"A song charts from {CHARTING}."
     streams = f"{max(0, total) * 1000:,} streams"
     return Text(f"{game.rank}, with {streams}. {outcome}", "bold")
-
-
-def _effect(sheet: Sheet, play: Play) -> str:
-    if play.action is Action.THEME:
-        return f"{BOXES[len(sheet.themes)]}: {sheet.settings.themes[play.card.suit].words}"
-    if play.action is Action.NOTE:
-        return f"line {play.where[0]}, measure {len(sheet.lines) + 1}"
-    if play.action is Action.EDIT:
-        length = sheet.lengths[play.where[0] - 1]
-        return f"{Value(length)} → {Value(length // 2)}"
-    return "a pair of eighths" if play.action is Action.BEAM else f"costs {-MISS_POINTS}"
 
 
 def _sign(suit: Suit) -> Text:

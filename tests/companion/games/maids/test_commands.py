@@ -1,12 +1,14 @@
 import json
 import os
 import sys
+from dataclasses import replace
 
 import pytest
 
+from companion.games.maids.session import MaidsSession
 from companion.playback import listening
 from companion.storage.records import Record
-from companion.terminal.maids.turn import MaidsTurn
+from companion.terminal.maids.dialogue import MaidsDialogue
 from tests.companion.games.maids.tables import real
 
 PLAY = ("maids", "play", "game.txt")
@@ -124,14 +126,17 @@ def test_the_widest_game_fits_80_columns_of_plain_ascii(run, game):
 
 
 @pytest.fixture
-def heard(monkeypatch):
+def heard(monkeypatch, tmp_path):
     """What the words at the prompt send to be played."""
     sent = []
     monkeypatch.setattr(listening, "listen", lambda music, loop: sent.append((music, loop)))
 
     def heard(words):
         game = real("Ana 5/4 hA qB rh", "Ben chord qC qE qG", "Ana bar hC hD qE")
-        assert MaidsTurn(game).play(words) is None
+        session = MaidsSession(replace(game.record, path=tmp_path / "game.txt"))
+        before = session.revision
+        MaidsDialogue(session).answer(words)
+        assert session.revision == before
         music, loop = sent.pop()
         return music, {track.name: track.notes for track in music.tracks}, loop
 

@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from companion.games.maids.session import carried_on
 from companion.songs.song_flags import SongFlags
 from companion.songs.sources import Source
 from companion.storage.records import Record
-from companion.terminal.maids.turn import MaidsTurn
 from generators.music.chords import chord_at
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -58,7 +58,7 @@ def test_notes_and_meter_changes_land_on_their_ticks():
 @pytest.mark.parametrize(("seed", "rise"), [(1, "step"), (2, "any"), (3, "step")])
 def test_the_notes_read_back_are_the_claimed_cards_in_order(seed, rise):
     text = f"game: maids\nplayers: {'bot,' * 2 * seed}\nseed: {seed}\nrise: {rise}"
-    game = MaidsTurn.of(Record.parse(Path("game.txt"), text)).game
+    game = carried_on(Record.parse(Path("game.txt"), text))
     tracks = midicsv.by_name(midicsv.rows(midi_bytes(Source.of(game.record).performance())))
     for player in game.as_json()["players"]:
         bars = []

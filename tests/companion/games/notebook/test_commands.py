@@ -5,12 +5,14 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
 from companion.games.notebook.game import load
+from companion.games.notebook.session import NotebookSession
 from companion.storage.records import Record
-from companion.terminal.notebook.turn import NotebookTurn
+from companion.terminal.notebook.dialogue import NotebookDialogue
 from tests.companion.games.notebook.sheets import FORMATS, game
 
 PLAY = ("notebook", "play", "song.txt")
@@ -160,11 +162,11 @@ def test_a_title_stays_text_and_an_old_console_gets_ascii(run, song):
     assert "[H love" in shown
 
 
-def test_listen_plays_the_hook_so_far(monkeypatch):
+def test_listen_plays_the_hook_so_far(monkeypatch, song):
     heard = []
     monkeypatch.setattr("companion.playback.listening.listen", heard.append)
     record = game("deck: real", "deal AH KS", "AH note", "deal 9H KD", "9H note").record
-    NotebookTurn.of(record).commands["listen"]()
+    NotebookDialogue(NotebookSession(replace(record, path=song))).commands["listen"]()
     (hook,) = (track for track in heard[0].tracks if track.name == "Hook")
     low, high = (note.pitch for note in hook.notes)
     assert low < high

@@ -17,7 +17,7 @@ def test_a_turn_fits_24_rows_with_its_prompt_and_shows_every_play(hook, hand, is
     now = replace(game(), sheet=sheet(hook, hand=hand))
     console = Console(width=80, color_system=None)
     with console.capture() as shown:
-        console.print(turn_view(now, [], 23))
+        console.print(turn_view(now.view(), [], 23))
     assert len(shown.get().splitlines()) <= 23
     numbers = re.findall(r"(\d+) (?:\w+ )?(?:note|theme|edit|beam)\b", shown.get())
     assert sorted(map(int, numbers)) == list(range(1, len(menu(now.sheet)) + 1))

@@ -1,4 +1,4 @@
-"""Hearing a claim in the middle of a game: once, slowly, or round and round over a click."""
+"""Listening to a claim in the middle of a game: once, slowly, or round and round over a click."""
 
 import re
 from dataclasses import replace
@@ -25,7 +25,7 @@ def is_asked_for(words: list[str]) -> bool:
     return bool(words) and _SYNONYMS.get(words[0], words[0]) in WORDS
 
 
-def hear(game: Maids, words: list[str]) -> None:
+def listen_to(game: Maids, words: list[str]) -> None:
     """`listen`, `slow 3`, `slow loop #3.2`, `listen Ana` or `listen all`."""
     from companion.playback.listening import listen
     from companion.songs.sources import Source

@@ -1,0 +1,160 @@
+"""Meter Maids in play: who plays by themselves, and what each player may see and do."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.games.chance import seed_of
+from companion.games.maids import advice
+from companion.games.maids.bot import best_action
+from companion.games.maids.cards import read_card, words_of
+from companion.games.maids.game import Made, Maids, load, next_deal
+from companion.games.maids.moves import Deal, Draw, Organize
+from companion.games.maids.notation import drawn_words, named_seat, read_draw, read_move
+from companion.games.maids.view import MaidsView, view_of
+from companion.games.record_session import RecordSession
+from companion.games.session import Choice, Hint, IllegalMoveError
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
+
+
+class MaidsSession(RecordSession[Maids]):
+    def __init__(self, record: Record, auto: bool = False, open_hands: bool = False) -> None:
+        """With `auto` the bot plays every seat. With `open_hands` every view holds every hand."""
+        self.auto, self.open_hands = auto, open_hands
+        super().__init__(record)
+
+    @property
+    def waiting_for(self) -> tuple[str, ...]:
+        """With real cards, anyone may be next."""
+        state = self.game.state
+        if state.finished:
+            return ()
+        return state.settings.players if state.real else (state.settings.players[state.seat],)
+
+    def view(self, player: str | None = None) -> MaidsView:
+        """Return the table, this player's hand, and the news since they last moved.
+
+        The table's news is that of the player in turn.
+        """
+        state = self.game.state
+        own = [] if player is None else [self._seat(player)]
+        seen = range(len(state.hands)) if self.open_hands else own
+        view = view_of(self.game.record.title, state, seen)
+        unseen = self._made_since(own[0] if own else state.seat)
+        has_new_play = any(isinstance(move, Organize) for _, move in unseen)
+        news = tuple(advice.news(unseen, state.table))
+        return replace(view, news=news, has_new_play=has_new_play)
+
+    def choices(self, player: str | None) -> list[Choice]:
+        """List the draws, which have no points, and then the hand's plays, the best first."""
+        state = self.game.state
+        if player is None or self._seat(player) != state.seat or state.real or state.finished:
+            return []
+        actions = state.sight.legal_actions()
+        draws = [Choice(str(a), advice.draw_label(a)) for a in actions if isinstance(a, Draw)]
+        return draws + self._plays(state.seat, [a for a in actions if not isinstance(a, Draw)])
+
+    def choices_with(self, cards: str) -> list[Choice]:
+        """List what some real cards could do. After a name, Bars and replacing are counted in."""
+        table = self.game.state.table
+        seat, words = named_seat(words_of(cards), table.settings.players)
+        if not words:
+            raise self._no_cards_named()
+        hand = tuple(read_card(word).held for word in words)
+        seat = len(table.settings.players) if seat is None else seat
+        return [] if table.all_claimed else self._plays(seat, list(table.plays(seat, hand)))
+
+    def hint(self, player: str | None = None) -> Hint:
+        """Return the choice that the bot would make for the player in turn, and why."""
+        state = self.game.state
+        if state.real:
+            raise self._no_cards_named()
+        self._check_turn(player)
+        action = best_action(state.sight)
+        return Hint(str(action), advice.reasons(state.sight, action))
+
+    def _no_cards_named(self) -> CompanionError:
+        name = self.game.state.settings.players[0]
+        return CompanionError(f"Name the cards in the hand, as in 'hint {name} qA hB rest'.")
+
+    def _plays(self, seat: int, plays: list[Organize]) -> list[Choice]:
+        table = self.game.state.table
+        return [
+            Choice(str(play), advice.play_label(play), table.points_for(seat, play))
+            for play in advice.menu(table, seat, plays)
+        ]
+
+    def _made_since(self, seat: int) -> tuple[Made, ...]:
+        state, history = self.game.state, self.game.history
+        if state.finished:
+            return ()
+        own = (count for count, made in enumerate(history, 1) if made.seat == seat)
+        return history[-1 if state.real else max(own, default=0) :]
+
+    def _seat(self, player: str) -> int:
+        players = self.game.state.settings.players
+        if player not in players:
+            raise CompanionError(f"{player} is not playing. The players are {', '.join(players)}.")
+        return players.index(player)
+
+    def _check_turn(self, player: str | None) -> None:
+        state = self.game.state
+        if state.finished:
+            raise IllegalMoveError("the game is over, so no move can follow.")
+        if player is not None and self._seat(player) != state.seat and not state.real:
+            raise IllegalMoveError(f"the next to play is {state.settings.players[state.seat]}.")
+
+    def _carried_on(self, record: Record) -> Maids:
+        return carried_on(record, self.auto)
+
+    def _with_move(self, move: str, player: str | None) -> Record:
+        self._check_turn(player)
+        state, words = self.game.state, words_of(move)
+        if not state.real and (picks := drawn_words(words)):
+            return self._drawn(picks).record
+        is_unnamed = named_seat(words, state.settings.players)[0] is None
+        seat, read = read_move(f"{player} {move}" if player and is_unnamed else move, state)
+        if player is not None and seat != self._seat(player):
+            raise IllegalMoveError(f"you are {player}, and can make only your own moves.")
+        return self.game.then(seat, read).record
+
+    def _drawn(self, picks: list[str]) -> Maids:
+        game, seat = self.game, self.game.state.seat
+        if len(picks) > 1 and game.state.drawing:
+            raise CompanionError("You have drawn one card already. Draw one more.")
+        for pick in picks:
+            if not game.finished:
+                game = game.then(seat, read_draw([pick], game.state))
+        return game
+
+    def _without_last_move(self, player: str | None) -> Record:
+        state = self.game.state
+        by_people = [
+            (count, seat)
+            for count, (seat, move) in enumerate(self.game.history)
+            if state.real or not (isinstance(move, Deal) or state.settings.is_bot(seat))
+        ]
+        if not by_people:
+            raise CompanionError("There is nothing to undo.")
+        count, seat = by_people[-1]
+        if player is not None and seat != self._seat(player):
+            name = state.settings.players[seat]
+            raise CompanionError(f"The last move was {name}'s, so it is not yours to undo.")
+        return self.game.record.cut_to(count)
+
+    def _public_moves(self) -> Iterable[str]:
+        made = (f"{seat} {move}" for seat, move in self.game.history if not isinstance(move, Deal))
+        return (*made, *map(str, self.game.state.mess.uncovered.values()))
+
+
+def carried_on(record: Record, auto: bool = False) -> Maids:
+    """Replay a record, deal, and let the bots play until a person is in turn. Nothing is saved."""
+    game = load(record)
+    while not (state := game.state).finished and not state.real:
+        if state.undealt:
+            game = game.then(0, next_deal(state, seed_of(record) or 0))
+        elif auto or state.settings.is_bot(state.seat):
+            game = game.then(state.seat, best_action(state.sight))
+        else:
+            break
+    return game

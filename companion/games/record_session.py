@@ -1,0 +1,100 @@
+"""What the sessions of the card games share: one record on disk, which others may write too."""
+
+from __future__ import annotations
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Generic, Protocol, TypeVar
+
+from companion.games.session import Outcome, RecordError, StaleMoveError
+from companion.storage.records import Record, is_vacant
+from generators.music.errors import CompanionError
+
+
+class _Replayed(Protocol):
+    @property
+    def record(self) -> Record: ...
+
+    @property
+    def notices(self) -> tuple[str, ...]: ...
+
+
+G = TypeVar("G", bound=_Replayed)
+
+
+class RecordSession(ABC, Generic[G]):
+    """Opening one plays whatever needs no person, and saves the record if the file differs."""
+
+    def __init__(self, record: Record) -> None:
+        self.path = record.path
+        self._keep(self._carried_on(record), self._on_disk())
+
+    @property
+    def revision(self) -> str:
+        """Name the moves so far. A change of headers alone makes no move stale."""
+        moves = "\n".join(self._public_moves()).encode("utf-8", "replace")
+        return f"{len(self.game.record.moves)}-{hashlib.sha256(moves).hexdigest()[:12]}"
+
+    def refresh(self) -> Outcome:
+        """Take in what an editor or another command wrote. A deleted file is written again."""
+        stored = self._on_disk()
+        if stored is not None and stored != self.game.record:
+            if stored.game != self.game.record.game:
+                raise CompanionError(f"{self.path} now holds another game, so this one stops here.")
+            self._keep(self._carried_on(stored), stored)
+        return Outcome(notices=self.game.notices)
+
+    def play(self, move: str, revision: str, player: str | None = None) -> Outcome:
+        """Play and save a move as it would be typed."""
+        return self._change(revision, lambda: self._with_move(move, player))
+
+    def undo(self, revision: str | None = None, player: str | None = None) -> Outcome:
+        """Take back a person's last move, and all that followed by itself."""
+        return self._change(revision or self.revision, lambda: self._without_last_move(player))
+
+    def can_undo(self, player: str | None = None) -> bool:
+        """Say whether `undo` has a move to take back."""
+        try:
+            self._without_last_move(player)
+        except CompanionError:
+            return False
+        return True
+
+    def check(self, revision: str) -> None:
+        """Refresh, and raise StaleMoveError unless the game is still at this revision."""
+        self.refresh()
+        if revision != self.revision:
+            raise StaleMoveError(
+                f"{self.path} was changed elsewhere. This is the game now: choose again."
+            )
+
+    def _change(self, revision: str, changed: Callable[[], Record]) -> Outcome:
+        self.check(revision)
+        self._keep(self._carried_on(changed()), None)
+        return Outcome(notices=self.game.notices)
+
+    def _keep(self, game: G, stored: Record | None) -> None:
+        if game.record != stored:
+            try:
+                game.record.save()
+            except CompanionError as error:
+                raise RecordError(str(error)) from error
+        self.game = game
+
+    def _on_disk(self) -> Record | None:
+        return None if is_vacant(self.path) else Record.load(self.path)
+
+    @abstractmethod
+    def _carried_on(self, record: Record) -> G:
+        """Replay a record, and add the deals and bots' moves that are due."""
+
+    @abstractmethod
+    def _with_move(self, move: str, player: str | None) -> Record: ...
+
+    @abstractmethod
+    def _without_last_move(self, player: str | None) -> Record: ...
+
+    @abstractmethod
+    def _public_moves(self) -> Iterable[str]:
+        """The moves as far as everyone knows them, so that a revision holds no secret."""

@@ -1,0 +1,12 @@
+"""Any card game's record, drawn as the whole table may see it."""
+
+from companion import terminal
+from companion.games.loading import Game
+from companion.games.notebook.game import Notebook
+from companion.terminal.maids.view import game_view
+from companion.terminal.notebook.view import sheet_view
+
+
+def show_game(game: Game) -> None:
+    """Print a game as it stands, with its score."""
+    terminal.show(sheet_view(game.view()) if isinstance(game, Notebook) else game_view(game.view()))
