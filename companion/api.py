@@ -16,8 +16,8 @@ File = str | PathLike[str]
 
 def show(source: File, *, player: str | None = None) -> dict[str, Any]:
     """What `show --json` prints for a record, or for an album as `player` may see it."""
-    from companion.games.album.as_json import album_json
-    from companion.games.album.folder import is_album, open_album
+    from companion.games.album.board import album_json
+    from companion.games.album.folder.store import is_album, open_album
     from companion.games.loading import load_game
     from companion.storage.records import Record
 

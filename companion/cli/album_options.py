@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
 import click
 
 from companion import terminal
 from companion.wording import command
+from generators.music.errors import CompanionError
 
 if TYPE_CHECKING:
+    from companion.games.album.actions import Done
     from companion.games.album.album import Album
+
+P = ParamSpec("P")
 
 FOLDER = click.argument("folder", metavar="ALBUM", type=click.Path(path_type=Path, readable=False))
 AS_PLAYER = click.option(
@@ -23,7 +27,7 @@ AS_PLAYER = click.option(
 
 def opened(folder: Path) -> Album:
     """For reading, with its notices told."""
-    from companion.games.album.folder import open_album
+    from companion.games.album.folder.store import open_album
 
     album = open_album(folder)
     for notice in album.notices:
@@ -32,28 +36,42 @@ def opened(folder: Path) -> Album:
 
 
 def player_of(album: Album, as_name: str | None) -> str:
-    from companion.games.album.machine import acting_player
+    from companion.games.album.folder.machine import acting_player
 
-    return acting_player(album.folder, album.setup, as_name)
+    if player := acting_player(album.folder, album.setup, as_name):
+        return player
+    players = ", ".join(album.setup.players)
+    raise CompanionError(f"Who are you? Add --as NAME, once on each machine: {players}.")
 
 
-@contextmanager
-def acting(folder: Path, as_name: str | None) -> Iterator[tuple[Album, str]]:
-    """The album under its lock, and the player. It is saved when the block ends."""
-    from companion.games.album.folder import editing
+def act(
+    folder: Path,
+    as_name: str | None,
+    action: Callable[Concatenate[Path, str, P], Done],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> Album:
+    """Carry out one of the album's actions as this machine's player, and tell what happened."""
+    from companion.games.album.folder.store import open_album
+    from companion.terminal.album.layout import wrapped
 
-    with editing(folder) as album:
-        try:
-            yield album, player_of(album, as_name)
-        finally:
-            for notice in album.notices:
-                if notice != album.conflict or album.new_entries:
-                    terminal.warn(notice)
+    album = open_album(folder)
+    for notice in album.notices:
+        if notice != album.conflict:  # a move is refused in those same words
+            terminal.warn(notice)
+    done = action(album.folder, player_of(album, as_name), *args, **kwargs)
+    if album.conflict:
+        terminal.warn(album.conflict)
+    for line in done.news:
+        terminal.say(
+            line if f"{album.folder}{os.sep}" in line else wrapped(line)
+        )  # paths stay whole
+    return done.album
 
 
 def say_what_next(album: Album) -> None:
     from companion.games.album.board import headline
-    from companion.games.album.state import Phase
+    from companion.games.album.rules.state import Phase
 
     terminal.say(headline(album))
     if album.phase is Phase.VOTE:

@@ -6,14 +6,13 @@ import os
 from pathlib import Path
 from urllib.parse import quote
 
-from companion import terminal
 from companion.games.album import board
 from companion.games.album.album import Album
 from companion.games.album.cards import tell
-from companion.games.album.folder import open_album
-from companion.games.album.songs import Song, relative
-from companion.games.album.state import ADDITIONS_TO_LOCK, Card
-from companion.games.album.versions import RECORD
+from companion.games.album.folder.store import open_album
+from companion.games.album.folder.versions import RECORD
+from companion.games.album.rules.songs import Song, relative
+from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Card
 from companion.pages.shell import escape, isolated, page
 from companion.storage.outputs import check_outputs
 from companion.wording import counted
@@ -33,21 +32,20 @@ _CSS = """
 """
 
 
-def export_album(path: Path, output: Path, as_name: str | None = None) -> None:
-    """A page gets passed round, so it has nobody's secrets unless `as_name` asks for them."""
+def export_album(path: Path, output: Path, as_name: str | None = None) -> list[str]:
+    """Write the page and return notices. It has nobody's secrets unless `as_name` asks for them."""
     if output.suffix.lower() not in (".html", ".htm"):
         raise CompanionError("An album is exported as a page. Name one: -o album.html.")
     album = open_album(path)
-    for notice in album.notices:
-        terminal.warn(notice)
     viewer = None if as_name is None else album.setup.player(as_name)
     check_outputs([output], [album.folder / RECORD])
     html = page(album.setup.title, _Page(album, viewer, output.parent).body(), _CSS)
     write_file(output, html.encode("utf-8", "replace"))
     if viewer and output.resolve().is_relative_to(album.folder.resolve()):
-        terminal.warn(
+        album.notices.append(
             f"Warning: {output} has {viewer}'s secrets. Move it out of the shared folder."
         )
+    return album.notices
 
 
 class _Page:
@@ -99,7 +97,7 @@ class _Page:
         state, statuses, rows = self.album.state, board.song_statuses(self.album), []
         for song in self.album.songs:
             label = f"{state.counts[song.id]} of {ADDITIONS_TO_LOCK}"
-            dots = f'<span class="dots" title="{label}">{board.dots(state, song.id)}</span>'
+            dots = f'<span class="dots" title="{label}">{board.dots(state.counts[song.id])}</span>'
             status = escape(statuses[song.id])
             rows.append([str(song.id), self.link(song), dots, status])
         return _table(["No.", "Song", "Additions", "Status"], rows)

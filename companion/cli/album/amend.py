@@ -5,17 +5,10 @@ from typing import Any
 
 import click
 
-from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, acting
-from companion.games.album import moves as m
-from companion.games.album.album import Album
-from companion.games.album.cards import find_card, tell
-from companion.games.album.notation import MOST_POINTS_AMENDED
-from companion.games.album.secrets import may_see
-from companion.games.album.setup import ROUND_DAYS
-from companion.games.album.words import tidy
-from companion.terminal.album.layout import wrapped
-from generators.music.errors import CompanionError
+from companion.cli.album_options import AS_PLAYER, FOLDER, act
+from companion.games.album import actions
+from companion.games.album.record.notation import POINTS_AMENDED
+from companion.games.album.rules.setup import ROUND_DAYS
 from generators.overdub.directive import Do, Effect, Instrument
 
 
@@ -43,7 +36,7 @@ from generators.overdub.directive import Do, Effect, Instrument
 @click.option("--strike", is_flag=True, help="Remove a card that should never have been.")
 @click.option(
     "--bonus",
-    type=click.IntRange(-MOST_POINTS_AMENDED, MOST_POINTS_AMENDED),
+    type=click.IntRange(POINTS_AMENDED[0], POINTS_AMENDED[-1]),
     metavar="+N|-N",
     help="Give bonus points back, or take them.",
 )
@@ -79,36 +72,11 @@ def amend(
         raise click.UsageError(
             "That takes no card." if card else "Name the card, such as Ana-3.1, after the album."
         )
-    with acting(folder, as_name) as (album, player):
-        change: m.Change
-        if bonus:
-            change = m.AmendBonus(album.setup.player(whose or player), bonus)
-        elif round_days:
-            change = m.AmendRoundDays(round_days)
-        else:
-            change = _of_card(album, player, card, None if strike else facts)
-        album.play(player, m.Amend(change, tidy(why)))
-    terminal.say(f"Amended by {player}: {album.state.corrections[-1].what}.")
-    if isinstance(change, m.AmendCard) and (now := album.state.card(change.card)):
-        terminal.say(wrapped(f"On {album.song(now.song).title}: {tell(album, now, player)}"))
-
-
-def _of_card(
-    album: Album, player: str, typed: str | None, facts: dict[str, Any] | None
-) -> m.Change:
-    card = find_card(album, player, typed)
-    if not may_see(album, card, player):
-        raise CompanionError(
-            f"Card {card.id} is still secret from you. Ask {card.player} to do it."
-        )
-    if facts is None:
-        return m.StrikeCard(card.id)
-    return m.AmendCard(
-        card.id,
-        (facts["song"] and album.find_song(facts["song"]).id) or None,
-        facts["do"],
-        facts["instrument"],
-        facts["effects"] or None,
-        (facts["track"] and tidy(facts["track"])) or None,
-        facts["note"] and tidy(facts["note"]),
-    )
+    if card and strike:
+        act(folder, as_name, actions.strike, card, why)
+    elif card:
+        act(folder, as_name, actions.amend_card, card, actions.CardEdit(**facts), why)
+    elif bonus:
+        act(folder, as_name, actions.amend_bonus, bonus, whose, why)
+    elif round_days:
+        act(folder, as_name, actions.amend_round_days, round_days, why)

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import click
 
-from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, acting, say_what_next
-from companion.games.album.cards import day_text
-from companion.games.album.entries import Away, Back
-from companion.games.album.ledger import LONGEST_ABSENCE
+from companion.cli.album_options import AS_PLAYER, FOLDER, act, say_what_next
+from companion.games.album import actions
+from companion.games.album.record.ledger import LONGEST_ABSENCE
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -32,15 +30,9 @@ def away(
     """Say that you are away. Those days count towards nobody's due date."""
     if [bool(days), bool(until), back].count(True) != 1:
         raise click.UsageError("Give one of --days, --until and --back.")
-    today = date.today()
-    first = start.date() if start else today + timedelta(days=1)
-    if abs(first - today) > LONGEST_ABSENCE:
-        raise click.UsageError("--from must be within a year of today.")
-    last = until.date() if until else first + timedelta(days=(days or 1) - 1)
-    if not timedelta() <= last - first <= LONGEST_ABSENCE:
-        raise click.UsageError(f"--until must be within the year that starts on {first}.")
-    with acting(folder, as_name) as (album, player):
-        album.enter(player, Back(today) if back else Away(first, last))
-    span = f"away from {day_text(first)} to {day_text(last)}"
-    terminal.say(f"{player} is {'back' if back else span}.")
-    say_what_next(album)
+    if back:
+        say_what_next(act(folder, as_name, actions.back))
+        return
+    first = start.date() if start else date.today() + timedelta(days=1)
+    last = until.date() if until else first + min(timedelta(days=(days or 1) - 1), date.max - first)
+    say_what_next(act(folder, as_name, actions.away, first, last))

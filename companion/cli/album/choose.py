@@ -4,16 +4,9 @@ from pathlib import Path
 
 import click
 
-from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, acting
-from companion.games.album.album import Album
-from companion.games.album.costs import price, ways_to_pay, why_not_pay
-from companion.games.album.entries import Choice, Withdrawal
-from companion.games.album.moves import Pay
-from companion.games.album.questions import legal_song
-from companion.games.album.state import Phase
-from companion.terminal.album.layout import wrapped
-from companion.wording import listed
+from companion.cli.album_options import AS_PLAYER, FOLDER, act, opened, player_of
+from companion.games.album import actions
+from companion.games.album.rules.moves import Pay
 from generators.music.errors import CompanionError
 
 
@@ -42,52 +35,12 @@ def choose(
     """
     if withdraw == (song is not None):
         raise click.UsageError("Name a song, or give --withdraw.")
-    with acting(folder, as_name) as (album, player):
-        target = target and album.setup.player(target)
-        if song is None:
-            message = _withdraw(album, player, target)
-        else:
-            message = _put_in(album, player, target, song, pay)
-    terminal.say(wrapped(message))
-
-
-def _withdraw(album: Album, player: str, target: str | None) -> str:
-    if not (own := _waiting(album, player, target)):
-        raise CompanionError("No choice of yours is waiting, so there is none to withdraw.")
-    for entry, _ in own:
-        album.enter(player, Withdrawal(entry))
-    return "Withdrawn, at no cost."
-
-
-def _put_in(album: Album, player: str, target: str | None, typed: str, way: str | None) -> str:
-    state = album.state
-    if state.phase is not Phase.ROUNDS:
-        raise CompanionError("The rounds are over, so no more songs are chosen.")
-    target = target or (state.next_player if state.player == player else state.player)
-    if target == player:
-        raise CompanionError("A move chooses another player's song. Name them with --for.")
-    song = legal_song(album, typed)
-    if way is None:
-        ways = ways_to_pay(state, player, shift=False)
-        offers = ", or ".join(f"--pay {p.value} ({price(state, player, p, target)})" for p in ways)
-        raise CompanionError(f"Add {offers}." if ways else "You have no way to pay for a move now.")
-    pay = Pay(way)
-    if reason := why_not_pay(state, player, pay, shift=False):
-        raise CompanionError(
-            f"You cannot make a {way} move: {reason}. Leave out --pay to see more."
-        )
-    waiting = [album.song(c.song).title for _, c in _waiting(album, player, target)]
-    album.enter(player, Choice(target, song.id, pay))
-    place = f", after {listed(waiting)} (see --withdraw)" if waiting else "'s next free pick"
-    return (
-        f"{song.title} is put in for {target}{place}. "
-        f"The cost, when it is played: {price(state, player, pay, target)}."
-    )
-
-
-def _waiting(album: Album, player: str, target: str | None) -> list[tuple[str, Choice]]:
-    return [
-        (entry, choice)
-        for entry, (mover, choice) in album.choices.items()
-        if mover == player and target in (None, choice.target)
-    ]
+    if song is None:
+        act(folder, as_name, actions.withdraw, target)
+    elif pay:
+        act(folder, as_name, actions.choose, song, Pay(pay), target)
+    else:
+        album = opened(folder)
+        offers = actions.offers(album, player_of(album, as_name), song, target)
+        flags = ", or ".join(f"--pay {way.value} ({cost})" for way, cost in offers.items())
+        raise CompanionError(f"Add {flags}.")

@@ -5,16 +5,9 @@ from pathlib import Path
 
 import click
 
-from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
-from companion.games.album.cards import own_card, tell
-from companion.games.album.entries import Delivery
-from companion.games.album.folder import editing
-from companion.games.album.secrets import blind_with, may_see, partners
-from companion.games.album.tracks import copy_in
-from companion.games.album.words import tidy
-from companion.terminal.album.layout import wrapped
-from companion.wording import listed
+from companion.cli.album_options import AS_PLAYER, FOLDER, act
+from companion.games.album import actions
+from companion.games.album.rules.quoting import tidy
 
 
 @click.command(epilog="Example: companion album deliver our-album 3.1 --file banjo.wav")
@@ -46,18 +39,4 @@ def deliver(
         file, card = Path(card), None
     if not (file or tidy(note)):
         raise click.UsageError("Give the track with --file, or say where it is with --note.")
-    before = opened(folder)
-    player = player_of(before, as_name)
-    done = own_card(before, player, card)
-    name, size = copy_in(before, done, file) if file else ("", 0)  # slow, so before the lock
-    with editing(folder) as album:
-        album.enter(player, Delivery(done.id, done.picked_song, name, size, tidy(note)))
-    again = " again" if before.ledger.deliveries(done) else ""
-    terminal.say(f"Delivered{again}: {done.id}, on {album.song(done.song).title}.")
-    if name:
-        terminal.say(f"Copied to {album.folder / name}")
-    if waiting := blind_with(album, done):
-        terminal.say(f"It stays double blind until {listed(waiting)} can deliver too.")
-    for other in partners(album.state, done):
-        if may_see(album, other, player) and not may_see(before, other, player):
-            terminal.say(wrapped(f"The blind lifts. {tell(album, other, player)}"))
+    act(folder, as_name, actions.deliver, card, file, note)

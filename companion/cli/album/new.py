@@ -6,10 +6,10 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import FOLDER
-from companion.games.album import setup as rules
-from companion.games.album.folder import create
-from companion.games.album.song_list import read_pool
-from companion.games.album.words import tidy
+from companion.games.album.folder.song_list import read_pool
+from companion.games.album.folder.store import create
+from companion.games.album.rules import setup as rules
+from companion.games.album.rules.quoting import tidy
 from companion.games.chance import new_seed
 from companion.terminal.album.layout import wrapped
 from companion.wording import as_typed, command, listed

@@ -7,7 +7,8 @@ import click
 from companion import terminal
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
 from companion.games.album.cards import open_cards, own_card
-from companion.games.album.prompt import prompt_for
+from companion.games.album.prompts.prompt import prompt_for
+from companion.terminal.album.board import card_text
 
 
 @click.command(epilog="Example: companion album prompts our-album --markdown")
@@ -21,5 +22,5 @@ def prompts(folder: Path, card: str | None, as_name: str | None, markdown: bool)
     player = player_of(album, as_name)
     cards = [own_card(album, player, card)] if card else open_cards(album, player)
     shown = [prompt_for(album, each) for each in cards]
-    text = "\n\n".join(prompt.markdown() if markdown else prompt.text() for prompt in shown)
+    text = "\n\n".join(prompt.markdown() if markdown else card_text(prompt) for prompt in shown)
     terminal.say(text or f"{player} has no open cards.")

@@ -6,10 +6,10 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import FOLDER, opened, say_what_next
-from companion.games.album import folder as folders
-from companion.games.album.machine import spare_path
-from companion.games.album.notation import read_line
-from companion.games.album.versions import KEPT, Version
+from companion.games.album.folder import store
+from companion.games.album.folder.machine import spare_path
+from companion.games.album.folder.versions import KEPT, Version
+from companion.games.album.record.notation import read_line
 from companion.wording import command, counted, listed
 from generators.music.typed_text import printable
 
@@ -23,14 +23,14 @@ def resolve(folder: Path, keep: int | None) -> None:
     Choose between versions that conflict, or bring back a lost or damaged record from this
     machine's spare copy. The versions that you do not choose are set aside, never deleted.
     """
-    folder = folders.folder_of(folder)
+    folder = store.folder_of(folder)
     if keep is not None:
-        folders.resolve(folder, keep)
+        store.resolve(folder, keep)
         terminal.say(f"The album goes on from version {keep}. Any other is in {folder / KEPT}.")
         terminal.say("Let the folder sync, or in git add and commit it.")
         say_what_next(opened(folder))
         return
-    found = folders.candidates(folder)
+    found = store.candidates(folder)
     if len(found) == 1 and found[0].path != spare_path(folder):
         opened(folder)
         terminal.say("There is no conflict.")

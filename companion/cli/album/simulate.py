@@ -7,9 +7,9 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import FOLDER
-from companion.games.album import simulation
-from companion.games.album.board import tracklist_text
-from companion.games.album.folder import open_album
+from companion.games.album import bot
+from companion.games.album.folder.store import open_album
+from companion.terminal.album.board import tracklist_text
 from companion.wording import command, counted
 
 
@@ -29,7 +29,7 @@ def simulate(folder: Path) -> None:
         )
         if sys.stdin and sys.stdin.isatty():
             click.confirm("Let them?", abort=True)
-    album = simulation.simulate(folder)
+    album = bot.simulate(folder)
     for notice in album.notices:
         terminal.warn(notice)
     state = album.state

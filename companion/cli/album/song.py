@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened
-from companion.games.album.entries import SongFacts
-from companion.games.album.songs import Facts, Song, relative
-from generators.music.errors import CompanionError
+from companion.cli.album_options import AS_PLAYER, FOLDER, act, opened
+from companion.games.album import actions
+from companion.games.album.folder.store import open_album
+from companion.games.album.rules.songs import Facts
 from generators.music.typed_text import printable
 
 
@@ -36,20 +36,13 @@ def song(
     SONG is its number or title. An empty value, as in --key "", forgets that fact.
     """
     if not files and set(given.values()) == {None}:
-        _say(opened(folder).find_song(typed))
-        return
-    with acting(folder, as_name) as (album, player):
-        number = album.find_song(typed).id
-        links = tuple(relative(file, album.folder) for file in files)
-        facts = Facts(files=links or None, **given).checked()
-        for other in album.songs:
-            if other.id != number and other.title.casefold() == (facts.title or "").casefold():
-                raise CompanionError(f"Song {other.id} has that title. Choose another.")
-        album.enter(player, SongFacts(number, facts))
-    _say(album.song(number))
-
-
-def _say(known: Song) -> None:
-    terminal.say(f"{known.id}. {known.title}")
+        known = opened(folder).find_song(typed)
+        terminal.say(f"{known.id}. {known.title}")
+    else:
+        number = open_album(folder).find_song(typed).id
+        album = act(
+            folder, as_name, actions.describe_song, typed, Facts(files=None, **given), files
+        )
+        known = album.song(number)
     for line in filter(None, (known.facts_line, known.chords, *known.files)):
         terminal.say(f"   {printable(line)}")

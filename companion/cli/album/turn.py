@@ -6,8 +6,9 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
-from companion.games.album.setup import Dice
-from companion.terminal.album.turn import Sitting
+from companion.games.album.session import AlbumSession
+from companion.terminal.album.turn import TurnDialogue
+from companion.terminal.prompt_loop import run
 from companion.wording import as_typed, command
 from generators.music.errors import CompanionError
 
@@ -34,13 +35,13 @@ def turn(folder: Path, as_name: str | None, table: bool | None) -> None:
             f"Let the folder sync, or add --as {as_typed(album.state.player)}.\n"
             f"To choose their next song: {command('album choose', album.folder)} SONG"
         )
-    sitting = Sitting(album, player, album.setup.dice is Dice.TABLE if table is None else table)
-    sitting.run()
-    if sitting.is_on:
+    session = AlbumSession(album, table)
+    run(dialogue := TurnDialogue(session, player))
+    if dialogue.is_on:
         terminal.say(f"Saved. To go on: {command('album turn', album.folder)}")
         return
     terminal.say("\nYour turn is over.")
-    say_what_next(sitting.album)
+    say_what_next(session.album)
     terminal.say(f"Your cards again:     {command('album prompts', album.folder)}")
     terminal.say(f"When a track is done: {command('album deliver', album.folder)} CARD --file FILE")
     terminal.say(f"After a slip:         {command('album undo', album.folder)}")

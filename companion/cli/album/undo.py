@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, acting, opened, say_what_next
-from companion.games.album import simulation, turn
-from companion.games.album.folder import open_album
+from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from companion.games.album import actions, bot
+from companion.games.album.folder.store import open_album
 from companion.wording import command
 
 
@@ -21,10 +21,10 @@ def undo(folder: Path, as_name: str | None) -> None:
     the bots' whole game.
     """
     if (before := open_album(folder)).setup.is_simulated:
-        simulation.take_back(before.folder)
+        bot.take_back(before.folder)
         terminal.say("The bots' game is taken back.")
         say_what_next(opened(folder))
         return
-    with acting(folder, as_name) as (album, player):
-        turn.undo(album, player)
+    album = opened(folder)
+    album = actions.undo(album.folder, player_of(album, as_name)).album
     terminal.say(f"Taken back. {album.state.player} goes on: {command('album turn', album.folder)}")

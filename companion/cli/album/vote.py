@@ -6,13 +6,12 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
-from companion.games.album.album import Album
-from companion.games.album.folder import editing
-from companion.games.album.machine import is_shared
-from companion.games.album.state import Phase
-from companion.games.album.vote import ballot_of
-from companion.terminal.album.voting import asked_points, read_points
-from companion.wording import counted, listed
+from companion.games.album import actions
+from companion.games.album.folder.machine import is_shared
+from companion.games.album.rules.state import Phase
+from companion.games.album.rules.vote import read_points
+from companion.terminal.album.voting import asked_points
+from companion.wording import listed
 from generators.music.errors import CompanionError
 
 
@@ -29,32 +28,22 @@ def vote(folder: Path, given: tuple[str, ...], as_name: str | None, abstain: boo
     if abstain and given:
         raise click.UsageError("Give points or --abstain, not both.")
     album = opened(folder)
-    _check_open(album)
+    actions.check_voting(album)
     player = player_of(album, as_name)
     has_voted, shared = player in album.ledger.ballots, is_shared(album.folder, album.setup)
     if has_voted and shared and as_name is None:
         raise CompanionError(
             f"{player} has voted, and several players use this machine. Add --as NAME."
         )
-    points = read_points(album, given) if given or abstain else asked_points(album, player)
+    points = read_points(album.songs, given) if given or abstain else asked_points(album, player)
     if shared and not (given or abstain):
         terminal.wipe()  # the next voter may take this chair
     if points is None:
         terminal.say("\nNo ballot was cast.")
         return
-    with editing(folder) as album:
-        _check_open(album)
-        album.enter(player, ballot_of(album.state, player, points))
-    again = " It replaces the earlier one." * has_voted
-    terminal.say(f"{player}'s ballot is in, with {counted(sum(points.values()), 'point')}.{again}")
-    if album.phase is Phase.VOTE:
-        terminal.say(f"Still to vote: {listed(album.waiting_for)}.")
+    done = actions.vote(album.folder, player, points)
+    terminal.say("\n".join(done.news))
+    if done.album.phase is Phase.VOTE:
+        terminal.say(f"Still to vote: {listed(done.album.waiting_for)}.")
     else:
-        say_what_next(album)
-
-
-def _check_open(album: Album) -> None:
-    if album.phase is Phase.DONE:
-        raise CompanionError("Every ballot is in. To change the list, use 'album tracklist --set'.")
-    if album.phase is not Phase.VOTE:
-        raise CompanionError("The vote comes after the polish round. Play on with 'album turn'.")
+        say_what_next(done.album)

@@ -73,7 +73,7 @@ def export(
     try:
         source = Source.open(path, replace(song, keep=False))
     except CompanionError:
-        from companion.games.album.folder import is_album
+        from companion.games.album.folder.store import is_album
 
         if not is_album(path):
             raise
@@ -101,7 +101,8 @@ def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
 
     if not output:
         raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
-    export_album(path, output, as_name)
+    for notice in export_album(path, output, as_name):
+        warn(notice)
     say(printable(f"Wrote {output}."))
 
 

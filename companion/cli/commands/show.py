@@ -39,16 +39,16 @@ def _names_an_album(source: Path) -> bool:
     """Another game's record is told apart without loading the album's code."""
     if source.name != "album.txt":
         return os.path.isdir(source)  # noqa: PTH112  (Path raises for a name that is too long)
-    from companion.games.album.folder import is_album
+    from companion.games.album.folder.store import is_album
 
     return is_album(source)
 
 
 def _show_album(source: Path, as_json: bool, as_name: str | None) -> None:
     from companion.cli.album_options import opened
-    from companion.games.album.as_json import album_json
-    from companion.games.album.board import board_text
-    from companion.games.album.machine import viewer
+    from companion.games.album.board import album_json
+    from companion.games.album.folder.machine import viewer
+    from companion.terminal.album.board import board_text
 
     album = opened(source)
     player = viewer(album.folder, album.setup, as_name)

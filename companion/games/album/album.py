@@ -7,24 +7,26 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 
-from companion.games.album.entries import Body, Choice, Entry
-from companion.games.album.history import History
-from companion.games.album.ledger import Ledger
-from companion.games.album.moves import Move, Played, Undo
-from companion.games.album.setup import Setup
-from companion.games.album.songs import Song, find_song
-from companion.games.album.state import Phase, State
-from companion.games.album.vote import Result, count
+from companion.games.album.record.entries import Body, Choice, Entry
+from companion.games.album.record.history import History
+from companion.games.album.record.ledger import Ledger
+from companion.games.album.rules.moves import Move, Played, Undo
+from companion.games.album.rules.setup import Setup
+from companion.games.album.rules.songs import Song, find_song
+from companion.games.album.rules.state import Phase, State
+from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
 
 
 @dataclass
 class Album:
-    """`play` and `enter` change it in memory. `folder.editing` saves what they did."""
+    """`play` and `enter` change it in memory. `store.editing` saves what they did."""
 
     folder: Path
     history: History
     ledger: Ledger
+    id: str = ""
+    """From the record. It is random, and the same in every copy of the folder."""
     notices: list[str] = field(default_factory=list)
     """What was found or mended on opening, for the player to read."""
     conflict: str | None = None
@@ -82,6 +84,13 @@ class Album:
         taken = self.state.choices_taken
         return {key: choice for key, choice in self.ledger.choices.items() if key not in taken}
 
+    def legal_song(self, typed: str) -> Song:
+        """Find a song by number or title, and refuse one that may not be named in this phase."""
+        song = self.find_song(typed)
+        if reason := self.state.why_not(song.id):
+            raise CompanionError(f"Not {song.title}: {reason}. Name another song.")
+        return song
+
     def due(self, round_number: int) -> date | None:
         """None until the round's first move."""
         start = self.state.starts.get(round_number)
@@ -94,7 +103,8 @@ class Album:
         try:
             self.history.play(played)
         except CompanionError as error:
-            raise CompanionError(str(error)[0].upper() + str(error)[1:]) from None
+            error.args = (str(error)[0].upper() + str(error)[1:],)
+            raise
         self.new_moves.append(played)
 
     def enter(self, player: str, body: Body) -> Entry:

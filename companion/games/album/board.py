@@ -1,23 +1,25 @@
-"""The board in words, for the terminal and the page alike."""
+"""The board as a viewer may know it: in words for every front end, and as JSON."""
 
 from datetime import date
+from typing import Any
 
 from companion.games.album.album import Album
-from companion.games.album.cards import day_text, due_text, open_cards, status, tell
-from companion.games.album.moves import Lapsed
-from companion.games.album.secrets import may_see
-from companion.games.album.songs import Song
-from companion.games.album.state import (
+from companion.games.album.cards import day_text, due_text, open_cards, status
+from companion.games.album.rules.moves import Lapsed
+from companion.games.album.rules.setup import GAME
+from companion.games.album.rules.songs import Song
+from companion.games.album.rules.state import (
     ADDITIONS_TO_LOCK,
     LOCKS_TO_END,
     MOST_MAGIC_MOVES,
     MOST_SONGS_STARTED,
+    Card,
     Correction,
     Phase,
-    State,
 )
-from companion.games.album.vote import ALBUM_SIZES
-from companion.terminal.album.layout import wrapped
+from companion.games.album.rules.vote import ALBUM_SIZES
+from companion.games.album.secrets import is_blind, may_see
+from companion.games.album.tracks import latest_file
 from companion.wording import counted, listed
 from generators.overdub.directive import Instrument
 
@@ -28,39 +30,6 @@ _CREDITS = {
     Instrument.KEYBOARD: "keys",
     Instrument.ETC: "percussion or sounds",
 }
-
-
-def board_text(album: Album, viewer: str | None) -> str:
-    state = album.state
-    lines = [album.setup.title + (f", as {viewer} sees it" if viewer else "")]
-    lines += [*map(wrapped, [headline(album), *news(album, viewer)]), ""]
-    for player, bonus in state.bonus.items():
-        facts = filter(None, [counted(bonus, "bonus point"), player_status(album, player)])
-        lines.append(wrapped("; ".join(facts), f"{player}: ", 4))
-    lines += ["", wrapped(progress(album))]
-    for song, remark in zip(album.songs, song_statuses(album).values(), strict=True):
-        lines.append(song_line(state, song, remark))
-        for card in state.cards:
-            if card.song == song.id:
-                told = tell(album, card, viewer)
-                lines.append(wrapped(str(told), " " * 10, 12))
-                if told.file:
-                    lines.append(" " * 12 + told.file + " (not here yet)" * (not told.has_arrived))
-    if amendments := corrections(album, viewer):
-        lines += ["", "Amendments", *(wrapped(line, "  ", 4) for line in amendments)]
-    if album.result:
-        lines += ["", tracklist_text(album, viewer)]
-    return "\n".join(lines)
-
-
-def tracklist_text(album: Album, viewer: str | None) -> str:
-    votes = result.votes if (result := album.result) else {}
-    lines = ["Track list"]
-    for place, song in enumerate(album.tracklist, 1):
-        facts = f"song {song}, {counted(votes[song], 'vote')}"
-        lines.append(wrapped(f"{album.song(song).title}  ({facts})", f"{place:3}. "))
-        lines.append(wrapped(credits(album, song, viewer), " " * 7))
-    return "\n".join([*lines, *map(wrapped, remarks_on_the_vote(album))])
 
 
 def headline(album: Album) -> str:
@@ -125,13 +94,8 @@ def player_status(album: Album, player: str) -> str:
     return "; ".join(facts)
 
 
-def dots(state: State, song: int) -> str:
-    return "●" * state.counts[song] + "○" * (ADDITIONS_TO_LOCK - state.counts[song])
-
-
-def song_line(state: State, song: Song, remark: str = "") -> str:
-    label = f"{song.id:3} {dots(state, song.id)} "
-    return wrapped(song.title + f"  ({remark})" * bool(remark), label)
+def dots(additions: int) -> str:
+    return "●" * additions + "○" * (ADDITIONS_TO_LOCK - additions)
 
 
 def song_statuses(album: Album) -> dict[int, str]:
@@ -187,3 +151,70 @@ def _may_read(album: Album, fix: Correction, viewer: str | None) -> bool:
     if card := album.state.card(fix.card):
         return may_see(album, card, viewer)
     return album.state.phase is not Phase.ROUNDS or fix.card.round < album.state.round
+
+
+def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
+    """Return what `show --json` prints. What is secret is left out, key and all."""
+    state, result = album.state, album.result
+    due = album.due(state.card_round) if state.has_turns else None
+    return {
+        "game": GAME,
+        "title": album.setup.title,
+        "as": viewer,
+        "phase": album.phase.value,
+        "round": state.round,
+        "magic": state.is_magic,
+        "due": due and due.isoformat(),
+        "conflict": album.conflict is not None,
+        "waiting": album.waiting_for,
+        "players": [{"name": name, "bonus": bonus} for name, bonus in state.bonus.items()],
+        "tracklist": [album.song(song).title for song in album.tracklist],
+        "tied": [album.song(song).title for song in result.tied] if result else [],
+        "songs": [
+            _song(album, song, viewer) | ({"votes": result.votes[song.id]} if result else {})
+            for song in album.songs
+        ],
+    }
+
+
+def _song(album: Album, song: Song, viewer: str | None) -> dict[str, Any]:
+    state = album.state
+    return {
+        "id": song.id,
+        "title": song.title,
+        "files": song.files,
+        "key": song.key or None,
+        "tempo": float(song.tempo) if song.tempo.replace(".", "", 1).isdecimal() else None,
+        "meter": song.meter or None,
+        "chords": song.chords or None,
+        "locked": state.is_locked(song.id),
+        "additions": [_card(album, c, viewer) for c in state.additions if c.song == song.id],
+        "polish": [_card(album, c, viewer) for c in state.polish if c.song == song.id],
+    }
+
+
+def _card(album: Album, card: Card, viewer: str | None) -> dict[str, Any]:
+    shown: dict[str, Any] = {
+        "card": str(card.id),
+        "player": card.player,
+        "status": status(album, card),
+    }
+    if card.directive:
+        shown |= {"round": card.id.round, "blind": is_blind(album.state, card)}
+    if not may_see(album, card, viewer):
+        return shown
+    if directive := card.directive:
+        shown |= {
+            "do": directive.do.value,
+            "instrument": directive.instrument.value,
+            "effects": [effect.value for effect in directive.effects],
+        }
+    file = latest_file(album, card)
+    deliveries = album.ledger.deliveries(card)
+    extras = {
+        "note": card.note,
+        "track": card.track,
+        "file": file and file.file,
+        "delivery_note": deliveries and deliveries[-1][1].note,
+    }
+    return shown | {key: value for key, value in extras.items() if value}

@@ -1,50 +1,35 @@
-"""Bots that play an album to its track list, by the same moves and entries as a band."""
+"""Bots that play an album to its track list, by a band's own moves, and the way back from it."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
-from itertools import permutations
+from pathlib import Path
 from typing import TypeVar
 
-from companion.games.album import moves as m
 from companion.games.album.album import Album
 from companion.games.album.cards import open_cards
-from companion.games.album.costs import ways_to_pay
-from companion.games.album.dice import choices, ways_to_shift
-from companion.games.album.entries import Choice, Delivery
-from companion.games.album.rules import takes_choices
-from companion.games.album.state import DEMO, Phase, State, Step
-from companion.games.album.table import CHOOSE, Column
+from companion.games.album.folder.entry_files import SIMULATED_ENTRIES
+from companion.games.album.folder.machine import locked
+from companion.games.album.folder.store import editing
+from companion.games.album.folder.versions import KEPT, RECORD, keep
+from companion.games.album.record.entries import Choice, Delivery
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.costs import ways_to_pay
+from companion.games.album.rules.rounds import takes_choices
+from companion.games.album.rules.setup import SIMULATED
+from companion.games.album.rules.state import Step
+from companion.games.album.rules.vote import MOST_TO_A_SONG, POINTS, ballot_of
 from companion.games.album.turn import forced_move
-from companion.games.album.vote import MOST_TO_A_SONG, POINTS, ballot_of
+from companion.games.album.view import legal_moves
 from companion.games.chance import Chance
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
 
 T = TypeVar("T")
 
 _ONE_IN_TO_MEDDLE = 12
 _ONE_IN_TO_SHIFT = 6
 """So that five bonus points last for much of the album."""
-
-
-def legal_moves(state: State) -> list[m.Move]:
-    """What the turn's owner may decide now. Skips and amendments aside."""
-    pick = state.pick
-    if state.phase is Phase.POLISH:
-        return [*map(m.Polish, state.legal_songs()), m.Skip(state.player)]
-    match pick.step:
-        case Step.SONG if state.has_turns:
-            return [*map(m.PickSong, state.legal_songs())]
-        case Step.PLACE:
-            return [m.Place(*columns) for columns in permutations(Column, 2)]
-        case Step.SHIFT:
-            ways = ways_to_shift(state)
-            shifts = (m.Shift(c, n, pay) for pay in ways for c in pick.columns for n in (1, -1))
-            return [m.Keep(), *shifts]
-        case Step.CHOOSE:
-            return [*map(m.Choose, choices(pick))]
-        case Step.ALTER:
-            may_reroll = pick.faces[Column.INSTRUMENT] != CHOOSE
-            return [m.Alter(DEMO), m.Reroll()] if may_reroll else [m.Alter(DEMO)]
-    return []
 
 
 def play_out(album: Album) -> None:
@@ -91,3 +76,26 @@ class _Bots:
             if songs := [song for song in state.counts.elements() if points[song] < MOST_TO_A_SONG]:
                 points[self.one_of(songs, "vote", player, point)] += 1
         return points
+
+
+def simulate(folder: Path) -> Album:
+    """Let bots play the album in a folder to its end."""
+    with editing(folder, by_bots=True) as album:
+        play_out(album)
+    return album
+
+
+def take_back(folder: Path) -> None:
+    """The bots' game, and whatever was done in it since, goes into `kept/`."""
+    with locked(folder):
+        record = Record.load(folder / RECORD)
+        if not (mark := record.headers.get(SIMULATED)):
+            return
+        keep(folder, record.text)
+        Record(record.path, record.lines[: mark.number - 1]).save()
+        entries = folder / SIMULATED_ENTRIES
+        try:
+            if entries.exists():
+                entries.rename(folder / KEPT / f"{entries.name}-{os.urandom(6).hex()}")
+        except OSError as error:
+            raise CompanionError(f"Cannot set {entries} aside: {error.strerror}.") from None

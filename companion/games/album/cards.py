@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from companion.games.album.album import Album
+from companion.games.album.rules.directives import summary
+from companion.games.album.rules.quoting import tidy
+from companion.games.album.rules.refusals import RefusedError
+from companion.games.album.rules.state import Card
 from companion.games.album.secrets import blind_with, is_blind, kept_from, may_see
-from companion.games.album.state import Card
-from companion.games.album.table import summary
 from companion.games.album.tracks import arrived, latest_file
-from companion.games.album.words import tidy
 from companion.wording import listed
 from generators.music.errors import CompanionError
 
@@ -29,7 +30,7 @@ def find_card(album: Album, player: str, typed: str | None) -> Card:
         if str(card.id).casefold() in (text, f"{player.casefold()}-{text}"):
             return card
     if re.fullmatch(r"(.+-)?(\d+|p)\.\d", text):
-        raise CompanionError(f"There is no card {tidy(typed)}. 'companion show' lists the cards.")
+        raise RefusedError(f"There is no card {tidy(typed)}.", "board")
     song = album.find_song(typed)
     on_song = [card for card in own if card.song == song.id]
     still_open = [card for card in on_song if album.ledger.is_open(card)]

@@ -1,28 +1,39 @@
 """Telling the turn's owner what has just happened, above all what they did not do themselves."""
 
-from companion.games.album import moves as m
+from dataclasses import dataclass
+from typing import Literal
+
 from companion.games.album.album import Album
-from companion.games.album.costs import MAGIC_POINTS
-from companion.games.album.history import Made
-from companion.games.album.prompt import prompt_for
-from companion.games.album.rules import random_song
-from companion.games.album.state import PICKS_A_TURN, Card, Phase, State, Step
-from companion.games.album.table import TWO_EFFECTS, Column, name
-from companion.terminal.album.layout import wrapped
+from companion.games.album.prompts.prompt import Prompt, prompt_for
+from companion.games.album.record.history import Made
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.costs import MAGIC_POINTS
+from companion.games.album.rules.directives import TWO_EFFECTS, Column, name
+from companion.games.album.rules.rounds import random_song
+from companion.games.album.rules.state import PICKS_A_TURN, Card, Phase, State, Step
 from companion.wording import counted, listed
+
+
+@dataclass(frozen=True)
+class Event:
+    """A pick's heading, a move in words, a new card, or what follows from that card."""
+
+    kind: Literal["heading", "move", "card", "consequence"]
+    text: str
+    card: Prompt | None = None
 
 
 def heading(state: State) -> str:
     if state.phase is Phase.POLISH:
-        return f"== The polish round: {state.player} =="
+        return f"The polish round: {state.player}"
     magic = " (magic phase)" if state.is_magic else ""
     return (
-        f"== Round {state.round}{magic}: {state.player}, pick {state.pick_number} of "
-        f"{PICKS_A_TURN}, with {counted(state.bonus[state.player], 'bonus point')} =="
+        f"Round {state.round}{magic}: {state.player}, pick {state.pick_number} of "
+        f"{PICKS_A_TURN}, with {counted(state.bonus[state.player], 'bonus point')}"
     )
 
 
-def recap(album: Album, index: int, player: str) -> list[str]:
+def recap(album: Album, index: int, player: str) -> list[Event]:
     """The story from the start of the pick in which this place in the trail lies."""
     trail = album.history.trail
     state = trail[index].before if index < len(trail) else album.state
@@ -32,23 +43,25 @@ def recap(album: Album, index: int, player: str) -> list[str]:
         index and state.phase is Phase.ROUNDS and _place(trail[index - 1].before) == _place(state)
     ):
         index -= 1
-    return ["", heading(state), *story(album, index, player)]
+    return [Event("heading", heading(state)), *story(album, index, player)]
 
 
-def story(album: Album, start: int, player: str) -> list[str]:
+def story(album: Album, start: int, player: str) -> list[Event]:
     """The moves of the trail from `start` on, with each card that they made."""
-    trail, lines = album.history.trail[start:], []
+    trail, events = album.history.trail[start:], []
     afters = [*(made.before for made in trail[1:]), album.state]
     for made, after in zip(trail, afters, strict=False):
         if made.player != player or isinstance(made.move, m.Amend):
             continue
         if line := _told(album, made, after):
-            lines.append(wrapped(line))
+            events.append(Event("move", line))
         for card in after.cards[len(made.before.cards) :]:
-            lines += ["", prompt_for(album, card).text(), *_consequences(album, card, after)]
+            prompt = prompt_for(album, card)
+            events.append(Event("card", prompt.heading, prompt))
+            events += [Event("consequence", line) for line in _consequences(album, card, after)]
         if after.has_turns and after.player == player and _place(after) != _place(made.before):
-            lines += ["", heading(after)]
-    return lines
+            events.append(Event("heading", heading(after)))
+    return events
 
 
 def _place(state: State) -> tuple[Phase, int, int, int]:
@@ -103,4 +116,4 @@ def _consequences(album: Album, card: Card, after: State) -> list[str]:
         for duty in after.duties
         if duty.card == card.id
     ]
-    return ["", *map(wrapped, lines)] if lines else []
+    return lines

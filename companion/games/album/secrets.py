@@ -1,7 +1,7 @@
 """Who may know what. Every command and page asks here before it shows a card."""
 
 from companion.games.album.album import Album
-from companion.games.album.state import Card, Phase, State
+from companion.games.album.rules.state import Card, Phase, State
 
 
 def partners(state: State, card: Card) -> list[Card]:

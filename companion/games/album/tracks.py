@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.games.album.album import Album
-from companion.games.album.entries import Delivery
+from companion.games.album.record.entries import Delivery
+from companion.games.album.rules.songs import existing
+from companion.games.album.rules.state import Card
 from companion.games.album.secrets import may_see
-from companion.games.album.songs import existing
-from companion.games.album.state import Card
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.files import replacing

@@ -1,13 +1,14 @@
 """What a turn does by itself (duties, choices put in ahead, dice), and what can be taken back."""
 
-from companion.games.album import moves as m
 from companion.games.album.album import Album
-from companion.games.album.costs import why_not_pay
-from companion.games.album.dice import check_roll, dice_due, ways_to_shift
-from companion.games.album.history import Made
-from companion.games.album.rules import takes_choices
-from companion.games.album.state import Phase, Step
-from companion.games.album.table import SIDES
+from companion.games.album.record.history import Made
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.costs import why_not_pay
+from companion.games.album.rules.dice import check_roll, dice_due, ways_to_shift
+from companion.games.album.rules.directives import SIDES
+from companion.games.album.rules.refusals import RefusedError
+from companion.games.album.rules.rounds import takes_choices
+from companion.games.album.rules.state import Phase, Step
 from companion.games.chance import Chance
 from generators.music.errors import CompanionError
 
@@ -77,20 +78,17 @@ def _is_decision(made: Made) -> bool:
 
 def _go_back(album: Album, player: str, index: int) -> None:
     undone = album.history.trail[index:]
-    amend = "To put a mistake right, use 'companion album amend'."
     if any(made.player != player for made in undone):
-        raise CompanionError(
-            f"There is nothing of yours to undo: another player has moved. {amend}"
-        )
+        raise RefusedError("There is nothing of yours to undo: another player has moved.", "amend")
     if any(isinstance(made.move, m.Amend) for made in undone):
         raise CompanionError("An undo cannot go back past an amendment. Amend again instead.")
     if index < album.history.floor:
-        raise CompanionError(
-            f"That stands: you may have seen this round's other cards since. {amend}"
+        raise RefusedError(
+            "That stands: you may have seen this round's other cards since.", "amend"
         )
     if album.ledger.ballots:
-        raise CompanionError(f"The vote has begun, so the turns stand. {amend}")
+        raise RefusedError("The vote has begun, so the turns stand.", "amend")
     for card in album.state.cards[len(undone[0].before.cards) :]:
         if not album.ledger.is_open(card):
-            raise CompanionError(f"Card {card.id} is no longer open, so it stands. {amend}")
+            raise RefusedError(f"Card {card.id} is no longer open, so it stands.", "amend")
     album.play(player, m.Undo(len(undone)))

@@ -1,26 +1,20 @@
-"""A player at the prompt, for one turn.
-
-Each answer opens the album afresh under its lock and is saved at once, so a turn can stop at any
-question, and other commands and the sync can work while it waits.
-"""
+"""A player's turn, as a dialogue for the prompt loop."""
 
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
 
 from companion import terminal
-from companion.games.album import turn
-from companion.games.album.album import Album
-from companion.games.album.board import board_text
-from companion.games.album.folder import NotSavedError, editing
-from companion.games.album.moves import Move, Skip
-from companion.games.album.narration import recap, story
-from companion.games.album.questions import Question, question, read_dice
-from companion.games.album.state import Phase, Step
-from companion.games.album.table import SIDES, Column, described
+from companion.games.album.folder.store import NotSavedError
+from companion.games.album.narration import Event
+from companion.games.album.record.notation import move_text
+from companion.games.album.rules.directives import SIDES, Column, described
+from companion.games.album.rules.moves import Move, Skip
+from companion.games.album.rules.state import Phase, Step
+from companion.games.album.session import RETYPE, START, AlbumSession, OvertakenError, Story
+from companion.terminal.album.board import board_text, card_text
 from companion.terminal.album.layout import wrapped
+from companion.terminal.album.questions import Question, question
+from companion.terminal.album.remedies import with_remedy
 from companion.terminal.prompt_loop import meant, read_line
 from generators.music.errors import CompanionError
 
@@ -33,112 +27,118 @@ _WORDS = """Type these at any question:
 To use a move on another player's song, run: companion album choose"""
 
 
-@dataclass
-class Sitting:
-    album: Album
-    player: str
-    at_table: bool
-    follow_up: Question | None = field(default=None, init=False)
-    has_new_card: bool = field(default=False, init=False)
-
-    @property
-    def folder(self) -> Path:
-        return self.album.folder
+class TurnDialogue:
+    def __init__(self, session: AlbumSession, player: str) -> None:
+        self._session, self._player = session, player
+        self._asked: Question | None = None
+        """None once the turn is over."""
+        self._is_follow_up = False
 
     @property
     def is_on(self) -> bool:
-        return self.album.state.has_turns and self.album.state.player == self.player
+        view = self._session.view(self._player)
+        return view.phase in (Phase.ROUNDS, Phase.POLISH) and self._player in view.waiting_for
 
-    def run(self) -> None:
-        """Until the turn is over, or the player leaves."""
+    @property
+    def prompt(self) -> str | None:
+        return f"{self._asked.prompt}> " if self._asked else None
+
+    @property
+    def commands(self) -> Mapping[str, Callable[[], None]]:
+        return {
+            "help": lambda: self._aside(_help()),
+            "show": lambda: self._aside(board_text(self._session.album, self._player)),
+            "undo": self._undo,
+            "skip": self._skip,
+            "pass": self._skip,
+        }
+
+    def start(self) -> None:
         terminal.say("Type help for the rules, undo after a slip, or quit to go on another day.")
-        self._act(lambda album: None, retell=True)
-        try:
-            while self.is_on:
-                asked = self._question()
-                terminal.say("\n".join(["", *asked.lines]))
-                while not self._answered(asked, read_line(f"{asked.prompt}> ")):
-                    pass
-        except (EOFError, KeyboardInterrupt):
-            terminal.say("")
+        self._play(START)
 
-    def _answered(self, asked: Question, typed: str) -> bool:
-        word, _, rest = meant(typed).partition(" ")
-        try:
-            match word if word == "typo" or not rest else "":
-                case "quit":
-                    raise EOFError
-                case "help":
-                    terminal.say(_help())
-                case "show":
-                    terminal.say(board_text(self.album, self.player))
-                case "undo":
-                    self._undo()
-                case "typo":
-                    dice = read_dice(rest)
-                    self._act(lambda album: turn.retype(album, self.player, dice), retell=True)
-                case "skip" | "pass":
-                    self._skip()
-                case _ if not typed and not asked.takes_enter:
-                    return False
-                case _:
-                    self._take(asked.read(typed))
-        except CompanionError as error:
-            if self.album.conflict or isinstance(error, NotSavedError):
-                raise
-            terminal.warn(str(error))
-            return False
-        return True
+    def accept(self, line: str) -> str | None:
+        return line if line or (self._asked and self._asked.takes_enter) else None
+
+    def answer(self, typed: str) -> None:
+        if meant(typed).partition(" ")[0] == RETYPE:
+            self._play(meant(typed))
+        elif self._asked:
+            self._take(self._asked.read(typed))
+
+    def objection(self, error: CompanionError, typed: str) -> str:
+        if self._session.album.conflict or isinstance(error, NotSavedError):
+            raise error
+        return with_remedy(error)
 
     def _take(self, answer: Move | Question) -> None:
         if isinstance(answer, Question):
-            self.follow_up = answer
+            self._ask(answer)
         else:
-            self._act(partial(Album.play, player=self.player, move=answer))
+            self._play(move_text(answer))
+
+    def _play(self, move: str) -> None:
+        self._tell(lambda: self._session.play(move, self._session.revision, self._player))
 
     def _undo(self) -> None:
-        if self.follow_up and self.album.state.pick.step is Step.SHIFT:
-            self.follow_up = None
+        if self._is_follow_up and self._step is Step.SHIFT:
+            self._ask()
         else:
-            self._act(lambda album: turn.undo(album, self.player), retell=True)
+            self._tell(lambda: self._session.undo(player=self._player))
 
     def _skip(self) -> None:
-        is_polish = self.album.state.phase is Phase.POLISH
+        is_polish = self._step is None
         ask = "Name no more songs in this round?" if is_polish else "Give up the rest of this turn?"
         if read_line(f"{ask} (yes or no)> ").lower() in ("y", "yes"):
-            self._take(Skip(self.player))
+            self._take(Skip(self._player))
+        else:
+            self._ask_again()
 
-    def _act(self, action: Callable[[Album], None], retell: bool = False) -> None:
-        """An answer counts only if the album is still as it was when the question was put."""
-        known = self.album
-        with editing(self.folder) as album:
-            if album.conflict:
-                self.album = album
-                raise CompanionError(album.conflict)
-            before, has_moved = list(album.history.trail), album.state != known.state
-            turn.carry_on(album, self.player, self.at_table)
-            is_overtaken = has_moved or (bool(album.new_moves) and not retell)
-            if not is_overtaken:
-                action(album)
-                turn.carry_on(album, self.player, self.at_table)
-        self.album, self.follow_up = album, None
-        for notice in album.notices:
-            if notice not in known.notices:
-                terminal.warn(notice)
-        if is_overtaken:
-            terminal.warn("The album changed while you were thinking, so that answer was not used.")
-        unchanged = sum(old is new for old, new in zip(before, album.history.trail, strict=False))
-        if lines := (recap if retell or has_moved else story)(album, unchanged, self.player):
-            terminal.say("\n".join(lines))
-        self.has_new_card = len(album.state.cards) > len(known.state.cards)
+    @property
+    def _step(self) -> Step | None:
+        pick = self._session.view(self._player).pick
+        return pick.step if pick else None
 
-    def _question(self) -> Question:
-        asked = self.follow_up or question(self.album)
-        if self.has_new_card and self.album.state.pick.step is Step.SONG and sys.stdout.isatty():
-            self.has_new_card = False  # the list of songs would push the card off the screen
-            prompt = "Your next song (Enter lists them)"
-            return Question([], prompt, lambda typed: asked.read(typed) if typed else asked, True)
-        return asked
+    def _tell(self, action: Callable[[], Story]) -> None:
+        try:
+            story, warnings = action(), []
+        except OvertakenError as error:
+            story, warnings = error.instead, [str(error)]
+        for notice in (*story.notices, *warnings):
+            terminal.warn(notice)
+        if story.events:
+            terminal.say(story_text(story.events))
+        self._ask(has_new_card=any(event.card for event in story.events))
+
+    def _aside(self, text: str) -> None:
+        terminal.say(text)
+        self._ask_again()
+
+    def _ask_again(self) -> None:
+        self._ask(self._asked if self._is_follow_up else None)
+
+    def _ask(self, follow_up: Question | None = None, has_new_card: bool = False) -> None:
+        self._asked, self._is_follow_up = None, follow_up is not None
+        if not self.is_on:
+            return
+        self._asked = asked = follow_up or question(self._session.view(self._player))
+        if has_new_card and self._step is Step.SONG and sys.stdout.isatty():
+            prompt = "Your next song (Enter lists them)"  # the list would push the card away
+            self._asked = Question([], prompt, lambda t: asked.read(t) if t else asked, True)
+        terminal.say("\n".join(["", *self._asked.lines]))
+
+
+def story_text(events: Iterable[Event]) -> str:
+    lines, last = [], ""
+    for event in events:
+        if event.card:
+            lines += ["", card_text(event.card)]
+        elif event.kind == "heading":
+            lines += ["", f"== {event.text} =="]
+        else:
+            lines += [""] * (event.kind == "consequence" != last) + [wrapped(event.text)]
+        last = event.kind
+    return "\n".join(lines)
 
 
 def _help() -> str:

@@ -1,39 +1,16 @@
-"""A ballot as a player gives it: all at once, or at a prompt."""
+"""A ballot, asked for at a prompt."""
 
-import re
 import sys
-from collections.abc import Iterable
 
 from companion import terminal
 from companion.games.album.album import Album
-from companion.games.album.board import board_text, song_line
-from companion.games.album.setup import BonusVotes
-from companion.games.album.songs import split_at_commas
-from companion.games.album.vote import MOST_TO_A_SONG, POINTS, ballot_of
+from companion.games.album.rules.setup import BonusVotes
+from companion.games.album.rules.vote import MOST_TO_A_SONG, POINTS, Points, ballot_of, read_points
+from companion.terminal.album.board import board_text, song_line
 from companion.terminal.album.layout import on_one_screen, wrapped
 from companion.terminal.prompt_loop import meant, read_line
 from companion.wording import counted
 from generators.music.errors import CompanionError
-
-Points = dict[int, int]
-"""By song."""
-
-_BY_NUMBER = r"\d+\s*[=:]\s*\d+"
-
-
-def read_points(album: Album, items: Iterable[str]) -> Points:
-    given: Points = {}
-    for item in items:
-        is_numbers = re.fullmatch(rf"(\s*{_BY_NUMBER}[\s,;]*)+", item)
-        parts = re.findall(_BY_NUMBER, item) if is_numbers else split_at_commas(album.songs, item)
-        for part in parts:
-            if not (match := re.fullmatch(r"(.+?)\s*[=:\s]\s*(\d{1,3})", part.strip())):
-                raise CompanionError("Give a song and its points, like 7=2.")
-            song = album.find_song(match[1])
-            if song.id in given:
-                raise CompanionError(f"{song.title} is named twice. Give its points once.")
-            given[song.id] = int(match[2])
-    return given
 
 
 def asked_points(album: Album, player: str) -> Points | None:
@@ -77,7 +54,7 @@ def _answer(album: Album, player: str, drafts: list[Points], typed: str) -> str:
         case "undo":
             drafts.pop()
         case _ if typed:
-            points = drafts[-1] | read_points(album, [typed])
+            points = drafts[-1] | read_points(album.songs, [typed])
             ballot_of(album.state, player, points)
             drafts.append({song: number for song, number in points.items() if number})
     spread = "; ".join(f"{album.song(song).title} = {n}" for song, n in drafts[-1].items())
@@ -93,5 +70,5 @@ def _help(album: Album, player: str) -> str:
         "Type a song and its points, like 7=2 (7=0 takes them back), and then done to cast the "
         "ballot. Or type undo, show, help or quit."
     )
-    pool = on_one_screen([song_line(album.state, song) for song in album.songs])
+    pool = on_one_screen([song_line(song, album.state.counts[song.id]) for song in album.songs])
     return "\n".join([*pool, wrapped(advice)])

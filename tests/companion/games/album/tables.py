@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from companion.games.album import moves as m
 from companion.games.album.album import Album
-from companion.games.album.entries import Delivery
-from companion.games.album.setup import Setup
-from companion.games.album.songs import Song
-from companion.games.album.state import Card, CardId, Phase
-from companion.games.album.table import Column
+from companion.games.album.record.entries import Delivery
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.directives import Column
+from companion.games.album.rules.setup import Setup
+from companion.games.album.rules.songs import Song
+from companion.games.album.rules.state import Card, CardId, Phase
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal")

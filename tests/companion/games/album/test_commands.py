@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from companion.cli import companion
 from companion.games.album.cards import open_cards
-from companion.games.album.folder import open_album
-from companion.games.album.state import Phase
+from companion.games.album.folder.store import open_album
+from companion.games.album.rules.state import Phase
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 

@@ -8,10 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from companion.games.album import moves as m
-from companion.games.album.as_json import album_json
-from companion.games.album.folder import candidates, create, editing, is_album, open_album, resolve
-from companion.games.album.songs import Song
+from companion.games.album.board import album_json
+from companion.games.album.folder.store import (
+    candidates,
+    create,
+    editing,
+    is_album,
+    open_album,
+    resolve,
+)
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.songs import Song
 from companion.games.album.tracks import audible_tracks, copy_in
 from companion.games.album.turn import undo
 from generators.music.errors import CompanionError

@@ -1,22 +1,25 @@
 """What holds under random legal play."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from companion.games.album import moves as m
-from companion.games.album.bot import legal_moves, play_out
-from companion.games.album.costs import ways_to_pay
-from companion.games.album.entries import Choice
-from companion.games.album.history import History
+from companion.games.album.bot import play_out
 from companion.games.album.narration import story
-from companion.games.album.notation import line_of
-from companion.games.album.questions import question
-from companion.games.album.state import Phase
+from companion.games.album.record.entries import Choice
+from companion.games.album.record.history import History
+from companion.games.album.record.notation import line_of
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.costs import ways_to_pay
+from companion.games.album.rules.state import Phase
 from companion.games.album.turn import forced_move, undo
+from companion.games.album.view import legal_moves, turn_view
 from companion.storage.records import Record
+from companion.terminal.album.questions import question
+from companion.terminal.album.turn import story_text
 from generators.music.errors import CompanionError
 from tests.companion.games.album.tables import album
 
@@ -83,15 +86,16 @@ def test_every_question_can_be_answered_and_told_within_eighty_columns():
     game, chance = album(3), Random(1)
     while game.state.has_turns:
         player, start = game.state.player, len(game.history.trail)
-        answer = forced_move(game, False) or question(game)
+        answer = forced_move(game, False) or question(turn_view(game, player))
         while hasattr(answer, "read"):
             assert max(map(len, "\n".join(answer.lines).splitlines())) < 80
             try:
                 answer = answer.read(chance.choice(["", *map(str, range(1, 23))]))
             except CompanionError:
                 continue
-        game.play(player, answer)
-        assert all(len(line) < 80 for line in "\n".join(story(game, start, player)).splitlines())
+        with suppress(CompanionError):  # a song that is shut
+            game.play(player, answer)
+        assert all(len(line) < 80 for line in story_text(story(game, start, player)).splitlines())
 
 
 def test_bots_finish_the_same_way_each_time():

@@ -1,9 +1,10 @@
 from itertools import permutations, product
 
-from companion.games.album.entries import SongFacts
-from companion.games.album.ideas import things_to_try
-from companion.games.album.prompt import prompt_for
-from companion.games.album.songs import Facts, Song
+from companion.games.album.prompts.ideas import things_to_try
+from companion.games.album.prompts.prompt import prompt_for
+from companion.games.album.record.entries import SongFacts
+from companion.games.album.rules.songs import Facts, Song
+from companion.terminal.album.board import card_text
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from tests.companion.games.album.tables import album, card, pick, picks, play, roll
 
@@ -36,7 +37,7 @@ def test_a_card_says_all_that_its_player_needs():
     play(pick(game, 1, 4, 1, 5), roll(1), roll(3))
     game.enter("Ana", SongFacts(1, Facts("*Night* Bus", key="Am", tempo="96").checked()))
     prompt = prompt_for(game, card(game, "Ben-2.1"))
-    text = " ".join(prompt.text().split())
+    text = " ".join(card_text(prompt).split())
     for expected in (
         "Card Ben-2.1: *Night* Bus",
         "DO Reinforce Rhythm",

@@ -4,9 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from companion.games.album import moves as m
-from companion.games.album.entries import Away, Back
-from companion.games.album.state import CardId, Phase, Step
+from companion.games.album.record.entries import Away, Back
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.state import CardId, Phase, Step
 from companion.games.album.turn import carry_on, retype, undo
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Effect, Instrument

@@ -2,13 +2,13 @@
 
 import pytest
 
-from companion.games.album import moves as m
-from companion.games.album.costs import ways_to_pay
-from companion.games.album.dice import ways_to_shift
-from companion.games.album.entries import Choice, Withdrawal
-from companion.games.album.moves import Pay
-from companion.games.album.setup import PolishLimit
-from companion.games.album.state import Phase, Step
+from companion.games.album.record.entries import Choice, Withdrawal
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.costs import ways_to_pay
+from companion.games.album.rules.dice import ways_to_shift
+from companion.games.album.rules.moves import Pay
+from companion.games.album.rules.setup import PolishLimit
+from companion.games.album.rules.state import Phase, Step
 from companion.games.album.turn import carry_on
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument

@@ -2,15 +2,17 @@ import json
 
 import pytest
 
-from companion.games.album import moves as m
-from companion.games.album.as_json import album_json
-from companion.games.album.board import board_text
-from companion.games.album.entries import Ballot, Drop, Entry
-from companion.games.album.prompt import prompt_for
-from companion.games.album.questions import question
+from companion.games.album.board import album_json
+from companion.games.album.prompts.prompt import prompt_for
+from companion.games.album.record.entries import Drop, Entry
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.vote import Ballot
 from companion.games.album.secrets import is_blind, may_see
 from companion.games.album.turn import carry_on
+from companion.games.album.view import turn_view
 from companion.pages.album import _Page
+from companion.terminal.album.board import board_text, card_text
+from companion.terminal.album.questions import question
 from generators.overdub.directive import Do
 from tests.companion.games.album.tables import (
     album,
@@ -35,7 +37,7 @@ def everything(game, viewer):
             board_text(game, viewer),
             json.dumps(album_json(game, viewer)),
             _Page(game, viewer, game.folder).body(),
-            *(prompt.text() + prompt.markdown() for prompt in own),
+            *(card_text(prompt) + prompt.markdown() for prompt in own),
         ]
     ).lower()
 
@@ -84,7 +86,7 @@ def test_no_view_has_a_word_of_a_blind_card(viewer):
     deliver(game, "Ana-1.1", file="tracks/hush.wav", note="sneaky")
     game.play("Ana", m.Amend(m.AmendCard(card(game, "Ana-1.1").id, note="marimba!"), "whoops"))
     pick(game, 1, 1, 3, 1)
-    asked = "\n".join(question(game).lines).lower()
+    asked = "\n".join(question(turn_view(game, "Ben")).lines).lower()
     pick(play(game, m.Alter("the demo")), 3)
     words = ("oppose", "keyboard", "lagged", "marimba", "hush", "sneaky", "whoops")
     assert [word for word in words if word in asked + everything(game, viewer)] == []

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from companion.games.album import moves
-from companion.games.album.folder import editing, open_album
-from companion.games.album.table import Column
+from companion.games.album.folder.store import editing, open_album
+from companion.games.album.rules import moves
+from companion.games.album.rules.directives import Column
 from generators.music.performance import PlayedNote, Track
 from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes

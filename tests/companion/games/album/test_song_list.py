@@ -1,7 +1,7 @@
 import pytest
 
-from companion.games.album.song_list import read_pool
-from companion.games.album.songs import Song, find_song
+from companion.games.album.folder.song_list import read_pool
+from companion.games.album.rules.songs import Song, find_song
 from generators.music.errors import CompanionError
 
 TITLES = ["#1 Hit", "Salt, Then Rain", "1979", "Café", "夜の歌", *(f"Song {n}" for n in range(7))]

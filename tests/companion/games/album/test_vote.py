@@ -1,9 +1,9 @@
 import pytest
 
-from companion.games.album.entries import Ballot, Order
-from companion.games.album.setup import BonusVotes
-from companion.games.album.state import Phase
-from companion.games.album.vote import ballot_of, count
+from companion.games.album.record.entries import Order
+from companion.games.album.rules.setup import BonusVotes
+from companion.games.album.rules.state import Phase
+from companion.games.album.rules.vote import Ballot, ballot_of, count
 from generators.music.errors import CompanionError
 from tests.companion.games.album.tables import album, at_the_vote
 

@@ -1,0 +1,87 @@
+"""What one machine keeps about an album, outside its folder, where no sync reaches."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from companion.games.album.rules.setup import Setup
+from companion.storage.settings import settings_path
+from generators.music.errors import CompanionError
+from midi_out.files import write_file
+
+FORMAT = 1
+LOCK_SECONDS = 30
+"""A command holds the lock only while it reads and writes, never while it waits for an answer."""
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system lets go of the lock when a command ends, even if it is killed."""
+    from tempfile import gettempdir
+
+    from filelock import FileLock, Timeout
+
+    user = getattr(os, "getuid", str)()  # Windows gives each user a folder instead
+    lock = FileLock(Path(gettempdir(), f"companion-{user}-{_key(folder)}.lock"), LOCK_SECONDS)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise CompanionError(f"Another command is writing to {folder}. Try again.") from None
+    except OSError as error:
+        raise CompanionError(f"Cannot make the lock {lock.lock_file}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def spare_path(folder: Path) -> Path:
+    """A copy of the record as this machine last wrote it."""
+    return _own_file(folder, ".txt")
+
+
+def acting_player(folder: Path, setup: Setup, as_name: str | None) -> str | None:
+    """Return the player named, who is then remembered, or else the one named last, if any."""
+    known = _players_here(folder, setup)
+    if as_name is None:
+        return known[-1] if known else None
+    player = setup.player(as_name)
+    if known[-1:] != [player]:
+        players = [name for name in known if name != player] + [player]
+        text = json.dumps({"format": FORMAT, "players": players})
+        with suppress(CompanionError):  # it is only a convenience
+            write_file(_own_file(folder, ".json"), text.encode())
+    return player
+
+
+def viewer(folder: Path, setup: Setup, as_name: str | None) -> str | None:
+    """Whose secrets a board may show. On a machine that players share, nobody's unless asked."""
+    if as_name is not None:
+        return acting_player(folder, setup, as_name)
+    known = _players_here(folder, setup)
+    return known[0] if len(known) == 1 else None
+
+
+def is_shared(folder: Path, setup: Setup) -> bool:
+    """Whether several players use this machine."""
+    return len(_players_here(folder, setup)) > 1
+
+
+def _players_here(folder: Path, setup: Setup) -> list[str]:
+    with suppress(OSError, ValueError):
+        match json.loads(_own_file(folder, ".json").read_bytes()):
+            case {"players": list(names)}:
+                return [name for name in names if name in setup.players]
+    return []
+
+
+def _own_file(folder: Path, suffix: str) -> Path:
+    return settings_path().parent / "albums" / f"{_key(folder)}{suffix}"
+
+
+def _key(folder: Path) -> str:
+    place = os.path.normcase(os.path.realpath(folder))
+    return hashlib.sha256(os.fsencode(place)).hexdigest()[:16]

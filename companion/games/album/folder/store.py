@@ -1,0 +1,207 @@
+"""An album's folder: making it, opening it, and changing it so that nothing is lost."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from companion.games.album.album import Album
+from companion.games.album.folder.entry_files import ENTRIES, SIMULATED_ENTRIES, read_entries
+from companion.games.album.folder.machine import locked, spare_path
+from companion.games.album.folder.versions import (
+    KEPT,
+    RECORD,
+    Version,
+    copies_in,
+    keep,
+    lost_spare,
+    rivals,
+    settle_on,
+    spare_of,
+    versions_in,
+)
+from companion.games.album.record.entries import SongFacts
+from companion.games.album.record.ledger import Ledger
+from companion.games.album.record.notation import line_of
+from companion.games.album.rules.setup import SIMULATED, Setup
+from companion.games.album.tracks import track_notices
+from companion.storage.records import LARGEST_RECORD, Record
+from companion.wording import command, listed
+from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
+from midi_out.files import write_file
+
+
+class NotSavedError(CompanionError):
+    """What was done is legal, but the folder would not take it."""
+
+
+def is_album(path: Path) -> bool:
+    """Whether the path names an album, by its folder or its record, even a damaged one."""
+    if os.path.isdir(path):  # noqa: PTH112  (Path raises for a name that is too long)
+        return (path / RECORD).exists() or (path / ENTRIES).is_dir() or bool(versions_in(path))
+    if path.name == RECORD:
+        with suppress(CompanionError):
+            return any(version.album_id for version in versions_in(path.parent)[:1])
+    return False
+
+
+def folder_of(path: Path) -> Path:
+    return path.parent if path.name == RECORD and not path.is_dir() else path
+
+
+def create(folder: Path, setup: Setup) -> Album:
+    with locked(folder):
+        if is_album(folder):
+            raise CompanionError(f"{folder} holds an album already. Name a new folder.")
+        record = setup.record(folder / RECORD)
+        _save(record)
+        if old := spare_of(folder):  # of an album that stood here, and perhaps its last trace
+            with suppress(CompanionError):
+                write_file(old.path.with_stem(f"{old.path.stem}-{old.album_id}"), old.text.encode())
+        _save_spare(folder, record)
+    return open_album(folder)
+
+
+def open_album(path: Path) -> Album:
+    """For reading. It waits for no lock unless there is something to merge."""
+    folder = folder_of(path)
+    versions = _versions(folder)
+    if _needs_merging(versions):
+        with locked(folder):
+            return _opened(folder, _versions(folder))[0]
+    return _opened(folder, versions)[0]
+
+
+@contextmanager
+def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
+    """The album as it is now. What is played and entered is saved, unless the block fails."""
+    folder = folder_of(path)
+    with locked(folder):
+        album, version = _opened(folder, _versions(folder))
+        yield album
+        try:
+            _save_changes(album, version, by_bots)
+        except CompanionError as error:
+            raise NotSavedError(str(error)) from None
+
+
+def candidates(folder: Path) -> list[Version]:
+    """The versions between which the band has to choose, this machine's spare among them."""
+    versions = versions_in(folder)
+    found = rivals(versions)
+    sound = [version for version in found if version.is_sound]
+    spare = lost_spare(folder, sound[0]) if sound else spare_of(folder)
+    if spare and not any(version.begins_with(spare) for version in sound):
+        found.append(spare)
+    if not found:
+        raise _no_album(folder)
+    return found
+
+
+def resolve(folder: Path, number: int) -> None:
+    with locked(folder):
+        found = candidates(folder)
+        if not 1 <= number <= len(found) or not found[number - 1].is_sound:
+            raise CompanionError(
+                f"Version {number} cannot be kept. See: {command('album resolve', folder)}"
+            )
+        settle_on(folder, found[number - 1], list(dict.fromkeys(versions_in(folder) + found)))
+
+
+def _versions(folder: Path) -> list[Version]:
+    if os.path.isdir(folder) and (versions := versions_in(folder)):  # noqa: PTH112
+        return versions
+    raise _no_album(folder)
+
+
+def _no_album(folder: Path) -> CompanionError:
+    if spare_of(folder) or is_album(folder):
+        return CompanionError(f"{folder / RECORD} is missing.\n{_way_back(folder)}")
+    return CompanionError(
+        f"There is no album in {folder}. Check the name, or start one with 'companion album new'."
+    )
+
+
+def _way_back(folder: Path) -> str:
+    if spare_of(folder) or copies_in(folder):
+        return f"If it is still syncing, wait. If not: {command('album resolve', folder)}"
+    return "If it is still syncing, wait. If not, mend it, or copy it from another player."
+
+
+def _needs_merging(versions: list[Version]) -> bool:
+    return len(versions) > 1 or versions[0].path.name != RECORD
+
+
+def _opened(folder: Path, versions: list[Version]) -> tuple[Album, Version]:
+    found = rivals(versions)
+    version = next((version for version in found if version.is_sound), found[0])
+    try:
+        history = version.history
+    except CompanionError as error:
+        raise CompanionError(f"{error}\n{_way_back(folder)}") from None
+    album = Album(folder, history, Ledger(history.state.setup), version.album_id or "")
+    album.notices += read_entries(folder, album.ledger, album.setup.is_simulated)
+    album.notices += track_notices(album)
+    way_out = command("album resolve", folder)
+    if len(found) > 1:
+        album.conflict = (
+            f"The sync left versions of the record that conflict: "
+            f"{printable(listed([v.name for v in found]))}. Nothing is lost.\n"
+            f"No move can be made until you choose one: {way_out}"
+        )
+        album.notices.append(album.conflict)
+    elif _needs_merging(versions):
+        album.notices.append(_merged(folder, version, versions))
+    if lost_spare(folder, version) and not album.conflict:
+        album.notices.append(
+            f"{folder / RECORD} lacks moves that were made on this machine. {_way_back(folder)}"
+        )
+    known = album.setup.headers
+    for name, line in version.record.headers.items():
+        if name not in known:
+            album.notices.append(f"{version.path}, line {line.number}: '{name}' is not a setting.")
+    return album, version
+
+
+def _merged(folder: Path, version: Version, versions: list[Version]) -> str:
+    try:
+        settle_on(folder, version, versions)
+    except CompanionError as error:
+        return f"A conflicted copy of the record is merged for now, but not on disk. {error}"
+    advice = " Now add and commit it in git." if any(v.side for v in versions) else ""
+    return (
+        f"Merged a conflicted copy of {RECORD}: one version only continued the other. "
+        f"No move is lost, and any older version is in {folder / KEPT}.{advice}"
+    )
+
+
+def _save_changes(album: Album, version: Version, by_bots: bool) -> None:
+    folder, is_simulated = album.folder, by_bots or album.setup.is_simulated
+    if album.new_moves:
+        record = Record(folder / RECORD, tuple(version.text.removesuffix("\n").split("\n")))
+        if by_bots:
+            record = record.with_moves(f"{SIMULATED}: yes")
+        record = record.with_moves(*map(line_of, album.new_moves))
+        if spare := lost_spare(folder, version):
+            keep(folder, spare.text)
+        _save(record)
+        if not is_simulated:
+            _save_spare(folder, record)
+    for entry in album.new_entries:
+        is_real = not is_simulated or isinstance(entry.body, SongFacts)
+        place = folder / (ENTRIES if is_real else SIMULATED_ENTRIES)
+        write_file(place / entry.file_name, entry.encoded())
+
+
+def _save(record: Record) -> None:
+    if len(record.text.encode()) > LARGEST_RECORD:
+        raise CompanionError(f"{record.path} would be too big to open. Write less in its notes.")
+    record.save()
+
+
+def _save_spare(folder: Path, record: Record) -> None:
+    with suppress(CompanionError):  # the album itself is safe
+        write_file(spare_path(folder), record.text.encode())

@@ -1,0 +1,178 @@
+"""The versions of a record that a sync leaves behind, and how they become one again.
+
+Two versions merge only if one begins with the other. Whatever is set aside goes into `kept/`.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from companion.games.album.folder.machine import spare_path
+from companion.games.album.record.history import History
+from companion.storage.records import FORMAT, LARGEST_RECORD, Record
+from generators.music.errors import CompanionError
+from generators.music.typed_text import decode
+from midi_out.files import read_file, write_file
+
+RECORD = "album.txt"
+KEPT = "kept"
+
+# Dropbox, Syncthing, iCloud, OneDrive and git's merge tools all keep the start of the name.
+_COPY = re.compile(r"(?i)album(?:.+\.txt|\.txt[. ](?!bak$).+)")
+_GIT_MARK = re.compile(r"(?m)^(?:<{7}|>{7})(?: |$)")
+
+
+@dataclass(frozen=True)
+class Version:
+    path: Path
+    text: str
+    side: str = ""
+    """Which side of git's conflict marks it is, if any."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.path.name} ({self.side})" if self.side else self.path.name
+
+    @cached_property
+    def record(self) -> Record:
+        return Record.parse(self.path, self.text)
+
+    @cached_property
+    def history(self) -> History:
+        """Raises CompanionError if it is damaged."""
+        return History.of(self.record)
+
+    @cached_property
+    def is_sound(self) -> bool:
+        with suppress(CompanionError):
+            return bool(self.history)
+        return False
+
+    @cached_property
+    def album_id(self) -> str | None:
+        found = re.search(r"(?im)^\s*id\s*:\s*(\w+)\s*$", self.text)
+        return found[1].lower() if found else None
+
+    def refuse_if_newer(self) -> None:
+        """It must not be taken for a damaged one, and set aside."""
+        found = re.search(r"(?im)^\s*format\s*:\s*([0-9]{1,9})\s*$", self.text)
+        if found and int(found[1]) > FORMAT:
+            Record.parse(self.path, self.text)
+
+    def begins_with(self, other: Version) -> bool:
+        """Comments and spacing aside. A version that is cut short is a beginning too."""
+        if self.text.startswith(other.text.rstrip("\0\ufffd")):
+            return True
+        with suppress(CompanionError):
+            same = _headers(self.record) == _headers(other.record)
+            return same and self.has_moves_of(other)
+        return False
+
+    def has_moves_of(self, other: Version) -> bool:
+        return self.moves_shared_with(other) == len(other.record.moves)
+
+    def moves_shared_with(self, other: Version) -> int:
+        both = list(zip(self.record.moves, other.record.moves, strict=False))
+        return next((n for n, (a, b) in enumerate(both) if a.text != b.text), len(both))
+
+
+def copies_in(folder: Path) -> list[Path]:
+    with suppress(OSError):
+        return sorted(p for p in folder.iterdir() if _COPY.fullmatch(p.name) and p.is_file())
+    return []
+
+
+def versions_in(folder: Path) -> list[Version]:
+    """The record first, then its copies. A file such as "album notes.txt" is left alone."""
+    own = _read(folder / RECORD) if (folder / RECORD).exists() else []
+    album_id = own[0].album_id if own else None
+    copies = []
+    for path in copies_in(folder):
+        with suppress(CompanionError):
+            copies += [
+                version
+                for version in _read(path)
+                if (version.album_id and album_id in (None, version.album_id))
+                or "conflict" in path.name.lower()
+            ]
+    return own + copies
+
+
+def rivals(versions: list[Version]) -> list[Version]:
+    """Those that no sound version contains. One rival alone is the merge of them all."""
+    left: list[Version] = []
+    for version in versions:
+        version.refuse_if_newer()
+        if not any(other.is_sound and other.begins_with(version) for other in left):
+            left = [v for v in left if not (version.is_sound and version.begins_with(v))]
+            left.append(version)
+    return left
+
+
+def settle_on(folder: Path, chosen: Version, versions: list[Version]) -> None:
+    """Make one version the record. The order of the steps lets a kill lose nothing."""
+    for version in versions:
+        if version.text != chosen.text:
+            keep(folder, version.text)
+    if [version.text for version in versions if version.path == folder / RECORD] != [chosen.text]:
+        write_file(folder / RECORD, chosen.text.encode())
+    for path in {version.path for version in versions} & set(copies_in(folder)):
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise CompanionError(f"Cannot remove {path}: {error.strerror}.") from None
+
+
+def keep(folder: Path, text: str) -> Path:
+    """Named by its content, so two machines that set one version aside write one file."""
+    content = text.encode()
+    path = folder / KEPT / f"record-{hashlib.sha256(content).hexdigest()[:12]}.txt"
+    write_file(path, content)
+    return path
+
+
+def spare_of(folder: Path) -> Version | None:
+    with suppress(CompanionError):
+        return _read(spare_path(folder))[0]
+    return None
+
+
+def lost_spare(folder: Path, record: Version) -> Version | None:
+    """This machine's spare copy, if it has moves that the folder has lost without a word."""
+    spare = spare_of(folder)
+    if not spare or record.text.startswith(spare.text) or spare.album_id != record.album_id:
+        return None
+    with suppress(CompanionError):
+        kept = (version for path in (folder / KEPT).glob("*.txt") for version in _read(path))
+        if record.has_moves_of(spare) or any(version.begins_with(spare) for version in kept):
+            return None
+    return spare if spare.is_sound else None
+
+
+def _headers(record: Record) -> dict[str, str]:
+    return {name: line.text for name, line in record.headers.items()}
+
+
+def _read(path: Path) -> list[Version]:
+    text = decode(read_file(path, LARGEST_RECORD, "an album's record"))
+    if not _GIT_MARK.search(text):
+        return [Version(path, text)]
+    upper: list[str] = []
+    lower: list[str] = []
+    goes_to = {"<<<<<<<": [upper], "|||||||": [], "=======": [lower], ">>>>>>>": [upper, lower]}
+    sides = [upper, lower]
+    for line in text.splitlines(keepends=True):
+        if line[:7] in goes_to:
+            sides = goes_to[line[:7]]
+        else:
+            for side in sides:
+                side.append(line)
+    return [
+        Version(path, "".join(upper), "the upper side of git's marks"),
+        Version(path, "".join(lower), "the lower side of git's marks"),
+    ]

@@ -1,0 +1,1 @@
+"""A card as its player reads it, with things to try."""

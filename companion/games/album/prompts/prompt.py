@@ -1,0 +1,72 @@
+"""A card as its player reads it, and as Markdown for a chat."""
+
+import re
+from dataclasses import dataclass
+
+from companion.games.album.album import Album
+from companion.games.album.cards import due_text, secrecy, tell
+from companion.games.album.prompts.ideas import things_to_try
+from companion.games.album.rules.directives import described, light_dose
+from companion.games.album.rules.state import Card
+from companion.games.album.secrets import kept_from
+from companion.wording import listed
+from generators.music.typed_text import printable
+
+
+@dataclass(frozen=True)
+class Prompt:
+    heading: str
+    directive: list[tuple[str, str]]
+    ideas: list[str]
+    facts: list[tuple[str, str]]
+    """Each with its label. An empty label goes on from the line before."""
+    kept_from: list[str]
+
+    def markdown(self) -> str:
+        """Only bold and lists, which every chat shows."""
+        lines = [f"**{_escaped(self.heading)}**", ""]
+        if self.kept_from:
+            lines += [f"**Not for {_escaped(listed(self.kept_from))} to read yet.**", ""]
+        ideas = [f"{n}. {_escaped(idea)}" for n, idea in enumerate(self.ideas, 1)]
+        lines += [*_items(self.directive), "", "**Three things to try**", "", *ideas, ""]
+        return "\n".join(lines + _items(self.facts))
+
+
+def prompt_for(album: Album, card: Card) -> Prompt:
+    song = album.song(card.song)
+    facts = [("Song", song.facts_line), ("Chords", song.chords)]
+    facts += [("Demo", printable(", ".join(song.files)))]
+    facts += [("On it so far" * (n == 0), line) for n, line in enumerate(_on_it(album, card))]
+    facts += [("Double blind", secrecy(album, card)), ("Due", due_text(album, card.id.round))]
+    return Prompt(
+        f"Card {card.id}: {song.title}",
+        _directive(album, card) + [("Your note", card.note)] * bool(card.note),
+        things_to_try(card.directive, song),
+        [(label, text) for label, text in facts if text],
+        kept_from(album, card),
+    )
+
+
+def _directive(album: Album, card: Card) -> list[tuple[str, str]]:
+    if not (directive := card.directive):
+        return [("Polish", "Add or alter one track, as you like.")]
+    rows = [("DO", described(directive.do)), ("INSTRUMENT", described(directive.instrument))]
+    rows += [("Track", card.track)] * bool(card.track)
+    if light := light_dose(directive):
+        return [*rows, ("EFFECT", f"Clean, with a light dose of {described(light)}")]
+    return rows + [("EFFECT", described(effect)) for effect in directive.effects]
+
+
+def _on_it(album: Album, card: Card) -> list[str]:
+    others = [c for c in album.state.cards if c.song == card.song and c.id != card.id]
+    told = [tell(album, other, card.player) for other in others]
+    lines = [f"{t} {t.file}".strip() for t in told if t.status != "dropped"]
+    return lines or ["Only the demo."]
+
+
+def _items(rows: list[tuple[str, str]]) -> list[str]:
+    return [(f"- **{label}:** " if label else "  - ") + _escaped(text) for label, text in rows]
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>~]|&(?=#?\w+;)|\|(?=\|)", r"\\\g<0>", text)

@@ -1,0 +1,1 @@
+"""What an album stores: the moves made in turn, and the entries that may come at any time."""

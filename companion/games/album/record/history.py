@@ -1,0 +1,75 @@
+"""A record replayed through the rules, with what an undo needs."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from companion.games.album.record.notation import read_line
+from companion.games.album.rules.dice import DiePlace, dice_due
+from companion.games.album.rules.moves import Amend, Move, Played, Roll, Skip, Undo
+from companion.games.album.rules.rounds import after
+from companion.games.album.rules.setup import GAME, Setup
+from companion.games.album.rules.state import Phase, State
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
+
+
+class Made(NamedTuple):
+    """A move that stands, and the album before it."""
+
+    player: str
+    move: Move
+    before: State
+
+
+class History:
+    def __init__(self, setup: Setup) -> None:
+        self.state = State.new(setup)
+        self.trail: list[Made] = []
+        self.rolls: dict[tuple[DiePlace, ...], Roll] = {}
+        """Every roll that was ever made, undone or not."""
+        self.length = 0
+        """The lines of moves in the record, undos and undone ones included."""
+        self.floor = 0
+        """So many moves of the trail can no longer be undone."""
+
+    @classmethod
+    def of(cls, record: Record) -> History:
+        if record.game != GAME:
+            raise CompanionError(f"{record.path} holds a game of '{record.game}', not an album.")
+        setup = Setup.of(record)
+        history = cls(setup)
+        for line in record.moves:
+            try:
+                history.play(read_line(line.text, setup))
+            except CompanionError as error:
+                raise CompanionError(f"{record.path}, line {line.number}: {error}") from None
+        return history
+
+    def play(self, played: Played) -> None:
+        move, before = played.move, self.state
+        if isinstance(move, Undo):
+            if not 0 < move.moves <= len(self.trail):
+                raise CompanionError("there are not so many moves to undo.")
+            self.state = self.trail[-move.moves].before
+            del self.trail[-move.moves :]
+            self.length += 1
+            return
+        self.state = after(before, played.player, move, played.day)
+        self.length += 1
+        self.trail.append(Made(played.player, move, before))
+        if isinstance(move, Roll):
+            self.rolls[dice_due(before)] = move
+        if isinstance(move, Amend):
+            self.floor = len(self.trail)
+        elif before.phase is Phase.ROUNDS and before.seat not in (0, self.state.seat):
+            self._seal_songs()
+
+    def _seal_songs(self) -> None:
+        """The end of a turn shows the round's earlier directives to its player, who therefore
+        may not go back and pick another song."""
+        for index in reversed(range(self.floor, len(self.trail))):
+            made = self.trail[index]
+            if isinstance(made.move, Skip) or not made.before.pick.song:
+                self.floor = index + 1
+                return

@@ -1,0 +1,97 @@
+"""The entries of an album, added up. Of two about the same thing, the later one counts."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from companion.games.album.record import entries as e
+from companion.games.album.rules.setup import Setup
+from companion.games.album.rules.state import Card, CardId
+from companion.games.album.rules.vote import Ballot
+
+LONGEST_ABSENCE = timedelta(days=366)
+
+
+class Absence(NamedTuple):
+    player: str
+    first: date
+    last: date
+
+
+class Ledger:
+    def __init__(self, setup: Setup) -> None:
+        self._players = setup.players
+        self.songs = list(setup.songs)
+        self.serial = 0
+        self.choices: dict[str, tuple[str, e.Choice]] = {}
+        """By entry, oldest first, each with its mover."""
+        self.absences: list[Absence] = []
+        self.ballots: dict[str, Ballot] = {}
+        self.order: tuple[int, ...] = ()
+        self._deliveries: dict[tuple[CardId, int], list[tuple[date, e.Delivery]]] = {}
+        self._dropped: set[tuple[CardId, int]] = set()
+
+    def deliveries(self, card: Card) -> list[tuple[date, e.Delivery]]:
+        """Oldest first."""
+        return self._deliveries.get((card.id, card.picked_song), [])
+
+    def was_dropped(self, card: Card) -> bool:
+        return (card.id, card.picked_song) in self._dropped
+
+    def is_open(self, card: Card) -> bool:
+        return not (self.deliveries(card) or self.was_dropped(card))
+
+    def fits(self, entry: e.Entry) -> bool:
+        """Whether it is about this band and this pool."""
+        pool = range(1, len(self.songs) + 1)
+        match entry.body:
+            case e.SongFacts(song, facts):
+                fits = song in pool and facts.title != ""
+            case e.Choice(target, song, _):
+                fits = song in pool and target in self._players and target != entry.player
+            case e.Away(first, last):
+                fits = last - first <= LONGEST_ABSENCE
+            case Ballot(points):
+                fits = len(points) == len(pool)
+            case e.Order(songs):
+                fits = all(song in pool for song in songs)
+            case _:
+                fits = True
+        return fits and entry.player in self._players
+
+    def add(self, entry: e.Entry) -> None:
+        self.serial = max(self.serial, entry.serial)
+        match body := entry.body:
+            case e.Delivery():
+                self._deliveries.setdefault((body.card, body.song), []).append((entry.day, body))
+            case e.Drop(card, song):
+                self._dropped.add((card, song))
+            case e.SongFacts(song, facts):
+                self.songs[song - 1] = self.songs[song - 1].knowing(facts)
+            case e.Choice():
+                self.choices[entry.id] = (entry.player, body)
+            case e.Withdrawal(choice):
+                self.choices.pop(choice, None)
+            case e.Away(first, last):
+                self.absences.append(Absence(entry.player, first, last))
+            case e.Back(day):
+                self._end_absences(entry.player, day)
+            case Ballot():
+                self.ballots[entry.player] = body
+            case e.Order(songs):
+                self.order = songs
+
+    def due(self, start: date, days: int) -> date:
+        """So many days after the start, not counting those on which anyone is away."""
+        day = start
+        while days:
+            day += timedelta(days=1)
+            days -= not any(away.first <= day <= away.last for away in self.absences)
+        return day
+
+    def _end_absences(self, player: str, day: date) -> None:
+        eve = day - timedelta(days=1)
+        self.absences = [
+            away._replace(last=min(away.last, eve)) if away.player == player else away
+            for away in self.absences
+            if away.player != player or away.first <= eve
+        ]

@@ -1,0 +1,1 @@
+"""The rules of Album Brew: pure functions from one state to the next."""

@@ -1,0 +1,120 @@
+"""A song of the pool, and the facts that are known of it."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from companion.games.album.rules.quoting import tidy
+from companion.wording import listed
+from generators.music.errors import CompanionError
+
+MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi")
+LONGEST_TITLE = 200
+
+
+@dataclass(frozen=True)
+class Facts:
+    """None leaves a fact as it is, and an empty one is forgotten."""
+
+    title: str | None = None
+    files: tuple[str, ...] | None = None
+    key: str | None = None
+    tempo: str | None = None
+    meter: str | None = None
+    chords: str | None = None
+
+    def checked(self) -> Facts:
+        """In the spelling that is stored. Raises CompanionError for what cannot be read."""
+        from companion.songs.song_flags import parse_tempo
+        from generators.music.chart import chart_text, parse_chart
+        from generators.music.meter import Meter
+        from generators.music.pitch import Key
+
+        title = self.title and tidy(self.title)
+        if title is not None and not 0 < len(title) <= LONGEST_TITLE:
+            raise CompanionError(f"A title has 1 to {LONGEST_TITLE} characters.")
+        return replace(
+            self,
+            title=title,
+            key=self.key and str(Key.parse(self.key)),
+            tempo=self.tempo and f"{parse_tempo(self.tempo):g}",
+            meter=self.meter and str(Meter.parse(self.meter)),
+            chords=self.chords and chart_text(parse_chart(self.chords)),
+        )
+
+
+@dataclass(frozen=True)
+class Song:
+    id: int
+    """Its place in the pool, from 1, for ever."""
+    title: str
+    files: tuple[str, ...] = ()
+    """The demo, in each form that there is, relative to the album's folder."""
+    key: str = ""
+    tempo: str = ""
+    meter: str = ""
+    chords: str = ""
+
+    def knowing(self, facts: Facts) -> Song:
+        return replace(self, **{k: v for k, v in vars(facts).items() if v is not None})
+
+    @property
+    def facts_line(self) -> str:
+        return ", ".join(filter(None, (self.key, self.tempo and f"{self.tempo} bpm", self.meter)))
+
+    def demos(self, folder: Path) -> list[Path]:
+        """The demo's files that are on this machine, MIDI first."""
+        found = filter(None, (existing(folder, name) for name in self.files))
+        return sorted(found, key=lambda path: path.suffix.lower() not in MIDI_SUFFIXES)
+
+    def midi_demo(self, folder: Path) -> Path | None:
+        return next((p for p in self.demos(folder) if p.suffix.lower() in MIDI_SUFFIXES), None)
+
+
+def existing(folder: Path, name: str) -> Path | None:
+    """A sync between a Mac and another system may change how accents are stored."""
+    spellings = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+    return next((folder / s for s in spellings if os.path.exists(folder / s)), None)  # noqa: PTH110
+
+
+def relative(path: Path, folder: Path) -> str:
+    """A file as the album stores it: from the folder, and with / on every system."""
+    try:
+        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return path.resolve().as_posix()
+
+
+def split_at_commas(songs: Sequence[Song], typed: str) -> list[str]:
+    """The items of a list in which each starts with a song, whose title may hold a comma."""
+    titles = sorted((song.title for song in songs), key=len, reverse=True)
+    whole = "|".join(re.escape(title) for title in titles if re.search("[,;]", title))
+    item = rf"(?i)(?=[^\s,;])(?:{whole})?[^,;]*"
+    return [found.strip() for found in re.findall(item, tidy(typed))]
+
+
+def find_song(songs: Sequence[Song], typed: str) -> Song:
+    """By its number, its title, or a part of the title that no other has."""
+    text = tidy(typed).casefold()
+    if text.isdecimal() and len(text) < 3 and 1 <= int(text) <= len(songs):
+        return songs[int(text) - 1]
+    found = [song for song in songs if song.title.casefold() == text]
+    if not found and text and not text.isdecimal():
+        found = [song for song in songs if text in song.title.casefold()]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        names = listed([f"{song.id} {song.title}" for song in found[:4]])
+        raise CompanionError(f"'{tidy(typed)}' fits several songs, such as {names}. Give a number.")
+    titles = {song.title.casefold(): song.title for song in songs}
+    near = [] if text.isdecimal() else get_close_matches(text, titles, n=1)
+    advice = (
+        f"Did you mean '{titles[near[0]]}'?" if near else f"Give 1 to {len(songs)}, or a title."
+    )
+    raise CompanionError(f"There is no song '{tidy(typed)}'. {advice}")

@@ -1,0 +1,1 @@
+"""Hearing an album's songs."""
