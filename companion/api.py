@@ -52,26 +52,13 @@ def export(
     take: str | int | None = None,
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
-    from companion.songs import song_flags as typed
+    arguments = dict(locals())
     from companion.songs.exporting import Export
+    from companion.songs.options import read_flags
     from companion.songs.sources import Source
     from generators.arrange.horns import Horn
-    from generators.music.meter import Meter
-    from generators.music.pitch import Key
 
-    whole_take, takes = _read(typed.parse_takes, take) or (None, {})
-    flags = typed.SongFlags(
-        style=_read(str, style),
-        key=_read(Key.parse, key),
-        tempo=_read(typed.parse_tempo, tempo),
-        meter=_read(Meter.parse, meter),
-        length=_read(typed.parse_length, length),
-        straight=straight,
-        humanize=humanize,
-        staff_pitches=_read(typed.parse_pitches, pitches),
-        take=whole_take,
-        takes=takes,
-    )
+    flags = read_flags(arguments)
     song, horn = Source.open(Path(source), flags), _read(Horn.parse, transpose_for)
     return Export(song, Path(output), _read(Path, stems), horn=horn).write()
 

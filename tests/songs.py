@@ -3,9 +3,11 @@
 import random
 from functools import cache
 
+from generators.arrange.assemble import assemble
 from generators.compose.brief import HookNote, SongBrief, Value
 from generators.compose.options import SongOptions
 from generators.compose.song import compose
+from generators.music.chart import parse_chart
 from generators.music.chords import chord_at
 from generators.music.meter import Meter
 from generators.music.score import SectionKind
@@ -40,7 +42,8 @@ def well_played(number):
 
 
 def song(game=None, **options):
-    return compose(game or brief(), SongOptions(**options))
+    charts = {name: parse_chart(text) for name, text in options.pop("chords", {}).items()}
+    return assemble(compose(game or brief(), SongOptions(**options, chords=charts)))
 
 
 @cache

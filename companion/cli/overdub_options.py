@@ -3,8 +3,8 @@
 import click
 
 from companion.cli.parsed_option import Options, parsed_option, together
+from companion.songs.options import parse_tempo
 from companion.songs.overdubs.options import parse_bars, parse_effects, parse_start
-from companion.songs.song_flags import parse_tempo
 from generators.music.meter import Meter
 from generators.overdub.directive import Do, Instrument
 

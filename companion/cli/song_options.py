@@ -7,46 +7,24 @@ from typing import Any
 
 import click
 
-from companion.cli.parsed_option import Command, parsed_option, together
-from companion.songs.song_flags import (
-    SongFlags,
-    parse_length,
-    parse_pitches,
-    parse_takes,
-    parse_tempo,
-)
-from generators.music.meter import Meter
-from generators.music.pitch import Key
+from companion.cli.parsed_option import Command, Options, parsed_option, together
+from companion.songs.options import OPTIONS, Option, SongFlags
 
-_OPTIONS = together(
-    parsed_option("--style", "NAME|FILE", str, "A built-in style, or a .toml file of your own."),
-    parsed_option("--key", "KEY", Key.parse, 'Such as Bb, F#m or "D dorian".'),
-    parsed_option("--tempo", "BPM", parse_tempo, "Quarter notes a minute, from 30 to 300."),
-    parsed_option("--meter", "METER", Meter.parse, "Such as 4/4, 3/4 or 5/4."),
-    parsed_option("--length", "M:SS", parse_length, "About how long, such as 2:30."),
-    click.option("--straight/--no-straight", default=None, help="Play without the style's swing."),
-    click.option("--humanize/--no-humanize", default=None, help="Loosen the timing a little."),
-    parsed_option(
-        "--take",
-        "[NAME=]N",
-        parse_takes,
-        "Another arrangement: 2 for the whole song, or bridge=3 or drums=2 for that alone. "
-        "May be repeated.",
-        multiple=True,
-    ),
-    parsed_option(
-        "--pitches",
-        "key|staff",
-        parse_pitches,
-        "The hook on notes that suit the key, or on the staff's own lines E G B D F.",
-    ),
-    click.option(
-        "--keep",
-        is_flag=True,
-        help="Write these options and the chords into the record, to edit and use from now on.",
-    ),
+
+def _flag(option: Option) -> Options:
+    name = option.name
+    if not option.form:
+        return click.option(f"--{name}/--no-{name}", default=None, help=option.help)
+    return parsed_option(
+        f"--{name}", option.form, option.read, option.help, multiple=option.may_repeat
+    )
+
+
+_KEEP = click.option(
+    "--keep",
+    is_flag=True,
+    help="Write these options and the chords into the record, to edit and use from now on.",
 )
-_AS_NAMED = ("style", "key", "tempo", "meter", "length", "straight", "humanize", "keep")
 
 
 def song_options(command: Command) -> Command:
@@ -54,9 +32,10 @@ def song_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(*arguments: Any, **options: Any) -> None:
-        take, takes = options.pop("take") or (None, {})
-        named = {name: options.pop(name) for name in _AS_NAMED}
-        song = SongFlags(**named, take=take, takes=takes, staff_pitches=options.pop("pitches"))
-        command(*arguments, song=song, **options)
+        chosen = {"keep": options.pop("keep")}
+        for option in OPTIONS:
+            value = options.pop(option.name)
+            chosen |= (value or {}) if option.form else {option.name: value}
+        command(*arguments, song=SongFlags(**chosen), **options)
 
-    return _OPTIONS(gathered)
+    return together(*map(_flag, OPTIONS), _KEEP)(gathered)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
-from companion.songs.song_settings import SONG_HEADERS
+from companion.songs.headers import SONG_HEADERS
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 

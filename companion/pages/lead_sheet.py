@@ -7,7 +7,7 @@ from companion.pages.arrangement import arrangement
 from companion.pages.game_sheet import game_sheet
 from companion.pages.section_chart import section_charts
 from companion.pages.shell import escape, page, stylesheet
-from companion.songs.song_flags import length_text
+from companion.songs.options import length_text
 from generators.music.meter import QUARTER
 from generators.music.score import Role, Score
 from midi_out.notation.bars import BARS_A_LINE, Passage, passages, printed_bars

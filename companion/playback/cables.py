@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.playback.wiring import MOST_LATENCY, Cable, Inside, Wiring
-from companion.songs.song_flags import parse_switch
+from companion.songs.options import parse_switch
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
 from midi_out.parts import Part, find_among

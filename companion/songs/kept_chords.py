@@ -9,22 +9,23 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from companion.songs.arrangers import Arranger
-from companion.songs.song_settings import CHORD_HEADERS
+from companion.songs.composers import compose, section_charts
+from companion.songs.headers import CHORD_HEADERS
+from generators.compose.brief import Brief
 from generators.compose.options import SongOptions
-from generators.music.chart import transpose_chart
+from generators.music.chart import Chart, readable, transposed
 from generators.music.errors import CompanionError
 
 
 def carry_chords(
-    arranger: Arranger, kept: SongOptions, asked: SongOptions
+    brief: Brief, kept: SongOptions, asked: SongOptions
 ) -> tuple[SongOptions, list[str]]:
     """`asked` with the chords that still hold, and what the player should be told about it."""
     if not kept.chords or asked == kept:
         return asked, []
     chords, notices = dict(kept.chords), []
     if anew := _arranged_anew(kept, asked) & chords.keys():
-        own = _players_own(arranger, kept)
+        own = _players_own(brief, kept)
         chords = {name: chart for name, chart in chords.items() if name in own or name not in anew}
         if staying := [CHORD_HEADERS[name] for name in chords if name in anew]:
             notices.append(
@@ -32,9 +33,10 @@ def carry_chords(
                 "Delete a line from the record to have its chords chosen anew."
             )
     if kept.key and asked.key and kept.key.tonic != asked.key.tonic:
-        chords = {name: transpose_chart(text, kept.key, asked.key) for name, text in chords.items()}
+        fifths = asked.key.tonic.fifths - kept.key.tonic.fifths
+        chords = {name: readable(transposed(chart, fifths)) for name, chart in chords.items()}
     elif chords and asked.key and not kept.key:
-        usual = arranger.settled(replace(asked, key=None)).key
+        usual = compose(brief, replace(asked, key=None)).key
         notices.append(
             "The record does not say which key its chords are in, so they are played as typed. "
             f"With a line such as 'key: {usual}' they follow --key."
@@ -43,7 +45,7 @@ def carry_chords(
 
 
 def _arranged_anew(kept: SongOptions, asked: SongOptions) -> set[str]:
-    """The sections for which the arranger might now choose other chords."""
+    """The sections for which the composer might now choose other chords."""
 
     def basis(options: SongOptions) -> tuple[object, ...]:
         mode = options.key and options.key.mode
@@ -54,11 +56,11 @@ def _arranged_anew(kept: SongOptions, asked: SongOptions) -> set[str]:
     return {name for name in CHORD_HEADERS if kept.takes.get(name) != asked.takes.get(name)}
 
 
-def _players_own(arranger: Arranger, kept: SongOptions) -> dict[str, str]:
-    """The charts that the arranger would not write by itself, even beside the player's others."""
+def _players_own(brief: Brief, kept: SongOptions) -> dict[str, Chart]:
+    """The charts that the composer would not write by itself, even beside the player's others."""
 
-    def arranged(chords: dict[str, str]) -> dict[str, str]:
-        return arranger.section_charts(replace(kept, chords=chords))
+    def arranged(chords: dict[str, Chart]) -> dict[str, Chart]:
+        return section_charts(brief, replace(kept, chords=chords))
 
     try:
         unaided = arranged({})

@@ -10,21 +10,23 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from companion.games.loading import load_game
-from companion.songs.arrangers import arranger_of
-from companion.songs.kept_chords import carry_chords
-from companion.songs.song_flags import NO_FLAGS, SongFlags, length_text
-from companion.songs.song_settings import (
+from companion.songs.composers import compose, section_charts, settled
+from companion.songs.headers import (
     header_options,
     is_style_file,
     naming_the_line,
     under_flags,
     with_options,
 )
+from companion.songs.kept_chords import carry_chords
+from companion.songs.options import NO_FLAGS, SongFlags, length_text
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
+from generators.arrange.assemble import assemble, hook_alone
 from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import Score
+from generators.music.song import Song
 from generators.music.typed_text import decode
 from generators.perform.tracks import perform
 from midi_out.files import read_file, replacing
@@ -104,11 +106,10 @@ class GameSource(Source):
         self.path, self.record = record.path, record
         game = load_game(record)
         self.brief = game.brief()
-        self._arranger = arranger_of(self.brief)
-        self._naming_the_line = partial(naming_the_line, record, self._arranger.compose)
+        self._naming_the_line = partial(naming_the_line, record, partial(compose, self.brief))
         kept = header_options(record)
         with self._naming_the_line():
-            self.options, notices = carry_chords(self._arranger, kept, under_flags(kept, flags))
+            self.options, notices = carry_chords(self.brief, kept, under_flags(kept, flags))
         self.notices = (*game.notices, *notices)
 
     @property
@@ -127,8 +128,7 @@ class GameSource(Source):
         return self._performance
 
     def hook_performance(self) -> Performance:
-        with self._naming_the_line():
-            return perform(self._arranger.hook_alone(self.options), self.options.humanize)
+        return perform(hook_alone(self.song), self.options.humanize)
 
     def kept_record(self) -> Record:
         # Read again: the game may have gone on in another window while the song was rendered.
@@ -138,8 +138,8 @@ class GameSource(Source):
     @cached_property
     def _settled(self) -> SongOptions:
         with self._naming_the_line():
-            charts = {**self._arranger.section_charts(self.options), **self.options.chords}
-        return replace(self._arranger.settled(self.options), chords=charts)
+            charts = {**section_charts(self.brief, self.options), **self.options.chords}
+        return replace(settled(self.options, self.song), chords=charts)
 
     @cached_property
     def _performance(self) -> Performance:
@@ -147,8 +147,13 @@ class GameSource(Source):
 
     @cached_property
     def _score(self) -> Score:
+        return assemble(self.song)
+
+    @cached_property
+    def song(self) -> Song:
+        """What was typed, kept and composed, before the band plays it."""
         with self._naming_the_line():
-            return self._arranger.compose(self.options)
+            return compose(self.brief, self.options)
 
 
 class MidiSource(Source):

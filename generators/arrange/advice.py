@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from generators.music.chords import Chord, ChordChange
 from generators.music.pitch import Key
 from generators.music.score import Advice, Note, SectionKind
-from generators.music.song import Mood, Theme
+from generators.music.song import Mood, SongSection, Theme, theme_box
 from generators.seeds import Seed
 
 _IDEAS = {
@@ -73,10 +73,12 @@ _PROMPTS = {
 }
 
 
-def advice(
-    kind: SectionKind, key: Key, chords: Sequence[ChordChange], lyric: str, seed: Seed
-) -> Advice:
-    idea = seed.pick(_IDEAS[kind])
+def advice(section: SongSection, key: Key, chords: Sequence[ChordChange], seed: Seed) -> Advice:
+    """The scale for these chords, an idea to try and, where it is sung, a prompt for the words."""
+    idea = section.idea or (seed / section.name).pick(_IDEAS[section.kind])
+    box, lyric = theme_box(section.kind, section.number), ""
+    if section.theme and box is not None:
+        lyric = lyric_prompt(section.theme, section.notes, box, seed)
     return Advice(scale_advice(key, [change.chord for change in chords]), idea, lyric)
 
 

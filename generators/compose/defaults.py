@@ -2,7 +2,8 @@
 
 from generators.compose.brief import SongBrief
 from generators.music.pitch import Mode
-from generators.music.song import Mood, Theme
+from generators.music.score import SectionKind
+from generators.music.song import Mood, Theme, theme_box
 from generators.seeds import Seed
 from generators.styles.reader import built_in_names, load_style
 from generators.styles.style import Style
@@ -26,6 +27,12 @@ def theme(brief: SongBrief, box: int) -> Theme:
     if not brief.themes:
         return Theme(Mood.GOOD_TIMES, "anything you like")
     return brief.themes[min(box, len(brief.themes) - 1)]
+
+
+def section_theme(brief: SongBrief, kind: SectionKind, number: int) -> Theme | None:
+    """What a section is about, if it is sung. Later verses go on with the second."""
+    box = theme_box(kind, number)
+    return None if box is None else theme(brief, box)
 
 
 def song_seed(brief: SongBrief) -> Seed:

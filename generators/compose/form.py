@@ -47,13 +47,12 @@ class Form:
     def length(self) -> int:
         return sum(self.bars[kind] for kind in self.order)
 
-    def numbered(self) -> Iterator[tuple[SectionKind, int, str]]:
-        """Each section with its count among its kind, from 1, and its name."""
+    def numbered(self) -> Iterator[tuple[SectionKind, int]]:
+        """Each section with its count among its kind, from 1."""
         seen: Counter[SectionKind] = Counter()
         for kind in self.order:
             seen[kind] += 1
-            has_number = kind is VERSE or seen[kind] > 1
-            yield kind, seen[kind], f"{kind.value} {seen[kind]}" if has_number else kind.value
+            yield kind, seen[kind]
 
 
 def section_sizes(hook_bars: int, typed_bars: Mapping[SectionKind, int]) -> Sizes:

@@ -1,19 +1,20 @@
 """The melody of each section: where the hook is stated, and what the lead sings around it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import fsum
 
 from generators.compose.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
 from generators.compose.hook_rhythm import BREATH
 from generators.compose.lead.motif import Motif, filled, inverted, motifs
 from generators.compose.lead.period import PHRASE_BARS, Period, melody, phrase_rhythm
-from generators.compose.lead.phrase import Close, Setting
+from generators.compose.lead.phrase import Backing, Close
 from generators.compose.plan import Plan
 from generators.harmony.fit import rubs
 from generators.music.chords import ChordChange
 from generators.music.meter import EIGHTH, HALF, QUARTER
 from generators.music.score import Note, SectionKind
+from generators.music.song import Melody
 from generators.styles.patterns import Hit
 
 TENTH = 16
@@ -24,52 +25,48 @@ _MOST_DRIFT = 1.5
 _ENOUGH_FOR_A_RHYTHM = 5
 
 
-@dataclass(frozen=True)
-class Tune:
-    hook: Sequence[Note]
-    lead: Sequence[Note]
-    first_lead: Sequence[Note]
-    """The lead's first take. The band is voiced under it, and other takes keep clear of that."""
-    open_bars: Sequence[int]
-
-
-def tune(plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]) -> Tune:
+def tune(
+    plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]
+) -> tuple[Melody, Melody | None]:
+    """A section's melody and, with another take of the lead, the first one that it replaces."""
     bars = plan.form.bars[kind]
-    hook = plan.hook.statements(_hook_bars(plan, kind, bars), plan.meter)
+    starts = _hook_bars(plan, kind, bars)
+    statements = tuple(tuple(plan.hook.statements([bar], plan.meter)) for bar in starts)
+    hook = [note for statement in statements for note in statement]
     open_bars = _open_bars(kind, bars)
     last = bars - PHRASE_BARS if kind is OUTRO else bars
     sung = [bar for bar in range(0, last, PHRASE_BARS) if bar not in open_bars]
     if kind is SOLO or (kind is INTRO and hook):
-        return Tune(hook, (), (), open_bars)
+        return Melody(bars, (), statements), None
     centre = plan.hook.centre + _REGISTER.get(kind, 0)
     compass = _compass(centre, hook)
-    setting = Setting(plan.key, chords, compass[:-_SAVED_FOR_CHORUS] if kind is VERSE else compass)
+    backing = Backing(plan.key, chords, compass[:-_SAVED_FOR_CHORUS] if kind is VERSE else compass)
     close = Close.RESTS if kind in (CHORUS, TRADE) else Close.ASKS
-    if kind is CHORUS and plan.key.tonic in setting.chord(chords[-1].tick).tones:
+    if kind is CHORUS and plan.key.tonic in backing.chord(chords[-1].tick).tones:
         close = Close.HOME
     period = Period(
         last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook, kind is TRADE
     )
-    first = lead = _lead(plan, kind, period, setting, 1)
+    first = Melody(bars, tuple(_lead(plan, kind, period, backing, 1)), statements)
     if (take := plan.options.takes.get("lead", 1)) > 1:
         # New pitches on the same rhythm, so that the band and any words still fit.
-        setting = replace(setting, allows=_clear_of_band(sorted([*hook, *first]), setting))
+        backing = replace(backing, allows=_clear_of_band(first.notes, backing))
         period = replace(period, motif=_motif(plan, kind, take))
-        lead = _lead(plan, kind, period, setting, take)
-    return Tune(hook, lead, first, open_bars)
+        return replace(first, lead=tuple(_lead(plan, kind, period, backing, take))), first
+    return first, None
 
 
-def _lead(plan: Plan, kind: SectionKind, period: Period, setting: Setting, take: int) -> list[Note]:
+def _lead(plan: Plan, kind: SectionKind, period: Period, backing: Backing, take: int) -> list[Note]:
     seed = plan.seed / kind.value / plan.take(kind) / "lead" / take
-    notes = melody(period, setting, plan.meter, seed)
+    notes = melody(period, backing, plan.meter, seed)
     drift = fsum(note.pitch.midi - period.centre for note in notes) / max(1, len(notes))
     if abs(drift) > _MOST_DRIFT:  # the motif has pulled the section out of its register
-        notes = melody(replace(period, centre=period.centre - drift), setting, plan.meter, seed)
+        notes = melody(replace(period, centre=period.centre - drift), backing, plan.meter, seed)
     if kind is OUTRO:
         around = sorted([*period.around, *notes])
         bars = period.bars + PHRASE_BARS
         tag = Period(bars, [period.bars], _tag(plan), (-1,), period.centre, Close.HOME, around)
-        notes += melody(tag, setting, plan.meter, seed / "tag")
+        notes += melody(tag, backing, plan.meter, seed / "tag")
     return notes
 
 
@@ -132,9 +129,9 @@ def _tag(plan: Plan) -> list[Hit]:
     return [*(hit for hit in lead_in if hit.start >= 0), Hit(bar, bar - BREATH, "x")]
 
 
-def _clear_of_band(first: Sequence[Note], setting: Setting) -> Callable[[Note], bool]:
+def _clear_of_band(first: Sequence[Note], backing: Backing) -> Callable[[Note], bool]:
     """Whether a note is as safe over the band as those that it was voiced under."""
-    ticks = [change.tick for change in setting.chords]
+    ticks = [change.tick for change in backing.chords]
     spans = list(zip(ticks, [*ticks[1:], 1 << 60], strict=True))
     # A note in a chord's last eighth may be one that the band takes with the next chord.
     sung = [{n.pitch.midi for n in first if n.start < b - EIGHTH and n.end > a} for a, b in spans]
@@ -144,7 +141,7 @@ def _clear_of_band(first: Sequence[Note], setting: Setting) -> Callable[[Note], 
         midi = note.pitch.midi
         return (note.start, midi) in unchanged or all(
             midi in pitches
-            or (midi > min(pitches, default=midi) and not rubs(setting.chord(a), midi))
+            or (midi > min(pitches, default=midi) and not rubs(backing.chord(a), midi))
             for (a, b), pitches in zip(spans, sung, strict=True)
             if note.start < b and note.end > a
         )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from generators.music.chart import Chart
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 
@@ -30,5 +31,5 @@ class SongOptions:
     take: int = 1
     takes: Mapping[str, int] = field(default_factory=dict)
     """Another take of one section or part alone, by its name."""
-    chords: Mapping[str, str] = field(default_factory=dict)
-    """The player's own chords for a section, by its name, as a chart: "Am | F | C G | E7"."""
+    chords: Mapping[str, Chart] = field(default_factory=dict)
+    """The player's own chords for a section, by its name."""

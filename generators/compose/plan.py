@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from generators.compose import defaults as casting
+from generators.compose import defaults
 from generators.compose.brief import SongBrief
 from generators.compose.form import (
     LONGEST_USUAL,
@@ -19,7 +19,7 @@ from generators.compose.form import (
 from generators.compose.hook import Hook, staff_hook, sung_hook, white_key
 from generators.compose.hook_rhythm import seat
 from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
-from generators.music.chart import Chart, parse_chart, transposed
+from generators.music.chart import Chart, transposed
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.meter import TEMPOS, Meter
@@ -60,11 +60,11 @@ class Plan:
 
 def plan(brief: SongBrief, options: SongOptions) -> Plan:
     _check(options)
-    seed = casting.song_seed(brief)
-    style = load_style(options.style or casting.style_name(brief))
+    seed = defaults.song_seed(brief)
+    style = load_style(options.style or defaults.style_name(brief))
     meter = options.meter or Meter()
-    own_tempo = casting.tempo(brief, style)
-    mode = options.key.mode if options.key else casting.mode(brief)
+    own_tempo = defaults.tempo(brief, style)
+    mode = options.key.mode if options.key else defaults.mode(brief)
     rhythm = seat([note.value for note in brief.hook], meter, own_tempo, seed / "seat")
     if options.staff_pitches:
         hook = staff_hook(brief.hook, rhythm, options.key or white_key(mode))
@@ -72,8 +72,8 @@ def plan(brief: SongBrief, options: SongOptions) -> Plan:
         hook = sung_hook(brief.hook, rhythm, mode, seed / "degrees")
     final_key = options.key or hook.key
     typed = {
-        SectionKind(name.title()): _in_key(parse_chart(text), final_key, hook.key)
-        for name, text in options.chords.items()
+        SectionKind(name.title()): _in_key(chart, final_key, hook.key)
+        for name, chart in options.chords.items()
     }
     sizes = section_sizes(hook.bars, {kind: len(chart) for kind, chart in typed.items()})
     if options.length:

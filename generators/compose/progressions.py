@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from generators.compose import defaults as casting
+from generators.compose import defaults
 from generators.compose.form import CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
 from generators.compose.plan import Plan
 from generators.harmony import motion
@@ -49,7 +49,7 @@ class Changes:
 
     def _goal(self, kind: SectionKind) -> Goal:
         plan = self.plan
-        mood = casting.theme(plan.brief, casting.CHORUS).mood
+        mood = defaults.theme(plan.brief, defaults.CHORUS).mood
         bars = LOOP_BARS if plan.form.bars.get(kind) == LOOP_BARS else BARS
         if kind is CHORUS:
             hook = plan.hook.statements(range(0, bars, 2 * plan.hook.bars), plan.meter)
@@ -58,7 +58,7 @@ class Changes:
         if kind is VERSE:
             return Goal(mood, ends_home=False, bars=bars, heard=heard)
         heard.append(self._searched(VERSE, plan.options.take))
-        mood = casting.theme(plan.brief, casting.BRIDGE).mood
+        mood = defaults.theme(plan.brief, defaults.BRIDGE).mood
         return Goal(mood, ends_home=False, bars=bars, departs=True, heard=heard)
 
     def _outro(self, bars: int, take: int) -> Chart:
@@ -87,7 +87,7 @@ class Changes:
 
     def _last_word(self, last: Chord | None) -> Chord:
         key = self.plan.key
-        mood = casting.theme(self.plan.brief, casting.OUTRO).mood
+        mood = defaults.theme(self.plan.brief, defaults.OUTRO).mood
 
         def cost(chord: Chord) -> float:
             suits_mood = int(motion.degree(chord, key) == _LAST_WORD[mood])

@@ -37,6 +37,13 @@ class Theme:
     """What the lyrics are about: the mood's name, unless the player's sheet says otherwise."""
 
 
+def theme_box(kind: SectionKind, number: int) -> int | None:
+    """Which of a sheet's five themes, from 0, a section is about. None if it is not sung."""
+    if kind is SectionKind.VERSE:
+        return min(number, 2) - 1
+    return {SectionKind.CHORUS: 2, SectionKind.BRIDGE: 3, SectionKind.OUTRO: 4}.get(kind)
+
+
 class Own(Flag):
     """Which things in a section are the writer's. The others are composed."""
 

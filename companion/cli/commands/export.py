@@ -12,7 +12,7 @@ import click
 from companion.cli.parsed_option import parsed_option
 from companion.cli.song_options import song_options
 from companion.songs.exporting import Export, format_of
-from companion.songs.song_flags import NO_FLAGS, SongFlags
+from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.sources import Source
 from companion.terminal import console, say, warn
 from generators.music.errors import CompanionError

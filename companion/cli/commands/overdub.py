@@ -6,9 +6,9 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
+from companion.songs.options import length_text
 from companion.songs.overdubs.options import Bars, lead_sheet, melody_file
 from companion.songs.overdubs.request import OverdubRequest, check_files, part_only, write_overdub
-from companion.songs.song_flags import length_text
 from companion.terminal import say, warn
 from companion.wording import counted
 from generators.music.chart import Chart

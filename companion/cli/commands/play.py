@@ -12,7 +12,7 @@ from companion.cli.song_options import song_options
 from companion.playback.cables import parse_cable, part_words
 from companion.playback.destination import Request
 from companion.playback.wiring import Cable, Wiring
-from companion.songs.song_flags import SongFlags
+from companion.songs.options import SongFlags
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
 

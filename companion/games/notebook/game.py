@@ -13,7 +13,7 @@ from companion.games.notebook.notation import hook_text, read_hook, read_move, r
 from companion.games.notebook.rules import Deal, Move, after
 from companion.games.notebook.settings import SETTING_HEADERS, Settings
 from companion.games.notebook.sheet import Score, Sheet, score, standing
-from companion.songs.song_settings import is_style_file
+from companion.songs.headers import is_style_file
 from companion.storage.records import Record
 from generators.compose.brief import SongBrief
 from generators.compose.defaults import style_name

@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from companion.playback.jam.form import Form
-from companion.songs.song_flags import SongFlags, takes_text
+from companion.songs.options import SongFlags, takes_text
 from companion.songs.sources import GameSource, Source
 from companion.storage.records import Record
 from generators.compose.options import SongOptions

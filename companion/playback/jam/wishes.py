@@ -13,7 +13,7 @@ from companion.playback.jam.steering import Practice
 from companion.playback.jam.takes import Take
 from companion.playback.jam.tape import check_tape
 from companion.playback.wav_fallback import write_instead
-from companion.songs.song_flags import SongFlags
+from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from companion.storage.outputs import file_name
 from companion.terminal import say, warn

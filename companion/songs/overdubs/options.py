@@ -15,10 +15,10 @@ from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import PlayedNote
 from generators.music.pitch import Key
+from generators.music.typed_melody import parse_melody
 from generators.music.typed_text import decode
 from generators.overdub.directive import Effect
 from generators.overdub.lead_sheet import LeadSheet
-from generators.overdub.typed_melody import parse_melody
 from midi_out.files import read_file
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 from midi_out.smf.decode import LONGEST_HOURS

@@ -6,7 +6,7 @@ from dataclasses import replace
 from companion.games.album.album import Album
 from companion.games.album.rules.songs import Facts, Song
 from companion.games.album.sound.sketch_files import sketches_of
-from companion.songs.song_flags import parse_tempo
+from companion.songs.options import parse_tempo
 from companion.terminal import say, warn
 from companion.terminal.prompt_loop import read_line
 from generators.music.chart import parse_chart

@@ -9,7 +9,7 @@ from companion import terminal
 from companion.games.maids.game import Maids, as_music
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Replace
 from companion.games.maids.notation import named_seat
-from companion.songs.song_settings import header_options
+from companion.songs.headers import header_options
 from companion.terminal.maids.staff import bars_of, on_a_staff
 from companion.terminal.maids.view import claim_rows, tidy
 from generators.compose.maids.practice import SLOW_TEMPO, TEMPO, practice
@@ -35,7 +35,7 @@ def listen_to(game: Maids, words: list[str]) -> None:
     if not game.state.table.claims:
         raise CompanionError("Nothing is claimed yet. Claim a measure or a chord, then listen.")
     if which == ["all"]:
-        from companion.songs.song_flags import SongFlags
+        from companion.songs.options import SongFlags
 
         flags = SongFlags(tempo=SLOW_TEMPO if "slow" in words else None)
         listen(Source.of(game.record, flags).hook_performance(), loop=loop)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from generators.compose.hook_rhythm import BREATH
 from generators.compose.lead.motif import Motif, spun_out
-from generators.compose.lead.phrase import Close, Contour, Phrase, Setting, sing
+from generators.compose.lead.phrase import Backing, Close, Contour, Phrase, sing
 from generators.music.meter import QUARTER, Meter
 from generators.music.score import Note
 from generators.seeds import Seed
@@ -44,7 +44,7 @@ def phrase_rhythm(pattern: Pattern, meter: Meter) -> list[Hit]:
     return [*hits, last._replace(length=min(max(last.length, QUARTER), last_beat - last.start))]
 
 
-def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[Note]:
+def melody(period: Period, backing: Backing, meter: Meter, seed: Seed) -> list[Note]:
     """The second phrase is a sequence of the first, the third says the first again, and the
     fourth starts like the second and turns to the cadence."""
     rhythms = {bar: hits for bar in period.sung_bars if (hits := _room(period, bar, meter))}
@@ -62,7 +62,7 @@ def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[N
             ahead = phrases.get(bar - PHRASE_BARS, [])
         phrase = Phrase(
             rhythm,
-            spun_out(_shape(whole[0], setting) if whole else period.motif, len(rhythm)),
+            spun_out(_shape(whole[0], backing) if whole else period.motif, len(rhythm)),
             period.centre + _LIFT[bar // PHRASE_BARS % len(_LIFT)],
             Contour.FALL if is_last and period.close is Close.HOME else contour,
             period.close if is_last else (Close.ASKS if bar % 4 else Close.RESTS),
@@ -71,7 +71,7 @@ def melody(period: Period, setting: Setting, meter: Meter, seed: Seed) -> list[N
         )
         sung = (note for notes in (period.around, *phrases.values()) for note in notes)
         before = sorted(note for note in sung if note.start < rhythm[0].start)
-        phrases[bar] = sing(phrase, setting, before, seed / bar)
+        phrases[bar] = sing(phrase, backing, before, seed / bar)
     return [_with_touch(note) for notes in phrases.values() for note in notes]
 
 
@@ -88,8 +88,8 @@ def _room(period: Period, bar: int, meter: Meter) -> list[Hit]:
     return hits if free <= start or len(hits) >= _SHORTEST_ANSWER else []
 
 
-def _shape(phrase: Sequence[Note], setting: Setting) -> Motif:
-    steps = (setting.key.step_of(note.pitch.midi) for note in phrase)
+def _shape(phrase: Sequence[Note], backing: Backing) -> Motif:
+    steps = (backing.key.step_of(note.pitch.midi) for note in phrase)
     return tuple(b - a for a, b in pairwise(steps))
 
 

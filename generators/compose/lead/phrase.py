@@ -63,7 +63,7 @@ class Contour(Enum):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Backing:
     """What all the phrases of a section share."""
 
     key: Key
@@ -94,12 +94,12 @@ class Phrase:
     """The pitch that comes next, if that is known."""
 
 
-def sing(phrase: Phrase, setting: Setting, before: Sequence[Note], seed: Seed) -> list[Note]:
+def sing(phrase: Phrase, backing: Backing, before: Sequence[Note], seed: Seed) -> list[Note]:
     """The best line, by beam search, to follow the notes `before`."""
     lines: list[tuple[float, tuple[Note, ...]]] = [(0.0, tuple(before[-3:]))]
     for index in range(len(phrase.rhythm)):
-        options = _options(phrase, index, setting, seed)
-        left = setting.chord(phrase.rhythm[index - 1].end - 1) if index else None
+        options = _options(phrase, index, backing, seed)
+        left = backing.chord(phrase.rhythm[index - 1].end - 1) if index else None
         wanted = phrase.motif[index - 1] if index else None
         is_last = index == len(phrase.rhythm) - 1
         must_step = is_last and phrase.close is Close.HOME
@@ -116,32 +116,32 @@ def sing(phrase: Phrase, setting: Setting, before: Sequence[Note], seed: Seed) -
     return list(lines[0][1][len(before[-3:]) :])
 
 
-def _options(phrase: Phrase, index: int, setting: Setting, seed: Seed) -> list[tuple[float, Note]]:
+def _options(phrase: Phrase, index: int, backing: Backing, seed: Seed) -> list[tuple[float, Note]]:
     """Each pitch that this note might take, with what it costs wherever the line came from."""
-    hit, key = phrase.rhythm[index], setting.key
-    edges = [hit.start, *(c.tick for c in setting.chords if hit.start < c.tick < hit.end), hit.end]
-    starts = [max(c.tick for c in setting.chords if c.tick <= edge) for edge in edges[:-1]]
+    hit, key = phrase.rhythm[index], backing.key
+    edges = [hit.start, *(c.tick for c in backing.chords if hit.start < c.tick < hit.end), hit.end]
+    starts = [max(c.tick for c in backing.chords if c.tick <= edge) for edge in edges[:-1]]
     spans = [range(start, stop) for start, stop in zip(starts, edges[1:], strict=True)]
-    chord = setting.chord(min(hit.start + EIGHTH, hit.end - 1))
+    chord = backing.chord(min(hit.start + EIGHTH, hit.end - 1))
     scale = {name.pitch_class for name in (*chord.scale(key), *chord.tones)}
     through = index / max(1, len(phrase.rhythm) - 1)
     centre = phrase.centre + phrase.contour.at(through)
     if phrase.close is Close.HOME:  # head for the tonic in time to reach it by step
-        tonics = (midi for midi in setting.compass if midi % 12 == key.tonic.pitch_class)
+        tonics = (midi for midi in backing.compass if midi % 12 == key.tonic.pitch_class)
         end = phrase.centre + phrase.contour.at(1)
         centre += (min(tonics, key=lambda midi: abs(midi - end)) - end) * through
-    under = [(setting.chord(span.start), span) for span in spans]
-    tastes = (seed / index).fractions(len(setting.compass))
+    under = [(backing.chord(span.start), span) for span in spans]
+    tastes = (seed / index).fractions(len(backing.compass))
     options = []
-    for midi in setting.compass:
+    for midi in backing.compass:
         if midi % 12 not in scale:
             continue
         note = Note(hit.start, hit.length, chord.spell(midi, key))
         cost = _HARMONY * fsum(strain(held, key, [note], span) for held, span in under)
         if hit.length <= QUARTER and spans[-1].start < hit.start and not rubs(chord, midi):
             cost *= _IN_PASSING
-        cost += _OFF_CENTRE * (midi - centre) ** 2 + FORBIDDEN * 4 * (not setting.allows(note))
-        cost += _TASTE * tastes[midi - setting.compass.start]
+        cost += _OFF_CENTRE * (midi - centre) ** 2 + FORBIDDEN * 4 * (not backing.allows(note))
+        cost += _TASTE * tastes[midi - backing.compass.start]
         if index < len(phrase.model):
             cost += _OFF_THE_MODEL * (midi != phrase.model[index])
         if index == len(phrase.rhythm) - 1:

@@ -31,7 +31,7 @@ _THIRDS = {tuple(q.semitones): q for q in Quality if q.degrees[1] in ("3", "b3")
 
 
 @dataclass(frozen=True)
-class Strain:
+class WrittenClaim:
     """One claim as it is written: once through, with ticks from its own start."""
 
     meters: tuple[Meter, ...]
@@ -47,20 +47,20 @@ class Strain:
         return sum(meter.ticks() for meter in self.meters)
 
 
-def strains(brief: TableBrief) -> list[list[Strain]]:
+def written_claims(brief: TableBrief) -> list[list[WrittenClaim]]:
     """For each player. A chord takes a bar of the meter that is going, or else of the first."""
-    claims = [claim for voice in brief.players for claim in voice.claims]
+    claims = [claim for player in brief.players for claim in player.claims]
     meter = next((meter_of(claim) for claim in claims if isinstance(claim, Phrase)), Meter())
-    written: list[list[Strain]] = []
-    for voice in brief.players:
+    written: list[list[WrittenClaim]] = []
+    for player in brief.players:
         written.append([])
-        for claim in voice.claims:
-            written[-1].append(strain(claim, meter))
+        for claim in player.claims:
+            written[-1].append(written_claim(claim, meter))
             meter = written[-1][-1].meters[0]
     return written
 
 
-def strain(claim: Phrase | Stack, meter: Meter) -> Strain:
+def written_claim(claim: Phrase | Stack, meter: Meter) -> WrittenClaim:
     if isinstance(claim, Stack):
         return _stack(claim, meter)
     meter = meter_of(claim)
@@ -74,7 +74,9 @@ def strain(claim: Phrase | Stack, meter: Meter) -> Strain:
     rests = (
         range(*span) for span, figure in zip(ticks, figures, strict=True) if not figure.letters
     )
-    return Strain((meter,) * len(claim.measures), tuple(notes), claim.repeat, rests=tuple(rests))
+    return WrittenClaim(
+        (meter,) * len(claim.measures), tuple(notes), claim.repeat, rests=tuple(rests)
+    )
 
 
 def meter_of(phrase: Phrase) -> Meter:
@@ -85,11 +87,6 @@ def later(notes: Sequence[Note], ticks: int) -> list[Note]:
     return [note.later(ticks) for note in notes]
 
 
-def moved_on(spans: Sequence[range], by: int) -> list[range]:
-    """Bars or ticks, so much later."""
-    return [range(span.start + by, span.stop + by) for span in spans]
-
-
 def part_names(brief: TableBrief, taken: Collection[str]) -> list[str]:
     """The players' names, told apart from each other and from the parts of the band."""
 
@@ -97,8 +94,8 @@ def part_names(brief: TableBrief, taken: Collection[str]) -> list[str]:
         return "".join(filter(str.isalnum, name.casefold()))
 
     names: list[str] = []
-    for seat, voice in enumerate(brief.players, 1):
-        name = voice.name
+    for seat, player in enumerate(brief.players, 1):
+        name = player.name
         while plain(name) in map(plain, (*taken, *names)):
             name += f" (player {seat})"
         names.append(name)
@@ -120,7 +117,7 @@ def _measure(figures: Sequence[Figure], meter: Meter) -> list[Note]:
     return notes
 
 
-def _stack(stack: Stack, meter: Meter) -> Strain:
+def _stack(stack: Stack, meter: Meter) -> WrittenClaim:
     """Pairs make two chords: their first letters, and then their second."""
     columns = ["".join(column) for column in zip(*(f.letters for f in stack.figures), strict=True)]
     length = stack.figures[0].beats * QUARTER // len(columns)
@@ -133,7 +130,7 @@ def _stack(stack: Stack, meter: Meter) -> Strain:
         if shape in _THIRDS:  # pairs from a printed deck may leave the thirds
             chords.append(ChordChange(own[0].start, Chord(own[0].pitch.name, _THIRDS[shape])))
         notes += own
-    return Strain((meter,), tuple(notes), chords=tuple(chords))
+    return WrittenClaim((meter,), tuple(notes), chords=tuple(chords))
 
 
 def _step(letter: str) -> int:

@@ -1,24 +1,15 @@
-"""From the table to the score: an intro, each player's verse, the vamp and an ending."""
+"""From the table to a song: an intro, each player's verse, the vamp and an ending."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-
-from generators.arrange.advice import scale_advice
-from generators.arrange.ensemble import joined, parts
-from generators.arrange.transposing import moved_chords, moved_part
 from generators.compose.brief import TableBrief
 from generators.compose.maids import vamp as vamps
-from generators.compose.maids.claims import SOUNDS, moved_on, part_names
-from generators.compose.maids.setting import VAMP, Setting, setting_of
-from generators.compose.maids.stretch import Stretch
+from generators.compose.maids.claims import SOUNDS, part_names
+from generators.compose.maids.plan import VAMP, Plan, plan_of
 from generators.compose.maids.verses import intro, verses
 from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
-from generators.music.chart import chart_text, readable, transposed
-from generators.music.chords import ChordChange
+from generators.music.chart import Chart, readable, transposed
 from generators.music.errors import CompanionError
-from generators.music.meter import QUARTER, Meter
-from generators.music.score import STRAIGHT, Advice, Part, Repeat, Role, Score, Section, SectionKind
+from generators.music.meter import QUARTER
+from generators.music.song import Player, Song, interval
 
 _SHORTEST_VAMP = 2
 _LEEWAY = 0.06
@@ -27,47 +18,49 @@ _OTHER_TRACKS = ("Chords", "comping")
 """Names that a stem and `--only` use."""
 
 
-def compose(brief: TableBrief, options: SongOptions) -> Score:
-    setting = setting_of(brief, options)
-    table, vamp = list(verses(setting, _names(setting))), vamps.vamp_of(setting)
-    opening = intro(setting, table[0].meters[0] if table else vamp.meter)
-    ending = vamps.ending(setting, vamp)
-    bars = _vamp_bars(setting, vamp, sum(stretch.length for stretch in (opening, *table, ending)))
-    return _score(setting, [opening, *table, *vamps.rounds(setting, vamp, bars), ending])
+def compose(brief: TableBrief, options: SongOptions) -> Song:
+    """Set the players' claims as verses, and write an intro, a vamp and an ending around them."""
+    plan = plan_of(brief, options)
+    table, vamp = list(verses(plan)), vamps.vamp_of(plan)
+    opening = intro(plan, table[0].meters[0] if table else vamp.meter)
+    ending = vamps.ending(plan, vamp)
+    bars = _vamp_bars(plan, vamp, sum(section.length for section in (opening, *table, ending)))
+    song = Song(
+        brief.title,
+        plan.key,
+        plan.tempo,
+        vamp.meter,
+        options.style or plan.style.name,
+        (opening, *table, *vamps.rounds(vamp, bars), ending),
+        seed=plan.seed.path,
+        take=options.take,
+        takes=options.takes,
+        straight=options.straight,
+        home_key=plan.key,
+        players=_players(plan),
+    )
+    return song.transposed(*interval(plan.key, plan.final_key))
 
 
-def hook_alone(brief: TableBrief, options: SongOptions) -> Score:
-    """The claims, with no band."""
-    setting = setting_of(brief, options)
-    if not any(setting.strains):
-        raise CompanionError(
-            "Nothing is claimed yet. Claim a measure or a chord in the game first."
-        )
-    score = _score(setting, list(verses(setting, _names(setting))))
-    return replace(score, parts=tuple(part for part in score.parts if part.role is Role.HOOK))
+def section_charts(brief: TableBrief, options: SongOptions) -> dict[str, Chart]:
+    """The vamp's chords. The others follow the cards, which may yet change."""
+    plan = plan_of(brief, options)
+    return {VAMP: readable(transposed(vamps.vamp_of(plan).loop, plan.fifths))}
 
 
-def settled(brief: TableBrief, options: SongOptions) -> SongOptions:
-    setting = setting_of(brief, options)
-    style = options.style or setting.style.name
-    return replace(options, style=style, key=setting.final_key, tempo=setting.tempo)
+def _players(plan: Plan) -> tuple[Player, ...]:
+    band = [*plan.style.sounds, *(instrument.name for instrument in plan.style.instruments)]
+    named = zip(plan.brief.players, part_names(plan.brief, (*band, *_OTHER_TRACKS)), strict=True)
+    return tuple(
+        Player(player.name, part, SOUNDS[seat % len(SOUNDS)])
+        for seat, (player, part) in enumerate(named)
+    )
 
 
-def section_charts(brief: TableBrief, options: SongOptions) -> dict[str, str]:
-    """The vamp's. The other chords follow the cards, which may yet change."""
-    setting = setting_of(brief, options)
-    return {VAMP: chart_text(readable(transposed(vamps.vamp_of(setting).loop, setting.fifths)))}
-
-
-def _names(setting: Setting) -> list[str]:
-    band = [*setting.style.sounds, *(instrument.name for instrument in setting.style.instruments)]
-    return part_names(setting.brief, (*band, *_OTHER_TRACKS))
-
-
-def _vamp_bars(setting: Setting, vamp: vamps.Vamp, other_ticks: int) -> int:
+def _vamp_bars(plan: Plan, vamp: vamps.Vamp, other_ticks: int) -> int:
     """The table is always whole, so the vamp makes up the length."""
-    tick = 60 / setting.tempo / QUARTER
-    others, bar, length = other_ticks * tick, vamp.meter.ticks() * tick, setting.options.length
+    tick = 60 / plan.tempo / QUARTER
+    others, bar, length = other_ticks * tick, vamp.meter.ticks() * tick, plan.options.length
     if length is None:
         if others + vamps.usual_bars(vamp) * bar > LONGEST_SONG_SECONDS:
             raise CompanionError("This piece would last over 60 minutes. Choose a quicker tempo.")
@@ -84,53 +77,3 @@ def _vamp_bars(setting: Setting, vamp: vamps.Vamp, other_ticks: int) -> int:
             "Choose at least that length, or a quicker tempo."
         )
     return max(bars, _SHORTEST_VAMP)
-
-
-def _score(setting: Setting, stretches: Sequence[Stretch]) -> Score:
-    meters: list[Meter] = []
-    chords: list[ChordChange] = []
-    repeats: list[Repeat] = []
-    sections, rests, placed, tick = [], [], [], 0
-    seen: Counter[SectionKind] = Counter()
-    for stretch in stretches:
-        first = len(meters)
-        seen[stretch.kind] += 1
-        own = moved_chords(stretch.chords, tick, setting.fifths)
-        advice = Advice(scale_advice(setting.final_key, [c.chord for c in own]), stretch.idea)
-        bars, name = range(first, first + len(stretch.meters)), _title(stretch, seen[stretch.kind])
-        open_bars = tuple(first + bar for bar in stretch.open_bars)
-        sections.append(Section(name, stretch.kind, bars, advice, open_bars))
-        repeats += map(Repeat, moved_on(stretch.repeats, first))
-        rests += moved_on(stretch.rests, tick)
-        placed.append((tick, stretch.playing))
-        meters += stretch.meters
-        chords += own
-        tick += stretch.length
-    playing = joined(placed)
-    players = (
-        Part(name, Role.HOOK, SOUNDS[seat % len(SOUNDS)], tuple(playing[name]))
-        for seat, name in enumerate(_names(setting))
-        if name in playing
-    )
-    return Score(
-        title=setting.brief.title,
-        key=setting.final_key,
-        tempo=setting.tempo,
-        bars=tuple(meters),
-        parts=tuple(
-            moved_part(part, setting.fifths, setting.final_key, chords)
-            for part in (*players, *parts(playing, setting.style))
-        ),
-        sections=tuple(sections),
-        chords=tuple(chords),
-        repeats=tuple(repeats),
-        rests=tuple(rests),
-        swing=STRAIGHT if setting.options.straight else setting.style.swing,
-        style=setting.style.name,
-    )
-
-
-def _title(stretch: Stretch, count: int) -> str:
-    if stretch.player:
-        return f"{stretch.kind.value} {count} ({stretch.player})"
-    return stretch.kind.value + f" {count}" * (count > 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from generators.arrange.drums import stroke
 from generators.compose.brief import Phrase, Stack
-from generators.compose.maids.claims import SOUNDS, WHITE_KEYS, later, strain
+from generators.compose.maids.claims import SOUNDS, WHITE_KEYS, later, written_claim
 from generators.music.meter import QUARTER, Meter
 from generators.music.score import Note, Part, Role, Score, Sound
 from generators.styles.style import HOOK, Drum
@@ -27,7 +27,7 @@ def practice(
     """`measure`, from 1, is played alone. A count-in is one bar of the click."""
     if measure and isinstance(claim, Phrase):
         claim = Phrase(claim.measures[measure - 1 : measure])
-    written = strain(claim, Meter())
+    written = written_claim(claim, Meter())
     meter, passes = written.meters[0], 1 + written.repeat
     first = meter.ticks() * count_in
     notes = [

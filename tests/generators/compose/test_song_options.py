@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from companion.songs.composers import settled
+from generators.arrange.assemble import assemble, hook_alone
 from generators.compose.options import SongOptions
-from generators.compose.song import compose, hook_alone, section_charts, settled
+from generators.compose.song import compose, section_charts
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode
@@ -169,8 +171,8 @@ def test_typed_chords_are_played_as_typed(chart):
     "options", [SongOptions(), SongOptions(key=Key.parse("Db"), take=3, length=80)]
 )
 def test_kept_options_and_chords_give_the_same_song(game, options):
-    kept = replace(settled(game, options), chords=section_charts(game, options))
-    assert compose(game, kept) == compose(game, options)
+    kept = replace(settled(options, compose(game, options)), chords=section_charts(game, options))
+    assert assemble(compose(game, kept)) == assemble(compose(game, options))
 
 
 @pytest.mark.parametrize(
@@ -185,7 +187,7 @@ def test_an_unreleased_game_makes_music_too(hook, themes):
 
 
 def test_the_hook_alone_is_the_songs_first_statement():
-    alone = hook_alone(brief(), SongOptions(key=Key.parse("E")))
+    alone = hook_alone(compose(brief(), SongOptions(key=Key.parse("E"))))
     assert [p.name for p in alone.parts] == ["Hook"]
     assert part(alone, "Hook") == part(song(key=Key.parse("E")), "Hook")[:8]
     assert len(alone.bars) in (2, 4, 8)

@@ -31,7 +31,7 @@ class Facts:
 
     def checked(self) -> Facts:
         """In the spelling that is stored. Raises CompanionError for what cannot be read."""
-        from companion.songs.song_flags import parse_tempo
+        from companion.songs.options import parse_tempo
         from generators.music.chart import chart_text, parse_chart
         from generators.music.meter import Meter
         from generators.music.pitch import Key

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from companion.games.maids.session import carried_on
-from companion.songs.song_flags import SongFlags
+from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from companion.storage.records import Record
 from generators.music.chords import chord_at

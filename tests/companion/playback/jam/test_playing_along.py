@@ -8,7 +8,7 @@ import pytest
 
 from companion.playback.jam.takes import Take
 from companion.playback.jam.tape import Tape
-from companion.songs.song_flags import SongFlags
+from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from generators.music.errors import CompanionError
 from midi_out.live.recorder import Recorder

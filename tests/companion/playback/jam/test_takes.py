@@ -5,7 +5,7 @@ import time
 import pytest
 
 from companion.playback.jam.takes import Take
-from companion.songs.song_flags import SongFlags
+from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from generators.music.pitch import Key
 from midi_out.smf.write import midi_bytes

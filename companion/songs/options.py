@@ -1,13 +1,13 @@
-"""Song options as people type them, after a flag or in a record's header."""
+"""Song options as people type them: one table for flags, a record's headers and the API."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES
+from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES, SongOptions
 from generators.music.errors import CompanionError
 from generators.music.meter import TEMPOS, Meter
 from generators.music.pitch import Key
@@ -121,3 +121,71 @@ def parse_switch(text: str) -> bool:
 
 def _number(text: str) -> float:
     return float(text.replace(",", "."))
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    """Of the flag, the header and the API's argument alike."""
+    form: str
+    """What its value looks like, for --help. A switch has none."""
+    help: str
+    read: Callable[[str], dict[str, Any]]
+    """From what was typed to fields of `SongFlags` and `SongOptions`."""
+    write: Callable[[SongOptions], str | None]
+    """The text of its header, or None where it is as by default."""
+    may_repeat: bool = False
+
+
+def _option(
+    name: str,
+    form: str,
+    parse: Callable[[str], Any],
+    text: Callable[[Any], str],
+    help_text: str,
+    field_name: str = "",
+) -> Option:
+    """One that sets a single field, which has its name unless `field_name` says otherwise."""
+    field_name = field_name or name
+
+    def write(options: SongOptions) -> str | None:
+        value = getattr(options, field_name)
+        return text(value) if value else None
+
+    return Option(name, form, help_text, lambda typed: {field_name: parse(typed)}, write)
+
+
+def _switch(name: str, help_text: str) -> Option:
+    return _option(name, "", parse_switch, lambda _: "yes", help_text)
+
+
+# fmt: off
+OPTIONS = (
+    _option("style", "NAME|FILE", str, str, "A built-in style, or a .toml file of your own."),
+    _option("key", "KEY", Key.parse, str, 'Such as Bb, F#m or "D dorian".'),
+    _option("tempo", "BPM", parse_tempo, "{:.12g}".format,
+            "Quarter notes a minute, from 30 to 300."),
+    _option("meter", "METER", Meter.parse, str, "Such as 4/4, 3/4 or 5/4."),
+    _option("length", "M:SS", parse_length, length_text, "About how long, such as 2:30."),
+    _switch("straight", "Play without the style's swing."),
+    _switch("humanize", "Loosen the timing a little."),
+    Option("take", "[NAME=]N",
+           "Another arrangement: 2 for the whole song, or bridge=3 or drums=2 for that alone. "
+           "May be repeated.",
+           lambda text: dict(zip(("take", "takes"), parse_takes(text), strict=True)),
+           lambda o: takes_text(o.take, o.takes) if o.take != 1 or o.takes else None,
+           may_repeat=True),
+    _option("pitches", "key|staff", parse_pitches, lambda _: "staff",
+            "The hook on notes that suit the key, or on the staff's own lines E G B D F.",
+            field_name="staff_pitches"),
+)
+# fmt: on
+
+
+def read_flags(typed: Mapping[str, object]) -> SongFlags:
+    """Read the song options among these values, by name. Any that is missing or None stays open."""
+    chosen: dict[str, Any] = {}
+    for option in OPTIONS:
+        if (value := typed.get(option.name)) is not None:
+            chosen |= option.read(str(value if option.form else bool(value)))
+    return SongFlags(**chosen)

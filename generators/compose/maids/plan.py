@@ -1,13 +1,13 @@
 """What is decided before a piece is written: its style, key and tempo, and the chords at hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import fsum
 
 from generators.compose.brief import TableBrief
 from generators.compose.hook import white_key
-from generators.compose.maids.claims import WHITE_KEYS, Strain, strains
+from generators.compose.maids.claims import WHITE_KEYS, WrittenClaim, written_claims
 from generators.compose.options import SongOptions
 from generators.harmony.motion import is_home, is_suspended
 from generators.music.chords import Chord, Quality
@@ -21,8 +21,7 @@ from generators.styles.style import Style
 
 VAMP = "solo"
 """What the vamp is called among the takes and the chords."""
-_BAND = ("drums", "bass", "comping")
-_TAKES = ("intro", "verse", VAMP, "trade", "outro", *_BAND)
+_TAKES = ("intro", "verse", VAMP, "trade", "outro", "drums", "bass", "comping")
 _SLOWEST_STYLE = 88
 """Slower than this, measures of halves and rests lose their pulse."""
 _PACE = 0.2
@@ -32,12 +31,12 @@ _FAMILIAR = {Mode.MAJOR: 1.0, Mode.MINOR: 0.93, Mode.MIXOLYDIAN: 0.85, Mode.DORI
 
 
 @dataclass(frozen=True)
-class Setting:
+class Plan:
     """A piece is written on the white keys, as the cards are, and only then moved."""
 
     brief: TableBrief
     options: SongOptions
-    strains: Sequence[Sequence[Strain]]
+    claims: Sequence[Sequence[WrittenClaim]]
     """By player."""
     style: Style
     key: Key
@@ -74,21 +73,17 @@ class Setting:
     def take(self, kind: SectionKind) -> int:
         return self.options.takes.get(kind.value.lower(), self.options.take)
 
-    def band_takes(self, kind: SectionKind, count: int) -> Mapping[str, int]:
-        """Each further section of a kind gets the band's next patterns."""
-        moved_on = self.take(kind) - 1 + count
-        return {part: self.options.takes.get(part, 1) + moved_on for part in _BAND}
 
-
-def setting_of(brief: TableBrief, options: SongOptions) -> Setting:
+def plan_of(brief: TableBrief, options: SongOptions) -> Plan:
+    """Write out the claims, and choose the mode and style that suit them."""
     _check(options)
-    written = strains(brief)
-    played = [strain for own in written for strain in own]
-    notes = (f"{note.pitch}/{note.length}" for strain in played for note in strain.notes)
+    written = written_claims(brief)
+    played = [claim for own in written for claim in own]
+    notes = (f"{note.pitch}/{note.length}" for claim in played for note in claim.notes)
     seed = Seed(" ".join(notes))
     mode = options.key.mode if options.key else _mode(played)
     style = load_style(options.style or (seed / "style").pick(_plain_styles()))
-    return Setting(brief, options, written, style, white_key(mode), seed)
+    return Plan(brief, options, written, style, white_key(mode), seed)
 
 
 def _check(options: SongOptions) -> None:
@@ -123,19 +118,19 @@ def _plain_styles() -> list[str]:
     ]
 
 
-def _mode(played: Sequence[Strain]) -> Mode:
+def _mode(played: Sequence[WrittenClaim]) -> Mode:
     """The one whose tonic chord the notes dwell on, above all where phrases start and stop."""
 
-    def weight(note: Note, strain: Strain) -> float:
-        return note.length / QUARTER + (note is strain.notes[0]) + (note is strain.notes[-1])
+    def weight(note: Note, claim: WrittenClaim) -> float:
+        return note.length / QUARTER + (note is claim.notes[0]) + (note is claim.notes[-1])
 
     def lean(mode: Mode) -> float:
         tonic, _, third, _, fifth, *_ = white_key(mode).scale
         shares = {tonic: 1.5, third: 1.0, fifth: 1.0}
         total = fsum(
-            weight(note, strain) * shares.get(note.pitch.name, 0)
-            for strain in played
-            for note in strain.notes
+            weight(note, claim) * shares.get(note.pitch.name, 0)
+            for claim in played
+            for note in claim.notes
         )
         return total * _FAMILIAR[mode]
 

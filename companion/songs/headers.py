@@ -7,32 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-from companion.songs.song_flags import (
-    SongFlags,
-    length_text,
-    parse_length,
-    parse_pitches,
-    parse_switch,
-    parse_takes,
-    parse_tempo,
-    takes_text,
-)
+from companion.songs.options import OPTIONS, SongFlags
 from companion.storage.records import Record
 from generators.compose.options import SECTION_NAMES, SongOptions
-from generators.music.chart import parse_chart
+from generators.music.chart import Chart, chart_text, parse_chart
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
-from generators.music.pitch import Key
-
-_T = TypeVar("_T")
 
 CHORD_HEADERS = {section: f"{section}-chords" for section in SECTION_NAMES}
-SONG_HEADERS = (
-    *("style", "key", "tempo", "meter", "length", "straight", "humanize", "pitches", "take"),
-    *CHORD_HEADERS.values(),
-)
+SONG_HEADERS = (*(option.name for option in OPTIONS), *CHORD_HEADERS.values())
 """The headers that any game's record may have beside its own."""
 
 _QUOTES = "\"'“”‘’"
@@ -40,50 +24,33 @@ _QUOTES = "\"'“”‘’"
 
 def header_options(record: Record) -> SongOptions:
     """The song as the record alone asks for it."""
-
-    def read(name: str, parse: Callable[[str], _T]) -> _T | None:
-        with record.reading_header(name):
-            text = (record.header(name) or "").strip(_QUOTES)
-            return parse(text) if text else None
-
-    take, takes = read("take", parse_takes) or (None, {})
-    charts = {section: read(name, _checked_chart) for section, name in CHORD_HEADERS.items()}
-    return SongOptions(
-        style=read("style", lambda style: _style_beside(record, style)),
-        key=read("key", Key.parse),
-        tempo=read("tempo", parse_tempo),
-        meter=read("meter", Meter.parse),
-        length=read("length", parse_length),
-        straight=bool(read("straight", parse_switch)),
-        humanize=bool(read("humanize", parse_switch)),
-        staff_pitches=bool(read("pitches", parse_pitches)),
-        take=take or 1,
-        takes=takes,
-        chords={section: chart for section, chart in charts.items() if chart},
-    )
+    chosen: dict[str, Any] = {}
+    for option in OPTIONS:
+        if text := _text(record, option.name):
+            with record.reading_header(option.name):
+                chosen |= option.read(text)
+    if "style" in chosen:
+        chosen["style"] = _style_beside(record, chosen["style"])
+    charts = {section: _chart(record, name) for section, name in CHORD_HEADERS.items()}
+    chords = {section: chart for section, chart in charts.items() if chart}
+    return under_flags(SongOptions(chords=chords), SongFlags(**chosen))
 
 
 def under_flags(defaults: SongOptions, flags: SongFlags) -> SongOptions:
+    """The options with whatever the flags choose in their place."""
     return replace(replace(defaults, **flags.chosen), takes={**defaults.takes, **flags.takes})
 
 
 def with_options(record: Record, options: SongOptions) -> Record:
     """The record with these options as its header. What is as by default gets no line."""
-    has_takes = options.take != 1 or options.takes
-    headers = {
-        "style": options.style and _style_from(record, options.style),
-        "key": options.key and str(options.key),
-        "tempo": options.tempo and f"{options.tempo:.12g}",
-        "meter": options.meter and str(options.meter),
-        "length": options.length and length_text(options.length),
-        "straight": options.straight and "yes",
-        "humanize": options.humanize and "yes",
-        "pitches": options.staff_pitches and "staff",
-        "take": has_takes and takes_text(options.take, options.takes),
-        **{name: options.chords.get(section) for section, name in CHORD_HEADERS.items()},
-    }
-    for name, value in headers.items():
-        text = str(value) if value else None
+    if options.style:
+        options = replace(options, style=_style_from(record, options.style))
+    headers = {option.name: option.write(options) for option in OPTIONS}
+    headers["take"] = headers.pop("take")  # it stands last, by the chords that it decides
+    for section, name in CHORD_HEADERS.items():
+        if (chart := options.chords.get(section)) != _chart(record, name):  # else, as it was typed
+            headers[name] = chart_text(chart) if chart else None
+    for name, text in headers.items():
         if text != record.header(name):
             record = record.with_header(name, text)
     return record
@@ -126,9 +93,13 @@ def _fails(arrange: Callable[[SongOptions], object], options: SongOptions, like:
     return False
 
 
-def _checked_chart(text: str) -> str:
-    parse_chart(text)
-    return text
+def _text(record: Record, name: str) -> str:
+    return (record.header(name) or "").strip(_QUOTES)
+
+
+def _chart(record: Record, name: str) -> Chart | None:
+    with record.reading_header(name):
+        return parse_chart(text) if (text := _text(record, name)) else None
 
 
 def _style_beside(record: Record, style: str) -> str:

@@ -2,10 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from companion.songs.song_flags import SongFlags, parse_length, parse_takes, parse_tempo
-from companion.songs.song_settings import header_options, under_flags, with_options
+from companion.songs.headers import header_options, under_flags, with_options
+from companion.songs.options import SongFlags, parse_length, parse_takes, parse_tempo
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
+from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
@@ -25,7 +26,7 @@ chorus-chords: Dm | G | C F#m7b5 | A7
 """
 MEANING = SongOptions(
     "pop", Key.parse("D dorian"), 92.5, Meter(3), 125, True, True, True, 2,
-    {"bridge": 3, "drums": 4}, {"chorus": "Dm | G | C F#m7b5 | A7"},
+    {"bridge": 3, "drums": 4}, {"chorus": parse_chart("Dm | G | C F#m7b5 | A7")},
 )  # fmt: skip
 
 

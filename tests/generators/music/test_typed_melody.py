@@ -2,7 +2,7 @@ import pytest
 
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
-from generators.overdub.typed_melody import parse_melody
+from generators.music.typed_melody import parse_melody
 
 
 def read(text, meter="4/4"):
