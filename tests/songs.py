@@ -90,4 +90,4 @@ def seconds(score):
     return score.length / 480 * 60 / score.tempo
 
 
-INTRO, VERSE, CHORUS, SOLO, TRADE, BRIDGE, OUTRO = SectionKind
+INTRO, VERSE, PRE_CHORUS, CHORUS, POST_CHORUS, SOLO, TRADE, BRIDGE, BREAKDOWN, OUTRO = SectionKind

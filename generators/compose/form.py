@@ -8,7 +8,7 @@ from math import fsum
 
 from generators.music.score import SectionKind
 
-INTRO, VERSE, CHORUS, SOLO, TRADE, BRIDGE, OUTRO = SectionKind
+INTRO, VERSE, _, CHORUS, _, SOLO, TRADE, BRIDGE, _, OUTRO = SectionKind
 
 USUAL_SECONDS = 180
 SHORTEST_USUAL, LONGEST_USUAL = 150, 210

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from generators.music.chart import Chart
 from generators.music.meter import Meter
 from generators.music.pitch import Key
+from generators.music.score import SectionKind
+from generators.music.song import Melody
 
 LONGEST_SONG_SECONDS = 3600
 
@@ -32,4 +34,10 @@ class SongOptions:
     takes: Mapping[str, int] = field(default_factory=dict)
     """Another take of one section or part alone, by its name."""
     chords: Mapping[str, Chart] = field(default_factory=dict)
-    """The player's own chords for a section, by its name."""
+    """The writer's chords, in `key`, for every "verse" or for "verse-2" alone."""
+    melodies: Mapping[str, Melody] = field(default_factory=dict)
+    """The writer's melodies, likewise."""
+    form: tuple[tuple[SectionKind, int | None], ...] = ()
+    """The writer's sections in order, each with its bars or None for as many as usual."""
+    least_bars: Mapping[SectionKind, int] = field(default_factory=dict)
+    """With a `length` and no `form`: kinds of section that must stay, and at least this long."""

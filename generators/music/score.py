@@ -66,10 +66,13 @@ class Part:
 class SectionKind(StrEnum):
     INTRO = "Intro"
     VERSE = "Verse"
+    PRE_CHORUS = "Pre-chorus"
     CHORUS = "Chorus"
+    POST_CHORUS = "Post-chorus"
     SOLO = "Solo"
     TRADE = "Trade"
     BRIDGE = "Bridge"
+    BREAKDOWN = "Breakdown"
     OUTRO = "Outro"
 
 
