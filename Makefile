@@ -13,18 +13,22 @@ endif
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOUCH := $(BIN)/python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).touch()"
 
-.PHONY: demo test lint examples
+.PHONY: demo test lint format examples
 
 demo: $(VENV)/installed
 	@$(BIN)/python -m companion demo $(ARGS)
 
 test: $(VENV)/installed-dev
-	$(BIN)/python -m pytest $(TESTS)
+	$(BIN)/python -m pytest -n auto $(TESTS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
+
+format: $(VENV)/installed-dev
+	$(BIN)/python -m ruff check --select I --fix .
+	$(BIN)/python -m ruff format .
 
 $(VENV)/made:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'This needs Python 3.11 or newer. Name one, like: make demo PYTHON=python3.12')"

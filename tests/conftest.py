@@ -1,8 +1,12 @@
+import contextlib
 import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
+
+from companion.cli import companion
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -16,16 +20,31 @@ def own_settings_folder(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def run(tmp_path):
-    """Run the real command in the test's folder. `status` is the exit status to expect."""
+    """Run a command in the test's folder. `status` is the exit status to expect.
 
-    def run(*args, typed="", status=0, cwd=tmp_path, **options):
-        command = [sys.executable, "-m", "companion", *map(str, args)]
-        done = subprocess.run(
-            command, input=typed, capture_output=True, encoding="utf-8", cwd=cwd, timeout=300,
-            **options,
-        )  # fmt: skip
+    It runs in this process, unless `own_process` or an option of `subprocess.run` is given.
+    """
+
+    def run(*args, typed="", status=0, cwd=tmp_path, own_process=False, **options):
+        start = in_own_process if own_process or options else in_this_process
+        done = start([str(arg) for arg in args], typed, cwd, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         return done
 
     return run
+
+
+def in_this_process(args, typed, cwd):
+    with contextlib.chdir(cwd):
+        result = CliRunner().invoke(
+            companion, args, typed, catch_exceptions=False, prog_name="companion"
+        )
+    return subprocess.CompletedProcess(args, result.exit_code, result.stdout, result.stderr)
+
+
+def in_own_process(args, typed, cwd, **options):
+    return subprocess.run(
+        [sys.executable, "-m", "companion", *args],
+        input=typed, capture_output=True, encoding="utf-8", cwd=cwd, timeout=300, **options,
+    )  # fmt: skip

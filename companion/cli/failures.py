@@ -50,7 +50,7 @@ def in_plain_words() -> Iterator[None]:
 def _shortened(message: str) -> str:
     return "\n".join(
         f"{line[:_KEPT_END]}...{line[-_KEPT_END:]}" if len(line) > _LONGEST_LINE else line
-        for line in message.split("\n")
+        for line in terminal.with_flags(message).split("\n")
     )
 
 

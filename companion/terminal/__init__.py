@@ -11,6 +11,8 @@ import shutil
 import sys
 from typing import TYPE_CHECKING
 
+from generators.music.errors import with_fields
+
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.text import Text
@@ -71,7 +73,12 @@ def warn(message: str) -> None:
     print(legible(message, sys.stderr.encoding), file=sys.stderr, flush=True)
 
 
+def with_flags(message: str) -> str:
+    """The message with each ‹field› as its flag, which is just as wide."""
+    return with_fields(message, "--{}".format)
+
+
 def legible(text: str, encoding: str | None) -> str:
-    """The text with a stand-in for each sign that the encoding lacks."""
-    encoding = encoding or "utf-8"
+    """The text with its fields as flags, and a stand-in for each sign that the encoding lacks."""
+    text, encoding = with_flags(text), encoding or "utf-8"
     return "".join(c if c.encode(encoding, "ignore") else _STAND_INS.get(c, "?") for c in text)

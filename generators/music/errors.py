@@ -1,5 +1,23 @@
-"""The one kind of error that is meant for a user's eyes."""
+"""The one kind of error that is meant for a user's eyes, and how a message names a field.
+
+Below the front ends, an error or a notice writes a field as ‹melody-track›. The terminal shows
+that as a flag, and the web app as a label.
+"""
+
+import re
+from collections.abc import Callable
+
+_FIELD = re.compile("‹([a-z][a-z-]*)›")
 
 
 class CompanionError(ValueError):
-    """Something that the user can put right. The message names the cause and the way out."""
+    """A problem that the user can put right. The message names the cause and the way out."""
+
+
+def with_fields(message: str, spell: Callable[[str], str]) -> str:
+    """The message with each field that it names spelled as a front end does.
+
+    >>> with_fields("Name one with ‹melody-track›.", lambda name: f"--{name}")
+    'Name one with --melody-track.'
+    """
+    return _FIELD.sub(lambda field: spell(field[1]), message)

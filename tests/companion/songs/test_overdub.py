@@ -1,5 +1,6 @@
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -69,7 +70,7 @@ def test_part_only_is_the_same_part_with_the_demos_tempo(run, tmp_path, demo_fil
 
 def test_an_overdub_on_an_overdub_still_follows_the_song():
     first = overdub(demos.demo(), "counterpoint", "keyboard")
-    again = demo_of(parse_midi(reference.FOLDER, with_demo(demos.file("band"), first)).performance)
+    again = demo_of(parse_midi(Path("again.mid"), with_demo(demos.file("band"), first)).performance)
     assert again.melody == demos.demo().melody
     second = overdub(again, "mimic", "throat")
     assert second.track.notes[0].channel != first.track.notes[0].channel
@@ -183,4 +184,4 @@ def test_whatever_plays_gets_a_part(name):
         if own or count % 6 == 0:
             made = overdub(on, do, instrument, EFFECTS[count % 10], take=1 + count % 3)
             for content in (with_demo(file, made), part_only(on, made)):
-                assert parse_midi(reference.FOLDER, content).performance.tracks[-1].notes
+                assert parse_midi(Path("again.mid"), content).performance.tracks[-1].notes
