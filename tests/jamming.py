@@ -1,16 +1,18 @@
 """A small song to jam over, and a whole jam on a fake clock."""
 
 from companion.playback.jam.form import Form
-from companion.playback.jam.instrument import Instrument
+from companion.playback.jam.plan import Plan
+from companion.playback.jam.player_input import PlayerInput
+from companion.playback.jam.session import Session
 from companion.playback.jam.takes import Take
-from companion.playback.studio import Line, Studio
-from companion.playback.wiring import Inside, Wiring
-from companion.terminal.jam.session import Plan, set_up
+from companion.playback.outputs import OpenRoute, Outputs
+from companion.playback.routing import OwnOutput, Wiring
+from companion.terminal.jam.stand import Stand
 from generators.music.chords import Chord, ChordChange
 from generators.music.performance import Marker
 from generators.music.pitch import Key
 from midi_out.live.cues import CueList
-from midi_out.live.plug import Plug
+from midi_out.live.output import ReconnectingOutput
 from midi_out.live.routes import Route
 from midi_out.ports.inputs import Played
 from tests.playing import FakeClock, FakeOutput, song, track
@@ -66,13 +68,17 @@ class Bench:
     def __init__(self, take=None, apart=False, **plan):
         self.clock = FakeClock()
         self.output, self.second = FakeOutput(self.clock), FakeOutput(self.clock)
-        lines = [Line(_plugged(self.output), Inside.VIRTUAL, Wiring(("rest",)))]
+        lines = [OpenRoute(_plugged(self.output), OwnOutput.VIRTUAL, Wiring(("rest",)))]
         if apart:
-            lines.append(Line(_plugged(self.second), Inside.VIRTUAL, Wiring(("pad",), 5), 0.03))
+            lines.append(
+                OpenRoute(_plugged(self.second), OwnOutput.VIRTUAL, Wiring(("pad",), 5), 0.03)
+            )
         self.plan = Plan(**plan)
-        self.jam = set_up(take or take_of(tune()), Studio(tuple(lines)), self.plan, self.clock)
+        outputs = Outputs(tuple(lines))
+        self.session = Session(take or take_of(tune()), outputs, self.plan, self.clock)
+        self.jam = self.session.jam
         self.transport, self.news = self.jam.transport, []
-        self.jam.on_news = self.news.append
+        self.stand = Stand(self.jam)
 
     def at(self, seconds, action):
         self.clock.at.append((seconds, lambda: self.transport.post(lambda _: action())))
@@ -80,11 +86,11 @@ class Bench:
 
     def press(self, seconds, *keys):
         for key in keys:
-            self.at(seconds, lambda key=key: self.jam.press(key))
+            self.at(seconds, lambda key=key: self.news.extend(self.stand.press(key)))
 
     def plug_in(self, events, latency=0.0, recorder=None):
-        source, parts = FakeInput(self.clock, events), self.transport.course.cues.parts
-        instrument = Instrument(source, parts, self.transport.journey, Route(self.output), latency)
+        source, parts = FakeInput(self.clock, events), self.transport.settings.cues.parts
+        instrument = PlayerInput(source, parts, self.transport.path, Route(self.output), latency)
         instrument.start(recorder)
         self.jam.instrument, self.transport.pacer.on_waking = instrument, instrument.poll
         return source
@@ -93,7 +99,7 @@ class Bench:
         if until:
             self.press(until, "q")
         try:
-            self.transport.run(lambda _: (self.jam.tend(), watcher()))
+            self.transport.run(lambda _: (self.news.extend(self.jam.tend()), watcher()))
         finally:
             self.jam.finish()
 
@@ -103,4 +109,4 @@ class Bench:
 
 
 def _plugged(output):
-    return Plug(output, lambda: output if output.present else None)
+    return ReconnectingOutput(output, lambda: output if output.present else None)

@@ -10,7 +10,7 @@ from generators.music.performance import (
     Track,
 )
 from midi_out.live.cues import CueList
-from midi_out.live.mixer import Desk
+from midi_out.live.mixer import Mixer
 from midi_out.live.output import OutputLostError
 from midi_out.live.transport import Transport
 
@@ -111,7 +111,7 @@ def set_up(performance, lag=0.0):
     """A transport that plays to one output, with its clock and that output."""
     clock = FakeClock(lag)
     output = FakeOutput(clock)
-    return Transport(CueList(performance), Desk.to(output, clock.now), clock), clock, output
+    return Transport(CueList(performance), Mixer.to(output, clock.now), clock), clock, output
 
 
 def post_at(transport, clock, seconds, command):

@@ -9,23 +9,27 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from companion.playback import remembered
-from companion.playback.cables import REST, cable_text, with_port_found
-from companion.playback.studio import Line, Studio
-from companion.playback.wiring import Cable, Inside, LastPort, Wiring
+from companion.playback.outputs import OpenRoute, Outputs
+from companion.playback.routing import (
+    REST,
+    LastPort,
+    OwnOutput,
+    RouteSpec,
+    Wiring,
+    route_text,
+    with_port_found,
+)
 from generators.music.errors import CompanionError
-from midi_out.live.output import NoAudioDeviceError, Output
-from midi_out.live.plug import Plug
+from midi_out.live.output import NoAudioDeviceError, Output, ReconnectingOutput
 from midi_out.ports import devices
 from midi_out.ports.names import Port, evident_synth, find_again
-
-Say = Callable[[str], None]
 
 SYNTH_LATENCY = 20
 """Milliseconds from a message to its sound in the built-in synth: the way there, and a buffer."""
 
 
 @dataclass(frozen=True)
-class Request:
+class OutputRequest:
     """What the user asked for. With nothing asked, the sound goes to the usual place."""
 
     port: str | None = None
@@ -33,36 +37,35 @@ class Request:
     synth: bool = False
     soundfont: Path | None = None
     wiring: Wiring = field(default_factory=Wiring)
-    cables: tuple[Cable, ...] = ()
+    routes: tuple[RouteSpec, ...] = ()
 
     @property
-    def target(self) -> Inside | str | None:
+    def target(self) -> OwnOutput | str | None:
         """Where the parts with no route of their own are to go."""
         if self.virtual:
-            return Inside.VIRTUAL
-        return Inside.SYNTH if self.synth or self.soundfont else self.port
+            return OwnOutput.VIRTUAL
+        return OwnOutput.SYNTH if self.synth or self.soundfont else self.port
 
 
-def open_studio(request: Request, say: Say) -> Studio:
-    """The caller closes it. It has no lines if this machine cannot make a sound."""
+def open_outputs(request: OutputRequest) -> Outputs:
+    """Open what was asked for, or else the usual outputs. The caller closes them."""
     with ExitStack() as cleanup:
-        opener = _Opener(request, say, cleanup)
-        cables = opener.cables()
-        lines = [opener.line(cable) for cable in cables]
-        if not any(REST in cable.wiring.parts for cable in cables):
-            lines += opener.usual_line(cables)
+        opener = _Opener(request, cleanup)
+        routes = opener.routes()
+        opened = [opener.open(route) for route in routes]
+        if not any(REST in route.wiring.parts for route in routes):
+            opened.append(opener.usual_route(routes))
         cleanup.pop_all()
-    return Studio(tuple(lines), request.wiring.parts, remember=partial(_remember, request, cables))
+    remember = partial(_remember, request, routes)
+    return Outputs(tuple(opened), request.wiring.parts, remember, tuple(opener.notices))
 
 
-def usual_ports(ports: Sequence[Port], asked: Wiring, say: Say) -> list[tuple[Port, Wiring, str]]:
+def usual_ports(ports: Sequence[Port], asked: Wiring) -> list[tuple[Port, Wiring, str]]:
     """The ports to try when none is named, best first, each with its wiring and the reason."""
     usual = []
-    if last := remembered.last_port():
-        if port := find_again(last.port, ports):
-            usual.append((port, _over(last.wiring, asked), "the port you last named"))
-        else:
-            say(f"The port you last named, {last.port.lasting_name}, is not here.")
+    last = remembered.last_port()
+    if last and (port := find_again(last.port, ports)):
+        usual.append((port, _over(last.wiring, asked), "the port you last named"))
     # The last port is never tried again without its wiring, which may be guarding a patch.
     others = [port for port in ports if not last or port.lasting_name != last.port.lasting_name]
     if synth := evident_synth(others):
@@ -73,81 +76,86 @@ def usual_ports(ports: Sequence[Port], asked: Wiring, say: Say) -> list[tuple[Po
 class _Opener:
     """Opens each output once, however many routes lead to it."""
 
-    def __init__(self, request: Request, say: Say, cleanup: ExitStack) -> None:
-        self._request, self._say, self._cleanup = request, say, cleanup
-        self._plugs: dict[Port | Inside, Plug] = {}
+    def __init__(self, request: OutputRequest, cleanup: ExitStack) -> None:
+        self.notices: list[str] = []
+        self._request, self._cleanup = request, cleanup
+        self._opened: dict[Port | OwnOutput, ReconnectingOutput] = {}
         self._why = ""
 
     @cached_property
     def _ports(self) -> tuple[Port, ...]:
         return devices.survey().ports
 
-    def cables(self) -> list[Cable]:
+    def routes(self) -> list[RouteSpec]:
         """What was asked for, with each port found; else the routes last given."""
         request = self._request
-        asked = list(request.cables)
+        asked = list(request.routes)
         if request.target is not None:
-            if any(REST in cable.wiring.parts for cable in asked):
+            if any(REST in route.wiring.parts for route in asked):
                 raise CompanionError(
-                    "The rest of the band has a --route already. "
-                    "Leave out that route, or --port, --virtual and --synth."
+                    "The rest of the band has a ‹route› already. "
+                    "Leave out that route, or ‹port›, ‹virtual› and ‹synth›."
                 )
-            asked.append(Cable(request.target, replace(request.wiring, parts=(REST,))))
+            asked.append(RouteSpec(request.target, replace(request.wiring, parts=(REST,))))
         if not asked:
             return self._remembered()
-        return [with_port_found(cable, lambda: self._ports) for cable in asked]
+        return [with_port_found(route, lambda: self._ports) for route in asked]
 
-    def line(self, cable: Cable) -> Line:
-        target, wiring, asked = cable.target, cable.wiring, self._request.wiring
+    def open(self, route: RouteSpec) -> OpenRoute:
+        target, wiring, asked = route.target, route.wiring, self._request.wiring
         assert not isinstance(target, str)
         if REST in wiring.parts:
             wiring = _over(wiring, replace(asked, parts=()))
         elif wiring.programs is None or (self._why and asked.programs is not None):
             wiring = replace(wiring, programs=asked.programs)
         try:
-            plug = self._plug(target)
+            output = self._open(target)
         except NoAudioDeviceError:
             if REST not in wiring.parts:
                 raise
-            plug = None
-        own = SYNTH_LATENCY if target is Inside.SYNTH else 0
-        latency = own if cable.latency is None else cable.latency
-        why = self._why or ("a virtual port" if target is Inside.VIRTUAL else "")
-        return Line(plug, target, wiring, latency / 1000, why)
+            output = None
+        own = SYNTH_LATENCY if target is OwnOutput.SYNTH else 0
+        latency = own if route.latency is None else route.latency
+        why = self._why or ("a virtual port" if target is OwnOutput.VIRTUAL else "")
+        return OpenRoute(output, target, wiring, latency / 1000, why)
 
-    def usual_line(self, cables: Sequence[Cable]) -> list[Line]:
+    def usual_route(self, routes: Sequence[RouteSpec]) -> OpenRoute:
         """For the parts with no route: the port last named, a synth's port, the built-in synth."""
         asked = self._request.wiring
-        if cables:
-            synth = evident_synth([p for p in self._ports if all(p != c.target for c in cables)])
+        if routes:
+            synth = evident_synth([p for p in self._ports if all(p != c.target for c in routes)])
             choices = [(synth, asked, "")] if synth else []
         else:
-            choices = usual_ports(self._ports, asked, self._say)
+            choices = usual_ports(self._ports, asked)
+            if (last := remembered.last_port()) and not find_again(last.port, self._ports):
+                name = last.port.lasting_name
+                self.notices.append(f"The port you last named, {name}, is not here.")
         self._why = ""
         for port, wiring, why in choices:
             try:
-                line = self.line(Cable(port, replace(wiring, parts=(REST,))))
-                return [replace(line, only=wiring.parts, why=why)]
+                opened = self.open(RouteSpec(port, replace(wiring, parts=(REST,))))
+                return replace(opened, only=wiring.parts, why=why)
             except CompanionError as error:
-                self._say(str(error).splitlines()[0])
-        return [self.line(Cable(Inside.SYNTH, Wiring((REST,))))]
+                self.notices.append(str(error).splitlines()[0])
+        return self.open(RouteSpec(OwnOutput.SYNTH, Wiring((REST,))))
 
-    def _remembered(self) -> list[Cable]:
+    def _remembered(self) -> list[RouteSpec]:
         self._why = "the routes you last gave"
         here = []
-        for cable in remembered.last_cables():
-            target = cable.target
+        for route in remembered.last_routes():
+            target = route.target
             if found := find_again(target, self._ports) if isinstance(target, Port) else target:
                 with suppress(CompanionError):
                     assert not isinstance(found, str)
-                    self._plug(found)
-                    here.append(replace(cable, target=found))
+                    self._open(found)
+                    here.append(replace(route, target=found))
                     continue
-            self._say(f"The route you last gave, {cable_text(cable)}, leads nowhere today.")
+            gone = route_text(route)
+            self.notices.append(f"The route you last gave, {gone}, leads nowhere today.")
         return here
 
-    def _plug(self, target: Port | Inside) -> Plug:
-        if target not in self._plugs:
+    def _open(self, target: Port | OwnOutput) -> ReconnectingOutput:
+        if target not in self._opened:
             reopen: Callable[[], Output | None]
             if isinstance(target, Port):
                 output: Output = devices.open_port(target)
@@ -155,28 +163,28 @@ class _Opener:
             else:
                 reopen = make = partial(self._make, target)
                 output = make()
-            self._plugs[target] = plug = Plug(output, reopen)
-            self._cleanup.callback(plug.close)
-        return self._plugs[target]
+            self._opened[target] = ReconnectingOutput(output, reopen)
+            self._cleanup.callback(self._opened[target].close)
+        return self._opened[target]
 
-    def _make(self, inside: Inside) -> Output:
-        if inside is Inside.VIRTUAL:
+    def _make(self, own: OwnOutput) -> Output:
+        if own is OwnOutput.VIRTUAL:
             return devices.open_virtual_port()
         from midi_out.synth.live import open_synth
 
         return open_synth(self._request.soundfont)
 
 
-def _remember(request: Request, cables: Sequence[Cable]) -> None:
+def _remember(request: OutputRequest, routes: Sequence[RouteSpec]) -> None:
     """Routes, or a port named alone, replace whatever was named before."""
-    if request.cables:
+    if request.routes:
         programs = request.wiring.programs
-        remembered.remember_cables(
-            [replace(c, wiring=_over(Wiring(programs=programs), c.wiring)) for c in cables]
+        remembered.remember_routes(
+            [replace(c, wiring=_over(Wiring(programs=programs), c.wiring)) for c in routes]
         )
-    elif request.port is not None and isinstance(port := cables[0].target, Port):
+    elif request.port is not None and isinstance(port := routes[0].target, Port):
         remembered.remember_port(LastPort(port, request.wiring))
-        remembered.remember_cables(())
+        remembered.remember_routes(())
 
 
 def _over(earlier: Wiring, asked: Wiring) -> Wiring:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from companion.playback.wiring import MOST_LATENCY, Cable, Inside, LastPort, Wiring
+from companion.playback.routing import MOST_LATENCY, LastPort, OwnOutput, RouteSpec, Wiring
 from companion.storage import settings
 from generators.music.messages import CHANNELS
 from midi_out.ports.names import Port
@@ -15,21 +15,23 @@ _WAVS_REMEMBERED = 100
 
 
 def last_port() -> LastPort | None:
-    match cable := _cable(settings.read("port")):
-        case Cable(Port() as port):
-            return LastPort(port, cable.wiring)
+    """The port that was last named alone. None if there is none, or its entry is damaged."""
+    match route := _route(settings.read("port")):
+        case RouteSpec(Port() as port):
+            return LastPort(port, route.wiring)
     return None
 
 
-def last_cables() -> tuple[Cable, ...]:
+def last_routes() -> tuple[RouteSpec, ...]:
+    """The routes that were last given. None of them count if one is damaged."""
     stored = settings.read("routes")
-    cables = [_cable(item) for item in stored] if isinstance(stored, list) else []
-    return tuple(filter(None, cables)) if all(cables) else ()
+    routes = [_route(item) for item in stored] if isinstance(stored, list) else []
+    return tuple(filter(None, routes)) if all(routes) else ()
 
 
-def remember_cables(cables: Sequence[Cable]) -> None:
-    if tuple(cables) != last_cables():
-        settings.write("routes", [_stored_cable(cable) for cable in cables])
+def remember_routes(routes: Sequence[RouteSpec]) -> None:
+    if tuple(routes) != last_routes():
+        settings.write("routes", [_stored_route(route) for route in routes])
 
 
 def remember_port(last: LastPort | None) -> None:
@@ -46,18 +48,19 @@ def is_own_wav(path: Path) -> bool:
 
 
 def remember_wav(path: Path) -> None:
+    """Note that playback wrote this file, and so may replace it."""
     settings.write("wavs", [*_wavs(), _stamp(path)][-_WAVS_REMEMBERED:])
 
 
-def _cable(stored: object) -> Cable | None:
+def _route(stored: object) -> RouteSpec | None:
     if not isinstance(stored, dict):
         return None
-    target: Port | Inside
+    target: Port | OwnOutput
     match stored:
         case {"name": str(name), "system": str(system)}:
             target = Port(name, system)
         case {"name": "synth" | "virtual" as word}:
-            target = Inside(word)
+            target = OwnOutput(word)
         case _:
             return None
     match {"latency": None, **stored}:
@@ -67,15 +70,15 @@ def _cable(stored: object) -> Cable | None:
             "programs": None | bool() as programs,
             "latency": None | int() | float() as latency,
         } if (channel is None or 1 <= channel <= CHANNELS) and abs(latency or 0) <= MOST_LATENCY:
-            return Cable(target, Wiring(tuple(map(str, parts)), channel, programs), latency)
+            return RouteSpec(target, Wiring(tuple(map(str, parts)), channel, programs), latency)
     return None
 
 
-def _stored_cable(cable: Cable) -> dict[str, object]:
-    target = cable.target
+def _stored_route(route: RouteSpec) -> dict[str, object]:
+    target = route.target
     assert not isinstance(target, str), "only a port that was found is remembered"
     where = asdict(target) if isinstance(target, Port) else {"name": target.value}
-    return where | asdict(cable.wiring) | {"latency": cable.latency}
+    return where | asdict(route.wiring) | {"latency": route.latency}
 
 
 def _wavs() -> list[object]:

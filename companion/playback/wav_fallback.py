@@ -3,35 +3,36 @@
 from __future__ import annotations
 
 import os
-import sys
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import click
-
 from companion.playback import remembered
-from companion.playback.studio import Studio
-from companion.terminal import say
-from companion.terminal.playback.status_line import minutes
+from companion.playback.outputs import Outputs
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
-from generators.music.typed_text import printable
 from midi_out.live.mixer import as_heard
 from midi_out.parts import parts_of
 
 
+def free_path(wanted: Path) -> Path:
+    """That name, or a numbered one beside it if a file of the user's own has it."""
+    numbered = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
+    return next(p for p in numbered if remembered.is_own_wav(p) or not os.path.lexists(p))
+
+
 def write_instead(
-    performance: Performance, studio: Studio, wanted: Path, soundfont: Path | None
+    performance: Performance,
+    outputs: Outputs,
+    path: Path,
+    soundfont: Path | None,
+    progress: Callable[[float], None],
 ) -> None:
+    """Write what the outputs would have been sent. `progress` is told 0 to 1."""
     from midi_out.synth.render import write_wav
 
-    performance = as_heard(performance, studio.patching(parts_of(performance)))
-    numbered = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
-    path = next(p for p in numbered if remembered.is_own_wav(p) or not os.path.lexists(p))
-    say(f"There is no audio device to play on, so the sound goes to {printable(str(path))}.")
-    with click.progressbar(length=100, label="Rendering", hidden=not sys.stdout.isatty()) as bar:
-        write_wav(performance, path, soundfont, lambda done: bar.update(int(done * 100) - bar.pos))
+    heard = as_heard(performance, outputs.routes_of(parts_of(performance)))
+    write_wav(heard, path, soundfont, progress)
     with suppress(CompanionError):  # then the next one just gets another name
         remembered.remember_wav(path)
-    say(f"Wrote {printable(str(path))} ({minutes(performance.seconds)}). Any player opens it.")

@@ -9,6 +9,7 @@ _ACCENT, _PLAIN = 120, 85
 
 
 def beat_ticks(song: Performance, bar: Bar) -> int:
+    """The length of one of a bar's beats, in ticks."""
     return max(1, song.resolution * 4 // bar.meter.unit)
 
 

@@ -22,6 +22,8 @@ _UNTOUCHED = {Controller.MODULATION: 0, Controller.VOLUME: 100, Controller.EXPRE
 
 
 class Cue(NamedTuple):
+    """One message of one part, at its tick."""
+
     tick: int
     rank: int
     """At one tick notes end, then settings change, then notes start, across all the parts."""
@@ -30,7 +32,7 @@ class Cue(NamedTuple):
 
 
 class CueList:
-    """The cues are kept as plain columns, which another process can hand over in a millisecond."""
+    """A song's messages in order, as columns that another process hands over in a millisecond."""
 
     def __init__(self, performance: Performance) -> None:
         self.song = replace(performance, tracks=())
@@ -52,6 +54,7 @@ class CueList:
         return Cue._make([column[index] for column in self._columns])
 
     def sounds_like(self, other: CueList) -> bool:
+        """Whether both hold the same messages at the same ticks."""
         return self._columns == other._columns
 
     def index_at(self, tick: float) -> int:

@@ -18,7 +18,7 @@ _POSITIONS = 1 << 14
 
 
 class MidiClock:
-    """With no followers it never has a pulse due."""
+    """Sends pulses, Start and Stop to followers. With none it never has a pulse due."""
 
     def __init__(self, followers: Sequence[Receiver] = ()) -> None:
         self.next_tick = math.inf
@@ -33,7 +33,7 @@ class MidiClock:
         return self.next_tick != math.inf
 
     def start(self, tick: int, resolution: int) -> None:
-        """Followers move on the first pulse after this, which is on a sixteenth, as it must be."""
+        """Start the followers at a tick. They move on the next pulse, which is on a sixteenth."""
         if not self._followers:
             return
         self.stop()  # only a follower that stands still may be told a position

@@ -1,4 +1,4 @@
-"""The mixing desk: which parts sound, in which key, and where each of them goes."""
+"""The mixer: which parts sound, in which key, and where each of them goes."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ from midi_out.parts import Part, parts_of
 COUNT_IN = Part("Count-in", frozenset(), has_notes=False)
 """The clicks. They are asked about with the song's parts, and need none of their settings."""
 
-Patching = Callable[[Sequence[Part]], Mapping[str, Sequence[Route]]]
+Router = Callable[[Sequence[Part]], Mapping[str, Sequence[Route]]]
 """Given a song's parts, the routes of each by its name. One that has none is not heard."""
 
 
-class Patch:
+class _Routing:
     """Notes go where their part goes. A setting goes to all the parts of its channel."""
 
     def __init__(self, parts: Sequence[Part], routes: Mapping[str, Sequence[Route]]) -> None:
@@ -38,35 +38,39 @@ class Patch:
         return self._of_channels.get(messages.channel_of(message), ())
 
 
-class Desk:
+class Mixer:
+    """Sends each cue along its part's routes, muted and transposed, and counts what sounds."""
+
     def __init__(
-        self, outputs: Sequence[Output], patching: Patching, now: Callable[[], float]
+        self, outputs: Sequence[Output], routes_of: Router, now: Callable[[], float]
     ) -> None:
         self.outputs = outputs
         self.delays = DelayLine(now)
         self.muted: frozenset[str] = frozenset()
         self.transposition = 0
-        self.tape: Callable[[str], Receiver] | None = None
+        self.recording: Callable[[str], Receiver] | None = None
         """Gives a recorder's track for each part. It gets what is heard, on its own channel."""
-        self._patching = patching
+        self._router = routes_of
         self._sounding = Sounding()
-        self._patch = Patch((), {})
+        self._routing = _Routing((), {})
 
     @classmethod
-    def to(cls, output: Output, now: Callable[[], float]) -> Desk:
+    def to(cls, output: Output, now: Callable[[], float]) -> Mixer:
         """Everything as it is, to one output."""
         return cls([output], lambda parts: {part.name: [Route(output)] for part in parts}, now)
 
-    def seat(self, parts: Sequence[Part]) -> None:
-        self._patch = Patch(parts, self._patching([*parts, COUNT_IN]))
+    def load(self, parts: Sequence[Part]) -> None:
+        """Work out the routes for a song's parts."""
+        self._routing = _Routing(parts, self._router([*parts, COUNT_IN]))
 
     def is_heard(self, part: str) -> bool:
-        return bool(self._patch.of_parts.get(part))
+        """Whether a part is routed anywhere."""
+        return bool(self._routing.of_parts.get(part))
 
     def play(self, cue: Cue, *, again: bool = False) -> None:
         """Send a cue. `again` says that it is a setting which the outputs may have already."""
         _, _, part, message = cue
-        routes = self._patch.routes(part, message)
+        routes = self._routing.routes(part, message)
         if not routes or (part in self.muted and messages.is_note(message)):
             return
         if self.transposition:
@@ -74,13 +78,15 @@ class Desk:
         for route in routes:
             if carried := route.carried(message):
                 self._send(self.delays.entrance(route), carried, part, again)
-        if self.tape:
-            self._send(self.tape(part), message, part, again)
+        if self.recording:
+            self._send(self.recording(part), message, part, again)
 
     def release(self, part: str | None = None) -> None:
+        """End every sounding note, or those of one part."""
         self._sounding.release(part)
 
     def silence(self) -> None:
+        """End every note, lift the pedal and centre the bend on each channel that was used."""
         self._sounding.silence()
 
     def _send(self, output: Receiver, message: bytes, part: str, again: bool) -> None:
@@ -90,7 +96,7 @@ class Desk:
 
 def as_heard(performance: Performance, routes: Mapping[str, Sequence[Route]]) -> Performance:
     """What these routes would carry of a performance, for a renderer in place of an output."""
-    patch = Patch(parts_of(performance), routes)
+    patch = _Routing(parts_of(performance), routes)
 
     def heard(track: Track) -> Track:
         events = (

@@ -30,6 +30,8 @@ class SystemClock:
 
 
 class Pacer:
+    """Spends the time until the next deadline on sleep, or on chores such as drawing."""
+
     def __init__(self, clock: Clock) -> None:
         self.longest_sleep = LONGEST_SLEEP
         self.on_waking: Callable[[], None] | None = None

@@ -16,7 +16,7 @@ _EARLY = 0.1
 
 
 @dataclass
-class Leg:
+class Segment:
     """A stretch of a song, at one speed and in one key."""
 
     song: Performance
@@ -33,53 +33,60 @@ class Leg:
         self._seconds_before = self.song.seconds_at(self.start)
 
     def time_of(self, tick: float) -> float:
+        """When a tick of the song is due, in seconds of the transport's clock."""
         return self.began + (self.song.seconds_at(tick) - self._seconds_before) / self.speed
 
     def tick_at(self, time: float) -> float:
+        """The song's tick that is due at a time."""
         return self.song.tick_at(self._seconds_before + (time - self.began) * self.speed)
 
 
-class Journey:
+class PlayedPath:
+    """The segments played so far, which turn a time into a played tick."""
+
     def __init__(self) -> None:
-        self.legs: list[Leg] = []
+        self.segments: list[Segment] = []
         self.tick = 0
-        """The song's tick of what is being done now, in the last leg."""
+        """The song's tick of what is being done now, in the last segment."""
 
     @property
     def played(self) -> int:
         """The played tick of what is being done now."""
-        if not self.legs:
+        if not self.segments:
             return 0
-        leg = self.legs[-1]
-        return leg.played + self.tick - leg.start
+        segment = self.segments[-1]
+        return segment.played + self.tick - segment.start
 
     def begin(
         self, song: Performance, tick: int, time: float, speed: float, transposition: int
-    ) -> Leg:
+    ) -> Segment:
         """Go on from a tick. A bar that was left half-way is filled up, so that bars stay bars."""
         self.end()
         played, (wanted, _) = self.played, _place_in_bar(song, tick)
-        reached, size = _place_in_bar(self.legs[-1].song, self.tick) if self.legs else (0, 1)
+        reached, size = (
+            _place_in_bar(self.segments[-1].song, self.tick) if self.segments else (0, 1)
+        )
         if wanted != reached:
             played += -reached % size + wanted
-        self.legs.append(Leg(song, tick, time, speed, transposition, played))
+        self.segments.append(Segment(song, tick, time, speed, transposition, played))
         self.tick = tick
-        return self.legs[-1]
+        return self.segments[-1]
 
     def end(self) -> None:
-        if self.legs and self.legs[-1].stop is None:
-            self.legs[-1].stop = self.tick
+        """Close the last segment, for a pause."""
+        if self.segments and self.segments[-1].stop is None:
+            self.segments[-1].stop = self.tick
 
     def played_at(self, time: float) -> float | None:
         """The played tick that was due at a time. None if no music was playing."""
         following = None
-        for leg in reversed(self.legs):
-            if leg.began <= time:
-                tick = leg.tick_at(time)
-                if tick <= (math.inf if leg.stop is None else leg.stop):
-                    return leg.played + tick - leg.start
+        for segment in reversed(self.segments):
+            if segment.began <= time:
+                tick = segment.tick_at(time)
+                if tick <= (math.inf if segment.stop is None else segment.stop):
+                    return segment.played + tick - segment.start
                 break
-            following = leg
+            following = segment
         return following.played if following and following.began - time <= _EARLY else None
 
 

@@ -1,4 +1,4 @@
-"""Reading a song to the desk, and leaving no hole or stray setting where the reading changes."""
+"""Reading a song to the mixer, and leaving no hole or stray setting where the reading changes."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from generators.music.messages import starts_note
 from generators.music.performance import Track
 from midi_out.live.cues import ENDS, Cue, CueList, Cursor
-from midi_out.live.mixer import Desk
+from midi_out.live.mixer import Mixer
 
 
 @dataclass(frozen=True)
-class Course:
+class Settings:
     """What is played, and how. Speed and mutes change on a beat, the rest on a bar line."""
 
     cues: CueList
@@ -22,69 +22,69 @@ class Course:
 
 
 class Playhead:
-    """It knows ticks, and nothing of time."""
+    """Sends a song's cues to the mixer in order. It knows ticks, and nothing of time."""
 
-    def __init__(self, cues: CueList, desk: Desk) -> None:
-        self.course = Course(cues)
-        self._desk = desk
+    def __init__(self, cues: CueList, mixer: Mixer) -> None:
+        self.settings = Settings(cues)
+        self._mixer = mixer
         self._cursor = Cursor(cues, 0)
         self._landed: int | None = None
         """The tick that the last jump went to, whose settings the outputs may have already."""
-        desk.seat(cues.parts)
+        mixer.load(cues.parts)
 
     @property
     def next(self) -> Cue | None:
         return self._cursor.next
 
     def read(self, cues: CueList, tick: int) -> None:
-        """The course's own cues, or those of a count-in."""
+        """Go on from a tick of the song's own cues, or of those of a count-in."""
         self._cursor = Cursor(cues, tick)
 
     def play(self, cue: Cue, *, is_late: bool) -> None:
         """Play the next cue. A note that is late is dropped."""
         self._cursor.advance()
         if not (is_late and starts_note(cue.message)):
-            self._desk.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
+            self._mixer.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
 
-    def take_up(self, course: Course) -> None:
-        """While nothing sounds."""
-        if course.cues is not self.course.cues:
-            self._desk.seat(course.cues.parts)
-        self.course = course
-        self._desk.muted, self._desk.transposition = course.muted, course.transposition
+    def take_up(self, settings: Settings) -> None:
+        """Change the settings while nothing sounds."""
+        if settings.cues is not self.settings.cues:
+            self._mixer.load(settings.cues.parts)
+        self.settings = settings
+        self._mixer.muted, self._mixer.transposition = settings.muted, settings.transposition
 
-    def change(self, course: Course, tick: int) -> None:
-        """In mid-play. Only the notes that the change bears on are ended, or struck again."""
-        before = self.course
-        is_other = (course.cues, course.transposition) != (before.cues, before.transposition)
-        for part in [None] if is_other else course.muted - before.muted:
-            self._desk.release(part)
-        self.take_up(course)
-        if course.cues is not before.cues:
-            self.read(course.cues, tick)
-        if is_other or before.muted - course.muted:
+    def change(self, settings: Settings, tick: int) -> None:
+        """Change the settings in mid-play. Only the notes concerned are ended, or struck again."""
+        before = self.settings
+        is_other = (settings.cues, settings.transposition) != (before.cues, before.transposition)
+        for part in [None] if is_other else settings.muted - before.muted:
+            self._mixer.release(part)
+        self.take_up(settings)
+        if settings.cues is not before.cues:
+            self.read(settings.cues, tick)
+        if is_other or before.muted - settings.muted:
             self.restore(tick, tick)
-            self.strike_held(tick, None if is_other else before.muted - course.muted)
+            self.strike_held(tick, None if is_other else before.muted - settings.muted)
 
     def cut_in(self, track: Track, parts: Collection[str], ticks: range) -> None:
         for part in parts:
-            self._desk.release(part)
+            self._mixer.release(part)
         self._cursor.cut_in(track, parts, ticks)
 
     def set_up(self, tick: int) -> None:
         """After a silence, send all the settings in force at a tick."""
         self._landed = None
-        for cue in self.course.cues.settings_before(tick):
-            self._desk.play(cue)
+        for cue in self.settings.cues.settings_before(tick):
+            self._mixer.play(cue)
 
     def restore(self, tick: int, coming_from: int) -> None:
         """Bring the outputs' settings to those in force at a tick, sending only what differs."""
-        cues, self._landed = self.course.cues, tick
+        cues, self._landed = self.settings.cues, tick
         for cue in (*cues.settings_to_undo(tick, coming_from), *cues.settings_before(tick)):
-            self._desk.play(cue, again=True)
+            self._mixer.play(cue, again=True)
 
     def strike_held(self, tick: int, parts: Collection[str] | None = None) -> None:
         """A pad or a bass note that began before the tick would otherwise leave a hole."""
         for cue in self._cursor.held_at(tick):
             if parts is None or cue.part in parts:
-                self._desk.play(cue)
+                self._mixer.play(cue)

@@ -13,7 +13,7 @@ from generators.music import messages
 from generators.music.chords import ChordChange
 from generators.music.meter import QUARTER
 from generators.music.performance import Event, Marker, MeterChange, Performance, TempoChange
-from midi_out.live.played_path import Journey, Leg
+from midi_out.live.played_path import PlayedPath, Segment
 from midi_out.live.transposing import moved_chord, moved_key
 from midi_out.smf.chunks import END_OF_TRACK, join_chunks
 from midi_out.smf.meta import Meta, key_events
@@ -53,24 +53,28 @@ class RecordedTrack:
 
 
 class Recorder:
-    def __init__(self, song: Performance, journey: Journey) -> None:
-        self._journey = journey
+    """Takes down what is played, with the tempos, sections and chords as they came."""
+
+    def __init__(self, song: Performance, path: PlayedPath) -> None:
+        self._path = path
         self._fineness = -(-QUARTER // song.resolution)
         """At 24 ticks a quarter, a song's own grid would move a played note by 10 ms."""
         self._resolution = song.resolution * self._fineness
         self._conductor = RecordedTrack(song.title, self._now)
         self._tracks: dict[str, RecordedTrack] = {}
-        self._leg = 0
+        self._segment = 0
         self._conducted: int | None = None
-        """The tick of that leg up to which the first track is written."""
+        """The tick of that segment up to which the first track is written."""
         self._in_force: dict[bytes, bytes] = {}
 
     def track(self, name: str) -> RecordedTrack:
+        """The track of this name, which is made if it is new."""
         if name not in self._tracks:
             self._tracks[name] = RecordedTrack(name, self._now)
         return self._tracks[name]
 
     def tick_of(self, played: float) -> int:
+        """The file's tick for a played tick."""
         return round(played * self._fineness)
 
     def content(self) -> bytes:
@@ -81,49 +85,49 @@ class Recorder:
         return join_chunks(self._resolution, [track.closed_at(end) for track in tracks])
 
     def _now(self) -> int:
-        return self.tick_of(self._journey.played)
+        return self.tick_of(self._path.played)
 
     def _conduct(self) -> None:
         """Bring the tempos, meters, keys, sections and chords up to date."""
-        legs = self._journey.legs
-        while self._leg < len(legs):
-            leg = legs[self._leg]
-            start = leg.start if self._conducted is None else self._conducted
-            stop = self._journey.tick if leg.stop is None else leg.stop
+        segments = self._path.segments
+        while self._segment < len(segments):
+            segment = segments[self._segment]
+            start = segment.start if self._conducted is None else self._conducted
+            stop = self._path.tick if segment.stop is None else segment.stop
             if start < stop:
-                self._write_changes(leg, range(start, stop))
+                self._write_changes(segment, range(start, stop))
                 self._conducted = stop
-            if leg.stop is None:
+            if segment.stop is None:
                 return
-            self._leg, self._conducted = self._leg + 1, None
+            self._segment, self._conducted = self._segment + 1, None
 
-    def _write_changes(self, leg: Leg, ticks: range) -> None:
-        # The first leg may begin in mid-bar, but the file's tempo and meter stand at its start.
+    def _write_changes(self, segment: Segment, ticks: range) -> None:
+        # The first segment may begin in mid-bar, but the file's tempo and meter stand at its start.
         is_first = self._conductor.is_empty
-        for tick, message in sorted(_metas(leg, ticks), key=lambda event: event.tick):
+        for tick, message in sorted(_metas(segment, ticks), key=lambda event: event.tick):
             kind = message[:2]
             is_new_section = kind[1] == Meta.MARKER and tick >= ticks.start
             if self._in_force.get(kind) != message or is_new_section:
-                played = leg.played + max(tick, ticks.start) - leg.start
+                played = segment.played + max(tick, ticks.start) - segment.start
                 at_start = is_first and tick <= ticks.start
                 self._conductor.write(0 if at_start else self.tick_of(played), message)
                 self._in_force[kind] = message
 
 
-def _metas(leg: Leg, ticks: range) -> Iterator[Event]:
-    """What is in force over some ticks of a leg, as it was played."""
-    song = leg.song
+def _metas(segment: Segment, ticks: range) -> Iterator[Event]:
+    """What is in force over some ticks of a segment, as it was played."""
+    song = segment.song
     for tick, microseconds in _during(song.tempos, ticks):
-        tempo = min(max(1, round(microseconds / leg.speed)), _SLOWEST)
+        tempo = min(max(1, round(microseconds / segment.speed)), _SLOWEST)
         yield meta_event(tick, Meta.TEMPO, tempo.to_bytes(3))
     for tick, meter in _during(song.meters, ticks):
         yield meta_event(tick, Meta.METER, meter_data(meter))
-    for kind, data in key_events(moved_key(song.key, leg.transposition)) if song.key else ():
+    for kind, data in key_events(moved_key(song.key, segment.transposition)) if song.key else ():
         yield meta_event(0, kind, data)
     for tick, name in _during(song.markers, ticks):
         yield text_event(tick, Meta.MARKER, name)
     for change in _during(song.chords, ticks):
-        moved = ChordChange(change.tick, moved_chord(change.chord, song.key, leg.transposition))
+        moved = ChordChange(change.tick, moved_chord(change.chord, song.key, segment.transposition))
         yield text_event(moved.tick, Meta.TEXT, moved.symbol)
 
 

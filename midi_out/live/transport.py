@@ -16,11 +16,11 @@ from generators.music.performance import Performance, Track
 from midi_out.live.beats import count_in, next_beat
 from midi_out.live.cues import SETTINGS, CueList
 from midi_out.live.midi_clock import MidiClock
-from midi_out.live.mixer import Desk
+from midi_out.live.mixer import Mixer
 from midi_out.live.output import Output, OutputLostError
 from midi_out.live.pacing import Clock, Pacer
-from midi_out.live.played_path import Journey, Leg
-from midi_out.live.playhead import Course, Playhead
+from midi_out.live.played_path import PlayedPath, Segment
+from midi_out.live.playhead import Playhead, Settings
 
 TOO_LATE = 0.15
 """Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""
@@ -29,6 +29,8 @@ OUT_OF_STEP = 1.0
 
 
 class Loop(NamedTuple):
+    """The ticks that go round: from `start` up to `end`."""
+
     start: int
     end: int
 
@@ -40,15 +42,16 @@ def _nothing(_: Transport) -> None:
     pass
 
 
-def _give_up(output: Output) -> None:
+def give_up(output: Output) -> None:
+    """End the playing with an error, which is what a lost output does unless told otherwise."""
     raise OutputLostError.of(output)
 
 
 class Transport:
-    """Only `post` may be called from another thread or a signal handler."""
+    """Plays a cue list to a mixer. Only `post` may be called from another thread or a signal."""
 
-    def __init__(self, cues: CueList, desk: Desk, clock: Clock) -> None:
-        self.wanted = Course(cues)
+    def __init__(self, cues: CueList, mixer: Mixer, clock: Clock) -> None:
+        self.wanted = Settings(cues)
         self.jump: int | None = None
         """The tick to go on from at the next bar line."""
         self.pausing = False
@@ -58,49 +61,50 @@ class Transport:
         """How often the loop has gone round."""
         self.count_in = 0
         """Bars of clicks at the start and after a pause."""
-        self.desk, self.pacer = desk, Pacer(clock)
-        self.journey, self.midi_clock = Journey(), MidiClock()
+        self.mixer, self.pacer = mixer, Pacer(clock)
+        self.path, self.midi_clock = PlayedPath(), MidiClock()
         self.on_pass: Command = _nothing
         """Called as the loop turns, in time to steer the next pass."""
         self.on_bar: Command = _nothing
         """Called on each bar line, before its first notes."""
-        self.on_loss: Callable[[Output], None] = _give_up
+        self.on_loss: Callable[[Output], None] = give_up
         self._clock = clock
         self._commands: SimpleQueue[Command] = SimpleQueue()
         self._watcher: Command = _nothing
-        self._leg: Leg | None = None
-        self._head = Playhead(cues, desk)
+        self._segment: Segment | None = None
+        self._head = Playhead(cues, mixer)
         self._resting_at: int | None = 0
         """Where the song waits, in a pause or a count-in."""
         self._last_line = self._next_line = 0
         self._stopped = False
 
     @property
-    def course(self) -> Course:
-        """The one that is playing. `wanted` takes its place on a beat or a bar line."""
-        return self._head.course
+    def settings(self) -> Settings:
+        """The settings in force. `wanted` takes their place on a beat or a bar line."""
+        return self._head.settings
 
     @property
     def song(self) -> Performance:
-        return self.course.cues.song
+        return self.settings.cues.song
 
     @property
     def position(self) -> float:
-        """In ticks."""
+        """Where the song is, or waits, in ticks."""
         return self._reached() if self._resting_at is None else self._resting_at
 
     @property
     def is_paused(self) -> bool:
-        return self._leg is None
+        return self._segment is None
 
     @property
     def count_left(self) -> float | None:
         """The ticks of the count-in that are still to come, if it is running."""
-        if self._leg is None or self._resting_at is None:
+        if self._segment is None or self._resting_at is None:
             return None
-        return self._leg.song.length - self._reached()
+        return self._segment.song.length - self._reached()
 
     def post(self, command: Command) -> None:
+        """Have the transport's own thread carry out a command when nothing is due."""
         self._commands.put(command)
 
     def run(self, watcher: Command = _nothing) -> None:
@@ -118,39 +122,42 @@ class Transport:
             self.pause()
 
     def stop(self) -> None:
+        """Make `run` return."""
         self._stopped = True
 
-    def steer(self, course: Course) -> None:
-        self.wanted = course
+    def steer(self, settings: Settings) -> None:
+        """Change the speed and mutes on the next beat, and the rest on the next bar line."""
+        self.wanted = settings
         if self._resting_at is not None:
-            self._head.take_up(course)
+            self._head.take_up(settings)
 
     def go_to(self, tick: int) -> None:
-        """On the next bar line, or at once if the song is waiting."""
+        """Jump to a tick on the next bar line, or at once if the song is waiting."""
         if self._resting_at is None:
             self.jump = tick
         else:
             self._resting_at = tick
 
     def pause(self) -> None:
-        """At once. It returns when the last note-off has gone out."""
-        if self._leg:
-            tick = max(self.journey.tick, min(round(self._reached()), self._line - 1))
-            self.journey.tick = tick
+        """Fall silent at once and keep the place. It returns when the last note-off is out."""
+        if self._segment:
+            tick = max(self.path.tick, min(round(self._reached()), self._line - 1))
+            self.path.tick = tick
             self._rest(tick if self._resting_at is None else self._resting_at)
-        while (due := self.desk.delays.next_due) != math.inf:
+        while (due := self.mixer.delays.next_due) != math.inf:
             self._clock.sleep(max(0, due - self._clock.now()))
-            self.desk.delays.send_next()
+            self.mixer.delays.send_next()
 
     def resume(self) -> None:
+        """Go on from where the song waits, after any count-in."""
         self.pausing = False
-        if self._leg or (tick := self._resting_at) is None:
+        if self._segment or (tick := self._resting_at) is None:
             return
         self._head.set_up(tick)
         if self.count_in:
             clicks, start = count_in(self.song, tick, self.count_in)
             self._head.read(CueList(clicks), start)
-            self._begin_leg(clicks, start, self._clock.now())
+            self._begin_segment(clicks, start, self._clock.now())
         else:
             self._enter(tick, self._clock.now())
 
@@ -161,8 +168,8 @@ class Transport:
     @property
     def _end(self) -> int:
         """Of the count-in, the loop or the song."""
-        if self._leg and self._resting_at is not None:
-            return self._leg.song.length
+        if self._segment and self._resting_at is not None:
+            return self._segment.song.length
         if self.loop and self._last_line < self.loop.end:
             return self.loop.end
         return max(self.song.length, self._last_line)
@@ -172,15 +179,15 @@ class Transport:
         return min(self._next_line, self._end)
 
     def _reached(self) -> float:
-        assert self._leg
-        return max(self._leg.start, min(self._leg.tick_at(self._clock.now()), self._line))
+        assert self._segment
+        return max(self._segment.start, min(self._segment.tick_at(self._clock.now()), self._line))
 
     def _step(self) -> None:
         """Do the one thing that is next, or else wait for it."""
         due, act = self._next_thing()
-        held, now = self.desk.delays.next_due, self._clock.now()
+        held, now = self.mixer.delays.next_due, self._clock.now()
         if held <= min(due, now):
-            self.desk.delays.send_next()
+            self.mixer.delays.send_next()
         elif due <= now:
             act(due)
         elif not self._commands.empty():
@@ -190,18 +197,18 @@ class Transport:
 
     def _next_thing(self) -> tuple[float, Callable[[float], None]]:
         """At one tick notes end, then the beat brings its changes, then come clock and notes."""
-        if self._leg is None:
+        if self._segment is None:
             return math.inf, self._reach_line
         line, pulse, cue = self._line, self.midi_clock.next_tick, self._head.next
         if cue and (cue.tick, cue.rank) < (min(line, pulse), SETTINGS):
-            return self._leg.time_of(cue.tick), self._play_cue
+            return self._segment.time_of(cue.tick), self._play_cue
         if pulse < line:
-            return self._leg.time_of(pulse), self._pulse
-        return self._leg.time_of(line), self._reach_line
+            return self._segment.time_of(pulse), self._pulse
+        return self._segment.time_of(line), self._reach_line
 
     def _play_cue(self, due: float) -> None:
         if cue := self._head.next:
-            self.journey.tick = cue.tick
+            self.path.tick = cue.tick
             self._head.play(cue, is_late=self._clock.now() - due >= TOO_LATE)
 
     def _pulse(self, due: float) -> None:
@@ -212,7 +219,7 @@ class Transport:
 
     def _reach_line(self, due: float) -> None:
         """A beat, a bar line or an end, where changes land."""
-        self.journey.tick = tick = self._line
+        self.path.tick = tick = self._line
         self.pacer.hurry()
         if self._resting_at is not None:
             self._count(tick, due)
@@ -230,13 +237,13 @@ class Transport:
             self._land(target, tick, due)
 
     def _count(self, tick: int, due: float) -> None:
-        assert self._leg and self._resting_at is not None
+        assert self._segment and self._resting_at is not None
         if self.pausing:
             self._rest(self._resting_at)
         elif tick == self._end:
             self._land(self._resting_at, 0, due)
         else:
-            self._pass_line(self._leg.song, tick)
+            self._pass_line(self._segment.song, tick)
 
     def _turn(self, tick: int) -> int | None:
         """Where to go from this bar line, unless straight on."""
@@ -253,28 +260,28 @@ class Transport:
         self.stop()
 
     def _go_on(self, tick: int, due: float, on_bar_line: bool) -> None:
-        before, wanted = self.course, self.wanted
+        before, wanted = self.settings, self.wanted
         if not on_bar_line:
             wanted = replace(before, speed=wanted.speed, muted=wanted.muted)
         self._pass_line(self.song, tick)
         if wanted != before:
             self._head.change(wanted, tick)
-            self._begin_leg(self.song, tick, due)
+            self._begin_segment(self.song, tick, due)
         if not self.midi_clock.is_running and self._clock.now() - due < TOO_LATE:
             self.midi_clock.start(tick, self.song.resolution)
         if on_bar_line:
             self.on_bar(self)
 
     def _land(self, tick: int, coming_from: int, due: float) -> None:
-        self.desk.release()
+        self.mixer.release()
         self._head.take_up(self.wanted)
         self._head.restore(tick, coming_from)
         self._enter(tick, due)
 
     def _enter(self, tick: int, time: float) -> None:
         self._resting_at = None
-        self._head.read(self.course.cues, tick)
-        self._begin_leg(self.song, tick, time)
+        self._head.read(self.settings.cues, tick)
+        self._begin_segment(self.song, tick, time)
         self.midi_clock.start(tick, self.song.resolution)
         if self._clock.now() - time < TOO_LATE:
             self._head.strike_held(tick)
@@ -283,21 +290,21 @@ class Transport:
 
     def _rest(self, tick: int) -> None:
         self.midi_clock.stop()
-        self.desk.silence()
-        self.journey.end()
+        self.mixer.silence()
+        self.path.end()
         self._resting_at = tick if self.jump is None else self.jump
-        self._leg, self.jump, self.pausing = None, None, False
+        self._segment, self.jump, self.pausing = None, None, False
         self._head.take_up(self.wanted)
 
-    def _begin_leg(self, song: Performance, tick: int, time: float) -> None:
-        course = self.course
-        self._leg = self.journey.begin(song, tick, time, course.speed, course.transposition)
+    def _begin_segment(self, song: Performance, tick: int, time: float) -> None:
+        settings = self.settings
+        self._segment = self.path.begin(song, tick, time, settings.speed, settings.transposition)
         self._pass_line(song, tick)
 
     def _pass_line(self, song: Performance, tick: int) -> None:
         self._last_line, self._next_line = tick, next_beat(song, tick)
 
     def _do_chores(self) -> None:
-        if lost := next((output for output in self.desk.outputs if not output.is_present()), None):
+        if lost := next((output for output in self.mixer.outputs if not output.is_present()), None):
             self.on_loss(lost)
         self._watcher(self)

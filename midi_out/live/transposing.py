@@ -10,7 +10,7 @@ _UNSTATED = Key(NoteName(0))
 
 
 def moved_message(message: bytes, semitones: int) -> bytes:
-    """Drums stay as they are, and a note beyond MIDI's range comes back by an octave."""
+    """Transpose a note, but no drum. One beyond MIDI's range comes back by an octave."""
     if messages.kind_of(message) not in _PITCHED or message[0] & 0x0F == messages.DRUM_CHANNEL:
         return message
     pitch = message[1] + semitones
@@ -20,11 +20,12 @@ def moved_message(message: bytes, semitones: int) -> bytes:
 
 
 def moved_key(key: Key, semitones: int) -> Key:
+    """The key so many semitones higher, in its usual spelling."""
     return Key.of((key.tonic.pitch_class + semitones) % 12, key.mode) if semitones % 12 else key
 
 
 def moved_chord(chord: Chord | None, key: Key | None, semitones: int) -> Chord | None:
-    """Spelled for the key that the song has moved to."""
+    """Transpose a chord, spelled for the key that the song has moved to."""
     if chord is None or not semitones % 12:
         return chord
     key = key or _UNSTATED

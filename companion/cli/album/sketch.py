@@ -80,7 +80,7 @@ def sketch(
     for line in done.news:
         say(printable(line))
     if play:
-        from companion.playback.listening import play_song
+        from companion.terminal.playback.play import play_song
 
         performance = replace(done.performance, title=song.title)
         play_song(performance, Path(f"{file_name(f'{song.title} {card.id}')}.wav"))

@@ -30,9 +30,9 @@ from midi_out.files import replacing
 )
 def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     """Watch a bot play a game, and hear its song."""
-    from companion.playback.listening import play_song
     from companion.songs.exporting import Export
     from companion.terminal.games import show_game
+    from companion.terminal.playback.play import play_song
 
     seed = new_seed() if seed is None else seed
     path = _free_name(folder)

@@ -9,9 +9,8 @@ from typing import Any
 import click
 
 from companion.cli.song_options import song_options
-from companion.playback.cables import parse_cable, part_words
-from companion.playback.destination import Request
-from companion.playback.wiring import Cable, Wiring
+from companion.playback.destination import OutputRequest
+from companion.playback.routing import RouteSpec, Wiring, parse_route, part_words
 from companion.songs.options import SongFlags
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
@@ -27,9 +26,9 @@ class _PlayCommand(click.Command):
         return super().parse_args(context, spelled_out)
 
 
-def _cables(_context: click.Context, _option: click.Parameter, typed: Any) -> tuple[Cable, ...]:
+def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tuple[RouteSpec, ...]:
     try:
-        return tuple(map(parse_cable, typed))
+        return tuple(map(parse_route, typed))
     except CompanionError as error:
         raise click.BadParameter(str(error)) from error
 
@@ -97,7 +96,7 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
     "--route",
     metavar="PARTS=PORT",
     multiple=True,
-    callback=_cables,
+    callback=_routes,
     help="Send parts to their own port, or to synth: bass=volca,channel=2,latency=10. "
     "Give it once for each port. PARTS may also be rest, clock or input. It is remembered.",
 )
@@ -121,12 +120,12 @@ def play(
     virtual: bool,
     synth: bool,
     soundfont: Path | None,
-    route: tuple[Cable, ...],
+    route: tuple[RouteSpec, ...],
     only: tuple[str, ...],
     channel: int | None,
     programs: bool | None,
     song: SongFlags,
-    **wishes: Any,
+    **options: Any,
 ) -> None:
     """Play a game's song or a MIDI file, and jam over it.
 
@@ -142,7 +141,8 @@ def play(
       companion play song.txt --input keystation --loop trade
       companion play song.txt --route hook=minilogue,channel=1 --clock
     """
-    from companion.playback.jam.wishes import Wishes, grant
+    from companion.playback.jam.plan import PlayOptions
+    from companion.terminal.playback.play import play_file
 
     if (port is not None) + virtual + (synth or soundfont is not None) > 1:
         raise click.UsageError("Choose one output: --port, --virtual, or --synth or --soundfont.")
@@ -150,5 +150,5 @@ def play(
         raise click.UsageError(
             f"A route has its own channel. Write it like --route hook=NAME,channel={channel}."
         )
-    request = Request(port, virtual, synth, soundfont, Wiring(only, channel, programs), route)
-    grant(Wishes(**wishes), source, song, request)
+    request = OutputRequest(port, virtual, synth, soundfont, Wiring(only, channel, programs), route)
+    play_file(source, song, PlayOptions(**options), request)

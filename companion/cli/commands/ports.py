@@ -7,16 +7,16 @@ import click
 
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
-from companion.playback.interrupts import signals_posted_to
-from companion.playback.wiring import Wiring
+from companion.playback.routing import Wiring
 from companion.terminal import say
 from companion.terminal.playback.port_list import port_list, usual_output
+from companion.terminal.playback.signals import signals_posted_to
 from generators.music.messages import CHANNELS
 from generators.music.meter import HALF, QUARTER, Meter
 from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
 from generators.music.typed_text import printable
 from midi_out.live.cues import CueList
-from midi_out.live.mixer import Desk
+from midi_out.live.mixer import Mixer
 from midi_out.live.pacing import SystemClock
 from midi_out.live.transport import Transport
 from midi_out.ports.devices import open_port, survey
@@ -45,17 +45,17 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
     tested = None if test is None else find_port(test, found.ports)
     if forget:
         remembered.remember_port(None)
-        remembered.remember_cables(())
+        remembered.remember_routes(())
         say("No port or route is remembered now.")
     if tested:
         _send_test_note(tested, channel or 1)
         return
-    usual = usual_ports(found.ports, Wiring(), lambda _: None)
+    usual = usual_ports(found.ports, Wiring())
     first = usual[0][0] if usual else None
     lines = [
         *port_list(found, survey(inputs=True), sys.platform),
         "",
-        *usual_output(found, remembered.last_port(), first, remembered.last_cables()),
+        *usual_output(found, remembered.last_port(), first, remembered.last_routes()),
     ]
     say("\n".join(lines))
 
@@ -66,7 +66,7 @@ def _send_test_note(port: Port, channel: int) -> None:
     note = Performance("Test", QUARTER, HALF, (tempo,), (meter,), (track,))
     output = open_port(port)
     clock = SystemClock()
-    transport = Transport(CueList(note), Desk.to(output, clock.now), clock)
+    transport = Transport(CueList(note), Mixer.to(output, clock.now), clock)
     with signals_posted_to(transport), closing(output):
         transport.run()
     say(f"Sent middle C to {printable(port.name)}, channel {channel}.")

@@ -1,1 +1,5 @@
-"""Jamming over a song: the music stand, the keys, the player's instrument and the recording."""
+"""Playing a song and jamming over it, for any front end.
+
+`plan.prepare` checks what was asked against the song, and a `session.Session` plays it. Meanwhile
+its `Jam` offers `choices` and takes commands, and `view.view_of` gives all that a stand shows.
+"""

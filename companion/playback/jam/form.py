@@ -23,7 +23,9 @@ _BARS = re.compile(r"(?:bars? ?)?(\d{1,6})(?: ?[-–—] ?(\d{1,6}))?")
 
 
 @dataclass(frozen=True)
-class Passage:
+class FormSection:
+    """A named run of bars, with the prompts for its words and for playing over it."""
+
     name: str
     bars: range
     """Counted from 0."""
@@ -35,7 +37,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Voice:
+class LeadPart:
     """The part that answers in a trade."""
 
     part: str
@@ -45,11 +47,13 @@ class Voice:
 
 @dataclass(frozen=True)
 class Form:
-    sections: tuple[Passage, ...]
+    """The sections and bar lines of a performance. Bars count from 0, and lines are ticks."""
+
+    sections: tuple[FormSection, ...]
     """At least one. Together they hold every bar."""
     bar_lines: tuple[int, ...]
     open_bars: frozenset[int] = frozenset()
-    voice: Voice | None = None
+    lead: LeadPart | None = None
 
     @classmethod
     def of(cls, song: Performance, score: Score | None = None) -> Form:
@@ -58,11 +62,11 @@ class Form:
         if len(lines) > 2 and song.length - lines[-2] < song.resolution // 4:
             lines = lines[:-1]  # a last note-off that hangs over the bar line makes no bar
         melody = _melody(song)
-        form = cls(tuple(_sections(song, lines)), lines, voice=_voice(melody))
+        form = cls(tuple(_sections(song, lines)), lines, lead=_lead_part(melody))
         if score is None or not score.sections:
             return replace(form, open_bars=frozenset(form._resting(melody)))
         sections = tuple(
-            Passage(
+            FormSection(
                 printable(s.name), s.bars, *((s.advice.lyric, s.advice.idea) if s.advice else ())
             )
             for s in score.sections
@@ -75,15 +79,17 @@ class Form:
         return len(self.bar_lines) - 1
 
     def bar_at(self, tick: float) -> int:
+        """The bar that holds a tick, from 0."""
         return min(max(bisect_right(self.bar_lines, tick) - 1, 0), self.bar_count - 1)
 
     def section_index(self, bar: int) -> int:
         return max(0, bisect_right(self.sections, bar, key=lambda section: section.bars.start) - 1)
 
-    def section_at(self, tick: float) -> Passage:
+    def section_at(self, tick: float) -> FormSection:
         return self.sections[self.section_index(self.bar_at(tick))]
 
     def span(self, bars: range) -> Loop:
+        """The ticks of some bars."""
         return Loop(self.bar_lines[bars.start], self.bar_lines[bars.stop])
 
     def lead_turn(self, bar: int) -> range | None:
@@ -136,7 +142,7 @@ class Form:
                 yield from (bar for bar in section.bars if bar not in sung)
 
 
-def _sections(song: Performance, lines: tuple[int, ...]) -> Iterator[Passage]:
+def _sections(song: Performance, lines: tuple[int, ...]) -> Iterator[FormSection]:
     """A marker counts from the nearest bar line, since that is where the music can turn."""
     count = len(lines) - 1
     names = {}
@@ -148,7 +154,7 @@ def _sections(song: Performance, lines: tuple[int, ...]) -> Iterator[Passage]:
     starts = sorted({0, *names}) if names else range(0, count, _BARS_A_STRETCH)
     for start, stop in pairwise([*starts, count]):
         numbers = f"Bars {start + 1}-{stop}" if stop > start + 1 else f"Bar {stop}"
-        yield Passage(names.get(start, numbers), range(start, stop))
+        yield FormSection(names.get(start, numbers), range(start, stop))
 
 
 def _melody(song: Performance) -> dict[str, tuple[PlayedNote, ...]]:
@@ -156,12 +162,12 @@ def _melody(song: Performance) -> dict[str, tuple[PlayedNote, ...]]:
     return {track.name: track.notes for track in song.tracks if track.name in names and track.notes}
 
 
-def _voice(melody: dict[str, tuple[PlayedNote, ...]]) -> Voice | None:
+def _lead_part(melody: dict[str, tuple[PlayedNote, ...]]) -> LeadPart | None:
     if not melody:
         return None
     name = max(melody, key=lambda name: name.casefold() == "lead")
     notes = melody[name]
-    return Voice(name, notes[0].channel, median_low(note.pitch for note in notes))
+    return LeadPart(name, notes[0].channel, median_low(note.pitch for note in notes))
 
 
 def _squeezed(name: str) -> str:

@@ -1,123 +1,220 @@
-"""A jam in progress: it takes the keys, and does what needs doing between the notes."""
+"""A jam in progress: it takes commands, and does what needs doing between the notes."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from enum import StrEnum
 from functools import partial
+from typing import NamedTuple, Protocol
 
-from companion.playback.jam.instrument import Instrument
-from companion.playback.jam.outage import PATIENCE, Outage, Pluggable
-from companion.playback.jam.steering import Steering
-from companion.playback.jam.takes import Compose, Errand, Keep, Take
-from companion.playback.jam.tape import Tape
-from companion.playback.jam.trades import answer_if_due
-from companion.terminal.jam.keyboard import DOWN, LEFT, RIGHT, UP
+from companion.playback.jam.player_input import PlayerInput, answer_if_due
+from companion.playback.jam.recording import Recording
+from companion.playback.jam.steering import Practice, Steering
+from companion.playback.jam.takes import BackgroundJob, Compose, Keep, Take
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
-from midi_out.live.output import Output, OutputLostError
-from midi_out.live.plug import Plug
+from midi_out.live.output import Output, OutputLostError, ReconnectingOutput
 from midi_out.live.transport import Transport
 from midi_out.live.transposing import moved_key
 
 TEMPO_STEP = 4
 """Beats a minute: the step of a metronome's scale in its middle range."""
-MUTE_KEYS = "1234567890"
+LONGEST_COUNT_IN = 8
+"""Bars."""
 _NEWS_SECONDS = 6
 _MOST_WAITING = 3
-"""Keys that wait for the band to finish a take. More than this is a key held down."""
+"""Commands that wait for the band to finish a take. More than this is a key held down."""
+PATIENCE = 10.0
+"""Seconds to wait for a port when nobody is there who could end the wait."""
+_RETRY_INTERVAL = 0.5
+
+
+class Device(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def is_present(self) -> bool: ...
+
+    def reconnect(self) -> bool: ...
+
+
+class Outage:
+    """The wait for a port that was unplugged."""
+
+    def __init__(self, lost: Device, now: float, was_playing: bool) -> None:
+        self.lost = lost
+        self.was_playing = was_playing
+        self._began = now
+        self._retry_at = now + _RETRY_INTERVAL
+
+    def is_over(self, now: float) -> bool:
+        """Tries to reconnect now and then, which takes too long for while the music plays."""
+        if now < self._retry_at:
+            return False
+        self._retry_at = now + _RETRY_INTERVAL
+        return self.lost.reconnect()
+
+    def is_too_long(self, now: float) -> bool:
+        return now - self._began > PATIENCE
+
+
+class Action(StrEnum):
+    PAUSE = "pause"
+    """Pause, or go on."""
+    MOVE = "move"
+    """A section on (1) or back (-1)."""
+    GO_TO = "go-to"
+    """To a section, from 0."""
+    LOOP = "loop"
+    """Loop this section, or stop looping."""
+    TEMPO = "tempo"
+    """So many beats a minute faster."""
+    TRANSPOSE = "transpose"
+    """So many semitones higher."""
+    MUTE = "mute"
+    """Mute the part of this name, or bring it back."""
+    COUNT_IN = "count-in"
+    """So many bars of clicks after each pause."""
+    TAKE = "take"
+    """The next take (1), or the one before (-1)."""
+    KEEP = "keep"
+    STOP = "stop"
+
+
+class Command(NamedTuple):
+    action: Action
+    value: int | str = 0
+
+
+class Controls(NamedTuple):
+    """What a front end calls the controls that notices point to."""
+
+    keep: str = "Keep"
+    stop: str = "Stop"
+    play: str = "Play"
+    record: str = "Record"
 
 
 class Jam:
-    def __init__(self, steering: Steering, now: Callable[[], float]) -> None:
-        self.steering = steering
+    """Everything here belongs to the transport's thread. From another, use `transport.post`."""
+
+    def __init__(self, steering: Steering, practice: Practice, now: Callable[[], float]) -> None:
+        self.steering, self.practice = steering, practice
         self.transport = transport = steering.transport
-        self.instrument: Instrument | None = None
-        self.tape: Tape | None = None
+        self.instrument: PlayerInput | None = None
+        self.recording: Recording | None = None
+        self.controls = Controls()
         self.is_attended = False
-        """Whether somebody is at the keys, who can end a wait."""
-        self.on_news: Callable[[str], None] = lambda _: None
+        """Whether somebody is at the controls, who can end a wait."""
         self.outage: Outage | None = None
         self.answering: range | None = None
         """The bars in which the lead is answering the player."""
-        self.first_mutable = 0
-        """The part that the key 1 mutes, in a band of more than ten."""
         self.kept = ""
         """What came of the last "keep this one"."""
         self._now = now
         self._news, self._news_until = "", 0.0
-        self._errand: Errand | None = None
+        self._notices: list[str] = []
+        self._job: BackgroundJob | None = None
         self._waiting: deque[Callable[[], None]] = deque(maxlen=_MOST_WAITING)
         transport.on_loss, transport.on_bar = self._lose_output, self._begin_bar
-        self._keys: dict[str, Callable[[], None]] = {
-            " ": self._pause_or_play,
-            **dict.fromkeys((RIGHT, "n"), partial(steering.move, 1)),
-            **dict.fromkeys((LEFT, "p"), partial(steering.move, -1)),
-            "l": steering.loop_or_go_on,
-            **dict.fromkeys((UP, "+", "="), partial(steering.change_tempo, TEMPO_STEP)),
-            **dict.fromkeys((DOWN, "-", "_"), partial(steering.change_tempo, -TEMPO_STEP)),
-            "u": partial(steering.transpose, 1),
-            "d": partial(steering.transpose, -1),
-            **{key: partial(self._mute, index) for index, key in enumerate(MUTE_KEYS)},
-            "\t": self._show_more_parts,
-            "t": partial(self._in_turn, partial(self._compose, 1)),
-            "b": partial(self._in_turn, partial(self._compose, -1)),
-            "k": partial(self._in_turn, self._keep),
-            "q": transport.stop,
-        }
+        if practice:
+            transport.on_pass = lambda _: steering.practise(practice)
 
     @property
     def news(self) -> str:
-        return self._news if self.outage or self._errand or self._now() < self._news_until else ""
+        """The latest notice, for as long as it is worth showing."""
+        return self._news if self.outage or self._job or self._now() < self._news_until else ""
 
     def tell(self, news: str) -> None:
+        """Add a notice."""
         self._news, self._news_until = printable(news), self._now() + _NEWS_SECONDS
-        self.on_news(self._news)
+        self._notices.append(self._news)
 
-    def press(self, key: str) -> None:
-        if act := self._keys.get(key.lower()):
-            act()
-            self.transport.pacer.hurry()
+    def choices(self) -> list[Command]:
+        """The commands that make sense for this song, with the usual steps as their values."""
+        steering = self.steering
+        values: dict[Action, Iterable[int | str]] = {
+            Action.MOVE: (-1, 1),
+            Action.GO_TO: range(len(steering.newest.form.sections)),
+            Action.TEMPO: (-TEMPO_STEP, TEMPO_STEP),
+            Action.TRANSPOSE: (-1, 1),
+            Action.MUTE: steering.parts,
+            Action.COUNT_IN: range(LONGEST_COUNT_IN + 1),
+            Action.TAKE: (-1, 1) if steering.newest.recipe else (),
+            Action.KEEP: (0,) if steering.newest.recipe else (),
+        }
+        return [Command(action, value) for action in Action for value in values.get(action, (0,))]
 
-    def tend(self) -> None:
-        """The chores: ports that come and go, a take that is ready, the recording's file."""
+    def do(self, command: Command) -> list[str]:
+        """Carry out a command. Gives the notices since the last call of this or `tend`."""
+        steering = self.steering
+        match command:
+            case (Action.PAUSE, _):
+                self._pause_or_play()
+            case (Action.MOVE, -1 | 1 as step):
+                steering.move(step)
+            case (Action.GO_TO, int(section)):
+                steering.go_to(section)
+            case (Action.LOOP, _):
+                steering.loop_or_go_on()
+            case (Action.TEMPO, int(beats)):
+                steering.change_tempo(beats)
+            case (Action.TRANSPOSE, int(semitones)):
+                steering.transpose(semitones)
+            case (Action.MUTE, str(part)) if part in steering.parts:
+                steering.mute_or_unmute(part)
+            case (Action.COUNT_IN, int(bars)) if 0 <= bars <= LONGEST_COUNT_IN:
+                self.transport.count_in = bars
+            case (Action.TAKE, -1 | 1 as step):
+                self._in_turn(partial(self._compose, step))
+            case (Action.KEEP, _):
+                self._in_turn(self._keep)
+            case (Action.STOP, _):
+                self.transport.stop()
+            case _:
+                self.tell(f"'{command.value}' is no choice for {command.action}.")
+        self.transport.pacer.hurry()
+        return self._new_notices()
+
+    def tend(self) -> list[str]:
+        """Look after ports, a take that is ready and the recording. Gives the new notices."""
         now = self._now()
         if self.outage:
             self._wait(self.outage, now)
         elif self.instrument and not self.instrument.source.is_present():
             self._lose(self.instrument.source)
-        if self._errand and self._errand.is_done:
-            self._collect(self._errand)
-        if self.tape:
+        if self._job and self._job.is_done:
+            self._collect(self._job)
+        if self.recording:
             try:
-                self.tape.tend(now)
+                self.recording.tend(now)
             except CompanionError as error:
                 self.tell(str(error))
+        return self._new_notices()
 
     def finish(self) -> None:
+        """End the player's notes, and wait for any take that is being kept."""
         if self.instrument:
             self.instrument.let_go()
-        while self._errand and (isinstance(self._errand.job, Keep) or self._keep in self._waiting):
-            self._collect(self._errand)
+        while self._job and (isinstance(self._job.job, Keep) or self._keep in self._waiting):
+            self._collect(self._job)
 
     def _pause_or_play(self) -> None:
         if not self.outage:
             self.steering.pause_or_play()
-        elif not isinstance(self.outage.lost, Plug):
+        elif not isinstance(self.outage.lost, ReconnectingOutput):
             self._go_on_without_instrument(self.outage)
 
-    def _mute(self, index: int) -> None:
-        self.steering.mute_or_unmute(*self.steering.parts[self.first_mutable :][index : index + 1])
-
-    def _show_more_parts(self) -> None:
-        following = self.first_mutable + len(MUTE_KEYS)
-        self.first_mutable = following if following < len(self.steering.parts) else 0
+    def _new_notices(self) -> list[str]:
+        notices, self._notices = self._notices, []
+        return notices
 
     def _in_turn(self, *acts: Callable[[], None]) -> None:
-        """One errand at a time, in the order of the keys."""
+        """One job at a time, in the order of the commands."""
         self._waiting.extend(acts)
-        while self._waiting and self._errand is None:
+        while self._waiting and self._job is None:
             self._waiting.popleft()()
 
     def _compose(self, step: int) -> None:
@@ -128,7 +225,7 @@ class Jam:
         looped = self.steering.looped_section
         kind = looped.name.split()[0].lower() if looped else None
         if further := recipe.further(step, kind if kind in SECTION_NAMES else None):
-            self._errand = Errand(Compose(further))
+            self._job = BackgroundJob(Compose(further))
             self.tell("The band is working on it…")
         else:
             self.tell("This is the first take.")
@@ -137,26 +234,29 @@ class Jam:
         """The take last announced, which may still be waiting for its bar line."""
         take, wanted = self.steering.newest, self.transport.wanted
         if take.recipe is None:
-            self.tell("A MIDI file stays as it is. To keep what you hear, use --record.")
+            record = self.controls.record
+            self.tell(f"A MIDI file stays as it is. To keep what you hear, use {record}.")
         else:
             key = take.cues.song.key
             # A hook on the staff's own lines does not follow its key, so it would change.
             is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
             moved = moved_key(key, wanted.transposition) if key and is_moved else None
             tempo = round(self.steering.tempo, 1) if wanted.speed != 1 else None
-            self._errand = Errand(Keep(take.recipe, moved, tempo))
+            self._job = BackgroundJob(Keep(take.recipe, moved, tempo))
             self.tell("Keeping it…")
 
-    def _collect(self, errand: Errand) -> None:
-        self._errand, outcome = None, errand.result()
+    def _collect(self, job: BackgroundJob) -> None:
+        self._job, outcome = None, job.result()
         if isinstance(outcome, Take):
             is_same = outcome.cues.sounds_like(self.steering.newest.cues)
             self.steering.bring_in(outcome)
-            verdict = "It came out the same." if is_same else "Press k to keep it."
+            verdict = (
+                "It came out the same." if is_same else f"Press {self.controls.keep} to keep it."
+            )
             self.tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
         else:
             self.tell(outcome)
-            if isinstance(errand.job, Keep):
+            if isinstance(job.job, Keep):
                 self.kept = self._news
         self._in_turn()
 
@@ -164,15 +264,15 @@ class Jam:
         form = self.steering.form
         if self.instrument and (bars := answer_if_due(transport, form, self.instrument)):
             self.answering = bars
-        elif self.answering and form.bar_at(transport.journey.tick) not in self.answering[1:]:
+        elif self.answering and form.bar_at(transport.path.tick) not in self.answering[1:]:
             self.answering = None
 
     def _lose_output(self, output: Output) -> None:
         if self.outage is None:
-            assert isinstance(output, Plug)
+            assert isinstance(output, ReconnectingOutput)
             self._lose(output)
 
-    def _lose(self, lost: Pluggable) -> None:
+    def _lose(self, lost: Device) -> None:
         transport = self.transport
         self.outage = Outage(lost, self._now(), was_playing=not transport.is_paused)
         transport.pause()
@@ -182,7 +282,9 @@ class Jam:
             self.instrument.let_go()
         way_out = f"within {PATIENCE:.0f} seconds"
         if self.is_attended:
-            way_out = "or press q to stop" if isinstance(lost, Plug) else "or press space to go on"
+            way_out = f"or press {self.controls.play} to go on"
+            if isinstance(lost, ReconnectingOutput):
+                way_out = f"or press {self.controls.stop} to stop"
         self.tell(f"Paused: {lost.name} is unplugged. Plug it in again, {way_out}.")
 
     def _wait(self, outage: Outage, now: float) -> None:
@@ -192,7 +294,7 @@ class Jam:
             if outage.was_playing:
                 self.transport.resume()
         elif outage.is_too_long(now) and not self.is_attended:
-            if isinstance(outage.lost, Plug):
+            if isinstance(outage.lost, ReconnectingOutput):
                 raise OutputLostError.of(outage.lost)
             self._go_on_without_instrument(outage)
 

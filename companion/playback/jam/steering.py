@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from companion.playback.jam.form import Form, Passage
+from companion.playback.jam.form import Form, FormSection
 from companion.playback.jam.takes import Take
 from generators.music.meter import TEMPOS
 from midi_out.live.transport import Transport
@@ -30,6 +30,8 @@ class Practice:
 
 
 class Steering:
+    """Turns musical requests into the transport's settings, loop and jumps."""
+
     def __init__(self, transport: Transport, take: Take) -> None:
         self.transport = transport
         self.newest = take
@@ -38,8 +40,8 @@ class Steering:
 
     @property
     def take(self) -> Take:
-        """The one that is playing."""
-        return self.newest if self.transport.course.cues is self.newest.cues else self._before
+        """The take that is playing."""
+        return self.newest if self.transport.settings.cues is self.newest.cues else self._before
 
     @property
     def form(self) -> Form:
@@ -47,14 +49,14 @@ class Steering:
 
     @property
     def tempo(self) -> float:
-        """As asked for, in beats a minute."""
+        """The tempo as asked for, in quarter notes a minute."""
         return self._written_tempo * self.transport.wanted.speed
 
     @property
     def parts(self) -> Sequence[str]:
-        """Those that are sent anywhere."""
-        names = part_names(self.transport.course.cues.parts)
-        return [name for name in names if self.transport.desk.is_heard(name)]
+        """The names of the parts that are sent anywhere."""
+        names = part_names(self.transport.settings.cues.parts)
+        return [name for name in names if self.transport.mixer.is_heard(name)]
 
     @property
     def heading(self) -> float:
@@ -63,38 +65,45 @@ class Steering:
         return self.transport.position if jump is None else jump
 
     @property
-    def looped_section(self) -> Passage | None:
+    def looped_section(self) -> FormSection | None:
         """The section, if the loop is just one."""
         loop, form = self.transport.loop, self.newest.form
         return next((s for s in form.sections if form.span(s.bars) == loop), None)
 
     def pause_or_play(self) -> None:
+        """Pause on the next beat, or go on."""
         if self.transport.is_paused:
             self.transport.resume()
         else:
             self.transport.pausing = not self.transport.pausing
 
     def move(self, sections: int) -> None:
-        """A loop comes along. Going back from inside a section first goes to its own start."""
+        """Go a section on or back, with any loop. Back from inside a section is its own start."""
         form, heading = self.newest.form, self.heading
         bar = form.bar_at(heading)
         index = form.section_index(bar)
         if sections > 0 or bar == form.sections[index].bars.start:
             index = max(0, index + sections)
-        if index < len(form.sections):
-            span = form.span(form.sections[index].bars)
+        self.go_to(index)
+
+    def go_to(self, section: int) -> None:
+        """Jump to a section, from 0, on the next bar line. A loop comes along."""
+        form = self.newest.form
+        if 0 <= section < len(form.sections):
+            span = form.span(form.sections[section].bars)
             if self.transport.loop not in (None, form.span(range(form.bar_count))):
                 self.transport.loop, self.transport.passes = span, 0
             self.transport.go_to(span.start)
 
     def loop_or_go_on(self) -> None:
+        """Loop this section, or stop looping."""
         form = self.newest.form
         section = form.span(form.section_at(self.heading).bars)
         self.transport.loop = None if self.transport.loop else section
         self.transport.passes = 0
 
     def set_tempo(self, tempo: float) -> None:
-        """A file that is beyond the usual tempos already goes no further out."""
+        """Set the quarter notes a minute. A file beyond the usual tempos goes no further out."""
         slowest, fastest = min(TEMPOS[0], self.tempo), max(TEMPOS[-1], self.tempo)
         written, tempo = self._written_tempo, min(max(tempo, slowest), fastest)
         speed = 1.0 if round(tempo - written, 2) == 0 else tempo / written
@@ -104,6 +113,7 @@ class Steering:
         self.set_tempo(self.tempo + beats)
 
     def transpose(self, semitones: int) -> None:
+        """Move by semitones from the next bar line, up to an octave in all."""
         wanted = self.transport.wanted
         total = min(max(wanted.transposition + semitones, -_OCTAVE), _OCTAVE)
         self.transport.steer(replace(wanted, transposition=total))
@@ -113,6 +123,7 @@ class Steering:
         self.transport.steer(replace(wanted, muted=wanted.muted ^ frozenset(parts)))
 
     def practise(self, practice: Practice) -> None:
+        """Make the changes for the loop's next pass."""
         self.change_tempo(practice.faster)
         if practice.modulate:
             now = self.transport.wanted.transposition
@@ -120,7 +131,7 @@ class Steering:
             self.transpose(following - now)
 
     def bring_in(self, take: Take) -> None:
-        """On the next bar line. A take with another form starts again at the same section."""
+        """Change takes on the next bar line. Another form starts again at the same section."""
         transport, old = self.transport, self.newest.form
         here, was_whole = old.section_at(self.heading), old.span(range(old.bar_count))
         self._before, self.newest = self.take, take

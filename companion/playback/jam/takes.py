@@ -26,11 +26,13 @@ from midi_out.child_process import own_import_path, own_python, start_apart
 from midi_out.live.cues import CueList
 
 _MOST_EVENTS_HEARD = 60_000
-"""Listening to a bigger file would hold up the start by more than two seconds."""
+"""Finding the chords of a bigger file would hold up the start by more than two seconds."""
 
 
 @dataclass(frozen=True)
 class Take:
+    """One arrangement of a song, ready to play."""
+
     cues: CueList
     form: Form
     recipe: Recipe | None = None
@@ -40,6 +42,7 @@ class Take:
 
     @classmethod
     def of(cls, source: Source, flags: SongFlags, hook: bool = False) -> Take:
+        """Compose or read a source's song, or its hook alone."""
         song = source.hook_performance() if hook else source.performance()
         if isinstance(source, GameSource):
             recipe = Recipe(source.record, replace(flags, keep=False), source.options, hook)
@@ -61,6 +64,8 @@ def _with_harmony(song: Performance) -> Performance:
 
 @dataclass(frozen=True)
 class Recipe:
+    """All that another process needs to compose a take."""
+
     record: Record
     flags: SongFlags
     options: SongOptions
@@ -111,7 +116,7 @@ class Keep:
         return f"Kept {', '.join(str(d) for d in details if d)} in {record.path}."
 
 
-class Errand:
+class BackgroundJob:
     """A job that is under way in another process."""
 
     def __init__(self, job: Compose | Keep) -> None:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from companion.terminal.jam.keyboard import is_in_front, open_keyboard
-from companion.terminal.jam.spans import Row, ansi
+from companion.terminal.jam.rows import Row, ansi
 from companion.terminal.playback.printer import Printer
 
 _ENTER = "\x1b[?1049h\x1b[?25l"  # the other screen, and no cursor

@@ -27,8 +27,8 @@ def is_asked_for(words: list[str]) -> bool:
 
 def listen_to(game: Maids, words: list[str]) -> None:
     """`listen`, `slow 3`, `slow loop #3.2`, `listen Ana` or `listen all`."""
-    from companion.playback.listening import listen
     from companion.songs.sources import Source
+    from companion.terminal.playback.play import listen
 
     words = [_SYNONYMS.get(word, word) for word in words]
     which, loop = [word for word in words if word not in WORDS], "loop" in words

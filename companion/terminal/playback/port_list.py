@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.playback.cables import cable_text
-from companion.playback.wiring import Cable, LastPort
+from companion.playback.routing import LastPort, RouteSpec, route_text
 from generators.music.typed_text import printable
 from midi_out.ports.devices import Survey
 from midi_out.ports.names import Port, find_again
@@ -30,16 +29,16 @@ def port_list(found: Survey, inputs: Survey, platform: str) -> list[str]:
 
 
 def usual_output(
-    found: Survey, last: LastPort | None, usual: Port | None, cables: Sequence[Cable]
+    found: Survey, last: LastPort | None, usual: Port | None, routes: Sequence[RouteSpec]
 ) -> list[str]:
     lines = []
-    if last and not cables:
+    if last and not routes:
         here = "" if find_again(last.port, found.ports) else ", which is not here now"
         lines.append(printable(f"You last named {_described(last)}{here}."))
     where = printable(usual.name) if usual else "the built-in synth, which needs no port"
-    if cables:
+    if routes:
         lines.append("'companion play' will use the routes you last gave:")
-        lines += [f"  {printable(cable_text(cable))}" for cable in cables]
+        lines += [f"  {printable(route_text(route))}" for route in routes]
     else:
         lines.append(f"'companion play' will use {where}.")
     if found.ports:

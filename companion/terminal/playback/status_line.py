@@ -82,8 +82,8 @@ class StatusLine:
         self._shown: object = None
 
     def __call__(self, transport: Transport) -> None:
-        song, course = transport.song, transport.course
-        place = Place.at(song, transport.position, course.transposition, course.speed)
+        song, settings = transport.song, transport.settings
+        place = Place.at(song, transport.position, settings.transposition, settings.speed)
         loop_pass = transport.passes + 1 if transport.loop else None
         news: object
         if self._redraw:
@@ -109,8 +109,8 @@ class StatusLine:
 
 def _changes(transport: Transport) -> Iterator[str]:
     """What practice has made of the tempo and the key."""
-    song, course = transport.song, transport.course
-    if course.speed != 1:
-        yield f"{song.tempo_at(transport.position).bpm * course.speed:.0f} bpm"
-    if semitones := course.transposition:
+    song, settings = transport.song, transport.settings
+    if settings.speed != 1:
+        yield f"{song.tempo_at(transport.position).bpm * settings.speed:.0f} bpm"
+    if semitones := settings.transposition:
         yield str(moved_key(song.key, semitones)) if song.key else f"{semitones:+} semitones"

@@ -3,7 +3,7 @@ import json
 from click.testing import CliRunner
 
 from companion.cli import companion
-from companion.playback import listening
+from companion.terminal.playback import play as listening
 from midi_out.smf.read import read_midi
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
-from companion.playback.studio import Line, Studio
-from companion.playback.wiring import Inside, LastPort, Wiring
+from companion.playback.outputs import OpenRoute, Outputs
+from companion.playback.routing import LastPort, OwnOutput, Wiring
 from companion.storage import settings
 from generators.music.errors import CompanionError
 from generators.music.performance import Marker
@@ -20,9 +20,9 @@ FORMAT_1 = (Path(__file__).parents[2] / "formats/settings-1.json").read_text("ut
 
 
 def sent(performance, is_port=True, parts=(), **wiring):
-    target = MONO.port if is_port else Inside.SYNTH
-    studio = Studio((Line(None, target, Wiring(("rest",), **wiring), only=parts),))
-    fitted = as_heard(performance, studio.patching(parts_of(performance)))
+    target = MONO.port if is_port else OwnOutput.SYNTH
+    outputs = Outputs((OpenRoute(None, target, Wiring(("rest",), **wiring), only=parts),))
+    fitted = as_heard(performance, outputs.routes_of(parts_of(performance)))
     return [event.message.hex() for part in fitted.tracks for event in part.events]
 
 
@@ -69,7 +69,7 @@ def test_the_players_have_the_melody_in_a_file_exported_from_meter_maids():
 
 def test_a_flag_changes_only_its_own_part_of_the_remembered_wiring():
     remembered.remember_port(MONO)
-    [(port, wiring, _)] = usual_ports([MONO.port], Wiring(parts=("hook",)), print)
+    [(port, wiring, _)] = usual_ports([MONO.port], Wiring(parts=("hook",)))
     assert (port, wiring) == (MONO.port, Wiring(("hook",), 5))
 
 

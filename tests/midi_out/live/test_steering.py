@@ -14,7 +14,7 @@ from generators.music.performance import Marker
 from generators.music.pitch import Key
 from midi_out.live.cues import CueList
 from midi_out.live.midi_clock import MidiClock
-from midi_out.live.mixer import Desk
+from midi_out.live.mixer import Mixer
 from midi_out.live.recorder import Recorder
 from midi_out.live.routes import Route
 from midi_out.live.transport import Loop, Transport
@@ -39,8 +39,8 @@ def steering(**changes):
 def play(performance, *commands, loop=None, start=0, count_in=0):
     transport, clock, output = set_up(performance)
     transport.midi_clock, transport.loop, transport.count_in = MidiClock([output]), loop, count_in
-    recorder = Recorder(performance, transport.journey)
-    transport.desk.tape = recorder.track
+    recorder = Recorder(performance, transport.path)
+    transport.mixer.recording = recorder.track
     transport.go_to(start)
     for seconds, command in commands:
         post_at(transport, clock, seconds, command)
@@ -161,8 +161,8 @@ def test_a_quicker_instrument_waits_for_a_slower_one_to_the_last_note_off():
     clock = FakeClock()
     slow, quick = FakeOutput(clock), FakeOutput(clock)
     routes = {"Lead": [Route(slow)], "Pad": [Route(quick, channel=4, delay=0.03)]}
-    desk = Desk([slow, quick], lambda _: routes, clock.now)
-    Transport(CueList(replace(SONG, tracks=(*SONG.tracks, PAD))), desk, clock).run()
+    mixer = Mixer([slow, quick], lambda _: routes, clock.now)
+    Transport(CueList(replace(SONG, tracks=(*SONG.tracks, PAD))), mixer, clock).run()
     assert slow.struck[0] == (0, 60)
     assert quick.notes == [(0.03, "943064"), (4.03, "843040")]
 
@@ -197,8 +197,8 @@ def test_a_bar_that_is_left_in_a_pause_is_filled_up_so_that_bars_stay_bars():
 
 def test_a_recording_taken_in_mid_note_is_a_whole_file():
     transport, clock, _ = set_up(song(PAD, length=2 * BAR))
-    recorder, seen = Recorder(transport.song, transport.journey), []
-    transport.desk.tape = recorder.track
+    recorder, seen = Recorder(transport.song, transport.path), []
+    transport.mixer.recording = recorder.track
     post_at(transport, clock, 1.1, lambda _: seen.extend(recorded(recorder, "note_on", "note_off")))
     transport.run()
     assert [(time, message.type) for time, message in seen] == [(0, "note_on"), (1, "note_off")]

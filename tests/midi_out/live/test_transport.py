@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from generators.music.performance import Event, Track
 from midi_out.live.cues import CueList
-from midi_out.live.mixer import Desk
+from midi_out.live.mixer import Mixer
 from midi_out.live.output import OutputLostError
 from midi_out.live.routes import Route
 from midi_out.live.transport import Loop, Transport
@@ -104,9 +104,9 @@ def test_losing_one_output_silences_the_other(how, value):
     performance = song(track("A", 0, QUARTERS), track("B", 0, [(0, 1920, 60)]))
     clock.at.append((0.3, lambda: setattr(outputs["A"], how, value)))
     routes = {name: [Route(output)] for name, output in outputs.items()}
-    desk = Desk(list(outputs.values()), lambda _: routes, clock.now)
+    mixer = Mixer(list(outputs.values()), lambda _: routes, clock.now)
     with pytest.raises(OutputLostError, match="the fake port was lost"):
-        Transport(CueList(performance), desk, clock).run()
+        Transport(CueList(performance), mixer, clock).run()
     assert [message for _, message in outputs["B"].notes] == ["903c64", "803c40"]
     assert clock.time < 0.6
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from companion.games.maids.session import MaidsSession
-from companion.playback import listening
 from companion.storage.records import Record
 from companion.terminal.maids.dialogue import MaidsDialogue
+from companion.terminal.playback import play as listening
 from tests.companion.games.maids.tables import real
 
 PLAY = ("maids", "play", "game.txt")

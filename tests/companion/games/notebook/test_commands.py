@@ -164,7 +164,7 @@ def test_a_title_stays_text_and_an_old_console_gets_ascii(run, song):
 
 def test_listen_plays_the_hook_so_far(monkeypatch, song):
     heard = []
-    monkeypatch.setattr("companion.playback.listening.listen", heard.append)
+    monkeypatch.setattr("companion.terminal.playback.play.listen", heard.append)
     record = game("deck: real", "deal AH KS", "AH note", "deal 9H KD", "9H note").record
     NotebookDialogue(NotebookSession(replace(record, path=song))).commands["listen"]()
     (hook,) = (track for track in heard[0].tracks if track.name == "Hook")

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.playback.jam.steering import Practice
-from companion.terminal.jam.stand import Stand
 from generators.music.performance import Marker
 from midi_out.live.output import OutputLostError
 from midi_out.live.recorder import Recorder
@@ -107,8 +106,8 @@ KEYS = st.sampled_from([*" npl+-ud1234\ttkx", "left", "right", "other take", "ha
 @given(st.lists(st.tuples(st.floats(0, 12), KEYS), max_size=30), st.integers(0, 1))
 def test_no_keys_ever_leave_a_note_sounding(presses, count_in):
     bench = Bench(take_of(tune(bpm=240)), apart=True, count_in=count_in, clock=True)
-    recorder = Recorder(bench.transport.song, bench.transport.journey)
-    bench.transport.desk.tape = recorder.track
+    recorder = Recorder(bench.transport.song, bench.transport.path)
+    bench.transport.mixer.recording = recorder.track
     hands = {"hand": "903c64", "lift": "803c40"}
     bench.plug_in([(time, hands[key]) for time, key in presses if key in hands], 0.03, recorder)
     other = replace(tune(bpm=240), tracks=tune().tracks[1:3], markers=(Marker(BAR, "Trade"),))
@@ -117,7 +116,7 @@ def test_no_keys_ever_leave_a_note_sounding(presses, count_in):
             bench.at(time, lambda: bench.jam.steering.bring_in(take_of(other)))
         else:
             bench.press(time, key)
-    stand, paused_for = Stand(bench.jam, Practice()), [0]
+    stand, paused_for = bench.stand, [0]
 
     def watch():
         stand.rows(79, 24)

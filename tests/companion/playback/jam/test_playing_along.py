@@ -6,8 +6,8 @@ from time import sleep
 
 import pytest
 
+from companion.playback.jam.recording import Recording
 from companion.playback.jam.takes import Take
-from companion.playback.jam.tape import Tape
 from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from generators.music.errors import CompanionError
@@ -26,8 +26,8 @@ def notes(times, pitches):
 
 
 def record(bench, path, events, latency=0.0):
-    recorder = Recorder(bench.transport.song, bench.transport.journey)
-    bench.transport.desk.tape, bench.jam.tape = recorder.track, Tape(path, recorder)
+    recorder = Recorder(bench.transport.song, bench.transport.path)
+    bench.transport.mixer.recording, bench.jam.recording = recorder.track, Recording(path, recorder)
     bench.plug_in(events, latency, recorder)
 
 
@@ -53,7 +53,7 @@ def test_a_take_is_in_time_with_what_was_heard_through_a_loop_a_tempo_and_a_paus
     bench.press(4, " ")
     bench.press(6.99, " ")
     bench.run(until=8)
-    bench.jam.tape.close()
+    bench.jam.recording.close()
     resumed = next(time for time, _ in bench.struck(1) if time > 5)
     wanted = [0.3, 1.99, 3.283, 4.125 + 7.25 - resumed]
     assert take_in(tmp_path / "take.mid") == pytest.approx(wanted, abs=0.001)
@@ -75,7 +75,7 @@ def test_a_save_that_fails_is_told_and_does_not_stop_the_music(tmp_path):
     assert "Cannot write" in bench.news[0]
     assert bench.struck(1)[-1] == (23.5, 47)
     with pytest.raises(CompanionError, match="it is a folder"):
-        bench.jam.tape.close()
+        bench.jam.recording.close()
 
 
 def answer_to(events, *keys, **plan):

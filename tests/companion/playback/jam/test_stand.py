@@ -6,14 +6,13 @@ from rich.cells import cell_len
 
 from companion.playback.jam.steering import Practice
 from companion.terminal.jam.keyboard import WindowsKeyboard, ansi_keys
-from companion.terminal.jam.spans import Ink, Span, ansi
-from companion.terminal.jam.stand import Stand
+from companion.terminal.jam.rows import Ink, Run, ansi
 from generators.music.performance import Marker
 from tests.jamming import Bench, take_of, tune
 
 
 def seen(bench, seconds, width=79, height=24):
-    stand, rows = Stand(bench.jam, bench.plan.practice), []
+    stand, rows = bench.stand, []
     bench.at(seconds, lambda: rows.extend(stand.rows(width, height)))
     bench.run(until=seconds + 0.01)
     return rows
@@ -67,7 +66,7 @@ def test_a_file_with_no_sections_chords_or_key_still_has_a_stand():
 def test_any_terminal_is_kept_to_and_a_small_one_keeps_the_chord(width, height):
     song = replace(tune(), title="長い\x1b[31m" * 30, markers=(Marker(0, "サビ\x07" * 40),))
     rows = seen(Bench(take_of(song)), 1, width, height)
-    lines = [ansi([Span(s.text, Ink.PLAIN) for s in row], width, True) for row in rows]
+    lines = [ansi([Run(s.text, Ink.PLAIN) for s in row], width, True) for row in rows]
     assert len(lines) <= height
     assert all(cell_len(line) <= width and line.isprintable() for line in lines)
     assert height < 6 or any(line.startswith("Chord  C") for line in lines)

@@ -7,6 +7,7 @@ import pytest
 from companion.playback.jam.takes import Take
 from companion.songs.options import SongFlags
 from companion.songs.sources import Source
+from companion.terminal.jam.stand import Stand
 from generators.music.pitch import Key
 from midi_out.smf.write import midi_bytes
 from tests.jamming import Bench
@@ -29,7 +30,7 @@ def jam_on(path):
 def press(jam, keys):
     """The song waits, so changes land at once."""
     for key in keys:
-        jam.press(key)
+        Stand(jam).press(key)
         deadline = time.monotonic() + 60
         while jam.news.endswith("…"):
             assert time.monotonic() < deadline
@@ -38,7 +39,7 @@ def press(jam, keys):
 
 
 def heard(jam):
-    return list(jam.transport.course.cues)
+    return list(jam.transport.settings.cues)
 
 
 def test_what_is_kept_is_what_the_record_plays_from_then_on(path):
@@ -88,7 +89,7 @@ def test_a_record_that_cannot_be_written_is_told_and_the_jam_goes_on(path):
 def test_keys_pressed_while_the_band_works_all_count_in_their_order_even_after_q(path):
     jam = jam_on(path)
     for key in "ttkq":
-        jam.press(key)
+        Stand(jam).press(key)
     jam.finish()
     assert Source.open(path).options.take == 3
 

@@ -23,16 +23,16 @@ class Ink(Enum):
     ALARM = "1;31", "1"
 
 
-class Span(NamedTuple):
+class Run(NamedTuple):
     text: str
     ink: Ink = Ink.PLAIN
 
 
-Row = Sequence[Span]
+Row = Sequence[Run]
 
 
-def width_of(row: Iterable[Span]) -> int:
-    return sum(cell_len(span.text) for span in row)
+def width_of(row: Iterable[Run]) -> int:
+    return sum(cell_len(run.text) for run in row)
 
 
 def fitted(text: str, width: int) -> str:
@@ -42,19 +42,19 @@ def fitted(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…"
 
 
-def spread(left: Span, right: Row, width: int) -> Row:
+def spread(left: Run, right: Row, width: int) -> Row:
     """The left gives way where there is no room for both."""
-    return (Span(fitted(left.text, width - width_of(right) - 1) + " ", left.ink), *right)
+    return (Run(fitted(left.text, width - width_of(right) - 1) + " ", left.ink), *right)
 
 
-def flowed(items: Iterable[Span], width: int, gap: str = " ") -> list[list[Span]]:
+def flowed(items: Iterable[Run], width: int, gap: str = " ") -> list[list[Run]]:
     """As many to a row as fit."""
-    rows: list[list[Span]] = []
+    rows: list[list[Run]] = []
     room = 0
     for item in items:
         size = cell_len(item.text)
         if rows and size + len(gap) <= room:
-            rows[-1] += [Span(gap), item]
+            rows[-1] += [Run(gap), item]
             room -= size + len(gap)
         else:
             rows.append([item])
@@ -64,10 +64,10 @@ def flowed(items: Iterable[Span], width: int, gap: str = " ") -> list[list[Span]
 
 def ansi(row: Row, width: int, has_colour: bool) -> str:
     text = ""
-    for span in row:
-        size = cell_len(span.text)
-        shown = span.text if size <= width else fitted(span.text, width)
-        code = span.ink.value[not has_colour]
+    for run in row:
+        size = cell_len(run.text)
+        shown = run.text if size <= width else fitted(run.text, width)
+        code = run.ink.value[not has_colour]
         text += f"\x1b[{code}m{shown}\x1b[0m" if code else shown
         width -= size
     return text

@@ -1,4 +1,4 @@
-"""The player's instrument: sounded through an output, recorded, and listened to for trading."""
+"""The player's instrument: sounded through an output, recorded, and answered in a trade."""
 
 from __future__ import annotations
 
@@ -8,14 +8,17 @@ from dataclasses import replace
 from itertools import count
 from typing import Protocol
 
+from companion.playback.jam.form import Form
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
-from generators.music.performance import Event, PlayedNote
-from midi_out.live.played_path import Journey
+from generators.music.performance import Event, PlayedNote, Track
+from generators.perform.trading import Turn, answer
+from midi_out.live.played_path import PlayedPath
 from midi_out.live.recorder import Recorder
 from midi_out.live.routes import Route
 from midi_out.live.sounding import Sounding
-from midi_out.parts import Part
+from midi_out.live.transport import Transport
+from midi_out.parts import Part, melody_parts
 from midi_out.ports.inputs import Played
 
 TRACK_NAME = "Take"
@@ -35,20 +38,20 @@ class Input(Protocol):
     def reconnect(self) -> bool: ...
 
 
-class Instrument:
-    """It plays on a channel that the band leaves free. Pads on channel 10 stay drums."""
+class PlayerInput:
+    """The player's notes, on a channel that the band leaves free. Pads on 10 stay drums."""
 
     def __init__(
         self,
         source: Input,
         band: Sequence[Part],
-        journey: Journey,
+        path: PlayedPath,
         thru: Route | None,
         latency: float,
     ) -> None:
         """`latency` is how late the player hears the band, and so how late they play."""
         self.source = source
-        self._journey, self._latency = journey, latency
+        self._path, self._latency = path, latency
         taken = {DRUM_CHANNEL, *(channel for part in band for channel in part.channels)}
         # From the top, since another take may bring in a part from below.
         self._free = max(set(range(CHANNELS)) - taken, default=None)
@@ -71,15 +74,16 @@ class Instrument:
             self._thru.output.send(messages.program(self._channel, _PIANO))
 
     def poll(self) -> None:
+        """Sound and take down what has come in since the last call."""
         for time, received in self.source.receive():
             is_pad = messages.channel_of(received) == DRUM_CHANNEL
             status = messages.kind_of(received) | (DRUM_CHANNEL if is_pad else self._channel)
             message = bytes((status,)) + received[1:]
             if self._thru and (carried := self._thru.carried(message)):
                 self._sounding.send(self._thru.output, carried)
-            played = self._journey.played_at(time - self._latency)
+            played = self._path.played_at(time - self._latency)
             if played is not None or not messages.starts_note(message):
-                self._take_down(message, self._journey.played if played is None else played)
+                self._take_down(message, self._path.played if played is None else played)
 
     def phrase(self, ticks: range, early: int) -> list[PlayedNote]:
         """The notes struck in these played ticks, or a little before, counted from the first."""
@@ -98,7 +102,7 @@ class Instrument:
         """End what the player holds: for a lost keyboard, Ctrl-Z, or the end."""
         self._sounding.silence()
         if self._recorder:
-            self._tick = self._recorder.tick_of(self._journey.played)
+            self._tick = self._recorder.tick_of(self._path.played)
             self._recorded.release()
 
     def send(self, message: bytes) -> None:
@@ -120,3 +124,30 @@ def _unused(name: str, taken: Iterable[str]) -> str:
     folded = {other.casefold() for other in taken}
     names = (f"{name} {number}" if number > 1 else name for number in count(1))
     return next(candidate for candidate in names if candidate.casefold() not in folded)
+
+
+def answer_if_due(transport: Transport, form: Form, instrument: PlayerInput) -> range | None:
+    """On a bar line, bring in the lead's answer if its turn begins. Gives the answer's bars.
+
+    The phrase is whatever the player did for as long before as the turn lasts. If that is
+    nothing, the lead plays what is written.
+    """
+    song, path, voice = transport.song, transport.path, form.lead
+    bars = form.lead_turn(form.bar_at(path.tick))
+    if bars is None or voice is None or song.key is None:
+        return None
+    start, end = form.span(bars)
+    if start != path.tick:  # a file's last note hangs over its last bar line
+        return None
+    heard = range(path.played - (end - start), path.played)
+    phrase = [
+        note._replace(pitch=note.pitch - transport.settings.transposition)
+        for note in instrument.phrase(heard, early=song.resolution // 4)
+    ]
+    turn = Turn(
+        range(start, end), song.resolution, song.key, song.chords, voice.centre, voice.channel
+    )
+    if not (notes := answer(phrase, turn)):
+        return None
+    transport.cut_in(Track.of(voice.part, notes), melody_parts(transport.settings.cues.parts), end)
+    return bars

@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import companion
-from companion.playback import destination, listening
+from companion.playback import destination
+from companion.terminal.playback import play as listening
 from midi_out.live.output import NoAudioDeviceError
 from midi_out.ports.devices import Survey
 from midi_out.smf.write import midi_bytes
@@ -85,7 +86,7 @@ def test_a_clock_with_no_port_to_go_to_is_refused_before_any_file_is_made(synth,
 
 
 def test_a_midi_file_can_be_played_at_another_tempo_without_a_part(synth, monkeypatch):
-    monkeypatch.setattr("companion.playback.jam.wishes.SystemClock", lambda: synth.clock)
+    monkeypatch.setattr("companion.terminal.playback.play.SystemClock", lambda: synth.clock)
     play("--tempo", "60", "--mute", "hook,lead,drums")
     assert synth.notes == [(0, "922464"), (0.5, "822440")]
 
@@ -95,13 +96,13 @@ def test_a_midi_file_can_be_played_at_another_tempo_without_a_part(synth, monkey
     [("--count-in band.mid", 1), ("band.mid --count-in", 1), ("--count-in 2 band.mid", 2)],
 )
 def test_a_count_in_may_stand_before_the_file(synth, monkeypatch, typed, bars):
-    monkeypatch.setattr("companion.playback.jam.wishes.SystemClock", lambda: synth.clock)
+    monkeypatch.setattr("companion.terminal.playback.play.SystemClock", lambda: synth.clock)
     assert CliRunner().invoke(companion, ["play", "--only", "bass", *typed.split()]).exit_code == 0
     assert (2 * bars, "922464") in synth.notes
 
 
 def test_the_melody_is_the_hook_and_the_lead(synth, monkeypatch):
-    monkeypatch.setattr("companion.playback.jam.wishes.SystemClock", lambda: synth.clock)
+    monkeypatch.setattr("companion.terminal.playback.play.SystemClock", lambda: synth.clock)
     assert play("--only", "Melody").startswith("Playing Hook, Lead on")
 
 

@@ -18,13 +18,16 @@ SAVE_INTERVAL = 1.5
 """Seconds: the most that a kill or a power cut can lose."""
 
 
-def check_tape(path: Path, inputs: Iterable[Path]) -> None:
+def check_recording_path(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse a name that is no MIDI file's, or is that of a file which the music is made from."""
     check_outputs([path], inputs)
     if path.suffix.lower() not in (".mid", ".midi"):
         raise CompanionError(f"{path} is no name for a MIDI file. Choose one like take.mid.")
 
 
-class Tape:
+class Recording:
+    """The file of a recorder, kept up to date by another thread."""
+
     def __init__(self, path: Path, recorder: Recorder) -> None:
         """Saves at once, so that a place that cannot be written is found before the take."""
         self.path = path
@@ -51,6 +54,7 @@ class Tape:
             last.result()
 
     def close(self) -> None:
+        """Save for the last time."""
         self._saver.shutdown()
         write_file(self.path, self.recorder.content())
 

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from companion.playback import destination, remembered
-from companion.playback.cables import cable_text, parse_cable
-from companion.playback.destination import Request, open_studio
-from companion.playback.wiring import Cable, Inside, Wiring
+from companion.playback.destination import OutputRequest, open_outputs
+from companion.playback.routing import OwnOutput, RouteSpec, Wiring, parse_route, route_text
 from companion.storage import settings
 from generators.music.errors import CompanionError
 from midi_out.parts import parts_of
@@ -22,14 +21,20 @@ FORMAT_1 = (Path(__file__).parents[2] / "formats/settings-1.json").read_text("ut
 @pytest.mark.parametrize(
     ("typed", "cable"),
     [
-        ("hook=mini", Cable("mini", Wiring(("hook",)))),
-        ("Hook, Lead = Synth", Cable(Inside.SYNTH, Wiring(("hook", "lead")))),
-        ("bass=a:b 24:0,channel=2,latency=-7,5ms", Cable("a:b 24:0", Wiring(("bass",), 2), -7.5)),
-        ("“bass=Bus 1 Channel = 16; programs=yes,”", Cable("Bus 1", Wiring(("bass",), 16, True))),
+        ("hook=mini", RouteSpec("mini", Wiring(("hook",)))),
+        ("Hook, Lead = Synth", RouteSpec(OwnOutput.SYNTH, Wiring(("hook", "lead")))),
+        (
+            "bass=a:b 24:0,channel=2,latency=-7,5ms",
+            RouteSpec("a:b 24:0", Wiring(("bass",), 2), -7.5),
+        ),
+        (
+            "“bass=Bus 1 Channel = 16; programs=yes,”",
+            RouteSpec("Bus 1", Wiring(("bass",), 16, True)),
+        ),
     ],
 )
-def test_routes_are_read_as_people_type_them(typed, cable):
-    assert parse_cable(typed) == parse_cable(cable_text(cable)) == cable
+def test_routes_are_read_as_people_type_them(typed, route):
+    assert parse_route(typed) == parse_route(route_text(route)) == route
 
 
 @pytest.mark.parametrize(
@@ -38,7 +43,7 @@ def test_routes_are_read_as_people_type_them(typed, cable):
 )
 def test_a_wrong_route_is_refused(typed):
     with pytest.raises(CompanionError):
-        parse_cable(typed)
+        parse_route(typed)
 
 
 @pytest.fixture
@@ -58,12 +63,13 @@ def ports(monkeypatch):
 def wired(*routes, **request):
     """Each part's (output, channel, programs, delay in milliseconds)."""
     with closing(
-        open_studio(Request(cables=tuple(map(parse_cable, routes)), **request), print)
-    ) as studio:
-        studio.remember()
+        open_outputs(OutputRequest(routes=tuple(map(parse_route, routes)), **request))
+    ) as outputs:
+        outputs.remember()
+        print(*outputs.notices)
         return {
             part: (route.output.name, route.channel, route.programs, round(route.delay * 1000))
-            for part, [route] in studio.patching(parts_of(band())).items()
+            for part, [route] in outputs.routes_of(parts_of(band())).items()
         }
 
 
@@ -99,11 +105,14 @@ def test_naming_an_output_passes_the_routes_over_and_naming_a_port_replaces_them
 
 def test_routes_of_format_1_are_read_and_damaged_ones_count_as_none():
     settings.settings_path().write_text(FORMAT_1)
-    hook, rest = Cable(MONO, Wiring(("hook",), 2), 7.5), Cable(Inside.SYNTH, Wiring(("rest",)))
-    assert remembered.last_cables() == (hook, rest)
+    hook, rest = (
+        RouteSpec(MONO, Wiring(("hook",), 2), 7.5),
+        RouteSpec(OwnOutput.SYNTH, Wiring(("rest",))),
+    )
+    assert remembered.last_routes() == (hook, rest)
     for damage in ("NaN", "1e9", '"x"'):
         settings.settings_path().write_text(FORMAT_1.replace("7.5", damage))
-        assert remembered.last_cables() == ()
+        assert remembered.last_routes() == ()
 
 
 @pytest.mark.parametrize(

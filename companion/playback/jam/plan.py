@@ -1,0 +1,114 @@
+"""What playing was asked for, checked against the song before anything is opened or changed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from companion.playback.destination import OutputRequest
+from companion.playback.jam.form import WHOLE_SONG
+from companion.playback.jam.recording import check_recording_path
+from companion.playback.jam.steering import Practice
+from companion.playback.jam.takes import Take
+from companion.playback.routing import check_parts
+from companion.songs.options import SongFlags
+from companion.songs.sources import Source
+from generators.music.errors import CompanionError
+from midi_out.files import read_file
+from midi_out.parts import find_among
+from midi_out.ports import devices
+from midi_out.ports.names import Port, find_port
+from midi_out.smf.chunks import LARGEST_FILE, is_midi
+
+
+@dataclass(frozen=True)
+class PlayOptions:
+    """How to play a song, as the user gave it: sections, parts and ports by their typed names."""
+
+    hook: bool = False
+    start: str | None = None
+    loop: str | None = None
+    mute: tuple[str, ...] = ()
+    count_in: int = 0
+    faster: int | None = None
+    modulate: int | None = None
+    clock: bool = False
+    controller: str | None = None
+    record: Path | None = None
+
+    @property
+    def needs_live_sound(self) -> bool:
+        """Whether a WAV file would be no use."""
+        return bool(self.clock or self.controller or self.record)
+
+    @property
+    def steers(self) -> bool:
+        """Whether it asks for more than the song once through."""
+        return replace(self, hook=False, mute=()) != PlayOptions()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How the jam is to begin. All of it has been checked against the song."""
+
+    start: int = 0
+    """A bar, from 0."""
+    loop: range | None = None
+    muted: tuple[str, ...] = ()
+    count_in: int = 0
+    tempo: float | None = None
+    """For a MIDI file. A game's song is composed at its tempo."""
+    practice: Practice = field(default_factory=Practice)
+    clock: bool = False
+    input: Port | None = None
+    record: Path | None = None
+    at_once: bool = False
+    """Whether to start without waiting for a DAW to connect to a virtual port."""
+
+
+def prepare(
+    path: Path, flags: SongFlags, options: PlayOptions, request: OutputRequest
+) -> tuple[Source, Take, Plan]:
+    """Read and compose a song, and check every name in the options against it. Nothing is kept."""
+    tempo = flags.tempo if flags.tempo and _is_midi_file(path) else None
+    arranging = replace(flags, keep=False, tempo=None if tempo else flags.tempo)
+    source = Source.open(path, arranging)
+    take = Take.of(source, arranging, options.hook)
+    find_among(take.cues.parts, request.wiring.parts)
+    check_parts(request.routes, take.cues.parts)
+    plan = replace(_planned(options, take), tempo=tempo)
+    if plan.record:
+        check_recording_path(plan.record, source.inputs)
+    return source, take, plan
+
+
+def _planned(options: PlayOptions, take: Take) -> Plan:
+    form, practice = take.form, Practice(options.faster or 0, options.modulate or 0)
+    start = None if options.start is None else form.find(options.start).start
+    loop = None if options.loop is None else form.find(options.loop)
+    if loop is None and (options.hook or practice):
+        loop = form.find(WHOLE_SONG)
+    if loop and start is not None and start >= loop.stop:
+        raise CompanionError(
+            f"From '{options.start}' the song never comes to '{options.loop}'. "
+            "Start earlier, or leave ‹from› out."
+        )
+    controller = None
+    if options.controller is not None:
+        controller = find_port(options.controller, devices.survey(inputs=True).ports, inputs=True)
+    return Plan(
+        start=(loop.start if loop else 0) if start is None else start,
+        loop=loop,
+        muted=tuple(find_among(take.cues.parts, options.mute)),
+        count_in=options.count_in,
+        practice=practice,
+        clock=options.clock,
+        input=controller,
+        record=options.record,
+        at_once=options.hook and not options.clock,
+    )
+
+
+def _is_midi_file(path: Path) -> bool:
+    """It cannot be arranged at another tempo, but it can be played at one."""
+    return path.is_file() and is_midi(read_file(path, LARGEST_FILE, "a MIDI file or a game record"))

@@ -1,0 +1,137 @@
+"""One playing of a song from start to end: connect everything, play, and save what was recorded."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from companion.playback.jam.jam import Jam
+from companion.playback.jam.plan import Plan
+from companion.playback.jam.player_input import PlayerInput
+from companion.playback.jam.recording import Recording
+from companion.playback.jam.steering import Steering
+from companion.playback.jam.takes import Take
+from companion.playback.outputs import Outputs
+from companion.wording import counted
+from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
+from midi_out.live.midi_clock import MidiClock
+from midi_out.live.mixer import Mixer
+from midi_out.live.pacing import Clock
+from midi_out.live.recorder import Recorder
+from midi_out.live.transport import Transport
+from midi_out.ports.inputs import POLL_SECONDS, PortInput
+from midi_out.ports.names import Port
+
+
+class Session:
+    """A jam with its input and its recording open. Close it, and then the outputs."""
+
+    def __init__(self, take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> None:
+        self.outputs, self.plan = outputs, plan
+        self.jam = _set_up(take, outputs, plan, clock)
+        self.notices: list[str] = []
+        """What to say before the music starts."""
+        transport = self.jam.transport
+        where = outputs.describe(take.cues.parts, transport.song.title)
+        self.greeting = printable(f"{'Looping' if transport.loop else 'Playing'} {where}.")
+        """What plays where."""
+        self._instrument: PlayerInput | None = None
+        with ExitStack() as ports:
+            if plan.input:
+                self._connect(ports.enter_context(closing(PortInput(plan.input))))
+            if plan.record:
+                recording = Recording(plan.record, Recorder(transport.song, transport.path))
+                self.jam.recording, transport.mixer.recording = recording, recording.recorder.track
+                if recording.earlier:
+                    moved = f"The earlier {plan.record} is now {recording.earlier}."
+                    self.notices.append(printable(moved))
+            self._ports = ports.pop_all()
+
+    def remember_outputs(self) -> list[str]:
+        """Make outputs that were named the usual ones. Gives a notice if that fails."""
+        try:
+            self.outputs.remember()
+        except CompanionError as error:
+            return [f"This output will not be remembered. {error}"]
+        return []
+
+    def run(self, watch: Callable[[list[str]], None], poll: Callable[[], None]) -> None:
+        """Play to the end or until stopped.
+
+        `watch` gets the new notices after each beat and some ten times a second, when there is
+        time to draw. `poll` is called every 20 ms or sooner to pass on commands: keep it quick.
+        """
+        jam, pacer = self.jam, self.jam.transport.pacer
+
+        def on_waking() -> None:
+            if jam.instrument:
+                jam.instrument.poll()
+            poll()
+
+        try:
+            if jam.instrument:
+                jam.instrument.start(jam.recording.recorder if jam.recording else None)
+                pacer.longest_sleep = POLL_SECONDS
+            pacer.on_waking = on_waking
+            gc.freeze()  # a full collection would go through the whole song, for some 20 ms
+            jam.transport.run(lambda _: watch(jam.tend()))
+        finally:
+            gc.unfreeze()
+            jam.finish()
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """End the player's notes, and drop whatever they play inside the block."""
+        instrument = self.jam.instrument
+        if instrument:
+            instrument.let_go()
+        yield
+        if instrument:
+            instrument.source.receive()
+
+    def save(self) -> list[str]:
+        """Finish the recording's file. Gives notices of what was recorded and kept."""
+        notices = []
+        if recording := self.jam.recording:
+            recording.close()
+            notes = self._instrument.notes_recorded if self._instrument else None
+            yours = "" if notes is None else f", with {counted(notes, 'note')} of yours"
+            notices.append(printable(f"Recorded {recording.path}{yours}."))
+        return [*notices, self.jam.kept] if self.jam.kept else notices
+
+    def close(self) -> None:
+        """Let go of the input ports."""
+        self._ports.close()
+
+    def _connect(self, source: PortInput) -> None:
+        transport, way = self.jam.transport, self.outputs.input_route
+        leads_back = isinstance(way.target, Port) and way.target.device == source.port.device
+        thru = None if leads_back else way.route()
+        self.jam.instrument = self._instrument = PlayerInput(
+            source, transport.settings.cues.parts, transport.path, thru, self.outputs.latency
+        )
+        heard = f"sounds on {way.output.name}" if way.output else "is not heard"
+        if leads_back:
+            heard = "is not sent back to itself: use its own sound, or ‹route› input=NAME"
+        self.greeting += " " + printable(f"{source.name} {heard}.")
+
+
+def _set_up(take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> Jam:
+    transport = Transport(take.cues, Mixer(outputs.devices, outputs.routes_of, clock.now), clock)
+    followers = outputs.clock_routes(plan.clock)
+    if plan.clock and not followers:
+        raise CompanionError(
+            "‹clock› needs a MIDI port to send it to.\n"
+            "Add ‹port› NAME or ‹virtual›, or ‹route› clock=NAME for the clock alone."
+        )
+    transport.midi_clock = MidiClock([transport.mixer.delays.entrance(way) for way in followers])
+    transport.count_in = plan.count_in
+    transport.loop = take.form.span(plan.loop) if plan.loop else None
+    transport.go_to(take.form.bar_lines[plan.start])
+    steering = Steering(transport, take)
+    steering.mute_or_unmute(*plan.muted)
+    if plan.tempo:
+        steering.set_tempo(plan.tempo)
+    return Jam(steering, plan.practice, clock.now)

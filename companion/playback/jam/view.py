@@ -1,0 +1,265 @@
+"""All that a music stand shows, as plain values. What lies ahead follows loops and jumps."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from companion.playback.jam.jam import Jam
+from companion.playback.jam.steering import Practice, Steering
+from generators.music.chords import NO_CHORD, Chord, chord_at
+from generators.music.pitch import Key, NoteName
+from midi_out.live.beats import beat_ticks
+from midi_out.live.transposing import moved_chord, moved_key
+
+_BARS_AHEAD = 16
+_CUE_BARS = 2
+"""Time to lift the instrument and breathe."""
+_C_MAJOR = Key(NoteName(0))
+_HARMONIES = 4
+"""This chord and the three after it."""
+BARS_A_ROW, CHART_ROWS = 4, 2
+
+
+@dataclass(frozen=True)
+class SectionView:
+    name: str
+    bars: int
+    is_yours: bool
+    """Whether it ends with bars that are left to the player."""
+
+
+@dataclass(frozen=True)
+class BarView:
+    number: int
+    """In the song, from 1."""
+    chords: tuple[str, ...]
+    """Empty if the song names none."""
+    is_yours: bool
+
+
+@dataclass(frozen=True)
+class HarmonyView:
+    chord: str
+    guide_tones: tuple[str, ...]
+    scale: tuple[str, ...]
+    """From the chord's root, or else the key's."""
+
+
+@dataclass(frozen=True)
+class PartView:
+    name: str
+    is_muted: bool
+
+
+@dataclass(frozen=True)
+class JamView:
+    title: str
+    take: str | None
+    """Such as "2, bridge=3". None for a MIDI file."""
+    key: str | None
+    """After the transposition."""
+    transposition: int
+    tempo: float
+    """Quarter notes a minute."""
+    seconds: float
+    length: float
+    """The song's. Both are in seconds at the speed of the moment."""
+    sections: tuple[SectionView, ...]
+    section: int
+    """From 0."""
+    bar: int
+    """In the section, from 1."""
+    beat: int
+    """In the bar, from 1. A count-in has beats too."""
+    beats: int
+    loop: str | None
+    """What goes round: a section's name, "bars 9-16", or "" for this section."""
+    loop_pass: int
+    """From 1."""
+    jump: str | None
+    """The section that the next bar line leads to."""
+    chart: tuple[BarView, ...]
+    """Rows of bars, which hold still while the place moves through the first row."""
+    chart_place: int
+    """This bar in `chart`."""
+    harmonies: tuple[HarmonyView, ...]
+    """This chord, and the next changes."""
+    has_chords: bool
+    is_by_ear: bool
+    """Whether the chords were found in a file that names none."""
+    is_paused: bool
+    count_in: int
+    """Bars of clicks after a pause."""
+    is_counting_in: bool
+    is_your_turn: bool
+    turn_changes_in: int | None
+    """In how many bars the player's turn begins or ends, counting this one, if that is soon."""
+    is_answering: bool
+    """Whether the lead is answering the player."""
+    prompt: str
+    """What this section's words could be about."""
+    idea: str
+    """What to try when playing over it."""
+    parts: tuple[PartView, ...]
+    is_recording: bool
+    news: str
+
+
+def view_of(jam: Jam) -> JamView:
+    """What to show at this moment. It takes well under a millisecond."""
+    steering, transport = jam.steering, jam.transport
+    song, wanted, form, take = transport.song, transport.wanted, steering.form, steering.take
+    ahead = _Ahead.of(steering, jam.practice)
+    section = form.section_at(ahead.tick)
+    beat, beats = ahead.beats
+    behind = (ahead.bar - section.bars.start) % BARS_A_ROW
+    return JamView(
+        title=song.title,
+        take=take.recipe.name if take.recipe else None,
+        key=str(moved_key(song.key, wanted.transposition)) if song.key else None,
+        transposition=wanted.transposition,
+        tempo=steering.tempo,
+        seconds=song.seconds_at(ahead.tick) / wanted.speed,
+        length=song.seconds / wanted.speed,
+        sections=tuple(
+            SectionView(s.name, len(s.bars), s.bars[-1] in form.open_bars) for s in form.sections
+        ),
+        section=form.section_index(ahead.bar),
+        bar=ahead.bar - section.bars.start + 1,
+        beat=beat + 1,
+        beats=beats,
+        loop=_loop(steering, ahead.tick),
+        loop_pass=transport.passes + 1,
+        jump=None if transport.jump is None else form.section_at(transport.jump).name,
+        chart=tuple(ahead.chart(behind)),
+        chart_place=behind,
+        harmonies=tuple(harmony.view() for harmony in islice(ahead.harmonies(), _HARMONIES)),
+        has_chords=bool(song.chords),
+        is_by_ear=take.is_by_ear,
+        is_paused=transport.is_paused,
+        count_in=transport.count_in,
+        is_counting_in=transport.count_left is not None,
+        is_your_turn=ahead.bar in form.open_bars,
+        turn_changes_in=ahead.turn_changes_in(),
+        is_answering=bool(jam.answering),
+        prompt=section.lyric,
+        idea=section.idea,
+        parts=tuple(PartView(name, name in wanted.muted) for name in steering.parts),
+        is_recording=jam.recording is not None,
+        news=jam.news,
+    )
+
+
+def _loop(steering: Steering, tick: float) -> str | None:
+    form, loop = steering.form, steering.transport.loop
+    if loop is None:
+        return None
+    if looped := steering.looped_section:
+        return "" if looped == form.section_at(tick) else looped.name
+    return f"bars {form.bar_at(loop.start) + 1}-{form.bar_at(loop.end - 1) + 1}"
+
+
+class _Step(NamedTuple):
+    """A bar on the way, and the semitones by which it will be moved."""
+
+    bar: int
+    transposition: int
+
+
+class _Harmony(NamedTuple):
+    chord: Chord | None
+    key: Key | None
+
+    @property
+    def scale(self) -> tuple[NoteName, ...]:
+        """From the chord's root."""
+        if self.chord is None:
+            return self.key.scale if self.key else ()
+        root = self.chord.root.pitch_class
+        names = self.chord.scale(self.key or _C_MAJOR)
+        return tuple(sorted(names, key=lambda name: (name.pitch_class - root) % 12))
+
+    def view(self) -> HarmonyView:
+        guides = self.chord.guide_tones if self.chord else ()
+        symbol = str(self.chord or NO_CHORD)
+        return HarmonyView(symbol, tuple(map(str, guides)), tuple(map(str, self.scale)))
+
+
+@dataclass(frozen=True)
+class _Ahead:
+    steering: Steering
+    tick: float
+    way: tuple[_Step, ...]
+    """This bar, and those that follow it through loops and jumps."""
+
+    @classmethod
+    def of(cls, steering: Steering, practice: Practice) -> _Ahead:
+        tick = steering.transport.position
+        return cls(steering, tick, tuple(islice(_way(steering, tick, practice), _BARS_AHEAD)))
+
+    @property
+    def bar(self) -> int:
+        return self.way[0].bar
+
+    @property
+    def beats(self) -> tuple[int, int]:
+        """This beat, from 0, and the number in the bar. A count-in has beats too."""
+        transport = self.steering.transport
+        bar = transport.song.bars[self.bar]
+        size, beats = beat_ticks(transport.song, bar), bar.meter.beats
+        return int((self.tick - (transport.count_left or 0) - bar.start) // size) % beats, beats
+
+    def harmonies(self) -> Iterator[_Harmony]:
+        """This chord, and each change that is to come."""
+        ahead = (
+            self._harmony(chord, step)
+            for index, step in enumerate(self.way)
+            for chord in self._chords(step.bar, None if index else self.tick)
+        )
+        return (harmony for harmony, _ in groupby(ahead))
+
+    def chart(self, behind: int) -> Iterator[BarView]:
+        """The bars to show, from so many before this one."""
+        past = (_Step(self.bar - n, self.way[0].transposition) for n in range(behind, 0, -1))
+        for step in islice((*past, *self.way), BARS_A_ROW * CHART_ROWS):
+            chords = self._chords(step.bar, None) if self.steering.transport.song.chords else ()
+            symbols = tuple(str(self._harmony(chord, step).chord or NO_CHORD) for chord in chords)
+            yield BarView(step.bar + 1, symbols, step.bar in self.steering.form.open_bars)
+
+    def turn_changes_in(self) -> int | None:
+        """In how many bars the player's turn begins or ends, counting this one, if that is soon."""
+        is_open = [step.bar in self.steering.form.open_bars for step in self.way[: _CUE_BARS + 1]]
+        return next((bars for bars, it in enumerate(is_open) if it != is_open[0]), None)
+
+    def _chords(self, bar: int, since: float | None) -> list[Chord | None]:
+        chords, lines = self.steering.transport.song.chords, self.steering.form.bar_lines
+        start = lines[bar] if since is None else since
+        first, last = (
+            bisect_left(chords, tick, key=lambda change: change.tick)
+            for tick in (int(start) + 1, lines[bar + 1])
+        )
+        return [chord_at(chords, start), *(change.chord for change in chords[first:last])]
+
+    def _harmony(self, chord: Chord | None, step: _Step) -> _Harmony:
+        key = self.steering.transport.song.key
+        moved = moved_chord(chord, key, step.transposition)
+        return _Harmony(moved, key and moved_key(key, step.transposition))
+
+
+def _way(steering: Steering, tick: float, practice: Practice) -> Iterator[_Step]:
+    transport, form = steering.transport, steering.form
+    bar, jump, loop = form.bar_at(tick), transport.jump, transport.loop
+    yield _Step(bar, transport.settings.transposition)
+    transposition = transport.wanted.transposition
+    while True:
+        if jump is not None:
+            bar, jump = form.bar_at(jump), None
+        elif loop and form.bar_lines[bar + 1] == loop.end:
+            bar, transposition = form.bar_at(loop.start), transposition + practice.modulate
+        elif (bar := bar + 1) == form.bar_count:
+            return
+        yield _Step(bar, transposition)

@@ -1,0 +1,219 @@
+"""Playing in a terminal: with the music stand for `play`, and straight through for the games."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from companion.playback import wav_fallback
+from companion.playback.destination import OutputRequest, open_outputs
+from companion.playback.jam.form import Form
+from companion.playback.jam.plan import Plan, PlayOptions, prepare
+from companion.playback.jam.session import Session
+from companion.playback.jam.takes import Take
+from companion.playback.outputs import Outputs
+from companion.songs.options import SongFlags
+from companion.storage.outputs import file_name
+from companion.terminal import say, warn
+from companion.terminal.jam.screen import Screen, can_draw
+from companion.terminal.jam.stand import Stand
+from companion.terminal.playback.signals import signals_posted_to
+from companion.terminal.playback.status_line import StatusLine, minutes
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from generators.music.typed_text import printable
+from midi_out.live.cues import CueList
+from midi_out.live.pacing import SystemClock
+from midi_out.live.transport import give_up
+
+_USUAL_OUTPUT = OutputRequest()
+_SECONDS_TO_CONNECT = 2
+"""How long a new virtual port waits for a script or a patch bay, when nobody can be asked."""
+
+
+def play_file(path: Path, flags: SongFlags, options: PlayOptions, request: OutputRequest) -> None:
+    """Play a record or a MIDI file with the stand and its keys, or else write a WAV file."""
+    source, take, plan = prepare(path, flags, options, request)
+    if flags.keep:
+        source.kept_record()  # a MIDI file refuses
+    for notice in source.notices:
+        warn(notice)
+
+    def keep() -> None:
+        if flags.keep:
+            source.kept_record().save()
+            say(printable(f"Kept the options and chords in {path}, where you can edit them."))
+
+    with _opened(request) as outputs:
+        if outputs.devices:
+            _play(take, outputs, plan, is_steered=True, before_playing=keep)
+            return
+        _check_that_a_file_will_do(options, plan)
+        keep()
+        name = (file_name(path.stem) or "song") + ("-hook" if options.hook else "")
+        song = source.hook_performance() if options.hook else source.performance()
+        heard = replace(song, tracks=tuple(t for t in song.tracks if t.name not in plan.muted))
+        _write_instead(heard, outputs, Path(f"{name}.wav"), request)
+
+
+def play_song(performance: Performance, wav_path: Path) -> None:
+    """Play on the usual output, to the end or until Ctrl-C. With none, write a WAV file instead.
+
+    The file is `wav_path`, or a numbered name beside it if that file is the user's own.
+    """
+    with _opened(_USUAL_OUTPUT) as outputs:
+        if outputs.devices:
+            _play_through(performance, outputs, loop=False)
+        else:
+            _write_instead(performance, outputs, wav_path, _USUAL_OUTPUT)
+
+
+def listen(performance: Performance, *, loop: bool = False) -> None:
+    """Play on the usual output, in the middle of a game, which goes on whatever happens."""
+    try:
+        with _opened(_USUAL_OUTPUT) as outputs:
+            if outputs.devices:
+                _play_through(performance, outputs, loop)
+            else:
+                say(
+                    "There is no audio device or synth port to play on. "
+                    "'companion ports' has advice."
+                )
+    except CompanionError as error:
+        say(str(error))
+    except KeyboardInterrupt:  # before the first note
+        say("Stopped.")
+
+
+def _play_through(performance: Performance, outputs: Outputs, loop: bool) -> None:
+    take = Take(CueList(performance), Form.of(performance))
+    plan = Plan(loop=range(take.form.bar_count) if loop else None, at_once=loop)
+    _play(take, outputs, plan, is_steered=False)
+
+
+def _play(
+    take: Take,
+    outputs: Outputs,
+    plan: Plan,
+    *,
+    is_steered: bool,
+    before_playing: Callable[[], None] = lambda: None,
+) -> None:
+    """`before_playing` is called once everything has opened, so that a mistake changes no file."""
+    with closing(Session(take, outputs, plan, SystemClock())) as session:
+        transport = session.jam.transport
+        if not is_steered:
+            transport.on_loss = give_up
+        _say_all(session.notices)
+        before_playing()
+        _say_all(session.remember_outputs())
+        if outputs.virtual_port and not plan.at_once:
+            _wait_for_daw(outputs.virtual_port)
+        display = _Display(session, is_steered)
+        # All else is inside the signals' block: the note-offs and the take have to get out.
+        with signals_posted_to(transport, display.aside) as stops, ExitStack() as packing:
+            packing.callback(outputs.close)
+            packing.callback(_save, session)
+            packing.callback(display.close)
+            say(f"{session.greeting} Ctrl-C stops.")
+            session.run(display.watch, display.poll)
+    if stops:
+        say("Stopped.")
+
+
+class _Display:
+    """The music stand for a jam in a terminal. Otherwise a status line, or plain lines."""
+
+    def __init__(self, session: Session, is_steered: bool) -> None:
+        self._session, self._stand, jam = session, Stand(session.jam), session.jam
+        self._output: Screen | StatusLine
+        if is_steered and can_draw(sys.stdout):
+            jam.is_attended = sys.stdin is not None and sys.stdin.isatty()
+            self._output = Screen(sys.stdout, sys.stdin if jam.is_attended else None)
+            jam.tell(session.greeting)  # the screen is about to cover it
+        else:
+            self._output = StatusLine(sys.stdout, redraw=not is_steered and sys.stdout.isatty())
+
+    def poll(self) -> None:
+        if isinstance(self._output, Screen):
+            for key in self._output.pressed():
+                self._stand.press(key)
+
+    def watch(self, notices: list[str]) -> None:
+        if isinstance(self._output, Screen):
+            self._output.draw(self._stand.rows)
+            return
+        for notice in notices:
+            self._output.say(notice)
+        self._output(self._session.jam.transport)
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        output = self._output
+        given_back = output.given_back() if isinstance(output, Screen) else nullcontext()
+        with self._session.suspended(), given_back:
+            yield
+
+    def close(self) -> None:
+        self._output.close()
+
+
+@contextmanager
+def _opened(request: OutputRequest) -> Iterator[Outputs]:
+    with closing(open_outputs(request)) as outputs:
+        _say_all(outputs.notices)
+        yield outputs
+
+
+def _wait_for_daw(port: str) -> None:
+    """Whoever connects to a virtual port after the start misses the choice of sounds."""
+    say(f"Choose '{port}' as the MIDI input of your DAW or synth.")
+    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        say("Then press Enter to start.")
+        sys.stdin.readline()
+    else:
+        time.sleep(_SECONDS_TO_CONNECT)
+
+
+def _save(session: Session) -> None:
+    """The file comes first: the terminal may be gone."""
+    notices = session.save()
+    with suppress(OSError):
+        _say_all(notices)
+
+
+def _check_that_a_file_will_do(options: PlayOptions, plan: Plan) -> None:
+    if options.needs_live_sound:
+        raise CompanionError(
+            "There is no audio device or synth port to play on, and --clock, --input and --record "
+            "need one.\nName a port with --port. 'companion ports' has advice."
+        )
+    if plan.tempo or options.steers:
+        warn("Only live sound can be steered. The file holds the song once, as it is written.")
+
+
+def _write_instead(
+    song: Performance, outputs: Outputs, wanted: Path, request: OutputRequest
+) -> None:
+    path = wav_fallback.free_path(wanted)
+    say(f"There is no audio device to play on, so the sound goes to {printable(str(path))}.")
+    with click.progressbar(length=100, label="Rendering", hidden=not sys.stdout.isatty()) as bar:
+        wav_fallback.write_instead(
+            song,
+            outputs,
+            path,
+            request.soundfont,
+            lambda done: bar.update(int(done * 100) - bar.pos),
+        )
+    say(f"Wrote {printable(str(path))} ({minutes(song.seconds)}). Any player opens it.")
+
+
+def _say_all(notices: Iterable[str]) -> None:
+    for notice in notices:
+        say(notice)
