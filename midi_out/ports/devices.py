@@ -73,7 +73,7 @@ def open_virtual_port() -> "PortOutput":
     if WINDOWS in running:
         raise CompanionError(
             "Windows has no virtual MIDI ports.\n"
-            "Install a loopback driver such as loopMIDI, and name its port with --port."
+            "Install a loopback driver such as loopMIDI, and name its port with ‹port›."
         )
     for system in running:
         with suppress(MidiSystemError):
@@ -82,7 +82,7 @@ def open_virtual_port() -> "PortOutput":
             return PortOutput(Connection(client, Port(VIRTUAL_PORT_NAME, system), virtual=True))
     raise CompanionError(
         "Cannot make a virtual port: no MIDI system is running.\n"
-        "Run 'companion ports' for help, or use --synth for the built-in synth."
+        "Run 'companion ports' for help, or use ‹synth› for the built-in synth."
     )
 
 

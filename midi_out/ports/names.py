@@ -70,7 +70,7 @@ def find_port(wanted: str, ports: Sequence[Port], *, inputs: bool = False) -> Po
             )
     kind = "input" if inputs else "port"
     there = f"The {kind}s are {_listed(ports)}." if ports else f"There are no {kind}s at all."
-    way_out = "Check its cable" if inputs else "Use --synth for the built-in synth"
+    way_out = "Check its cable" if inputs else "Use ‹synth› for the built-in synth"
     raise CompanionError(
         f"No MIDI {kind} is called '{wanted}'. {there}\n"
         f"{way_out}, or run 'companion ports' for help."

@@ -76,7 +76,7 @@ def rendering(midi: bytes, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
                     raise _damaged(soundfont)
                 if len(sound) < size and process.wait():
                     reason = said.splitlines()[-1] if said else "it gave no reason"
-                    raise CompanionError(f"FluidSynth stopped ({reason}). Try without --soundfont.")
+                    raise CompanionError(f"FluidSynth stopped ({reason}). Try without ‹soundfont›.")
                 return sound
 
             try:
@@ -108,8 +108,8 @@ def _command(soundfont: Path, gain: float) -> list[str]:
     program = shutil.which("fluidsynth")
     if program is None:
         raise CompanionError(
-            f"--soundfont needs the program FluidSynth. Install it {_INSTALL},\n"
-            "or leave --soundfont out to use the built-in synth."
+            f"‹soundfont› needs the program FluidSynth. Install it {_INSTALL},\n"
+            "or leave ‹soundfont› out to use the built-in synth."
         )
     return [program, "-n", "-q", "-g", str(gain), str(soundfont.absolute())]
 
