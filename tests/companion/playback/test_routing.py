@@ -19,7 +19,7 @@ FORMAT_1 = (Path(__file__).parents[2] / "formats/settings-1.json").read_text("ut
 
 
 @pytest.mark.parametrize(
-    ("typed", "cable"),
+    ("typed", "route"),
     [
         ("hook=mini", RouteSpec("mini", Wiring(("hook",)))),
         ("Hook, Lead = Synth", RouteSpec(OwnOutput.SYNTH, Wiring(("hook", "lead")))),
