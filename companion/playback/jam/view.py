@@ -122,7 +122,7 @@ def view_of(jam: Jam) -> JamView:
         take=take.recipe.name if take.recipe else None,
         key=str(moved_key(song.key, wanted.transposition)) if song.key else None,
         transposition=wanted.transposition,
-        tempo=steering.tempo,
+        tempo=round(steering.tempo, 3),
         seconds=song.seconds_at(ahead.tick) / wanted.speed,
         length=song.seconds / wanted.speed,
         sections=tuple(
