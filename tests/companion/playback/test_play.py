@@ -18,7 +18,7 @@ from tests.playing import FakeClock, FakeOutput, band
 
 @pytest.fixture(autouse=True)
 def no_ports(monkeypatch, tmp_path):
-    monkeypatch.setattr(destination.devices, "survey", Survey)
+    monkeypatch.setattr(destination.devices, "survey", lambda **_: Survey())
     monkeypatch.chdir(tmp_path)
     (tmp_path / "band.mid").write_bytes(midi_bytes(band()))
 
