@@ -1,0 +1,36 @@
+"""Recordings: reading them, measuring them, treating them and writing them.
+
+Sound travels as blocks of float32 samples from -1 to 1, shaped (channels, frames), so that memory
+does not grow with a recording. This module loads neither PyAV nor numpy.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+Progress = Callable[[float], None]
+"""Is told how much of a long job is done, from 0 to 1."""
+
+RECORDING_SUFFIXES = (
+    *(".m4a", ".mp3", ".wav", ".flac", ".ogg", ".oga", ".opus", ".aiff", ".aif", ".aifc"),
+    *(".aac", ".caf", ".wma", ".amr", ".3gp", ".qta", ".w64", ".mka"),
+    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv"),
+)
+WRITTEN_SUFFIXES = (".wav", ".mp3", ".flac", ".m4a")
+
+_OPENINGS = (b"ID3", b"fLaC", b"OggS", b"caff", b"RF64", b"#!AMR", b"\x1a\x45\xdf\xa3")
+_KINDS = (b"WAVE", b"AVI ", b"AIFF", b"AIFC")
+_MPEG_FRAMES = (b"\xff\xfb", b"\xff\xfa", b"\xff\xf3", b"\xff\xe3", b"\xff\xf1")
+
+
+def is_recording(path: Path) -> bool:
+    """Tell a recording from MIDI or text: by its first bytes, or failing that by its name."""
+    head = b""
+    with suppress(OSError):
+        if path.is_file():  # reading a pipe would take its bytes from the real reader
+            with path.open("rb") as file:
+                head = file.read(12)
+    if head.startswith(b"MThd") or head[8:] == b"RMID":
+        return False
+    is_sound = head.startswith(_OPENINGS + _MPEG_FRAMES) or head[8:] in _KINDS
+    return is_sound or head[4:8] == b"ftyp" or path.suffix.lower() in RECORDING_SUFFIXES

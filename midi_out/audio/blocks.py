@@ -1,0 +1,51 @@
+"""Streams of sound: cutting them to size, shifting them and adding them up."""
+
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+Block = NDArray[np.float32]
+"""Samples from -1 to 1, shaped (channels, frames)."""
+
+BLOCK = 1 << 15
+"""Frames: enough that numpy does the work and not Python, and few enough to stay in the cache."""
+
+
+def in_blocks_of(blocks: Iterable[Block], size: int = BLOCK) -> Iterator[Block]:
+    """Cut a stream anew into blocks of `size` frames. The last may be shorter."""
+    waiting: list[Block] = []
+    count = 0
+    for block in blocks:
+        waiting.append(block)
+        count += block.shape[1]
+        if count >= size:
+            joined = np.concatenate(waiting, axis=1) if len(waiting) > 1 else block
+            whole = count - count % size
+            yield from (joined[:, start : start + size] for start in range(0, whole, size))
+            count -= whole
+            waiting = [joined[:, whole:]] if count else []
+    if count:
+        yield np.concatenate(waiting, axis=1)
+
+
+def shifted(blocks: Iterable[Block], frames: int) -> Iterator[Block]:
+    """Start a stream so many frames later, or with a negative number leave out its first frames."""
+    for block in blocks:
+        while frames > 0:
+            yield np.zeros((len(block), min(frames, BLOCK)), np.float32)
+            frames -= min(frames, BLOCK)
+        if block.shape[1] > -frames:
+            yield block[:, -frames:]
+        frames = min(0, frames + block.shape[1])
+
+
+def summed(streams: Iterable[Iterable[Block]]) -> Iterator[Block]:
+    """Add streams up, for as long as the longest lasts. A mono one goes to every channel."""
+    for row in zip_longest(*map(in_blocks_of, streams)):
+        blocks = [block for block in row if block is not None]
+        total = np.zeros(np.max([block.shape for block in blocks], axis=0), np.float32)
+        for block in blocks:
+            total[:, : block.shape[1]] += block
+        yield total

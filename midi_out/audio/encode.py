@@ -1,0 +1,89 @@
+"""Writing sound as .wav, .mp3, .flac or .m4a, a block at a time."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NamedTuple, cast
+
+import av
+import numpy as np
+
+from generators.music.errors import CompanionError
+from midi_out.audio import WRITTEN_SUFFIXES
+from midi_out.audio.blocks import Block
+from midi_out.files import replacing
+
+
+class _Format(NamedTuple):
+    container: str
+    codec: str
+    bits_a_second: int = 0
+    """For each channel. None is set for a lossless codec."""
+
+
+_FORMATS = {
+    ".wav": _Format("wav", "pcm_s16le"),
+    ".mp3": _Format("mp3", "libmp3lame", 96_000),
+    ".flac": _Format("flac", "flac"),
+    ".m4a": _Format("ipod", "aac", 96_000),
+}
+_OPTIONS = {"fflags": "+bitexact", "id3v2_version": "3"}
+"""No date or version goes into the file, and the tags are of the kind that Windows reads too."""
+
+
+def write_audio(
+    path: Path, blocks: Iterable[Block], rate: int, tags: Mapping[str, str] | None = None
+) -> None:
+    """Write mono or stereo blocks, at `rate` frames a second, in the format of the name's ending.
+
+    The file appears only once it is whole. Samples past full scale are clipped. `tags` may hold
+    title, artist, album, track, date and comment.
+    """
+    if path.suffix.lower() not in _FORMATS:
+        raise CompanionError(
+            f"{path} is not a kind of sound file that can be written. "
+            f"End its name in {', '.join(WRITTEN_SUFFIXES[:-1])} or {WRITTEN_SUFFIXES[-1]}."
+        )
+    coming = iter(blocks)
+    first = next(coming, np.zeros((2, 1), np.float32))  # a source that fails makes no folder
+    with replacing(path) as file:
+        encode(file, path.suffix.lower(), chain([first], coming), rate, tags)
+
+
+def encode(
+    file: BinaryIO,
+    suffix: str,
+    blocks: Iterable[Block],
+    rate: int,
+    tags: Mapping[str, str] | None = None,
+) -> None:
+    """Encode at least one block into an open file that can seek. `suffix` is such as ".mp3"."""
+    kind, coming = _FORMATS[suffix], iter(blocks)
+    first = next(coming)
+    layout = "mono" if len(first) == 1 else "stereo"
+    container = av.open(file, "w", format=kind.container, container_options=dict(_OPTIONS))
+    try:
+        container.metadata.update({name: _tag(text) for name, text in (tags or {}).items() if text})
+        stream = cast(av.AudioStream, container.add_stream(kind.codec, rate=rate, layout=layout))
+        if kind.bits_a_second:
+            stream.bit_rate = kind.bits_a_second * len(first)
+        written = 0
+        for block in chain([first], coming):
+            if block.shape[1]:
+                whole = np.rint(np.clip(block.T, -1, 1) * 32767).astype(np.int16, order="C")
+                frame = av.AudioFrame.from_ndarray(whole.reshape(1, -1), "s16", layout)
+                frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
+                written += frame.samples
+                container.mux(stream.encode(frame))
+        container.mux(stream.encode(None))
+    except BaseException:
+        with suppress(av.FFmpegError, OSError):  # the first trouble is the one to tell
+            container.close()
+        raise
+    container.close()
+
+
+def _tag(text: str) -> str:
+    return text.replace("\0", "").encode(errors="replace").decode()
