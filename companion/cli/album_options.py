@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec
 
@@ -38,10 +39,39 @@ def opened(folder: Path) -> Album:
 def player_of(album: Album, as_name: str | None) -> str:
     from companion.games.album.folder.machine import acting_player
 
+    confirm_player(album, as_name)
     if player := acting_player(album.folder, album.setup, as_name):
         return player
     players = ", ".join(album.setup.players)
     raise CompanionError(f"Who are you? Add --as NAME, once on each machine: {players}.")
+
+
+def viewer_of(album: Album, as_name: str | None) -> str | None:
+    """Return whose secrets may be shown."""
+    from companion.games.album.folder.machine import viewer
+
+    return viewer(album.folder, album.setup) if as_name is None else player_of(album, as_name)
+
+
+def confirm_player(album: Album, as_name: str | None) -> None:
+    """Ask before this machine becomes another player's."""
+    from companion.games.album.folder.machine import acting_player
+
+    last = acting_player(album.folder, album.setup, None)
+    if as_name is not None and last not in (None, player := album.setup.player(as_name)):
+        ask(f"This machine was last used by {last}. Are you {player}, whose secrets it will show?")
+
+
+def ask(question: str) -> None:
+    """Stop unless the answer is yes. Only a terminal is asked, so that scripts go on working."""
+    if sys.stdin and sys.stdin.isatty():
+        click.confirm(terminal.legible(question, sys.stderr.encoding), abort=True, err=True)
+
+
+def warn_first(warning: str) -> None:
+    if warning:
+        terminal.warn(f"Warning: {warning}")
+        ask("Go on?")
 
 
 def act(
@@ -53,20 +83,25 @@ def act(
 ) -> Album:
     """Carry out one of the album's actions as this machine's player, and tell what happened."""
     from companion.games.album.folder.store import open_album
-    from companion.terminal.album.layout import wrapped
 
     album = open_album(folder)
     for notice in album.notices:
         if notice != album.conflict:  # a move is refused in those same words
             terminal.warn(notice)
     done = action(album.folder, player_of(album, as_name), *args, **kwargs)
-    if album.conflict:
-        terminal.warn(album.conflict)
-    for line in done.news:
-        terminal.say(
-            line if f"{album.folder}{os.sep}" in line else wrapped(line)
-        )  # paths stay whole
+    say_news(album.folder, done.news)
+    for notice in done.album.notices:
+        if notice not in album.notices or notice == album.conflict:
+            terminal.warn(notice)
     return done.album
+
+
+def say_news(folder: Path, news: Iterable[str]) -> None:
+    """Wrap the lines, but for those with a path, which has to stay whole to be copied."""
+    from companion.terminal.album.layout import wrapped
+
+    for line in news:
+        terminal.say(line if f"{folder}{os.sep}" in line else wrapped(line))
 
 
 def say_what_next(album: Album) -> None:

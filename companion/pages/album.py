@@ -122,14 +122,14 @@ class _Page:
     def row(self, card: Card) -> list[str]:
         told = tell(self.album, card, self.viewer)
         what = _tag("em" if told.is_secret else "span", told.what)
-        if told.is_blind and not told.is_secret:
-            what += " " + _tag("span", "(double blind)", "quiet")
+        if told.remarks:
+            what += " " + _tag("span", f"({', '.join(told.remarks)})", "quiet")
         what += "".join("<br>" + _tag("q", note, "quiet") for note in told.notes)
         status = escape(told.status)
-        if told.has_arrived:
-            status = f'<a href="{self.url(told.file)}">{status}</a>'
-        elif told.file:
+        if not all(is_here for _, is_here in told.files):
             status += ", file not here yet"
+        elif told.files:
+            status = f'<a href="{self.url(told.files[0][0])}">{status}</a>'
         when = f"round {card.id.round}" if card.directive else "polish"
         who = f'<span title="{escape(card.id)}">{isolated(card.player)}, {when}</span>'
         return [who, what, status]

@@ -20,7 +20,8 @@ from midi_out.files import read_file, write_file
 
 _T = TypeVar("_T")
 
-FORMAT = 1
+FORMAT = 2
+"""The newest that is read. A record has format 1 until it needs more."""
 LARGEST_RECORD = 1 << 20
 
 _COMMENT = re.compile(r"^\s*#.*|\s#(?:\s.*|$)")
@@ -46,7 +47,7 @@ class Record:
 
     @classmethod
     def new(cls, path: Path, game: str) -> Record:
-        return cls(path, (f"game: {game}", f"format: {FORMAT}"))
+        return cls(path, (f"game: {game}", "format: 1"))
 
     @classmethod
     def load(cls, path: Path) -> Record:
@@ -190,7 +191,7 @@ def _content(path: Path) -> bytes:
 
 def _check_format(text: str) -> None:
     if not re.fullmatch(r"0*[1-9][0-9]{0,8}(\.0*)?", text):
-        raise CompanionError(f"'{text}' is not a format. Write 'format: {FORMAT}'.")
+        raise CompanionError(f"'{text}' is not a format. Write 'format: 1'.")
     if float(text) > FORMAT:
         raise CompanionError(
             f"this record has format {text}, and this version reads up to {FORMAT}. "

@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from companion.cli.album_options import AS_PLAYER, FOLDER, act
+from companion.cli.album_options import AS_PLAYER, FOLDER, act, player_of, warn_first
 from companion.games.album import actions
+from companion.games.album.folder.store import open_album
 from companion.games.album.record.notation import POINTS_AMENDED
 from companion.games.album.rules.setup import ROUND_DAYS
 from generators.overdub.directive import Do, Effect, Instrument
@@ -72,6 +73,9 @@ def amend(
         raise click.UsageError(
             "That takes no card." if card else "Name the card, such as Ana-3.1, after the album."
         )
+    if card and (strike or facts["song"]):
+        album = open_album(folder)
+        warn_first(actions.amendment_warning(album, player_of(album, as_name), card, facts["song"]))
     if card and strike:
         act(folder, as_name, actions.strike, card, why)
     elif card:

@@ -2,41 +2,58 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
 from companion.cli.album_options import AS_PLAYER, FOLDER, act
-from companion.games.album import actions
+from companion.games.album import delivering
 from companion.games.album.rules.quoting import tidy
 
 
-@click.command(epilog="Example: companion album deliver our-album 3.1 --file banjo.wav")
+@click.command(epilog="Example: companion album deliver our-album 3.1 banjo.wav --start 0:42")
 @FOLDER
 @click.argument("card", required=False)
-@click.argument("track", metavar="[FILE]", required=False, type=click.Path(path_type=Path))
+@click.argument("tracks", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
 @AS_PLAYER
 @click.option(
-    "--file", type=click.Path(path_type=Path), help="The same as FILE, which is copied in."
+    "--file",
+    "files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="The same as FILE, which is copied in.",
 )
 @click.option("--note", default="", help="What you did, or where the track is.")
+@click.option("--start", metavar="TIME", help="Where in the demo the files begin, such as 0:42.5.")
+@click.option("--level", metavar="DB", help="Louder or softer than the rest, such as -3.")
+@click.option(
+    "--full-mix/--stem",
+    default=None,
+    help="The whole song with your part in it, or your part alone (the default).",
+)
+@click.option("--without", multiple=True, metavar="CARD", help="A track that your full mix lacks.")
+@click.option("--replaces", metavar="CARD|demo|nothing", help="The track that yours stands in for.")
 def deliver(
     folder: Path,
     card: str | None,
-    track: Path | None,
+    tracks: tuple[Path, ...],
     as_name: str | None,
-    file: Path | None,
+    files: tuple[Path, ...],
     note: str,
+    start: str | None,
+    level: str | None,
+    **placing: Any,
 ) -> None:
-    """Mark a CARD done, with a FILE, a note or both.
+    """Mark a CARD done, with files, a note or both.
 
     CARD is its number (3.1 is round 3, pick 1) or its song, and may be left out if you have only
-    one open. Deliver again to replace a track: the earlier file stays in the folder.
+    one open. Deliver again to replace a track: the earlier file stays in the folder. With no
+    file, --start and the options after it correct your last delivery.
     """
-    if file and track:
-        raise click.UsageError("A card takes one file. Zip several into one.")
-    file = file or track
-    if card and not file and Path(card).suffix and os.path.isfile(card):  # noqa: PTH113
-        file, card = Path(card), None
-    if not (file or tidy(note)):
+    files = (*tracks, *files)
+    if card and Path(card).suffix[1:2].isalpha() and os.path.isfile(card):  # noqa: PTH113
+        files, card = (Path(card), *files), None
+    place = delivering.Placing.typed(start, level, **placing)
+    if not (files or tidy(note)) and place == delivering.AS_IT_COMES:
         raise click.UsageError("Give the track with --file, or say where it is with --note.")
-    act(folder, as_name, actions.deliver, card, file, note)
+    act(folder, as_name, delivering.deliver, card, files, note, place)

@@ -14,6 +14,8 @@ from companion.games.chance import new_seed
 from companion.terminal.album.layout import wrapped
 from companion.wording import as_typed, command, listed
 
+_MOST_NAMED = 20
+
 
 @click.command(epilog='Example: companion album new our-album --players "Ana,Ben" --songs demos')
 @FOLDER
@@ -64,10 +66,11 @@ def new(
 
     Put that folder where the band shares files, best with the demos inside it.
     """
+    band, pool = rules.parse_players(players), read_pool(source, folder)
     setup = rules.Setup(
         tidy(title or folder.resolve().name),
-        rules.parse_players(players),
-        read_pool(source, folder),
+        band,
+        pool.songs,
         new_seed() if seed is None else seed,
         rules.Dice.TABLE if table else rules.Dice.SEEDED,
         round_days,
@@ -82,6 +85,13 @@ def new(
     if len(setup.songs) not in rules.USUAL_POOL:
         usual = f"{rules.USUAL_POOL[0]} to {rules.USUAL_POOL[-1]}"
         terminal.warn(f"Warning: the game is made for {usual} songs, not {len(setup.songs)}.")
+    if pool.left_out:
+        more = len(pool.left_out[_MOST_NAMED:])
+        names = listed([*pool.left_out[:_MOST_NAMED], *[f"{more} more"] * bool(more)])
+        terminal.warn(
+            f"Warning: left out of the pool: {names}.\n"
+            f"To add a song: {command('album song', folder)} --add TITLE --file FILE"
+        )
     if lost := [song.title for song in setup.songs if song.files and not song.demos(folder)]:
         terminal.warn(
             f"Warning: no demo file was found for {listed(lost)}. "

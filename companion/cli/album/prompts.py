@@ -21,6 +21,6 @@ def prompts(folder: Path, card: str | None, as_name: str | None, markdown: bool)
     album = opened(folder)
     player = player_of(album, as_name)
     cards = [own_card(album, player, card)] if card else open_cards(album, player)
-    shown = [prompt_for(album, each) for each in cards]
+    shown = [prompt_for(album, each, to_pass_on=markdown) for each in cards]
     text = "\n\n".join(prompt.markdown() if markdown else card_text(prompt) for prompt in shown)
     terminal.say(text or f"{player} has no open cards.")

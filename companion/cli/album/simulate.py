@@ -1,12 +1,11 @@
 """`companion album simulate`."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from companion import terminal
-from companion.cli.album_options import FOLDER
+from companion.cli.album_options import FOLDER, ask
 from companion.games.album import bot
 from companion.games.album.folder.store import open_album
 from companion.terminal.album.board import tracklist_text
@@ -27,8 +26,7 @@ def simulate(folder: Path) -> None:
             "The band has begun this album. Bots will play on from here, which opens its secrets "
             "and shows the dice to come."
         )
-        if sys.stdin and sys.stdin.isatty():
-            click.confirm("Let them?", abort=True)
+        ask("Let them?")
     album = bot.simulate(folder)
     for notice in album.notices:
         terminal.warn(notice)

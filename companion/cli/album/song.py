@@ -1,5 +1,6 @@
 """`companion album song`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,6 +8,7 @@ import click
 from companion import terminal
 from companion.cli.album_options import AS_PLAYER, FOLDER, act, opened
 from companion.games.album import actions
+from companion.games.album.album import Album
 from companion.games.album.folder.store import open_album
 from companion.games.album.rules.songs import Facts
 from generators.music.typed_text import printable
@@ -14,8 +16,10 @@ from generators.music.typed_text import printable
 
 @click.command(epilog='Example: companion album song our-album 7 --title "Night Bus" --key Am')
 @FOLDER
-@click.argument("typed", metavar="SONG")
+@click.argument("typed", metavar="[SONG]", required=False)
 @AS_PLAYER
+@click.option("--add", metavar="TITLE", help="Add a song to the pool.")
+@click.option("--remove", is_flag=True, help="Take out a SONG that nobody has picked.")
 @click.option("--title", help="A new title. The song keeps its number and its history.")
 @click.option(
     "--file",
@@ -29,20 +33,37 @@ from generators.music.typed_text import printable
 @click.option("--meter", metavar="METER", help="Such as 3/4.")
 @click.option("--chords", metavar="CHART", help='Such as "Am | F | C G | E7".')
 def song(
-    folder: Path, typed: str, as_name: str | None, files: tuple[Path, ...], **given: str | None
+    folder: Path,
+    typed: str | None,
+    as_name: str | None,
+    add: str | None,
+    remove: bool,
+    files: tuple[Path, ...],
+    **given: str | None,
 ) -> None:
-    """Rename or relink a SONG, or say how it goes.
+    """Add, remove, rename or relink a SONG, or say how it goes.
 
     SONG is its number or title. An empty value, as in --key "", forgets that fact.
     """
-    if not files and set(given.values()) == {None}:
-        known = opened(folder).find_song(typed)
-        terminal.say(f"{known.id}. {known.title}")
-    else:
+    facts = Facts(files=None, **given)
+    if (typed is None) == (add is None) or (add is not None and (remove or given["title"])):
+        raise click.UsageError("Name a song of the pool, or give --add TITLE.")
+    if typed is None:
+        act(folder, as_name, actions.add_song, replace(facts, title=add), files)
+    elif remove:
+        if files or facts != Facts():
+            raise click.UsageError("--remove takes only the song.")
+        act(folder, as_name, actions.remove_song, typed)
+    elif files or facts != Facts():
         number = open_album(folder).find_song(typed).id
-        album = act(
-            folder, as_name, actions.describe_song, typed, Facts(files=None, **given), files
-        )
-        known = album.song(number)
+        _say(act(folder, as_name, actions.describe_song, typed, facts, files), number)
+    else:
+        album = opened(folder)
+        _say(album, album.find_song(typed).id)
+
+
+def _say(album: Album, number: int) -> None:
+    known = album.song(number)
+    terminal.say(f"{known.id}. {known.title}")
     for line in filter(None, (known.facts_line, known.chords, *known.files)):
         terminal.say(f"   {printable(line)}")

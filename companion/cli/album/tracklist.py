@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 from companion import terminal
-from companion.cli.album_options import AS_PLAYER, FOLDER, act, opened
+from companion.cli.album_options import AS_PLAYER, FOLDER, act, opened, viewer_of
 from companion.games.album import actions
-from companion.games.album.folder.machine import viewer
 from companion.terminal.album.board import tracklist_text
 from companion.wording import command
 
@@ -29,6 +28,6 @@ def tracklist(folder: Path, as_name: str | None, order: str | None, reset: bool)
         actions.check_done(album)
     else:
         album = act(folder, as_name, actions.set_tracklist, order)
-    terminal.say(tracklist_text(album, viewer(album.folder, album.setup, as_name)))
+    terminal.say(tracklist_text(album, viewer_of(album, as_name)))
     if not album.ledger.order:
         terminal.say(f"\nTo change it: {command('album tracklist', album.folder)} --set SONGS")

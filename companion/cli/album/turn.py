@@ -9,7 +9,7 @@ from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, sa
 from companion.games.album.session import AlbumSession
 from companion.terminal.album.turn import TurnDialogue
 from companion.terminal.prompt_loop import run
-from companion.wording import as_typed, command
+from companion.wording import command
 from generators.music.errors import CompanionError
 
 
@@ -32,7 +32,7 @@ def turn(folder: Path, as_name: str | None, table: bool | None) -> None:
     if player != album.state.player:
         raise CompanionError(
             f"It is {album.state.player}'s turn, and you are {player}. "
-            f"Let the folder sync, or add --as {as_typed(album.state.player)}.\n"
+            "If they have played, let the folder sync.\n"
             f"To choose their next song: {command('album choose', album.folder)} SONG"
         )
     session = AlbumSession(album, table)

@@ -26,5 +26,5 @@ def undo(folder: Path, as_name: str | None) -> None:
         say_what_next(opened(folder))
         return
     album = opened(folder)
-    album = actions.undo(album.folder, player_of(album, as_name)).album
-    terminal.say(f"Taken back. {album.state.player} goes on: {command('album turn', album.folder)}")
+    done = actions.undo(album.folder, player_of(album, as_name))
+    terminal.say(f"{done.news[0]} To go on: {command('album turn', album.folder)}")

@@ -97,10 +97,14 @@ def export(
 
 
 def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
+    from companion.cli.album_options import confirm_player
+    from companion.games.album.folder.store import open_album
     from companion.pages.album import export_album
 
     if not output:
         raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
+    if as_name is not None:
+        confirm_player(open_album(path), as_name)
     for notice in export_album(path, output, as_name):
         warn(notice)
     say(printable(f"Wrote {output}."))

@@ -45,13 +45,12 @@ def _names_an_album(source: Path) -> bool:
 
 
 def _show_album(source: Path, as_json: bool, as_name: str | None) -> None:
-    from companion.cli.album_options import opened
+    from companion.cli.album_options import opened, viewer_of
     from companion.games.album.board import album_json
-    from companion.games.album.folder.machine import viewer
     from companion.terminal.album.board import board_text
 
     album = opened(source)
-    player = viewer(album.folder, album.setup, as_name)
+    player = viewer_of(album, as_name)
     if as_json:
         click.echo(json.dumps(album_json(album, player), indent=2))
     else:

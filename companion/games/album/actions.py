@@ -14,8 +14,8 @@ from pathlib import Path
 from companion.games.album import turn
 from companion.games.album.album import Album
 from companion.games.album.board import headline
-from companion.games.album.cards import day_text, find_card, own_card, status, tell
-from companion.games.album.folder.store import editing, open_album
+from companion.games.album.cards import day_text, find_card, lifting_warning, own_card, status, tell
+from companion.games.album.folder.store import editing
 from companion.games.album.record import entries as e
 from companion.games.album.record.ledger import LONGEST_ABSENCE
 from companion.games.album.record.notation import POINTS_AMENDED
@@ -24,11 +24,10 @@ from companion.games.album.rules.costs import price, ways_to_pay, why_not_pay
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
 from companion.games.album.rules.setup import ROUND_DAYS, number_in
-from companion.games.album.rules.songs import Facts, relative, split_at_commas
+from companion.games.album.rules.songs import Facts, Song, relative, split_at_commas
 from companion.games.album.rules.state import Card, Phase
 from companion.games.album.rules.vote import ballot_of
-from companion.games.album.secrets import blind_with, may_see, partners
-from companion.games.album.tracks import copy_in
+from companion.games.album.secrets import blind_with, may_see
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
@@ -54,25 +53,6 @@ class CardEdit:
     note: str | None = None
 
 
-def deliver(folder: Path, player: str, card: str | None, file: Path | None, note: str = "") -> Done:
-    """Mark a card done, and copy its file into the album."""
-    before = open_album(folder)
-    done = own_card(before, player, card)
-    name, size = copy_in(before, done, file) if file else ("", 0)  # slow, so before the lock
-    with editing(folder) as album:
-        album.enter(player, e.Delivery(done.id, done.picked_song, name, size, tidy(note)))
-    again = " again" if before.ledger.deliveries(done) else ""
-    news = [f"Delivered{again}: {done.id}, on {album.song(done.song).title}."]
-    if name:
-        news.append(f"Copied to {album.folder / name}")
-    if waiting := blind_with(album, done):
-        news.append(f"It stays double blind until {listed(waiting)} can deliver too.")
-    for other in partners(album.state, done):
-        if may_see(album, other, player) and not may_see(before, other, player):
-            news.append(f"The blind lifts. {tell(album, other, player)}")
-    return Done(album, tuple(news))
-
-
 def drop(folder: Path, player: str, card: str) -> Done:
     """Give up an open card, which lifts its blind."""
     with editing(folder) as album:
@@ -81,7 +61,9 @@ def drop(folder: Path, player: str, card: str) -> Done:
             raise CompanionError(f"Card {dropped.id} is {status(album, dropped)} already.")
         lifts = " Its blind is lifted." if blind_with(album, dropped) else ""
         album.enter(player, e.Drop(dropped.id, dropped.picked_song))
-    return Done(album, (f"Dropped {dropped.id}, on {album.song(dropped.song).title}.{lifts}",))
+    return Done(
+        album, (f"{player} dropped {dropped.id}, on {album.song(dropped.song).title}.{lifts}",)
+    )
 
 
 def offers(album: Album, player: str, song: str, target: str | None = None) -> dict[m.Pay, str]:
@@ -99,12 +81,14 @@ def choose(folder: Path, player: str, song: str, pay: m.Pay, target: str | None 
         state, target = album.state, _target(album, player, target)
         chosen = album.legal_song(song)
         if reason := why_not_pay(state, player, pay, shift=False):
-            raise RefusedError(f"You cannot make a {pay.value} move: {reason}.", "pay")
+            raise CompanionError(
+                f"You cannot make a {pay.value} move: {reason}. Choose another ‹pay›."
+            )
         ahead = [album.song(c.song).title for c in waiting_choices(album, player, target).values()]
         album.enter(player, e.Choice(target, chosen.id, pay))
     place = f", after {listed(ahead)}" if ahead else "'s next free pick"
     cost = f"The cost, when it is played: {price(state, player, pay, target)}."
-    return Done(album, (f"{chosen.title} is put in for {target}{place}. {cost}",))
+    return Done(album, (f"{player} put in {chosen.title} for {target}{place}. {cost}",))
 
 
 def withdraw(folder: Path, player: str, target: str | None = None) -> Done:
@@ -114,7 +98,7 @@ def withdraw(folder: Path, player: str, target: str | None = None) -> Done:
             raise CompanionError("No choice of yours is waiting, so there is none to withdraw.")
         for entry in own:
             album.enter(player, e.Withdrawal(entry))
-    return Done(album, ("Withdrawn, at no cost.",))
+    return Done(album, (f"Withdrawn by {player}, at no cost.",))
 
 
 def waiting_choices(album: Album, player: str, target: str | None = None) -> dict[str, e.Choice]:
@@ -131,14 +115,14 @@ def skip(folder: Path, player: str, absent: str | None = None) -> Done:
     with editing(folder) as album:
         skipped = album.setup.player(absent) if absent else player
         album.play(player, m.Skip(skipped))
-    return Done(album, (f"{skipped}'s turn is skipped.",))
+    return Done(album, (f"{skipped}'s turn is skipped, by {player}.",))
 
 
 def undo(folder: Path, player: str) -> Done:
     """Take back the player's last decision, and leave the turn waiting there."""
     with editing(folder) as album:
         turn.undo(album, player)
-    return Done(album, ("Taken back.",))
+    return Done(album, (f"Taken back by {player}.",))
 
 
 def away(folder: Path, player: str, first: date, last: date) -> Done:
@@ -157,6 +141,12 @@ def back(folder: Path, player: str) -> Done:
     with editing(folder) as album:
         album.enter(player, e.Back(date.today()))
     return Done(album, (f"{player} is back.",))
+
+
+def amendment_warning(album: Album, player: str, card: str, song: str | None = None) -> str:
+    """Say what moving a card to a song, or with None striking it, would do to its blind."""
+    found = _amendable(album, player, card)
+    return "" if song and album.find_song(song).id == found.song else lifting_warning(album, found)
 
 
 def amend_card(folder: Path, player: str, card: str, edit: CardEdit, why: str = "") -> Done:
@@ -206,12 +196,32 @@ def describe_song(
         number = album.find_song(song).id
         links = tuple(relative(file, album.folder) for file in files)
         facts = replace(facts, files=links or None).checked()
-        for other in album.songs:
-            if other.id != number and other.title.casefold() == (facts.title or "").casefold():
-                raise CompanionError(f"Song {other.id} has that title. Choose another.")
+        _check_title(album, number, facts.title)
         album.enter(player, e.SongFacts(number, facts))
-    known = album.song(number)
-    return Done(album, (f"{known.id}. {known.title}",))
+    return Done(album, (f"Changed by {player}, for everyone:",))
+
+
+def add_song(folder: Path, player: str, facts: Facts, files: Sequence[Path] = ()) -> Done:
+    """Add a song to the pool, or bring back the removed one that has this title."""
+    with editing(folder) as album:
+        _check_pool_is_open(album)
+        links = tuple(relative(file, album.folder) for file in files)
+        facts = replace(facts, title=facts.title or "", files=links or None).checked()
+        _check_title(album, 0, facts.title)
+        removed = (album.song(number) for number in sorted(album.state.removed))
+        old = next((s for s in removed if s.title.casefold() == str(facts.title).casefold()), None)
+        song = (old or Song(len(album.setup.songs) + 1, "")).knowing(facts)
+        done = _amended(album, player, m.AddSong(replace(song, melody="", start="")), "")
+        if album.song(song.id) != song:
+            album.enter(player, e.SongFacts(song.id, facts))
+    return done
+
+
+def remove_song(folder: Path, player: str, song: str) -> Done:
+    """Take a song that nobody has picked out of the pool. Its demo stays where it is."""
+    with editing(folder) as album:
+        _check_pool_is_open(album)
+        return _amended(album, player, m.RemoveSong(album.find_song(song).id), "")
 
 
 def vote(folder: Path, player: str, points: Mapping[int, int]) -> Done:
@@ -226,6 +236,7 @@ def vote(folder: Path, player: str, points: Mapping[int, int]) -> Done:
 
 def check_voting(album: Album) -> None:
     """Refuse unless ballots are being taken."""
+    album.check_fetched("ballot")
     if album.phase is Phase.DONE:
         raise RefusedError("Every ballot is in.", "order")
     if album.phase is not Phase.VOTE:
@@ -237,13 +248,28 @@ def set_tracklist(folder: Path, player: str, order: str | None) -> Done:
     with editing(folder) as album:
         check_done(album)
         album.enter(player, e.Order(() if order is None else _songs(album, order)))
-    return Done(album)
+    return Done(
+        album, (f"{player} {'went back to the vote' if order is None else 'set the list'}.",)
+    )
 
 
 def check_done(album: Album) -> None:
     """Refuse unless there is a track list."""
+    album.check_fetched("ballot", "tracklist")
     if not album.result:
         raise CompanionError(f"There is no track list until every ballot is in.\n{headline(album)}")
+
+
+def _check_pool_is_open(album: Album) -> None:
+    album.check_fetched("ballot")
+    if album.ledger.ballots:
+        raise CompanionError("The vote has begun, so the pool stands.")
+
+
+def _check_title(album: Album, number: int, title: str | None) -> None:
+    for other in album.songs:
+        if other.id != number and other.title.casefold() == (title or "").casefold():
+            raise CompanionError(f"Song {other.id} has that title. Choose another.")
 
 
 def _target(album: Album, player: str, typed: str | None) -> str:
@@ -252,7 +278,7 @@ def _target(album: Album, player: str, typed: str | None) -> str:
         raise CompanionError("The rounds are over, so no more songs are chosen.")
     target = target or (state.next_player if state.player == player else state.player)
     if target == player:
-        raise RefusedError("A move chooses another player's song.", "target")
+        raise CompanionError("A move chooses another player's song. Name them with ‹for›.")
     return target
 
 

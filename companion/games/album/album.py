@@ -17,6 +17,8 @@ from companion.games.album.rules.state import Phase, State
 from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
 
+FETCH = "In the Finder, Control-click the album's folder and choose Download Now."
+
 
 @dataclass
 class Album:
@@ -48,10 +50,11 @@ class Album:
 
     @property
     def songs(self) -> list[Song]:
-        return self.ledger.songs
+        """The pool, without the songs that were taken out."""
+        return [song for song in self.ledger.songs if song.id not in self.state.removed]
 
     def song(self, song_id: int) -> Song:
-        return self.songs[song_id - 1]
+        return self.ledger.songs[song_id - 1]
 
     def find_song(self, typed: str) -> Song:
         return find_song(self.songs, typed)
@@ -91,6 +94,11 @@ class Album:
             raise CompanionError(f"Not {song.title}: {reason}. Name another song.")
         return song
 
+    def check_fetched(self, *kinds: str) -> None:
+        """Refuse to go on while an entry of one of these kinds is only in the cloud."""
+        if missing := sorted(self.ledger.in_the_cloud.intersection(kinds)):
+            raise CompanionError(f"A {missing[0]} is in iCloud, but not on this machine. {FETCH}")
+
     def due(self, round_number: int) -> date | None:
         """None until the round's first move."""
         start = self.state.starts.get(round_number)
@@ -105,6 +113,7 @@ class Album:
         except CompanionError as error:
             error.args = (str(error)[0].upper() + str(error)[1:],)
             raise
+        self.ledger.songs += self.setup.songs[len(self.ledger.songs) :]
         self.new_moves.append(played)
 
     def enter(self, player: str, body: Body) -> Entry:

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from companion.games.album.album import Album
-from companion.games.album.cards import day_text, due_text, open_cards, status
+from companion.games.album.cards import advantages, day_text, due_text, open_cards, status
 from companion.games.album.rules.moves import Lapsed
 from companion.games.album.rules.setup import GAME
 from companion.games.album.rules.songs import Song
@@ -14,12 +14,16 @@ from companion.games.album.rules.state import (
     MOST_MAGIC_MOVES,
     MOST_SONGS_STARTED,
     Card,
-    Correction,
     Phase,
 )
 from companion.games.album.rules.vote import ALBUM_SIZES
-from companion.games.album.secrets import is_blind, may_see
-from companion.games.album.tracks import latest_file
+from companion.games.album.secrets import (
+    is_blind,
+    may_read_reason,
+    may_see,
+    shown_files,
+    shown_note,
+)
 from companion.wording import counted, listed
 from generators.overdub.directive import Instrument
 
@@ -37,6 +41,8 @@ def headline(album: Album) -> str:
     if album.phase is Phase.DONE:
         return "The album is done."
     if album.phase is Phase.VOTE:
+        if "ballot" in album.ledger.in_the_cloud:
+            return "The vote. Ballots have been cast that iCloud has not brought to this machine."
         return f"The vote. Waiting for {waiting} to vote."
     stage = f"Round {state.round}" if state.phase is Phase.ROUNDS else "The polish round"
     due = due_text(album, state.card_round)
@@ -136,26 +142,18 @@ def remarks_on_the_vote(album: Album) -> list[str]:
 
 
 def corrections(album: Album, viewer: str | None) -> list[str]:
-    """A reason may speak of a directive, so it is as secret as its card."""
+    """List the amendments, with the reasons that the viewer may read."""
     lines = []
     for fix in album.state.corrections:
-        why = f' "{fix.why}"' if fix.why and _may_read(album, fix, viewer) else ""
+        why = f' "{fix.why}"' if fix.why and may_read_reason(album, fix, viewer) else ""
         lines.append(f"{day_text(fix.day)}, {fix.player}: {fix.what}.{why}")
     return lines
-
-
-def _may_read(album: Album, fix: Correction, viewer: str | None) -> bool:
-    """A card that is struck out can be blind with no other, but its round may still be on."""
-    if not fix.card or fix.player == viewer:
-        return True
-    if card := album.state.card(fix.card):
-        return may_see(album, card, viewer)
-    return album.state.phase is not Phase.ROUNDS or fix.card.round < album.state.round
 
 
 def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
     """Return what `show --json` prints. What is secret is left out, key and all."""
     state, result = album.state, album.result
+    remarks = {str(card.id): said for card in state.cards if (said := advantages(album, card))}
     due = album.due(state.card_round) if state.has_turns else None
     return {
         "game": GAME,
@@ -174,7 +172,7 @@ def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
             _song(album, song, viewer) | ({"votes": result.votes[song.id]} if result else {})
             for song in album.songs
         ],
-    }
+    } | ({"remarks": remarks} if remarks else {})
 
 
 def _song(album: Album, song: Song, viewer: str | None) -> dict[str, Any]:
@@ -209,12 +207,12 @@ def _card(album: Album, card: Card, viewer: str | None) -> dict[str, Any]:
             "instrument": directive.instrument.value,
             "effects": [effect.value for effect in directive.effects],
         }
-    file = latest_file(album, card)
-    deliveries = album.ledger.deliveries(card)
+    files = [file for file, _ in shown_files(album, card, viewer)]
     extras = {
         "note": card.note,
         "track": card.track,
-        "file": file and file.file,
-        "delivery_note": deliveries and deliveries[-1][1].note,
+        "file": files and files[0],
+        "more_files": files[1:],
+        "delivery_note": shown_note(album, card, viewer),
     }
     return shown | {key: value for key, value in extras.items() if value}

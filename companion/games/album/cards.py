@@ -8,11 +8,26 @@ from companion.games.album.album import Album
 from companion.games.album.rules.directives import summary
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
-from companion.games.album.rules.state import Card
-from companion.games.album.secrets import blind_with, is_blind, kept_from, may_see
-from companion.games.album.tracks import arrived, latest_file
+from companion.games.album.rules.state import Card, Phase, Step
+from companion.games.album.secrets import (
+    audible_take,
+    blind_with,
+    is_blind,
+    kept_from,
+    may_see,
+    shown_files,
+    shown_note,
+    was_lifted,
+)
+from companion.games.album.tracks import arrived
 from companion.wording import listed
 from generators.music.errors import CompanionError
+
+_LIFTED = "blind lifted early"
+_HINDSIGHT = {
+    Step.TWO_DICE: "song changed after the roll",
+    Step.ONE_DIE: "dice placed after seeing the third",
+}
 
 
 def open_cards(album: Album, player: str) -> list[Card]:
@@ -61,38 +76,64 @@ class Told:
     what: str
     status: str
     is_secret: bool
-    is_blind: bool
+    remarks: tuple[str, ...] = ()
+    """On how it came about, such as "double blind"."""
     notes: tuple[str, ...] = ()
-    file: str = ""
-    has_arrived: bool = False
+    files: tuple[tuple[str, bool], ...] = ()
+    """Each one's place in the folder, and whether all of it has arrived."""
 
     def __str__(self) -> str:
-        blind = ", double blind" if self.is_blind and not self.is_secret else ""
         notes = "".join(f' "{note}"' for note in self.notes)
-        return f"{self.card_id}: {self.what} ({self.status}{blind}){notes}"
+        return f"{self.card_id}: {self.what} ({', '.join((self.status, *self.remarks))}){notes}"
 
 
 def tell(album: Album, card: Card, viewer: str | None) -> Told:
-    blind, state = is_blind(album.state, card), status(album, card)
+    """Put a card into words, as far as the viewer may know it. None is the whole band."""
+    state, remarks = status(album, card), advantages(album, card)
     if not may_see(album, card, viewer):
-        blinded = blind_with(album, card)
-        if viewer in blinded if viewer else blinded:
-            return Told(str(card.id), "secret, double blind", state, True, blind)
-        players = "you have" if viewer else "all have"
-        return Told(str(card.id), f"secret until {players} picked", state, True, blind)
+        return Told(str(card.id), _why_secret(album, card, viewer), state, True, tuple(remarks))
+    if is_blind(album.state, card) and _LIFTED not in remarks:
+        remarks.insert(0, "double blind")
+    if album.ledger.take(card) and not audible_take(album, card, viewer):
+        remarks.append("made on a track that is still secret")
     what = summary(card.directive) if card.directive else "Polish"
-    notes = [card.note, *(delivery.note for _, delivery in album.ledger.deliveries(card)[-1:])]
-    delivery = latest_file(album, card)
+    files = shown_files(album, card, viewer)
     return Told(
         str(card.id),
         f"{what}, on {card.track}" if card.track else what,
         state,
         is_secret=False,
-        is_blind=blind,
-        notes=tuple(filter(None, notes)),
-        file=delivery.file if delivery else "",
-        has_arrived=bool(delivery and arrived(album, delivery)),
+        remarks=tuple(remarks),
+        notes=tuple(filter(None, (card.note, shown_note(album, card, viewer)))),
+        files=tuple((file, bool(arrived(album.folder, file, size))) for file, size in files),
     )
+
+
+def advantages(album: Album, card: Card) -> list[str]:
+    """Say, for all to read, what the player could know sooner than the rules meant."""
+    changed = album.history.hindsight.get(card.id, {})
+    lifted = [_LIFTED] * was_lifted(album, card)
+    return lifted + [words for step, words in _HINDSIGHT.items() if changed.get(step)]
+
+
+def lifting_warning(album: Album, card: Card) -> str:
+    """Say what dropping, moving or striking a card would do to its blind. Empty for nothing."""
+    if not (blinded := blind_with(album, card)):
+        return ""
+    return (
+        f"{card.id} is double blind with {listed(blinded)}. This lifts the blind on both sides, "
+        "and the board will say so, even if the card is delivered later."
+    )
+
+
+def _why_secret(album: Album, card: Card, viewer: str | None) -> str:
+    blinded, state = blind_with(album, card), album.state
+    if viewer in blinded if viewer else blinded:
+        return "secret, double blind"
+    to_pick = state.setup.players[state.seat :]
+    if state.phase is Phase.ROUNDS and card.id.round == state.round and viewer in (None, *to_pick):
+        return f"secret until {'you have' if viewer else 'all have'} picked"
+    return "secret until a blind on this song lifts"
 
 
 def status(album: Album, card: Card) -> str:
@@ -109,7 +150,10 @@ def secrecy(album: Album, card: Card) -> str:
             "and share nothing until both cards are delivered."
         )
     if waiting := kept_from(album, card):
-        return f"Not so far. Keep it from {listed(waiting)}, who may still pick this song."
+        why = "for whom what it alters is still secret"
+        if all(_why_secret(album, card, player).endswith("picked") for player in waiting):
+            why = "who may still pick this song"
+        return f"Not so far. Keep it from {listed(waiting)}, {why}."
     return "No longer: the blind has lifted." if is_blind(album.state, card) else "No."
 
 

@@ -128,6 +128,7 @@ class AlbumSession:
             if album.conflict:
                 self.album = album
                 raise CompanionError(album.conflict)
+            album.check_fetched("choice", "withdrawal")
             before, has_moved = list(album.history.trail), _revision(album) != revision
             turn.carry_on(album, player, self.at_table)
             is_overtaken = has_moved or (bool(album.new_moves) and not retell)

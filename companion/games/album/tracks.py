@@ -1,77 +1,66 @@
-"""Delivered files: copying them into the folder, and finding those that a player may hear."""
-
-from __future__ import annotations
+"""Delivered files: copying them into the folder, and knowing when the sync has brought them."""
 
 import os
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from companion.games.album.album import Album
-from companion.games.album.record.entries import Delivery
 from companion.games.album.rules.songs import existing
 from companion.games.album.rules.state import Card
-from companion.games.album.secrets import may_see
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.files import replacing
 
 TRACKS = "tracks"
-_BLOCK = 1 << 20
+MOST_FILES = 32
+"""In one delivery."""
 
 
-@dataclass(frozen=True)
-class Track:
-    card: Card
-    path: Path
+@contextmanager
+def copying_in(
+    album: Album, card: Card, sources: Sequence[Path]
+) -> Iterator[list[tuple[str, int]]]:
+    """Copy files for a card, and give each one's place and size. If the block fails, none stays.
 
-
-def copy_in(album: Album, card: Card, source: Path) -> tuple[str, int]:
-    """Its place and size. The name is new, since "fuzz bass.wav" would give a blind card away."""
+    The names are new, since "fuzz bass.wav" would give a blind card away. All the copies are
+    hidden drafts until the last is whole, and the next command clears those that a kill leaves.
+    """
     from companion.storage.outputs import file_name
 
-    if not os.path.isfile(source):  # noqa: PTH113
-        raise CompanionError(f"There is no file {source}. Check its name; zip a folder first.")
-    suffix = source.suffix.lower() if re.fullmatch(r"\.\w{1,10}", source.suffix) else ""
+    if len(sources) > MOST_FILES:
+        raise CompanionError(f"A card takes at most {MOST_FILES} files. Bounce some together.")
     title = file_name(album.song(card.song).title[:40])
-    name = (
-        f"{TRACKS}/{card.song:02} {title} {file_name(str(card.id))} {os.urandom(3).hex()}{suffix}"
-    )
+    stem = f"{TRACKS}/{card.song:02} {title} {file_name(str(card.id))}"
+    copies = []
     try:
-        with source.open("rb") as original:
-            if not (block := original.read(_BLOCK)):
-                raise CompanionError(f"{source} is empty. Export it again, or let it finish.")
-            with replacing(album.folder / name) as copy:
-                while block:
-                    copy.write(block)
-                    block = original.read(_BLOCK)
-                return name, copy.tell()
-    except OSError as error:
-        raise CompanionError(f"Cannot read {source}: {error.strerror}.") from None
+        with ExitStack() as drafts:
+            for source in sources:
+                suffix = source.suffix.lower() if re.fullmatch(r"\.\w{1,10}", source.suffix) else ""
+                name = f"{stem} {os.urandom(3).hex()}{suffix}"
+                with _reading(source) as original:
+                    copy = drafts.enter_context(replacing(album.folder / name))
+                    shutil.copyfileobj(original, copy, 1 << 20)
+                copy.flush()
+                os.fsync(copy.fileno())
+                copies.append((name, copy.tell()))
+        yield copies
+    except BaseException:
+        for name, _ in copies:
+            with suppress(OSError):
+                (album.folder / name).unlink()
+        raise
 
 
-def latest_file(album: Album, card: Card) -> Delivery | None:
-    """A later delivery of a note alone does not take the file away."""
-    return next((d for _, d in reversed(album.ledger.deliveries(card)) if d.file), None)
-
-
-def arrived(album: Album, delivery: Delivery) -> Path | None:
-    """The file, once the sync has brought all of it."""
-    if Path(delivery.file).parent != Path(TRACKS):
+def arrived(folder: Path, file: str, size: int) -> Path | None:
+    """Return a delivered file, once the sync has brought all of it."""
+    if Path(file).parent != Path(TRACKS):
         return None
-    path = existing(album.folder, delivery.file)
-    return path if path and path.stat().st_size >= delivery.size else None
-
-
-def audible_tracks(album: Album, song: int, player: str | None) -> list[Track]:
-    """The delivered files of a song that this player may hear, oldest card first."""
-    return [
-        Track(card, path)
-        for card in album.state.cards
-        if card.song == song and may_see(album, card, player)
-        if (delivery := latest_file(album, card)) and (path := arrived(album, delivery))
-    ]
+    path = existing(folder, file)
+    return path if path and path.is_file() and path.stat().st_size >= size else None
 
 
 def track_notices(album: Album) -> list[str]:
@@ -85,3 +74,14 @@ def track_notices(album: Album) -> list[str]:
         for name in names
         if re.search(r"(?i) [0-9a-f]{6}[ .(-].*conflict", name)
     ]
+
+
+def _reading(source: Path) -> BinaryIO:
+    if not os.path.isfile(source):  # noqa: PTH113
+        raise CompanionError(f"There is no file {source}. Check its name; zip a folder first.")
+    try:
+        if not source.stat().st_size:
+            raise CompanionError(f"{source} is empty. Export it again, or let it finish.")
+        return source.open("rb")
+    except OSError as error:
+        raise CompanionError(f"Cannot read {source}: {error.strerror}.") from None

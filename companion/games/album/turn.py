@@ -86,6 +86,7 @@ def _go_back(album: Album, player: str, index: int) -> None:
         raise RefusedError(
             "That stands: you may have seen this round's other cards since.", "amend"
         )
+    album.check_fetched("ballot", "delivery", "drop")
     if album.ledger.ballots:
         raise RefusedError("The vote has begun, so the turns stand.", "amend")
     for card in album.state.cards[len(undone[0].before.cards) :]:

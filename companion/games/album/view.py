@@ -46,6 +46,8 @@ class PickView:
     tracks: tuple[Told, ...]
     """The cards on this song that an alter may name."""
     may_reroll: bool
+    caution: str
+    """A warning, if an undo has shown the player dice that are still to come."""
 
 
 @dataclass(frozen=True)
@@ -142,4 +144,18 @@ def _pick_view(album: Album) -> PickView:
         tuple(choices(pick)) if pick.step is Step.CHOOSE else (),
         tuple(told for told in on_song if not told.is_secret and told.status != "dropped"),
         pick.faces.get(Column.INSTRUMENT) != CHOOSE,
+        _caution(album),
     )
+
+
+def _caution(album: Album) -> str:
+    pick, history = album.state.pick, album.history
+    if pick.step is Step.SONG and history.has_seen(Step.TWO_DICE):
+        return "You have seen this pick's dice. If you name another song, the board will say so."
+    is_pair = pick.step in (Step.PLACE, Step.SHIFT) and pick.third not in pick.faces
+    if is_pair and history.has_seen(Step.ONE_DIE):
+        return (
+            "You have seen the third die. If you place or shift these two differently, "
+            "the board will say so."
+        )
+    return ""

@@ -17,6 +17,7 @@ from companion.games.album.prompts.prompt import Prompt
 from companion.games.album.rules.songs import Song
 from companion.terminal.album.layout import wrapped
 from companion.wording import counted
+from generators.music.typed_text import printable
 
 _LABEL_WIDTH = 14
 
@@ -35,8 +36,8 @@ def board_text(album: Album, viewer: str | None) -> str:
             if card.song == song.id:
                 told = tell(album, card, viewer)
                 lines.append(wrapped(str(told), " " * 10, 12))
-                if told.file:
-                    lines.append(" " * 12 + told.file + " (not here yet)" * (not told.has_arrived))
+                for file, is_here in told.files:
+                    lines.append(" " * 12 + printable(file) + " (not here yet)" * (not is_here))
     if amendments := corrections(album, viewer):
         lines += ["", "Amendments", *(wrapped(line, "  ", 4) for line in amendments)]
     if album.result:

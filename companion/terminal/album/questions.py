@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.dice import read_dice
-from companion.games.album.rules.directives import CHOOSE, Column, described, shifted
+from companion.games.album.rules.directives import CHOOSE, Column, chosen_by, described, shifted
 from companion.games.album.rules.songs import find_song
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Step
 from companion.games.album.view import PickView, SongView, TurnView
@@ -30,17 +30,16 @@ class Question:
 
 def question(view: TurnView) -> Question:
     """Put the next question to the player whose turn it is."""
-    if not view.pick:
+    if not (pick := view.pick):
         return _polish(view)
-    if view.pick.step is Step.SONG:
-        return _song(view)
     ask = {
         Step.PLACE: _placement,
         Step.SHIFT: _shift,
         Step.CHOOSE: _choice,
         Step.ALTER: _alteration,
     }
-    return ask.get(view.pick.step, _dice)(view.pick)
+    asked = _song(view) if pick.step is Step.SONG else ask.get(pick.step, _dice)(pick)
+    return replace(asked, lines=[*asked.lines, wrapped(pick.caution)]) if pick.caution else asked
 
 
 def _song(view: TurnView) -> Question:
@@ -178,6 +177,8 @@ def _choice(pick: PickView) -> Question:
     choose = _one_of([m.Choose(cell) for cell in cells], [cell.value for cell in cells])
 
     def read(typed: str) -> m.Move:
+        if not _numbered(typed)[0] and (named := chosen_by(typed, cells)):
+            return m.Choose(*named)
         answer, _, note = typed.partition(" ")
         move = choose(answer.rstrip(".:,"))
         return m.Choose(move.cell, note) if isinstance(move, m.Choose) else move

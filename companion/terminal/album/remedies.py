@@ -1,4 +1,4 @@
-"""The flags and commands that get round a refusal."""
+"""The commands that get round a refusal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,12 +9,7 @@ from generators.music.errors import CompanionError
 _REMEDIES = {
     "amend": "To put a mistake right, use 'companion album amend'.",
     "board": "'companion show' lists the cards.",
-    "directive": "Add such as: --do counterpoint --instrument strings --effect lagged.",
-    "instrument": "Give --instrument alter too.",
     "order": "To change the list, use 'album tracklist --set'.",
-    "pay": "Leave out --pay to see more.",
-    "strike": "Move or --strike one of its cards first.",
-    "target": "Name them with --for.",
     "turn": "Play on with 'album turn'.",
 }
 

@@ -57,10 +57,8 @@ def acting_player(folder: Path, setup: Setup, as_name: str | None) -> str | None
     return player
 
 
-def viewer(folder: Path, setup: Setup, as_name: str | None) -> str | None:
-    """Whose secrets a board may show. On a machine that players share, nobody's unless asked."""
-    if as_name is not None:
-        return acting_player(folder, setup, as_name)
+def viewer(folder: Path, setup: Setup) -> str | None:
+    """Return whose secrets a board may show unasked: nobody's on a machine that players share."""
     known = _players_here(folder, setup)
     return known[0] if len(known) == 1 else None
 

@@ -3,21 +3,29 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.setup import POOL
-from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, Song, relative
+from companion.games.album.rules.songs import LONGEST_TITLE, MIDI_SUFFIXES, Facts, Song, relative
 from companion.storage.records import LARGEST_RECORD
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
+from midi_out.audio import RECORDING_SUFFIXES
 from midi_out.files import read_file
 
-_AUDIO = ".wav .wave .aif .aiff .aifc .caf .flac .mp3 .m4a .mp4 .aac .ogg .oga .opus .wma .amr .3gp"
-DEMO_SUFFIXES = (*MIDI_SUFFIXES, *_AUDIO.split(), ".webm", ".wv")
+DEMO_SUFFIXES = (*MIDI_SUFFIXES, *RECORDING_SUFFIXES, ".wave", ".wv")
+_PROJECTS = (".band", ".logicx", ".logic")
+"""Folders that a Mac shows as one file."""
+_NO_DEMOS = (".asd", ".reapeaks", ".pkf", ".ini", ".db", ".txt", ".csv", ".pdf", ".jpg", ".png")
+_DEEPEST = 3
+_PLACEHOLDER = re.compile(r"^\.(.+)\.icloud$")
+_STRAY = re.compile(r"\.(?!\.)|~\$|__MACOSX$|Icon\r$")
 
 _COLUMNS = {
     "title": ("title", "titles", "song", "songs", "song title", "song name", "name", "track"),
@@ -39,32 +47,69 @@ _Row = tuple[int, dict[str, str]]
 """A line's number, and its cells by column."""
 
 
-def read_pool(source: Path, album_folder: Path) -> tuple[Song, ...]:
-    found = _demos(source, album_folder) if source.is_dir() else _listed(source, album_folder)
+class Pool(NamedTuple):
+    songs: tuple[Song, ...]
+    left_out: tuple[str, ...]
+    """What a folder holds beside them, which might have been meant as demos."""
+
+
+def read_pool(source: Path, album_folder: Path) -> Pool:
+    """Read the songs of a folder or a list, with their files named from the album's folder."""
+    left_out: list[str] = []
+    if source.is_dir():
+        found, left_out = _demos(source, album_folder)
+    else:
+        found = _listed(source, album_folder)
     if len(found) not in POOL:
-        kind = " (audio or MIDI files, not in subfolders)" if source.is_dir() else ""
+        kind = " (audio, video or MIDI files)" if source.is_dir() else ""
         raise CompanionError(
             f"An album needs {POOL[0]} to {POOL[-1]} songs, and {source} has {len(found)}{kind}. "
             "Between 20 and 25 is best."
         )
-    return tuple(Song(n, "").knowing(facts) for n, facts in enumerate(found, 1))
+    songs = tuple(Song(n, "").knowing(facts) for n, facts in enumerate(found, 1))
+    return Pool(songs, tuple(left_out))
 
 
-def _demos(folder: Path, album_folder: Path) -> list[Facts]:
-    """By their names alone. No file is opened, so none is fetched from the cloud."""
+def _demos(folder: Path, album_folder: Path) -> tuple[list[Facts], list[str]]:
+    """By their names alone. No file is opened, so none is fetched from the cloud.
+
+    Subfolders are taken only while there are too few songs without them, since they more often
+    hold stems and old takes.
+    """
+    songs: dict[tuple[Path, str], list[Path]] = {}
+    left_out: list[Path] = []
+    folders = [folder]
+    for _ in range(_DEEPEST):
+        paths, folders = [path for each in folders for path in _entries(each)], []
+        for path in paths:
+            if path.is_dir():
+                if path.resolve() != album_folder.resolve():
+                    (left_out if path.suffix.lower() in _PROJECTS else folders).append(path)
+            elif path.suffix.lower() in DEMO_SUFFIXES:
+                songs.setdefault((path.parent, tidy(path.stem).casefold()), []).append(path)
+            elif path.suffix.lower() not in _NO_DEMOS:
+                left_out.append(path)
+        if len(songs) >= POOL[0]:
+            break
+    stems = Counter(stem for _, stem in songs)
+    found = []
+    for (place, stem), paths in songs.items():
+        title = tidy(paths[0].stem)[:LONGEST_TITLE] or "Untitled"
+        if stems[stem] > 1 and place != folder:
+            title = tidy(f"{place.relative_to(folder).as_posix()}: {title}")
+        found.append(Facts(title, tuple(relative(path, album_folder) for path in paths)))
+    names = (p.relative_to(folder).as_posix() + "/" * p.is_dir() for p in folders + left_out)
+    return found, list(map(tidy, names))
+
+
+def _entries(folder: Path) -> list[Path]:
+    """Without the strays of a system or a sync. A file that is only in iCloud counts."""
     try:
-        files = sorted(folder.iterdir(), key=lambda path: (_natural(path.stem), path.name))
+        names = {_PLACEHOLDER.sub(r"\1", path.name) for path in folder.iterdir()}
     except OSError as error:
         raise CompanionError(f"Cannot read {folder}: {error.strerror}.") from None
-    songs: dict[str, list[Path]] = {}
-    for path in files:
-        is_stray = path.name.startswith(("._", "~$")) or _COPY.search(path.name)
-        if path.suffix.lower() in DEMO_SUFFIXES and not is_stray and not path.is_dir():
-            songs.setdefault(tidy(path.stem).casefold(), []).append(path)
-    return [
-        Facts(tidy(paths[0].stem) or "Untitled", tuple(relative(p, album_folder) for p in paths))
-        for paths in songs.values()
-    ]
+    paths = [folder / name for name in names if not (_STRAY.match(name) or _COPY.search(name))]
+    return sorted(paths, key=lambda path: (_natural(path.stem), path.name))
 
 
 def _natural(name: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from companion.games.album.album import Album
+from companion.games.album.album import FETCH, Album
 from companion.games.album.folder.entry_files import ENTRIES, SIMULATED_ENTRIES, read_entries
 from companion.games.album.folder.machine import locked, spare_path
 from companion.games.album.folder.versions import (
@@ -22,9 +22,10 @@ from companion.games.album.folder.versions import (
     spare_of,
     versions_in,
 )
-from companion.games.album.record.entries import SongFacts
+from companion.games.album.record.entries import Instruments, SongFacts
 from companion.games.album.record.ledger import Ledger
 from companion.games.album.record.notation import line_of
+from companion.games.album.rules.moves import AddSong, Amend, RemoveSong
 from companion.games.album.rules.setup import SIMULATED, Setup
 from companion.games.album.tracks import track_notices
 from companion.storage.records import LARGEST_RECORD, Record
@@ -32,6 +33,13 @@ from companion.wording import command, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.files import write_file
+
+_IN_THE_CLOUD = f".{RECORD}.icloud"
+"""What iCloud leaves in the place of a record that it has not downloaded."""
+NEW_FORMAT = (
+    "This moves the album to format 2, so every player now needs this version of "
+    "Composition Companion or a later one."
+)
 
 
 class NotSavedError(CompanionError):
@@ -41,7 +49,8 @@ class NotSavedError(CompanionError):
 def is_album(path: Path) -> bool:
     """Whether the path names an album, by its folder or its record, even a damaged one."""
     if os.path.isdir(path):  # noqa: PTH112  (Path raises for a name that is too long)
-        return (path / RECORD).exists() or (path / ENTRIES).is_dir() or bool(versions_in(path))
+        has_record = (path / RECORD).exists() or (path / _IN_THE_CLOUD).exists()
+        return has_record or (path / ENTRIES).is_dir() or bool(versions_in(path))
     if path.name == RECORD:
         with suppress(CompanionError):
             return any(version.album_id for version in versions_in(path.parent)[:1])
@@ -81,15 +90,19 @@ def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
     folder = folder_of(path)
     with locked(folder):
         album, version = _opened(folder, _versions(folder))
+        old_format = max(version.format, album.ledger.format)
         yield album
         try:
             _save_changes(album, version, by_bots)
         except CompanionError as error:
             raise NotSavedError(str(error)) from None
+        if max(_record_format(album), album.ledger.format) > old_format:
+            album.notices.append(NEW_FORMAT)
 
 
 def candidates(folder: Path) -> list[Version]:
     """The versions between which the band has to choose, this machine's spare among them."""
+    _check_fetched(folder)
     versions = versions_in(folder)
     found = rivals(versions)
     sound = [version for version in found if version.is_sound]
@@ -111,7 +124,14 @@ def resolve(folder: Path, number: int) -> None:
         settle_on(folder, found[number - 1], list(dict.fromkeys(versions_in(folder) + found)))
 
 
+def _check_fetched(folder: Path) -> None:
+    """A spare or a conflicted copy must not take the place of a record that is only not here."""
+    if os.path.exists(folder / _IN_THE_CLOUD) and not (folder / RECORD).exists():  # noqa: PTH110
+        raise CompanionError(f"{folder / RECORD} is in iCloud, but not on this machine. {FETCH}")
+
+
 def _versions(folder: Path) -> list[Version]:
+    _check_fetched(folder)
     if os.path.isdir(folder) and (versions := versions_in(folder)):  # noqa: PTH112
         return versions
     raise _no_album(folder)
@@ -185,15 +205,23 @@ def _save_changes(album: Album, version: Version, by_bots: bool) -> None:
         if by_bots:
             record = record.with_moves(f"{SIMULATED}: yes")
         record = record.with_moves(*map(line_of, album.new_moves))
+        if _record_format(album) > version.format:
+            record = record.with_header("format", str(_record_format(album)))
         if spare := lost_spare(folder, version):
             keep(folder, spare.text)
         _save(record)
         if not is_simulated:
             _save_spare(folder, record)
     for entry in album.new_entries:
-        is_real = not is_simulated or isinstance(entry.body, SongFacts)
+        is_real = not is_simulated or isinstance(entry.body, SongFacts | Instruments)
         place = folder / (ENTRIES if is_real else SIMULATED_ENTRIES)
         write_file(place / entry.file_name, entry.encoded())
+
+
+def _record_format(album: Album) -> int:
+    """The oldest format that holds the new moves."""
+    changes = (new.move.change for new in album.new_moves if isinstance(new.move, Amend))
+    return 2 if any(isinstance(change, AddSong | RemoveSong) for change in changes) else 1
 
 
 def _save(record: Record) -> None:

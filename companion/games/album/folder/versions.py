@@ -24,6 +24,7 @@ KEPT = "kept"
 
 # Dropbox, Syncthing, iCloud, OneDrive and git's merge tools all keep the start of the name.
 _COPY = re.compile(r"(?i)album(?:.+\.txt|\.txt[. ](?!bak$).+)")
+_FORMAT = re.compile(r"(?im)^(\s*format\s*:\s*)([0-9]{1,9})(?=\s*$)")
 _GIT_MARK = re.compile(r"(?m)^(?:<{7}|>{7})(?: |$)")
 
 
@@ -58,15 +59,19 @@ class Version:
         found = re.search(r"(?im)^\s*id\s*:\s*(\w+)\s*$", self.text)
         return found[1].lower() if found else None
 
+    @property
+    def format(self) -> int:
+        return int(found[2]) if (found := _FORMAT.search(self.text)) else 1
+
     def refuse_if_newer(self) -> None:
         """It must not be taken for a damaged one, and set aside."""
-        found = re.search(r"(?im)^\s*format\s*:\s*([0-9]{1,9})\s*$", self.text)
-        if found and int(found[1]) > FORMAT:
+        if self.format > FORMAT:
             Record.parse(self.path, self.text)
 
     def begins_with(self, other: Version) -> bool:
         """Comments and spacing aside. A version that is cut short is a beginning too."""
-        if self.text.startswith(other.text.rstrip("\0\ufffd")):
+        start = other.text.rstrip("\0\ufffd")
+        if self.text.startswith(start) or _FORMAT.sub(r"\g<1>1", self.text).startswith(start):
             return True
         with suppress(CompanionError):
             same = _headers(self.record) == _headers(other.record)
@@ -155,7 +160,7 @@ def lost_spare(folder: Path, record: Version) -> Version | None:
 
 
 def _headers(record: Record) -> dict[str, str]:
-    return {name: line.text for name, line in record.headers.items()}
+    return {name: line.text for name, line in record.headers.items() if name != "format"}
 
 
 def _read(path: Path) -> list[Version]:

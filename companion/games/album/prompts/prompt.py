@@ -32,11 +32,15 @@ class Prompt:
         return "\n".join(lines + _items(self.facts))
 
 
-def prompt_for(album: Album, card: Card) -> Prompt:
+def prompt_for(album: Album, card: Card, to_pass_on: bool = False) -> Prompt:
+    """Write out a card for its player. To pass on, it tells of other cards only what all know."""
+    viewer = None if to_pass_on else card.player
     song = album.song(card.song)
     facts = [("Song", song.facts_line), ("Chords", song.chords)]
     facts += [("Demo", printable(", ".join(song.files)))]
-    facts += [("On it so far" * (n == 0), line) for n, line in enumerate(_on_it(album, card))]
+    facts += [
+        ("On it so far" * (n == 0), line) for n, line in enumerate(_on_it(album, card, viewer))
+    ]
     facts += [("Double blind", secrecy(album, card)), ("Due", due_text(album, card.id.round))]
     return Prompt(
         f"Card {card.id}: {song.title}",
@@ -57,10 +61,14 @@ def _directive(album: Album, card: Card) -> list[tuple[str, str]]:
     return rows + [("EFFECT", described(effect)) for effect in directive.effects]
 
 
-def _on_it(album: Album, card: Card) -> list[str]:
+def _on_it(album: Album, card: Card, viewer: str | None) -> list[str]:
     others = [c for c in album.state.cards if c.song == card.song and c.id != card.id]
-    told = [tell(album, other, card.player) for other in others]
-    lines = [f"{t} {t.file}".strip() for t in told if t.status != "dropped"]
+    told = [tell(album, other, viewer) for other in others]
+    lines = [
+        " ".join([str(t), *(printable(file) for file, _ in t.files)])
+        for t in told
+        if t.status != "dropped"
+    ]
     return lines or ["Only the demo."]
 
 

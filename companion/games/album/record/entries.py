@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from hashlib import sha256, shake_256
 from typing import Any
@@ -19,7 +19,12 @@ from companion.games.album.rules.state import CardId
 from companion.games.album.rules.vote import Ballot
 from generators.music.errors import CompanionError
 
-FORMAT = 1
+FORMAT = 2
+"""The newest that is read. An entry is written in the oldest format that holds it."""
+LATEST_START = 3600
+"""Seconds, either way."""
+LEVELS = range(-60, 25)
+"""Decibels."""
 _CHECK_BYTES = 4
 
 
@@ -34,6 +39,30 @@ class Delivery:
     file: str = ""
     size: int = 0
     note: str = ""
+    more: tuple[tuple[str, int], ...] = ()
+    """Further files, each with its size."""
+    start: float = 0
+    """Seconds from the start of the demo to that of the files."""
+    level: float = 0
+    """Decibels, on top of the levelling."""
+    holds: tuple[CardId, ...] | None = None
+    """For a full mix: the cards that are in it, beside the demo and its own."""
+    replaces: str | None = None
+    """`DEMO`, a card's id, or empty for nothing. None leaves it to the card."""
+    amendments: int | None = None
+    """How many the record had. Format 1 may leave it out, and its readers pass over it."""
+
+    @property
+    def files(self) -> tuple[tuple[str, int], ...]:
+        """Each one's place in the folder, and its size."""
+        return ((self.file, self.size), *self.more) if self.file else ()
+
+
+@dataclass(frozen=True)
+class Instruments:
+    """What the player owns, in their own words."""
+
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -80,7 +109,9 @@ class Order:
     songs: tuple[int, ...]
 
 
-Body = Delivery | Drop | SongFacts | Choice | Withdrawal | Away | Back | Ballot | Order
+Body = (
+    Delivery | Drop | SongFacts | Choice | Withdrawal | Away | Back | Ballot | Order | Instruments
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -100,8 +131,19 @@ class Entry:
     def day(self) -> date:
         return self.time.date()
 
+    @property
+    def format(self) -> int:
+        match body := self.body:
+            case Delivery():
+                is_new = _mixing(body) != {}
+            case SongFacts(_, facts):
+                is_new = facts.melody is not None or facts.start is not None
+            case _:
+                is_new = isinstance(body, Instruments)
+        return 2 if is_new else 1
+
     def encoded(self) -> bytes:
-        head = {"format": FORMAT, "id": self.id, "serial": self.serial, "player": self.player}
+        head = {"format": self.format, "id": self.id, "serial": self.serial, "player": self.player}
         fields = head | {"time": self.time.isoformat()} | _fields(self.body, self.id)
         return f"{json.dumps(fields, indent=2)}\n".encode()
 
@@ -124,7 +166,11 @@ class Entry:
 def _fields(body: Body, entry_id: str) -> dict[str, Any]:
     match body:
         case Delivery():
-            return {"kind": "delivery", **vars(body), "card": str(body.card)}
+            plain = {name: getattr(body, name) for name in ("song", "file", "size", "note")}
+            seen = {} if body.amendments is None else {"amendments": body.amendments}
+            return {"kind": "delivery", "card": str(body.card), **plain, **seen, **_mixing(body)}
+        case Instruments(names):
+            return {"kind": "instruments", "names": names}
         case Drop(card, song):
             return {"kind": "drop", "card": str(card), "song": song}
         case SongFacts(song, facts):
@@ -153,7 +199,9 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
             "size": int(size),
             "note": str(note),
         }:
-            return Delivery(CardId.parse(card), song, file, size, tidy(note))
+            return _mixed(Delivery(CardId.parse(card), song, file, size, tidy(note)), fields)
+        case "instruments", {"names": list(names)}:
+            return Instruments(tuple(tidy(str(name)) for name in names))
         case "drop", {"card": str(card), "song": int(song)}:
             return Drop(CardId.parse(card), song)
         case "song", {"song": int(song)}:
@@ -171,6 +219,37 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
         case "tracklist", {"songs": list(songs)} if all(isinstance(s, int) for s in songs):
             return Order(tuple(songs))
     raise ValueError
+
+
+def _mixing(delivery: Delivery) -> dict[str, Any]:
+    """The fields that format 1 lacks, where they are set."""
+    fields = {
+        "more": delivery.more or None,
+        "start": delivery.start or None,
+        "level": delivery.level or None,
+        "holds": delivery.holds and [str(card) for card in delivery.holds],
+        "replaces": delivery.replaces,
+    }
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _mixed(delivery: Delivery, fields: dict[str, Any]) -> Delivery:
+    holds, replaces, amendments = map(fields.get, ("holds", "replaces", "amendments"))
+    try:
+        delivery = replace(
+            delivery,
+            more=tuple((str(file), int(size)) for file, size in fields.get("more", ())),
+            start=float(fields.get("start", 0)),
+            level=float(fields.get("level", 0)),
+            holds=None if holds is None else tuple(map(CardId.parse, holds)),
+            replaces=None if replaces is None else tidy(replaces),
+            amendments=None if amendments is None else int(amendments),
+        )
+    except (TypeError, AttributeError, OverflowError):
+        raise ValueError from None
+    if not (abs(delivery.start) <= LATEST_START and LEVELS[0] <= delivery.level <= LEVELS[-1]):
+        raise ValueError
+    return delivery
 
 
 def _facts(fields: dict[str, Any]) -> Facts:

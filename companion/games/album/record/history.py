@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from companion.games.album.record.notation import read_line
 from companion.games.album.rules.dice import DiePlace, dice_due
-from companion.games.album.rules.moves import Amend, Move, Played, Roll, Skip, Undo
+from companion.games.album.rules.moves import Amend, Move, Played, Polish, Roll, Skip, Undo
 from companion.games.album.rules.rounds import after
 from companion.games.album.rules.setup import GAME, Setup
-from companion.games.album.rules.state import Phase, State
+from companion.games.album.rules.state import Card, CardId, Phase, Pick, State, Step
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -22,12 +22,23 @@ class Made(NamedTuple):
     before: State
 
 
+class Dealt(NamedTuple):
+    card: Card
+    after: State
+
+
 class History:
     def __init__(self, setup: Setup) -> None:
         self.state = State.new(setup)
         self.trail: list[Made] = []
         self.rolls: dict[tuple[DiePlace, ...], Roll] = {}
         """Every roll that was ever made, undone or not."""
+        self._before_rolls: dict[tuple[DiePlace, ...], Pick] = {}
+        """The pick as it stood when each roll was first seen."""
+        self.hindsight: dict[CardId, dict[Step, bool]] = {}
+        """For each roll of a pick that came again: whether an undo had changed what led to it."""
+        self.dealt: dict[CardId, Dealt] = {}
+        """Every card as it was made, whatever has been amended since."""
         self.length = 0
         """The lines of moves in the record, undos and undone ones included."""
         self.floor = 0
@@ -59,11 +70,28 @@ class History:
         self.length += 1
         self.trail.append(Made(played.player, move, before))
         if isinstance(move, Roll):
-            self.rolls[dice_due(before)] = move
+            self._rolled(before, move)
+        if len(self.state.additions) > len(before.additions):
+            self.dealt[self.state.additions[-1].id] = Dealt(self.state.additions[-1], self.state)
+        elif isinstance(move, Polish):
+            self.dealt[self.state.polish[-1].id] = Dealt(self.state.polish[-1], self.state)
         if isinstance(move, Amend):
             self.floor = len(self.trail)
         elif before.phase is Phase.ROUNDS and before.seat not in (0, self.state.seat):
             self._seal_songs()
+
+    def has_seen(self, step: Step) -> bool:
+        """Whether the pick in progress has had this roll already, before an undo."""
+        return dice_due(self.state._replace(pick=Pick(step))) in self.rolls
+
+    def _rolled(self, before: State, roll: Roll) -> None:
+        places, pick = dice_due(before), before.pick
+        self.rolls[places] = roll
+        first = self._before_rolls.setdefault(places, pick)
+        if first is not pick and pick.step in (Step.TWO_DICE, Step.ONE_DIE) and not pick.rerolls:
+            card = CardId(before.player, before.round, before.pick_number)
+            is_other = first.faces != pick.faces if pick.faces else first.song != pick.song
+            self.hindsight.setdefault(card, {})[pick.step] = is_other
 
     def _seal_songs(self) -> None:
         """The end of a turn shows the round's earlier directives to its player, who therefore

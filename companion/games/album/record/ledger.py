@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from companion.games.album.record import entries as e
-from companion.games.album.rules.setup import Setup
+from companion.games.album.rules.setup import POOL, Setup
 from companion.games.album.rules.state import Card, CardId
 from companion.games.album.rules.vote import Ballot
 
@@ -17,6 +17,12 @@ class Absence(NamedTuple):
     last: date
 
 
+class Delivered(NamedTuple):
+    day: date
+    delivery: e.Delivery
+    serial: int
+
+
 class Ledger:
     def __init__(self, setup: Setup) -> None:
         self._players = setup.players
@@ -27,12 +33,36 @@ class Ledger:
         self.absences: list[Absence] = []
         self.ballots: dict[str, Ballot] = {}
         self.order: tuple[int, ...] = ()
-        self._deliveries: dict[tuple[CardId, int], list[tuple[date, e.Delivery]]] = {}
-        self._dropped: set[tuple[CardId, int]] = set()
+        self.instruments: list[tuple[int, str, tuple[str, ...]]] = []
+        """Oldest first, each with its entry's serial and its player."""
+        self.format = 1
+        """The newest of any entry."""
+        self.in_the_cloud: set[str] = set()
+        """The kinds of entry for which this machine has only a placeholder."""
+        self._deliveries: dict[tuple[CardId, int], list[Delivered]] = {}
+        self._dropped: dict[tuple[CardId, int], int] = {}
 
-    def deliveries(self, card: Card) -> list[tuple[date, e.Delivery]]:
-        """Oldest first."""
+    def deliveries(self, card: Card) -> list[Delivered]:
+        """List a card's deliveries, oldest first."""
         return self._deliveries.get((card.id, card.picked_song), [])
+
+    def take(self, card: Card) -> Delivered | None:
+        """Return the delivery whose files count, dated from when those files first came.
+
+        A later note does not take the files away, and a new level does not make them newer.
+        """
+        if not (found := [each for each in self.deliveries(card) if each.delivery.file]):
+            return None
+        first = next(each for each in found if each.delivery.file == found[-1].delivery.file)
+        return first._replace(delivery=found[-1].delivery)
+
+    def noted(self, card: Card) -> Delivered | None:
+        """Return the delivery whose note counts. A later file does not take the note away."""
+        return next((each for each in reversed(self.deliveries(card)) if each.delivery.note), None)
+
+    def dropped_at(self, card: Card) -> int | None:
+        """Return the serial of the entry that dropped a card."""
+        return self._dropped.get((card.id, card.picked_song))
 
     def was_dropped(self, card: Card) -> bool:
         return (card.id, card.picked_song) in self._dropped
@@ -51,7 +81,7 @@ class Ledger:
             case e.Away(first, last):
                 fits = last - first <= LONGEST_ABSENCE
             case Ballot(points):
-                fits = len(points) == len(pool)
+                fits = POOL[0] <= len(points) <= len(pool)
             case e.Order(songs):
                 fits = all(song in pool for song in songs)
             case _:
@@ -60,11 +90,16 @@ class Ledger:
 
     def add(self, entry: e.Entry) -> None:
         self.serial = max(self.serial, entry.serial)
+        self.format = max(self.format, entry.format)
         match body := entry.body:
             case e.Delivery():
-                self._deliveries.setdefault((body.card, body.song), []).append((entry.day, body))
+                self._deliveries.setdefault((body.card, body.song), []).append(
+                    Delivered(entry.day, body, entry.serial)
+                )
             case e.Drop(card, song):
-                self._dropped.add((card, song))
+                self._dropped.setdefault((card, song), entry.serial)
+            case e.Instruments(names):
+                self.instruments.append((entry.serial, entry.player, names))
             case e.SongFacts(song, facts):
                 self.songs[song - 1] = self.songs[song - 1].knowing(facts)
             case e.Choice():

@@ -10,7 +10,15 @@ from datetime import date
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.quoting import pairs, quoted, split, tidy, word
-from companion.games.album.rules.setup import Setup, number_in, one_of, parse_round_days
+from companion.games.album.rules.setup import (
+    Setup,
+    number_in,
+    one_of,
+    parse_round_days,
+    read_song,
+    song_text,
+)
+from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import CardId
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
@@ -116,6 +124,10 @@ def _change_text(change: m.Change) -> str:
             return f"bonus {word(player)} {points:+}"
         case m.AmendRoundDays(days):
             return f"round-days {days}"
+        case m.AddSong(song):
+            return f"add-song {song.id:02} {song_text(song)}"
+        case m.RemoveSong(number):
+            return f"remove-song {number:02}"
         case m.StrikeCard(card):
             return f"strike {word(str(card))}"
         case m.AmendCard():
@@ -139,6 +151,10 @@ def _read_change(kind: str, words: list[str], setup: Setup) -> m.Change:
             )
         case "round-days", [days]:
             return m.AmendRoundDays(parse_round_days(days))
+        case "add-song", [number, *facts]:
+            return m.AddSong(Song(_song(number), *read_song(facts)))
+        case "remove-song", [number]:
+            return m.RemoveSong(_song(number))
         case "strike", [card]:
             return m.StrikeCard(CardId.parse(card))
         case "card", [card, *rest]:

@@ -5,14 +5,17 @@ from dataclasses import replace
 from datetime import date
 
 from companion.games.album.rules.moves import (
+    AddSong,
     Amend,
     AmendBonus,
     AmendCard,
     AmendRoundDays,
     Change,
+    RemoveSong,
     StrikeCard,
 )
-from companion.games.album.rules.refusals import RefusedError
+from companion.games.album.rules.setup import POOL
+from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import (
     ADDITIONS_TO_LOCK,
     DEMO,
@@ -28,10 +31,19 @@ from generators.overdub.directive import Directive, Instrument
 
 def amended(state: State, player: str, amend: Amend, day: date) -> State:
     change = amend.change
-    state, what = _changed(state, change)
-    card = change.card if isinstance(change, AmendCard | StrikeCard) else None
-    correction = Correction(day, player, what, amend.why, card)
+    old = _card(state, change.card) if isinstance(change, AmendCard | StrikeCard) else None
+    before, (state, what) = state, _changed(state, change)
+    unblinded = _unblinded(before, state, old) if old else ()
+    correction = Correction(day, player, what, amend.why, old, unblinded)
     return state._replace(corrections=(*state.corrections, correction))
+
+
+def _unblinded(before: State, after: State, old: Card) -> tuple[CardId, ...]:
+    new = after.card(old.id)
+    if new and new.song == old.song:
+        return ()
+    others = before.partners(old) + (after.partners(new) if new else [])
+    return (old.id, *(other.id for other in others)) if others else ()
 
 
 def _changed(state: State, change: Change) -> tuple[State, str]:
@@ -46,16 +58,47 @@ def _changed(state: State, change: Change) -> tuple[State, str]:
             lengths = {**state.round_days, state.card_round: days}
             what = f"a round lasts {days} days"
             return state._replace(round_days=lengths, next_round_days=days), what
+        case AddSong(song):
+            return _with_song(state, song), f"song {song.id}, {song.title}, added to the pool"
+        case RemoveSong(number):
+            return _without_song(state, number), f"song {number} taken out of the pool"
         case StrikeCard(card_id):
             return _with_card(state, _card(state, card_id), None), f"{card_id} struck out"
         case AmendCard():
             old = _card(state, change.card)
             new = _corrected(old, change)
+            if new.track != old.track:
+                sources = old.made_from + state.altered_by(new.track, new.song)
+                new = replace(new, made_from=tuple(dict.fromkeys(sources)))
             if new.song == old.song:
                 return _with_card(state, old, new), f"{old.id} corrected"
             _check_room(state, old, new.song)
             what = f"{old.id} moved from song {old.song} to song {new.song}"
             return _with_card(state, old, new), what
+
+
+def _with_song(state: State, song: Song) -> State:
+    songs = state.setup.songs
+    if song.id in state.removed:
+        return state._replace(removed=state.removed - {song.id})
+    if song.id != len(songs) + 1:
+        raise CompanionError(f"the next song to be added has the number {len(songs) + 1}.")
+    if song.id > POOL[-1]:
+        raise CompanionError(
+            f"two dice can name only {POOL[-1]} songs, and every number is taken. "
+            "Rename and relink a song that nobody has started."
+        )
+    return state._replace(setup=replace(state.setup, songs=(*songs, song)))
+
+
+def _without_song(state: State, song: int) -> State:
+    if not state.is_in_pool(song):
+        raise CompanionError(f"song {song} is not in the pool.")
+    if song == state.pick.song or any(card.song == song for card in state.cards):
+        raise CompanionError(f"song {song} has been picked. Move or strike its cards first.")
+    if len(state.setup.songs) - len(state.removed) <= POOL[0]:
+        raise CompanionError(f"an album needs {POOL[0]} songs. Add another first.")
+    return state._replace(removed=state.removed | {song})
 
 
 def _card(state: State, card_id: CardId) -> Card:
@@ -78,7 +121,7 @@ def _corrected(card: Card, change: AmendCard) -> Card:
     if new.instrument is Instrument.ALTER:
         return replace(card, directive=new, track=change.track or card.track or DEMO)
     if change.track:
-        raise RefusedError("only an alter names a track.", "instrument")
+        raise CompanionError("only an alter names a track. Give ‹instrument› alter too.")
     return replace(card, directive=new, track="")
 
 
@@ -89,10 +132,13 @@ def _check_room(state: State, card: Card, song: int) -> None:
         return
     counts = state.counts + Counter([song, state.pick.song]) - Counter([card.song])
     del counts[0]  # no pick is in progress
-    if song > len(state.setup.songs):
+    if not state.is_in_pool(song):
         raise CompanionError(f"song {song} is not in the pool.")
     if counts[song] > ADDITIONS_TO_LOCK:
-        raise RefusedError(f"song {song} would have over {ADDITIONS_TO_LOCK} additions.", "strike")
+        raise CompanionError(
+            f"song {song} would have over {ADDITIONS_TO_LOCK} additions. "
+            "Move or ‹strike› one of its cards first."
+        )
     if len(counts) > MOST_SONGS_STARTED:
         raise CompanionError(
             f"that would start over {MOST_SONGS_STARTED} songs. Name one that has been started."

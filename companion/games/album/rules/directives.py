@@ -1,5 +1,7 @@
 """The table of directives: three columns, six faces, and what each means in plain words."""
 
+import re
+from collections.abc import Sequence
 from enum import Enum
 
 from generators.overdub.directive import Directive, Do, Effect, Instrument
@@ -62,6 +64,35 @@ def name(cell: Cell) -> str:
 
 def described(cell: Cell) -> str:
     return ": ".join(_WORDS[cell])
+
+
+_OTHER_WORDS: dict[Cell, str] = {
+    Do.MIMIC: "melody",
+    Do.AMBIANCE: "add ambience",
+    Do.COUNTERPOINT: "consider",
+    Do.RHYTHM: "reinforce",
+    Do.OPPOSE: "oddly",
+    Instrument.STRINGS: "guitar bass ukulele uke mandolin banjo violin fiddle viola cello harp",
+    Instrument.THROAT: "voice vocal harmony harmonies horn speech sax saxophone trumpet trombone "
+    "flute clarinet harmonica",
+    Instrument.KEYBOARD: "keys synth organ piano accordion",
+    Instrument.ETC: "shaker tambourine more drum percussion sound",
+    Effect.CLEAN: "dry",
+    Effect.OVERDRIVEN: "overdrive distortion fuzz mangling",
+    Effect.LAGGED: "reverb delay echo",
+    Effect.OTHERWORLDLY: "filter chorus flange flanger phaser tremolo wah",
+}
+
+
+def chosen_by(typed: str, cells: Sequence[Cell]) -> tuple[Cell, str] | None:
+    """Read a choice in words, with its note: "banjo" is Strings, with the note "banjo"."""
+    for cell in cells:
+        names = "|".join(map(re.escape, (name(cell), name(cell).replace(",", ""), cell.value)))
+        if match := re.fullmatch(rf"(?i)(?:{names})(?:[.:,]? (.*)|[.:,]?)", typed):
+            return cell, match[1] or ""
+    words = {form for w in re.findall(r"\w+", typed.lower()) for form in (w, w.removesuffix("s"))}
+    found = [cell for cell in cells if words & set(_OTHER_WORDS.get(cell, "").split())]
+    return (found[0], typed) if len(found) == 1 else None
 
 
 def light_dose(directive: Directive) -> Effect | None:

@@ -5,6 +5,7 @@ from datetime import date
 from enum import Enum
 
 from companion.games.album.rules.directives import Cell, Column
+from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import CardId
 from generators.overdub.directive import Do, Effect, Instrument
 
@@ -125,7 +126,19 @@ class AmendRoundDays:
     days: int
 
 
-Change = AmendCard | StrikeCard | AmendBonus | AmendRoundDays
+@dataclass(frozen=True)
+class AddSong:
+    """With the number of a song that was removed, it brings that one back."""
+
+    song: Song
+
+
+@dataclass(frozen=True)
+class RemoveSong:
+    song: int
+
+
+Change = AmendCard | StrikeCard | AmendBonus | AmendRoundDays | AddSong | RemoveSong
 
 
 @dataclass(frozen=True)

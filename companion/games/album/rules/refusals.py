@@ -4,9 +4,9 @@ from generators.music.errors import CompanionError
 
 
 class RefusedError(CompanionError):
-    """The message gives the cause. `remedy` names the field or the action that would help.
+    """The message gives the cause. `remedy` names another action that would help.
 
-    A front end adds how that is done there, such as by a flag.
+    A front end adds how that is done there, such as by a command.
     """
 
     def __init__(self, cause: str, remedy: str) -> None:

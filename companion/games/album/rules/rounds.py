@@ -122,7 +122,8 @@ def _added(state: State, directive: Directive) -> State:
     pick = state.pick
     card_id = CardId(state.player, state.round, state.pick_number)
     note = "; ".join(pick.notes)
-    card = Card(card_id, pick.song, pick.song, directive, note, pick.track, pick.answers)
+    sources = state.altered_by(pick.track, pick.song) if pick.track else ()
+    card = Card(card_id, pick.song, pick.song, directive, note, pick.track, pick.answers, sources)
     ends_round = state.pick_number == PICKS_A_TURN and state.next_player == state.setup.players[0]
     duties = state.duties
     if pick.pair[0] == pick.pair[1] and not ends_round:

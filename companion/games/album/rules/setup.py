@@ -13,7 +13,7 @@ from typing import TypeVar
 from companion.games.album.rules.quoting import pairs, quoted, split, tidy
 from companion.games.album.rules.songs import Song
 from companion.games.chance import seed_of
-from companion.games.players import read_names
+from companion.games.players import read_names, unaccented
 from companion.storage.records import Record
 from companion.wording import listed
 from generators.music.errors import CompanionError
@@ -77,7 +77,10 @@ class Setup:
         return cls(
             title=read("title", str, "Untitled"),
             players=read("players", parse_players),
-            songs=tuple(Song(n, *read(_song_header(n), _read_song)) for n in range(1, size + 1)),
+            songs=tuple(
+                Song(n, *read(_song_header(n), lambda text: read_song(split(text))))
+                for n in range(1, size + 1)
+            ),
             seed=seed_of(record) or 0,
             dice=read("dice", lambda text: one_of(Dice, text), "seeded"),
             round_days=read("round-days", parse_round_days, str(USUAL_ROUND_DAYS)),
@@ -97,7 +100,7 @@ class Setup:
             "polish": self.polish.value,
             "bonus-votes": self.bonus_votes.value,
             "songs": str(len(self.songs)),
-            **{_song_header(song.id): _song_text(song) for song in self.songs},
+            **{_song_header(song.id): song_text(song) for song in self.songs},
         }
         return Record.new(path, GAME).with_moves(*(f"{k}: {v}" for k, v in values.items()), "")
 
@@ -109,9 +112,10 @@ class Setup:
         """As the album spells the name."""
         if typed in self.players:
             return typed
-        for player in self.players:
-            if player.casefold() == tidy(typed).casefold():
-                return player
+        for spelled in (str.casefold, unaccented):
+            found = [player for player in self.players if spelled(player) == spelled(tidy(typed))]
+            if len(found) == 1:
+                return found[0]
         raise CompanionError(
             f"'{tidy(typed)}' is not in this band. The players are {listed(self.players)}."
         )
@@ -147,13 +151,14 @@ def _song_header(number: int) -> str:
     return f"song-{number:02}"
 
 
-def _song_text(song: Song) -> str:
+def song_text(song: Song) -> str:
+    """Write a song as the record has it: its title, then its files and facts."""
     facts = [("file", file) for file in song.files] + [(f, getattr(song, f)) for f in _FACTS]
     return " ".join([quoted(song.title), *(f"{k} {quoted(v)}" for k, v in facts if v)])
 
 
-def _read_song(text: str) -> tuple[str, tuple[str, ...], str, str, str, str]:
-    title, *rest = split(text)
+def read_song(words: list[str]) -> tuple[str, tuple[str, ...], str, str, str, str]:
+    title, *rest = words
     facts = pairs(rest)
     if any(name not in ("file", *_FACTS) for name, _ in facts):
         raise CompanionError(f"a song is its title in quotes, then file, {', '.join(_FACTS)}.")

@@ -11,6 +11,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from companion.games.album.rules.quoting import tidy
+from companion.games.players import unaccented
 from companion.wording import listed
 from generators.music.errors import CompanionError
 
@@ -28,6 +29,8 @@ class Facts:
     tempo: str | None = None
     meter: str | None = None
     chords: str | None = None
+    melody: str | None = None
+    start: str | None = None
 
     def checked(self) -> Facts:
         """In the spelling that is stored. Raises CompanionError for what cannot be read."""
@@ -60,6 +63,10 @@ class Song:
     tempo: str = ""
     meter: str = ""
     chords: str = ""
+    melody: str = ""
+    """Typed notes, from bar 1."""
+    start: str = ""
+    """Seconds into a recorded demo at which bar 1 begins."""
 
     def knowing(self, facts: Facts) -> Song:
         return replace(self, **{k: v for k, v in vars(facts).items() if v is not None})
@@ -102,11 +109,11 @@ def split_at_commas(songs: Sequence[Song], typed: str) -> list[str]:
 def find_song(songs: Sequence[Song], typed: str) -> Song:
     """By its number, its title, or a part of the title that no other has."""
     text = tidy(typed).casefold()
-    if text.isdecimal() and len(text) < 3 and 1 <= int(text) <= len(songs):
-        return songs[int(text) - 1]
-    found = [song for song in songs if song.title.casefold() == text]
+    number = int(text) if text.isdecimal() and len(text) < 3 else 0
+    found = [song for song in songs if song.id == number]
+    found = found or [song for song in songs if song.title.casefold() == text]
     if not found and text and not text.isdecimal():
-        found = [song for song in songs if text in song.title.casefold()]
+        found = [song for song in songs if unaccented(text) in unaccented(song.title)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -115,6 +122,6 @@ def find_song(songs: Sequence[Song], typed: str) -> Song:
     titles = {song.title.casefold(): song.title for song in songs}
     near = [] if text.isdecimal() else get_close_matches(text, titles, n=1)
     advice = (
-        f"Did you mean '{titles[near[0]]}'?" if near else f"Give 1 to {len(songs)}, or a title."
+        f"Did you mean '{titles[near[0]]}'?" if near else f"Give 1 to {songs[-1].id}, or a title."
     )
     raise CompanionError(f"There is no song '{tidy(typed)}'. {advice}")

@@ -85,6 +85,8 @@ class Card:
     """What an alter changes: `DEMO`, a card's id, or the player's own words."""
     answers: tuple[CardId, ...] = ()
     """The cards whose doubles obliged this pick."""
+    made_from: tuple[CardId, ...] = ()
+    """The cards that it alters, may alter, or did before an amendment. It shares their secrets."""
 
     @property
     def player(self) -> str:
@@ -102,7 +104,10 @@ class Correction(NamedTuple):
     player: str
     what: str
     why: str
-    card: CardId | None
+    card: Card | None
+    """As it was before."""
+    unblinded: tuple[CardId, ...] = ()
+    """The cards whose double blind it broke up or made after the fact."""
 
 
 class Pick(NamedTuple):
@@ -160,6 +165,8 @@ class State(NamedTuple):
     """The length of each round that has started."""
     next_round_days: int = 0
     corrections: tuple[Correction, ...] = ()
+    removed: frozenset[int] = frozenset()
+    """The songs taken out of the pool. Their numbers are given to no other."""
 
     @classmethod
     def new(cls, setup: Setup) -> State:
@@ -189,6 +196,31 @@ class State(NamedTuple):
     def card(self, card_id: CardId) -> Card | None:
         return next((card for card in self.cards if card.id == card_id), None)
 
+    def partners(self, card: Card) -> list[Card]:
+        """List the other players' cards with which this one is, or was, double blind."""
+        if not card.directive:
+            return []
+        return [
+            other
+            for other in self.additions
+            if other.song == card.song
+            and other.player != card.player
+            and (
+                other.id.round == card.id.round
+                or card.id in other.answers
+                or other.id in card.answers
+            )
+        ]
+
+    def altered_by(self, track: str, song: int) -> tuple[CardId, ...]:
+        """Find the cards that an alter means. A player's own words could mean any on the song."""
+        words = track.casefold()
+        if named := [card.id for card in self.cards if str(card.id).casefold() in words]:
+            return tuple(named)
+        if not words or re.search(r"\bdemo\b", words):
+            return ()
+        return tuple(card.id for card in self.cards if card.song == song)
+
     def with_additions(self, additions: tuple[Card, ...]) -> State:
         return self._replace(additions=additions, counts=Counter([c.song for c in additions]))
 
@@ -197,6 +229,9 @@ class State(NamedTuple):
         """In the order in which they locked."""
         newest_first = dict.fromkeys(card.song for card in reversed(self.additions))
         return tuple(song for song in reversed(newest_first) if self.is_locked(song))
+
+    def is_in_pool(self, song: int) -> bool:
+        return 1 <= song <= len(self.setup.songs) and song not in self.removed
 
     def is_locked(self, song: int) -> bool:
         return self.counts.get(song, 0) >= ADDITIONS_TO_LOCK
@@ -211,7 +246,7 @@ class State(NamedTuple):
         )
 
     def why_not_pick(self, song: int) -> str | None:
-        if not 1 <= song <= len(self.setup.songs):
+        if not self.is_in_pool(song):
             return "it is not in the pool"
         if self.is_locked(song):
             return f"it is locked, with {ADDITIONS_TO_LOCK} additions"

@@ -49,6 +49,9 @@ def bonus_needed(points: Iterable[int]) -> int:
 
 
 def ballot_of(state: State, player: str, points: Mapping[int, int]) -> Ballot:
+    """Check a player's points, by song number, against the rules."""
+    if not all(state.is_in_pool(song) and given >= 0 for song, given in points.items()):
+        raise CompanionError("Give each song of the pool no points or more.")
     most = max(points.values(), default=0)
     if state.setup.bonus_votes is BonusVotes.CAPPED and most > MOST_TO_A_SONG:
         raise CompanionError(
@@ -63,7 +66,10 @@ def ballot_of(state: State, player: str, points: Mapping[int, int]) -> Ballot:
 
 
 def count(state: State, ballots: Iterable[Ballot]) -> Result:
-    given = dict(enumerate(zip(*(ballot.points for ballot in ballots), strict=True), 1))
+    """Rank the pool. A ballot that was cast before a song was added gives it nothing."""
+    cast = [dict(enumerate(ballot.points, 1)) for ballot in ballots]
+    pool = [song.id for song in state.setup.songs if song.id not in state.removed]
+    given = {song: [points.get(song, 0) for points in cast] for song in pool}
     votes = {song: sum(points) for song, points in given.items()}
     locked = state.locked
 

@@ -9,12 +9,11 @@ from companion.games.album.album import Album
 from companion.games.album.folder.store import editing
 from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
-from companion.games.album.rules.refusals import RefusedError
 from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, Song
 from companion.games.album.rules.state import DEMO, Card
-from companion.games.album.secrets import kept_from, may_see
+from companion.games.album.secrets import audible_take, kept_from, may_see
 from companion.games.album.sound.sketch_files import PART, SONG, last_part, save_sketch
-from companion.games.album.tracks import audible_tracks
+from companion.games.album.tracks import arrived
 from companion.songs.options import parse_tempo
 from companion.songs.overdubs.layers import Layers, with_label
 from companion.songs.overdubs.options import lead_sheet
@@ -51,7 +50,10 @@ def directive_for(
     if own := card.directive:
         return Directive(do or own.do, instrument or own.instrument, effects or own.effects)
     if not (do and instrument):
-        raise RefusedError(f"{card.id} is a polish, so the part is yours to choose.", "directive")
+        raise CompanionError(
+            f"{card.id} is a polish, so the part is yours to choose. "
+            "Add such as: ‹do› counterpoint ‹instrument› strings ‹effect› lagged."
+        )
     return Directive(do, instrument, effects or (Effect.CLEAN,))
 
 
@@ -73,6 +75,7 @@ def make_sketch(
     demo, notices = _demo(song, midi, melody, melody_track)
     layers, under = _with_additions(album, card, demo)
     made = _made(card, layers, request)
+    _check_source(album, card, layers, made)
     layers = layers.with_overdub(made)
     if song != album.song(card.song):
         with editing(album.folder) as current:
@@ -106,13 +109,14 @@ def _demo(
 
 def _with_additions(album: Album, card: Card, layers: Layers) -> tuple[Layers, list[str]]:
     """A card that is secret from the player leaves no trace, not even in what is said."""
-    files = {track.card: track.path for track in audible_tracks(album, card.song, card.player)}
     under = []
     for other in album.state.cards:
-        if other.song == card.song and other != card and may_see(album, other, card.player):
-            layers, how = _laid_on(
-                album, other, layers, files.get(other), other.player == card.player
-            )
+        if other.song != card.song or other == card or not may_see(album, other, card.player):
+            continue
+        take = audible_take(album, other, card.player)
+        if take or not album.ledger.take(other):
+            file = take and arrived(album.folder, take.delivery.file, take.delivery.size)
+            layers, how = _laid_on(album, other, layers, file, other.player == card.player)
             under += [f"{other.id} ({how})"] if how else []
     return layers, under
 
@@ -154,6 +158,17 @@ def _made(card: Card, layers: Layers, request: OverdubRequest) -> Overdub:
         request = replace(request, track=_named_by(card, layers))
     made = request.make(layers.demo)
     return replace(made, track=with_label(made.track, str(card.id)))
+
+
+def _check_source(album: Album, card: Card, layers: Layers, made: Overdub) -> None:
+    """A part that is made from a secret has to be on a card that is kept as secret."""
+    for other in album.state.cards:
+        is_source = made.replaces in layers.labelled(str(other.id))
+        if is_source and other.id not in card.made_from and kept_from(album, other):
+            raise CompanionError(
+                f"{other.id} is still secret from {listed(kept_from(album, other))}, and this card "
+                "does not name it. Alter another ‹track›, or amend the card to name it."
+            )
 
 
 def _named_by(card: Card, layers: Layers) -> str | None:

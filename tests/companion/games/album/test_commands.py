@@ -9,9 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-from click.testing import CliRunner
 
-from companion.cli import companion
 from companion.games.album.cards import open_cards
 from companion.games.album.folder.store import open_album
 from companion.games.album.rules.state import Phase
@@ -20,27 +18,6 @@ from generators.music.errors import CompanionError
 
 ANSWERS = "".join(f"{number}\n" for number in range(1, 13)) * 12
 """Some number fits every question."""
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch):
-    """The command within this process, which is quicker than `run`."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "songs.txt").write_text("".join(f"Song {n}\n" for n in range(1, 13)))
-
-    def cli(line, *more, typed="", status=0):
-        done = CliRunner().invoke(companion, [*line.split(), *more], typed, catch_exceptions=False)
-        assert done.exit_code == status, done.output
-        return done.output
-
-    return cli
-
-
-@pytest.fixture
-def begun(cli):
-    """Real dice. Ana has Mimic / Throat / Lagged on song 1, and another card on song 2."""
-    assert "20 to 25" in cli("album new a --players Ana,Ben --songs songs.txt --table")
-    cli("album turn a --as ana", typed="1\n1 2\n1\n\n3\n\n" + "song 2\n4,5\n1\n\n1\n\n")
 
 
 def shown(cli, line="show a --json"):
@@ -179,7 +156,7 @@ def test_at_a_terminal_bots_ask_before_they_touch_a_bands_album(begun, tmp_path)
     )  # fmt: skip
     os.close(keyboard)
     os.close(terminal)
-    assert (done.returncode, done.stdout.strip()) == (1, "Let them? [y/N]:")
+    assert done.returncode == 1 and "Let them? [y/N]:" in done.stderr
     assert (tmp_path / "a/album.txt").read_bytes() == record
 
 

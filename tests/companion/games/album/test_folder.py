@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from companion.games.album.board import album_json
+from companion.games.album import actions, delivering
+from companion.games.album.board import album_json, headline
+from companion.games.album.cards import tell
 from companion.games.album.folder.store import (
     candidates,
     create,
@@ -18,8 +20,7 @@ from companion.games.album.folder.store import (
     resolve,
 )
 from companion.games.album.rules import moves as m
-from companion.games.album.rules.songs import Song
-from companion.games.album.tracks import audible_tracks, copy_in
+from companion.games.album.rules.songs import Facts, Song
 from companion.games.album.turn import undo
 from generators.music.errors import CompanionError
 from tests.companion.games.album.tables import card, deliver, pick, picks, setup
@@ -166,28 +167,27 @@ def test_entries_that_are_copied_changed_or_half_synced(here):
     ]:
         entry.write_text(own), copy.write_text(other)
         game = open_album(here)
-        assert [d.note for _, d in game.ledger.deliveries(card(game, "Ana-1.1"))] == ["first"]
+        assert [d.note for _, d, _ in game.ledger.deliveries(card(game, "Ana-1.1"))] == ["first"]
         assert [notice in line for line in game.notices] == [True] * bool(notice)
 
 
 def test_a_track_is_heard_only_when_it_is_whole_and_open_and_its_copy_is_noticed(here, tmp_path):
     (tmp_path / "fuzz bass.wav").write_bytes(b"sound")
-    with editing(here) as game:
-        name, size = copy_in(game, card(game, "Ana-1.1"), tmp_path / "fuzz bass.wav")
-        deliver(game, "Ana-1.1", file=name, size=size)
+    game = delivering.deliver(here, "Ana", "1.1", [tmp_path / "fuzz bass.wav"]).album
+    ((name, is_here),) = tell(game, card(game, "Ana-1.1"), "Ana").files
     assert "fuzz" not in name
-    assert [len(audible_tracks(game, 1, player)) for player in ("Ana", "Ben")] == [1, 0]
+    assert is_here and tell(game, card(game, "Ana-1.1"), "Ben").files == ()
     shutil.copy(here / name, here / name.replace(".wav", ".sync-conflict-20260301-1-A.wav"))
     assert "conflicted copy" in open_album(here).notices[0]
     (here / name).write_bytes(b"sou")
-    assert audible_tracks(game, 1, "Ana") == []
+    assert tell(game, card(game, "Ana-1.1"), "Ana").files == ((name, False),)
 
 
 @pytest.mark.parametrize("name", ["album.txt", COPIES[0], "entries/1.json"])
 def test_a_newer_format_is_refused_untouched(here, name):
-    newer = (here / "album.txt").read_text().replace("format: 1", "format: 2")
+    newer = (here / "album.txt").read_text().replace("format: 1", "format: 3")
     (here / "entries").mkdir()
-    (here / name).write_text('{"format": 2}' if "json" in name else newer)
+    (here / name).write_text('{"format": 3}' if "json" in name else newer)
     before = {path: path.read_bytes() for path in here.rglob("*.*")}
     with pytest.raises(CompanionError, match="Update"):
         go(here, 3)
@@ -224,3 +224,48 @@ def test_an_album_of_format_1_always_opens():
     stored = json.loads(FORMAT_1.with_suffix(".json").read_text(encoding="utf-8"))
     assert {key: json.loads(json.dumps(shown[key])) for key in stored} == stored
     assert str(game.due(1)) == "2026-01-22"
+
+
+def into_the_cloud(path):
+    path.rename(path.with_name(f".{path.name}.icloud"))
+
+
+def test_a_ballot_that_is_only_in_icloud_does_not_reopen_the_vote(tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "done")
+    into_the_cloud(next(folder.glob("entries/0011-ballot*")))
+    game = open_album(folder)
+    assert "iCloud" in game.notices[0] and "iCloud" in headline(game)
+    with pytest.raises(CompanionError, match="Download Now"):
+        actions.vote(folder, game.waiting_for[0], {1: 2})
+
+
+def test_a_record_that_is_only_in_icloud_is_not_replaced(here):
+    into_the_cloud(here / "album.txt")
+    for attempt in (open_album, candidates, lambda folder: resolve(folder, 1)):
+        with pytest.raises(CompanionError, match="in iCloud"):
+            attempt(here)
+    with pytest.raises(CompanionError, match="already"):
+        create(here, setup())
+
+
+def test_a_delivery_that_fails_leaves_no_file(here, tmp_path):
+    (tmp_path / "take.wav").write_bytes(b"sound")
+    with pytest.raises(CompanionError, match="no file"):
+        delivering.deliver(here, "Ana", "1.1", [tmp_path / "take.wav", tmp_path / "lost.wav"])
+    (here / "entries").write_text("in the way")
+    with pytest.raises(CompanionError, match="Cannot write"):
+        delivering.deliver(here, "Ana", "1.1", [tmp_path / "take.wav"])
+    assert list((here / "tracks").iterdir()) == []
+
+
+def test_only_a_new_feature_moves_the_format_and_it_says_so_once(here, there, tmp_path):
+    (tmp_path / "take.wav").write_bytes(b"sound")
+    done = delivering.deliver(here, "Ana", "1.1", [tmp_path / "take.wav"], "a note")
+    assert (done.album.notices, done.album.ledger.format) == ([], 1)
+    assert "format: 1" in go(here, 3)
+    assert "format 2" in actions.add_song(here, "Ben", Facts("Late Idea")).album.notices[0]
+    assert actions.remove_song(here, "Ben", "7").album.notices == []
+    shutil.copy(there / "album.txt", here / COPIES[0])  # still of format 1
+    game = open_album(here)
+    assert (game.conflict, game.songs[-1].title, len(game.songs)) == (None, "Late Idea", 22)
+    assert "format: 2" in (here / "album.txt").read_text()

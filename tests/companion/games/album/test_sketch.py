@@ -153,3 +153,16 @@ def test_without_answers_nothing_is_written_and_flags_are_answers_too(band):
     assert not (band.folder / "sketches").exists()
     assert "Chords (" in band.sketch("Ana", "1.1", "--key", "D", "--tempo", "80", typed="\n")[0]
     assert "Chords (" not in band.sketch("Ana", "1.1")[0]
+
+
+def test_a_whole_sketch_with_a_blind_part_in_it_is_not_handed_over(band):
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ben", 7)
+    band.sketch("Ana", "1.1")
+    band.deliver("Ana", "2.1", band.sketch("Ana", "2.1")[1])
+    boards = [band.run("show", "album", "--as", player).stdout for player in ("Ana", "Ben")]
+    assert ["tracks/" in board for board in boards] == [True, False]
+    flags = "--as", "Ana", "--instrument", "alter", "--track", "Ana-1.1"
+    assert "secret from Ben" in band.run("album", "sketch", "album", "2.1", *flags, status=1).stderr

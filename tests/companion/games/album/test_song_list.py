@@ -9,7 +9,7 @@ TITLES = ["#1 Hit", "Salt, Then Rain", "1979", "Café", "夜の歌", *(f"Song {n
 
 def pool(tmp_path, text, name="songs.csv", encoding="utf-8"):
     (tmp_path / name).write_bytes(text.encode(encoding))
-    return read_pool(tmp_path / name, tmp_path / "album")
+    return read_pool(tmp_path / name, tmp_path / "album").songs
 
 
 def test_a_folder_gives_one_song_for_each_name_in_natural_order(tmp_path):
@@ -17,7 +17,7 @@ def test_a_folder_gives_one_song_for_each_name_in_natural_order(tmp_path):
     strays = ["._Song.wav", "notes.txt", "Song.wav.asd", "Song (Ben's conflicted copy 2026).wav"]
     for name in names + strays:
         (tmp_path / name).touch()
-    songs = read_pool(tmp_path, tmp_path / "album")
+    songs = read_pool(tmp_path, tmp_path / "album").songs
     assert [song.title for song in songs] == [*(f"Demo {n}" for n in range(1, 12)), "Song"]
     assert songs[-1].files == ("../Song.mid", "../Song.wav", "../song.M4A")
 
@@ -76,13 +76,14 @@ def test_a_bad_list_is_refused_with_its_cause(tmp_path, text, message):
 
 def test_a_song_is_found_by_number_title_or_part():
     songs = [Song(n, title) for n, title in enumerate(TITLES, 1)]
-    assert [find_song(songs, typed).id for typed in ("2", "1979", "RAIN", "cafe\u0301")] == [
-        2,
-        3,
-        2,
-        4,
-    ]
-    for typed, message in (("song", "several"), ("Cafe", "Did you mean 'Café'"), ("19", "1 to 12")):
+    assert [
+        find_song(songs, typed).id for typed in ("2", "1979", "RAIN", "cafe\u0301", "cafe")
+    ] == [2, 3, 2, 4, 4]
+    for typed, message in (
+        ("song", "several"),
+        ("Caffé", "Did you mean 'Café'"),
+        ("19", "1 to 12"),
+    ):
         with pytest.raises(CompanionError, match=message):
             find_song(songs, typed)
 
@@ -106,3 +107,24 @@ def test_an_m_in_a_row_of_capitals_is_not_guessed(tmp_path, row):
 @pytest.mark.parametrize("row", ["Bus;C;;CM7 | G", "BUS;C;;CMAJ7 | G"])
 def test_a_major_seventh_that_is_plainly_meant(tmp_path, row):
     assert with_first_row(tmp_path, row).chords == "Cmaj7 | G"
+
+
+def folder_of(tmp_path, *names):
+    for name in names:
+        (tmp_path / "demos" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "demos" / name).touch()
+    return read_pool(tmp_path / "demos", tmp_path / "album")
+
+
+def test_a_video_and_a_file_in_icloud_are_taken_and_the_rest_is_named(tmp_path):
+    others = ["Live.MOV", ".Memo.m4a.icloud", "stems/bass.wav", "Idea.band/data", "Beat.flp"]
+    songs, left_out = folder_of(tmp_path, *(f"{n}.wav" for n in range(12)), *others, ".DS_Store")
+    assert [song.files for song in songs[12:]] == [("../demos/Live.MOV",), ("../demos/Memo.m4a",)]
+    assert sorted(left_out) == ["Beat.flp", "Idea.band/", "stems/"]
+
+
+def test_subfolders_are_taken_when_the_songs_are_in_them(tmp_path):
+    names = [f"{who}/{who} {n}.mp3" for who in ("Ana", "Ben") for n in range(6)]
+    songs, left_out = folder_of(tmp_path, *names, "Ana/idea.wav", "Ben/idea.wav", "Ben/old/x.wav")
+    assert [song.title for song in songs if "idea" in song.title] == ["Ana: idea", "Ben: idea"]
+    assert (len(songs), left_out) == (14, ("Ben/old/",))
