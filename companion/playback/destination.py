@@ -23,9 +23,9 @@ from generators.music.errors import CompanionError
 from midi_out.live.output import NoAudioDeviceError, Output, ReconnectingOutput
 from midi_out.ports import devices
 from midi_out.ports.names import Port, evident_synth, find_again
+from midi_out.synth import LATENCY
 
-SYNTH_LATENCY = 20
-"""Milliseconds from a message to its sound in the built-in synth: the way there, and a buffer."""
+_OWN_LATENCY = {OwnOutput.SYNTH: LATENCY}
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class _Opener:
             if REST not in wiring.parts:
                 raise
             output = None
-        own = SYNTH_LATENCY if target is OwnOutput.SYNTH else 0
+        own = target.usual_latency if isinstance(target, Port) else _OWN_LATENCY.get(target, 0)
         latency = own if route.latency is None else route.latency
         why = self._why or ("a virtual port" if target is OwnOutput.VIRTUAL else "")
         return OpenRoute(output, target, wiring, latency / 1000, why)

@@ -71,6 +71,11 @@ class CueList:
         )
         return [self[index] for index in sorted(latest)]
 
+    def settings_at(self, tick: int) -> list[Cue]:
+        """The settings that go before the notes of this very tick."""
+        here = (self[index] for index in range(self.index_at(tick), self.index_at(tick + 1)))
+        return [cue for cue in here if cue.rank == SETTINGS]
+
     def settings_to_undo(self, tick: int, coming_from: int) -> list[Cue]:
         """After a jump back, what takes back a fade that has not begun at this tick."""
         known = {cue.message[:2] for cue in self.settings_before(tick + 1)}

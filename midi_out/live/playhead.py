@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from generators.music.messages import starts_note
 from generators.music.performance import Track
-from midi_out.live.cues import ENDS, Cue, CueList, Cursor
+from midi_out.live.cues import ENDS, SETTINGS, Cue, CueList, Cursor
 from midi_out.live.mixer import Mixer
 
 
@@ -30,6 +30,10 @@ class Playhead:
         self._cursor = Cursor(cues, 0)
         self._landed: int | None = None
         """The tick that the last jump went to, whose settings the outputs may have already."""
+        self._ready_for: tuple[CueList, int] | None = None
+        """The place whose settings were sent ahead, until the song has entered."""
+        self._sent_ahead: int | None = None
+        """The tick that it then entered at, if that was the place."""
         mixer.load(cues.parts)
 
     @property
@@ -39,10 +43,15 @@ class Playhead:
     def read(self, cues: CueList, tick: int) -> None:
         """Go on from a tick of the song's own cues, or of those of a count-in."""
         self._cursor = Cursor(cues, tick)
+        self._sent_ahead = tick if self._ready_for == (cues, tick) else None
+        if cues is self.settings.cues:
+            self._ready_for = None
 
     def play(self, cue: Cue, *, is_late: bool) -> None:
         """Play the next cue. A note that is late is dropped."""
         self._cursor.advance()
+        if cue.tick == self._sent_ahead and cue.rank == SETTINGS:
+            return
         if not (is_late and starts_note(cue.message)):
             self._mixer.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
 
@@ -71,11 +80,15 @@ class Playhead:
             self._mixer.release(part)
         self._cursor.cut_in(track, parts, ticks)
 
-    def set_up(self, tick: int) -> None:
-        """After a silence, send all the settings in force at a tick."""
-        self._landed = None
-        for cue in self.settings.cues.settings_before(tick):
-            self._mixer.play(cue)
+    def set_up(self, tick: int) -> list[Cue]:
+        """What to send after a silence, ahead of a tick's notes: all the settings in force."""
+        cues = self.settings.cues
+        self._landed, self._ready_for = None, (cues, tick)
+        return [*cues.settings_before(tick), *cues.settings_at(tick)]
+
+    def is_ready_for(self, tick: int) -> bool:
+        """Whether the set-up for this very place is the last thing that the song has sent."""
+        return self._ready_for == (self.settings.cues, tick)
 
     def restore(self, tick: int, coming_from: int) -> None:
         """Bring the outputs' settings to those in force at a tick, sending only what differs."""

@@ -7,6 +7,7 @@ a command, which is carried out when nothing is due.
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from queue import SimpleQueue
@@ -14,18 +15,25 @@ from typing import NamedTuple
 
 from generators.music.performance import Performance, Track
 from midi_out.live.beats import count_in, next_beat
-from midi_out.live.cues import SETTINGS, CueList
-from midi_out.live.midi_clock import MidiClock
+from midi_out.live.cues import SETTINGS, Cue, CueList
+from midi_out.live.midi_clock import PULSES_A_QUARTER, MidiClock
 from midi_out.live.mixer import Mixer
 from midi_out.live.output import Output, OutputLostError
 from midi_out.live.pacing import Clock, Pacer
 from midi_out.live.played_path import PlayedPath, Segment
 from midi_out.live.playhead import Playhead, Settings
+from midi_out.synth.protocol import is_reset
 
 TOO_LATE = 0.15
 """Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""
 OUT_OF_STEP = 1.0
 """Seconds. After a longer stall, followers get the new position and not every missed pulse."""
+DIN_BYTE = 10 / 31250
+"""Seconds that one byte takes on a MIDI cable."""
+AFTER_RESET = 0.05
+"""Seconds for which a Roland module hears nothing after a reset."""
+CLOCK_WARNING = 0.005
+"""Seconds by which Start or Continue goes ahead of the pulse that followers move on."""
 
 
 class Loop(NamedTuple):
@@ -61,6 +69,8 @@ class Transport:
         """How often the loop has gone round."""
         self.count_in = 0
         """Bars of clicks at the start and after a pause."""
+        self.is_on_cable = False
+        """Whether an output may be hardware, which needs time for the settings before a start."""
         self.mixer, self.pacer = mixer, Pacer(clock)
         self.path, self.midi_clock = PlayedPath(), MidiClock()
         self.on_pass: Command = _nothing
@@ -75,6 +85,11 @@ class Transport:
         self._head = Playhead(cues, mixer)
         self._resting_at: int | None = 0
         """Where the song waits, in a pause or a count-in."""
+        self._set_up: deque[Cue] = deque()
+        self._starting: tuple[float, Callable[[float], None]] | None = None
+        """The next step between `resume` and the first beat, and when it is due."""
+        self._warning_due = math.inf
+        """When to tell the clock's followers where the song goes from the next line."""
         self._last_line = self._next_line = 0
         self._stopped = False
 
@@ -94,7 +109,7 @@ class Transport:
 
     @property
     def is_paused(self) -> bool:
-        return self._segment is None
+        return self._segment is None and self._starting is None
 
     @property
     def count_left(self) -> float | None:
@@ -144,6 +159,8 @@ class Transport:
             tick = max(self.path.tick, min(round(self._reached()), self._line - 1))
             self.path.tick = tick
             self._rest(tick if self._resting_at is None else self._resting_at)
+        elif self._starting and self._resting_at is not None:
+            self._rest(self._resting_at)
         while (due := self.mixer.delays.next_due) != math.inf:
             self._clock.sleep(max(0, due - self._clock.now()))
             self.mixer.delays.send_next()
@@ -151,15 +168,10 @@ class Transport:
     def resume(self) -> None:
         """Go on from where the song waits, after any count-in."""
         self.pausing = False
-        if self._segment or (tick := self._resting_at) is None:
+        if not self.is_paused or self._resting_at is None:
             return
-        self._head.set_up(tick)
-        if self.count_in:
-            clicks, start = count_in(self.song, tick, self.count_in)
-            self._head.read(CueList(clicks), start)
-            self._begin_segment(clicks, start, self._clock.now())
-        else:
-            self._enter(tick, self._clock.now())
+        self._set_up = deque(self._head.set_up(self._resting_at))
+        self._send_set_up(self._clock.now())
 
     def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
         """For `on_bar`: play a track instead of these parts, up to a tick or the next jump."""
@@ -182,23 +194,66 @@ class Transport:
         assert self._segment
         return max(self._segment.start, min(self._segment.tick_at(self._clock.now()), self._line))
 
+    def _send_set_up(self, _due: float) -> None:
+        """Send the settings no faster than a cable takes them, before the first beat is set."""
+        now = self._clock.now()
+        while self._set_up:
+            cue = self._set_up.popleft()
+            self.mixer.play(cue)
+            if self.is_on_cable:
+                wait = len(cue.message) * DIN_BYTE + AFTER_RESET * is_reset(cue.message)
+                self._starting = now + wait, self._send_set_up
+                return
+        clock = self.midi_clock
+        if not clock.has_followers:
+            self._begin(now)
+            return
+        if clock.idle_due == math.inf:  # the followers have yet to learn the tempo
+            clock.idle(now)
+            pulses = 0 if self.count_in else PULSES_A_QUARTER
+        else:
+            pulses = int(clock.idle_due - now < CLOCK_WARNING)
+        first = clock.idle_due + pulses * self._pulse_seconds
+        self._starting = first, self._begin
+        self._warning_due = math.inf if self.count_in else first - CLOCK_WARNING
+
+    def _begin(self, time: float) -> None:
+        """The first beat, of the count-in or of the song."""
+        assert self._resting_at is not None
+        tick, self._starting = self._resting_at, None
+        if self.count_in:
+            clicks, start = count_in(self.song, tick, self.count_in)
+            self._head.read(CueList(clicks), start)
+            self._begin_segment(clicks, start, time)
+        else:
+            self._land(tick, 0, time)
+
+    @property
+    def _pulse_seconds(self) -> float:
+        speed = (self._segment or self.settings).speed
+        return 60 / self.song.tempo_at(self.position).bpm / speed / PULSES_A_QUARTER
+
     def _step(self) -> None:
         """Do the one thing that is next, or else wait for it."""
-        due, act = self._next_thing()
-        held, now = self.mixer.delays.next_due, self._clock.now()
-        if held <= min(due, now):
-            self.mixer.delays.send_next()
-        elif due <= now:
+        due, act = min(
+            (self.mixer.delays.next_due, self._send_delayed),
+            (self._warning_due, self._warn_followers),
+            (self.midi_clock.idle_due, self._idle_pulse),
+            self._next_thing(),
+            key=lambda thing: thing[0],
+        )
+        now = self._clock.now()
+        if due <= now:
             act(due)
         elif not self._commands.empty():
             self._commands.get()(self)
         else:
-            self.pacer.spend(min(due, held) - now, self._do_chores)
+            self.pacer.spend(due - now, self._do_chores)
 
     def _next_thing(self) -> tuple[float, Callable[[float], None]]:
         """At one tick notes end, then the beat brings its changes, then come clock and notes."""
         if self._segment is None:
-            return math.inf, self._reach_line
+            return self._starting or (math.inf, self._reach_line)
         line, pulse, cue = self._line, self.midi_clock.next_tick, self._head.next
         if cue and (cue.tick, cue.rank) < (min(line, pulse), SETTINGS):
             return self._segment.time_of(cue.tick), self._play_cue
@@ -217,6 +272,22 @@ class Transport:
         else:
             self.midi_clock.stop()
 
+    def _send_delayed(self, _due: float) -> None:
+        self.mixer.delays.send_next()
+
+    def _idle_pulse(self, _due: float) -> None:
+        self.midi_clock.idle_pulse(self._pulse_seconds, self._clock.now())
+
+    def _warn_followers(self, due: float) -> None:
+        """Just before a line, send Start, or the position that the song is about to jump to."""
+        self._warning_due, line, target = math.inf, self._line, self._resting_at
+        if self._segment and target is not None and line != self._end:
+            return  # the count-in goes on
+        if self._segment and target is None and self.midi_clock.next_tick >= line:
+            target = self._target(line) if self._is_bar_line(line) else None
+        if target is not None and not self.pausing and self._clock.now() - due < TOO_LATE:
+            self.midi_clock.cue(target, self.song.resolution)
+
     def _reach_line(self, due: float) -> None:
         """A beat, a bar line or an end, where changes land."""
         self.path.tick = tick = self._line
@@ -225,7 +296,7 @@ class Transport:
             self._count(tick, due)
             return
         is_end = tick == self._end
-        on_bar_line = is_end or tick == self.song.bars[self.song.bar_at(tick)].start
+        on_bar_line = self._is_bar_line(tick)
         target = self._turn(tick) if on_bar_line else None
         if is_end and target is None:
             self._finish(due)
@@ -245,11 +316,19 @@ class Transport:
         else:
             self._pass_line(self._segment.song, tick)
 
-    def _turn(self, tick: int) -> int | None:
+    def _is_bar_line(self, tick: int) -> bool:
+        return tick in (self._end, self.song.bars[self.song.bar_at(tick)].start)
+
+    def _target(self, tick: int) -> int | None:
         """Where to go from this bar line, unless straight on."""
-        target, self.jump = self.jump, None
-        if target is None and self.loop and self.loop.start < self.loop.end == tick:
-            target = self.loop.start
+        if self.jump is None and self.loop and self.loop.start < self.loop.end == tick:
+            return self.loop.start
+        return self.jump
+
+    def _turn(self, tick: int) -> int | None:
+        """Take the jump or the loop's turn at this bar line, if there is one. Gives its tick."""
+        target, was_asked, self.jump = self._target(tick), self.jump is not None, None
+        if target is not None and not was_asked:
             self.passes += 1
             self.on_pass(self)
         return target
@@ -273,9 +352,10 @@ class Transport:
             self.on_bar(self)
 
     def _land(self, tick: int, coming_from: int, due: float) -> None:
-        self.mixer.release()
         self._head.take_up(self.wanted)
-        self._head.restore(tick, coming_from)
+        if not self._head.is_ready_for(tick):
+            self.mixer.release()
+            self._head.restore(tick, coming_from)
         self._enter(tick, due)
 
     def _enter(self, tick: int, time: float) -> None:
@@ -289,7 +369,12 @@ class Transport:
             self.on_bar(self)
 
     def _rest(self, tick: int) -> None:
-        self.midi_clock.stop()
+        clock = self.midi_clock
+        if self._segment and clock.is_running:
+            clock.idle(self._segment.time_of(clock.next_tick))
+        elif clock.idle_due == math.inf:
+            clock.idle(self._clock.now())
+        self._starting, self._warning_due = None, math.inf
         self.mixer.silence()
         self.path.end()
         self._resting_at = tick if self.jump is None else self.jump
@@ -303,6 +388,8 @@ class Transport:
 
     def _pass_line(self, song: Performance, tick: int) -> None:
         self._last_line, self._next_line = tick, next_beat(song, tick)
+        if self._segment and self.midi_clock.has_followers:
+            self._warning_due = self._segment.time_of(self._line) - CLOCK_WARNING
 
     def _do_chores(self) -> None:
         if lost := next((output for output in self.mixer.outputs if not output.is_present()), None):

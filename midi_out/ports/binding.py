@@ -9,6 +9,7 @@ from typing import Any
 
 from generators.music.errors import CompanionError
 from midi_out.ports.jack import load_system_library
+from midi_out.ports.names import told_apart
 
 CLIENT_NAME = "Composition Companion"
 _MESSAGES_QUEUED = 8192
@@ -33,6 +34,8 @@ class Client:
         self._own_port = "in" if inputs else "out"
         with _guarded():
             binding = _binding()
+            # python-rtmidi would read RtMidi's UTF-8 as MacRoman on macOS, and Latin-1 on Windows.
+            self._gives_bytes = binding.__name__ == "rtmidi"
             api = binding.get_compiled_api_by_name(system)
             if inputs:
                 self._midi = binding.MidiIn(api, f"{CLIENT_NAME} input", _MESSAGES_QUEUED)
@@ -45,8 +48,8 @@ class Client:
                 raise
 
     def port_names(self) -> list[str]:
-        """A port that vanishes while they are listed leaves an empty name."""
-        return [self._port_name(index) for index in range(self._port_count())]
+        """Twins are numbered. A port that vanishes while they are listed leaves an empty name."""
+        return told_apart([self._port_name(index) for index in range(self._port_count())])
 
     def connect(self, index: int) -> None:
         with _guarded():
@@ -56,6 +59,11 @@ class Client:
         """Make a virtual port, for other programs to connect to."""
         with _guarded():
             self._midi.open_virtual_port(name)
+
+    def let_clock_in(self) -> None:
+        """Receive MIDI clock's pulses too, which RtMidi drops unless it is told."""
+        with _guarded():
+            self._midi.ignore_types(sysex=True, timing=False, active_sense=True)
 
     def send(self, message: bytes) -> None:
         try:
@@ -86,9 +94,15 @@ class Client:
 
     def _port_name(self, index: int) -> str:
         try:
-            return str(self._midi.get_port_name(index) or "")
+            if not self._gives_bytes:
+                return str(self._midi.get_port_name(index) or "")
+            name: bytes = self._midi.get_port_name(index, encoding=None) or b""
         except Exception:
             return ""
+        try:
+            return name.decode()
+        except UnicodeDecodeError:  # an old driver's code page
+            return name.decode("cp1252", "replace")
 
 
 def _binding() -> Any:

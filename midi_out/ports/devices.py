@@ -10,7 +10,7 @@ from midi_out.live.output import OutputLostError
 from midi_out.ports import binding
 from midi_out.ports.binding import Client, MidiSystemError
 from midi_out.ports.jack import ServerWatch
-from midi_out.ports.names import JACK, WINDOWS, Port, find_again
+from midi_out.ports.names import ALSA, JACK, WINDOWS, Port, find_again
 
 VIRTUAL_PORT_NAME = binding.CLIENT_NAME
 
@@ -116,6 +116,7 @@ class Connection:
         self._client: Client | None = client
         self._virtual = virtual
         self._server = ServerWatch() if port.system == JACK else None
+        self._twins = max(1, self._count_listed(client))
 
     @property
     def client(self) -> Client:
@@ -139,10 +140,15 @@ class Connection:
             self._server.close()
 
     def _is_listed(self, client: Client) -> bool:
-        names = client.port_names()
-        if self.port.system == WINDOWS:  # which renumbers its ports when any one is unplugged
-            return self.port.lasting_name in (Port(name, WINDOWS).lasting_name for name in names)
-        return self.port.name in names
+        """Once one of two twins has gone, nothing tells which."""
+        return self._count_listed(client) >= self._twins
+
+    def _count_listed(self, client: Client) -> int:
+        names, system = client.port_names(), self.port.system
+        if system in (ALSA, JACK):
+            return names.count(self.port.name)
+        # Windows renumbers its ports when any one is unplugged, and twins come and go.
+        return sum(Port(name, system).shared_name == self.port.shared_name for name in names)
 
 
 @contextmanager

@@ -5,5 +5,9 @@ It works like a sampler that makes its own samples. A patch (`patches`) describe
 `channel` is playing. `fluid` does both jobs with FluidSynth instead.
 """
 
+import sys
+
 RATE = 44100
 """Frames a second."""
+LATENCY = 28 if sys.platform == "darwin" else 20
+"""Milliseconds from a message to its sound when played live: the way there, and a buffer."""

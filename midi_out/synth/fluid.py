@@ -36,7 +36,8 @@ def open_live(soundfont: Path) -> Output | None:
     """None if no audio driver works."""
     program, *options = _command(soundfont, LIVE_GAIN)
     variables = {"JACK_NO_START_SERVER": "1"}
-    farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\n" % RING_OUT_MILLISECONDS
+    # Built without readline, as on Windows, its shell takes the end of input for an empty line.
+    farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\nquit\n" % RING_OUT_MILLISECONDS
     for driver in _DRIVERS:
         command = [program, "-a", driver, "-j", "-z", "256", "-c", "4", *options]
         name = f"FluidSynth with {soundfont.name}"

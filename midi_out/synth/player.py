@@ -22,6 +22,8 @@ from midi_out.synth.protocol import letting_go
 PERIOD_MILLISECONDS = 6
 PERIODS = 3
 """The sound card's buffer: short enough to play a keyboard through."""
+CORE_AUDIO_PERIOD_MILLISECONDS = 12
+"""Core Audio holds a single period, however many are asked for, and a block can take 4 ms."""
 TRAVEL = 0.008
 """Seconds allowed for a message to get here. A busy sender can hold one up for 5 ms."""
 RING_OUT = 1.5
@@ -101,7 +103,7 @@ class Player:
 def main() -> None:
     _warm_up()
     player = Player()
-    device = _start_device(player)
+    device = start_device(player)
     if device is None:
         print(NO_DEVICE, flush=True)
         return
@@ -120,15 +122,17 @@ def main() -> None:
     device.close()
 
 
-def _start_device(player: Player) -> miniaudio.PlaybackDevice | None:
-    """Backends are tried one by one: miniaudio stops at the first installed, device or none."""
+def start_device(player: Player) -> miniaudio.PlaybackDevice | None:
+    """Start the first backend that has a device. miniaudio would stop at the first installed."""
     for backend in miniaudio.Backend:
         if backend in (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM):
             continue
+        is_core_audio = backend is miniaudio.Backend.COREAUDIO
+        period = CORE_AUDIO_PERIOD_MILLISECONDS if is_core_audio else PERIOD_MILLISECONDS
         with suppress(miniaudio.MiniaudioError):
             device = miniaudio.PlaybackDevice(
                 sample_rate=RATE,
-                buffersize_msec=PERIOD_MILLISECONDS,
+                buffersize_msec=period,
                 callback_periods=PERIODS,
                 backends=[backend],
                 app_name="Composition Companion",

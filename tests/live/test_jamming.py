@@ -78,7 +78,8 @@ def test_a_follower_gets_start_24_pulses_a_quarter_and_stop(rig):
     receiver = rig.receiver()
     finish(play(rig, "--clock"), receiver)
     clock = [message for message in receiver.messages if message[0] >= 0xF0]
-    assert clock == [b"\xfa", *[b"\xf8"] * (24 * 48), b"\xfc"]
+    assert 0 < clock.index(b"\xfa") <= 24  # a beat of them, less any that a stall swallowed
+    assert clock == [*[b"\xf8"] * clock.index(b"\xfa"), b"\xfa", *[b"\xf8"] * (24 * 48), b"\xfc"]
 
 
 def test_a_loop_on_a_virtual_port_waits_so_that_its_follower_gets_the_start_and_the_sounds(rig):
@@ -97,7 +98,7 @@ def test_a_loop_has_no_seam_and_takes_its_follower_along(rig):
     wait_for(lambda: len(struck(receiver, 1)) > 4 * 8, "eight passes")
     finish(player, receiver, interrupt=True)
     clock = b"".join(message for message in receiver.messages if message[0] >= 0xF0)
-    assert clock.startswith(8 * (b"\xf2\x20\x00\xfb" + b"\xf8" * 96 + b"\xfc"))
+    assert clock.lstrip(b"\xf8").startswith(8 * (b"\xf2\x20\x00\xfb" + b"\xf8" * 96 + b"\xfc"))
     bass = struck(receiver, 1)
     assert {note.message[1] for note in bass} == {38}
     gaps = [later.arrived - earlier.arrived for earlier, later in pairwise(bass)]
@@ -175,7 +176,7 @@ def test_a_lost_port_pauses_every_route_and_the_song_goes_on_when_it_is_back(rig
     wait_until_it_says(player, "Paused: mono:in is unplugged")
     receiver.settle()
     assert receiver.sounding() == set()
-    assert [message for message in receiver.messages if message[0] >= 0xF0][-1] == b"\xfc"
+    assert [message for message in receiver.messages if message[0] > 0xF8][-1] == b"\xfc"
     before, mono = len(receiver.struck), rig.receiver("mono")
     wait_for(lambda: mono.struck and len(receiver.struck) > before, "the band again")
     assert mono.struck[0].message == bytes((0x96, 55, 100))

@@ -127,6 +127,7 @@ def _set_up(take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> Jam:
             "Add ‹port› NAME or ‹virtual›, or ‹route› clock=NAME for the clock alone."
         )
     transport.midi_clock = MidiClock([transport.mixer.delays.entrance(way) for way in followers])
+    transport.is_on_cable = any(isinstance(way.target, Port) for way in outputs.routes)
     transport.count_in = plan.count_in
     transport.loop = take.form.span(plan.loop) if plan.loop else None
     transport.go_to(take.form.bar_lines[plan.start])

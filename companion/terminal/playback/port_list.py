@@ -20,6 +20,8 @@ def port_list(found: Survey, inputs: Survey, platform: str) -> list[str]:
     lines = ["MIDI ports:" if found.ports else "There are no MIDI ports."]
     for port in found.ports:
         note = "  (silent: it only passes messages on)" if port.is_through else ""
+        if port.usual_latency:
+            note = f"  (it sounds about {port.usual_latency:g} ms late)"
         lines.append(f"  {printable(port.name)}{note}")
     if all(port.is_through for port in found.ports):
         lines += _advice(found, platform)
@@ -55,11 +57,22 @@ def _described(last: LastPort) -> str:
 
 def _advice(found: Survey, platform: str) -> list[str]:
     if found.fault:
-        cure = "Reinstall Composition Companion."
-        if "asound" in found.fault:
-            cure = "Install ALSA's library (libasound2 on Debian and Ubuntu)."
-        return [f"The MIDI library did not load: {found.fault}.", cure]
+        return [
+            f"The MIDI library did not load: {found.fault}.",
+            _cure(found.fault, platform),
+            "Games, export and the built-in synth work without it.",
+        ]
     advice = [_ADVICE.get(platform, _ADVICE["linux"])]
     if platform == "linux" and not found.systems:
         advice.insert(0, "No MIDI system is running: try 'sudo modprobe snd-seq', or start JACK.")
     return advice
+
+
+def _cure(fault: str, platform: str) -> str:
+    if "asound" in fault:
+        return "Install ALSA's library (libasound2 on Debian and Ubuntu)."
+    if platform == "win32" and "DLL" in fault:
+        return "Install the Microsoft Visual C++ Redistributable, from Microsoft's site."
+    if platform == "win32" and "No module named" in fault:
+        return "On an ARM computer, install Composition Companion with an x64 Python to have ports."
+    return "Reinstall Composition Companion."

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import wave
 
 import pytest
@@ -10,8 +11,9 @@ from click.testing import CliRunner
 from companion.cli import companion
 from companion.playback import destination
 from companion.terminal.playback import play as listening
+from companion.terminal.playback.port_list import port_list
 from midi_out.live.output import NoAudioDeviceError
-from midi_out.ports.devices import Survey
+from midi_out.ports.devices import Survey, survey
 from midi_out.smf.write import midi_bytes
 from tests.playing import FakeClock, FakeOutput, band
 
@@ -154,3 +156,25 @@ def test_ports_says_what_to_do_when_the_midi_library_cannot_load(run, tmp_path):
 
 def test_looking_for_ports_prints_no_noise(run):
     assert run("ports", env=os.environ | {"JACK_DEFAULT_SERVER": "companion-none"}).stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("fault", "cure"),
+    [
+        ("DLL load failed while importing _rtmidi: The specified module could not be found", "C++"),
+        ("No module named 'rtmidi'", "x64 Python"),
+    ],
+)
+def test_windows_is_told_what_the_midi_library_lacks(fault, cure):
+    said = " ".join(port_list(Survey(fault=fault), Survey(), "win32"))
+    assert cure in said
+    assert "Reinstall" not in said
+
+
+def test_with_no_midi_library_at_all_the_built_in_synth_plays(synth, monkeypatch):
+    monkeypatch.setattr(destination.devices, "survey", survey)
+    for name in ("rtmidi", "supriya_midi"):
+        monkeypatch.setitem(sys.modules, name, None)
+    assert survey().fault
+    play()
+    assert synth.struck

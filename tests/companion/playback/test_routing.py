@@ -130,3 +130,10 @@ def test_routes_of_format_1_are_read_and_damaged_ones_count_as_none():
 )
 def test_an_instruments_input_and_output_are_known_as_one_device(system, sends, receives, is_same):
     assert (Port(sends, system).device == Port(receives, system).device) == is_same
+
+
+def test_windows_own_synth_is_passed_over_and_counts_as_late_when_it_is_named(ports):
+    ports.append(Port("Microsoft GS Wavetable Synth 0", "winmm"))
+    assert wired()["Bass"][0] == "synth"
+    assert wired("hook=mono", port="wavetable")["Hook"][3] == 170
+    assert wired("hook=mono", "rest=wavetable,latency=100")["Hook"][3] == 100

@@ -5,6 +5,7 @@ At 120 a minute a beat is half a second, and a bar two.
 
 import io
 from dataclasses import replace
+from itertools import pairwise
 
 import mido
 import pytest
@@ -21,6 +22,8 @@ from midi_out.live.transport import Loop, Transport
 from tests.playing import FakeClock, FakeOutput, post_at, set_up, song, track
 
 BAR = 1920
+LEAD_IN = 0.5
+"""The beat of pulses that comes first. The clock starts that much before 0."""
 BEATS = [(tick, tick + 240, 60 + tick // 480) for tick in range(0, 2 * BAR, 480)]
 SONG = song(
     track("Lead", 0, BEATS),
@@ -42,6 +45,7 @@ def play(performance, *commands, loop=None, start=0, count_in=0):
     recorder = Recorder(performance, transport.path)
     transport.mixer.recording = recorder.track
     transport.go_to(start)
+    clock.time = 0 if count_in else -LEAD_IN
     for seconds, command in commands:
         post_at(transport, clock, seconds, command)
     transport.run()
@@ -110,8 +114,9 @@ def test_a_loop_sends_no_setting_twice_but_takes_back_a_fade():
 
 def test_the_clock_starts_pulses_24_times_a_quarter_and_stops_on_the_last_tick():
     output, _ = play(SONG)
-    assert cues_to_follower(output) == [(0, "fa"), (4, "fc")]
-    assert pulses(output) == pytest.approx([n / 48 for n in range(192)], abs=1e-4)
+    assert cues_to_follower(output) == [(-0.005, "fa"), (4, "fc")]
+    assert pulses(output) == pytest.approx([n / 48 for n in range(-24, 192)], abs=1e-4)
+    assert output.struck[0] == (0, 60)
 
 
 def test_the_clock_follows_a_loop_and_a_tempo_without_missing_a_pulse():
@@ -119,30 +124,56 @@ def test_the_clock_follows_a_loop_and_a_tempo_without_missing_a_pulse():
     output, _ = play(SONG, (1.9, steering(speed=2)), let_go, loop=Loop(BAR, 2 * BAR), start=BAR)
     bar_2 = "f21000"  # 16 sixteenths
     assert cues_to_follower(output) == [
-        *[(0, bar_2), (0, "fb")],
-        *[(2, "fc"), (2, bar_2), (2, "fb")],
+        *[(-0.005, bar_2), (-0.005, "fb")],
+        *[(1.995, "fc"), (1.995, bar_2), (1.995, "fb")],
         (3, "fc"),
     ]
-    wanted = [n / 48 for n in range(96)] + [2 + n / 96 for n in range(96)]
+    wanted = [n / 48 for n in range(-24, 96)] + [2 + n / 96 for n in range(96)]
     assert pulses(output) == pytest.approx(wanted, abs=1e-4)
 
 
 def test_a_pause_lands_on_the_beat_and_the_follower_continues_from_there():
     pause = (0.6, lambda transport: setattr(transport, "pausing", True))
-    output, _ = play(SONG, pause, (9.99, Transport.resume))
+    output, _ = play(SONG, pause, (9.97, Transport.resume))
     assert cues_to_follower(output) == [
-        (0, "fa"),
+        (-0.005, "fa"),
         (1, "fc"),
-        (10, "f20800"),
-        (10, "fb"),
+        (9.995, "f20800"),
+        (9.995, "fb"),
         (13, "fc"),
     ]
-    assert len(pulses(output)) == 192
+    assert pulses(output) == pytest.approx([n / 48 for n in range(-24, 13 * 48)], abs=1e-4)
+
+
+def test_a_jump_that_is_called_off_after_the_follower_was_told_leaves_it_in_step():
+    let_go = (1.995, lambda transport: setattr(transport, "loop", None))
+    output, _ = play(SONG, let_go, loop=Loop(0, BAR))
+    assert [sent for _, sent in cues_to_follower(output)][-4:] == ["fc", "f21000", "fb", "fc"]
+    assert len(pulses(output)) == 24 + 192
+
+
+def test_on_a_cable_a_reset_gets_its_50_ms_and_no_note_waits_behind_the_set_up():
+    reset = (0, "f07e7f0901f7")
+    parts = (track(f"Part {n}", n, BEATS, (0, f"c{n}05"), (0, f"b{n}0764")) for n in range(8))
+    transport, _, output = set_up(song(track("Set-up", 0, [], reset), *parts, length=2 * BAR))
+    transport.is_on_cable = True
+    transport.run()
+    first = output.sent.index(output.notes[0])
+    assert len(output.sent[:first]) == 17 == len({*output.messages[:first]})
+    assert output.sent[1][0] - output.sent[0][0] >= 0.05
+    for (time, sent), (following, _) in pairwise(output.sent[: first + 1]):
+        assert following - time >= len(sent) / 2 * 10 / 31250 - 1e-4
+    began = output.notes[0][0]
+    assert [time - began for time, _ in output.struck[::8]] == pytest.approx(
+        [n / 2 for n in range(8)], abs=1e-4
+    )
+    assert sum(sent[0] == "c" for sent in output.messages) == 8
 
 
 def test_after_a_long_stall_the_follower_gets_the_place_and_no_flood():
     transport, clock, output = set_up(SONG)
     transport.midi_clock = MidiClock([output])
+    clock.time = -LEAD_IN
     clock.at.append((0.2, lambda: setattr(clock, "time", 2.8)))
     transport.run()
     assert cues_to_follower(output)[1:4] == [(2.8, "fc"), (3, "f21800"), (3, "fb")]
@@ -152,7 +183,8 @@ def test_after_a_long_stall_the_follower_gets_the_place_and_no_flood():
 def test_a_count_in_clicks_a_bar_and_the_follower_starts_with_the_band():
     output, recorder = play(SONG, count_in=1)
     assert output.struck[:5] == [(0, 37), (0.5, 37), (1, 37), (1.5, 37), (2, 60)]
-    assert cues_to_follower(output) == [(2, "fa"), (6, "fc")]
+    assert cues_to_follower(output) == [(1.995, "fa"), (6, "fc")]
+    assert pulses(output) == pytest.approx([n / 48 for n in range(6 * 48)], abs=1e-4)
     markers = [(time, marker.text) for time, marker in recorded(recorder, "marker")]
     assert markers == [(0, "Count-in"), (2, "Verse"), (4, "Chorus")]
 

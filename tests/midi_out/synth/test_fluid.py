@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 import time
 
 import numpy as np
@@ -133,3 +134,21 @@ def test_it_plays_live_through_pipes_alone(heard, monkeypatch, capfd):
 def test_without_a_device_there_is_an_error(no_device):
     with pytest.raises(NoAudioDeviceError):
         open_synth(audio.soundfont())
+
+
+WITHOUT_READLINE = """
+import sys
+while (line := sys.stdin.readline().split()) != ["quit"]:  # the end of input is an empty line
+    print("> ", *line[1:] if line[:1] == ["echo"] else (), end="\\n" * bool(line), flush=True)
+open(sys.argv[0] + ".quit", "w").close()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
+def test_a_build_that_never_sees_the_end_of_its_input_is_told_to_quit(tmp_path, monkeypatch):
+    (tmp_path / "font.sf2").write_bytes(HEADER)
+    (tmp_path / "fluidsynth").write_text(f"#!{sys.executable}\n{WITHOUT_READLINE}")
+    (tmp_path / "fluidsynth").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    open_synth(tmp_path / "font.sf2").close()
+    assert (tmp_path / "fluidsynth.quit").exists()

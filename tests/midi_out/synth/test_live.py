@@ -4,13 +4,14 @@ import time
 from contextlib import closing
 from random import Random
 
+import miniaudio
 import numpy as np
 import pytest
 
 from generators.music.messages import Controller, control, note_on, program
 from midi_out.live.output import NoAudioDeviceError, OutputLostError
 from midi_out.synth.live import open_synth
-from midi_out.synth.player import TRAVEL, Player, Timeline
+from midi_out.synth.player import TRAVEL, Player, Timeline, start_device
 from tests import audio
 from tests.audio import RATE, during, level
 from tests.live.rig import Microphone, Rig, wait_for
@@ -118,3 +119,20 @@ def test_the_card_gets_as_many_frames_as_it_asks_for(frames):
     stream = Player().stream()
     next(stream)
     assert [len(stream.send(frames)) for _ in range(3)] == [frames * 4] * 3
+
+
+@pytest.mark.parametrize(("backend", "periods_held"), [("COREAUDIO", 1), ("ALSA", None)])
+def test_the_card_holds_three_of_the_slowest_blocks(monkeypatch, backend, periods_held):
+    """With Core Audio, miniaudio sets the device's one buffer to the size of a period."""
+
+    class Device:
+        def __init__(self, backends, buffersize_msec, callback_periods, **_):
+            if backends != [miniaudio.Backend[backend]]:
+                raise miniaudio.MiniaudioError
+            self.milliseconds = buffersize_msec * (periods_held or callback_periods)
+
+        def start(self, stream):
+            pass
+
+    monkeypatch.setattr(miniaudio, "PlaybackDevice", Device)
+    assert 3 * 4 <= start_device(Player()).milliseconds <= 18
