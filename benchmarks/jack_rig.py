@@ -58,9 +58,6 @@ def _noodle(client: Any) -> None:
 
 @contextmanager
 def probing(period: int) -> Iterator[Probe]:
-    import jack
-
-    jack.set_error_function(lambda _: None)
     with closing(JackServer(period)) as server:
         os.environ.update(server.variables)
         _noodle(server.client("probe-keys"))

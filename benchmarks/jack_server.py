@@ -63,6 +63,7 @@ class JackServer:
     def _first_client(self) -> Any:
         import jack
 
+        jack.set_error_function(lambda _: None)  # it complains until the server is up
         deadline = time.monotonic() + _SECONDS_TO_START
         while self._process.poll() is None and time.monotonic() < deadline:
             with suppress(jack.JackError):

@@ -30,15 +30,23 @@ class Segment:
     stop: int | None = None
 
     def __post_init__(self) -> None:
-        self._seconds_before = self.song.seconds_at(self.start)
+        self._anchor = self.began, self.song.seconds_at(self.start), self.speed
+        """A time, the song's seconds then, and how many of those pass in a second."""
 
     def time_of(self, tick: float) -> float:
         """When a tick of the song is due, in seconds of the transport's clock."""
-        return self.began + (self.song.seconds_at(tick) - self._seconds_before) / self.speed
+        time, seconds, rate = self._anchor
+        return time + (self.song.seconds_at(tick) - seconds) / rate
 
     def tick_at(self, time: float) -> float:
         """The song's tick that is due at a time."""
-        return self.song.tick_at(self._seconds_before + (time - self.began) * self.speed)
+        then, seconds, rate = self._anchor
+        return self.song.tick_at(seconds + (time - then) * rate)
+
+    def keep_time(self, tick: float, time: float, tick_seconds: float) -> None:
+        """Go by another clock, on which a tick is due at a time and each takes so many seconds."""
+        seconds = self.song.seconds_at(tick)
+        self._anchor = time, seconds, (self.song.seconds_at(tick + 1) - seconds) / tick_seconds
 
 
 class PlayedPath:
@@ -71,6 +79,14 @@ class PlayedPath:
         self.segments.append(Segment(song, tick, time, speed, transposition, played))
         self.tick = tick
         return self.segments[-1]
+
+    def tick_of(self, played: float) -> float:
+        """The song's tick at a played tick, if the last segment goes straight on."""
+        return self.segments[-1].start + played - self.segments[-1].played
+
+    def keep_time(self, played: float, time: float, tick_seconds: float) -> None:
+        """Time the last segment by another clock, on which a played tick is due at a time."""
+        self.segments[-1].keep_time(self.tick_of(played), time, tick_seconds)
 
     def end(self) -> None:
         """Close the last segment, for a pause."""

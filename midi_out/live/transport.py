@@ -34,6 +34,8 @@ AFTER_RESET = 0.05
 """Seconds for which a Roland module hears nothing after a reset."""
 CLOCK_WARNING = 0.005
 """Seconds by which Start or Continue goes ahead of the pulse that followers move on."""
+_HORIZON_WAIT = 0.0005
+"""Seconds between looks for a pulse that is overdue."""
 
 
 class Loop(NamedTuple):
@@ -71,6 +73,10 @@ class Transport:
         """Bars of clicks at the start and after a pause."""
         self.is_on_cable = False
         """Whether an output may be hardware, which needs time for the settings before a start."""
+        self.is_following = False
+        """Whether another clock starts the song, with `enter_at`. Then its end is only a pause."""
+        self.horizon = math.inf
+        """The played tick that has to wait for word from that clock."""
         self.mixer, self.pacer = mixer, Pacer(clock)
         self.path, self.midi_clock = PlayedPath(), MidiClock()
         self.on_pass: Command = _nothing
@@ -90,7 +96,7 @@ class Transport:
         """The next step between `resume` and the first beat, and when it is due."""
         self._warning_due = math.inf
         """When to tell the clock's followers where the song goes from the next line."""
-        self._last_line = self._next_line = 0
+        self._last_line = self._next_line = self._left_at = 0
         self._stopped = False
 
     @property
@@ -110,6 +116,11 @@ class Transport:
     @property
     def is_paused(self) -> bool:
         return self._segment is None and self._starting is None
+
+    @property
+    def is_setting_up(self) -> bool:
+        """Whether it is between `resume` and the first beat."""
+        return self._starting is not None
 
     @property
     def count_left(self) -> float | None:
@@ -156,10 +167,10 @@ class Transport:
     def pause(self) -> None:
         """Fall silent at once and keep the place. It returns when the last note-off is out."""
         if self._segment:
-            tick = max(self.path.tick, min(round(self._reached()), self._line - 1))
+            tick = max(self.path.tick, self._last_tick_reached())
             self.path.tick = tick
             self._rest(tick if self._resting_at is None else self._resting_at)
-        elif self._starting and self._resting_at is not None:
+        elif (self._starting or self.is_following) and self._resting_at is not None:
             self._rest(self._resting_at)
         while (due := self.mixer.delays.next_due) != math.inf:
             self._clock.sleep(max(0, due - self._clock.now()))
@@ -172,6 +183,22 @@ class Transport:
             return
         self._set_up = deque(self._head.set_up(self._resting_at))
         self._send_set_up(self._clock.now())
+
+    def wait_at(self, tick: int) -> None:
+        """End the notes at once and wait at a tick. Unlike a pause, it needs no new set-up."""
+        if self._segment:
+            self._left_at = self.path.tick = max(self.path.tick, self._last_tick_reached())
+            self.mixer.release()
+            self.path.end()
+        self._segment, self.jump, self._resting_at = None, None, tick
+
+    def enter_at(self, tick: int, time: float) -> None:
+        """End the wait, with a tick that is due at a time."""
+        self._land(tick, self._left_at, time)
+
+    def is_bar_line_at(self, played: int) -> bool:
+        """Whether the next beat is at this played tick, and begins a bar."""
+        return self.path.tick_of(played) == self._line and self._is_bar_line(self._line)
 
     def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
         """For `on_bar`: play a track instead of these parts, up to a tick or the next jump."""
@@ -194,6 +221,9 @@ class Transport:
         assert self._segment
         return max(self._segment.start, min(self._segment.tick_at(self._clock.now()), self._line))
 
+    def _last_tick_reached(self) -> int:
+        return min(round(self._reached()), self._line - 1)
+
     def _send_set_up(self, _due: float) -> None:
         """Send the settings no faster than a cable takes them, before the first beat is set."""
         now = self._clock.now()
@@ -204,7 +234,9 @@ class Transport:
                 wait = len(cue.message) * DIN_BYTE + AFTER_RESET * is_reset(cue.message)
                 self._starting = now + wait, self._send_set_up
                 return
-        clock = self.midi_clock
+        clock, self._starting = self.midi_clock, None
+        if self.is_following:
+            return
         if not clock.has_followers:
             self._begin(now)
             return
@@ -255,11 +287,15 @@ class Transport:
         if self._segment is None:
             return self._starting or (math.inf, self._reach_line)
         line, pulse, cue = self._line, self.midi_clock.next_tick, self._head.next
+        tick: float
         if cue and (cue.tick, cue.rank) < (min(line, pulse), SETTINGS):
-            return self._segment.time_of(cue.tick), self._play_cue
-        if pulse < line:
-            return self._segment.time_of(pulse), self._pulse
-        return self._segment.time_of(line), self._reach_line
+            tick, act = cue.tick, self._play_cue
+        else:
+            tick, act = (pulse, self._pulse) if pulse < line else (line, self._reach_line)
+        due = self._segment.time_of(tick)
+        if tick >= self.path.tick_of(self.horizon):
+            due = max(due, self._clock.now() + _HORIZON_WAIT)
+        return due, act
 
     def _play_cue(self, due: float) -> None:
         if cue := self._head.next:
@@ -336,7 +372,10 @@ class Transport:
     def _finish(self, due: float) -> None:
         while self._head.next:
             self._play_cue(due)
-        self.stop()
+        if self.is_following:
+            self.wait_at(self.song.length)
+        else:
+            self.stop()
 
     def _go_on(self, tick: int, due: float, on_bar_line: bool) -> None:
         before, wanted = self.settings, self.wanted

@@ -1,4 +1,4 @@
-"""A port that a player's instrument sends to.
+"""A port that a player's instrument, or a leader's clock, sends to.
 
 It is polled. RtMidi's callbacks would wait for the interpreter's lock in the MIDI system's own
 thread, which stalls JACK, and deadlocks when the port is closed meanwhile.
@@ -17,6 +17,7 @@ from midi_out.synth.protocol import is_for_a_channel
 
 POLL_SECONDS = 0.002
 """The longest that a key waits to be passed on: less than sound takes to cross a metre."""
+CLOCK_POLL_SECONDS = 0.001
 
 
 class Played(NamedTuple):
@@ -26,10 +27,12 @@ class Played(NamedTuple):
 
 
 class PortInput:
-    def __init__(self, port: Port) -> None:
+    def __init__(self, port: Port, *, with_clock: bool = False) -> None:
         self.port = port
         self.name = port.name
-        self._connection = Connection(connected(port, inputs=True), port)
+        self._with_clock = with_clock
+        self._clock_messages: list[Played] = []
+        self._connection = self._connect(port)
         self._polled = self._last = time.perf_counter()
 
     def receive(self) -> list[Played]:
@@ -46,9 +49,16 @@ class PortInput:
                 self._last = min(max(self._last + gap, since), time.perf_counter())
                 if is_for_a_channel(message):
                     played.append(Played(self._last, message))
+                elif self._with_clock:
+                    self._clock_messages.append(Played(self._last, message))
         except MidiSystemError:
             self._connection.close()
         return played
+
+    def clock_messages(self) -> list[Played]:
+        """The system messages that `receive` has come across since the last call."""
+        messages, self._clock_messages = self._clock_messages, []
+        return messages
 
     def is_present(self) -> bool:
         return self._connection.is_present()
@@ -59,10 +69,16 @@ class PortInput:
         if (port := find_again(self.port, survey(inputs=True).ports)) is None:
             return False
         try:
-            self._connection = Connection(connected(port, inputs=True), port)
+            self._connection = self._connect(port)
         except CompanionError:
             return False
         return True
 
     def close(self) -> None:
         self._connection.close()
+
+    def _connect(self, port: Port) -> Connection:
+        client = connected(port, inputs=True)
+        if self._with_clock:
+            client.let_clock_in()
+        return Connection(client, port)

@@ -8,6 +8,7 @@ from statistics import median
 import mido
 import pytest
 
+from benchmarks.jack_leader import START, JackLeader, Script
 from midi_out.smf.write import midi_bytes
 from tests.jamming import tune
 from tests.live.rig import PATIENCE, RATE, Rig, wait_for
@@ -193,3 +194,19 @@ def test_a_route_waits_for_a_slower_one_and_is_remembered(rig):
     assert {note.message[0] for note in box.struck} == {0x99}
     waits = [a.arrived - b.arrived for a, b in zip(struck(receiver, 1), box.struck, strict=False)]
     assert median(waits) == pytest.approx(0.08, abs=0.01)
+
+
+def test_it_follows_a_leaders_start_loop_and_silence(rig):
+    receiver, leader = rig.receiver(), JackLeader(rig.client("leader"))
+    player = play(rig, "--follow", "leader")
+    wait_for(lambda: b"\xc0\x49" in receiver.messages, "the set-up")
+    assert not receiver.struck
+    script = Script(RATE, jitter=0.002).pulses(2, 200, is_playing=False).send(START).pulses(8, 200)
+    leader.play(script.go_to(16).pulses(4, 200).go_to(80).pulses(4, 200))
+    wait_for(lambda: leader.is_done and not receiver.sounding(), "silence once the pulses stop")
+    bass = struck(receiver, 1)
+    assert [note.message[1] - 36 for note in bass] == [0] * 4 + [1] * 8 + [5] * 4
+    beats = [(leader.began + frame) / RATE for frame in script.pulse_frames[::24]]
+    # Loose, for a busy machine. How exact it is, a benchmark says.
+    assert median(abs(note.seconds - due) for note, due in zip(bass, beats, strict=True)) < 0.02
+    assert "It follows leader:out" in finish(player, receiver, interrupt=True)

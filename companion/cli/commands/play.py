@@ -113,6 +113,9 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
     help="Set the synth's sounds and levels. On by default, but off for a port with --channel.",
 )
 @click.option("--clock", is_flag=True, help="Send MIDI clock, for a DAW or drum machine to follow.")
+@click.option(
+    "--follow", metavar="PORT", help="Follow the MIDI clock of a DAW or drum machine on this input."
+)
 @song_options
 def play(
     source: Path,
@@ -140,6 +143,7 @@ def play(
       companion play song.txt --input keystation --record take.mid
       companion play song.txt --input keystation --loop trade
       companion play song.txt --route hook=minilogue,channel=1 --clock
+      companion play song.txt --follow TR-8
     """
     from companion.playback.jam.plan import PlayOptions
     from companion.terminal.playback.play import play_file

@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from companion.playback.jam.leader import Leader
 from companion.playback.jam.player_input import PlayerInput, answer_if_due
 from companion.playback.jam.recording import Recording
 from companion.playback.jam.steering import Practice, Steering
@@ -83,6 +84,10 @@ class Action(StrEnum):
     STOP = "stop"
 
 
+_LEADERS = (Action.PAUSE, Action.TEMPO, Action.COUNT_IN)
+"""What a jam leaves to the clock that it follows."""
+
+
 class Command(NamedTuple):
     action: Action
     value: int | str = 0
@@ -105,6 +110,8 @@ class Jam:
         self.transport = transport = steering.transport
         self.instrument: PlayerInput | None = None
         self.recording: Recording | None = None
+        self.leader: Leader | None = None
+        self._lost_leader: Outage | None = None
         self.controls = Controls()
         self.is_attended = False
         """Whether somebody is at the controls, who can end a wait."""
@@ -145,10 +152,44 @@ class Jam:
             Action.TAKE: (-1, 1) if steering.newest.recipe else (),
             Action.KEEP: (0,) if steering.newest.recipe else (),
         }
-        return [Command(action, value) for action in Action for value in values.get(action, (0,))]
+        actions = (action for action in Action if not (self.leader and action in _LEADERS))
+        return [Command(action, value) for action in actions for value in values.get(action, (0,))]
 
     def do(self, command: Command) -> list[str]:
         """Carry out a command. Gives the notices since the last call of this or `tend`."""
+        if self.leader and command.action in _LEADERS and not self.outage:
+            self.tell(f"{self.leader.source.name} starts, stops and sets the tempo.")
+        else:
+            self._obey(command)
+        self.transport.pacer.hurry()
+        return self._new_notices()
+
+    def tend(self) -> list[str]:
+        """Look after ports, a take that is ready and the recording. Gives the new notices."""
+        now = self._now()
+        if self.outage:
+            self._wait(self.outage, now)
+        elif self.instrument and not self.instrument.source.is_present():
+            self._lose(self.instrument.source)
+        if self.leader:
+            self._look_after(self.leader, now)
+        if self._job and self._job.is_done:
+            self._collect(self._job)
+        if self.recording:
+            try:
+                self.recording.tend(now)
+            except CompanionError as error:
+                self.tell(str(error))
+        return self._new_notices()
+
+    def finish(self) -> None:
+        """End the player's notes, and wait for any take that is being kept."""
+        if self.instrument:
+            self.instrument.let_go()
+        while self._job and (isinstance(self._job.job, Keep) or self._keep in self._waiting):
+            self._collect(self._job)
+
+    def _obey(self, command: Command) -> None:
         steering = self.steering
         match command:
             case (Action.PAUSE, _):
@@ -175,37 +216,24 @@ class Jam:
                 self.transport.stop()
             case _:
                 self.tell(f"'{command.value}' is no choice for {command.action}.")
-        self.transport.pacer.hurry()
-        return self._new_notices()
-
-    def tend(self) -> list[str]:
-        """Look after ports, a take that is ready and the recording. Gives the new notices."""
-        now = self._now()
-        if self.outage:
-            self._wait(self.outage, now)
-        elif self.instrument and not self.instrument.source.is_present():
-            self._lose(self.instrument.source)
-        if self._job and self._job.is_done:
-            self._collect(self._job)
-        if self.recording:
-            try:
-                self.recording.tend(now)
-            except CompanionError as error:
-                self.tell(str(error))
-        return self._new_notices()
-
-    def finish(self) -> None:
-        """End the player's notes, and wait for any take that is being kept."""
-        if self.instrument:
-            self.instrument.let_go()
-        while self._job and (isinstance(self._job.job, Keep) or self._keep in self._waiting):
-            self._collect(self._job)
 
     def _pause_or_play(self) -> None:
         if not self.outage:
             self.steering.pause_or_play()
         elif not isinstance(self.outage.lost, ReconnectingOutput):
             self._go_on_without_instrument(self.outage)
+
+    def _look_after(self, leader: Leader, now: float) -> None:
+        """A leader that is unplugged sends no pulses, so the song is waiting for it anyway."""
+        leader.follower.is_held = self.outage is not None
+        if self.outage or not self.transport.is_paused:
+            return
+        if self._lost_leader is None and not leader.source.is_present():
+            self._lost_leader = Outage(leader.source, now, was_playing=False)
+            self.tell(f"{leader.source.name} is unplugged. The song waits for it.")
+        elif self._lost_leader and self._lost_leader.is_over(now):
+            self._lost_leader = None
+            self.tell(f"{leader.source.name} is back.")
 
     def _new_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -291,7 +319,7 @@ class Jam:
         if outage.is_over(now):
             self.outage = None
             self.tell(f"{outage.lost.name} is back.")
-            if outage.was_playing:
+            if outage.was_playing or self.leader:
                 self.transport.resume()
         elif outage.is_too_long(now) and not self.is_attended:
             if isinstance(outage.lost, ReconnectingOutput):

@@ -35,11 +35,12 @@ class PlayOptions:
     clock: bool = False
     controller: str | None = None
     record: Path | None = None
+    follow: str | None = None
 
     @property
     def needs_live_sound(self) -> bool:
         """Whether a WAV file would be no use."""
-        return bool(self.clock or self.controller or self.record)
+        return bool(self.clock or self.controller or self.record or self.follow)
 
     @property
     def steers(self) -> bool:
@@ -62,6 +63,8 @@ class Plan:
     clock: bool = False
     input: Port | None = None
     record: Path | None = None
+    leader: Port | None = None
+    """The input whose MIDI clock is followed."""
     at_once: bool = False
     """Whether to start without waiting for a DAW to connect to a virtual port."""
 
@@ -93,9 +96,12 @@ def _planned(options: PlayOptions, take: Take) -> Plan:
             f"From '{options.start}' the song never comes to '{options.loop}'. "
             "Start earlier, or leave ‹from› out."
         )
-    controller = None
-    if options.controller is not None:
-        controller = find_port(options.controller, devices.survey(inputs=True).ports, inputs=True)
+    led = {"count-in": options.count_in, "faster": options.faster, "clock": options.clock}
+    if options.follow is not None and (clash := next(filter(led.get, led), None)):
+        raise CompanionError(
+            f"With ‹follow›, the other device starts the song and sets its tempo. "
+            f"Leave ‹{clash}› out."
+        )
     return Plan(
         start=(loop.start if loop else 0) if start is None else start,
         loop=loop,
@@ -103,10 +109,15 @@ def _planned(options: PlayOptions, take: Take) -> Plan:
         count_in=options.count_in,
         practice=practice,
         clock=options.clock,
-        input=controller,
+        input=_input_called(options.controller),
+        leader=_input_called(options.follow),
         record=options.record,
         at_once=options.hook and not options.clock,
     )
+
+
+def _input_called(name: str | None) -> Port | None:
+    return None if name is None else find_port(name, devices.survey(inputs=True).ports, inputs=True)
 
 
 def _is_midi_file(path: Path) -> bool:

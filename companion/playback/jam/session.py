@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from companion.playback.jam.jam import Jam
+from companion.playback.jam.leader import Leader
 from companion.playback.jam.plan import Plan
 from companion.playback.jam.player_input import PlayerInput
 from companion.playback.jam.recording import Recording
@@ -16,12 +17,13 @@ from companion.playback.outputs import Outputs
 from companion.wording import counted
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
+from midi_out.live.follower import Follower
 from midi_out.live.midi_clock import MidiClock
 from midi_out.live.mixer import Mixer
 from midi_out.live.pacing import Clock
 from midi_out.live.recorder import Recorder
 from midi_out.live.transport import Transport
-from midi_out.ports.inputs import POLL_SECONDS, PortInput
+from midi_out.ports.inputs import CLOCK_POLL_SECONDS, POLL_SECONDS, PortInput
 from midi_out.ports.names import Port
 
 
@@ -39,8 +41,16 @@ class Session:
         """What plays where."""
         self._instrument: PlayerInput | None = None
         with ExitStack() as ports:
+            inputs = {  # one port may bring both, and Windows opens a port only once
+                port: ports.enter_context(closing(PortInput(port, with_clock=port == plan.leader)))
+                for port in dict.fromkeys(filter(None, (plan.input, plan.leader)))
+            }
             if plan.input:
-                self._connect(ports.enter_context(closing(PortInput(plan.input))))
+                self._connect(inputs[plan.input])
+            if plan.leader:
+                follower = Follower(transport, outputs.latency)
+                self.jam.leader = Leader(inputs[plan.leader], follower, clock.now)
+                self.greeting += printable(f" It follows {plan.leader.name}: press play there.")
             if plan.record:
                 recording = Recording(plan.record, Recorder(transport.song, transport.path))
                 self.jam.recording, transport.mixer.recording = recording, recording.recorder.track
@@ -68,12 +78,16 @@ class Session:
         def on_waking() -> None:
             if jam.instrument:
                 jam.instrument.poll()
+            if jam.leader:
+                jam.leader.poll(jam.instrument.source if jam.instrument else None)
             poll()
 
         try:
             if jam.instrument:
                 jam.instrument.start(jam.recording.recorder if jam.recording else None)
                 pacer.longest_sleep = POLL_SECONDS
+            if jam.leader:
+                pacer.longest_sleep = CLOCK_POLL_SECONDS
             pacer.on_waking = on_waking
             gc.freeze()  # a full collection would go through the whole song, for some 20 ms
             jam.transport.run(lambda _: watch(jam.tend()))
@@ -120,7 +134,7 @@ class Session:
 
 def _set_up(take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> Jam:
     transport = Transport(take.cues, Mixer(outputs.devices, outputs.routes_of, clock.now), clock)
-    followers = outputs.clock_routes(plan.clock)
+    followers = [] if plan.leader else outputs.clock_routes(plan.clock)
     if plan.clock and not followers:
         raise CompanionError(
             "‹clock› needs a MIDI port to send it to.\n"

@@ -92,6 +92,8 @@ class JamView:
     is_by_ear: bool
     """Whether the chords were found in a file that names none."""
     is_paused: bool
+    leader: str | None
+    """The port whose clock is followed. A pause is then a wait for it."""
     count_in: int
     """Bars of clicks after a pause."""
     is_counting_in: bool
@@ -141,6 +143,7 @@ def view_of(jam: Jam) -> JamView:
         has_chords=bool(song.chords),
         is_by_ear=take.is_by_ear,
         is_paused=transport.is_paused,
+        leader=jam.leader.source.name if jam.leader else None,
         count_in=transport.count_in,
         is_counting_in=transport.count_left is not None,
         is_your_turn=ahead.bar in form.open_bars,

@@ -16,6 +16,7 @@ _LABEL = 7
 _MOST_DOTS = 12
 _LONGEST_NAME = 18
 _KEYS = ("space pause", "←→ section", "l loop", "+- tempo", "u d key up, down", "1-9 mute")
+_LEADERS_KEYS = ("space pause", "+- tempo")
 _GAME_KEYS = ("t another take", "b take before", "k keep this one")
 _GAP: Row = ()
 _MUTE_KEYS = "1234567890"
@@ -96,6 +97,7 @@ class Stand:
 
     def _keys(self, view: JamView, width: int) -> list[list[Run]]:
         keys = [*_KEYS, *(_GAME_KEYS if view.take else ()), "q stop"]
+        keys = [key for key in keys if not (view.leader and key in _LEADERS_KEYS)]
         shown = keys if self._jam.is_attended else ["Ctrl-C stops"]
         return flowed((Run(key, Ink.FAINT) for key in shown), width, gap="   ")
 
@@ -172,7 +174,8 @@ def _harmony(view: JamView) -> Iterator[Row]:
 
 def _turn(view: JamView) -> Row:
     if view.is_paused:
-        return [Run(" PAUSED ", Ink.HERE)]
+        state = f"Waiting for {printable(view.leader)}" if view.leader else "PAUSED"
+        return [Run(f" {state} ", Ink.HERE)]
     bars = view.turn_changes_in
     if view.is_counting_in:
         then = ", then it is your turn" if view.is_your_turn else ""

@@ -191,8 +191,8 @@ def _save(session: Session) -> None:
 def _check_that_a_file_will_do(options: PlayOptions, plan: Plan) -> None:
     if options.needs_live_sound:
         raise CompanionError(
-            "There is no audio device or synth port to play on, and --clock, --input and --record "
-            "need one.\nName a port with --port. 'companion ports' has advice."
+            "There is no audio device or synth port to play on, and --clock, --follow, --input and "
+            "--record need one.\nName a port with --port. 'companion ports' has advice."
         )
     if plan.tempo or options.steers:
         warn("Only live sound can be steered. The file holds the song once, as it is written.")

@@ -26,7 +26,10 @@ def port_list(found: Survey, inputs: Survey, platform: str) -> list[str]:
     if all(port.is_through for port in found.ports):
         lines += _advice(found, platform)
     if inputs.ports:
-        lines += ["MIDI inputs, for --input:", *(f"  {printable(p.name)}" for p in inputs.ports)]
+        lines += [
+            "MIDI inputs, for --input and --follow:",
+            *(f"  {printable(p.name)}" for p in inputs.ports),
+        ]
     return lines
 
 

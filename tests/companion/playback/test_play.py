@@ -136,6 +136,8 @@ def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
         ("--count-in 9", 2, "0<=x<=8"),
         ("--route hook", 2, "is not a route"),
         ("--input no-such-keyboard", 1, "No MIDI input is called"),
+        ("--follow no-such-daw", 1, "No MIDI input is called"),
+        ("--follow daw --faster 4", 1, "Leave --faster out"),
         ("--record band.mid", 1, "is a file that the music is made from"),
         ("--record take.wav", 1, "no name for a MIDI file"),
     ],
