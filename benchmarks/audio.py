@@ -26,7 +26,7 @@ def song(folder: Path, minutes: int) -> Path:
 
 
 def export(source: Path) -> Command:
-    return [*COMPANION, "export", source, "-o", source.with_suffix(".wav")]
+    return [*COMPANION, "export", source, "--synth", "-o", source.with_suffix(".wav")]
 
 
 def main(soundfont: str = SOUNDFONT) -> int:

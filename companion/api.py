@@ -41,6 +41,7 @@ def export(
     *,
     stems: File | None = None,
     transpose_for: str | None = None,
+    synth: bool = False,
     style: File | None = None,
     key: str | None = None,
     tempo: float | None = None,
@@ -60,7 +61,7 @@ def export(
 
     flags = read_flags(arguments)
     song, horn = Source.open(Path(source), flags), _read(Horn.parse, transpose_for)
-    return Export(song, Path(output), _read(Path, stems), horn=horn).write()
+    return Export(song, Path(output), _read(Path, stems), horn=horn, synth=synth).write()
 
 
 def analyze(

@@ -16,6 +16,7 @@ settings.load_profile("quick")
 def own_settings_folder(tmp_path_factory, monkeypatch):
     """No test reads or changes the settings of whoever runs it."""
     monkeypatch.setenv("COMPANION_HOME", str(tmp_path_factory.mktemp("settings")))
+    monkeypatch.setenv("COMPANION_SOUNDFONT", "none")  # or depends on what they have installed
 
 
 @pytest.fixture

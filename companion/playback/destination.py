@@ -24,6 +24,7 @@ from midi_out.live.output import NoAudioDeviceError, Output, ReconnectingOutput
 from midi_out.ports import devices
 from midi_out.ports.names import Port, evident_synth, find_again
 from midi_out.synth import LATENCY
+from midi_out.synth.soundfonts import choose_soundfont
 
 _OWN_LATENCY = {OwnOutput.SYNTH: LATENCY}
 
@@ -80,6 +81,7 @@ class _Opener:
         self.notices: list[str] = []
         self._request, self._cleanup = request, cleanup
         self._opened: dict[Port | OwnOutput, ReconnectingOutput] = {}
+        self._soundfont = request.soundfont
         self._why = ""
 
     @cached_property
@@ -120,7 +122,7 @@ class _Opener:
         return OpenRoute(output, target, wiring, latency / 1000, why)
 
     def usual_route(self, routes: Sequence[RouteSpec]) -> OpenRoute:
-        """For the parts with no route: the port last named, a synth's port, the built-in synth."""
+        """For the parts with no route: the port last named, a synth's port, our best synth."""
         asked = self._request.wiring
         if routes:
             synth = evident_synth([p for p in self._ports if all(p != c.target for c in routes)])
@@ -137,7 +139,16 @@ class _Opener:
                 return replace(opened, only=wiring.parts, why=why)
             except CompanionError as error:
                 self.notices.append(str(error).splitlines()[0])
-        return self.open(RouteSpec(OwnOutput.SYNTH, Wiring((REST,))))
+        rest = RouteSpec(OwnOutput.SYNTH, Wiring((REST,)))
+        if OwnOutput.SYNTH not in self._opened and (best := choose_soundfont()):
+            self._soundfont = best
+            try:
+                if (opened := self.open(rest)).output:
+                    return opened
+            except CompanionError as error:
+                self.notices.append(str(error).splitlines()[0])
+            self._soundfont = None
+        return self.open(rest)
 
     def _remembered(self) -> list[RouteSpec]:
         self._why = "the routes you last gave"
@@ -172,7 +183,7 @@ class _Opener:
             return devices.open_virtual_port()
         from midi_out.synth.live import open_synth
 
-        return open_synth(self._request.soundfont)
+        return open_synth(self._soundfont)
 
 
 def _remember(request: OutputRequest, routes: Sequence[RouteSpec]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,15 @@ class Export:
     """Told how much of the audio is rendered, from 0 to 1."""
     horn: Horn | None = None
     """Whom a lead sheet is transposed for."""
+    synth: bool = False
+    """Whether audio is to come from the built-in synth, whatever else is installed."""
+
+    @cached_property
+    def chosen_soundfont(self) -> Path | None:
+        """What audio is made with. None is the built-in synth."""
+        from midi_out.synth.soundfonts import choose_soundfont
+
+        return choose_soundfont(self.soundfont, built_in=self.synth)
 
     def write(self) -> list[Path]:
         """Write every file, and list them. If one cannot be written, none is."""
@@ -100,7 +110,7 @@ def _write_wav(export: Export, path: Path) -> None:
     from midi_out.synth.render import write_wav
 
     performance = export.source.performance()
-    write_wav(performance, path, soundfont=export.soundfont, progress=export.progress)
+    write_wav(performance, path, soundfont=export.chosen_soundfont, progress=export.progress)
 
 
 def _write_musicxml(export: Export, path: Path) -> None:

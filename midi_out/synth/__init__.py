@@ -2,7 +2,7 @@
 
 It works like a sampler that makes its own samples. A patch (`patches`) describes a sound, a tone
 (`tones`) is that sound at one pitch, worked out once, and the `engine` mixes the tones that each
-`channel` is playing. `fluid` does both jobs with FluidSynth instead.
+`channel` is playing. `fluid` does both jobs with FluidSynth instead, and `soundfonts` says when.
 """
 
 import sys

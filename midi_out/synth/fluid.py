@@ -1,7 +1,6 @@
 """FluidSynth with a SoundFont, in place of the built-in synth. It is driven through pipes alone."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ from midi_out.live.output import Output
 from midi_out.synth import RATE
 from midi_out.synth.process import READY, SynthProcess
 from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go
+from midi_out.synth.soundfonts import fluidsynth, synth_name
 
 FILE_GAIN = 1.1
 """About as loud as the built-in synth."""
@@ -22,6 +22,8 @@ LIVE_GAIN = 0.6
 """Lower, since no limiter follows."""
 RING_OUT_MILLISECONDS = 900
 _LOAD_FAILURES = ("Failed to load SoundFont", "Failed to load the SoundFont", "not a SoundFont")
+_ONLY_SAMPLES_IN_USE = ("-o", "synth.dynamic-sample-loading=1")
+"""It saves seconds with a compressed SoundFont. Live, it would hold up the first notes."""
 _DRIVERS = {
     "win32": ("wasapi", "dsound"),
     "darwin": ("coreaudio", "portaudio"),
@@ -40,8 +42,7 @@ def open_live(soundfont: Path) -> Output | None:
     farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\nquit\n" % RING_OUT_MILLISECONDS
     for driver in _DRIVERS:
         command = [program, "-a", driver, "-j", "-z", "256", "-c", "4", *options]
-        name = f"FluidSynth with {soundfont.name}"
-        synth = SynthProcess(name, command, variables, shell_line, farewell)
+        synth = SynthProcess(synth_name(soundfont), command, variables, shell_line, farewell)
         started = synth.started(f"echo {READY}\n".encode())
         if _failed_to_load(synth.said):
             synth.abandon()
@@ -62,7 +63,7 @@ def rendering(midi: bytes, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
         with (
             log.open("wb") as errors,
             subprocess.Popen(
-                [program, *raw, *options, str(song)],
+                [program, *raw, *_ONLY_SAMPLES_IN_USE, *options, str(song)],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -77,7 +78,9 @@ def rendering(midi: bytes, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
                     raise _damaged(soundfont)
                 if len(sound) < size and process.wait():
                     reason = said.splitlines()[-1] if said else "it gave no reason"
-                    raise CompanionError(f"FluidSynth stopped ({reason}). Try without ‹soundfont›.")
+                    raise CompanionError(
+                        f"FluidSynth stopped ({reason}). ‹synth› uses the built-in synth."
+                    )
                 return sound
 
             try:
@@ -106,7 +109,7 @@ def shell_line(message: bytes) -> bytes:
 
 def _command(soundfont: Path, gain: float) -> list[str]:
     _check(soundfont)
-    program = shutil.which("fluidsynth")
+    program = fluidsynth()
     if program is None:
         raise CompanionError(
             f"‹soundfont› needs the program FluidSynth. Install it {_INSTALL},\n"

@@ -13,6 +13,7 @@ from midi_out.child_process import own_import_path, own_python
 from midi_out.live.output import NoAudioDeviceError, Output
 from midi_out.synth import fluid
 from midi_out.synth.process import SynthProcess
+from midi_out.synth.soundfonts import synth_name
 
 STAMP = struct.Struct("<dI")
 """Before each message: when it was sent, by the clock that all processes share, and its size."""
@@ -32,7 +33,7 @@ def open_synth(soundfont: Path | None = None) -> Output:
 def _open_built_in() -> Output | None:
     variables = own_import_path() | {"OPENBLAS_NUM_THREADS": "1", "JACK_NO_START_SERVER": "1"}
     command = own_python("-m", "midi_out.synth.player")
-    synth = SynthProcess("the built-in synth", command, variables, _stamped)
+    synth = SynthProcess(synth_name(None), command, variables, _stamped)
     if synth.started():
         return synth
     if NO_DEVICE in synth.said or not synth.said.strip():

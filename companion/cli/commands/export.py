@@ -40,7 +40,8 @@ def _horn(text: str) -> Horn:
     help="A .mid, .wav, .musicxml, .html or .txt file.",
 )
 @click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
-@click.option("--soundfont", type=_PATH, metavar="FILE", help="Render a .wav with FluidSynth.")
+@click.option("--soundfont", type=_PATH, metavar="FILE", help="Make audio with this SoundFont.")
+@click.option("--synth", is_flag=True, help="Make audio with the built-in synth, not FluidSynth.")
 @parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
 @click.option(
     "--as", "as_name", metavar="NAME", help="Put this player's secrets on an album's page."
@@ -51,6 +52,7 @@ def export(
     output: Path | None,
     stems: Path | None,
     soundfont: Path | None,
+    synth: bool,
     transpose_for: Horn | None,
     as_name: str | None,
     song: SongFlags,
@@ -70,6 +72,8 @@ def export(
     """
     if not (output or stems):
         raise click.UsageError("Name the file to write, such as -o song.mid.")
+    if synth and soundfont:
+        raise click.UsageError("Choose one sound: --synth or --soundfont.")
     try:
         source = Source.open(path, replace(song, keep=False))
     except CompanionError:
@@ -83,13 +87,16 @@ def export(
     if as_name is not None:
         raise CompanionError(f"--as is for an album, and {path} is not one. Leave it out.")
     is_audio = output is not None and format_of(output).is_audio
-    job = Export(source, output, stems, soundfont, horn=transpose_for)
+    job = Export(source, output, stems, soundfont, horn=transpose_for, synth=synth)
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()
     for notice in source.notices:
         warn(printable(notice))
     if output:
         say(printable(f"Wrote {output}: {source.summary()}."))
+    if is_audio and job.chosen_soundfont and not soundfont:
+        maker = f"FluidSynth with {job.chosen_soundfont.name}"
+        say(printable(f"The sound is from {maker}. --synth uses the built-in synth."))
     if stems:
         say(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
     if song.keep:

@@ -85,7 +85,7 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
 )
 @click.option("--port", metavar="NAME", help="A MIDI port, or part of its name. It is remembered.")
 @click.option("--virtual", is_flag=True, help="Make a port for a DAW to listen to.")
-@click.option("--synth", is_flag=True, help="Use the built-in synth.")
+@click.option("--synth", is_flag=True, help="Use the built-in synth, whatever else is installed.")
 @click.option(
     "--soundfont",
     metavar="FILE",
@@ -133,8 +133,8 @@ def play(
     """Play a game's song or a MIDI file, and jam over it.
 
     In a terminal you get a music stand, and keys to loop, steer and change the band. The sound
-    goes to the port or routes you last named, or else to a synth's port, or else to the built-in
-    synth. With no audio device it goes to a WAV file.
+    goes to the port or routes you last named, or else to a synth's port, or else to FluidSynth or
+    the built-in synth. With no audio device it goes to a WAV file.
 
     \b
     Examples:

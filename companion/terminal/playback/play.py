@@ -31,6 +31,7 @@ from generators.music.typed_text import printable
 from midi_out.live.cues import CueList
 from midi_out.live.pacing import SystemClock
 from midi_out.live.transport import give_up
+from midi_out.synth.soundfonts import choose_soundfont, synth_name
 
 _USUAL_OUTPUT = OutputRequest()
 _SECONDS_TO_CONNECT = 2
@@ -202,16 +203,18 @@ def _write_instead(
     song: Performance, outputs: Outputs, wanted: Path, request: OutputRequest
 ) -> None:
     path = wav_fallback.free_path(wanted)
+    soundfont = choose_soundfont(request.soundfont, built_in=request.synth)
     say(f"There is no audio device to play on, so the sound goes to {printable(str(path))}.")
     with click.progressbar(length=100, label="Rendering", hidden=not sys.stdout.isatty()) as bar:
         wav_fallback.write_instead(
             song,
             outputs,
             path,
-            request.soundfont,
+            soundfont,
             lambda done: bar.update(int(done * 100) - bar.pos),
         )
-    say(f"Wrote {printable(str(path))} ({minutes(song.seconds)}). Any player opens it.")
+    maker = f", by {synth_name(soundfont)}" if soundfont else ""
+    say(printable(f"Wrote {path} ({minutes(song.seconds)}){maker}. Any player opens it."))
 
 
 def _say_all(notices: Iterable[str]) -> None:

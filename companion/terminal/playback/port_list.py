@@ -6,6 +6,7 @@ from companion.playback.routing import LastPort, RouteSpec, route_text
 from generators.music.typed_text import printable
 from midi_out.ports.devices import Survey
 from midi_out.ports.names import Port, find_again
+from midi_out.synth.soundfonts import choose_soundfont, how_to_get_samples, synth_name
 
 _ADVICE = {
     "win32": "Plug in a USB MIDI instrument. To reach a DAW, install a loopback driver such as "
@@ -40,12 +41,17 @@ def usual_output(
     if last and not routes:
         here = "" if find_again(last.port, found.ports) else ", which is not here now"
         lines.append(printable(f"You last named {_described(last)}{here}."))
-    where = printable(usual.name) if usual else "the built-in synth, which needs no port"
+    soundfont = choose_soundfont()
+    where = printable(usual.name if usual else f"{synth_name(soundfont)}, which needs no port")
     if routes:
         lines.append("'companion play' will use the routes you last gave:")
         lines += [f"  {printable(route_text(route))}" for route in routes]
     else:
         lines.append(f"'companion play' will use {where}.")
+    if soundfont is None:
+        lines.append(how_to_get_samples())
+    elif usual or routes:
+        lines.append(printable(f"Audio files are made by {synth_name(soundfont)}."))
     if found.ports:
         lines.append("Try a port with 'companion ports --test NAME'.")
     return lines

@@ -137,3 +137,19 @@ def test_windows_own_synth_is_passed_over_and_counts_as_late_when_it_is_named(po
     assert wired()["Bass"][0] == "synth"
     assert wired("hook=mono", port="wavetable")["Hook"][3] == 170
     assert wired("hook=mono", "rest=wavetable,latency=100")["Hook"][3] == 100
+
+
+def test_the_best_sound_is_played_unasked_and_the_built_in_synth_stands_in(ports, monkeypatch):
+    def open_synth(soundfont):
+        if soundfont and soundfont.stem == "damaged":
+            raise CompanionError("It is damaged.")
+        output = FakeOutput(FakeClock())
+        output.name = soundfont.name if soundfont else "synth"
+        return output
+
+    monkeypatch.setattr("midi_out.synth.live.open_synth", open_synth)
+    monkeypatch.setenv("COMPANION_SOUNDFONT", "good.sf2")
+    assert (wired()["Bass"][0], wired(synth=True)["Bass"][0]) == ("good.sf2", "synth")
+    assert wired("hook=mono")["Bass"][0] == "good.sf2"
+    monkeypatch.setenv("COMPANION_SOUNDFONT", "damaged.sf2")
+    assert wired()["Bass"][0] == "synth"
