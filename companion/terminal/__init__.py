@@ -7,6 +7,7 @@ NO_COLOR is obeyed, and where the output cannot encode a sign, an ASCII one stan
 from __future__ import annotations
 
 import errno
+import os
 import shutil
 import sys
 from typing import TYPE_CHECKING
@@ -20,7 +21,13 @@ if TYPE_CHECKING:
 WIDTH = 79
 """Every view fits a terminal of 80 columns."""
 
-_STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—♭♯█░×…", "HDCS-|*oqee|.><v---b##.x~", strict=True))
+HALF_NOTE = "◐"
+"""Few terminal fonts have the real sign, and a letter would be taken for a note's name."""
+
+_ANSI_MODE = 0x0001 | 0x0004
+"""ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING."""
+
+_STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—♭♯█░×…◐", "HDCS-|*oqee|.><v---b##.x~h", strict=True))
 """Each is one cell wide, like its sign, so that columns stay in line."""
 
 
@@ -51,9 +58,25 @@ def height() -> int:
 def wipe() -> None:
     """Clear the screen and the lines above it, so that scrolling back shows no secret."""
     out = console()
-    out.clear()
-    if out.is_terminal and not (out.is_dumb_terminal or out.legacy_windows):
-        print("\x1b[3J", end="", flush=True)
+    if not out.is_terminal or out.is_dumb_terminal:
+        return
+    if out.legacy_windows and not _obeys_ansi():
+        os.system("cls")  # there, rich's own clear() only moves the cursor
+    else:
+        print("\x1b[2J\x1b[H\x1b[3J", end="", flush=True)
+
+
+def _obeys_ansi() -> bool:
+    """Turn on escape codes in the classic Windows console, which has them from Windows 10."""
+    if sys.platform != "win32":
+        return False
+    import ctypes
+    import msvcrt
+
+    kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+    screen = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
+    is_console = kernel.GetConsoleMode(screen, ctypes.byref(mode))
+    return bool(is_console and kernel.SetConsoleMode(screen, mode.value | _ANSI_MODE))
 
 
 def heading(title: str, progress: str) -> Text:

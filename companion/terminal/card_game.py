@@ -1,5 +1,6 @@
 """What the two card games share at the prompt: comments, near misses, and a changed record."""
 
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -70,7 +71,8 @@ class CardGameDialogue(ABC, Generic[S]):
         word, known = meant(typed), list(self.commands)
         near = word.split()[0] not in known and get_close_matches(word, known)
         message = f"Did you mean '{near[0]}'?" if near else str(error)
-        message = message[0].upper() + message[1:]
+        if not re.match(r"[hqe][A-G]|r[hq]\b", message):  # a card keeps its spelling
+            message = message[0].upper() + message[1:]
         return fill(message, terminal.WIDTH) if sys.stderr.isatty() else message
 
     def play(self, move: str) -> None:

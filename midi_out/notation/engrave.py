@@ -1,6 +1,7 @@
 """The lead sheet engraved by Verovio, as an SVG picture for each line, to stand in a web page."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring, tostring
@@ -91,6 +92,10 @@ def _is_drawn(element: Element) -> bool:
     return not is_empty and "placeholder" not in element.get("class", "")
 
 
+def _is_other_script(letter: str) -> bool:
+    return not (letter.isascii() or unicodedata.name(letter, "").startswith("LATIN"))
+
+
 def _glyph_id(name: str) -> str:
     """Verovio follows the glyph's code with a suffix for each picture."""
     return "glyph-" + re.sub(r"^#|-.*", "", name)
@@ -107,7 +112,7 @@ def _for_verovio(sheet: Element) -> Element:
     for bracket in sheet.iter("bracket"):  # it would be drawn above, away from its word below
         bracket.tag, bracket.attrib = "dashes", {"type": bracket.attrib["type"], "number": "1"}
     for mark in sheet.iter("rehearsal"):  # the box is measured for Latin letters only
-        if not (mark.text or "").isascii():
+        if any(map(_is_other_script, mark.text or "")):
             mark.set("enclosure", "none")
     for attributes in sheet.iter("attributes"):
         attributes[:] = [child for child in attributes if child.tag != "measure-style"]

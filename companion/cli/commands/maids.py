@@ -16,6 +16,7 @@ from companion.cli.game_commands import (
 from companion.games.chance import REAL_DECK
 from companion.games.maids.game import NAME, load
 from companion.games.maids.settings import Settings, read_players
+from companion.games.players import unaccented
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -95,7 +96,7 @@ def _with_players(record: Record, names: tuple[str, ...]) -> Record:
     if not record.moves or not record.header("players"):
         return record.with_header("players", ", ".join(names))
     seated = Settings.of(record).players
-    if [name.casefold() for name in names] != [name.casefold() for name in seated]:
+    if list(map(unaccented, names)) != list(map(unaccented, seated)):
         raise CompanionError(
             f"{record.path} holds a game of {', '.join(seated)}. "
             "Leave out --players to go on with it, or name a new file."

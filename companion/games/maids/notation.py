@@ -32,7 +32,9 @@ from companion.games.maids.moves import (
     Replace,
 )
 from companion.games.maids.rules import State
+from companion.games.maids.settings import GAME_WORDS
 from companion.games.maids.table import Meter, Table
+from companion.games.players import unaccented
 from generators.music.errors import CompanionError
 
 _METER = re.compile(r"([0-9]{1,2})/([0-9]{1,2})")
@@ -40,11 +42,19 @@ _NUMBER = re.compile(r"#?([0-9]{1,4})(?:\.([0-9]{1,4}))?")
 
 
 def named_seat(words: list[str], players: Sequence[str]) -> tuple[int | None, list[str]]:
-    """The player whose name the words start with, and the words after it."""
+    """Return the player whose name the words start with, and the words after it.
+
+    Accents may be left out, unless that could mean two players or a word of the game.
+    """
     names = sorted(enumerate(map(words_of, players)), key=lambda item: -len(item[1]))
     for seat, name in names:
         if name and words[: len(name)] == name:
             return seat, words[len(name) :]
+    if words and not (GAME_WORDS.fullmatch(words[0]) or as_card(words[0])):
+        typed = list(map(unaccented, words))
+        near = [(s, len(n)) for s, n in names if typed[: len(n)] == list(map(unaccented, n))]
+        if near and all(size < near[0][1] for _, size in near[1:]):
+            return near[0][0], words[near[0][1] :]
     return None, words
 
 

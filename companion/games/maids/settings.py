@@ -21,7 +21,7 @@ LONGEST_NAME = 24
 SETTING_HEADERS = ("players", "copies", "mess", "rise", "meter-points")
 
 _BOT = re.compile(r"(?i)bot ?\d*")
-_GAME_WORDS = re.compile(
+GAME_WORDS = re.compile(
     r"(?i)deal|draw|mystery|m|mess|chord|bar|replace|end|listen|slow|loop|hear|hint|[\d/]+"
 )
 _MOVE_WORDS = re.compile(r"draw|chord|bar|replace|\d+/\d+")
@@ -86,7 +86,7 @@ def _check_name(name: str, names: list[str]) -> None:
         raise CompanionError(
             f"A name cannot hold ':' or '#', or be punctuation alone. Write '{name}' another way."
         )
-    if _GAME_WORDS.fullmatch(words[0]) or as_card(name) or name.lower() in _HEADERS:
+    if GAME_WORDS.fullmatch(words[0]) or as_card(name) or name.lower() in _HEADERS:
         raise CompanionError(f"'{name}' means something in the game. Choose another name.")
     if sum(words_of(other) == words for other in names) > 1:
         raise CompanionError(f"Two players are called {name}. Tell them apart, as in '{name} B'.")

@@ -64,7 +64,7 @@ def filled(measure: Cards, card: Card, rise: Rise) -> Cards:
     """The measure with a note card in the place of its first rest."""
     notes = tuple(played for played in measure if played.letters)
     if notes == measure:
-        raise IllegalMoveError(f"{spelled(measure)} has no rest to replace.")
+        raise IllegalMoveError(f"there is no rest to replace in {spelled(measure)}.")
     if not card.letters:
         raise IllegalMoveError("only a note card can replace a rest.")
     rest = measure[len(notes)]

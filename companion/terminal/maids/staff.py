@@ -4,14 +4,14 @@ from rich.text import Text
 
 from companion.games.maids.cards import Card, Cards, Kind
 from companion.games.maids.table import Chord, Claim, Meter
+from companion.terminal import HALF_NOTE
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.score import Note
 
 BEAT = 5
 """Columns."""
-_HEADS = {Kind.HALF: "d", Kind.QUARTER: "♩", Kind.PAIR: "♫"}
-"""A half note has no sign that every font knows, and a small d looks like one."""
-_HEADS_BY_LENGTH = {2 * QUARTER: "d", QUARTER: "♩", EIGHTH: "♪"}
+_HEADS = {Kind.HALF: HALF_NOTE, Kind.QUARTER: "♩", Kind.PAIR: "♫"}
+_HEADS_BY_LENGTH = {2 * QUARTER: HALF_NOTE, QUARTER: "♩", EIGHTH: "♪"}
 _TREBLE_LINES = range(30, 39, 2)
 """E4 to F5, in steps above C0."""
 _EIGHTH_WIDTH = 4
@@ -54,7 +54,7 @@ def on_a_staff(notes: list[Note], cards: Cards, beats: int) -> list[Text]:
         edge = "│" if _TREBLE_LINES[0] <= step <= _TREBLE_LINES[-1] else " "
         sign = {_TREBLE_LINES[3]: beats, _TREBLE_LINES[1]: 4}.get(step, " ")
         rows.append(Text(f" {sign} {edge}{''.join(row)}{edge}"))
-        rows[-1].highlight_regex("[d♩♪]", "bold cyan")
+        rows[-1].highlight_regex(f"[{HALF_NOTE}♩♪]", "bold cyan")
     counts = "".join(f"{beat + 1:<{_EIGHTH_WIDTH}}{'&':<{_EIGHTH_WIDTH}}" for beat in range(beats))
     margin = " " * (4 + _column(0))
     return [*rows, Text(margin + _letters(cards)), Text(margin + counts, "dim")]

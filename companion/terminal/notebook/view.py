@@ -27,10 +27,10 @@ from companion.games.notebook.sheet import (
     Sheet,
     score,
 )
-from companion.terminal import WIDTH, heading
+from companion.terminal import HALF_NOTE, WIDTH, heading
 from companion.wording import counted
 
-_HEADS = {WHOLE: "○", HALF: "d", QUARTER: "♩", EIGHTH: "♪"}
+_HEADS = {WHOLE: "○", HALF: HALF_NOTE, QUARTER: "♩", EIGHTH: "♪"}
 _SUIT_STYLES = ("red", "yellow", "green", "blue")
 _BOX_WIDTH = 14
 _PACKED_PLAYS = 3

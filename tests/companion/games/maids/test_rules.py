@@ -189,7 +189,7 @@ def test_rests_are_replaced_in_order_even_under_a_repeat():
     game = real(*TABLE, "Ben replace eDE", "Ben replace qF", "Ben replace hC")
     first, _, third = game.state.table.claims
     assert (first.measures, third.measures) == ((cards("qA qB qC eDE qF"),), (cards("qA qB hC"),))
-    with refused("has no rest to replace"):
+    with refused("no rest to replace in"):
         played(game.state, "Ben replace #1 qG")
 
 
