@@ -13,10 +13,16 @@ endif
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TOUCH := $(BIN)/python -c "import pathlib, sys; pathlib.Path(sys.argv[1]).touch()"
 
-.PHONY: demo test lint format examples
+# Biome checks the JavaScript and CSS. It needs Node.js, which users do not.
+BIOME := npx --yes @biomejs/biome@2.6.11
+
+.PHONY: demo web test lint format examples
 
 demo: $(VENV)/installed
 	@$(BIN)/python -m companion demo $(ARGS)
+
+web: $(VENV)/installed
+	@$(BIN)/python -m companion web $(ARGS)
 
 test: $(VENV)/installed-dev
 	$(BIN)/python -m pytest -n auto $(TESTS)
@@ -25,10 +31,12 @@ lint: $(VENV)/installed-dev
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
 	$(BIN)/python -m mypy
+	$(BIOME) ci --error-on-warnings
 
 format: $(VENV)/installed-dev
 	$(BIN)/python -m ruff check --select I --fix .
 	$(BIN)/python -m ruff format .
+	$(BIOME) check --write
 
 $(VENV)/made:
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'This needs Python 3.11 or newer. Name one, like: make demo PYTHON=python3.12')"

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from companion.cli import companion
+from tests.web import chromium, visit, web  # noqa: F401  (fixtures)
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")

@@ -53,6 +53,12 @@ class RecordSession(ABC, Generic[G]):
         """Take back a person's last move, and all that followed by itself."""
         return self._change(revision or self.revision, lambda: self._without_last_move(player))
 
+    def retitle(self, title: str, revision: str) -> Outcome:
+        """Set the song's title. With none, it is the file's name."""
+        return self._change(
+            revision, lambda: self.game.record.with_header("title", title.strip() or None)
+        )
+
     def can_undo(self, player: str | None = None) -> bool:
         """Say whether `undo` has a move to take back."""
         try:

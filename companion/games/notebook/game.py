@@ -116,11 +116,13 @@ def _replayed(record: Record) -> Notebook:
 
 def paper_record(path: Path, hook: str, themes: str) -> Record:
     """Make the unsaved record of a game that was finished on paper."""
-    return (
-        Record.new(path, NAME)
-        .with_header("hook", hook_text(read_hook(hook)))
-        .with_header("themes", " ".join(suit.letter for suit in read_themes(themes)))
-    )
+    return with_paper(Record.new(path, NAME), hook, themes)
+
+
+def with_paper(record: Record, hook: str, themes: str) -> Record:
+    """Return the record with a paper sheet's notes and suits, as they are typed."""
+    suits = " ".join(suit.letter for suit in read_themes(themes))
+    return record.with_header("hook", hook_text(read_hook(hook))).with_header("themes", suits)
 
 
 def next_deal(sheet: Sheet, seed: int) -> Deal:

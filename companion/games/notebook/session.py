@@ -6,12 +6,12 @@ from pathlib import Path
 from companion.games.chance import has_real_deck, seed_of, seeded
 from companion.games.notebook.advice import effect, reasons
 from companion.games.notebook.bot import best_play
-from companion.games.notebook.game import NAME, Notebook, NotebookView, load, next_deal
+from companion.games.notebook.game import NAME, Notebook, NotebookView, load, next_deal, with_paper
 from companion.games.notebook.notation import read_move
 from companion.games.notebook.rules import Play, after, menu
 from companion.games.notebook.sheet import score
 from companion.games.record_session import RecordSession
-from companion.games.session import Choice, Hint
+from companion.games.session import Choice, Hint, Outcome
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -46,6 +46,12 @@ class NotebookSession(RecordSession[Notebook]):
         play = next(play for play in menu(sheet) if after(sheet, play) == best)
         return Hint(str(play), reasons(sheet, play))
 
+    def write_paper(self, hook: str, themes: str, revision: str) -> Outcome:
+        """Replace the notes and suits of a sheet that is copied from paper."""
+        if not self.game.on_paper:
+            raise CompanionError("This game is played with cards, so its sheet is not copied in.")
+        return self._change(revision, lambda: with_paper(self.game.record, hook, themes))
+
     def _choice(self, play: Play) -> Choice:
         sheet = self.game.sheet
         gain = score(after(sheet, play)).earned - score(sheet).earned
@@ -66,7 +72,9 @@ class NotebookSession(RecordSession[Notebook]):
         return record.cut_to(len(record.moves) - steps)
 
     def _public_moves(self) -> Iterable[str]:
-        return (line.text for line in self.game.record.moves)
+        record = self.game.record
+        paper = (record.header(name) or "" for name in ("hook", "themes"))
+        return (*paper, *(line.text for line in record.moves))
 
 
 def carried_on(record: Record, auto: bool = False) -> Notebook:

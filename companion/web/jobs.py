@@ -1,0 +1,90 @@
+"""Slow work, such as an export, on a thread of its own while the page shows its progress."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Hashable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from generators.music.errors import CompanionError
+
+Progress = Callable[[float], None]
+"""Is told how much is done, from 0 to 1."""
+Work = Callable[[Progress], dict[str, Any] | Path]
+"""Returns what the page is to get, or a file for it to download."""
+
+_KEPT_SECONDS = 3600
+_MOST_AT_ONCE = 4
+"""For one visitor."""
+
+
+class _StoppedError(Exception):
+    """Ends the work at its next report of progress."""
+
+
+@dataclass
+class Job:
+    item: str | None
+    visitor: Hashable
+    """Who asked for it, in that game. Nobody else may see it."""
+    cleanup: ExitStack
+    progress: float = 0
+    outcome: dict[str, Any] | Path | Exception | None = None
+    is_stopped: bool = False
+    touched: float = field(default_factory=time.monotonic)
+
+    def report(self, progress: float) -> None:
+        if self.is_stopped:
+            raise _StoppedError
+        self.progress, self.touched = progress, time.monotonic()
+
+    def run(self, work: Work) -> None:
+        outcome: dict[str, Any] | Path | Exception
+        try:
+            outcome = work(self.report)
+        except _StoppedError:
+            outcome = CompanionError("Stopped.")
+        except Exception as error:  # whoever asks next is told
+            outcome = error
+        if not isinstance(outcome, Path):
+            self.cleanup.close()
+        self.outcome, self.touched = outcome, time.monotonic()
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._threads: list[threading.Thread] = []
+        self._lock = threading.Lock()
+
+    def start(self, item: str | None, visitor: Hashable, work: Work, cleanup: ExitStack) -> str:
+        """Start the work and return its id. `cleanup` is taken over, for the files that it uses."""
+        with self._lock:
+            for name, job in list(self._jobs.items()):
+                if job.outcome is not None and time.monotonic() - job.touched > _KEPT_SECONDS:
+                    self._jobs.pop(name).cleanup.close()
+            own = [job for job in self._jobs.values() if (job.item, job.visitor) == (item, visitor)]
+            if sum(job.outcome is None for job in own) >= _MOST_AT_ONCE:
+                raise CompanionError("Several things are being made already. Wait for one to end.")
+            name = secrets.token_urlsafe(12)
+            job = self._jobs[name] = Job(item, visitor, cleanup.pop_all())
+            thread = threading.Thread(target=job.run, args=(work,), daemon=True)
+            self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
+            thread.start()
+        return name
+
+    def find(self, name: str) -> Job | None:
+        return self._jobs.get(name)
+
+    def stop(self) -> None:
+        """Stop all work, and give it a moment to remove what it had begun to write."""
+        for job in list(self._jobs.values()):
+            job.is_stopped = True
+        for thread in self._threads:
+            with suppress(RuntimeError):
+                thread.join(2)

@@ -1,0 +1,131 @@
+"""The keys in the links, and the paths that the owner has approved.
+
+They are kept beside the settings, where no sync of the folder reaches, and outlive a restart.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from companion.storage.settings import settings_path
+from generators.music.errors import CompanionError
+from midi_out.files import write_file
+
+FORMAT = 1
+
+
+class Role(StrEnum):
+    OWNER = "owner"
+    PLAYER = "player"
+    TABLE = "table"
+    """The projector."""
+    JOIN = "join"
+    """A phone that has scanned the table's code, and may claim a free seat."""
+
+
+@dataclass(frozen=True)
+class Link:
+    key: str
+    role: Role
+    item: str | None = None
+    """The game's name in the folder. The owner's link has none."""
+    player: str | None = None
+
+
+class Keys:
+    def __init__(self, folder: Path) -> None:
+        place = os.fsencode(os.path.normcase(folder))
+        self._id = hashlib.sha256(place).hexdigest()[:16]
+        self.path = settings_path().parent / "web" / f"{self._id}.json"
+        self._lock = threading.RLock()
+        self._links: list[Link] = []
+        self._approved: list[str] = []
+        self._stamp: object = None
+        self.owner = self.issue(Role.OWNER)
+
+    def find(self, key: str) -> Link | None:
+        """Return the link with this key, unless it was withdrawn."""
+        given = key.encode("utf-8", "replace")
+        return next((k for k in self._all() if secrets.compare_digest(k.key.encode(), given)), None)
+
+    def link(self, role: Role, item: str | None = None, player: str | None = None) -> Link | None:
+        wanted = (role, item, player)
+        return next((k for k in self._all() if (k.role, k.item, k.player) == wanted), None)
+
+    def issue(self, role: Role, item: str | None = None, player: str | None = None) -> Link:
+        """Return the link for this role, which is made if there is none."""
+        with self._lock:
+            if link := self.link(role, item, player):
+                return link
+            with self._changing():
+                self._links.append(Link(secrets.token_urlsafe(18), role, item, player))
+            return self._links[-1]
+
+    def claim(self, item: str, player: str) -> Link:
+        """Make the link for a seat that has none yet."""
+        with self._lock:
+            if self.link(Role.PLAYER, item, player):
+                raise CompanionError(f"{player}'s seat is taken. The host can free it.")
+            return self.issue(Role.PLAYER, item, player)
+
+    def withdraw(self, item: str, role: Role | None = None, player: str | None = None) -> None:
+        """Withdraw one link of a game or, with no role, all of them."""
+        with self._changing():
+            self._links = [
+                link
+                for link in self._links
+                if link.item != item or (role and (link.role, link.player) != (role, player))
+            ]
+
+    def cookie_name(self, link: Link) -> str:
+        """One for each folder, game and role, since a host's ports share their cookies."""
+        game = hashlib.sha256(os.fsencode(f"{self._id}/{link.item}")).hexdigest()[:12]
+        return f"companion-{link.role}-{game}"
+
+    def is_approved(self, path: Path) -> bool:
+        """Whether the owner has approved this resolved path, or a folder that holds it."""
+        self._all()
+        return any(path.is_relative_to(approved) for approved in self._approved)
+
+    def approve(self, path: Path) -> None:
+        with self._changing():
+            self._approved.append(str(path))
+
+    def _all(self) -> list[Link]:
+        """Read again if another server on the same folder has written."""
+        with self._lock:
+            stamp = None
+            with suppress(OSError):
+                found = self.path.stat()
+                stamp = found.st_mtime_ns, found.st_ino, found.st_size
+            if stamp and stamp != self._stamp:
+                self._stamp = stamp
+                self._read()
+            return self._links
+
+    def _read(self) -> None:
+        """A damaged file counts as empty: every link can be handed out again."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            stored = json.loads(self.path.read_bytes())
+            links = [Link(**{**link, "role": Role(link["role"])}) for link in stored["links"]]
+            self._links, self._approved = links, list(map(str, stored["approved"]))
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            self._all()
+            yield
+            links = list(map(asdict, self._links))
+            text = json.dumps({"format": FORMAT, "links": links, "approved": self._approved})
+            with suppress(OSError):  # writing explains what is wrong
+                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_file(self.path, text.encode())

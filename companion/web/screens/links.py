@@ -1,0 +1,97 @@
+"""Handing out and withdrawing a game's links, and claiming a seat by the table's code."""
+
+from typing import Any
+
+import segno
+from markupsafe import Markup
+
+from companion.games.album.folder.store import open_album
+from companion.games.maids.settings import Settings
+from companion.storage.records import Record
+from companion.web.call import Call, ForbiddenError
+from companion.web.keys import Link, Role
+from companion.web.pages import address
+from companion.web.routing import Screen, Who
+from generators.music.errors import CompanionError
+
+screen = Screen("links", ("maids", "album"), "Invite")
+joining = Screen("join", ("maids",), who=Who.NEWCOMER)
+
+
+def qr_code(url: str) -> Markup:
+    """Draw an address as a QR code, in SVG that fills its box."""
+    code = segno.make(url, error="m", micro=False)
+    return Markup(code.svg_inline(omitsize=True, border=3, light="#fff", svgclass="qr"))
+
+
+def seats(call: Call) -> dict[str, Link | None]:
+    """Return each seat for a person, with its link if it has been claimed or handed out."""
+    if call.item.kind == "album":
+        names = open_album(call.path).setup.players
+    else:
+        settings = Settings.of(Record.load(call.path))
+        names = tuple(n for seat, n in enumerate(settings.players) if not settings.is_bot(seat))
+    return {name: call.site.keys.link(Role.PLAYER, call.item.name, name) for name in names}
+
+
+@screen.state
+def state(call: Call) -> dict[str, Any]:
+    site, item = call.site, call.item
+    at_a_table = item.kind in joining.kinds
+    html = call.html(
+        "links_view.html",
+        seats=seats(call),
+        join=site.keys.issue(Role.JOIN, item.name) if at_a_table else None,
+        table=site.keys.issue(Role.TABLE, item.name),
+        is_shared=site.addresses.is_shared,
+        url=site.url,
+        qr_code=qr_code,
+    )
+    return {"html": html}
+
+
+@screen.post("issue")
+def issue(call: Call) -> None:
+    call.site.keys.issue(Role.PLAYER, call.item.name, _seat(call))
+
+
+@screen.post("sit")
+def sit(call: Call) -> None:
+    """The owner takes a seat. At a table it has to be free, and the one held before is freed."""
+    keys, item = call.site.keys, call.item
+    if item.kind not in joining.kinds:
+        call.given.append(keys.issue(Role.PLAYER, item.name, _seat(call)))
+        return
+    call.given.append(keys.claim(item.name, _seat(call)))
+    if call.visitor.player:
+        keys.withdraw(item.name, Role.PLAYER, call.visitor.player)
+
+
+@screen.post("withdraw")
+def withdraw(call: Call) -> None:
+    if (role := call.text("role")) not in (Role.PLAYER, Role.TABLE, Role.JOIN):
+        raise CompanionError("There is no such link.")
+    player = _seat(call) if role == Role.PLAYER else None
+    call.site.keys.withdraw(call.item.name, Role(role), player)
+
+
+@joining.state
+def free_seats(call: Call) -> dict[str, Any]:
+    taken = {name: link is not None for name, link in seats(call).items()}
+    return {"html": call.html("join_view.html", taken=taken, title=Record.load(call.path).title)}
+
+
+@joining.post("claim", Who.NEWCOMER)
+def claim(call: Call) -> dict[str, Any]:
+    if not (call.visitor.may_join or call.visitor.is_owner):
+        raise ForbiddenError("Scan the table's code to take a seat.")
+    if call.visitor.player:
+        raise ForbiddenError(f"You are {call.visitor.player} already. The host can free the seat.")
+    call.given.append(call.site.keys.claim(call.item.name, _seat(call)))
+    return {"go": address("open", call.item.name)}
+
+
+def _seat(call: Call) -> str:
+    if (player := call.text("player")) not in seats(call):
+        raise CompanionError("There is no such seat in this game.")
+    return player

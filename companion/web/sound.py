@@ -1,0 +1,101 @@
+"""Sound for the browser, rendered while it is sent, from the moment that is in view.
+
+It travels as 16-bit stereo frames, which static/js/player.js schedules as they arrive. So it starts
+after one block, and a browser that stops listening stops the rendering.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from starlette.responses import StreamingResponse
+
+from generators.music.messages import DRUM_CHANNEL, ends_note, starts_note
+from generators.music.performance import Event, Performance, TempoChange, Track
+from midi_out.synth import RATE
+
+if TYPE_CHECKING:
+    from companion.web.call import Call
+    from midi_out.synth.waves import Samples
+
+RING_OUT_SECONDS = 2.0
+_BLOCK = 1 << 14
+"""Frames: about a third of a second."""
+
+
+def performance_sound(call: Call, performance: Performance) -> StreamingResponse:
+    """Play a performance on the built-in synth, between the call's `from` and `to` in seconds."""
+    from midi_out.synth.render import synthesise
+
+    start, end = _span(call, performance.seconds)
+    ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))
+    blocks = synthesise(excerpt(performance, *ticks), _BLOCK)
+    frames = math.ceil((end - start + RING_OUT_SECONDS) * RATE)
+    return _response(_cut(blocks, 0, frames), start, end, performance.seconds)
+
+
+def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> StreamingResponse:
+    """Play stereo blocks at the synth's rate, such as a mix, between `from` and `to` likewise."""
+    start, end = _span(call, seconds)
+    return _response(_cut(blocks, round(start * RATE), round(end * RATE)), start, end, seconds)
+
+
+def excerpt(performance: Performance, start: int, end: int) -> Performance:
+    """Cut out the ticks from `start` to `end`, with the sounds as set and held notes sounding."""
+    later = (t._replace(tick=t.tick - start) for t in performance.tempos if t.tick > start)
+    return Performance(
+        performance.title,
+        performance.resolution,
+        end - start,
+        (TempoChange(0, performance.tempo_at(start).microseconds), *later),
+        performance.meters[:1],
+        tuple(_track_excerpt(track, start, end) for track in performance.tracks),
+    )
+
+
+def _track_excerpt(track: Track, start: int, end: int) -> Track:
+    notes = [
+        note._replace(start=max(0, note.start - start), end=min(note.end, end) - start)
+        for note in track.notes
+        if note.start < end
+        and (note.start >= start or (note.end > start and note.channel != DRUM_CHANNEL))
+    ]
+    others = [
+        Event(max(0, tick - start), message)
+        for tick, message in track.events
+        if tick < end and not (starts_note(message) or ends_note(message))
+    ]
+    return replace(Track.of(track.name, notes, others), role=track.role)
+
+
+def _span(call: Call, seconds: float) -> tuple[float, float]:
+    start = min(max(0.0, call.number("from", 0)), seconds)
+    return start, min(max(start, call.number("to", seconds)), seconds)
+
+
+def _cut(blocks: Iterable[Samples], first: int, stop: int) -> Iterator[Samples]:
+    at = 0
+    for block in blocks:
+        if (piece := block[:, max(0, first - at) : stop - at]).shape[1]:
+            yield piece
+        if (at := at + block.shape[1]) >= stop:
+            return
+
+
+def _response(
+    blocks: Iterator[Samples], start: float, end: float, whole: float
+) -> StreamingResponse:
+    from midi_out.synth.effects import sixteen_bit
+
+    frames = (sixteen_bit(block.clip(-1, 1)) for block in blocks)
+    first = next(frames, b"")  # an error is then told as one, before anything is sent
+    facts = {"Rate": RATE, "From": start, "To": end, "Seconds": whole}
+    return StreamingResponse(
+        chain([first], frames),
+        media_type="application/octet-stream",
+        headers={f"Sound-{name}": str(value) for name, value in facts.items()},
+    )

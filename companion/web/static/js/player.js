@@ -1,0 +1,150 @@
+// "This browser" as an output: plays the frames that the server renders, as they arrive.
+
+import { Refusal, request, url } from "./api.js";
+import { toast } from "./ui.js";
+
+const FRAME_BYTES = 4; // 16 bits, left and right
+const LEAD_SECONDS = 0.08; // between a block's arrival and its start
+const AHEAD_SECONDS = 12; // no more is fetched, so no more is rendered
+const RATE = 44100;
+
+let context;
+
+/** Has to be first called during a tap or a key press, or the browser keeps it silent. */
+function audio() {
+  if (navigator.audioSession) navigator.audioSession.type = "playback"; // an iPhone on silent
+  context ??= new AudioContext({ sampleRate: RATE });
+  if (context.state !== "running") context.resume();
+  return context;
+}
+
+const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+
+/** Sends "change" when it starts, first sounds, and stops. It plays one thing at a time. */
+export class Player extends EventTarget {
+  #run = null;
+
+  /** Call during a tap whose sound will start only after the server has answered. */
+  wake() {
+    audio();
+  }
+
+  /** Whether anything plays or, given an action and fields, whether that does. */
+  isPlaying(action, fields) {
+    return Boolean(this.#run) && (!action || this.#run.address === url(action, fields));
+  }
+
+  /** Seconds from the start of the whole piece, as heard now. Null until it sounds. */
+  get position() {
+    const run = this.#run;
+    if (run?.startedAt === undefined) return null;
+    const heard = Math.max(0, context.currentTime - (context.outputLatency || 0) - run.startedAt);
+    return run.from + (run.loop ? heard % run.length : Math.min(heard, run.length));
+  }
+
+  /** The length of the whole piece, in seconds. */
+  get seconds() {
+    return this.#run?.seconds ?? null;
+  }
+
+  /** Play a sound route. `fields` may hold `from` and `to` in seconds. Resolves at its end. */
+  async play(action, fields = {}, { loop = false } = {}) {
+    this.stop();
+    const out = audio().createGain();
+    out.connect(context.destination);
+    const run = { address: url(action, fields), stopper: new AbortController(), out, loop };
+    this.#set(run);
+    try {
+      await this.#stream(run);
+    } catch (error) {
+      if (this.#run === run) {
+        toast(error instanceof Refusal ? error.message : "The sound broke off.", "error");
+      }
+    }
+    if (this.#run === run) this.stop();
+  }
+
+  toggle(action, fields, options) {
+    return this.isPlaying(action, fields) ? this.stop() : this.play(action, fields, options);
+  }
+
+  stop() {
+    const run = this.#run;
+    if (!run) return;
+    run.stopper.abort();
+    run.out.gain.setTargetAtTime(0, context.currentTime, 0.015); // without a click
+    setTimeout(() => run.out.disconnect(), 200);
+    this.#set(null);
+  }
+
+  #set(run) {
+    this.#run = run;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async #stream(run) {
+    const response = await request(run.address, { signal: run.stopper.signal });
+    const fact = (name) => Number(response.headers.get(`Sound-${name}`));
+    Object.assign(run, { from: fact("From"), seconds: fact("Seconds") });
+    run.length = Math.max(0.1, fact("To") - run.from);
+    const kept = [];
+    let frames = 0;
+    for await (const buffer of buffers(response.body, fact("Rate"))) {
+      const at = frames / buffer.sampleRate;
+      await this.#sound(run, buffer, at);
+      if (run.loop) kept.push([buffer, at]);
+      frames += buffer.length;
+    }
+    for (let round = 1; kept.length && this.#run === run; round++) {
+      for (const [buffer, at] of kept) await this.#sound(run, buffer, round * run.length + at);
+    }
+    await this.#until(run, frames / fact("Rate"));
+  }
+
+  async #sound(run, buffer, at) {
+    await this.#until(run, at - AHEAD_SECONDS);
+    if (this.#run !== run) return;
+    const isFirst = run.startedAt === undefined;
+    if (isFirst || run.startedAt + at < context.currentTime) {
+      // On a whole frame, so that the blocks join. If one is late, the music waits for it.
+      run.startedAt = Math.ceil((context.currentTime + LEAD_SECONDS - at) * RATE) / RATE;
+    }
+    const source = new AudioBufferSourceNode(context, { buffer });
+    source.connect(run.out);
+    source.start(run.startedAt + at);
+    if (isFirst) this.#set(run);
+  }
+
+  async #until(run, at) {
+    while (this.#run === run && context.currentTime < run.startedAt + at) await pause(0.1);
+  }
+}
+
+async function* buffers(body, sampleRate) {
+  const reader = body.getReader();
+  let left = new Uint8Array();
+  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    const bytes = new Uint8Array(left.length + piece.value.length);
+    bytes.set(left);
+    bytes.set(piece.value, left.length);
+    const length = Math.floor(bytes.length / FRAME_BYTES);
+    left = bytes.slice(length * FRAME_BYTES);
+    if (!length) continue;
+    const samples = new Int16Array(bytes.buffer, 0, 2 * length);
+    const buffer = new AudioBuffer({ length, sampleRate, numberOfChannels: 2 });
+    for (const side of [0, 1]) {
+      const channel = buffer.getChannelData(side);
+      for (let frame = 0; frame < length; frame++)
+        channel[frame] = samples[2 * frame + side] / 32768;
+    }
+    yield buffer;
+  }
+}
+
+/** The page's own player, which every data-sound button uses. */
+export const player = new Player();
+
+/** Seconds as a musician reads them: 3:07. */
+export function clock(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}

@@ -1,0 +1,109 @@
+// Small pieces of the page that any screen may need: messages, progress and questions.
+
+const TOAST_MS = 6000;
+const SVG = "http://www.w3.org/2000/svg";
+
+/** Make an element. Children that are strings stay text; an `on…` attribute is a listener. */
+export function h(tag, attributes = {}, ...children) {
+  const element = tag.startsWith("svg:")
+    ? document.createElementNS(SVG, tag.slice(4))
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null)
+      element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat().filter((child) => child != null && child !== false));
+  return element;
+}
+
+/** One of the pictures in templates/icons.html. */
+export function icon(name) {
+  const picture = h("svg:use", { href: `#icon-${name}` });
+  return h("svg:svg", { class: "icon", "aria-hidden": "true" }, picture);
+}
+
+/** Say something for a few seconds. `kind` is "news", "good" or "error". */
+export function toast(message, kind = "news") {
+  const tray = document.getElementById("toasts");
+  for (const old of tray.querySelectorAll(`.toast.${kind}`)) old.remove();
+  const role = kind === "error" ? "alert" : "status";
+  const note = h("p", { class: `toast ${kind}`, role, onclick: () => note.remove() }, message);
+  show(note);
+  setTimeout(() => note.remove(), TOAST_MS + 40 * message.length);
+}
+
+/** Tell a screen reader what the eye sees for itself. */
+export function announce(message) {
+  document.getElementById("announcer").textContent = message;
+}
+
+/** A progress bar, with a Stop button if `stop` is given. */
+export function progress(label, stop) {
+  const bar = h("progress", { max: 1, "aria-label": label });
+  const button = stop && h("button", { class: "small", onclick: stop }, "Stop");
+  const note = h("div", { class: "toast working" }, h("span", {}, `${label}…`), button, bar);
+  show(note);
+  return {
+    set(done) {
+      if (done > 0) bar.value = done;
+    },
+    close: () => note.remove(),
+  };
+}
+
+/** Ask before something that cannot be undone. Resolves to true for `yes`. */
+export function ask(question, yes = "Yes") {
+  const buttons = h(
+    "form",
+    { method: "dialog", class: "row end" },
+    h("button", { value: "" }, "Cancel"),
+    h("button", { value: "yes", class: "primary" }, yes),
+  );
+  const dialog = h("dialog", { "aria-label": question }, h("p", {}, question), buttons);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    });
+  });
+}
+
+/** Listen on the whole page, so that it holds for elements drawn later. */
+export function on(type, selector, listener) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) listener(element, event);
+  });
+}
+
+/** Take files that are dropped on `element`, which has the class `dropping` meanwhile. */
+export function onDrop(element, take) {
+  element.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    element.classList.add("dropping");
+  });
+  element.addEventListener("dragleave", () => element.classList.remove("dropping"));
+  element.addEventListener("drop", (event) => {
+    element.classList.remove("dropping");
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    event.stopPropagation();
+    take(...event.dataTransfer.files);
+  });
+}
+
+/** Whether a key press belongs to a field or a dialog, and so is no shortcut. */
+export function isTyping(event) {
+  return Boolean(event.target.closest?.("input, textarea, select, dialog, [contenteditable]"));
+}
+
+function show(note) {
+  const tray = document.getElementById("toasts");
+  tray.append(note);
+  if (tray.matches(":popover-open")) tray.hidePopover();
+  tray.showPopover(); // anew, so that it lies above a dialog that has opened since
+}

@@ -1,0 +1,87 @@
+"""Home and the Notebook, in a real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+import companion
+from companion.storage.records import Record
+
+pytestmark = [pytest.mark.live, pytest.mark.xdist_group("notebook-in-chromium")]
+
+SOUNDING = """async () => {
+  const { player } = await import("/static/js/player.js");
+  while (!(player.position > 0)) await new Promise((resolve) => setTimeout(resolve, 20));
+  return player.seconds;
+}"""
+
+
+def moves(web, name="New Song.txt"):
+    return [line.text for line in Record.load(web.folder / name).moves]
+
+
+def test_a_newcomer_hears_a_song_with_one_click(web, visit):
+    page = visit(web.link(), "phone")
+    page.get_by_role("button", name="Hear one first").click()
+    expect(page.get_by_role("button", name="Play Lucky Deal")).to_have_attribute(
+        "aria-pressed", "true"
+    )
+    assert page.evaluate(SOUNDING) > 60
+    assert companion.show(web.folder / "Lucky Deal.txt")["finished"]
+
+
+def test_a_turn_by_keyboard_sounds_its_note_and_reaches_a_second_tab(web, visit):
+    (web.folder / "game.txt").write_text("game: notebook\nseed: 7\ndeal 5H JS\n")
+    page = visit(web.link())
+    page.get_by_role("link", name="Game").click()
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(page.locator(".place:visible")).to_have_count(0)
+    page.keyboard.press("2")
+    assert page.locator(".place:visible").all_inner_texts() == ["+50", "+50", "+10"]
+    page.get_by_role("button", name="Write a whole note: line 2").focus()
+    with page.expect_response(lambda answer: "/notes?first=1&last=1" in answer.url) as sounded:
+        page.keyboard.press("Enter")
+    assert sounded.value.ok
+    assert moves(web, "game.txt")[1] == "JS note 2"
+    expect(other.locator("#summary")).to_contain_text("Turn 2 of 26")
+    other.get_by_role("button", name="Undo").click()
+    expect(page.locator("#summary")).to_contain_text("Turn 1 of 26")
+
+
+def test_a_real_deck_is_entered_by_tapping_cards(web, visit):
+    page = visit(web.link(), "phone")
+    page.get_by_role("button", name="Use your own deck").tap()
+    page.get_by_role("button", name="queen of hearts").tap()
+    page.get_by_role("button", name="10 of spades").tap()
+    page.locator("[data-pick=QH]").tap()
+    page.get_by_role("button", name="Make it a theme").tap()
+    expect(page.get_by_role("button", name="10 of spades")).to_be_disabled()
+    assert moves(web) == ["deal QH 10S", "QH theme"]
+
+
+def test_a_paper_sheet_is_entered_by_tapping_the_staff(web, visit):
+    page = visit(web.link())
+    page.get_by_role("button", name="Copy a paper sheet").click()
+    for spot in ("1-3", "2-5", "2-5", "2-5", "1-2"):
+        page.locator(f"#spot-{spot}").click()
+    for box in (0, 0, 1):
+        page.locator(f"#box-{box}").click()
+    expect(page.locator("#theme-1-H")).to_be_visible()
+    page.get_by_label("The song’s title").fill("Rain # 2")
+    page.keyboard.press("Enter")
+    expect(page).to_have_title("Rain # 2 · Composition Companion")
+    record = Record.load(web.folder / "New Song.txt")
+    assert [record.header(name) for name in ("hook", "themes")] == ["2w 5q", "D H"]
+
+
+def test_a_page_says_that_it_has_lost_the_server_and_catches_up(web, visit):
+    path = web.folder / "game.txt"
+    path.write_text("game: notebook\nseed: 7\ndeal 5H JS\n")
+    page = visit(web.link())
+    page.goto(f"{web.origin}/notebook/game.txt")
+    web.stop()
+    expect(page.locator("#trouble")).to_contain_text("not answering")
+    path.write_text(path.read_text() + "5H note\n")
+    web.start()
+    expect(page.locator("#summary")).to_contain_text("Turn 2 of 26")
+    expect(page.locator("#trouble")).to_be_hidden()
