@@ -62,6 +62,7 @@ def test_no_note_outlives_a_program_that_dies(heard):
 
 
 @pytest.mark.live
+@pytest.mark.xdist_group("jack")
 def test_it_finds_jack_plays_on_beside_busy_python_and_notices_the_loss(
     no_device, tmp_path, monkeypatch
 ):
