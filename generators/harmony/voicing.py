@@ -1,13 +1,13 @@
 """Voicing chords: which of their notes are played, and how each voicing leads to the next.
 
-The band of a song and the musician of an overdub differ in what they can reach and what they
-mind, so each weighs its own candidates with the measures here.
+Songs and overdubs share this. Every number is a cost, and a voicing of cost 0 lacks nothing.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import fsum
+from typing import NamedTuple
 
 from generators.harmony.search import cheapest
 from generators.music.chords import Chord
@@ -15,40 +15,112 @@ from generators.music.chords import Chord
 Voices = tuple[int, ...]
 """MIDI notes that sound together, the lowest first."""
 
+OFF_CENTRE = 0.3
+"""For each semitone between the middle of a voicing and where it should lie."""
+
+# What is lost when a voicing leaves a note out. The third and seventh say what the chord is.
+_MISSING = {"1": 2.5, "5": 0.8, "9": 3.0, "11": 1.0} | dict.fromkeys(
+    ("b9", "#9", "#11", "b13", "13"), 4.0
+)
+_MISSING_GUIDE_TONE = 6.0
+_MISSING_ROOT_WHEN_ROOTLESS = -0.5
+_A_VOICE_SHORT = 3.0
+_MUD = 3.0  # a second below G3, a third below D3, or a minor ninth from bottom to top
+_SEMITONE_ON_TOP = 2.5
+_CLUSTER = 1.5
+_GAP = 0.3  # for each semitone by which two voices are more than a sixth apart
+_MOVE = 0.25  # for each semitone that a voice moves
+
+
+class Hand(NamedTuple):
+    """What one player can take of a chord. Pitches are MIDI notes."""
+
+    low: int
+    high: int
+    centre: int
+    voices: int
+    widest: int = 14
+    """Semitones from the lowest voice to the highest."""
+    rootless: bool = False
+    """The bass has the root, which frees a finger for a seventh or ninth."""
+
 
 def clashes(one: int, other: int) -> bool:
     """Tell whether two MIDI notes are a minor second or a minor ninth apart."""
     return abs(one - other) in (1, 13)
 
 
-def stacks(pitches: Sequence[int], sizes: Iterable[int], widest: int) -> Iterator[Voices]:
-    """List the ways to take so many of the pitches, spanning at most `widest` semitones."""
-    for size in sizes:
-        yield from (v for v in combinations(pitches, size) if v[-1] - v[0] <= widest)
+def clashing_with(pitches: Iterable[int]) -> frozenset[int]:
+    """Give every MIDI note that clashes with one of these."""
+    return frozenset(pitch + away for pitch in pitches for away in (-13, -1, 1, 13))
 
 
-def tone_weights(chord: Chord, by_degree: Mapping[str, float], other: float) -> dict[int, float]:
-    """Weigh each pitch class of a chord by its degree ("1", "b7"), or else as `other`."""
-    return {
-        tone.pitch_class: by_degree.get(degree, other)
-        for tone, degree in zip(chord.tones, chord.quality.degrees, strict=True)
-    }
+@lru_cache(1024)
+def stacks(chord: Chord, hand: Hand) -> list[tuple[float, Voices]]:
+    """List the ways in which a hand can take a chord, each with its cost, the best first."""
+    weights = _weights(chord, hand)
+    pitches = [pitch for pitch in range(hand.low, hand.high + 1) if pitch % 12 in weights]
+    return sorted(
+        (_cost(voices, weights, hand) + _awkwardness(voices), voices)
+        for size in {1, max(1, hand.voices - 1), hand.voices}
+        for voices in combinations(pitches, size)
+        if voices[-1] - voices[0] <= hand.widest
+    )
 
 
-def left_out(voices: Voices, weights: Mapping[int, float]) -> float:
-    """Add up the weights of the pitch classes that a voicing does not play."""
-    played = {voice % 12 for voice in voices}
-    return fsum(weight for tone, weight in weights.items() if tone not in played)
+def shape_cost(voices: Voices, chord: Chord, hand: Hand) -> float:
+    """Cost a ready shape, such as a guitar's, by the notes that it lacks and where it lies."""
+    return _cost(voices, _weights(chord, hand), hand)
+
+
+def power_chords(chord: Chord, roots: range) -> list[Voices]:
+    """List root, fifth and octave from each root in a range. None without a plain fifth."""
+    root = chord.root.pitch_class
+    if "5" not in chord.quality.degrees:
+        return []
+    return [(low, low + 7, low + 12) for low in roots if low % 12 == root]
+
+
+def smoothest(candidates: Sequence[Mapping[Voices, float]]) -> list[Voices]:
+    """Choose a voicing for each chord, by its own cost and by how far the voices move."""
+    return cheapest(candidates, lambda _step, _before, last, new: _movement(last, new))
 
 
 @lru_cache(4096)
-def movement(last: Voices, new: Voices) -> int:
-    """Count the semitones that the voices move. The top one, heard most, counts twice."""
-    if not last or not new:
-        return 0
-    return abs(new[-1] - last[-1]) + sum(min(abs(voice - old) for old in last) for voice in new)
+def _movement(last: Voices, new: Voices) -> float:
+    """The top voice, which is heard most, counts twice."""
+    nearest = sum(min(abs(voice - old) for old in last) for voice in new)
+    return _MOVE * (nearest + abs(new[-1] - last[-1]))
 
 
-def smoothest(candidates: Sequence[Mapping[Voices, float]], a_semitone: float) -> list[Voices]:
-    """Choose a voicing for each chord, given each one's own cost and the cost of `movement`."""
-    return cheapest(candidates, lambda _step, _before, last, new: a_semitone * movement(last, new))
+def _weights(chord: Chord, hand: Hand) -> dict[int, float]:
+    """What it costs to leave out each pitch class."""
+    weights = {
+        tone.pitch_class: _MISSING.get(degree, _MISSING_GUIDE_TONE)
+        for tone, degree in zip(chord.tones, chord.quality.degrees, strict=True)
+    }
+    if hand.rootless and len(weights) > 3:
+        weights[chord.root.pitch_class] = _MISSING_ROOT_WHEN_ROOTLESS
+    elif len(weights) > hand.voices:
+        weights[chord.root.pitch_class] = _MISSING["5"]
+    return weights
+
+
+def _cost(voices: Voices, weights: Mapping[int, float], hand: Hand) -> float:
+    played = {voice % 12 for voice in voices}
+    return (
+        fsum([weight for tone, weight in weights.items() if tone not in played])
+        + _A_VOICE_SHORT * max(0, hand.voices - len(voices))
+        + OFF_CENTRE * abs(sum(voices) / len(voices) - hand.centre)
+    )
+
+
+@lru_cache(4096)
+def _awkwardness(voices: Voices) -> float:
+    cost, seconds = _MUD * (voices[-1] - voices[0] == 13), 0
+    for low, high in pairwise(voices):
+        gap = high - low
+        seconds += gap <= 2
+        cost += _MUD * ((gap <= 2 and low < 55) or (gap <= 4 and low < 50)) + _GAP * max(0, gap - 9)
+        cost += _SEMITONE_ON_TOP * (gap == 1 and high == voices[-1])
+    return cost + _CLUSTER * (seconds > 1 or seconds == len(voices) - 1 > 0)

@@ -40,15 +40,6 @@ def shapes(chord: Chord) -> dict[Voices, float]:
     return found
 
 
-def power_chords(chord: Chord) -> dict[Voices, float]:
-    """Root, fifth and octave, from one of the three low strings. Empty without a plain fifth."""
-    root = chord.root.pitch_class
-    if (root + 7) % 12 not in chord.pitch_classes:
-        return {}
-    roots = range(OPEN_STRINGS[0], OPEN_STRINGS[2] + 10)
-    return {(low, low + 7, low + 12): 0.0 for low in roots if low % 12 == root}
-
-
 def _fingerings(chord: Chord) -> Iterator[tuple[range, tuple[int, ...]]]:
     for position in range(1, _HIGHEST_POSITION + 1):
         reach = [
