@@ -1,4 +1,4 @@
-"""The 128 sounds of General MIDI, by name."""
+"""The 128 sounds of General MIDI and its drum kits, by name."""
 
 import re
 from difflib import get_close_matches
@@ -54,6 +54,13 @@ _OTHER_NAMES = {
 _NUMBERED_FAMILIES = {"lead": 80, "pad": 88, "fx": 96}
 """The standard lists these as "Lead 1 (square)", from these programs on."""
 
+KITS = {
+    "standard": 0, "room": 8, "power": 16, "electronic": 24, "808": 25, "jazz": 32, "brush": 40,
+    "orchestra": 48,
+}  # fmt: skip
+"""The programs, from 0, of the drum channel in GS and General MIDI 2."""
+_OTHER_KITS = {"brushes": 40, "tr808": 25, "analog": 25, "rock": 16}
+
 
 def program_of(sound: str | int) -> int:
     """Return the program, from 0, of a sound's name or of its number from 1 to 128.
@@ -85,6 +92,26 @@ def program_of(sound: str | int) -> int:
 def name_of(program: int) -> str:
     """Name a program, counted from 0."""
     return NAMES[program]
+
+
+def kit_of(kit: str | int) -> int:
+    """Return the drum channel's program, from 0, for a kit's name or its number from 1 to 128.
+
+    >>> kit_of("Brush kit"), kit_of("TR-808"), kit_of(33)
+    (40, 25, 32)
+    """
+    name = _plain(str(kit)).removesuffix("kit")
+    if (program := (KITS | _OTHER_KITS).get(name)) is not None:
+        return program
+    if str(kit).strip().isdecimal():
+        return program_of(kit)
+    raise CompanionError(f"There is no drum kit '{kit}'. The kits are: {', '.join(KITS)}.")
+
+
+def kit_name(program: int) -> str:
+    """Name the drum channel's program, counted from 0."""
+    name = next((name for name, own in KITS.items() if own == program), None)
+    return f"{name} kit" if name else f"kit {program + 1}"
 
 
 @cache

@@ -89,7 +89,8 @@ class Channel:
         return buses
 
     def _strike(self, frame: int, pitch: int, velocity: int) -> None:
-        patch = patches.drums().get(pitch) if self._drums else patches.programs()[self._program]
+        program = self._program
+        patch = patches.drums(program).get(pitch) if self._drums else patches.programs()[program]
         if patch is None:
             return
         if not any(voice.end > frame for voice in self._voices):

@@ -79,11 +79,12 @@ def programs() -> dict[int, Patch]:
 
 
 @cache
-def drums() -> dict[int, Patch]:
-    """By key."""
-    return {
+def drums(kit: int = 0) -> dict[int, Patch]:
+    """By key, for a program of the drum channel, from 0. A kit has what it lacks from the first."""
+    own = [sound for sound in _read("kits.toml") if kit + 1 in sound.pop("kits")] if kit else []
+    return (drums() if kit else {}) | {
         key: replace(_patch(sound), level=level, hertz=hertz, pan=pan)
-        for sound in _read("drums.toml")
+        for sound in (own if kit else _read("drums.toml"))
         for key, hertz, pan, level in sound.pop("keys")
     }
 

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 import miniaudio
 
+from generators.music.sounds import KITS
 from midi_out.synth import RATE, patches, waves
 from midi_out.synth.effects import STEP, sixteen_bit
 from midi_out.synth.engine import Engine
@@ -167,7 +168,8 @@ def _portions(frames: int) -> list[int]:
 
 def _warm_up() -> None:
     """Do now whatever would be too slow between two blocks."""
-    for patch in (*patches.programs().values(), *patches.drums().values()):
+    kits = (patch for kit in KITS.values() for patch in patches.drums(kit).values())
+    for patch in (*patches.programs().values(), *kits):
         for layer in patch.layers:
             if layer.noise:
                 waves.noise(layer.noise, layer.metal)

@@ -24,6 +24,17 @@ def test_every_program_and_drum_of_general_midi_has_a_sound():
     assert set(patches.drums()) >= set(range(35, 82))
 
 
+@pytest.mark.parametrize("kit", [16, 24, 25, 32, 40])
+def test_another_kit_has_drums_of_its_own_and_the_standard_ones_for_the_rest(kit):
+    def struck(program, key):
+        return sound_of([(0, bytes((0xC9, program))), *drum(key)], 0.4)
+
+    assert set(patches.drums(kit)) == set(patches.drums())
+    assert level(struck(kit, KICK) - struck(0, KICK)) > level(struck(0, KICK)) - 10
+    assert abs(level(struck(kit, KICK)) - level(struck(0, KICK))) < 6
+    assert np.array_equal(struck(kit, CRASH), struck(0, CRASH))
+
+
 @pytest.mark.parametrize("instrument", range(128))
 def test_a_program_is_heard_at_a_sane_level_and_ends(instrument):
     sound = sound_of(note(60, end=0.6), 2.3, instrument)
