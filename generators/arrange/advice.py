@@ -23,6 +23,18 @@ _IDEAS = {
         "Keep the hook's rhythm, and end it on a different guide tone each time.",
         "Play the hook as written, and make up your own answer to it.",
     ),
+    SectionKind.PRE_CHORUS: (
+        "Play the hook's first two notes over and over, a step higher each time.",
+        "Climb through the guide tones, and stop one note short of the hook.",
+    ),
+    SectionKind.POST_CHORUS: (
+        "Loop the end of the hook as a riff, and get everyone to sing it.",
+        "Play the hook an octave up, in short notes.",
+    ),
+    SectionKind.BREAKDOWN: (
+        "Whisper the hook, or clap its rhythm, and let it grow towards the last bar.",
+        "Play just the hook's long notes, and leave the rest to the drums.",
+    ),
     SectionKind.SOLO: (
         "Start with the hook, then change one note each time it comes round.",
         "Move the hook's first four notes up the scale, a step for each chord.",

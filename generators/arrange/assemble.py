@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.arrange.advice import advice
-from generators.arrange.direction import play_song
-from generators.arrange.ensemble import Playing, joined, parts
+from generators.arrange.band import accompany, joined, parts
+from generators.arrange.passage import Playing
+from generators.arrange.phrasing import phrased
 from generators.arrange.transposing import moved_chords, moved_part
 from generators.music.chords import ChordChange
 from generators.music.errors import CompanionError
@@ -21,7 +22,8 @@ _TRADED_BARS = 2
 def assemble(song: Song) -> Score:
     """Arrange a song, all of whose sections have their chords and melody, for its style's band."""
     style = load_style(song.style)
-    return _score(song, style, play_song(_at_home(song), style))
+    band = accompany(_at_home(song), style)
+    return replace(_score(song, style, band.playing), slows_from=band.slows_from)
 
 
 def hook_alone(song: Song) -> Score:
@@ -93,7 +95,7 @@ def _melody_parts(song: Song) -> Playing:
     return joined(
         (start, {own_parts.get(section.player, HOOK): melody.hook, LEAD: melody.lead})
         for start, section in song.placed()
-        if (melody := section.melody)
+        if (melody := phrased(section))
     )
 
 

@@ -1,51 +1,208 @@
-"""A chord instrument's part: its pattern, played on the voicings."""
+"""The chord instruments: each plays its pattern in its own register, clear of the melody."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
-from generators.arrange.passage import Passage, hits_in
-from generators.arrange.voicing import CENTRE, voicings
-from generators.harmony.voicing import Voices
-from generators.music.meter import QUARTER
+from generators.arrange.passage import ChordSpan, Passage, Playing, hits_in
+from generators.harmony.voicing import (
+    OFF_CENTRE,
+    Hand,
+    Voices,
+    clashing_with,
+    power_chords,
+    smoothest,
+    stacks,
+)
+from generators.music.chords import Chord
+from generators.music.meter import SIXTEENTH
 from generators.music.score import Note
 from generators.styles.patterns import Hit
-from generators.styles.style import ChordInstrument
+from generators.styles.style import ChordInstrument, Ending, Intensity, Register, Voicing
+
+_REGISTERS = {
+    Register.LOW: (46, 57, 69),
+    Register.MIDDLE: (53, 64, 76),
+    Register.HIGH: (65, 77, 88),
+}
+"""The lowest note, the centre and the highest."""
+_POWER_ROOTS, _POWER_CENTRE = range(42, 57), 48
+
+_KEPT = 4
+_CLASH = 20.0
+_COVERING = 1.0  # each voice above the melody's lowest note, or a high part's in its way
+_DOUBLING = 2.5  # each voice that another instrument has
 
 _LEVELS = {"X": 82, "x": 70, "o": 54, "u": 56}
 _PICKED = 62
 _ON_THE_BEAT = 6
 _TOP_VOICE = 4
-_STACKED = 4
-"""Semitones by which each further instrument sits above the one before, to keep them apart."""
+_UNEVENNESS = 4
 
 
-def comping(
-    passage: Passage, instrument: ChordInstrument, hits: Sequence[Hit], layer: int = 0
+class _Room(NamedTuple):
+    """What the melody leaves of the keyboard during a bar of one chord."""
+
+    clashing: frozenset[int]
+    lowest: int
+    highest: int
+
+
+def comping(passage: Passage) -> Playing:
+    """Write the part of each chord instrument that plays in a passage."""
+    style, texture = passage.style, passage.texture
+    names = list(passage.groove.comping)[: 1 if texture.thin else None]
+    joining = []
+    if passage.tutti and isinstance(passage.tutti.kind, Ending):  # everyone plays the last chord
+        joining = [name for name in style.grooves[Intensity.FULL].comping if name not in names]
+    instruments = {instrument.name: instrument for instrument in style.instruments}
+    slots = _slots(passage)
+    rooms = [_room(tuple(n.pitch.midi for n in passage.sung(s.start, s.stop))) for s in slots]
+    taken: list[Voices] = [()] * len(slots)
+    last_bar = passage.pushed(passage.bar_lines[-2])
+    playing = {}
+    for name in (*names, *joining):
+        instrument = instruments[name]
+        voiced = smoothest(
+            [
+                _candidates(
+                    slot.chord, instrument.voicing, _hand(instrument, texture.register), room, used
+                )
+                for slot, room, used in zip(slots, rooms, taken, strict=True)
+            ]
+        )
+        taken = [used + voices for used, voices in zip(taken, voiced, strict=True)]
+        leads = name in names[:1]
+        hits = _rhythm(passage, name, leads) if name in names else passage.with_tutti([], "X")
+        playing[name] = _played(passage, name, hits, _merged(slots, voiced, last_bar), leads)
+    return playing
+
+
+def _slots(passage: Passage) -> list[ChordSpan]:
+    """The chords cut at the bar lines, so that a long one can make way for the melody."""
+    lines = [line for line in map(passage.pushed, passage.bar_lines) if line <= passage.groove_end]
+    return [
+        ChordSpan(first, last, chord)
+        for start, stop, chord in passage.spans
+        for first, last in pairwise(
+            (start, *lines[bisect_right(lines, start) : bisect_left(lines, stop)], stop)
+        )
+    ]
+
+
+@lru_cache(1024)
+def _room(sung: tuple[int, ...]) -> _Room:
+    return _Room(clashing_with(sung), min(sung, default=128), max(sung, default=0))
+
+
+@lru_cache(256)
+def _hand(instrument: ChordInstrument, shift: int) -> Hand:
+    low, centre, high = _REGISTERS[instrument.register]
+    rootless = instrument.voicing is Voicing.ROOTLESS
+    return Hand(low, high, centre + shift, instrument.voices, rootless=rootless)
+
+
+@lru_cache(4096)
+def _candidates(
+    chord: Chord, voicing: Voicing, hand: Hand, room: _Room, taken: Voices
+) -> dict[Voices, float]:
+    """The best few voicings, given the melody and the notes that other instruments have."""
+    if voicing is Voicing.POWER and not chord.slash:
+        shapes = [
+            (OFF_CENTRE * abs(shape[0] - _POWER_CENTRE), shape[: hand.voices])
+            for shape in power_chords(chord, _POWER_ROOTS)
+        ]
+        free = {
+            tuple(voice for voice in shape if voice not in room.clashing): cost
+            for cost, shape in shapes
+            if room.clashing.isdisjoint(shape[:2])
+        }
+        if free:
+            return free
+    is_high = hand.low == _REGISTERS[Register.HIGH][0]
+    best: list[tuple[float, Voices]] = []
+    for cost, voices in stacks(chord, hand):
+        if len(best) == _KEPT and cost >= best[-1][0]:
+            break
+        for voice in voices:
+            covers = voice <= room.highest if is_high else voice >= room.lowest
+            cost += (
+                _CLASH * (voice in room.clashing)
+                + _COVERING * covers
+                + _DOUBLING * (voice in taken)
+            )
+        best = sorted([*best, (cost, voices)])[:_KEPT]
+    return {voices: cost for cost, voices in best}
+
+
+def _merged(
+    slots: Sequence[ChordSpan], voiced: Sequence[Voices], last_bar: int
+) -> list[tuple[ChordSpan, Voices]]:
+    """Bars that keep their chord and its voicing are one, so that a note can be held through.
+
+    The last bar stands alone, since the next section decides how it is played.
+    """
+    merged: list[tuple[ChordSpan, Voices]] = []
+    for slot, voices in zip(slots, voiced, strict=True):
+        goes_on = merged and merged[-1][0][1:] == (slot.start, slot.chord)
+        if goes_on and merged[-1][1] == voices and slot.start != last_bar:
+            slot = slot._replace(start=merged.pop()[0].start)
+        merged.append((slot, voices))
+    return merged
+
+
+def _rhythm(passage: Passage, name: str, leads: bool) -> list[Hit]:
+    if passage.texture.bare:
+        hits = [Hit(start, end - start, "x") for start, end in passage.bars()]
+    else:
+        later = passage.texture.harmony and not leads  # the last chorus keeps its first part
+        pattern = passage.pattern(passage.groove.comping[name], "comping", name, later)
+        hits = pattern.hits(passage.meters, rolling=True)
+    return passage.together(hits, "X", leads)
+
+
+def _played(
+    passage: Passage,
+    name: str,
+    hits: Sequence[Hit],
+    voiced: Sequence[tuple[ChordSpan, Voices]],
+    leads: bool,
 ) -> list[Note]:
-    """`layer` counts the instruments that already play."""
-    spans = passage.spans()
-    centre = CENTRE + passage.texture.register + _STACKED * layer
-    notes = []
-    for span, voices in zip(
-        spans, voicings(spans, passage.melody, instrument, centre), strict=True
-    ):
+    """The part that `leads` plays every chord, even one that falls in a rest of its pattern."""
+    dice, notes = passage.dice("comping", name), []
+    changes = {span.start for span in passage.spans}
+    last = (
+        passage.tutti
+        if passage.tutti and passage.tutti.kind in (Ending.ROLL, Ending.SLOW)
+        else None
+    )
+    for span, voices in voiced:
         share = hits_in(span, hits, "x")
-        for index, hit in enumerate(share):
-            for midi in _struck(hit.stroke, voices):
-                if hit.stroke.isdigit():  # a picked note rings until its string is wanted again
-                    again = (
-                        h.start for h in share[index + 1 :] if midi in _struck(h.stroke, voices)
-                    )
-                    length = next(again, span.stop) - hit.start
-                    level = _PICKED + _ON_THE_BEAT * (hit.start % QUARTER == 0)
-                else:
-                    length = passage.touched(hit.length)
-                    level = _LEVELS[hit.stroke] + _TOP_VOICE * (midi == voices[-1])
-                pitch = span.chord.spell(midi, passage.key)
-                notes.append(Note(hit.start, length, pitch, passage.velocity(level)))
+        if not share and leads and span.start in changes:
+            share = [Hit(span.start, min(span.stop - span.start, 2 * passage.pulse), "x")]
+        pitches = [span.chord.spell(midi, passage.key) for midi in voices]
+        stop = span.stop if span.start >= passage.groove_end else min(span.stop, passage.groove_end)
+        wanted = [stop] * len(voices)  # a picked note rings until its string is wanted again
+        own = []
+        for hit, chance in reversed([(hit, 2 * dice.random() - 1) for hit in share]):
+            start, _, stroke = hit
+            force = passage.force(start)
+            if stroke.isdigit():
+                string = min(int(stroke), len(voices)) - 1
+                level = _PICKED + _ON_THE_BEAT * (start % passage.pulse == 0) + _UNEVENNESS * chance
+                length = min(wanted[string] - start, 4 * passage.pulse)
+                own.append(Note(start, length, pitches[string], round(level * force)))
+                wanted[string] = start
+                continue
+            length, level = passage.touched(hit), _LEVELS[stroke] + _UNEVENNESS * chance
+            roll = min(SIXTEENTH, length // 4) if last and start >= last.start else 0
+            for string in range(len(voices))[-2 if stroke == "u" else 0 :][::-1]:
+                velocity = round((level + _TOP_VOICE * (string == len(voices) - 1)) * force)
+                own.append(
+                    Note(start + string * roll, length - string * roll, pitches[string], velocity)
+                )
+                wanted[string] = start
+        notes += own[::-1]
     return notes
-
-
-def _struck(stroke: str, voices: Voices) -> Voices:
-    if stroke.isdigit():
-        return voices[: int(stroke)][-1:]
-    return voices[-2:] if stroke == "u" else voices

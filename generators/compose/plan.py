@@ -22,14 +22,13 @@ from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
 from generators.music.chart import Chart, transposed
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
-from generators.music.meter import TEMPOS, Meter
+from generators.music.meter import METERS, TEMPOS, Meter
 from generators.music.pitch import Key
 from generators.music.score import SectionKind
 from generators.seeds import Seed
 from generators.styles.reader import load_style
 from generators.styles.style import Style
 
-METERS = tuple(Meter(beats) for beats in range(2, 8))
 _LEEWAYS = (0.06, 0.098)
 """How far a song may be from its `length`: close if it can be, and always within a tenth."""
 
@@ -62,7 +61,7 @@ def plan(brief: SongBrief, options: SongOptions) -> Plan:
     _check(options)
     seed = defaults.song_seed(brief)
     style = load_style(options.style or defaults.style_name(brief))
-    meter = options.meter or Meter()
+    meter = options.meter or style.meter
     own_tempo = defaults.tempo(brief, style)
     mode = options.key.mode if options.key else defaults.mode(brief)
     rhythm = seat([note.value for note in brief.hook], meter, own_tempo, seed / "seat")
@@ -88,8 +87,7 @@ def plan(brief: SongBrief, options: SongOptions) -> Plan:
 def _check(options: SongOptions) -> None:
     if options.meter and options.meter not in METERS:
         raise CompanionError(
-            f"The band cannot play {options.meter}. Choose from 2/4 to 7/4; "
-            "for the lilt of 6/8, try 3/4 at a quick tempo."
+            f"The band cannot play {options.meter}. Choose from 2/4 to 7/4, 6/8, 9/8 or 12/8."
         )
     if options.tempo is not None and not TEMPOS[0] <= options.tempo <= TEMPOS[-1]:
         raise CompanionError(f"Choose a tempo from {TEMPOS[0]} to {TEMPOS[-1]}.")

@@ -88,3 +88,7 @@ class Meter:
 
     def __str__(self) -> str:
         return f"{self.beats}/{self.unit}"
+
+
+METERS = (*(Meter(beats) for beats in range(2, 8)), *(Meter(beats, 8) for beats in (6, 9, 12)))
+"""The meters that a song may be composed in."""

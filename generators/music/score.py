@@ -141,6 +141,8 @@ class Score:
     style: str = ""
     rests: tuple[range, ...] = ()
     """The ticks of silences that a player chose, each to be printed as one rest."""
+    slows_from: int | None = None
+    """The tick at which a ritardando into the last chord starts."""
     transposition: Transposition | None = None
     """Set on a horn's sheet, whose key, chords and melody are as written, not as they sound."""
 

@@ -27,6 +27,7 @@ from generators.music.performance import (
     Track,
 )
 from generators.music.score import Part, Role, Score, Sound
+from generators.perform.expression import expression
 from generators.perform.feel import played_notes, swung
 
 _PITCHED_CHANNELS = tuple(channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
@@ -36,6 +37,8 @@ BLOCK_BASS_FROM = 40
 BLOCK_TONES_FROM = 55
 """G3: its other notes lie in the octave above it, where close chords are not yet muddy."""
 BLOCK_VELOCITY = 72
+RITARDANDO = (0.95, 0.89, 0.82, 0.75)
+"""The shares of the tempo through which a bar slows down. The last one stays."""
 
 
 def perform(score: Score, humanize: bool = False) -> Performance:
@@ -44,7 +47,7 @@ def perform(score: Score, humanize: bool = False) -> Performance:
     channels = _channels(parts)
     played = played_notes(score, parts, channels, humanize)
     tracks = tuple(
-        replace(Track.of(part.name, notes, _set_up(channel, part.sound)), role=part.role)
+        replace(Track.of(part.name, notes, _controls(score, part, channel, notes)), role=part.role)
         for part, channel, notes in zip(parts, channels, played, strict=True)
         if notes
     )
@@ -52,7 +55,7 @@ def perform(score: Score, humanize: bool = False) -> Performance:
         title=score.title,
         resolution=QUARTER,
         length=max([score.length, *(track.events[-1].tick for track in tracks)]),
-        tempos=(TempoChange.from_bpm(0, score.tempo),),
+        tempos=_tempos(score),
         meters=tuple(
             MeterChange(score.bar_lines[bar], meter)
             for bar, meter in enumerate(score.bars)
@@ -96,6 +99,23 @@ def _channels(parts: Sequence[Part]) -> list[int]:
         )
     free = iter(_PITCHED_CHANNELS)
     return [DRUM_CHANNEL if part.role is Role.DRUMS else next(free) for part in parts]
+
+
+def _tempos(score: Score) -> tuple[TempoChange, ...]:
+    tempos = {0: score.tempo}
+    if (start := score.slows_from) is not None and start < score.length:
+        step = score.bars[-1].ticks() // len(RITARDANDO)
+        tempos |= {start + n * step: score.tempo * share for n, share in enumerate(RITARDANDO)}
+    return tuple(
+        TempoChange.from_bpm(*tempo) for tempo in tempos.items() if tempo[0] <= score.length
+    )
+
+
+def _controls(score: Score, part: Part, channel: int, notes: Sequence[PlayedNote]) -> list[Event]:
+    events = _set_up(channel, part.sound)
+    if part.role.is_melody:
+        events += expression(sorted(notes), part.sound.program, score.tempo)
+    return events
 
 
 def _set_up(channel: int, sound: Sound) -> list[Event]:

@@ -3,13 +3,15 @@
 A bar is two groups of two beats, and may add a third group of three beats: "x... x.x. x...x.".
 Each character is an equal step, `.` is a rest, `-` holds the note before, and `|` starts a second
 bar. 4/4 takes the first two groups, 3/4 the third, 5/4 the third and second, and 6/4 the first
-and then the second twice.
+and then the second twice. In 6/8, 9/8 and 12/8 each beat of the pattern lasts a dotted quarter.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from generators.music.errors import CompanionError
@@ -17,6 +19,9 @@ from generators.music.meter import QUARTER, Meter
 
 REST, HOLD = ".", "-"
 STEPS_A_BEAT = (1, 2, 3, 4)
+
+_LILTS = {1: (6,), 2: (4, 2), 3: (2, 2, 2), 4: (2, 2, 1, 1)}
+"""How a beat of so many steps shares out the six sixteenths of a dotted quarter."""
 
 
 class Hit(NamedTuple):
@@ -47,16 +52,9 @@ class PatternBar:
         first, second = groups[:2]
         return cls(first, second, groups[2] if groups[2:] else first + second[len(second) // 2 :])
 
-    def steps(self, meter: Meter) -> str:
-        groups = (
-            self.three if beats == 3 else (self.second if index else self.first)
-            for index, beats in enumerate(meter.groups)
-        )
-        return "".join(groups)[: meter.ticks() // self.step]
-
     @property
-    def step(self) -> int:
-        return 2 * QUARTER // len(self.first)
+    def steps_a_beat(self) -> int:
+        return len(self.first) // 2
 
 
 @dataclass(frozen=True)
@@ -75,18 +73,62 @@ class Pattern:
             raise CompanionError(f"a pattern has one or two bars, and this has {len(bars)}")
         return cls(tuple(map(PatternBar.parse, bars)))
 
-    def hits(self, meters: Sequence[Meter]) -> list[Hit]:
-        """Play the pattern round and round over these bars, in ticks from the first."""
+    def hits(self, meters: Sequence[Meter], rolling: bool = False) -> list[Hit]:
+        """Play the pattern round and round over these bars, in ticks from the first.
+
+        In a compound meter even eighths become long and short, or all three if `rolling`.
+        """
         hits: list[Hit] = []
         start = 0
         for index, meter in enumerate(meters):
-            bar = self.bars[index % len(self.bars)]
-            step = bar.step
-            for count, stroke in enumerate(bar.steps(meter)):
-                tick = start + count * step
-                if stroke == HOLD and hits and hits[-1].end == tick:
-                    hits[-1] = Hit(hits[-1].start, hits[-1].length + step, hits[-1].stroke)
-                elif stroke not in (REST, HOLD):
-                    hits.append(Hit(tick, step, stroke))
+            # Two bars of 6/8 hold one of the pattern.
+            count, half = divmod(index, 2) if meter.is_compound and meter.pulses < 3 else (index, 0)
+            bar = self.bars[count % len(self.bars)]
+            for tick, length, stroke in _in_bar(bar, meter, half, rolling):
+                if stroke != HOLD:
+                    hits.append(Hit(start + tick, length, stroke))
+                elif hits and hits[-1].end == start + tick:
+                    hits[-1] = Hit(hits[-1].start, hits[-1].length + length, hits[-1].stroke)
             start += meter.ticks()
         return hits
+
+
+@lru_cache(1024)
+def _in_bar(bar: PatternBar, meter: Meter, half: int, rolling: bool) -> list[Hit]:
+    """The notes of one bar. One that is held from the bar before has the stroke HOLD."""
+    beats = meter.pulses if meter.is_compound else ceil(meter.quarters)
+    size = bar.steps_a_beat
+    steps: list[tuple[str, int]] = []
+    for index, count in enumerate(Meter(beats).groups, half):
+        group = bar.three if count == 3 else bar.second if index else bar.first
+        if not meter.is_compound:
+            steps += [(stroke, QUARTER // size) for stroke in group]
+            continue
+        own = [group[at : at + size] for at in range(0, len(group), size)]
+        if rolling and size % 2 == 0 and all(map(_is_even_eighths, own)):
+            own = [_rolled(beat[0], beat[size // 2]) for beat in own]
+        for beat in own:
+            shares = zip(beat, _LILTS[len(beat)], strict=True)
+            steps += [(stroke, share * meter.pulse_ticks() // 6) for stroke, share in shares]
+    hits: list[Hit] = []
+    tick = 0
+    for stroke, length in steps:
+        if (length := min(length, meter.ticks() - tick)) <= 0:
+            break
+        if stroke == HOLD and hits and hits[-1].end == tick:
+            hits[-1] = hits[-1]._replace(length=hits[-1].length + length)
+        elif stroke != REST:
+            hits.append(Hit(tick, length, stroke))
+        tick += length
+    return hits
+
+
+def _is_even_eighths(beat: str) -> bool:
+    return [at for at, step in enumerate(beat) if step not in (REST, HOLD)] == [0, len(beat) // 2]
+
+
+def _rolled(first: str, last: str) -> str:
+    """Two eighths with a third between them: a soft stroke, or another note of the arpeggio."""
+    if first.isdigit():
+        return first + next(note for note in "231" if note not in (first, last)) + last
+    return first + "o" + last

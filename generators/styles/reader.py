@@ -2,17 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
-from generators.music.meter import EIGHTH, SIXTEENTH, TEMPOS, Meter
+from generators.music.meter import EIGHTH, METERS, SIXTEENTH, TEMPOS, Meter
 from generators.music.pitch import Mode, NoteName
 from generators.music.score import Sound, Swing
 from generators.music.song import Mood
+from generators.music.sounds import kit_of, program_of
 from generators.music.typed_text import decode, printable
 from generators.styles.patterns import REST, Pattern
 from generators.styles.style import (
@@ -25,13 +26,16 @@ from generators.styles.style import (
     ChordInstrument,
     Drum,
     Ending,
+    Fill,
     Groove,
     Intensity,
+    Register,
     Style,
+    Transition,
     Vocabulary,
     Voicing,
 )
-from generators.styles.toml_table import TomlTable, one_of, plain
+from generators.styles.toml_table import TomlTable, plain
 
 FORMAT = 1
 LARGEST_STYLE = 1 << 20
@@ -42,13 +46,14 @@ MOST_CHORDS = 24
 LONGEST_FILL = 8
 
 _FOLDER = Path(__file__).parent
-_DRUM_STROKES, _BASS_STROKES, _CHORD_STROKES = "Xxo", "13578aw", "Xxou1234"
+_DRUM_STROKES, _BASS_STROKES, _CHORD_STROKES = "Xxo", "135678aw", "Xxou1234"
 _DRUMS = {plain(drum.name): drum for drum in Drum}
 _TOP_KEYS = (
     "format", "based-on", "name", "description", "moods", "tempo", "swing", "swing-notes",
-    "ending", "fills", "chords", "melody", "instruments", "grooves",
+    "meter", "ending", "transitions", "fills", "answers",
+    "chords", "melody", "instruments", "grooves",
 )  # fmt: skip
-_SOUND_KEYS = ("program", "volume", "pan", "reverb")
+_SOUND_KEYS = ("program", "sound", "volume", "pan", "reverb")
 _TRIADS = {
     Mode.MAJOR: "C Dm Em F G Am",
     Mode.MINOR: "Cm Eb Fm Gm Ab Bb",
@@ -80,6 +85,22 @@ def load_style(name_or_path: str) -> Style:
             f"{', '.join(built_in_names())}."
         )
     return _read(path)
+
+
+def style_notices(name_or_path: str) -> list[str]:
+    """Tell of each part that a style file sets up and never lets play."""
+    style = load_style(name_or_path)
+    grooves = style.grooves.values()
+    playing = {name for groove in grooves for name in groove.comping} | {style.answers}
+    silent = [each.name for each in style.instruments if each.name not in playing]
+    silent += [BASS] * (not any(groove.bass for groove in grooves))
+    has_drums = style.fills or any(groove.drums for groove in grooves)
+    silent += [DRUMS] * (not has_drums and style.sounds[DRUMS] != Sound())
+    return [
+        f"In {name_or_path}, {name} never plays. Give it a pattern under [grooves.full] or "
+        "another groove."
+        for name in silent
+    ]
 
 
 @cache
@@ -138,25 +159,43 @@ def _style(top: TomlTable, stem: str) -> Style:
     top.allow(_TOP_KEYS)
     tempos = top.numbers("tempo", TEMPOS[0], TEMPOS[-1])
     swung = top.choice("swing-notes", {"eighths": EIGHTH, "sixteenths": SIXTEENTH}, "eighths")
-    moods = {mood.value: mood for mood in Mood}
     sounds, instruments = _instruments(top.table("instruments"))
+    names = [instrument.name for instrument in instruments]
+    grooves = _grooves(top.table("grooves"), names)
     melody = top.table("melody")
     melody.allow(("sung", "held"))
     return Style(
         name=printable(top.text("name", stem)),
         description=printable(top.text("description", "")),
-        moods=top.texts("moods", partial(one_of, choices=moods)) if "moods" in top else (),
+        moods=top.choices("moods", Mood),
         tempos=range(round(min(tempos)), round(max(tempos)) + 1),
         swing=Swing(top.number("swing", 50, 75, 50) / 100, swung),
-        ending=top.choice("ending", {ending.value: ending for ending in Ending}, "ring"),
+        meter=_meter(top),
+        endings=top.choices("ending", Ending, Ending.RING),
+        transitions=top.choices("transitions", Transition, Transition.STOP),
+        answers=_answering(top, names, grooves[Intensity.FULL]),
         vocabulary=_vocabulary(top.table("chords")),
         sounds=sounds,
         instruments=instruments,
-        grooves=_grooves(top.table("grooves"), [instrument.name for instrument in instruments]),
+        grooves=grooves,
         fills=top.texts("fills", _fill) if "fills" in top else (),
         sung_rhythms=melody.texts("sung", _melody_rhythm),
         held_rhythms=melody.texts("held" if "held" in melody else "sung", _melody_rhythm),
     )
+
+
+def _meter(top: TomlTable) -> Meter:
+    text = top.text("meter", "4/4")
+    with top.blaming("meter"):
+        if (meter := Meter.parse(text)) not in METERS:
+            raise CompanionError(f"choose one of: {', '.join(map(str, METERS))}.")
+    return meter
+
+
+def _answering(top: TomlTable, instruments: list[str], full: Groove) -> str:
+    """Unless the file names one, it is the chorus's second instrument: the first keeps time."""
+    choices = {name: name for name in instruments} | {"none": ""}
+    return top.choice("answers", choices, [*list(full.comping)[1:], "none"][0])
 
 
 def _vocabulary(table: TomlTable) -> Vocabulary:
@@ -175,11 +214,12 @@ def _vocabulary(table: TomlTable) -> Vocabulary:
 
 
 def _instruments(table: TomlTable) -> tuple[dict[str, Sound], tuple[ChordInstrument, ...]]:
-    sounds = {}
+    sounds: dict[str, Sound] = {}
     for name in (LEAD, HOOK, BASS, DRUMS):
-        settings = table.table(LEAD if name == HOOK and HOOK not in table else name)
+        settings = table.table(name)
         settings.allow(_SOUND_KEYS)
-        sounds[name] = _sound(settings, 1 if name == DRUMS else None)
+        usual = {HOOK: sounds.get(LEAD), DRUMS: Sound()}.get(name)
+        sounds[name] = _sound(settings, usual, kit_of if name == DRUMS else program_of)
     names = [name for name in table.names if plain(name) not in map(plain, sounds)]
     instruments = []
     for count, name in enumerate(names):
@@ -188,19 +228,31 @@ def _instruments(table: TomlTable) -> tuple[dict[str, Sound], tuple[ChordInstrum
         if plain(name) in (*_DRUMS, "chords") or not printable(name):
             raise table.error(name, "this name is taken. Give the instrument another.")
         settings = table.table(name)
-        settings.allow((*_SOUND_KEYS, "voices", "voicing"))
+        settings.allow((*_SOUND_KEYS, "voices", "voicing", "register"))
         voicing = settings.choice("voicing", {kind.value: kind for kind in Voicing}, "close")
         voices = round(settings.number("voices", 2, 4, 3))
-        instruments.append(ChordInstrument(name, _sound(settings), voices, voicing))
+        registers = {register.value: register for register in Register}
+        register = settings.choice("register", registers, list(registers)[count % len(registers)])
+        instruments.append(ChordInstrument(name, _sound(settings), voices, voicing, register))
     return sounds, tuple(instruments)
 
 
-def _sound(table: TomlTable, program: int | None = None) -> Sound:
+def _sound(
+    table: TomlTable, usual: Sound | None = None, read: Callable[[str], int] = program_of
+) -> Sound:
+    """What the table leaves out is as in `usual`. Without that, it has to name a program."""
+    key = "sound" if "sound" in table else "program"
+    if table.is_text(key):
+        with table.blaming(key):
+            program = read(table.text(key))
+    else:
+        program = round(table.number(key, 1, 128, usual.program + 1 if usual else None)) - 1
+    usual = usual or Sound()
     return Sound(
-        program=round(table.number("program", 1, 128, program)) - 1,
-        volume=round(table.number("volume", 0, 127, 100)),
-        pan=round(table.number("pan", 0, 127, 64)),
-        reverb=round(table.number("reverb", 0, 127, 40)),
+        program=program,
+        volume=round(table.number("volume", 0, 127, usual.volume)),
+        pan=round(table.number("pan", 0, 127, usual.pan)),
+        reverb=round(table.number("reverb", 0, 127, usual.reverb)),
     )
 
 
@@ -232,14 +284,15 @@ def _groove(table: TomlTable, instruments: list[str]) -> Groove:
     )
 
 
-def _fill(text: str) -> str:
-    steps = "".join(text.split())
+def _fill(text: str) -> Fill:
+    typed = "".join(text.split())
+    steps = typed.removeprefix("3:")
     if not 0 < len(steps) <= LONGEST_FILL or set(steps) - {*FILL_DRUMS, REST}:
         raise CompanionError(
             f'"{text}" is not a fill. Write up to {LONGEST_FILL} sixteenths, each one of: '
             f"{' '.join(FILL_DRUMS)} {REST}"
         )
-    return steps
+    return Fill(steps, steps != typed)
 
 
 def _melody_rhythm(text: str) -> Pattern:

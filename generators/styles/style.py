@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 
 from generators.music.chords import Chord
+from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode
 from generators.music.score import Sound, Swing
 from generators.music.song import Mood
@@ -63,10 +64,45 @@ class Voicing(Enum):
     """Root, fifth and octave."""
 
 
+class Register(Enum):
+    """Where a chord instrument plays: under the melody, just under it, or above it."""
+
+    LOW = "low"
+    MIDDLE = "middle"
+    HIGH = "high"
+
+
+class Transition(Enum):
+    """What the band does in the last bar before a section."""
+
+    FILL = "fill"
+    STOP = "stop"
+    """One short hit on each chord, and the melody leads in alone."""
+    BUILD = "build"
+    """Everyone plays eighths, louder and louder."""
+
+
 class Ending(Enum):
     RING = "ring"
     STAB = "stab"
     ROLL = "roll"
+    SLOW = "slow"
+    """The band slows down into a rolled chord."""
+    HITS = "hits"
+    """In the bar before a stab, the band plays the melody's accents together."""
+    BREAK = "break"
+    """The band stops for the bar before the last chord."""
+    SWELL = "swell"
+    """The drums roll under the last chord, and everyone cuts it off with a hit."""
+    FADE = "fade"
+
+
+@dataclass(frozen=True)
+class Fill:
+    steps: str
+    """Letters of FILL_DRUMS, and rests."""
+    in_triplets: bool = False
+    """Whether the steps are eighth-note triplets, and not sixteenths."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +113,7 @@ class ChordInstrument:
     sound: Sound
     voices: int = 3
     voicing: Voicing = Voicing.CLOSE
+    register: Register = Register.LOW
 
 
 @dataclass(frozen=True)
@@ -109,13 +146,19 @@ class Style:
     """The chorus themes that may choose this style."""
     tempos: range
     swing: Swing
-    ending: Ending
+    meter: Meter
+    """What it plays in, unless the song says otherwise."""
+    endings: tuple[Ending, ...]
+    transitions: tuple[Transition, ...]
+    """Its ways into a chorus, beside a fill."""
+    answers: str
+    """The chord instrument that plays in the melody's gaps. Empty if the style has none."""
     vocabulary: Vocabulary
     sounds: Mapping[str, Sound]
     """Of Hook, Lead, Bass and Drums."""
     instruments: tuple[ChordInstrument, ...]
     grooves: Mapping[Intensity, Groove]
-    fills: tuple[str, ...]
+    fills: tuple[Fill, ...]
     sung_rhythms: Choices
     """Two bars each, for verses and the chorus's answers."""
     held_rhythms: Choices

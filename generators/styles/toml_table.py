@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from enum import Enum
 from typing import Any, TypeVar
 from unicodedata import normalize
 
 from generators.music.errors import CompanionError
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Enum)
 
 
 def plain(name: str) -> str:
@@ -54,6 +56,10 @@ class TomlTable:
             raise self.error(key, f"this should be a table, under [{self._path}{key}].")
         return TomlTable(values, f"{self._path}{key}.")
 
+    def is_text(self, key: str) -> bool:
+        """Tell whether a key holds text, and not a number."""
+        return isinstance(self._values.get(plain(key)), str)
+
     def text(self, key: str, default: str | None = None) -> str:
         value = self._value(key, default)
         if not isinstance(value, str):
@@ -78,6 +84,11 @@ class TomlTable:
         word = self.text(key, default)
         with self.blaming(key):
             return one_of(word, choices)
+
+    def choices(self, key: str, kind: type[E], *default: E) -> tuple[E, ...]:
+        """One value of an enum or a list of them, or `default` if the key is left out."""
+        named = {member.value: member for member in kind}
+        return self.texts(key, lambda word: one_of(word, named)) if key in self else default
 
     def _value(self, key: str, default: object = None) -> Any:
         value = self._values.get(plain(key), default)

@@ -6,9 +6,7 @@ from statistics import mean
 
 import pytest
 
-from generators.music.chords import chord_at
 from generators.music.meter import EIGHTH, HALF, QUARTER
-from generators.music.score import Role
 from generators.styles.reader import built_in_names
 from tests.songs import (
     BRIDGE,
@@ -33,7 +31,6 @@ from tests.songs import (
 
 STYLES = built_in_names()
 JAZZ = ("swing", "bossa-nova")
-KICK, CRASH = 36, 49
 CASES = [
     *(
         (well_played(10 * number + beats), style, beats)
@@ -144,15 +141,9 @@ def test_the_chorus_lifts(score):
     def height(section):
         return mean(note.pitch.midi for note in within(score, section, score.melody))
 
-    def players(section):
-        return sum(
-            bool(within(score, section, p.notes)) for p in score.parts if not p.role.is_melody
-        )
-
     chorus = sections(score, CHORUS)[0]
     for verse in sections(score, VERSE):
         assert 0.5 <= height(chorus) - height(verse) <= 6.5
-        assert players(chorus) > players(verse)
 
 
 def test_the_bridge_goes_somewhere_else(score):
@@ -211,58 +202,6 @@ def test_a_long_melody_note_is_a_chord_tone_sixth_or_ninth(score):
         for chord in chords_under(score, note) if note.length >= HALF else ():
             above_root = (note.pitch.midi - chord.root.pitch_class) % 12
             assert note.pitch.midi % 12 in chord.pitch_classes or above_root in (2, 9)
-
-
-def test_the_bass_is_one_line_that_marks_each_chord_and_plays_with_the_kick(score):
-    bass = part(score, "Bass")
-    assert all(28 <= note.pitch.midi <= 55 for note in bass)
-    assert all(a.end <= b.start for a, b in pairwise(bass))
-    starts = {note.start: note for note in bass}
-    for change in score.chords:
-        marking = starts.get(change.tick) or starts[change.tick - EIGHTH]
-        assert marking.pitch.midi % 12 == change.chord.bass.pitch_class
-    kicks = [note.start for note in part(score, "Drums") if note.pitch.midi == KICK]
-    assert set(kicks) <= set(starts)
-
-
-def test_comping_stays_under_the_melody_and_never_rubs_against_it(score):
-    melody = score.melody
-    for player in (p for p in score.parts if p.role is Role.COMPING):
-        assert all(43 <= note.pitch.midi <= 72 for note in player.notes)
-        for tick in {note.start for note in player.notes}:
-            assert sum(note.start <= tick < note.end for note in player.notes) <= 4
-        for note in player.notes:
-            for sung in (m for m in melody if m.start < note.end and m.end > note.start):
-                assert sung.pitch.midi - note.pitch.midi not in (1, 13)
-                assert sung.pitch.midi > note.pitch.midi
-
-
-def test_comping_lifts_at_each_change(score):
-    for note in score.notes(Role.COMPING):
-        now, pushed = (chord_at(score.chords, note.start + early) for early in (0, EIGHTH))
-        assert note.pitch.midi % 12 in now.pitch_classes | pushed.pitch_classes
-        assert not any(note.start + EIGHTH < change.tick < note.end for change in score.chords)
-
-
-def test_the_drummer_keeps_one_pattern_and_fills_into_a_crash(score):
-    bar, drums = score.bars[0].ticks(), part(score, "Drums")
-    struck = {(note.start, note.pitch.midi) for note in drums}
-
-    def pattern(number):
-        return {(t % bar, drum) for t, drum in struck if t // bar == number and t % bar}
-
-    for section in sections(score, VERSE, CHORUS, SOLO, BRIDGE):
-        groove = [number for count, number in enumerate(section.bars[:-1]) if count % 8 != 7]
-        assert all(pattern(n) == pattern(section.bars[(n - section.bars[0]) % 2]) for n in groove)
-        assert pattern(section.bars[-1]) != pattern(section.bars[1])
-        landing = score.span(section).stop
-        assert {(landing, KICK), (landing, CRASH)} <= struck
-
-
-def test_the_band_thins_under_a_solo(score):
-    for section in sections(score, SOLO, TRADE):
-        comping = [p for p in score.parts if p.role is Role.COMPING]
-        assert sum(bool(within(score, section, p.notes)) for p in comping) == 1
 
 
 def test_the_player_gets_advice_and_a_count_of_syllables(score):

@@ -136,6 +136,28 @@ def test_humanising_ignores_the_key_and_the_other_parts():
     assert spans(both[1]) == spans(alone) != spans(both[0])
 
 
+def controls(program):
+    """A rise to a long top note, at 120: each message after the set-up, with its tick."""
+    notes = (Note(0, 480, C.spell(60)), Note(480, 1440, C.spell(67)), Note(1920, 240, C.spell(64)))
+    [track] = perform(score(Part("Lead", Role.LEAD, Sound(program), notes))).tracks
+    return [(tick, m) for tick, m in track.events if tick and m[0] in (0xB0, 0xE0)]
+
+
+def test_a_sax_scoops_into_a_high_note_and_holds_it_with_vibrato():
+    bends = [(tick, m[2] << 7 | m[1]) for tick, m in controls(65) if m[0] == 0xE0]
+    assert bends[0] == (480, 4096)  # a semitone flat
+    assert bends[-1] == (566, 8192)  # in tune after 90 ms
+    wheel = [(tick, m[2]) for tick, m in controls(65) if m[:2] == b"\xb0\x01"]
+    assert wheel[0][0] > bends[-1][0]
+    assert wheel[-2][1] > 0
+    assert wheel[-1] == (1890, 0)
+
+
+def test_a_flute_does_not_bend_and_a_piano_has_no_vibrato_either():
+    assert {message[0] for _, message in controls(73)} == {0xB0}
+    assert not controls(0)
+
+
 def test_block_chords_hold_each_symbol_over_its_bass_note():
     changes = (
         ChordChange(0, Chord.parse("C/E")),

@@ -12,7 +12,7 @@ from generators.music.meter import Meter
 from generators.music.score import Role, Sound, Swing
 from generators.perform.tracks import perform
 from generators.styles.patterns import Pattern
-from generators.styles.reader import built_in_names, load_style
+from generators.styles.reader import built_in_names, load_style, style_notices
 from midi_out.synth.render import write_wav
 from tests import audio
 from tests.songs import CHORUS, part, sections, song, within
@@ -56,6 +56,45 @@ def test_a_pattern_is_built_from_groups_of_two_and_three(beats, steps):
     assert [(h.start // 240, h.stroke) for h in hits] == [
         (n, s) for n, s in enumerate(steps) if s != "."
     ]
+
+
+@pytest.mark.parametrize(
+    ("meter", "rolling", "steps"),
+    [
+        ("12/8", False, "a.b|c.d|e..|..f"),
+        ("12/8", True, "aob|cod|e..|..f"),
+        ("9/8", False, "g.h|i..|j.."),
+        ("6/8", False, "a.b|c.d|e..|..f"),
+    ],
+)
+def test_in_a_compound_meter_each_beat_lasts_three_eighths(meter, rolling, steps):
+    meters = [Meter.parse(meter)] * (2 if meter == "6/8" else 1)
+    hits = Pattern.parse("abcd e..f ghi.j.", "abcdefghij").hits(meters, rolling)
+    assert [(h.start / 240, h.stroke) for h in hits] == [
+        (n, s) for n, s in enumerate(steps.replace("|", "")) if s != "."
+    ]
+
+
+def test_the_command_shows_a_styles_parts(run):
+    shown = run("styles", "Soul").stdout
+    assert re.search(r"Horns +brass section +chorus, answers to the melody", shown)
+    assert max(map(len, shown.splitlines())) <= 80
+    parts = json.loads(run("styles", "country", "--json").stdout)["parts"]
+    assert (parts[3]["name"], parts[3]["sound"], parts[3]["program"]) == ("Drums", "brush kit", 41)
+
+
+def test_sounds_go_by_name_and_the_hook_follows_the_lead(tmp_path):
+    text = 'based-on = "pop"\n[instruments]\nLead.sound = "Flute"\nDrums.program = "TR-808"\n'
+    sounds = load_style(written(tmp_path, text)).sounds
+    assert [sounds[name].program for name in ("Hook", "Lead", "Drums")] == [73, 73, 25]
+    sounds = load_style(written(tmp_path, text + 'Hook.program = "oboe"')).sounds
+    assert [sounds[name].program for name in ("Hook", "Lead")] == [68, 73]
+
+
+def test_a_part_that_never_plays_gets_a_warning(tmp_path, run):
+    assert not [notice for name in built_in_names() for notice in style_notices(name)]
+    text = FORMAT_1.read_text().replace("[instruments]", '[instruments]\nTuba = { sound = "tuba" }')
+    assert "Tuba never plays" in run("styles", written(tmp_path, text)).stderr
 
 
 def test_a_note_is_held_over_the_bar_line():
@@ -108,8 +147,11 @@ def test_a_style_pasted_from_a_chat_with_numbers_in_quotes(tmp_path):
         ("tempo =", "tmepo =", "tmepo: there is no such key. Did you mean tempo?"),
         ("[90, 110]", "[9, 110]", "tempo: 9 should be a number from 30 to 300"),
         ("program = 26", "program = 129", "instruments.Guitar.program: 129"),
+        ("program = 26", 'program = "floot"', "instruments.Guitar.program: .* no sound 'floot'"),
+        ("swing = 60", 'meter = "5/8"', "meter: choose one of: 2/4"),
+        ("swing = 60", 'answers = "Tuba"', "answers: 'Tuba' should be one of: Guitar, none"),
         ("program = 23", "", "instruments.Lead.program: this is missing"),
-        ('"stab"', '"fade"', "ending: 'fade' should be one of: ring, stab, roll"),
+        ('"stab"', '"bang"', "ending: 'bang' should be one of: ring, stab, roll"),
         ('"x... x..."', '"x... x.."', 'grooves.full.kick: "x... x.." is not a bar'),
         ('"1--- 5---"', '"1--- 9---"', "grooves.quiet.Bass: '9' means nothing here"),
         ('Guitar = "1324', 'Gitar = "1324', "grooves.quiet.Gitar: .* Did you mean Guitar?"),
@@ -131,7 +173,7 @@ def patterns(strokes):
 
 
 @settings(max_examples=15)
-@given(patterns("13578aw"), patterns("Xxou1234"), patterns("xo"), patterns("x"), st.integers(2, 7))
+@given(patterns("135678aw"), patterns("Xxou1234"), patterns("xo"), patterns("x"), st.integers(2, 7))
 def test_any_patterns_that_load_also_play(tmp_path_factory, bass, guitar, kick, sung, beats):
     text = FORMAT_1.read_text().replace("1--- 5-a-", bass).replace("1324 1324", guitar)
     text = text.replace("x... x...", kick).replace("x-xx x-xx | x--- ....", f"{sung} | ...x ...x")

@@ -111,7 +111,7 @@ def test_the_band_follows_the_meters_takes_the_repeat_and_ends_at_home(style):
     assert piece.chords[-1].chord.root == piece.melody[-1].pitch.name == piece.key.tonic
     for note in piece.notes(Role.HOOK):
         under = [n for n in piece.notes(Role.COMPING) if n.start < note.end and n.end > note.start]
-        assert all(n.pitch < note.pitch for n in under)
+        assert all(abs(n.pitch.midi - note.pitch.midi) not in (1, 13) for n in under)
 
 
 def test_the_vamp_is_open_and_on_the_best_meter():
