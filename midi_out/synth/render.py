@@ -33,24 +33,38 @@ def write_wav(
     progress: Callable[[float], None] | None = None,
 ) -> None:
     """Write 16-bit stereo, by FluidSynth if there is a SoundFont. `progress` is told 0 to 1."""
-    total = math.ceil((performance.seconds + RING_OUT) * RATE)
+    with closing(rendered(performance, soundfont, progress)) as blocks:
+        first = next(blocks)  # a SoundFont that fails makes no folder
+        with replacing(path) as file, wave.open(file, "wb") as wav:
+            wav.setparams((2, 2, RATE, _frames(performance), "NONE", ""))
+            for block in chain([first], blocks):
+                wav.writeframesraw(sixteen_bit(block))
+
+
+def rendered(
+    performance: Performance,
+    soundfont: Path | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Generator[Samples, None, None]:
+    """Yield stereo blocks at `RATE`, from the first tick until the last notes have rung out."""
+    left = total = _frames(performance)
     blocks = _sampled(performance, soundfont) if soundfont else synthesise(performance)
     with closing(blocks):
-        first = next(blocks)[:, STEP:]  # without the limiter's delay
-        with replacing(path) as file, wave.open(file, "wb") as wav:
-            wav.setparams((2, 2, RATE, total, "NONE", ""))
-            left = total
-            for whole in chain([first], blocks):
-                block = whole[:, :left]
-                if left - block.shape[1] < FADE_OUT:
-                    to_go = left - 1 - np.arange(block.shape[1], dtype=np.float32)
-                    block = block * np.minimum(to_go / FADE_OUT, 1)
-                wav.writeframesraw(sixteen_bit(block))
-                left -= block.shape[1]
-                if progress:
-                    progress(1 - left / total)
-                if not left:
-                    break
+        for whole in chain([next(blocks)[:, STEP:]], blocks):  # without the limiter's delay
+            block = whole[:, :left]
+            if left - block.shape[1] < FADE_OUT:
+                to_go = left - 1 - np.arange(block.shape[1], dtype=np.float32)
+                block = block * np.minimum(to_go / FADE_OUT, 1)
+            yield block
+            left -= block.shape[1]
+            if progress:
+                progress(1 - left / total)
+            if not left:
+                break
+
+
+def _frames(performance: Performance) -> int:
+    return math.ceil((performance.seconds + RING_OUT) * RATE)
 
 
 def synthesise(performance: Performance, block: int = BLOCK) -> Generator[Samples, None, None]:
