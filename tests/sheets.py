@@ -4,7 +4,14 @@ from generators.music.chart import chord_changes, parse_chart
 from generators.music.chords import Quality
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, Pitch
+from generators.music.qualities import COMMON_QUALITIES
 from generators.music.score import Note, Part, Repeat, Role, Score, Section, SectionKind, Sound
+
+_ALTERED = (
+    "7#5 7b5 7alt 7#11 7b13 7#5#9 13b9 9sus4 13sus4 7sus4b9 maj7#11 maj7#5 maj13 m6/9 m13 m9b5 "
+    "7b9#11 add4 mb6 dimMaj7 (b5) 7(no3)"
+)
+QUALITIES = (*COMMON_QUALITIES, *map(Quality.parse, _ALTERED.split()))
 
 
 def notes(text, start=0):
@@ -28,7 +35,9 @@ def tune(melody="", chords="C", key="C", beats=4, **more):
 
 
 def every_quality(root="Bb"):
-    return tune(chords=" | ".join([*(root + q.symbol for q in Quality), "N.C.", "Eb6/9/G", "C/F#"]))
+    return tune(
+        chords=" | ".join([*(root + q.symbol for q in QUALITIES), "N.C.", "Eb6/9/G", "C/F#"])
+    )
 
 
 def table():

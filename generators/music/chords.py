@@ -6,101 +6,30 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
 from functools import cached_property
 
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, NoteName, Pitch, plain_accidentals
+from generators.music.qualities import Quality as Quality
 
 NO_CHORD = "N.C."
 
-# Each interval above a root, in fifths.
-_INTERVALS = {
-    "1": 0, "2": 2, "b3": -3, "3": 4, "4": -1, "b5": -6, "5": 1, "#5": 8, "6": 3,
-    "bb7": -9, "b7": -2, "7": 5, "b9": -5, "9": 2, "#9": 9, "11": -1, "13": 3,
-}  # fmt: skip
-
-
-class Quality(Enum):
-    """A kind of chord: its symbol, and its notes as a musician counts them from the root."""
-
-    MAJOR = "", "1 3 5"
-    MINOR = "m", "1 b3 5"
-    DIMINISHED = "dim", "1 b3 b5"
-    AUGMENTED = "aug", "1 3 #5"
-    POWER = "5", "1 5"
-    SUS2 = "sus2", "1 2 5"
-    SUS4 = "sus4", "1 4 5"
-    SEVEN_SUS4 = "7sus4", "1 4 5 b7"
-    SIX = "6", "1 3 5 6"
-    MINOR_SIX = "m6", "1 b3 5 6"
-    SIX_NINE = "6/9", "1 3 5 6 9"
-    ADD_NINE = "add9", "1 3 5 9"
-    MINOR_ADD_NINE = "madd9", "1 b3 5 9"
-    SEVEN = "7", "1 3 5 b7"
-    MAJOR_SEVEN = "maj7", "1 3 5 7"
-    MINOR_SEVEN = "m7", "1 b3 5 b7"
-    MINOR_MAJOR_SEVEN = "mMaj7", "1 b3 5 7"
-    HALF_DIMINISHED = "m7b5", "1 b3 b5 b7"
-    DIMINISHED_SEVEN = "dim7", "1 b3 b5 bb7"
-    SEVEN_FLAT_NINE = "7b9", "1 3 5 b7 b9"
-    SEVEN_SHARP_NINE = "7#9", "1 3 5 b7 #9"
-    NINE = "9", "1 3 5 b7 9"
-    MAJOR_NINE = "maj9", "1 3 5 7 9"
-    MINOR_NINE = "m9", "1 b3 5 b7 9"
-    ELEVEN = "11", "1 3 5 b7 9 11"
-    MINOR_ELEVEN = "m11", "1 b3 5 b7 9 11"
-    THIRTEEN = "13", "1 3 5 b7 9 13"
-
-    def __init__(self, _symbol: str, degrees: str) -> None:
-        self.degrees = tuple(degrees.split())
-        self.fifths = tuple(_INTERVALS[degree] for degree in self.degrees)
-        self.semitones = tuple(fifths * 7 % 12 for fifths in self.fifths)
-
-    @property
-    def symbol(self) -> str:
-        return self.value[0]
-
-    @classmethod
-    def parse(cls, text: str) -> Quality:
-        """Read a quality in our spelling or in another that charts use: Δ7, -7, ø, 7(b9)."""
-        symbol = re.sub(r"[()\s]", "", plain_accidentals(text))
-        for pattern, ours in _OTHER_SPELLINGS:
-            if symbol in _BY_SYMBOL:
-                break
-            symbol = re.sub(pattern, ours, symbol)
-        if symbol not in _BY_SYMBOL:
-            known = " ".join(quality.symbol for quality in cls).strip()
-            raise CompanionError(f"'{text}' is not a kind of chord. The kinds are: {known}.")
-        return _BY_SYMBOL[symbol]
-
-
-_BY_SYMBOL = {quality.symbol: quality for quality in Quality}
-
-# Tried in order, until the symbol is one of ours.
-_OTHER_SPELLINGS = (
-    (r"(?i)sus", "sus"),
-    (r"(?i)add", "add"),
-    (r"(?i)^dim|^[°ºo]", "dim"),
-    (r"(?i)^aug|^\+$|^[#+]5$", "aug"),
-    (r"^(?i:minor|min|mi)|^[-–−]", "m"),
-    (r"^(?i:major|maj|ma)$|^M$", ""),
-    (r"[Δ∆△^]$", "maj7"),
-    (r"(?:(?i:major|maj|ma)|[MΔ∆△^])(?=\d)", "maj"),
-    (r"^m/?maj7$|^m#7$", "mMaj7"),
-    (r"^[øØ]7?$|^m7-5$", "m7b5"),
-    (r"^7-9$", "7b9"),
-    (r"^7\+9$", "7#9"),
-    (r"^(7?)sus$", r"\1sus4"),
-    (r"^sus4?7$", "7sus4"),
-    (r"^69$|^6add9$", "6/9"),
-    (r"^(m?)(add)?2$", r"\1add9"),
-    (r"^no3$", "5"),
-)
+_NOTE = r"[A-Ha-h](?:##?|bb?)?"
+_GERMAN_NOTE = r"[ACDFG]is|[DG]es|[AE]s(?![uU])"
+_SYMBOL = re.compile(rf"({_GERMAN_NOTE}|{_NOTE})(.*?)(?:[/\\]({_GERMAN_NOTE}|{_NOTE}))?")
 
 
 @dataclass(frozen=True)
 class Chord:
+    """A root, a quality and perhaps another bass note.
+
+    >>> chord = Chord.parse("B♭Δ7/F")
+    >>> print(chord, *chord.tones)
+    Bbmaj7/F Bb D F A
+    >>> print(chord.transposed(2))
+    Cmaj7/G
+    """
+
     root: NoteName
     quality: Quality = Quality.MAJOR
     slash: NoteName | None = None
@@ -108,17 +37,16 @@ class Chord:
 
     @classmethod
     def parse(cls, text: str) -> Chord:
-        """Read a symbol such as Bb, F#m7b5, C6/9 or D/F#."""
-        symbol = plain_accidentals(text.strip())
-        match = re.fullmatch(r"([A-Ga-g](?:##?|bb?)?)(.*?)(?:/([A-Ga-g](?:##?|bb?)?))?", symbol)
+        """Read a symbol such as Bb, F#m7b5, C6/9, D/F# or, as in German, H7 and Fism."""
+        match = _SYMBOL.fullmatch(plain_accidentals(text.strip()))
         if not match:
             raise CompanionError(f"'{text}' is not a chord. Write it like Am, Bb7 or C/E.")
         try:
             quality = Quality.parse(match[2])
         except CompanionError as error:
             raise CompanionError(f"Cannot read the chord '{text}': {error}") from None
-        root = NoteName.parse(match[1])
-        bass = NoteName.parse(match[3]) if match[3] else root
+        root = _note(match[1])
+        bass = _note(match[3]) if match[3] else root
         return cls(root, quality, None if bass == root else bass)
 
     @property
@@ -138,8 +66,10 @@ class Chord:
     @property
     def guide_tones(self) -> tuple[NoteName, ...]:
         """The notes that tell the chord: its third, and its seventh, sixth or else fifth."""
-        has_seventh = len(self.tones) > 3 and self.quality.degrees[3] != "9"
-        return (self.tones[1], self.tones[3]) if has_seventh else self.tones[1:3]
+        notes = dict(zip(self.quality.degrees, self.tones, strict=True))
+        choices = ("3 b3 4 2", "b7 bb7 7 6 b5 #5 5")
+        found = (next((notes[d] for d in each.split() if d in notes), None) for each in choices)
+        return tuple(filter(None, found)) or self.tones[1:2]
 
     def spell(self, midi: int, key: Key) -> Pitch:
         """Name a note as this chord does if it belongs to it, else as the key does."""
@@ -178,6 +108,11 @@ class Chord:
 
     def __str__(self) -> str:
         return f"{self.root}{self.quality.symbol}" + (f"/{self.slash}" if self.slash else "")
+
+
+def _note(text: str) -> NoteName:
+    text = re.sub("^[Hh]", "B", text)
+    return NoteName.parse(re.sub("(?<=.)e?s$", "b", re.sub("is$", "#", text)))
 
 
 @dataclass(frozen=True)

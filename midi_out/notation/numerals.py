@@ -1,19 +1,15 @@
 """Roman numerals, as charts use them: counted on the major scale, so A minor has a bVI and bVII."""
 
+import re
 from collections.abc import Sequence
 
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.pitch import Key, NoteName
 from midi_out.notation.bars import Bar
 
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII")
-_SIGNS = {
-    Quality.DIMINISHED: "°",
-    Quality.DIMINISHED_SEVEN: "°7",
-    Quality.HALF_DIMINISHED: "ø7",
-    Quality.AUGMENTED: "+",
-    Quality.MINOR_MAJOR_SEVEN: "maj7",
-}
+_SIGNS = ((r"^m7b5", "ø7"), (r"^dim", "°"), (r"^aug", "+"), (r"^m(?!aj)", ""), ("Maj", "maj"))
+"""The case of a numeral already says whether its third is minor."""
 _USUAL_DEGREES, _LEADING_DEGREES = range(-6, 7), range(-6, 11)
 """In fifths from the tonic: bV to #IV, and up to #VI for a diminished chord or a bass note.
 Beyond them, a chord was respelled to be easier to read."""
@@ -35,7 +31,9 @@ def numerals(bars: Sequence[Bar], key: Key) -> dict[tuple[int, int], str]:
 def numeral(chord: Chord, key: Key, following: Chord | None = None) -> str:
     """ii7, bVII, V7/vi for a dominant that resolves, and I/3 over the key's third."""
     name = _root(chord, key)
-    suffix = _SIGNS.get(chord.quality, chord.quality.symbol.removeprefix("m" * _is_minor(chord)))
+    suffix = chord.quality.symbol
+    for pattern, sign in _SIGNS:
+        suffix = re.sub(pattern, sign, suffix)
     if following and _is_dominant_of(chord, following, key):
         return f"V{suffix}/{_root(following, key)}"
     if chord.slash:
@@ -56,7 +54,7 @@ def _is_dominant_of(chord: Chord, target: Chord, key: Key) -> bool:
 
 
 def _root(chord: Chord, key: Key) -> str:
-    usual = _LEADING_DEGREES if "b5" in chord.quality.degrees else _USUAL_DEGREES
+    usual = _LEADING_DEGREES if {"b3", "b5"} <= set(chord.quality.degrees) else _USUAL_DEGREES
     accidental, step = _degree(chord.root, key, usual)
     return accidental + (_NUMERALS[step].lower() if _is_minor(chord) else _NUMERALS[step])
 

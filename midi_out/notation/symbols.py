@@ -11,41 +11,62 @@ from generators.music.pitch import NoteName
 
 
 class Kind(NamedTuple):
-    """One of MusicXML's own kinds, and a note added to it: its degree and alteration."""
+    """One of MusicXML's own kinds, and how a chord differs from it."""
 
     name: str
-    added: tuple[int, int] | None = None
+    changes: tuple[tuple[str, int, int], ...]
+    """Each is add, alter or subtract, with a degree and its alteration in semitones."""
 
 
-KINDS = {
-    Quality.MAJOR: Kind("major"),
-    Quality.MINOR: Kind("minor"),
-    Quality.DIMINISHED: Kind("diminished"),
-    Quality.AUGMENTED: Kind("augmented"),
-    Quality.POWER: Kind("power"),
-    Quality.SUS2: Kind("suspended-second"),
-    Quality.SUS4: Kind("suspended-fourth"),
-    Quality.SEVEN_SUS4: Kind("suspended-fourth", (7, 0)),  # an added seventh is a dominant's
-    Quality.SIX: Kind("major-sixth"),
-    Quality.MINOR_SIX: Kind("minor-sixth"),
-    Quality.SIX_NINE: Kind("major-sixth", (9, 0)),
-    Quality.ADD_NINE: Kind("major", (9, 0)),
-    Quality.MINOR_ADD_NINE: Kind("minor", (9, 0)),
-    Quality.SEVEN: Kind("dominant-seventh"),
-    Quality.MAJOR_SEVEN: Kind("major-seventh"),
-    Quality.MINOR_SEVEN: Kind("minor-seventh"),
-    Quality.MINOR_MAJOR_SEVEN: Kind("minor-major-seventh"),
-    Quality.HALF_DIMINISHED: Kind("half-diminished-seventh"),
-    Quality.DIMINISHED_SEVEN: Kind("diminished-seventh"),
-    Quality.SEVEN_FLAT_NINE: Kind("dominant-seventh", (9, -1)),
-    Quality.SEVEN_SHARP_NINE: Kind("dominant-seventh", (9, 1)),
-    Quality.NINE: Kind("dominant-ninth"),
-    Quality.MAJOR_NINE: Kind("major-ninth"),
-    Quality.MINOR_NINE: Kind("minor-ninth"),
-    Quality.ELEVEN: Kind("dominant-11th"),
-    Quality.MINOR_ELEVEN: Kind("minor-11th"),
-    Quality.THIRTEEN: Kind("dominant-13th"),
-}
+# By music21's names for them.
+_KINDS = {
+    name: frozenset(Quality.parse(symbol).degrees)
+    for name, symbol in {
+        "major": "", "minor": "m", "diminished": "dim", "augmented": "aug", "power": "5",
+        "suspended-fourth": "sus4", "suspended-second": "sus2",
+        "major-sixth": "6", "minor-sixth": "m6",
+        "dominant-seventh": "7", "major-seventh": "maj7", "minor-seventh": "m7",
+        "minor-major-seventh": "mMaj7",
+        "half-diminished-seventh": "m7b5", "diminished-seventh": "dim7",
+        "dominant-ninth": "9", "major-ninth": "maj9", "minor-ninth": "m9",
+        "dominant-11th": "11", "major-11th": "maj11", "minor-11th": "m11",
+        "dominant-13th": "13", "major-13th": "maj13", "minor-13th": "m13",
+    }.items()
+}  # fmt: skip
+_THIRDS = frozenset(("2", "b3", "3", "4"))
+_SEVENTHS = frozenset(("bb7", "b7", "7"))
+
+
+def kind_of(quality: Quality) -> Kind:
+    """Find the kind that needs the fewest changes, keeping the chord's third and seventh."""
+    degrees = frozenset(quality.degrees)
+
+    def cost(name: str) -> tuple[int, int, int]:
+        kind = _KINDS[name]
+        changes, differing = _changes(kind, degrees), kind ^ degrees
+        return (
+            len(differing & _THIRDS),
+            len(differing & _SEVENTHS),
+            len(changes) + len(kind - degrees),
+        )
+
+    name = min(_KINDS, key=cost)
+    return Kind(name, _changes(_KINDS[name], degrees))
+
+
+def _changes(kind: frozenset[str], degrees: frozenset[str]) -> tuple[tuple[str, int, int], ...]:
+    missing = dict(map(_number_and_alteration, kind - degrees))
+    changes = []
+    for number, alteration in sorted(map(_number_and_alteration, degrees - kind)):
+        if number in missing:
+            changes.append(("alter", number, alteration - missing.pop(number)))
+        else:  # an added degree is counted from a dominant chord, whose seventh is flat
+            changes.append(("add", number, alteration + (number == 7)))
+    return (*changes, *(("subtract", number, 0) for number in sorted(missing)))
+
+
+def _number_and_alteration(degree: str) -> tuple[int, int]:
+    return int(degree.lstrip("b#")), degree.count("#") - degree.count("b")
 
 
 def spelled(name: NoteName, octave: int | None = None) -> pitch.Pitch:
@@ -53,14 +74,13 @@ def spelled(name: NoteName, octave: int | None = None) -> pitch.Pitch:
 
 
 def chord_symbol(chord: Chord) -> harmony.ChordSymbol:
-    kind = KINDS[chord.quality]
+    kind = kind_of(chord.quality)
     symbol = harmony.ChordSymbol()
     # Left without pitches: they are slow to work out, and only the symbol is written.
     symbol.root(spelled(chord.root))
     symbol.bass(spelled(chord.bass), allow_add=True)
     symbol.inversion(0, transposeOnSet=False)
     symbol.chordKind, symbol.chordKindStr = kind.name, chord.quality.symbol
-    if kind.added:
-        added = harmony.ChordStepModification("add", *kind.added)
-        symbol.addChordStepModification(added, updatePitches=False)
+    for change in kind.changes:
+        symbol.addChordStepModification(harmony.ChordStepModification(*change), updatePitches=False)
     return symbol

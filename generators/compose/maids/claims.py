@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from generators.compose.brief import Figure, Phrase, Stack, TableBrief, climb
-from generators.music.chords import Chord, ChordChange, Quality
+from generators.music.chords import Chord, ChordChange
 from generators.music.meter import QUARTER, Meter
 from generators.music.pitch import Key, NoteName
+from generators.music.qualities import COMMON_QUALITIES
 from generators.music.score import Note, Sound
 
 WHITE_KEYS = Key(NoteName(0))
@@ -27,7 +28,7 @@ _CENTRE = WHITE_KEYS.step_of(72)
 """A measure lies around C5: on the treble staff, and clear of the band."""
 _OFF_THE_BEAT, _ON_THE_BEAT, _STRONG_BEAT, _DOWNBEAT = 80, 88, 94, 102
 _IN_A_CHORD = 84
-_THIRDS = {tuple(q.semitones): q for q in Quality if q.degrees[1] in ("3", "b3")}
+_THIRDS = {tuple(q.semitones): q for q in COMMON_QUALITIES if q.degrees[1] in ("3", "b3")}
 
 
 @dataclass(frozen=True)

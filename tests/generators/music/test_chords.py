@@ -1,8 +1,13 @@
-import pytest
+import pickle
 
-from generators.music.chords import Chord, ChordChange, Quality, chord_at
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from generators.music.chords import Chord, ChordChange, chord_at
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, NoteName
+from tests.sheets import QUALITIES
 
 
 @pytest.mark.parametrize(
@@ -35,7 +40,7 @@ def test_other_charts_spellings(typed, symbol):
     assert str(Chord.parse(typed)) == symbol
 
 
-@pytest.mark.parametrize("quality", Quality)
+@pytest.mark.parametrize("quality", QUALITIES)
 def test_every_symbol_reads_back(quality):
     for fifths in range(-7, 12):
         chord = Chord(NoteName(fifths), quality, NoteName(fifths + 1))
@@ -60,7 +65,16 @@ def test_the_chord_in_force():
     assert changes[1].symbol == "N.C."
 
 
-@pytest.mark.parametrize(("text", "way_out"), [("H7", "Write it like"), ("Cfoo", "kinds are: m")])
+@pytest.mark.parametrize(
+    ("text", "way_out"),
+    [
+        ("J7", "like Am"),
+        ("Cfoo", "like m, 7"),
+        ("C8", "like m, 7"),
+        ("Cmm", "like m, 7"),
+        ("C5no5", "like m, 7"),
+    ],
+)
 def test_what_is_no_chord(text, way_out):
     with pytest.raises(CompanionError, match=way_out):
         Chord.parse(text)
@@ -72,3 +86,60 @@ def test_what_is_no_chord(text, way_out):
 )
 def test_the_keys_scale_bends_to_a_chord(chord, scale):
     assert " ".join(map(str, Chord.parse(chord).scale(Key.parse("C")))) == scale
+
+
+@pytest.mark.parametrize(
+    ("typed", "symbol", "tones"),
+    [
+        ("C7+", "C7#5", "C E G# Bb"),
+        ("C7-5", "C7b5", "C E Gb Bb"),
+        ("C7alt", "C7alt", "C E G# Bb Db D#"),
+        ("C7#11", "C7#11", "C E G Bb F#"),
+        ("C7b13", "C7b13", "C E G Bb Ab"),
+        ("C7#9#5", "C7#5#9", "C E G# Bb D#"),
+        ("C13b9", "C13b9", "C E G Bb Db A"),
+        ("C9sus", "C9sus4", "C F G Bb D"),
+        ("CM7#11", "Cmaj7#11", "C E G B F#"),
+        ("CΔ13", "Cmaj13", "C E G B D A"),
+        ("CM6", "C6", "C E G A"),
+        ("Cm69", "Cm6/9", "C Eb G A D"),
+        ("Cm13", "Cm13", "C Eb G Bb D F A"),
+        ("Cm7(9)", "Cm9", "C Eb G Bb D"),
+        ("C7(b9,#11)", "C7b9#11", "C E G Bb Db F#"),
+        ("C7(9-)", "C7b9", "C E G Bb Db"),
+        ("C7M", "Cmaj7", "C E G B"),
+        ("Ch7", "Cm7b5", "C Eb Gb Bb"),
+        ("Cadd4", "Cadd4", "C E G F"),
+        ("C4", "Csus4", "C F G"),
+        ("C2(no3)", "Csus2", "C D G"),
+        ("C(9)", "Cadd9", "C E G D"),
+        ("C(b5)", "C(b5)", "C E Gb"),
+        ("CoM7", "CdimMaj7", "C Eb Gb B"),
+        ("C⁷", "C7", "C E G Bb"),
+        ("H7", "B7", "B D# F# A"),
+        ("Fism/Cis", "F#m/C#", "F# A C#"),
+        ("Es", "Eb", "Eb G Bb"),
+        ("Esus", "Esus4", "E A B"),
+    ],
+)
+def test_a_quality_and_its_alterations(typed, symbol, tones):
+    chord = Chord.parse(typed)
+    assert (str(chord), " ".join(map(str, chord.tones))) == (symbol, tones)
+
+
+PIECES = (
+    "m M maj dim o ø + - aug sus sus2 add alt no3 no5 b # 2 4 5 6 7 9 11 13 b5 #5 b9 #9 ( ) , /"
+)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=5).map("".join))
+def test_whatever_is_read_is_printed_so_that_it_reads_the_same(symbol):
+    try:
+        chord = Chord.parse(f"D{symbol}")
+    except CompanionError:
+        return
+    assert Chord.parse(str(chord)).tones == chord.tones
+    assert len(chord.pitch_classes) == len(chord.tones) >= 2
+    assert set(chord.guide_tones) <= set(chord.tones)
+    assert pickle.loads(pickle.dumps(chord)).quality is chord.quality

@@ -7,13 +7,14 @@ import pytest
 
 from companion.songs.overdubs.request import demo_of
 from generators.music import messages
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.performance import Event, PlayedNote, Track
 from generators.music.pitch import NoteName
 from generators.overdub.instruments.fretboard import shapes
 from tests import demos
 from tests.demos import BAR, REAL, demo, overdub
 from tests.generators.overdub import marks
+from tests.sheets import QUALITIES
 
 DOS = ("mimic", "ambiance", "counterpoint", "rhythm", "oppose")
 TUNING = (40, 45, 50, 55, 59, 64)
@@ -63,7 +64,7 @@ def test_the_guitar_knows_its_open_chords_and_has_a_shape_for_any():
     assert (40, 47, 52, 56, 59, 64) in shapes(Chord.parse("E"))
     assert (48, 52, 55, 60, 64) in shapes(Chord.parse("C"))
     assert not a_hand_can_hold([60, 61, 62, 63])
-    for quality in Quality:
+    for quality in QUALITIES:
         assert all(shapes(Chord(NoteName(root), quality)) for root in (-5, -2, 0, 6))
 
 

@@ -7,13 +7,12 @@ import pytest
 from music21 import converter
 
 from generators.arrange.horns import Horn, written_for
-from generators.music.chords import Quality
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode, NoteName
 from generators.music.score import Role
 from midi_out.notation.musicxml import musicxml_bytes
 from tests import needs
-from tests.sheets import every_quality, table, tune
+from tests.sheets import QUALITIES, every_quality, table, tune
 from tests.songs import song
 
 # The kinds of the MusicXML standard that we use, in semitones above the root.
@@ -25,7 +24,10 @@ KINDS = {
     "diminished-seventh": {3, 6, 9}, "dominant-ninth": {4, 7, 10, 2}, "major-ninth": {4, 7, 11, 2},
     "minor-ninth": {3, 7, 10, 2}, "dominant-11th": {4, 7, 10, 2, 5},
     "minor-11th": {3, 7, 10, 2, 5}, "dominant-13th": {4, 7, 10, 2, 9},
+    "major-13th": {4, 7, 11, 2, 9},
+    "minor-13th": {3, 7, 10, 2, 5, 9},
 }  # fmt: skip
+DOMINANT = {"3": 4, "5": 7, "6": 9, "7": 10, "9": 2, "11": 5, "13": 9}
 
 
 def sheet(score):
@@ -84,15 +86,17 @@ def test_accidentals_hold_for_a_bar_and_are_not_repeated_on_a_tie():
 def test_every_quality_is_a_standard_kind_with_the_right_notes():
     root = sheet(every_quality("Bb"))
     *symbols, inverted, foreign_bass = root.iter("harmony")
-    for quality, symbol in zip(Quality, symbols, strict=True):
+    for quality, symbol in zip(QUALITIES, symbols, strict=True):
         assert texts(symbol, "root/*") == ["B", "-1"]
         assert symbol.find("bass") is None
         assert symbol.find("kind").get("text", "") == quality.symbol
-        added = {
-            {"7": 10, "9": 2}[d.findtext("degree-value")] + int(d.findtext("degree-alter"))
-            for d in symbol.iter("degree")
-        }
-        assert {0} | KINDS[symbol.findtext("kind")] | added == set(quality.semitones)
+        notes = {0} | KINDS[symbol.findtext("kind")]
+        for degree in symbol.iter("degree"):
+            plain = DOMINANT[degree.findtext("degree-value")]
+            notes -= set() if degree.findtext("degree-type") == "add" else {plain}
+            if degree.findtext("degree-type") != "subtract":
+                notes.add(plain + int(degree.findtext("degree-alter")))
+        assert notes == set(quality.semitones), quality
     assert (texts(inverted, "bass/*"), texts(foreign_bass, "bass/*")) == (["G"], ["F", "1"])
     assert "N.C." in texts(root, "words")
 
@@ -182,7 +186,7 @@ def test_musescore_opens_it(tmp_path, name):
     assert not opened.findall(".//Measure[@len]")  # no bar is too long or too short
     if name == "qualities":
         shown = [symbol.findtext("name", "") for symbol in opened.iter("Harmony")]
-        assert shown[: len(Quality)] == [q.symbol.replace("6/9", "69") for q in Quality]
+        assert shown[: len(QUALITIES)] == [q.symbol.replace("6/9", "69") for q in QUALITIES]
     if name == "horn":
         assert texts(opened, "Note/velocity").count("1") == texts(sheet(score), "notehead").count(
             "slash"
