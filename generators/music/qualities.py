@@ -163,7 +163,7 @@ class _Parts:
             self.omitted.add(word[2:])
             return word[2:] in ("3", "5")
         elif word.startswith("add"):
-            self.added.add("4" if word == "add4" else _ABOVE_THE_OCTAVE.get(word[3:], word[3:]))
+            self.added.add((_ABOVE_THE_OCTAVE | {"4": "4", "7": "b7"}).get(word[3:], word[3:]))
         elif word[0] in "b#":
             self.altered.add(_ABOVE_THE_OCTAVE.get(word, word))
         return True

@@ -9,6 +9,7 @@ from music21 import converter
 from generators.arrange.horns import Horn, written_for
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode, NoteName
+from generators.music.qualities import COMMON_QUALITIES, Quality
 from generators.music.score import Role
 from midi_out.notation.musicxml import musicxml_bytes
 from tests import needs
@@ -186,7 +187,11 @@ def test_musescore_opens_it(tmp_path, name):
     assert not opened.findall(".//Measure[@len]")  # no bar is too long or too short
     if name == "qualities":
         shown = [symbol.findtext("name", "") for symbol in opened.iter("Harmony")]
-        assert shown[: len(QUALITIES)] == [q.symbol.replace("6/9", "69") for q in QUALITIES]
+        common = [q.symbol.replace("6/9", "69") for q in COMMON_QUALITIES]
+        assert shown[: len(common)] == common
+        # It has its own names for some others, such as 7b9add13.
+        meant = [Quality.parse(name).degrees for name in shown[: len(QUALITIES)]]
+        assert meant == [quality.degrees for quality in QUALITIES]
     if name == "horn":
         assert texts(opened, "Note/velocity").count("1") == texts(sheet(score), "notehead").count(
             "slash"
