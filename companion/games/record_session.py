@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Generic, Protocol, TypeVar
 
 from companion.games.session import Outcome, RecordError, StaleMoveError
+from companion.storage.locks import locked
 from companion.storage.records import Record, is_vacant
 from generators.music.errors import CompanionError
 
@@ -27,8 +28,10 @@ class RecordSession(ABC, Generic[G]):
     """Opening one plays whatever needs no person, and saves the record if the file differs."""
 
     def __init__(self, record: Record) -> None:
+        """Hold the file's lock from before `record` was read, or a move made since is lost."""
         self.path = record.path
-        self._keep(self._carried_on(record), self._on_disk())
+        with locked(self.path):
+            self._keep(self._carried_on(record), self._on_disk())
 
     @property
     def revision(self) -> str:
@@ -38,11 +41,14 @@ class RecordSession(ABC, Generic[G]):
 
     def refresh(self) -> Outcome:
         """Take in what an editor or another command wrote. A deleted file is written again."""
-        stored = self._on_disk()
-        if stored is not None and stored != self.game.record:
-            if stored.game != self.game.record.game:
-                raise CompanionError(f"{self.path} now holds another game, so this one stops here.")
-            self._keep(self._carried_on(stored), stored)
+        if self._on_disk() not in (None, self.game.record):
+            with locked(self.path):
+                stored = self._on_disk() or self.game.record
+                if stored.game != self.game.record.game:
+                    raise CompanionError(
+                        f"{self.path} now holds another game, so this one stops here."
+                    )
+                self._keep(self._carried_on(stored), stored)
         return Outcome(notices=self.game.notices)
 
     def play(self, move: str, revision: str, player: str | None = None) -> Outcome:
@@ -76,8 +82,9 @@ class RecordSession(ABC, Generic[G]):
             )
 
     def _change(self, revision: str, changed: Callable[[], Record]) -> Outcome:
-        self.check(revision)
-        self._keep(self._carried_on(changed()), None)
+        with locked(self.path):
+            self.check(revision)
+            self._keep(self._carried_on(changed()), None)
         return Outcome(notices=self.game.notices)
 
     def _keep(self, game: G, stored: Record | None) -> None:

@@ -14,6 +14,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from companion.storage.locks import locked
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode, printable, single_spaced
 from midi_out.files import read_file, write_file
@@ -147,7 +148,18 @@ class Record:
         return "".join(f"{line}\n" for line in self.lines)
 
     def save(self) -> None:
-        write_file(self.path, self.text.encode("utf-8", "replace"))
+        """Write the file. Hold its lock from the reading on, or another's move may be lost."""
+        with locked(self.path):
+            write_file(self.path, self.text.encode("utf-8", "replace"))
+
+    @classmethod
+    def update(cls, path: Path, change: Callable[[Record], Record]) -> Record:
+        """Change the record as it is on disk now, while other writers wait, and return it."""
+        with locked(path):
+            old = cls.load(path)
+            if (new := change(old)) != old:
+                new.save()
+            return new
 
     @cached_property
     def _parsed(self) -> tuple[dict[str, Line], list[Line]]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from platformdirs import user_config_path
 
+from companion.storage.locks import locked
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
 from midi_out.files import read_file, write_file
@@ -27,11 +28,13 @@ def read(name: str) -> object:
 
 
 def write(name: str, value: object) -> None:
-    stored = _stored()
-    if _is_newer(stored):
-        raise CompanionError(f"{settings_path()} is from a newer version. Upgrade, or delete it.")
-    text = json.dumps(stored | {"format": FORMAT, name: value}, indent=2)
-    write_file(settings_path(), f"{text}\n".encode())
+    path = settings_path()
+    with locked(path):
+        stored = _stored()
+        if _is_newer(stored):
+            raise CompanionError(f"{path} is from a newer version. Upgrade, or delete it.")
+        text = json.dumps(stored | {"format": FORMAT, name: value}, indent=2)
+        write_file(path, f"{text}\n".encode())
 
 
 def _stored() -> dict[str, Any]:

@@ -17,6 +17,7 @@ from companion.games.chance import REAL_DECK
 from companion.games.maids.game import NAME, load
 from companion.games.maids.settings import Settings, read_players
 from companion.games.players import unaccented
+from companion.storage.locks import locked
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -54,7 +55,8 @@ def play(
     from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
-    session = MaidsSession(_under_flags(file, players, seed, table, auto), auto, open_hands)
+    with locked(file):
+        session = MaidsSession(_under_flags(file, players, seed, table, auto), auto, open_hands)
     run(MaidsDialogue(session, reopen=not auto))
     if load(Record.load(file)).finished:
         say_what_next(file)

@@ -16,6 +16,7 @@ from companion.cli.game_commands import (
 )
 from companion.games.chance import REAL_DECK, has_real_deck
 from companion.games.notebook.game import NAME, load, paper_record
+from companion.storage.locks import locked
 from companion.storage.records import Record, is_vacant
 from generators.music.errors import CompanionError
 
@@ -40,13 +41,16 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
     from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
-    record = Record.load_or_new(file, NAME)
-    if not opened(record).finished or (seed is not None and record.header("seed")):
-        typed_by_hand = record.moves and not (record.header("seed") or record.header("deck"))
-        record = _with_dealer(record, seed, table, auto)
-        if typed_by_hand and not table:
-            terminal.say("The cards that are left are shuffled. To deal your own, give --table.")
-    session = NotebookSession(record, auto)
+    with locked(file):
+        record = Record.load_or_new(file, NAME)
+        if not opened(record).finished or (seed is not None and record.header("seed")):
+            typed_by_hand = record.moves and not (record.header("seed") or record.header("deck"))
+            record = _with_dealer(record, seed, table, auto)
+            if typed_by_hand and not table:
+                terminal.say(
+                    "The cards that are left are shuffled. To deal your own, give --table."
+                )
+        session = NotebookSession(record, auto)
     run(NotebookDialogue(session, reopen=not auto))
     if load(Record.load(file)).finished:
         say_what_next(file)
@@ -73,9 +77,10 @@ def sheet(file: Path, hook: str, themes: str) -> None:
     from companion.terminal.games import show_game
 
     record = paper_record(file, hook, themes)
-    if not is_vacant(file):
-        raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")
-    record.save()
+    with locked(file):
+        if not is_vacant(file):
+            raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")
+        record.save()
     show_game(load(record))
     say_what_next(file)
 
