@@ -3,13 +3,11 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from pathlib import Path
 from xml.etree.ElementTree import Element, fromstring, tostring
-
-import verovio
 
 from generators.music.score import Score
 from midi_out.notation.musicxml import Layout, musicxml_tree
+from midi_out.notation.toolkit import fonts_folder, new_toolkit
 from midi_out.notation.words import with_signs
 
 _FONT = "Leipzig"
@@ -48,8 +46,7 @@ class Engraver:
 
     def lines(self, score: Score, layout: Layout, width: int) -> list[str]:
         """`width` is in tenths of a millimetre, at a staff 7.2 mm high."""
-        verovio.enableLog(verovio.LOG_OFF)
-        toolkit = verovio.toolkit()
+        toolkit = new_toolkit()
         toolkit.setOptions({**_OPTIONS, "pageWidth": width})
         if not toolkit.loadData(tostring(_for_verovio(musicxml_tree(score, layout)), "unicode")):
             raise RuntimeError("Verovio could not read the lead sheet.")
@@ -64,7 +61,7 @@ class Engraver:
     @staticmethod
     def css() -> str:
         """With the font of the sharps, flats and notes that stand in text."""
-        font = Path(verovio.toolkit().getResourcePath(), f"{_FONT}.css")
+        font = fonts_folder() / f"{_FONT}.css"
         return font.read_text(encoding="utf-8") + _STYLE
 
     def _inline(self, document: str) -> str:

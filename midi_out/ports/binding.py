@@ -1,6 +1,7 @@
 """RtMidi through either of its bindings: python-rtmidi, or supriya-midi on Python 3.13 and up."""
 
 import os
+import platform
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -107,7 +108,9 @@ class Client:
 
 def _binding() -> Any:
     load_system_library()
-    return import_module("supriya_midi" if sys.version_info >= (3, 13) else "rtmidi")
+    is_windows_on_arm = sys.platform == "win32" and platform.machine() == "ARM64"
+    has_rtmidi = sys.version_info < (3, 13) and not is_windows_on_arm  # as pyproject.toml has it
+    return import_module("rtmidi" if has_rtmidi else "supriya_midi")
 
 
 @contextmanager
