@@ -2,8 +2,11 @@
 
 import errno
 import os
+import re
 import stat
+import sys
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,6 +28,13 @@ _WAYS_OUT = {
 _PAUSES = (0.01, 0.05, 0.2, 0.5)
 """Seconds. Windows replaces no file that is open, and sync clients and virus scanners peek."""
 
+_HOST = os.environ.get("COMPUTERNAME", "") if sys.platform == "win32" else os.uname().nodename
+_MACHINE = f"{zlib.crc32(os.fsencode(_HOST)):08x}"
+_DRAFT = re.compile(r"\..{1,40}?\.(?:([0-9a-f]{8})-(\d{1,9})\.)?[0-9a-f]{8}\.tmp")
+"""With the machine and the process that write it. The first release named neither."""
+_STALE_SECONDS = 3600
+_DOCUMENTS = (".doc", ".docx", ".odt", ".pages")
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
@@ -33,10 +43,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     Missing folders are made, a link is followed, and an old file's permissions are kept.
     """
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
+    writer = f"{_MACHINE}-{os.getpid()}"
+    draft = target.with_name(f".{target.name[:40]}.{writer}.{os.urandom(4).hex()}.tmp")
     try:
         old_mode = _mode_of(target)
         target.parent.mkdir(parents=True, exist_ok=True)
+        clear_drafts(target.parent)
         with draft.open("xb") as file:
             yield file
             file.flush()
@@ -53,7 +65,31 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def clear_drafts(folder: Path) -> None:
+    """Delete the hidden, half-written files that killed commands left in a folder."""
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):
+                if (draft := _DRAFT.fullmatch(entry.name)) and _is_abandoned(entry, draft):
+                    Path(entry).unlink()
+
+
+def _is_abandoned(entry: os.DirEntry[str], draft: re.Match[str]) -> bool:
+    """One that a sync brought from another machine may still be growing there."""
+    age = time.time() - entry.stat().st_mtime
+    if draft[1] != _MACHINE:
+        return age > _STALE_SECONDS
+    if sys.platform == "win32":  # it deletes no open file, and a closed draft is soon in place
+        return age > 2 * sum(_PAUSES)
+    try:
+        os.kill(int(draft[2]), 0)
+    except ProcessLookupError:
+        return True
+    return age > _STALE_SECONDS
+
+
 def write_file(path: Path, content: bytes) -> None:
+    """Write a whole file as `replacing` does."""
     with replacing(path) as file:
         file.write(content)
 
@@ -72,6 +108,12 @@ def read_file(path: Path, limit: int, what: str) -> bytes:
     if len(content) > limit:
         raise CompanionError(
             f"{path} is over {limit >> 20} MB, too big for {what}. Is it the right file?"
+        )
+    is_document = path.suffix.lower() in _DOCUMENTS and content.startswith((b"PK", b"\xd0\xcf"))
+    if is_document or content.startswith(b"{\\rtf"):
+        raise CompanionError(
+            f"{path} is a word processor's file. Save it as plain text: "
+            "in TextEdit, choose Format > Make Plain Text."
         )
     return content
 

@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import atexit
 import gc
-import io
 import os
-import sys
+import re
 from typing import Any
 
 import click
 
 from companion.cli.failures import in_plain_words
 from companion.cli.module_group import ModuleGroup
+from companion.cli.process import ending_tidily, prepare_streams, restart_in_utf8
+
+_HOME = re.compile(r"^(--[a-z-]+=|-o)?~(?=[/\\]|$)")
+"""Windows' shells leave a ~ as it is, and so does every shell after an = or in quotes."""
 
 
 class _Companion(ModuleGroup):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        home = os.path.expanduser("~")  # noqa: PTH111, since Path's raises where there is none
+        args = [_HOME.sub(lambda typed: (typed[1] or "") + home, arg) for arg in args]
         with in_plain_words():
             return super().parse_args(ctx, args)
 
@@ -50,16 +55,14 @@ def companion(context: click.Context) -> None:
 
 
 def main() -> None:
+    """Run the command that was typed."""
+    restart_in_utf8()
     # numpy's matrix library would start a thread for each core, to no use here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Music is many small values with no cycles among them, so looking for cycles seldom pays.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)  # and on the way out, not at all
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # On Windows a pipe or a file would get the local code page, which loses most scripts.
-            is_ours = not stream.isatty() and "PYTHONIOENCODING" not in os.environ
-            encoding = "utf-8" if is_ours else None
-            stream.reconfigure(encoding=encoding, errors="replace")  # an old console lacks ♥ and ♭
-    # Left on, click would read a title such as "Why?" or "~Intro" as a pattern on Windows.
-    companion(prog_name="companion", windows_expand_args=False)
+    prepare_streams()
+    with ending_tidily():
+        # Left on, click would read a title such as "Why?" or "~Intro" as a pattern on Windows.
+        companion(prog_name="companion", windows_expand_args=False)

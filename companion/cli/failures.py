@@ -1,6 +1,5 @@
 """Whatever a user can put right ends as a line or two on standard error, never a traceback."""
 
-import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -50,7 +49,7 @@ def in_plain_words() -> Iterator[None]:
 def _shortened(message: str) -> str:
     return "\n".join(
         f"{line[:_KEPT_END]}...{line[-_KEPT_END:]}" if len(line) > _LONGEST_LINE else line
-        for line in terminal.with_flags(message).split("\n")
+        for line in terminal.legible(message, "utf-8").split("\n")
     )
 
 
@@ -61,6 +60,4 @@ def _system_trouble(error: OSError) -> str:
         return f"Cannot use {os.fsdecode(error.filename)}: {reason}. Check it, and try again."
     with suppress(OSError, ValueError):  # or Python would try to print the rest as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if error.errno in (errno.EPIPE, errno.EINVAL):  # the latter is Windows' word for it
-        return "The output was closed before the end. Whatever was saved is safe."
     return f"Stopped: {reason}. Whatever was saved is safe; put it right and try again."

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.storage.records import LARGEST_RECORD
 from generators.music.errors import CompanionError
-from generators.music.typed_text import decode
+from generators.music.typed_text import decode, harmless
 from midi_out.smf.chunks import is_midi
 
 LONGEST_NAME_BYTES = 100
@@ -39,7 +39,12 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
 def file_name(text: str) -> str:
     """A title or a part's name, in any script, as something that every system takes in a name."""
     plain = re.sub(r'[\x00-\x1f\x7f<>:"/\\|?*]+', "-", text)
-    return plain.encode("utf-8", "replace")[:LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ")
+    short = harmless(plain).encode()[:LONGEST_NAME_BYTES].decode(errors="ignore").strip(". ")
+    try:
+        os.fsencode(short)
+    except UnicodeEncodeError:  # where the locale lacks a letter, the name is written in UTF-8
+        return os.fsdecode(short.encode())
+    return short
 
 
 def _is_same_file(one: Path, other: Path) -> bool:

@@ -6,13 +6,13 @@ NO_COLOR is obeyed, and where the output cannot encode a sign, an ASCII one stan
 
 from __future__ import annotations
 
-import errno
 import os
 import shutil
 import sys
 from typing import TYPE_CHECKING
 
 from generators.music.errors import with_fields
+from generators.music.typed_text import harmless
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -34,11 +34,7 @@ _STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—�
 def console(*, stderr: bool = False) -> Console:
     from rich.console import Console
 
-    class Loud(Console):
-        def on_broken_pipe(self) -> None:  # rich would exit without a word
-            raise BrokenPipeError(errno.EPIPE, "Broken pipe")
-
-    return Loud(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def show(view: RenderableType) -> None:
@@ -103,5 +99,5 @@ def with_flags(message: str) -> str:
 
 def legible(text: str, encoding: str | None) -> str:
     """The text with its fields as flags, and a stand-in for each sign that the encoding lacks."""
-    text, encoding = with_flags(text), encoding or "utf-8"
+    text, encoding = with_flags(harmless(text)), encoding or "utf-8"
     return "".join(c if c.encode(encoding, "ignore") else _STAND_INS.get(c, "?") for c in text)

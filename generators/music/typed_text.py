@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+_OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIECE = re.compile(r"[^\n]{1,2000}")
 """Accents are composed piece by piece, as a huge pile of them would take hours to sort."""
 
@@ -25,10 +26,12 @@ def single_spaced(text: str) -> str:
 
 def printable(text: str) -> str:
     """A name with nothing in it that a terminal would obey instead of showing."""
-    text = single_spaced(text)
-    if text.isprintable():
-        return text
-    return "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cs"))
+    return harmless(single_spaced(text))
+
+
+def harmless(text: str) -> str:
+    """Lines of text without control characters, or the marks that turn later text back to front."""
+    return _OBEYED.sub("", text)
 
 
 def _line_ends(match: re.Match[str]) -> str:

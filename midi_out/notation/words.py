@@ -4,13 +4,13 @@ import re
 
 from generators.music.meter import SIXTEENTH
 from generators.music.score import STRAIGHT, Score
+from generators.music.typed_text import printable
 
 _SIGNS = str.maketrans("b#", "♭♯")
 _LIGHT_SWING = 0.6
 """Below this share of the pair, a player who swung in triplets would overdo it."""
 _ACCIDENTAL = re.compile(r"(?<![A-Za-z])[A-G](?:bb?|##?)|[b#](?=\d|[IViv])")
-# XML cannot hold these, and a terminal would obey them.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 def with_signs(symbols: str) -> str:
@@ -20,7 +20,7 @@ def with_signs(symbols: str) -> str:
 
 def plain(text: str) -> str:
     """A title or name on one line, without control characters."""
-    return _UNPRINTABLE.sub("", " ".join(text.split()))
+    return _NOT_IN_XML.sub("", printable(text))
 
 
 def feel(score: Score) -> str:

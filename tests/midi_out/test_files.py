@@ -104,3 +104,16 @@ def test_a_file_that_windows_holds_open_is_waited_for(song, monkeypatch, refusal
         write_file(song, b"new")
     assert song.read_bytes() == content
     assert list(song.parent.iterdir()) == [song]
+
+
+@pytest.mark.parametrize("writer", ["", "00000000-7."])
+def test_a_draft_from_elsewhere_is_cleared_only_once_it_is_stale(tmp_path, writer):
+    draft, own = tmp_path / f".song.wav.{writer}0a1b2c3d.tmp", tmp_path / ".notes.tmp"
+    for path in (draft, own):
+        path.touch()
+    write_file(tmp_path / "a", b"")
+    assert draft.exists()
+    for path in (draft, own):
+        os.utime(path, (0, 0))
+    write_file(tmp_path / "a", b"")
+    assert (draft.exists(), own.exists()) == (False, True)

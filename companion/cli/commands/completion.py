@@ -21,4 +21,6 @@ def completion(context: click.Context, shell: str) -> None:
       companion completion fish > ~/.config/fish/completions/companion.fish
     """
     root = context.find_root().command
+    if shell == "zsh":  # as a Mac comes, its zsh has completion switched off
+        click.echo("(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }")
     click.echo(_SHELLS[shell](root, {}, "companion", "_COMPANION_COMPLETE").source())

@@ -82,15 +82,14 @@ def test_an_old_consoles_encoding_gets_plain_signs(run):
 @pytest.mark.parametrize(
     "typed", [["--help"], ["show", GAME], ["show", GAME, "--json"], ["styles"]]
 )
-def test_a_closed_pipe_gets_one_line(typed):
+def test_a_closed_pipe_ends_in_silence(typed):
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run(
         [*COMMAND, *typed], stdout=writer, stderr=subprocess.PIPE, text=True, check=False
     )
     os.close(writer)
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "closed" in done.stderr
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="this system has no /dev/full")
