@@ -23,17 +23,20 @@ from generators.styles.patterns import Hit
 from generators.styles.style import ChordInstrument, Ending, Intensity, Register, Voicing
 
 _REGISTERS = {
-    Register.LOW: (46, 57, 69),
-    Register.MIDDLE: (53, 64, 76),
-    Register.HIGH: (65, 77, 88),
+    Register.LOW: (46, 55, 67),
+    Register.MIDDLE: (52, 62, 74),
+    Register.HIGH: (65, 76, 86),
 }
 """The lowest note, the centre and the highest."""
 _POWER_ROOTS, _POWER_CENTRE = range(42, 57), 48
+_WIDEST = {2: 9, 3: 12, 4: 14}
+"""Semitones, by the number of voices."""
 
-_KEPT = 4
+_KEPT = 3
 _CLASH = 20.0
 _COVERING = 1.0  # each voice above the melody's lowest note, or a high part's in its way
-_DOUBLING = 2.5  # each voice that another instrument has
+_OVER_THE_TOP = 2.5  # and again if it is as high as the melody's highest
+_DOUBLING = 2.0  # each voice that another instrument has
 
 _LEVELS = {"X": 82, "x": 70, "o": 54, "u": 56}
 _PICKED = 62
@@ -94,14 +97,14 @@ def _slots(passage: Passage) -> list[ChordSpan]:
 
 @lru_cache(1024)
 def _room(sung: tuple[int, ...]) -> _Room:
-    return _Room(clashing_with(sung), min(sung, default=128), max(sung, default=0))
+    return _Room(clashing_with(sung), min(sung, default=128), max(sung, default=128))
 
 
 @lru_cache(256)
 def _hand(instrument: ChordInstrument, shift: int) -> Hand:
     low, centre, high = _REGISTERS[instrument.register]
     rootless = instrument.voicing is Voicing.ROOTLESS
-    return Hand(low, high, centre + shift, instrument.voices, rootless=rootless)
+    return Hand(low, high, centre + shift, instrument.voices, _WIDEST[instrument.voices], rootless)
 
 
 @lru_cache(4096)
@@ -127,12 +130,11 @@ def _candidates(
         if len(best) == _KEPT and cost >= best[-1][0]:
             break
         for voice in voices:
-            covers = voice <= room.highest if is_high else voice >= room.lowest
-            cost += (
-                _CLASH * (voice in room.clashing)
-                + _COVERING * covers
-                + _DOUBLING * (voice in taken)
-            )
+            if is_high:
+                cost += _COVERING * (voice <= room.highest < 128)
+            elif voice >= room.lowest:
+                cost += _COVERING + _OVER_THE_TOP * (voice >= room.highest)
+            cost += _CLASH * (voice in room.clashing) + _DOUBLING * (voice in taken)
         best = sorted([*best, (cost, voices)])[:_KEPT]
     return {voices: cost for cost, voices in best}
 

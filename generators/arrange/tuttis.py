@@ -75,12 +75,19 @@ def ending(passage: Passage, seed: Seed, take: int) -> Passage:
     run_up = passage.pushed(lines[max(0, bisect_right(lines, beat) - 2)])
     kind = seed.pick(passage.style.endings, take)
     held, stab = Hit(last, end - last, "X"), Hit(last, min(QUARTER, end - last), "X")
-    hits: tuple[Hit, ...] = (stab,) if kind in (Ending.STAB, Ending.HITS) else (held,)
+    # A stab would leave a long last note hanging: the band holds it too, or cuts it off.
+    hangs = bool(passage.melody) and min(end, passage.melody[-1].end) > beat + 2 * passage.pulse
+    cut = end - passage.pulse
+    hits: tuple[Hit, ...] = (held,)
+    if kind is Ending.STAB and hangs:
+        hits = (stab, Hit(cut, QUARTER, "X"))
+    elif kind in (Ending.STAB, Ending.HITS) and not hangs:
+        hits = (stab,)
     if kind is Ending.BREAK and run_up > 0:
         hits = _stabs(_changes(passage, run_up, last), last) + hits
     elif kind is Ending.HITS and run_up > 0:
         hits = _stabs(_with_the_melody(passage, run_up, last), last) + hits
-    elif kind is Ending.SWELL and (cut := end - passage.pulse) - last >= 2 * QUARTER:
+    elif kind is Ending.SWELL and cut - last >= 2 * QUARTER:
         hits = (Hit(last, cut - last, "X"), Hit(cut, QUARTER, "X"))
     return replace(passage, tutti=Tutti(kind, hits))
 

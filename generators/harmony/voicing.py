@@ -58,19 +58,27 @@ def clashing_with(pitches: Iterable[int]) -> frozenset[int]:
 @lru_cache(1024)
 def stacks(chord: Chord, hand: Hand) -> list[tuple[float, Voices]]:
     """List the ways in which a hand can take a chord, each with its cost, the best first."""
+    unplaced = _stacks(chord, hand._replace(centre=0))
+    return sorted([(cost + OFF_CENTRE * abs(mean - hand.centre), v) for cost, mean, v in unplaced])
+
+
+@lru_cache(1024)
+def _stacks(chord: Chord, hand: Hand) -> list[tuple[float, float, Voices]]:
+    """Each with its cost wherever the centre is, and its mean pitch."""
     weights = _weights(chord, hand)
     pitches = [pitch for pitch in range(hand.low, hand.high + 1) if pitch % 12 in weights]
-    return sorted(
-        (_cost(voices, weights, hand) + _awkwardness(voices), voices)
+    return [
+        (_lack(voices, weights, hand) + _awkwardness(voices), sum(voices) / size, voices)
         for size in {1, max(1, hand.voices - 1), hand.voices}
         for voices in combinations(pitches, size)
         if voices[-1] - voices[0] <= hand.widest
-    )
+    ]
 
 
 def shape_cost(voices: Voices, chord: Chord, hand: Hand) -> float:
     """Cost a ready shape, such as a guitar's, by the notes that it lacks and where it lies."""
-    return _cost(voices, _weights(chord, hand), hand)
+    off_centre = abs(sum(voices) / len(voices) - hand.centre)
+    return _lack(voices, _weights(chord, hand), hand) + OFF_CENTRE * off_centre
 
 
 def power_chords(chord: Chord, roots: range) -> list[Voices]:
@@ -106,13 +114,10 @@ def _weights(chord: Chord, hand: Hand) -> dict[int, float]:
     return weights
 
 
-def _cost(voices: Voices, weights: Mapping[int, float], hand: Hand) -> float:
-    played = {voice % 12 for voice in voices}
-    return (
-        fsum([weight for tone, weight in weights.items() if tone not in played])
-        + _A_VOICE_SHORT * max(0, hand.voices - len(voices))
-        + OFF_CENTRE * abs(sum(voices) / len(voices) - hand.centre)
-    )
+def _lack(voices: Voices, weights: Mapping[int, float], hand: Hand) -> float:
+    played = [voice % 12 for voice in voices]
+    missing = fsum([weight for tone, weight in weights.items() if tone not in played])
+    return missing + _A_VOICE_SHORT * max(0, hand.voices - len(voices))
 
 
 @lru_cache(4096)
