@@ -14,7 +14,7 @@ _BY_SECTION = {
     SectionKind.CHORUS: 4,
     SectionKind.POST_CHORUS: 4,
 }
-_A_SEMITONE, _MOST_FOR_HEIGHT = 1.0, 8  # a line grows as it climbs
+_A_SEMITONE, _MOST_FOR_HEIGHT = 0.01, 0.08
 _STRESSED = 4  # on a strong beat, or pushed ahead of a beat
 _LONG = 3
 _PASSING = -5  # short, and off the beat
@@ -36,6 +36,11 @@ def phrased(section: SongSection) -> Melody | None:
     return Melody(melody.bars, shaped(melody.lead, _LEAD + lift), statements)
 
 
+def arch(pitch: int, middle: float) -> float:
+    """Tell what a note's velocity is multiplied by, for its height above its line's mean pitch."""
+    return 1 + max(-_MOST_FOR_HEIGHT, min(_MOST_FOR_HEIGHT, (pitch - middle) * _A_SEMITONE))
+
+
 def _shaped(
     line: Sequence[Note], level: int, strong: set[int], pulse: int, arches: bool
 ) -> tuple[Note, ...]:
@@ -43,7 +48,7 @@ def _shaped(
     middle = sum(note.pitch.midi for note in line) / max(1, len(line))
     shaped = []
     for index, (start, length, pitch, _) in enumerate(line):
-        height = max(-_MOST_FOR_HEIGHT, min(_MOST_FOR_HEIGHT, (pitch.midi - middle) * _A_SEMITONE))
+        height = level * (arch(pitch.midi, middle) - 1)
         is_off = start % pulse != 0
         stress = _STRESSED if start in strong or (is_off and length > EIGHTH) else _PASSING * is_off
         breathes = index + 1 == len(line) or line[index + 1].start - start - length >= EIGHTH

@@ -107,6 +107,8 @@ def _weights(chord: Chord, hand: Hand) -> dict[int, float]:
         tone.pitch_class: _MISSING.get(degree, _MISSING_GUIDE_TONE)
         for tone, degree in zip(chord.tones, chord.quality.degrees, strict=True)
     }
+    if not {"b6", "b13", "#11"}.isdisjoint(chord.quality.degrees):  # a semitone from the fifth
+        weights.pop((chord.root.pitch_class + 7) % 12, None)
     if hand.rootless and len(weights) > 3:
         weights[chord.root.pitch_class] = _MISSING_ROOT_WHEN_ROOTLESS
     elif len(weights) > hand.voices:

@@ -3,9 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import groupby
-from statistics import quantiles
+from random import Random
+from statistics import fmean, quantiles
 from typing import TypeVar
 
+from generators.arrange.drums import touch_of
+from generators.arrange.phrasing import arch
 from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo, span_at
@@ -53,10 +56,10 @@ def played(
 ) -> list[Tone]:
     """Return a figure's notes in order. `voiced` gives the strokes' pitches, if already chosen."""
     if preset.strikes:
-        return _unpitched(demo, figure, preset.strikes)
+        return _with_a_drummers_touch(_unpitched(demo, figure, preset.strikes), take)
     breathes = preset.idiom is Idiom.BREATH
     if texture is Texture.LINE:
-        tones = with_breaths(demo, figure.tones) if breathes else list(figure.tones)
+        tones = _arched(with_breaths(demo, figure.tones) if breathes else figure.tones)
     else:
         voiced = voiced or voicings(demo, figure.strokes, preset, register)
         at = {stroke.start: v for stroke, v in zip(figure.strokes, voiced, strict=True)}
@@ -74,6 +77,18 @@ def played(
     if texture is Texture.HELD and preset.idiom is Idiom.BOW:
         tones = _tied(demo, tones)
     return sorted(_lifted(demo, tone) for tone in tones)
+
+
+def _with_a_drummers_touch(tones: Sequence[Tone], take: int) -> list[Tone]:
+    """No two strokes are equally hard. Half the usual unevenness keeps the accents on top."""
+    dice = Random(take)
+    return [t._replace(weight=touch_of(t.pitch).varied(t.weight, dice, 0.5)) for t in tones]
+
+
+def _arched(line: Sequence[Tone]) -> list[Tone]:
+    """A line grows as it climbs, as a song's melody does."""
+    middle = fmean([tone.pitch for tone in line] or [0])
+    return [tone._replace(weight=tone.weight * arch(tone.pitch, middle)) for tone in line]
 
 
 def _touched(demo: Demo, stroke: Stroke, preset: Preset) -> Stroke:

@@ -276,7 +276,21 @@ def test_the_melody_grows_to_its_peak_and_tapers_before_a_breath():
     assert velocities[-1] < velocities[0] < velocities[2] > velocities[3]
 
 
-CHORDS = ["C", "F#m7b5", "G13", "Ab/C", "D5", "Bdim7", "E7#9", "Csus2", "Bbm11", "Aaug", "N.C."]
+CHORDS = [
+    "C",
+    "F#m7b5",
+    "G13",
+    "Ab/C",
+    "D5",
+    "Bdim7",
+    "E7#9",
+    "Csus2",
+    "Bbm11",
+    "Aaug",
+    "G7b13",
+    "Fmaj7#11",
+    "N.C.",
+]
 
 
 @st.composite
