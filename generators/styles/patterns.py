@@ -64,6 +64,7 @@ class Pattern:
     @classmethod
     def parse(cls, text: str, strokes: str) -> Pattern:
         """`strokes` are the characters that mean a note for this instrument."""
+        text = as_typed(text)
         for character in "".join(text.replace("|", " ").split()):
             if character not in strokes + REST + HOLD:
                 allowed = " ".join(strokes + HOLD + REST)
@@ -91,6 +92,11 @@ class Pattern:
                     hits[-1] = Hit(hits[-1].start, hits[-1].length + length, hits[-1].stroke)
             start += meter.ticks()
         return hits
+
+
+def as_typed(steps: str) -> str:
+    """Undo what a word processor or a phone makes of three dots and two hyphens."""
+    return steps.replace("…", REST * 3).replace("—", HOLD * 2)
 
 
 @lru_cache(1024)

@@ -15,7 +15,7 @@ from generators.music.score import Sound, Swing
 from generators.music.song import Mood
 from generators.music.sounds import kit_of, program_of
 from generators.music.typed_text import decode, printable
-from generators.styles.patterns import REST, Pattern
+from generators.styles.patterns import REST, Pattern, as_typed
 from generators.styles.style import (
     BASS,
     DRUMS,
@@ -109,7 +109,7 @@ def _built_in(name: str) -> Style:
 
 
 def _read(path: Path) -> Style:
-    values = _toml(path)
+    values = _with_whole_instruments(_toml(path))
     try:
         top = TomlTable(values)
         if top.number("format", 1, 999, FORMAT) > FORMAT:
@@ -143,6 +143,14 @@ def _toml(path: Path) -> dict[str, Any]:
             return tomllib.loads(re.sub("[“”„]", '"', text))
     except (ValueError, RecursionError) as error:
         raise CompanionError(f"{path} is not valid TOML: {error}.") from None
+
+
+def _with_whole_instruments(values: dict[str, Any]) -> dict[str, Any]:
+    """Lead = "flute" is short for Lead = { program = "flute" }."""
+    for key, band in values.items():
+        if plain(key) == "instruments" and isinstance(band, dict):
+            band |= {name: {"program": v} for name, v in band.items() if isinstance(v, str | int)}
+    return values
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -285,7 +293,7 @@ def _groove(table: TomlTable, instruments: list[str]) -> Groove:
 
 
 def _fill(text: str) -> Fill:
-    typed = "".join(text.split())
+    typed = "".join(as_typed(text).split())
     steps = typed.removeprefix("3:")
     if not 0 < len(steps) <= LONGEST_FILL or set(steps) - {*FILL_DRUMS, REST}:
         raise CompanionError(

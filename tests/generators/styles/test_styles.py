@@ -87,7 +87,7 @@ def test_sounds_go_by_name_and_the_hook_follows_the_lead(tmp_path):
     text = 'based-on = "pop"\n[instruments]\nLead.sound = "Flute"\nDrums.program = "TR-808"\n'
     sounds = load_style(written(tmp_path, text)).sounds
     assert [sounds[name].program for name in ("Hook", "Lead", "Drums")] == [73, 73, 25]
-    sounds = load_style(written(tmp_path, text + 'Hook.program = "oboe"')).sounds
+    sounds = load_style(written(tmp_path, text + 'Hook = "oboe"')).sounds
     assert [sounds[name].program for name in ("Hook", "Lead")] == [68, 73]
 
 
@@ -134,6 +134,11 @@ def test_a_style_as_a_word_processor_saves_it(tmp_path, encoding):
         .replace(" = ", "\xa0= ")
     )
     assert load_style(written(tmp_path, text, encoding)) == load_style(str(FORMAT_1))
+
+
+def test_patterns_whose_dots_and_hyphens_were_autocorrected(tmp_path):
+    text = FORMAT_1.read_text().replace("...", "…").replace("--", "—")
+    assert load_style(written(tmp_path, text)) == load_style(str(FORMAT_1))
 
 
 def test_a_style_pasted_from_a_chat_with_numbers_in_quotes(tmp_path):
