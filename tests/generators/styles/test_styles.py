@@ -161,7 +161,7 @@ def test_a_style_pasted_from_a_chat_with_numbers_in_quotes(tmp_path):
         ('"1--- 5---"', '"1--- 9---"', "grooves.quiet.Bass: '9' means nothing here"),
         ('Guitar = "1324', 'Gitar = "1324', "grooves.quiet.Gitar: .* Did you mean Guitar?"),
         ("C F G7 Am", "D F G7 Am", "chords.major: write the chords in C"),
-        ("C F G7 Am", "C F H7", "chords.major: 'H7'"),
+        ("C F G7 Am", "C F X7", "chords.major: .*'X7'"),
         ("[grooves.full]", "[grooves.steady]", "grooves.full: this groove is missing"),
         ("format = 1", "format = 2", "format: .* newer"),
         ("swing = 60", "swing = ", "not valid TOML: .*line 6"),
