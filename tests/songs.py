@@ -91,3 +91,14 @@ def seconds(score):
 
 
 INTRO, VERSE, PRE_CHORUS, CHORUS, POST_CHORUS, SOLO, TRADE, BRIDGE, BREAKDOWN, OUTRO = SectionKind
+
+
+def unsuited(section):
+    """The notes of two beats or more that are not a tone, sixth or ninth of each chord below."""
+
+    def suits(note, chord):
+        above_root = (note.pitch.midi - chord.root.pitch_class) % 12
+        return note.pitch.midi % 12 in chord.pitch_classes or above_root in (2, 9)
+
+    long = (note for note in section.notes if note.length >= 960)
+    return [n for n in long if not all(suits(n, c) for c in chords_under(section, n) if c)]

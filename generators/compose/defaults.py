@@ -1,13 +1,15 @@
-"""What the game decides for the whole song: its style, mode and tempo. The chorus suit leads."""
+"""What the game decides for the whole song: its style, key and tempo. The chorus suit leads."""
 
 from generators.compose.brief import SongBrief
-from generators.music.pitch import Mode
+from generators.music.pitch import Key, Mode, NoteName
 from generators.music.score import SectionKind
 from generators.music.song import Mood, Theme, theme_box
 from generators.seeds import Seed
 from generators.styles.reader import built_in_names, load_style
 from generators.styles.style import Style
 
+FIRST_LINES = 4
+"""So many of the hook's notes, by their lines and not their lengths, have a say."""
 BOXES = 5
 VERSE_1, VERSE_2, CHORUS, BRIDGE, OUTRO = range(BOXES)
 
@@ -20,6 +22,7 @@ _MODES = {
 # Where in its style's range of tempos a mood sits, from 0 to 1.
 _PACE = {Mood.LOSS: 0.2, Mood.LOVE: 0.4, Mood.DEFIANCE: 0.7, Mood.GOOD_TIMES: 0.8}
 _PACE_SPREAD = 0.4
+_EASY_SIGNATURES = range(-3, 5)
 
 
 def theme(brief: SongBrief, box: int) -> Theme:
@@ -36,9 +39,9 @@ def section_theme(brief: SongBrief, kind: SectionKind, number: int) -> Theme | N
 
 
 def song_seed(brief: SongBrief) -> Seed:
-    """From the hook and the chorus alone, so that another box changes only its own section."""
-    hook = " ".join(f"{note.line}{note.value}" for note in brief.hook)
-    return Seed(hook) / theme(brief, CHORUS).mood.name
+    """From the hook's first lines and the chorus alone, so that a late move keeps the song."""
+    lines = "".join(str(note.line) for note in brief.hook[:FIRST_LINES])
+    return Seed(lines) / theme(brief, CHORUS).mood.name
 
 
 def style_name(brief: SongBrief) -> str:
@@ -49,6 +52,11 @@ def style_name(brief: SongBrief) -> str:
 
 def mode(brief: SongBrief) -> Mode:
     return (song_seed(brief) / "mode").pick(_MODES[theme(brief, CHORUS).mood])
+
+
+def key(brief: SongBrief, mode: Mode) -> Key:
+    """An easy key in this mode."""
+    return Key(NoteName((song_seed(brief) / "key").pick(_EASY_SIGNATURES) + mode.value), mode)
 
 
 def tempo(brief: SongBrief, style: Style) -> int:

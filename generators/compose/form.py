@@ -2,121 +2,188 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle, product
 from math import fsum
 
 from generators.music.score import SectionKind
+from generators.seeds import Dice, Seed
 
-INTRO, VERSE, _, CHORUS, _, SOLO, TRADE, BRIDGE, _, OUTRO = SectionKind
-
-USUAL_SECONDS = 180
-SHORTEST_USUAL, LONGEST_USUAL = 150, 210
-
-# The whole form, and then what is left as a shorter song drops one section after another.
-_ORDERS = (
-    (INTRO, VERSE, CHORUS, VERSE, CHORUS, SOLO, BRIDGE, TRADE, CHORUS, OUTRO),
-    (INTRO, VERSE, CHORUS, VERSE, CHORUS, SOLO, BRIDGE, CHORUS, OUTRO),
-    (INTRO, VERSE, CHORUS, VERSE, SOLO, BRIDGE, CHORUS, OUTRO),
-    (INTRO, VERSE, CHORUS, VERSE, SOLO, CHORUS, OUTRO),
-    (INTRO, VERSE, CHORUS, SOLO, CHORUS, OUTRO),
-    (INTRO, VERSE, CHORUS, SOLO, OUTRO),
-    (INTRO, VERSE, CHORUS, OUTRO),
-    (INTRO, CHORUS, OUTRO),
-    (CHORUS, OUTRO),
-)
-_AGAIN = (CHORUS, SOLO, VERSE, CHORUS, SOLO, VERSE, TRADE)
-"""What a long song goes round, before its last chorus."""
-
-_OPEN_SHARE = 0.24
-_TOO_LITTLE_ROOM = 25.0  # for all of the share that is missing
-_OFF_LENGTH = 22.0  # for being out by all of it
-_EXTRA_SECTION = 1.5
-_CUTS_TYPED_CHORDS = 30.0
-
+Order = tuple[SectionKind, ...]
 Sizes = Mapping[SectionKind, Mapping[int, float]]
 """For each kind of section, the numbers of bars that it may have, and how unwelcome each is."""
+
+USUAL_SECONDS, SHORTEST_USUAL, LONGEST_USUAL = 188, 150, 240
+
+_KINDS = {
+    "I": SectionKind.INTRO, "V": SectionKind.VERSE, "p": SectionKind.PRE_CHORUS,
+    "C": SectionKind.CHORUS, "t": SectionKind.POST_CHORUS, "B": SectionKind.BRIDGE,
+    "d": SectionKind.BREAKDOWN, "S": SectionKind.SOLO, "T": SectionKind.TRADE,
+    "O": SectionKind.OUTRO,
+}  # fmt: skip
+# A whole song is one opening and one second half. A small letter is a section that it can spare.
+_OPENINGS = {"IVCVC": 4.0, "IVpCVpC": 3.0, "ICVCV": 1.0, "ICVpCV": 0.5, "IVCtVC": 0.7}
+_SECOND_HALVES = {
+    "SBTCO": 3.0,
+    "BSTCO": 1.5,
+    "BCSTCO": 0.7,
+    "SBTVCO": 1.5,
+    "STBCO": 1.5,
+    "SVBTCO": 1.0,
+}
+_BREAKDOWN, _TAG = 0.2, 0.2
+# What is left as a shorter song drops one section after another.
+_SHORTER = (
+    "IVCVCSBTCO", "IVCVCSBCO", "IVCVSBCO", "IVCVSCO", "IVCSCO", "IVCSO", "IVCO", "ICO", "CO",
+)  # fmt: skip
+_AGAIN = "CSVCSVT"
+"""What a long song goes round, before its last chorus."""
+
+_OPEN_SHARE, _VERSE_SHARE = 0.15, 0.27
+_TOO_LITTLE = 25.0  # for all of a share that is missing
+_OFF_LENGTH = 22.0  # for being out by all of it
+_OUT_OF_BOUNDS = 200.0
+_EXTRA_SECTION = 1.5
+_PLAINER_ORDER = 1.8
 
 
 @dataclass(frozen=True)
 class Form:
-    order: tuple[SectionKind, ...]
-    bars: Mapping[SectionKind, int]
+    order: Order
+    bars: Mapping[SectionKind, int] = field(hash=False)
 
     @property
     def length(self) -> int:
+        """In bars."""
         return sum(self.bars[kind] for kind in self.order)
 
-    def numbered(self) -> Iterator[tuple[SectionKind, int]]:
-        """Each section with its count among its kind, from 1."""
-        seen: Counter[SectionKind] = Counter()
-        for kind in self.order:
-            seen[kind] += 1
-            yield kind, seen[kind]
 
+def section_sizes(hook_bars: int, lead_in: int, measure: int, chorus_bars: int = 0) -> Sizes:
+    """The sizes for a hook of so many bars, which the intro starts in bar `lead_in`.
 
-def section_sizes(hook_bars: int, typed_bars: Mapping[SectionKind, int]) -> Sizes:
-    """A section with the player's own chords holds them whole, if the song has room at all."""
-    choruses = {2: {8: 0.0, 4: 5.0}, 4: {16: 0.0, 8: 0.6, 4: 7.0}, 8: {16: 0.0, 8: 2.0}}
-    sizes: dict[SectionKind, dict[int, float]] = {
-        INTRO: {max(4, hook_bars): 0.0},
-        VERSE: {8: 0.0, 16: 0.8, 4: 2.0},
-        CHORUS: choruses[hook_bars],
-        SOLO: {16: 0.0, 8: 0.1, 4: 2.0},
-        TRADE: {16: 0.0, 8: 0.1, 4: 1.5},
-        BRIDGE: {8: 0.0, 4: 0.6},
-        OUTRO: {4: 0.0} if hook_bars == 2 else {hook_bars + 4: 0.0, 4: 0.5},
+    A `measure` is the bars that are phrased as one. `chorus_bars` is 12 in a twelve-bar blues.
+    """
+    hook = -(-hook_bars // measure)
+    sizes: dict[str, dict[int, float]] = {
+        "V": {8: 0.0, 16: 0.5, 12: 1.2, 4: 14.0},
+        "p": {4: 0.0},
+        "C": {8: 0.0, 4: 7.0} if hook <= 2 else {8: 0.0, 16: 1.0, 4: 9.0},
+        "t": {4: 0.0},
+        "B": {8: 0.0, 4: 1.2},
+        "d": {max(4, hook): 0.0},
+        "S": {8: 0.0, 16: 0.6, 4: 2.0},
+        "T": {8: 0.0, 4: 1.0, 16: 1.5},
+        "O": {hook + 2: 0.0, 4: 0.6},
     }
-    for kind, typed in typed_bars.items():
-        least = hook_bars if kind in (INTRO, CHORUS) else 2
-        whole: dict[int, float] = {}
-        for bars, cost in sizes[kind].items():
-            grown = -(-max(bars, least) // typed) * typed
-            whole[grown] = min(whole.get(grown, cost + 1), cost + (grown != bars) / 2)
-        sizes[kind] = dict.fromkeys(sizes[kind], _CUTS_TYPED_CHORDS) | whole
-    return sizes
+    sizes["C"] = {size: cost for size, cost in sizes["C"].items() if size >= hook} or {hook: 0.0}
+    bars = {
+        _KINDS[letter]: {size * measure: cost for size, cost in own.items()}
+        for letter, own in sizes.items()
+    }
+    for letter in "VCST" if chorus_bars >= hook_bars else "":
+        others = {size: cost + 4 * (letter != "T") for size, cost in bars[_KINDS[letter]].items()}
+        bars[_KINDS[letter]] = {s: c + 1 for s, c in others.items() if s < chorus_bars} | {
+            chorus_bars: 0.0
+        }
+    return bars | {SectionKind.INTRO: {max(4, hook_bars + lead_in): 0.0}}
 
 
-def whole_form(bars: float, sizes: Sizes) -> Form:
-    """Every section, in as near to so many bars as they allow."""
-    return min(_forms(_ORDERS[0], bars, sizes), key=lambda costed: costed[0])[1]
+def at_least(sizes: Sizes, least: Mapping[SectionKind, int]) -> Sizes:
+    """With no kind of section shorter than its `least` bars."""
+    return {
+        kind: {size: cost for size, cost in own.items() if size >= least.get(kind, 0)}
+        or {least[kind]: 0.0}
+        for kind, own in sizes.items()
+    }
 
 
-def form_of_length(bars: float, sizes: Sizes, leeway: float) -> Form | None:
-    """The fullest form within `leeway` of so many bars. Only a tiny song has a two-bar ending."""
-    for allowed in (sizes, {**sizes, OUTRO: {**sizes[OUTRO], 2: 1.0, 3: 1.0}}):
-        for order in _ORDERS if allowed is not sizes else _ORDERS[:-2]:
-            forms = _forms(order, bars, allowed)
+def usual_form(bar_seconds: float, sizes: Sizes, seed: Seed) -> Form:
+    """A whole song of about three minutes. Its order is drawn, and made plainer if too long."""
+    dice = Dice(seed)
+    opening, rest = dice.draw(_OPENINGS), dice.draw(_SECOND_HALVES)
+    letters = opening + rest
+    if letters.count("C") < 3:
+        letters = opening + "BSTCCO" if "p" in opening else opening + "SVCBTCO"
+    if dice.chance(_BREAKDOWN):
+        letters = letters[:-2] + "dCO"
+    if dice.chance(_TAG) or "t" in opening:
+        letters = letters[:-1] + "tO"
+    letters = letters.replace("VC", "VpC") if "p" in letters else letters
+    plain = "".join(filter(str.isupper, letters))
+    orders = dict.fromkeys((letters, letters.replace("d", "").replace("t", ""), plain, _SHORTER[0]))
+    bars = USUAL_SECONDS / bar_seconds
+
+    def cost(costed: tuple[float, Form]) -> float:
+        seconds = costed[1].length * bar_seconds
+        return costed[0] + _OUT_OF_BOUNDS * max(0, seconds / (LONGEST_USUAL - 10) - 1)
+
+    forms = (
+        (own + _PLAINER_ORDER * rank, form)
+        for rank, order in enumerate(orders)
+        for own, form in _forms(_order(order), bars, sizes)
+    )
+    return min(forms, key=cost)[1]
+
+
+def form_of_length(
+    bars: float, usual: Order, sizes: Sizes, leeway: float, needed: Sequence[SectionKind] = ()
+) -> Form | None:
+    """The fullest form within `leeway` of so many bars that has the `needed` kinds.
+
+    Only a tiny song has a two-bar ending or a four-bar verse.
+    """
+    outro, verse = SectionKind.OUTRO, SectionKind.VERSE
+    tiny = {**sizes, outro: {**sizes[outro], **({} if outro in needed else {2: 1.0, 3: 1.0})}}
+    roomy = {**sizes, verse: {n: cost for n, cost in sizes[verse].items() if n > 4}}
+    orders = [usual, *map(_order, _SHORTER)]
+    for allowed, tried in ((roomy, orders[:-3]), (sizes, orders[:-2]), (tiny, orders)):
+        for order in (order for order in tried if set(needed) <= set(order)):
+            forms = _forms(order, bars, allowed, grows=order == usual)
             near = [costed for costed in forms if abs(costed[1].length / bars - 1) <= leeway]
             if near:
                 return min(near, key=lambda costed: costed[0])[1]
     return None
 
 
+def shortest_form(usual: Order, sizes: Sizes, needed: Sequence[SectionKind]) -> Form:
+    """The least that has the `needed` kinds."""
+    orders = (*map(_order, reversed(_SHORTER)), usual)
+    order = next((order for order in orders if set(needed) <= set(order)), usual)
+    return Form(order, {kind: min(sizes[kind]) for kind in order})
+
+
 def lengthened(form: Form, bars: float) -> Form:
     """With whole sections added before the last chorus, up to about so many bars."""
     extra: list[SectionKind] = []
     length = form.length
-    for kind in cycle(_AGAIN):
+    for kind in cycle(_order(_AGAIN)):
         if length + form.bars[kind] / 2 > bars:
             break
         extra.append(kind)
         length += form.bars[kind]
-    return Form((*form.order[:-2], *extra, *form.order[-2:]), form.bars)
+    at = len(form.order) - 1 - form.order[::-1].index(SectionKind.CHORUS)
+    at -= form.order[at - 1] in (SectionKind.PRE_CHORUS, SectionKind.BREAKDOWN)
+    return Form((*form.order[:at], *extra, *form.order[at:]), form.bars)
 
 
-def _forms(order: Sequence[SectionKind], bars: float, sizes: Sizes) -> Iterator[tuple[float, Form]]:
-    kinds = list(dict.fromkeys(order))
+def _order(letters: str) -> Order:
+    return tuple(_KINDS[letter] for letter in letters)
+
+
+def _forms(
+    order: Order, bars: float, sizes: Sizes, *, grows: bool = False
+) -> Iterator[tuple[float, Form]]:
+    times = Counter(order)
+    kinds = list(times)
     for choice in product(*(sizes[kind].items() for kind in kinds)):
-        form = Form(tuple(order), dict(zip(kinds, (size for size, _ in choice), strict=True)))
-        if order == _ORDERS[0]:
+        form = Form(order, dict(zip(kinds, (size for size, _ in choice), strict=True)))
+        if grows:
             form = lengthened(form, bars)
-        length = form.length
-        open_bars = fsum(
-            form.bars[kind] * form.order.count(kind) * share
-            for kind, share in ((SOLO, 1), (TRADE, 0.5))
-            if kind in kinds
-        )
+        counts = Counter(form.order) if grows else times
+        total = {kind: size * counts[kind] for kind, size in form.bars.items()}
+        length = sum(total.values())
+        open_bars = total.get(SectionKind.SOLO, 0) + total.get(SectionKind.TRADE, 0) / 2
+        missing = max(0, _OPEN_SHARE - open_bars / length)
+        missing += max(0, _VERSE_SHARE - total.get(SectionKind.VERSE, 0) / length)
         cost = fsum(cost for _, cost in choice) + _OFF_LENGTH * abs(length / bars - 1)
-        cost += _TOO_LITTLE_ROOM * max(0, _OPEN_SHARE - open_bars / length)
-        yield cost + _EXTRA_SECTION * (len(form.order) - len(order)), form
+        yield cost + _TOO_LITTLE * missing + _EXTRA_SECTION * (len(form.order) - len(order)), form

@@ -1,105 +1,139 @@
-"""The hook as a melody: the game's five staff lines as pitches, in a key that suits them."""
+"""The hook as a melody: the game's five staff lines as pitches, and how it is fitted to chords."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import accumulate, pairwise, product
 from math import fsum
 
 from generators.compose.brief import HookNote
-from generators.compose.hook_rhythm import Seat
-from generators.music.meter import Meter
+from generators.compose.hook_rhythm import Seat, seats
+from generators.harmony.fit import FORBIDDEN, strain
+from generators.harmony.search import cheapest
+from generators.music.chords import ChordChange, chord_at
+from generators.music.meter import QUARTER, Meter
 from generators.music.pitch import Key, Mode, NoteName, Pitch
 from generators.music.score import Note
+from generators.music.song import Melody
 from generators.seeds import Seed
 
 LINES = 5
 CENTRE = 73.5
 """The hook's middle, about D5: room below for the verse and the band, and on the treble staff."""
-CENTRE_LEEWAY = 1.6
+CENTRE_LEEWAY = 2.5
 VELOCITY = 100
 
 _STAFF_LINES = tuple(Pitch.parse(name) for name in ("E4", "G4", "B4", "D5", "F5"))
-_EASY_SIGNATURES = range(-3, 5)
 _WIDEST_SPAN = 6  # scale steps from line 1 to line 5: a seventh
 
 # How restless each degree of the scale is when a note stays on it.
 _UNREST = {
-    Mode.MAJOR: (0.0, 0.55, 0.05, 1.3, 0.1, 0.45, 1.5),
-    Mode.MIXOLYDIAN: (0.0, 0.55, 0.15, 0.9, 0.1, 0.6, 0.5),
-    Mode.DORIAN: (0.0, 0.8, 0.05, 0.55, 0.1, 0.9, 0.45),
-    Mode.MINOR: (0.0, 0.9, 0.05, 0.55, 0.1, 1.4, 0.45),
+    Mode.MAJOR: (0.0, 0.45, 0.05, 1.3, 0.1, 0.4, 1.5),
+    Mode.MIXOLYDIAN: (0.0, 0.45, 0.15, 0.9, 0.1, 0.5, 0.5),
+    Mode.DORIAN: (0.0, 0.8, 0.05, 0.5, 0.1, 0.9, 0.4),
+    Mode.MINOR: (0.0, 0.9, 0.05, 0.5, 0.1, 1.4, 0.4),
 }
 # How hard each leap is to sing, by semitones.
-_LEAP = (0, 0, 0, 0.05, 0.08, 0.12, 1.2, 0.2, 0.45, 0.45, 1.0, 1.5)
+_LEAP = (0, 0, 0, 0.05, 0.1, 0.3, 1.3, 0.4, 0.7, 0.7, 1.2, 1.6)
 _LONG_NOTES = 5.0
 _LAST_NOTE = 1.5
 _TASTE = 0.5
+_OFF_CENTRE = 20.0  # for each semitone beyond the leeway
+
+_MOST_STRAIN_A_BEAT = 0.6  # beyond this a hook does not sit on its chords
+_FURTHEST_MOVE = 5
+_MOVED_A_SEMITONE = 0.25
+_OUTSIDE_THE_KEY = 1.5
+_BENT_INTERVAL = 0.3
 
 
-@dataclass(frozen=True)
-class Hook:
-    key: Key
-    bars: int
-    notes: tuple[Note, ...]
+def sung_hook(hook: Sequence[HookNote], seat: Seat, key: Key, seed: Seed) -> Melody:
+    """On five singable degrees around `CENTRE`, so that the long notes and the last rest well."""
+    unrest = _UNREST[key.mode]
+    total = sum(note.value.value for note in hook)
+    middle = key.step_of(round(CENTRE))
+    midi = {step: key.midi_at(step) for step in range(middle - 7, middle + 8)}
 
-    @property
-    def centre(self) -> float:
-        if not self.notes:
-            return CENTRE
-        return sum(note.pitch.midi for note in self.notes) / len(self.notes)
+    def cost(steps: tuple[int, ...]) -> float:
+        sung = [steps[note.line - 1] for note in hook]
+        held = fsum(unrest[s % 7] * n.value.value / total for s, n in zip(sung, hook, strict=True))
+        leaps = fsum(_LEAP[abs(midi[a] - midi[b])] for a, b in pairwise(sung))
+        off_centre = abs(sum(midi[step] for step in sung) / len(sung) - CENTRE) - CENTRE_LEEWAY
+        return (
+            _LONG_NOTES * held
+            + _LAST_NOTE * unrest[sung[-1] % 7]
+            + leaps
+            + _OFF_CENTRE * max(0, off_centre)
+            + _TASTE * (seed / steps).fraction
+        )
 
-    @property
-    def contour(self) -> tuple[int, ...]:
-        """Each move from note to note, in scale steps."""
-        steps = (self.key.step_of(note.pitch.midi) for note in self.notes)
-        return tuple(b - a for a, b in pairwise(steps))
-
-    def statements(self, bars: Iterable[int], meter: Meter) -> list[Note]:
-        """The whole hook from each of these bars."""
-        starts = (bar * meter.ticks() for bar in bars)
-        return [note.later(start) for start in starts for note in self.notes]
-
-
-def sung_hook(hook: Sequence[HookNote], seat: Seat, mode: Mode, seed: Seed) -> Hook:
-    """On five singable degrees, in an easy key that puts them in the middle of the staff."""
-    steps = _degrees(hook, mode, seed)
-    on_c = [Key(NoteName(0), mode).midi_at(steps[note.line - 1]) for note in hook]
-    middle = sum(on_c) / len(on_c) if on_c else 4
-    shifts = sorted(range(48, 84), key=lambda shift: abs(middle + shift - CENTRE))
-    easy = [shift for shift in shifts if Key.of(shift % 12, mode).signature in _EASY_SIGNATURES]
-    near = [shift for shift in easy if abs(middle + shift - CENTRE) <= CENTRE_LEEWAY]
-    shift = (seed / "key").pick(near or easy[:1])
-    return _hook(Key.of(shift % 12, mode), seat, [midi + shift for midi in on_c])
+    if not hook:
+        return _statement(seat, [])
+    gaps = [gap for gap in product((1, 2), repeat=LINES - 1) if sum(gap) <= _WIDEST_SPAN]
+    lows = range(middle - _WIDEST_SPAN, middle + 2)
+    steps = min((tuple(accumulate(gap, initial=low)) for low in lows for gap in gaps), key=cost)
+    return _statement(seat, [key.spell(midi[steps[note.line - 1]]) for note in hook])
 
 
-def staff_hook(hook: Sequence[HookNote], seat: Seat, key: Key) -> Hook:
+def staff_hook(hook: Sequence[HookNote], seat: Seat, key: Key) -> Melody:
     """On the treble lines E G B D F, read under the key's signature."""
     alters = {name.letter: name.alter for name in key.scale}
     lines = [line.midi + alters[line.name.letter] for line in _STAFF_LINES]
-    return _hook(key, seat, [lines[note.line - 1] for note in hook])
+    return _statement(seat, [key.spell(lines[note.line - 1]) for note in hook])
 
 
 def white_key(mode: Mode) -> Key:
     return Key(NoteName(mode.value), mode)
 
 
-def _hook(key: Key, seat: Seat, pitches: Sequence[int]) -> Hook:
+def _statement(seat: Seat, pitches: Sequence[Pitch]) -> Melody:
     placed = zip(seat.starts, seat.lengths, pitches, strict=True)
-    notes = (Note(start, length, key.spell(midi), VELOCITY) for start, length, midi in placed)
-    return Hook(key, seat.bars, tuple(notes))
+    return Melody(seat.bars, statements=(tuple(Note(*note, VELOCITY) for note in placed),))
 
 
-def _degrees(hook: Sequence[HookNote], mode: Mode, seed: Seed) -> tuple[int, ...]:
-    """The scale step of each line, so that the long notes and the last note rest well."""
-    key, unrest = Key(NoteName(0), mode), _UNREST[mode]
-    total = sum(note.value.value for note in hook)
+def other_seats(hook: Melody, meter: Meter, seed: Seed) -> list[tuple[Note, ...]]:
+    """The hook's notes as they are, and then begun in each other place in the bar."""
+    notes = hook.notes
+    found = seats([note.length for note in notes], meter, hook.bars, seed)
+    others = (_statement(each, [note.pitch for note in notes]).notes for each in found)
+    return list(dict.fromkeys((notes, *others)))
 
-    def cost(steps: tuple[int, ...]) -> float:
-        sung = [steps[note.line - 1] for note in hook]
-        held = fsum(unrest[s % 7] * n.value.value / total for s, n in zip(sung, hook, strict=True))
-        leaps = fsum(_LEAP[abs(key.midi_at(a) - key.midi_at(b))] for a, b in pairwise(sung))
-        last = unrest[sung[-1] % 7] if sung else 0
-        return _LONG_NOTES * held + _LAST_NOTE * last + leaps + _TASTE * (seed / steps).fraction
 
-    gaps = [gap for gap in product((1, 2), repeat=LINES - 1) if sum(gap) <= _WIDEST_SPAN]
-    return min((tuple(accumulate(g, initial=low)) for low in range(7) for g in gaps), key=cost)
+def strain_over(notes: Sequence[Note], chords: Sequence[ChordChange], key: Key) -> float:
+    """What it costs to sing notes over chords; `FORBIDDEN` or more if a long one cannot be held."""
+    end = max((note.end for note in notes), default=0)
+    stops = [*(change.tick for change in chords[1:]), end]
+    start = min((note.start for note in notes), default=0)
+    return fsum(
+        strain(change.chord, key, notes, range(change.tick, stop))
+        for change, stop in zip(chords, stops, strict=True)
+        if change.chord and change.tick < end and stop > start
+    )
+
+
+def sits_on(notes: Sequence[Note], chords: Sequence[ChordChange], key: Key) -> bool:
+    """Whether a statement of the hook can be sung over these chords as it is."""
+    beats = sum(note.length for note in notes) / QUARTER
+    return strain_over(notes, chords, key) <= min(FORBIDDEN - 1, _MOST_STRAIN_A_BEAT * beats + 1)
+
+
+def fitted(notes: Sequence[Note], chords: Sequence[ChordChange], key: Key) -> tuple[Note, ...]:
+    """Move a statement's pitches as little as suits the chords. Higher lines stay higher."""
+    pitches = sorted({note.pitch.midi for note in notes})
+
+    def cost(old: int, new: int) -> float:
+        own = [note._replace(pitch=key.spell(new)) for note in notes if note.pitch.midi == old]
+        foreign = _OUTSIDE_THE_KEY * (new % 12 not in key.pitch_classes)
+        return strain_over(own, chords, key) + _MOVED_A_SEMITONE * abs(new - old) + foreign
+
+    def step(line: int, _before: int | None, below: int, new: int) -> float:
+        bent = abs(new - below - pitches[line] + pitches[line - 1])
+        return _BENT_INTERVAL * bent if new > below else 100 * FORBIDDEN
+
+    reach = range(-_FURTHEST_MOVE, _FURTHEST_MOVE + 1)
+    choices = [{old + by: cost(old, old + by) for by in reach} for old in pitches]
+    moved = dict(zip(pitches, cheapest(choices, step), strict=True))
+
+    def spelled(note: Note) -> Pitch:
+        chord, midi = chord_at(chords, note.start), moved[note.pitch.midi]
+        return chord.spell(midi, key) if chord else key.spell(midi)
+
+    return tuple(note._replace(pitch=spelled(note)) for note in notes)

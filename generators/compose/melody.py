@@ -1,149 +1,227 @@
-"""The melody of each section: where the hook is stated, and what the lead sings around it."""
+"""The melody of a section: where the hook is stated, and what the lead sings around it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import fsum
+from math import exp
+from statistics import mean
 
-from generators.compose.form import BRIDGE, CHORUS, INTRO, OUTRO, SOLO, TRADE, VERSE
-from generators.compose.hook_rhythm import BREATH
-from generators.compose.lead.motif import Motif, filled, inverted, motifs
-from generators.compose.lead.period import PHRASE_BARS, Period, melody, phrase_rhythm
-from generators.compose.lead.phrase import Backing, Close
+from generators.compose.hook import fitted, other_seats, sits_on, strain_over
+from generators.compose.hook_rhythm import longest_pickup
+from generators.compose.lead.lines import ECHO, HOOK, REST, Line
+from generators.compose.lead.phrasing import Phrasing, Worded
+from generators.compose.lead.pitches import Setting
+from generators.compose.lead.rhythm import Delivery
+from generators.compose.lead.shaping import Shaping
 from generators.compose.plan import Plan
-from generators.harmony.fit import rubs
-from generators.music.chords import ChordChange
-from generators.music.meter import EIGHTH, HALF, QUARTER
+from generators.harmony.fit import FORBIDDEN, rubs
+from generators.music.chords import ChordChange, chord_at
+from generators.music.meter import EIGHTH, WHOLE
 from generators.music.score import Note, SectionKind
-from generators.music.song import Melody
-from generators.styles.patterns import Hit
+from generators.music.song import Melody, SongSection
+from generators.seeds import Dice, Seed
 
-TENTH = 16
-_REGISTER = {VERSE: -2.7, CHORUS: 0.3, BRIDGE: 2.5, TRADE: -1.0, OUTRO: -1.0}
+TWELFTH = 19
+_REGISTERS = {
+    SectionKind.VERSE: -4.0, SectionKind.PRE_CHORUS: -2.0, SectionKind.CHORUS: 0.5,
+    SectionKind.BRIDGE: 0.5, SectionKind.TRADE: -1.0, SectionKind.OUTRO: -1.0,
+}  # fmt: skip
 """Semitones from the middle of the hook."""
-_SAVED_FOR_CHORUS = 3  # semitones at the top of its compass that a verse leaves unsung
+_BELOW, _ABOVE, _PEAK = 7, 6, 8  # a section's compass and its climax, from its centre
 _MOST_DRIFT = 1.5
-_ENOUGH_FOR_A_RHYTHM = 5
+_TRIES = 5
+_SIXTEENTHS_ALWAYS, _SIXTEENTHS_NEVER = 72, 116  # tempos
+_SUNG_INTO = 0.5  # the share of choruses whose hook the lead walks up to
+
+Statements = Mapping[Line, tuple[Note, ...]]
 
 
-def tune(
-    plan: Plan, kind: SectionKind, chords: Sequence[ChordChange]
+def statements(
+    plan: Plan, section: SongSection, lines: Sequence[Line], free_from: int, *, refit: bool
+) -> Statements:
+    """The hook's notes for each line that states it, from the tick `free_from` on.
+
+    With `refit`, the chords were not chosen for the hook, and its first statement is set to fit
+    them. A later one is left out where it does not fit, and the lead echoes it there.
+    """
+    chords = section.chords or ()
+    found: dict[Line, tuple[Note, ...]] = {}
+    notes: tuple[Note, ...] = ()
+    for line in (line for line in lines if line.letter == HOOK):
+        start = section.bar_lines[line.bar]
+        if start >= free_from and not notes:
+            notes = _first_statement(plan, start, chords, free_from, refit)
+            found |= {line: notes} if notes else {}
+            notes = tuple(note.later(-start) for note in notes)
+        elif notes:
+            again = tuple(note.later(start) for note in notes)
+            if plan.fixed_hook or sits_on(again, chords, plan.key):
+                found[line] = again
+    return {line: notes for line, notes in found.items() if notes[-1].end <= section.length}
+
+
+def _first_statement(
+    plan: Plan, start: int, chords: Sequence[ChordChange], free_from: int, refit: bool
+) -> tuple[Note, ...]:
+    """The hook as it is if it can be; else on other pitches, or else in another place."""
+    own = tuple(note.later(start) for note in plan.hook.notes)
+    if own[0].start >= free_from and (not refit or sits_on(own, chords, plan.key)):
+        return own
+    seated = other_seats(plan.hook, plan.song.meter, plan.seed / "seat")
+    placed = (tuple(note.later(start) for note in notes) for notes in seated)
+    tried = []
+    for notes in (notes for notes in placed if notes[0].start >= free_from):
+        if plan.fixed_hook or sits_on(notes, chords, plan.key):
+            return notes
+        moved = fitted(notes, chords, plan.key)
+        tried.append((strain_over(moved, chords, plan.key), moved))
+        if tried[-1][0] < FORBIDDEN:
+            break
+    return min(tried)[1] if tried else ()
+
+
+def melody(
+    plan: Plan, section: SongSection, lines: Sequence[Line], stated: Statements, free_from: int
 ) -> tuple[Melody, Melody | None]:
-    """A section's melody and, with another take of the lead, the first one that it replaces."""
-    bars = plan.form.bars[kind]
-    starts = _hook_bars(plan, kind, bars)
-    statements = tuple(tuple(plan.hook.statements([bar], plan.meter)) for bar in starts)
-    hook = [note for statement in statements for note in statement]
-    open_bars = _open_bars(kind, bars)
-    last = bars - PHRASE_BARS if kind is OUTRO else bars
-    sung = [bar for bar in range(0, last, PHRASE_BARS) if bar not in open_bars]
-    if kind is SOLO or (kind is INTRO and hook):
-        return Melody(bars, (), statements), None
-    centre = plan.hook.centre + _REGISTER.get(kind, 0)
-    compass = _compass(centre, hook)
-    backing = Backing(plan.key, chords, compass[:-_SAVED_FOR_CHORUS] if kind is VERSE else compass)
-    close = Close.RESTS if kind in (CHORUS, TRADE) else Close.ASKS
-    if kind is CHORUS and plan.key.tonic in backing.chord(chords[-1].tick).tones:
-        close = Close.HOME
-    period = Period(
-        last, sung, _rhythm(plan, kind), _motif(plan, kind), centre, close, hook, kind is TRADE
+    """Sing a section's `lines` over its chords, around the hook and the writer's own bars.
+
+    With another take of the lead, the first one comes with it: the band plays to that.
+    """
+    given = section.melody or Melody(0)
+    seed = plan.seed / section.kind.value / plan.song.take_of(section.kind)
+    lines = [
+        replace(line, letter=ECHO) if line.letter == HOOK and line not in stated else line
+        for line in lines
+    ]
+    fixed = {**stated, **_own_lines(section, lines, given)}
+    first = next(iter(stated), None)
+    hook = [n.later(-section.bar_lines[first.bar]) for n in stated[first]] if first else None
+    phrasing = _phrasing(plan, section, hook or plan.hook.notes, free_from, seed)
+    worded = phrasing.worded(lines, fixed, seed / "rhythm")
+    if section.kind is SectionKind.CHORUS and first and not first.bar and not phrasing.patterns:
+        worded = _sung_into(worded, max(free_from, -longest_pickup(section.meters[0])), seed)
+    again = None
+    if section.kind is SectionKind.VERSE and section.number > 1:
+        again = phrasing.verse_again(worded, seed / section.number)
+    around = [*given.notes, *(note for notes in stated.values() for note in notes)]
+    shaping = _shaping(plan, section, phrasing.hook, around, seed)
+
+    def take(shaping: Shaping, seed: Seed) -> Melody:
+        sung = _well_sung(shaping, worded, seed)
+        if again:
+            sung = shaping.sung_again(again, sung, seed / section.number)
+        lead = (n for line, notes in zip(worded, sung, strict=True) if line.onsets for n in notes)
+        return Melody(section.bars, (*given.lead, *lead), (*given.statements, *stated.values()))
+
+    first_take = take(shaping, seed / "lead")
+    if (number := plan.song.takes.get("lead", 1)) == 1:
+        return first_take, None
+    # New pitches on the same rhythm, so that the band and any words still fit.
+    allows = _clear_of_band(first_take.notes, section.chords or ())
+    shaping = replace(shaping, setting=replace(shaping.setting, allows=allows))
+    return take(shaping, seed / "lead" / number), first_take
+
+
+def _own_lines(section: SongSection, lines: Sequence[Line], given: Melody) -> Statements:
+    """The lines that lie in the writer's bars, which later ones may go like."""
+    ticks = (-WHOLE * 4, *section.bar_lines[1:])
+    return {
+        line: tuple(n for n in given.notes if ticks[line.bar] <= n.start < ticks[line.stop])
+        for line in lines
+        if line.stop <= given.bars
+    }
+
+
+def _sung_into(lines: Sequence[Worded], earliest: int, seed: Seed) -> list[Worded]:
+    """With a few notes that lead up to a hook which has no pickup of its own."""
+    dice, entry = Dice(seed / "pickup"), lines[0].fixed[0].start
+    onsets = range(max(earliest, entry - EIGHTH * dice.pick((1, 2, 2, 3))), entry, EIGHTH)
+    if not (0 <= entry <= EIGHTH and onsets and onsets[0] < 0 and dice.chance(_SUNG_INTO)):
+        return list(lines)
+    pickup = Worded(Line(REST, 0, 0), 0, tuple(onsets), (EIGHTH,) * len(onsets))
+    moved = (replace(line, model=None if line.model is None else line.model + 1) for line in lines)
+    return [pickup, *moved]
+
+
+def _phrasing(
+    plan: Plan, section: SongSection, hook: Sequence[Note], free_from: int, seed: Seed
+) -> Phrasing:
+    habits, dice = plan.style.melody, Dice(seed / "delivery")
+    is_held = section.kind in (SectionKind.BRIDGE, SectionKind.OUTRO)
+    slowness = (_SIXTEENTHS_NEVER - plan.tempo) / (_SIXTEENTHS_NEVER - _SIXTEENTHS_ALWAYS)
+    swings = plan.style.swings_eighths
+    # One singer sings the whole song, so the choice of sixteenths is the song's.
+    quick = not swings and (plan.seed / "sixteenths").fraction < slowness * habits.sixteenths
+    delivery = Delivery(
+        density=habits.density * exp(dice.between(-0.6, 0.6) - 0.25 * is_held - 0.15 * quick),
+        syncopation=habits.syncopation * exp(dice.between(-0.5, 1.0)),
+        sixteenths=quick,
+        pausing=exp(dice.between(-3.2, -0.6) + 0.8 * is_held),
+        space=dice.between(0.85, 1.5),
     )
-    first = Melody(bars, tuple(_lead(plan, kind, period, backing, 1)), statements)
-    if (take := plan.options.takes.get("lead", 1)) > 1:
-        # New pitches on the same rhythm, so that the band and any words still fit.
-        backing = replace(backing, allows=_clear_of_band(first.notes, backing))
-        period = replace(period, motif=_motif(plan, kind, take))
-        return replace(first, lead=tuple(_lead(plan, kind, period, backing, take))), first
-    return first, None
+    patterns = habits.rhythms(held=is_held)
+    return Phrasing(section.meters, delivery, dice.between(0.02, 0.35), hook, patterns, free_from)
 
 
-def _lead(plan: Plan, kind: SectionKind, period: Period, backing: Backing, take: int) -> list[Note]:
-    seed = plan.seed / kind.value / plan.take(kind) / "lead" / take
-    notes = melody(period, backing, plan.meter, seed)
-    drift = fsum(note.pitch.midi - period.centre for note in notes) / max(1, len(notes))
-    if abs(drift) > _MOST_DRIFT:  # the motif has pulled the section out of its register
-        notes = melody(replace(period, centre=period.centre - drift), backing, plan.meter, seed)
-    if kind is OUTRO:
-        around = sorted([*period.around, *notes])
-        bars = period.bars + PHRASE_BARS
-        tag = Period(bars, [period.bars], _tag(plan), (-1,), period.centre, Close.HOME, around)
-        notes += melody(tag, backing, plan.meter, seed / "tag")
-    return notes
+def _shaping(
+    plan: Plan, section: SongSection, hook: Sequence[Note], around: Sequence[Note], seed: Seed
+) -> Shaping:
+    kind, dice = section.kind, Dice(seed / "shape")
+    centre = plan.centre + _REGISTERS.get(kind, 0)
+    if section.notes:
+        centre = mean(note.pitch.midi for note in section.notes)
+    low, peak = round(centre - _BELOW), round(centre + _PEAK)
+    if pitches := [note.pitch.midi for note in around]:
+        low = max(min(low, *pitches), max(peak, *pitches) - TWELFTH)
+        peak = min(max(peak, *pitches), min(low, *pitches) + TWELFTH)
+        low, peak = min(low, round(centre) - 3), max(peak, round(centre) + 3)
+    setting = Setting(
+        plan.key,
+        section.chords or (),
+        range(low, min(peak, round(centre + _ABOVE)) + 1),
+        peak,
+        speaking=exp(dice.between(-1.5, 0.3) + 0.15 * (kind is SectionKind.VERSE)),
+        leaping=exp(dice.between(-0.5, 0.6) - 0.6 * bool(around)),
+        blue=plan.style.melody.blue,
+    )
+    departs = kind in (SectionKind.BRIDGE, SectionKind.PRE_CHORUS)
+    return Shaping(
+        setting,
+        centre,
+        hook,
+        [-turn for turn in plan.motif] if kind is SectionKind.BRIDGE else plan.motif,
+        faithfulness=min(1, dice.between(0.65, 1.15)),
+        climb={SectionKind.PRE_CHORUS: 4.0, SectionKind.BRIDGE: 2.0}.get(kind, 0.0),
+        peaks_late=departs or kind is SectionKind.CHORUS,
+        comes_home=kind in (SectionKind.CHORUS, SectionKind.POST_CHORUS, SectionKind.OUTRO),
+    )
 
 
-def _hook_bars(plan: Plan, kind: SectionKind, bars: int) -> Sequence[int]:
-    size = plan.hook.bars
-    if not plan.hook.notes:
-        return ()
-    if kind is CHORUS:
-        return range(0, bars - size + 1, 2 * size)
-    has_room = kind is INTRO or (kind is OUTRO and bars >= size + PHRASE_BARS)
-    return (0,) if has_room else ()
+def _well_sung(shaping: Shaping, lines: Sequence[Worded], seed: Seed) -> list[tuple[Note, ...]]:
+    """Drawn again, a few times at most, if it strays from its register or hardly moves."""
+    tried = []
+    for number in range(_TRIES):
+        sung = shaping.sung(lines, seed / number)
+        own = (notes for line, notes in zip(lines, sung, strict=True) if line.onsets)
+        pitches = [note.pitch.midi for notes in own for note in notes]
+        if len(pitches) < 8:
+            return sung
+        drift = max(0, abs(mean(pitches) - shaping.centre) - _MOST_DRIFT)
+        tried.append((drift + (len(set(pitches)) < 4), number, sung))
+        if not tried[-1][0]:
+            break
+    return min(tried)[-1]
 
 
-def _open_bars(kind: SectionKind, bars: int) -> list[int]:
-    if kind is TRADE:
-        return [bar for bar in range(bars) if bar // PHRASE_BARS % 2]
-    return list(range(bars)) if kind is SOLO else []
-
-
-def _compass(centre: float, hook: Sequence[Note]) -> range:
-    """A tenth around the centre, which takes in all of the hook."""
-    low = round(centre - TENTH / 2) + 1
-    if hook:
-        pitches = [note.pitch.midi for note in hook]
-        low = min(max(low, max(pitches) - TENTH + 1), min(pitches))
-    return range(low, low + TENTH)
-
-
-def _motif(plan: Plan, kind: SectionKind, lead_take: int = 1) -> Motif:
-    """The chorus answers with the hook's own shape, and the bridge turns it upside down."""
-    take = plan.take(kind) + lead_take - 1
-    if kind is CHORUS and _answers_in_kind(plan):
-        return inverted(plan.hook.contour) if take % 2 == 0 else plan.hook.contour
-    fragment = filled((plan.seed / kind.value / "motif").pick(motifs(plan.hook.contour), take))
-    return inverted(fragment) if kind is BRIDGE else fragment
-
-
-def _answers_in_kind(plan: Plan) -> bool:
-    """A short hook is answered in its own rhythm, if that ends on a note to rest on."""
-    notes = plan.hook.notes
-    is_short = plan.hook.bars == PHRASE_BARS and len(notes) >= _ENOUGH_FOR_A_RHYTHM
-    return is_short and notes[-1].length >= QUARTER
-
-
-def _rhythm(plan: Plan, kind: SectionKind) -> list[Hit]:
-    if kind in (CHORUS, TRADE) and _answers_in_kind(plan):
-        return [Hit(note.start, note.length, "x") for note in plan.hook.notes]
-    if kind in (BRIDGE, OUTRO):
-        pattern = (plan.seed / kind.value).pick(plan.style.held_rhythms, plan.take(kind))
-    else:  # one place apart in the list, so that no two of these sections share a rhythm
-        apart = {VERSE: 0, CHORUS: 1}.get(kind, 2)
-        pattern = (plan.seed / "rhythm").pick(plan.style.sung_rhythms, plan.take(kind) + apart)
-    return phrase_rhythm(pattern, plan.meter)
-
-
-def _tag(plan: Plan) -> list[Hit]:
-    """A few notes that come to rest on the last chord."""
-    bar = plan.meter.ticks()
-    lead_in = [Hit(tick, QUARTER, "x") for tick in range(bar - HALF - QUARTER, bar, QUARTER)]
-    return [*(hit for hit in lead_in if hit.start >= 0), Hit(bar, bar - BREATH, "x")]
-
-
-def _clear_of_band(first: Sequence[Note], backing: Backing) -> Callable[[Note], bool]:
+def _clear_of_band(
+    first: Sequence[Note], chords: Sequence[ChordChange]
+) -> Callable[[int, int, int], bool]:
     """Whether a note is as safe over the band as those that it was voiced under."""
-    ticks = [change.tick for change in backing.chords]
-    spans = list(zip(ticks, [*ticks[1:], 1 << 60], strict=True))
-    # A note in a chord's last eighth may be one that the band takes with the next chord.
-    sung = [{n.pitch.midi for n in first if n.start < b - EIGHTH and n.end > a} for a, b in spans]
-    unchanged = {(note.start, note.pitch.midi) for note in first}
+    old = {note.start: note.pitch.midi for note in first}
 
-    def allows(note: Note) -> bool:
-        midi = note.pitch.midi
-        return (note.start, midi) in unchanged or all(
-            midi in pitches
-            or (midi > min(pitches, default=midi) and not rubs(backing.chord(a), midi))
-            for (a, b), pitches in zip(spans, sung, strict=True)
-            if note.start < b and note.end > a
-        )
+    def allows(start: int, end: int, midi: int) -> bool:
+        inside = (change.chord for change in chords if start < change.tick < end + EIGHTH)
+        under = [chord for chord in (chord_at(chords, start), *inside) if chord]
+        rubbing = any(rubs(chord, midi) or rubs(chord, midi + 2) for chord in under)
+        return midi == old.get(start) or (start >= 0 and not rubbing)
 
     return allows

@@ -1,68 +1,219 @@
-"""From a game's hook and themes to a song."""
+"""From a game's hook and themes to a song: first its outline, and then whatever is missing."""
 
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
 from generators.compose import defaults
 from generators.compose.brief import SongBrief
-from generators.compose.melody import tune
-from generators.compose.options import SongOptions
-from generators.compose.plan import plan
+from generators.compose.form import (
+    SHORTEST_USUAL,
+    USUAL_SECONDS,
+    Form,
+    Sizes,
+    at_least,
+    form_of_length,
+    lengthened,
+    section_sizes,
+    shortest_form,
+    usual_form,
+)
+from generators.compose.hook import fitted, sits_on, staff_hook, sung_hook, white_key
+from generators.compose.hook_rhythm import seat
+from generators.compose.lead.lines import lines_of
+from generators.compose.melody import melody, statements
+from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
+from generators.compose.plan import Plan, bars_a_measure
 from generators.compose.progressions import Changes
-from generators.music.chart import Chart, chord_changes, readable, transposed
+from generators.music.chart import Chart, chord_changes, cycled, readable, transposed
 from generators.music.chords import ChordChange
+from generators.music.errors import CompanionError
+from generators.music.meter import METERS, TEMPOS, WHOLE, Meter
+from generators.music.pitch import Key
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Own, Song, SongSection, interval
+from generators.styles.reader import load_style
+from generators.styles.style import Style
+
+_LEEWAYS = (0.06, 0.098)
+"""How far a song may be from its `length`: close if it can be, and always within a tenth."""
+
+
+def outline(brief: SongBrief, options: SongOptions) -> Song:
+    """Decide the style, key, tempo, hook and form that the options leave open.
+
+    The sections have their bars and themes, but no chords or melody yet.
+    """
+    _check(options)
+    style = load_style(options.style or defaults.style_name(brief))
+    meter = options.meter or style.meter
+    mode = options.key.mode if options.key else defaults.mode(brief)
+    home = (options.key or white_key(mode)) if options.staff_pitches else defaults.key(brief, mode)
+    song = Song(
+        brief.title,
+        home,
+        options.tempo or defaults.tempo(brief, style),
+        meter,
+        options.style or style.name,
+        (),
+        hook=_hook(brief, style, meter, home, options.staff_pitches),
+        seed=defaults.song_seed(brief).path,
+        take=options.take,
+        takes=options.takes,
+        straight=options.straight,
+        home_key=home,
+    )
+    tempo, parts = _form(Plan(song, brief), options)
+    seen: Counter[SectionKind] = Counter()
+    sections = []
+    for kind, bars in parts:
+        seen[kind] += 1
+        theme = defaults.section_theme(brief, kind, seen[kind])
+        sections.append(SongSection(kind, seen[kind], (meter,) * bars, theme=theme))
+    song = replace(song, tempo=tempo, sections=tuple(sections))
+    return song.transposed(*interval(home, options.key or home))
+
+
+def fill(song: Song, brief: SongBrief, *, fixed_hook: bool = False) -> Song:
+    """Compose the chords and the bars of melody that the song's sections lack, and nothing else.
+
+    Over the writer's chords the hook is set to fit, unless it is a `fixed_hook`.
+    """
+    semitones, fifths = interval(song.home_key or song.key, song.key)
+    at_home = song.transposed(-semitones, -fifths)  # so that another tonic only moves the notes
+    plan = Plan(at_home, brief, fixed_hook)
+    changes = Changes(plan)
+    filled: dict[object, SongSection] = {}
+    sections = []
+    for index, section in enumerate(at_home.sections):
+        number = section.number if section.kind is SectionKind.VERSE else 0
+        given = (replace(section, number=number, theme=None), not index)
+        if given not in filled:
+            filled[given] = _filled(plan, changes, section, opens=not index)
+        made, old = filled[given].transposed(semitones, fifths), song.sections[index]
+        named = (ChordChange(c.tick, c.chord and c.chord.readable()) for c in made.chords or ())
+        chords = tuple(named) if old.chords is None else old.chords
+        sections.append(replace(old, chords=chords, melody=made.melody, first_take=made.first_take))
+    return replace(song, sections=tuple(sections))
 
 
 def compose(brief: SongBrief, options: SongOptions) -> Song:
     """Decide whatever the options leave open, and write each section's chords and melody."""
-    decided = plan(brief, options)
-    changes = Changes(decided)
+    song = outline(brief, options)
 
-    @cache
-    def written(kind: SectionKind) -> tuple[tuple[ChordChange, ...], Melody, Melody | None]:
-        chart = changes.of(kind)
-        chords = chord_changes(chart, [decided.meter] * len(chart))
-        return chords, *tune(decided, kind, chords)
+    def with_chords(section: SongSection) -> SongSection:
+        if not (chart := options.chords.get(section.kind.value.lower())):
+            return section
+        meters = (song.meter,) * (-(-section.bars // len(chart)) * len(chart))
+        chords = chord_changes(cycled(chart, len(meters)), meters)
+        return replace(section, meters=meters, chords=chords, own=Own.CHORDS)
 
-    def section(kind: SectionKind, number: int) -> SongSection:
-        chords, melody, first_take = written(kind)
-        return SongSection(
-            kind,
-            number,
-            (decided.meter,) * decided.form.bars[kind],
-            chords,
-            melody,
-            own=Own.CHORDS if kind in decided.typed else Own.NOTHING,
-            theme=defaults.section_theme(brief, kind, number),
-            first_take=first_take,
-        )
-
-    song = Song(
-        brief.title,
-        decided.key,
-        decided.tempo,
-        decided.meter,
-        options.style or decided.style.name,
-        tuple(section(kind, number) for kind, number in decided.form.numbered()),
-        hook=Melody(decided.hook.bars, statements=(decided.hook.notes,)),
-        seed=decided.seed.path,
-        take=options.take,
-        takes=options.takes,
-        straight=options.straight,
-        home_key=decided.key,
-    )
-    return song.transposed(*interval(decided.key, decided.final_key))
+    song = replace(song, sections=tuple(map(with_chords, song.sections)))
+    return fill(song, brief, fixed_hook=options.staff_pitches)
 
 
 def section_charts(brief: SongBrief, options: SongOptions) -> dict[str, Chart]:
     """Each kind of section's chords, as `SongOptions.chords` takes them."""
-    song = plan(brief, options)
-    changes, charts = Changes(song), {}
-    for kind in dict.fromkeys(song.form.order):
-        chart = song.typed.get(kind) or changes.of(kind)
-        if len(chart) == 16 and chart[:8] == chart[8:]:
-            chart = chart[:8]
-        _, fifths = interval(song.key, song.final_key)
-        charts[kind.value.lower()] = readable(transposed(chart, fifths))
-    return charts
+    song = outline(brief, options)
+    plan = Plan(song, brief)
+    changes = Changes(plan)
+    return {
+        (name := s.kind.value.lower()): options.chords.get(name)
+        or readable(changes.of(s.kind, s.bars, _lead_in(plan, s)))
+        for s in song.sections
+    }
+
+
+def _filled(plan: Plan, changes: Changes, section: SongSection, *, opens: bool) -> SongSection:
+    given = section.melody or Melody(0)
+    is_whole = given.bars >= section.bars
+    if is_whole and section.chords is not None:
+        return section
+    free_from = section.bar_lines[min(given.bars, section.bars)] if given.bars or opens else -WHOLE
+    lead_in = _lead_in(plan, section)
+    if given.notes and section.chords is None:
+        section = replace(
+            section, chords=chord_changes(changes.under(section, given), section.meters)
+        )
+        if is_whole:
+            return section
+    usual = chord_changes(changes.of(section.kind, section.bars, lead_in), section.meters)
+    if section.chords is None:
+        section = replace(section, chords=usual)
+    refit = section.chords != usual  # the composer's own chords were chosen for the hook
+    take = plan.song.take_of(section.kind)
+    lines = lines_of(plan, section.kind, section.bars, take, 0 if refit else lead_in)
+    stated = statements(plan, section, lines, free_from, refit=refit)
+    sung, first_take = melody(plan, section, lines, stated, free_from)
+    return replace(section, melody=sung, first_take=first_take)
+
+
+def _lead_in(plan: Plan, section: SongSection) -> int:
+    """The bars that the band plays before an intro's hook, so that it can keep its pickup."""
+    is_open = section.kind is SectionKind.INTRO and not section.melody
+    return plan.lead_in if is_open and section.bars >= plan.lead_in + plan.hook.bars else 0
+
+
+def _check(options: SongOptions) -> None:
+    if options.meter and options.meter not in METERS:
+        raise CompanionError(
+            f"The band cannot play {options.meter}. Choose from 2/4 to 7/4, 6/8, 9/8 or 12/8."
+        )
+    if options.tempo is not None and not TEMPOS[0] <= options.tempo <= TEMPOS[-1]:
+        raise CompanionError(f"Choose a tempo from {TEMPOS[0]} to {TEMPOS[-1]}.")
+    if options.length is not None and not 0 < options.length <= LONGEST_SONG_SECONDS:
+        raise CompanionError("Choose a length of up to 60 minutes.")
+
+
+def _hook(brief: SongBrief, style: Style, meter: Meter, key: Key, on_the_staff: bool) -> Melody:
+    seed, values = defaults.song_seed(brief), [note.value for note in brief.hook]
+    swung = style.swings_eighths and not meter.counts_short_notes
+    rhythm = seat(values, meter, defaults.tempo(brief, style), seed / "seat", swung=swung)
+    if on_the_staff:
+        return staff_hook(brief.hook, rhythm, key)
+    hook = sung_hook(brief.hook, rhythm, key, seed / "degrees")
+    vocabulary = style.vocabulary
+    for chart in vocabulary.progressions.get(key.mode, ())[:1] if vocabulary.bars else ():
+        # In a blues the chords come first.
+        chords = chord_changes(transposed(chart, key.tonic.fifths), [meter] * len(chart))
+        if not sits_on(hook.notes, chords, key):
+            return replace(hook, statements=(fitted(hook.notes, chords, key),))
+    return hook
+
+
+def _form(plan: Plan, options: SongOptions) -> tuple[float, list[tuple[SectionKind, int]]]:
+    """The tempo, and each section's kind and bars.
+
+    Sections are sized at the game's own tempo, so that another tempo changes none of them.
+    """
+    tempo, quarters = plan.song.tempo, float(plan.song.meter.quarters)
+    measure = bars_a_measure(plan.song.meter)
+    sizes = section_sizes(plan.hook.bars, plan.lead_in, measure, plan.style.vocabulary.bars)
+    form = usual_form(quarters * 60 / plan.tempo, sizes, plan.seed / "form")
+    if options.form:
+        usual = {kind: min(own, key=own.__getitem__) for kind, own in sizes.items()}
+        usual |= form.bars
+        return tempo, [(kind, bars or usual[kind]) for kind, bars in options.form]
+    if options.length:
+        tempo, form = _of_length(plan, options, form, at_least(sizes, options.least_bars))
+    elif form.length * quarters * 60 / tempo < SHORTEST_USUAL:
+        form = lengthened(form, USUAL_SECONDS * tempo / 60 / quarters)
+    return tempo, [(kind, form.bars[kind]) for kind in form.order]
+
+
+def _of_length(plan: Plan, options: SongOptions, usual: Form, sizes: Sizes) -> tuple[float, Form]:
+    assert options.length
+    needed = list(options.least_bars)
+    for tempo in [options.tempo] if options.tempo else _tempos_from(plan.tempo):
+        bars = options.length * tempo / 60 / float(plan.song.meter.quarters)
+        for leeway in _LEEWAYS:
+            if form := form_of_length(bars, usual.order, sizes, leeway, needed):
+                return tempo, form
+    if needed:
+        return plan.song.tempo, shortest_form(usual.order, sizes, needed)
+    way_out = "a longer one, or a quicker tempo" if options.tempo else "a longer one"
+    raise CompanionError(f"The hook and an ending do not fit that length. Choose {way_out}.")
+
+
+def _tempos_from(tempo: int) -> Iterator[int]:
+    return iter(range(tempo, min(TEMPOS.stop, 2 * tempo), max(1, tempo // 12)))

@@ -56,7 +56,8 @@ def is_secondary_dominant(chord: Chord, key: Key) -> bool:
     on_the_key = chord.root.pitch_class in key.pitch_classes
     major = "3" in chord.quality.degrees and "7" not in chord.quality.degrees
     primary = degree(chord, key) in (SUBDOMINANT, DOMINANT)
-    return on_the_key and major and chord.is_chromatic(key) and not primary
+    has_a_goal = chord.root.transposed(-1).pitch_class in key.pitch_classes
+    return on_the_key and has_a_goal and major and chord.is_chromatic(key) and not primary
 
 
 def rarity(chord: Chord, key: Key) -> float:

@@ -1,234 +1,303 @@
-"""Eight bars of chords for a section: a four-bar loop, half of it again, and a cadence.
+"""Chords for a section, drawn as people write them: the harmonic rhythm first, then the chords.
 
-A beam search finds the loops that best carry the melody, and then the best way to finish each.
+Chords come in rows of four bars. A row's shape says where its chords change and come back, by the
+half bar: C | F | C | G is `aabbaacc`. Shapes, openings and moves are drawn from counts of human
+songs (counts.json), tilted by the style and by how well each chord carries the melody. The second
+row repeats the first, gives it a new ending, or is new.
 """
 
 from __future__ import annotations
 
-from bisect import insort
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from enum import Enum
+from functools import cache
+from itertools import groupby, pairwise
+from math import exp, fsum, prod
+from pathlib import Path
 
 from generators.harmony import motion
+from generators.harmony.colour import families, finished, spans_of
 from generators.harmony.fit import FORBIDDEN, strain
-from generators.music.chart import Chart, places_in_bar
-from generators.music.chords import Chord
-from generators.music.meter import Meter
-from generators.music.pitch import Key
+from generators.music.chart import Chart
+from generators.music.meter import HALF, Meter
+from generators.music.pitch import Key, Mode
 from generators.music.score import Note
 from generators.music.song import Mood
-from generators.seeds import Seed
+from generators.seeds import Dice, Seed
 from generators.styles.style import Vocabulary
 
-BARS, LOOP_BARS, CADENCE_BARS = 8, 4, 2
-FEWEST_CHORDS, MOST_CHORDS = 3, 5
+LOOP_BARS = 4
+ROW = 2 * LOOP_BARS
+"""The places in a row at which a chord may start."""
 
-_LOOPS_KEPT, _ENDINGS_KEPT = 32, 8
-_TAKES_A_SEARCH = 4  # later takes search again with another taste, instead of settling for less
-_BROKEN_RULE = FORBIDDEN / 4  # too many or too few chords; only a long note's needs count more
-_SAME_CHORD_NEXT_BAR = 0.9
-_SEESAW = 0.3  # straight back to the chord before
-_SPLIT_BAR = 1.6
-_LEAVING_THE_LOOP = 3.0
-_ANOTHER_VOICING = 0.8  # Fadd9 where the section already has F
-_OPENING_AWAY = {0: 0.0, 9: 0.5, 5: 0.5, 8: 0.6, 2: 0.8}
-_ODD_OPENING = 1.5
-_LOOP_WITHOUT_TONIC = 1.5
-_LOOP_HEARD_BEFORE = 3.0
-_NEW_CHORD = -0.35
-_MOOD_LEAN = -0.2
-_TASTE = 0.55
-_BEST_STEP = -0.3  # no step gains much more, so a path further behind is not tried
+_TRIES, _TRIES_UNDER_A_MELODY, _MOST_TRIES = 6, 28, 100
+_FIT = 0.75  # how much a beat of strain against the melody counts, beside the counts
+_UNSEEN = 0.6  # the count that a move is given where nobody made it
+_USUAL_MOVE = 0.25  # a move with this share of its chord's moves is as good as any
+_RARELY = 0.01
+_USUAL_MOTION, _USUAL_VAMP = 0.3, 0.2
+_USUAL_ENDING = 0.1
+_LOOPS = 1.6  # makes up for the rows that the rules keep from coming again
+_MOOD_LEAN = 1.6
+_COPY_STRAIN = 2.5  # a row is not repeated under a melody that it suits this much worse
+# The chord that tells a mode from plain major or minor, by semitones above the tonic.
+_MODAL = {Mode.DORIAN: {5: 3.0}, Mode.MIXOLYDIAN: {10: 3.0, 7: 0.3}}
+_MOOD_ROOTS = {
+    Mood.LOVE: (2, 5), Mood.GOOD_TIMES: (5, 7), Mood.DEFIANCE: (3, 8, 10), Mood.LOSS: (2, 4, 8, 9),
+}  # fmt: skip
+
+Row = tuple[int, ...]
+"""For each place, the index of its chord."""
+
+
+class Purpose(Enum):
+    VERSE = "verse"
+    CHORUS = "chorus"
+    BRIDGE = "bridge"
+    """Starts away from the tonic, and ends on a chord that asks for it. So does a pre-chorus."""
 
 
 @dataclass(frozen=True)
 class Goal:
     """What a section asks of its chords."""
 
-    mood: Mood
+    purpose: Purpose
     melody: Sequence[Note] = ()
-    ends_home: bool = True
-    """A chorus closes on the tonic; a verse or bridge ends on the chord that asks for it."""
-    bars: int = BARS
-    """Eight, or four for a section that is just its loop with the cadence in it."""
-    departs: bool = False
-    """A bridge keeps away from the tonic and looks for chords not yet heard."""
+    """The notes that are already fixed, in order."""
+    mood: Mood | None = None
     heard: Sequence[Chart] = ()
-    """The song's other progressions, which this one should not copy."""
+    """The song's other progressions, which this one should not open like."""
+    moves_on: bool = False
+    """No row stays on one chord."""
 
 
 def progression(
-    goal: Goal, key: Key, meter: Meter, vocabulary: Vocabulary, seed: Seed, take: int = 1
+    goal: Goal, key: Key, meters: Sequence[Meter], vocabulary: Vocabulary, seed: Seed
 ) -> Chart:
-    """Find a section's chords, bar by bar. Each further take has another loop."""
-    rounds, rank = divmod(take - 1, _TAKES_A_SEARCH)
-    return _Search(goal, key, meter, vocabulary, seed / rounds).best_chart(rank)
+    """Draw a chord chart with a bar for each of `meters`, from the style's chords."""
+    drawing = _Drawing(goal, key, meters, vocabulary)
+    places = [drawing.chords[index] for row in drawing.rows(seed) for index in row]
+    return finished(places[: len(drawing.spans)], meters, goal.melody, key, vocabulary, seed)
 
 
-_Path = tuple[float, tuple[int, ...]]
-"""A cost, and for each place so far the index of its chord."""
+@cache
+def _counts() -> Mapping[str, Mapping[str, Mapping[str, int]]]:
+    tables: dict[str, dict[str, dict[str, int]]] = json.loads(
+        Path(__file__).with_name("counts.json").read_text(encoding="utf-8")
+    )
+    return tables
 
 
-class _Search:
+class _Drawing:
     def __init__(
-        self, goal: Goal, key: Key, meter: Meter, vocabulary: Vocabulary, seed: Seed
+        self, goal: Goal, key: Key, meters: Sequence[Meter], vocabulary: Vocabulary
     ) -> None:
         self.goal, self.key, self.vocabulary = goal, key, vocabulary
-        self.chords = chords = vocabulary.in_key(key)
-        offsets = places_in_bar(min(2, len(meter.groups)), meter)
-        self.a_bar = len(offsets)
-        ticks = [bar * meter.ticks() + offset for bar in range(goal.bars + 1) for offset in offsets]
-        self.fits = [
-            [strain(chord, key, goal.melody, range(*ticks[at : at + 2])) for chord in chords]
-            for at in range(goal.bars * self.a_bar)
-        ]
+        self.spans = spans_of(meters)
+        self.splits_bars = all(self.spans)
+        self.short_bars = meters[0].ticks() < 2 * HALF
+        self.chords = chords = [family[0] for family in families(vocabulary, key)]
+        self.mode = "minor" if key.mode.has_minor_third else "major"
         self.degrees = [motion.degree(chord, key) for chord in chords]
-        self.home = {i for i, chord in enumerate(chords) if motion.is_home(chord, key)}
-        self.chromatic = [chord.is_chromatic(key) for chord in chords]
-        self.plain = [not (chord.slash or motion.is_suspended(chord)) for chord in chords]
-        self.twins = [
-            {
-                i
-                for i, other in enumerate(chords)
-                if self.plain[i] and other.tones[:2] == chord.tones[:2]
-            }
-            for chord in chords
-        ]
-        self.likings = [self.liking(chord, seed) for chord in chords]
-        tastes = {(a, b): (seed / a / b).fraction for a, b in product({*self.degrees}, repeat=2)}
-        self.moves = [
-            [
-                motion.move_cost(first, second, key) + _TASTE * (tastes[a, b] - 0.5)
-                for second, b in zip(chords, self.degrees, strict=True)
-            ]
-            for first, a in zip(chords, self.degrees, strict=True)
-        ]
-        self.places = [
-            [fit + self.form_cost(at, index) for index, fit in enumerate(row)]
-            for at, row in enumerate(self.fits)
-        ]
+        self.home = self.degrees.index(motion.TONIC)
+        self.foreign = {index for index, chord in enumerate(chords) if chord.is_chromatic(key)} - {
+            self.home
+        }
+        self.moves = [self.moves_from(index) for index in range(len(chords))]
+        self.strains = [self.strains_in(span) for span in self.spans]
 
-    def best_chart(self, rank: int) -> Chart:
-        """The best loop that can be finished within the rules, or the next best, and so on."""
-        loops = self.extended([(0.0, ())], LOOP_BARS, _LOOPS_KEPT)
-        different: dict[tuple[int, ...], _Path] = {}
-        for cost, path in sorted((cost + self.loop_cost(path), path) for cost, path in loops):
-            different.setdefault(tuple(self.degrees[i] for i in path), (cost, path))
-        finished: list[_Path] = []
-        sound: list[_Path] = []
-        for loop in different.values():
-            cost, path = min(
-                (cost + _BROKEN_RULE * (len(set(path)) < FEWEST_CHORDS), path)
-                for cost, path in self.extended([loop], self.goal.bars, _ENDINGS_KEPT)
-            )
-            finished.append((cost, path))
-            if cost - min(loops)[0] < _BROKEN_RULE:
-                sound.append((cost, path))
-            if len(sound) > rank:
+    def strains_in(self, span: range) -> list[float]:
+        notes = [n for n in self.goal.melody if n.start < span.stop and n.end > span.start]
+        return [strain(chord, self.key, notes, span) if notes else 0.0 for chord in self.chords]
+
+    def name(self, index: int) -> str:
+        """A chord as the counts name it."""
+        if index == self.home:
+            return "0m" if self.mode == "minor" else "0"
+        return f"{self.degrees[index]}{'m' * ('b3' in self.chords[index].quality.degrees)}"
+
+    def shares(self, table: str, given: str) -> list[float]:
+        """How often each of our chords stands in a row of the counts; they add up to 1."""
+        counts = _counts()[table].get(f"{self.mode} {given}", {})
+        liked = _MOOD_ROOTS[self.goal.mood] if self.goal.mood else ()
+        weights = [
+            (counts.get(self.name(index), 0) + _UNSEEN)
+            * _MODAL.get(self.key.mode, {}).get(degree, 1)
+            * (_MOOD_LEAN if degree in liked else 1)
+            for index, degree in enumerate(self.degrees)
+        ]
+        return [weight / fsum(weights) for weight in weights]
+
+    def moves_from(self, old: int) -> list[float]:
+        def may_follow(new: int) -> bool:
+            cost = motion.move_cost(self.chords[old], self.chords[new], self.key)
+            return new != old and (old == self.home or cost < FORBIDDEN)
+
+        shares = self.shares("moves", self.name(old))
+        weights = [share * (may_follow(new) or 1e-6) for new, share in enumerate(shares)]
+        return [weight / max(fsum(weights), _RARELY) for weight in weights]
+
+    def rows(self, seed: Seed) -> list[Row]:
+        rows: list[Row] = []
+        for number in range(-(-len(self.spans) // ROW)):
+            dice = Dice(seed / number)
+            model = rows[-1 if number % 2 else -2] if rows else ()
+            if number % 2 and number > 1 and rows[-1] == rows[-3]:
+                model = rows[-2]  # the second eight bars go on as the first did
+            head = model[: self.kept(model, rows, dice)]
+            rows.append(head if len(head) == ROW else self.row(head, rows, dice))
+        return rows
+
+    def kept(self, model: Row, rows: Sequence[Row], dice: Dice) -> int:
+        """How many of an earlier row's places the next row keeps."""
+        if not model:
+            return 0
+        counts = _counts()["answers"][self.goal.purpose.value]
+        odds = {ROW: counts["same"], ROW // 2: counts["new ending"], 0: counts["new"]}
+        start, used = len(rows) * ROW, len({index for row in rows for index in row})
+        vamps = self.goal.purpose is Purpose.VERSE or self.vocabulary.vamp > 2 * _USUAL_VAMP
+        tilt = self.vocabulary.vamp / _USUAL_VAMP
+        weights = {size: float(count) for size, count in odds.items()}
+        weights[ROW] *= _LOOPS
+        if used <= 2:
+            weights[ROW] *= tilt ** (3 - used) * (1 if vamps else 0.6) / (3 - used)
+        if len(rows) > 1:
+            weights[ROW] *= 2.5
+        if start + ROW >= len(self.spans):
+            closing = self.closing(model[: len(self.spans) - start])
+            weights[ROW] *= closing**0.5 * (closing > _RARELY)
+        if self.home not in model and self.goal.purpose is not Purpose.BRIDGE:
+            weights[ROW] = 0
+        for size in (ROW, ROW // 2):
+            if self.strain(model[:size], start) > self.strain(model[:size], 0) + _COPY_STRAIN:
+                weights[size] = 0
+            if self.strain(model[:size], start) >= FORBIDDEN:
+                weights[size] = 0
+        return dice.draw(weights)
+
+    def strain(self, row: Row, start: int) -> float:
+        places = zip(self.strains[start : start + ROW], row, strict=False)
+        return fsum(strains[index] for strains, index in places)
+
+    def row(self, head: Row, rows: Sequence[Row], dice: Dice) -> Row:
+        """Draw a few rows that begin with `head`, and choose among them by how well each serves."""
+        start = len(rows) * ROW
+        shapes = self.shapes(head, bool(rows))
+        is_free = not any(map(any, self.strains[start : start + ROW]))
+        tries = _TRIES if is_free else _TRIES_UNDER_A_MELODY
+        drawn: dict[Row, float] = {}
+        merits = [0.0]
+        for count in range(_MOST_TRIES):
+            if count >= tries and max(merits) >= _RARELY * 10:
                 break
-        return self.chart((sound[rank % len(sound)] if sound else min(finished))[1])
+            row, weight = self.filled(dice.draw(shapes), head, rows, dice)
+            merits.append(self.merit(row, rows))
+            drawn[row] = drawn.get(row, 0) + weight * merits[-1]
+        best = dice.draw(drawn)
+        return best if self.strain(best, start) < FORBIDDEN else self.mended(best, start)
 
-    def extended(self, paths: list[_Path], bars: int, kept: int) -> list[_Path]:
-        for at in range(len(paths[0][1]), bars * self.a_bar):
-            options = sorted((cost, index) for index, cost in enumerate(self.places[at]))
-            best: list[_Path] = []
-            for cost, path in paths:
-                for place, index in options:
-                    if len(best) == kept and cost + place + _BEST_STEP > best[-1][0]:
-                        break
-                    insort(best, (cost + place + self.step_cost(path, index), (*path, index)))
-                    del best[kept:]
-            paths = best
-        return paths
+    def shapes(self, head: Row, answers: bool) -> dict[str, float]:
+        begun = "".join("abcd"[list(dict.fromkeys(head)).index(index)] for index in head)
+        counts = _counts()["shapes"]["answer" if answers else self.goal.purpose.value]
+        splitting = (self.vocabulary.motion / _USUAL_MOTION) * (0.3 if self.short_bars else 1)
+        vamping = (self.vocabulary.vamp + _RARELY) / _USUAL_VAMP
+        may_stay = self.goal.purpose is Purpose.VERSE or (answers and not head)
+        weights = {begun + begun if begun else "aabbaabb": _RARELY}
+        for shape, count in counts.items():
+            splits, size = shape[::2] != shape[1::2], len(set(shape))
+            if shape.startswith(begun) and size <= len(self.chords):
+                weight = count * (splitting * self.splits_bars if splits else 1.0)
+                if size == 1:
+                    weight *= vamping * (not self.goal.moves_on) * (1 if may_stay else 0.1)
+                elif size == 2:
+                    weight *= vamping ** (0.7 if vamping < 1 else 1.2)
+                weights[shape] = weight
+        return weights
 
-    def liking(self, chord: Chord, seed: Seed) -> float:
-        """What it costs to bring a chord in, anywhere in the section."""
-        suits_mood = {
-            Mood.LOVE: len(chord.tones) > 3 or bool(chord.slash),
-            Mood.GOOD_TIMES: "3" in chord.quality.degrees,
-            Mood.DEFIANCE: motion.degree(chord, self.key) in (3, 8, 10),
-            Mood.LOSS: "b3" in chord.quality.degrees,
-        }[self.goal.mood]
-        cost = motion.rarity(chord, self.key) + _MOOD_LEAN * suits_mood
-        if self.goal.departs:
-            heard = (old for chart in self.goal.heard for bar in chart for old in bar if old)
-            is_new = all(old.tones[:2] != chord.tones[:2] for old in heard)
-            cost += _NEW_CHORD * is_new - 2 * _NEW_CHORD * motion.is_home(chord, self.key)
-        return cost + _TASTE * ((seed / chord.transposed(-self.key.tonic.fifths)).fraction - 0.5)
+    def filled(self, shape: str, head: Row, rows: Sequence[Row], dice: Dice) -> tuple[Row, float]:
+        """A chord for each letter of a shape, and how likely the whole row is beside others."""
+        start = len(rows) * ROW
+        chosen = dict(zip(shape, head, strict=False))
+        likelihood = 1.0
+        for at, letter in enumerate(shape):
+            if letter in chosen:
+                continue
+            odds = self.moves[chosen[shape[at - 1]]] if at else self.opening(rows)
+            odds = [0.0 if index in chosen.values() else odd for index, odd in enumerate(odds)]
+            places = [
+                s for s, own in zip(self.strains[start:], shape, strict=False) if own == letter
+            ]
+            weights = {
+                index: odd * exp(-_FIT * min(FORBIDDEN, fsum(place[index] for place in places)))
+                for index, odd in enumerate(odds)
+            }
+            chosen[letter] = dice.draw(weights)
+            likelihood *= fsum(weights.values()) / max(fsum(odds), 2 * _USUAL_MOVE)
+        row = tuple(chosen[letter] for letter in shape)
+        changes = [index for index, _ in groupby(row)]
+        returns = [(a, b) for n, (a, b) in enumerate(pairwise(changes)) if b in changes[:n]]
+        if not rows and changes[-1] != changes[0]:
+            returns.append((changes[-1], changes[0]))  # a first row often goes round again
+        usual = (min(1.0, self.moves[a][b] / _USUAL_MOVE) for a, b in dict.fromkeys(returns))
+        return row, likelihood * prod(usual) ** 0.7
 
-    def form_cost(self, at: int, index: int) -> float:
-        """What the opening and the cadence ask of a chord at this place."""
-        chord, last_bar = self.chords[index], (self.goal.bars - 1) * self.a_bar
-        ends_four_bars = (at + 1) % (LOOP_BARS * self.a_bar) == 0
-        if ends_four_bars and motion.is_secondary_dominant(chord, self.key):
-            return FORBIDDEN  # a section may stop here, and what follows it is not known
-        if at == 0 and self.goal.departs:
-            openings = {chart[0][0].root for chart in self.goal.heard if chart[0][0]}
-            stays = self.degrees[index] == motion.TONIC
-            return _BROKEN_RULE * stays + _ODD_OPENING * (
-                chord.root in openings or bool(chord.slash)
-            )
-        if at == 0:
-            opening = _OPENING_AWAY.get(self.degrees[index], _ODD_OPENING)
-            return opening + _ODD_OPENING * (not self.plain[index] or self.chromatic[index])
-        if self.goal.ends_home and at >= last_bar:
-            return _BROKEN_RULE * (index not in self.home)
-        if at >= last_bar and self.degrees[index] == motion.TONIC:
-            return _BROKEN_RULE / 2
-        if at == last_bar - 1 if self.goal.ends_home else at == len(self.fits) - 1:
-            return motion.cadence_cost(chord, self.key)
-        return 0.0
+    def opening(self, rows: Sequence[Row]) -> list[float]:
+        if not rows:
+            odds = self.shares("openings", self.goal.purpose.value)
+            if self.goal.purpose is Purpose.BRIDGE:
+                odds[self.home] *= 0.25
+            return [odd * (0.1 if index in self.foreign else 1) for index, odd in enumerate(odds)]
+        moves, last = self.moves[rows[-1][-1]], rows[-1][-1]
+        odds = self.shares("openings", "answer")
+        odds = [odd * min(1, moves[index] / _USUAL_MOVE) for index, odd in enumerate(odds)]
+        odds[last] = max(odds[last], 0.1 * (last == self.home))
+        return [odd / fsum(odds) for odd in odds]
 
-    def step_cost(self, path: tuple[int, ...], index: int) -> float:
-        at = len(path)
-        if not path:
-            return self.likings[index]
-        bar, in_bar = divmod(at, self.a_bar)
-        in_cadence = bar >= self.goal.bars - CADENCE_BARS
-        cost = 0.0
-        if bar >= LOOP_BARS and not in_cadence and index != path[at - LOOP_BARS * self.a_bar]:
-            cost = _LEAVING_THE_LOOP
-        if index == path[-1]:
-            return cost if in_bar else cost + _SAME_CHORD_NEXT_BAR * (1 + in_cadence)
-        cost += self.moves[path[-1]][index] + self.likings[index]
-        if in_bar:
-            after_a_split = bar and path[-2] != path[-3]
-            turns_round = bar == self.goal.bars - 1 - self.goal.ends_home and not after_a_split
-            cost += _SPLIT_BAR * (1 - self.vocabulary.motion) * (0.3 if turns_round else 1)
-        if index in path[-self.a_bar - 1 : -1]:
-            cost += _SEESAW * (1 + 2 * in_cadence)
-        if self.chromatic[index]:
-            cost += FORBIDDEN / 2 * (self.chromatic_count(path, at) > self.vocabulary.chromatic)
-        return cost if index in path else cost + self.newcomer_cost(set(path), index, bar)
+    def merit(self, row: Row, rows: Sequence[Row]) -> float:
+        """1 for a row that breaks no rule of the section, and far less for one that does."""
+        left = len(self.spans) - len(rows) * ROW
+        row = row[:left]
+        so_far = {index for each in (*rows, row) for index in each}
+        is_last = left <= ROW
+        departs = self.goal.purpose is Purpose.BRIDGE
+        faults = [
+            len(so_far & self.foreign) > self.vocabulary.chromatic,
+            len(set(row)) == 1 and not rows and (departs or row[0] != self.home),
+            len(so_far) == 1 and bool(rows),
+            len(set(row)) == 1 and bool(rows) and self.degrees[row[0]] not in (0, 7),
+            not departs and self.home not in so_far and (is_last or bool(rows)),
+            not rows and self.is_heard(row),
+            departs and is_last and row[-1] == self.home,
+            row[-1] != self.home and motion.is_secondary_dominant(self.chords[row[-1]], self.key),
+        ]
+        return _RARELY ** sum(faults) * (self.closing(row) if is_last else 1)
 
-    def chromatic_count(self, path: tuple[int, ...], at: int) -> int:
-        """With one more at this place. The first half of the loop comes twice."""
-        half = (LOOP_BARS - CADENCE_BARS) * self.a_bar
-        entries = [n for n, i in enumerate(path) if self.chromatic[i] and path[n - 1 : n] != (i,)]
-        again = LOOP_BARS * self.a_bar
-        still_to_repeat = sum(n < half and at < n + again < len(self.fits) for n in (*entries, at))
-        return len(entries) + 1 + still_to_repeat
+    def closing(self, row: Row) -> float:
+        """How well a section ends on this row: 1, or less."""
+        last = row[-1]
+        if self.goal.purpose is Purpose.BRIDGE:
+            asks = motion.cadence_cost(self.chords[last], self.key)
+            return 1 if asks < 0.5 else 0.25 if asks < 1 else _RARELY**2
+        share = self.shares("endings", self.goal.purpose.value)[last]
+        least = 0.3 if self.goal.purpose is Purpose.VERSE else 2 * _RARELY
+        return max(least, min(1, share / _USUAL_ENDING) ** 2)
 
-    def newcomer_cost(self, used: set[int], index: int, bar: int) -> float:
-        count = len(used) + 1
-        if self.goal.ends_home and index not in self.home and self.home.isdisjoint(used):
-            count += 1  # the tonic is still to come
-        twin = self.plain[index] and not self.twins[index].isdisjoint(used)
-        room = MOST_CHORDS - (bar < self.goal.bars - LOOP_BARS)  # the cadence may need its own
-        return _BROKEN_RULE * (count > room) + _ANOTHER_VOICING * twin
+    def is_heard(self, row: Row) -> bool:
+        roots: list[object] = [self.chords[index].root for index in row[::2]]
+        opened = ([bar[0] and bar[0].root for bar in chart[:4]] for chart in self.goal.heard)
+        return any(roots == other for other in opened)
 
-    def loop_cost(self, path: tuple[int, ...]) -> float:
-        degrees = [self.degrees[index] for index in path]
-        cost = _SAME_CHORD_NEXT_BAR * (len(set(degrees)) < FEWEST_CHORDS)
-        cost += _LOOP_WITHOUT_TONIC * (motion.TONIC not in degrees and not self.goal.departs)
-        cost += _SAME_CHORD_NEXT_BAR if path[-1] == path[0] else self.moves[path[-1]][path[0]]
-        roots = [self.chords[index].root for index in path[:: self.a_bar]]
-        for chart in self.goal.heard:
-            heard = [bar[0] and bar[0].root for bar in chart[:LOOP_BARS]]
-            cost += _LOOP_HEARD_BEFORE * ((heard == roots) + (heard[:2] == roots[:2])) / 2
-        return cost
-
-    def chart(self, path: tuple[int, ...]) -> Chart:
-        bars = (path[at : at + self.a_bar] for at in range(0, len(path), self.a_bar))
-        return tuple(tuple(self.chords[index] for index in dict.fromkeys(bar)) for bar in bars)
+    def mended(self, row: Row, start: int) -> Row:
+        """With another chord wherever a long note cannot be held over the one drawn."""
+        mended = list(row)
+        for at, strains in enumerate(self.strains[start : start + ROW]):
+            if strains[row[at]] >= FORBIDDEN:
+                before = mended[at - 1] if at else self.home
+                costs = [
+                    cost + 3 * (index in self.foreign) - (index == before)
+                    for index, cost in enumerate(strains)
+                ]
+                mended[at] = costs.index(min(costs))
+        return tuple(mended)

@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from generators.music.chart import parse_chart
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.meter import EIGHTH, METERS, SIXTEENTH, TEMPOS, Meter
@@ -29,6 +30,7 @@ from generators.styles.style import (
     Fill,
     Groove,
     Intensity,
+    MelodyHabits,
     Register,
     Style,
     Transition,
@@ -51,7 +53,7 @@ _DRUMS = {plain(drum.name): drum for drum in Drum}
 _TOP_KEYS = (
     "format", "based-on", "name", "description", "moods", "tempo", "swing", "swing-notes",
     "meter", "ending", "transitions", "fills", "answers",
-    "chords", "melody", "instruments", "grooves",
+    "chords", "progressions", "melody", "instruments", "grooves",
 )  # fmt: skip
 _SOUND_KEYS = ("program", "sound", "volume", "pan", "reverb")
 _TRIADS = {
@@ -117,7 +119,9 @@ def _read(path: Path) -> Style:
         if "based-on" in top:
             names = {name: name for name in built_in_names()}
             base = built_in_name(top.text("based-on")) or top.choice("based-on", names, "")
-            values = _merged(_toml(_FOLDER / f"{base}.toml") | {"name": path.stem}, values)
+            values = _merged(
+                _inherited(_toml(_FOLDER / f"{base}.toml"), top) | {"name": path.stem}, values
+            )
         return _style(TomlTable(values), path.stem)
     except CompanionError as error:
         raise CompanionError(f"{path}: {error}") from None
@@ -170,8 +174,6 @@ def _style(top: TomlTable, stem: str) -> Style:
     sounds, instruments = _instruments(top.table("instruments"))
     names = [instrument.name for instrument in instruments]
     grooves = _grooves(top.table("grooves"), names)
-    melody = top.table("melody")
-    melody.allow(("sung", "held"))
     return Style(
         name=printable(top.text("name", stem)),
         description=printable(top.text("description", "")),
@@ -182,13 +184,12 @@ def _style(top: TomlTable, stem: str) -> Style:
         endings=top.choices("ending", Ending, Ending.RING),
         transitions=top.choices("transitions", Transition, Transition.STOP),
         answers=_answering(top, names, grooves[Intensity.FULL]),
-        vocabulary=_vocabulary(top.table("chords")),
+        vocabulary=_vocabulary(top.table("chords"), top.table("progressions")),
         sounds=sounds,
         instruments=instruments,
         grooves=grooves,
         fills=top.texts("fills", _fill) if "fills" in top else (),
-        sung_rhythms=melody.texts("sung", _melody_rhythm),
-        held_rhythms=melody.texts("held" if "held" in melody else "sung", _melody_rhythm),
+        melody=_melody_habits(top.table("melody")),
     )
 
 
@@ -206,8 +207,9 @@ def _answering(top: TomlTable, instruments: list[str], full: Groove) -> str:
     return top.choice("answers", choices, [*list(full.comping)[1:], "none"][0])
 
 
-def _vocabulary(table: TomlTable) -> Vocabulary:
-    table.allow((*map(str, Mode), "chromatic", "motion"))
+def _vocabulary(table: TomlTable, progressions: TomlTable) -> Vocabulary:
+    table.allow((*map(str, Mode), "chromatic", "motion", "vamp", "idiom", "bars"))
+    progressions.allow(map(str, Mode))
     chords = {}
     for mode in Mode:
         symbols = re.split(r"[\s,|]+", table.text(str(mode), _TRIADS[mode]).strip())
@@ -217,8 +219,39 @@ def _vocabulary(table: TomlTable) -> Vocabulary:
                 raise CompanionError(f"list 3 to {MOST_CHORDS} chords.")
             if not any(chord.root == NoteName(0) and not chord.slash for chord in chords[mode]):
                 raise CompanionError("write the chords in C, the chord on C among them.")
-    chromatic = round(table.number("chromatic", 0, 8, 1))
-    return Vocabulary(chords, chromatic, table.number("motion", 0, 1, 0.3))
+    return Vocabulary(
+        chords,
+        chromatic=round(table.number("chromatic", 0, 8, 1)),
+        motion=table.number("motion", 0, 1, 0.3),
+        vamp=table.number("vamp", 0, 1, 0.2),
+        progressions={
+            mode: progressions.texts(str(mode), parse_chart)
+            for mode in Mode
+            if str(mode) in progressions
+        },
+        idiom=table.number("idiom", 0, 1, 0.5),
+        bars=round(table.number("bars", 0, 32, 0)),
+    )
+
+
+def _melody_habits(table: TomlTable) -> MelodyHabits:
+    table.allow(("density", "syncopation", "sixteenths", "blue", "sung", "held"))
+    return MelodyHabits(
+        density=table.number("density", 0.2, 5, 1),
+        syncopation=table.number("syncopation", 0, 5, 1),
+        sixteenths=table.number("sixteenths", 0, 5, 1),
+        blue=table.number("blue", 0, 1, 0),
+        sung=table.texts("sung", _melody_rhythm) if "sung" in table else (),
+        held=table.texts("held", _melody_rhythm) if "held" in table else (),
+    )
+
+
+def _inherited(base: dict[str, Any], own: TomlTable) -> dict[str, Any]:
+    """A base style without its progressions for the modes in which `own` lists other chords."""
+    charts = base.get("progressions", {})
+    return base | {
+        "progressions": {m: c for m, c in charts.items() if m not in own.table("chords")}
+    }
 
 
 def _instruments(table: TomlTable) -> tuple[dict[str, Sound], tuple[ChordInstrument, ...]]:

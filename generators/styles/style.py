@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
+from generators.music.chart import Chart
 from generators.music.chords import Chord
-from generators.music.meter import Meter
+from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, Mode
 from generators.music.score import Sound, Swing
 from generators.music.song import Mood
@@ -130,12 +131,38 @@ class Vocabulary:
 
     chords: Mapping[Mode, tuple[Chord, ...]]
     chromatic: int = 1
-    """How many chords from outside the key eight bars may hold."""
+    """How many different chords from outside the key a section may hold."""
     motion: float = 0.3
     """From 0 to 1: how readily two chords share a bar."""
+    vamp: float = 0.2
+    """From 0 to 1: how readily a section stays on one or two chords."""
+    progressions: Mapping[Mode, tuple[Chart, ...]] = field(default_factory=dict)
+    """The ones that the style is known by."""
+    idiom: float = 0.5
+    """The share of sections that play one of those."""
+    bars: int = 0
+    """The length of every verse, chorus and solo, as in a twelve-bar blues. 0 if they vary."""
 
     def in_key(self, key: Key) -> tuple[Chord, ...]:
         return tuple(chord.transposed(key.tonic.fifths) for chord in self.chords[key.mode])
+
+
+@dataclass(frozen=True)
+class MelodyHabits:
+    """How a style is sung. The first three are odds, and 1 is as in most songs."""
+
+    density: float = 1.0
+    syncopation: float = 1.0
+    sixteenths: float = 1.0
+    blue: float = 0.0
+    """From 0 to 1: how readily a minor third is sung in a major key."""
+    sung: Choices = ()
+    """Two-bar rhythms for verses and the chorus's answers. With none, rhythms are drawn freely."""
+    held: Choices = ()
+    """Two-bar rhythms of longer notes, for the bridge and the ending."""
+
+    def rhythms(self, *, held: bool) -> Choices:
+        return (self.held or self.sung) if held else self.sung
 
 
 @dataclass(frozen=True)
@@ -159,7 +186,8 @@ class Style:
     instruments: tuple[ChordInstrument, ...]
     grooves: Mapping[Intensity, Groove]
     fills: tuple[Fill, ...]
-    sung_rhythms: Choices
-    """Two bars each, for verses and the chorus's answers."""
-    held_rhythms: Choices
-    """Two bars each, of longer notes, for the bridge and the ending."""
+    melody: MelodyHabits
+
+    @property
+    def swings_eighths(self) -> bool:
+        return self.swing.ratio > 0.5 and self.swing.unit == EIGHTH

@@ -10,12 +10,12 @@ from generators.compose.maids.plan import VAMP, Plan
 from generators.compose.maids.verses import grouping
 from generators.harmony import motion
 from generators.harmony.fit import rubs
-from generators.harmony.progression import LOOP_BARS, Goal, progression
+from generators.harmony.progression import LOOP_BARS, Goal, Purpose, progression
 from generators.music.chart import Chart, chord_changes, cycled, transposed
 from generators.music.chords import Chord
 from generators.music.meter import Meter
 from generators.music.score import Note, SectionKind
-from generators.music.song import Melody, Mood, SongSection
+from generators.music.song import Melody, SongSection
 from generators.styles.style import Vocabulary
 
 CALL_BARS = 2
@@ -46,9 +46,9 @@ def vamp_of(plan: Plan) -> Vamp:
         return replace(vamp, loop=_loop_of(claimed, plan))
     chords = tuple(chord.transposed(-plan.key.tonic.fifths) for chord in plan.chords)
     loop = progression(
-        Goal(Mood.GOOD_TIMES, vamp.call, ends_home=False, bars=LOOP_BARS), plan.key, vamp.meter,
-        Vocabulary({plan.key.mode: chords}, motion=0), plan.seed / VAMP,
-        plan.take(SectionKind.SOLO),
+        Goal(Purpose.VERSE, vamp.call, moves_on=True), plan.key,
+        [vamp.meter] * LOOP_BARS, Vocabulary({plan.key.mode: chords}, motion=0, vamp=0),
+        plan.seed / VAMP / plan.take(SectionKind.SOLO),
     )  # fmt: skip
     return replace(vamp, loop=loop)
 

@@ -3,13 +3,13 @@ from itertools import pairwise
 import pytest
 
 from generators.harmony.free import harmonise
-from generators.harmony.progression import Goal, progression
+from generators.harmony.progression import Goal, Purpose, progression
+from generators.harmony.under_melody import chart_under
 from generators.music.chart import chart_text
 from generators.music.chords import Chord
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Note
-from generators.music.song import Mood
 from generators.seeds import Seed
 from generators.styles.style import Vocabulary
 from tests.songs import song, well_played
@@ -53,13 +53,39 @@ def test_a_question_ends_on_the_dominant_and_its_answer_at_home():
     assert " ".join(change.symbol for change in found) == "C F C G C F G C"
 
 
-def test_the_loop_carries_the_melody_and_comes_round_to_a_cadence():
+def test_a_writers_melody_gets_the_chords_that_it_spells_and_others_in_another_take():
     key = Key.parse("C")
-    vocabulary = Vocabulary({key.mode: chords("C Dm Em F G Am")}, motion=0)
-    goal = Goal(Mood.LOVE, tune("C5 E5 G5 E5 | A4 C5 E5 A4 | F5 A5 C5 F5 | G4 B4 D5 G4"))
-    found = progression(goal, key, Meter(), vocabulary, Seed("any"))
-    assert chart_text(found[:6]) == "C | Am | F | G | C | Am"
-    assert (str(found[6][-1]), chart_text(found[7:])) == ("G", "| C |")
+    vocabulary = Vocabulary({key.mode: chords("C Dm Em F G Am")})
+    melody = tune("C5 E5 G5 E5 | A4 C5 E5 A4 | F5 A5 C5 F5 | G4 B4 D5 G4")
+    first, second = (
+        chart_text(chart_under(melody, key, [Meter()] * 4, vocabulary, Seed("any"), take))
+        for take in (1, 2)
+    )
+    assert first == "C | Am | F | G"
+    assert second != first
+
+
+def drawn(purpose, count=150, **habits):
+    key = Key.parse("C")
+    vocabulary = Vocabulary({key.mode: chords("C Dm Em F G Am")}, **habits)
+    meters = [Meter()] * 8
+    return [progression(Goal(purpose), key, meters, vocabulary, Seed(str(n))) for n in range(count)]
+
+
+def test_verses_have_the_progressions_that_people_use():
+    openings = {chart_text(chart[:4]) for chart in drawn(Purpose.VERSE)}
+    assert {"C | C | F | F", "C | F | C | F", "C | C | G | G", "C | C | C | C"} <= openings
+    assert len(openings) > 30
+
+
+def test_a_style_sets_how_often_a_verse_vamps_and_a_bar_is_shared():
+    def vamps(charts):
+        return sum(len({chord for bar in chart for chord in bar}) <= 2 for chart in charts)
+
+    assert vamps(drawn(Purpose.VERSE, 50, vamp=0.8)) > 35
+    assert vamps(drawn(Purpose.VERSE, 50, vamp=0.02)) < 10
+    assert {len(bar) for chart in drawn(Purpose.VERSE, 50, motion=0) for bar in chart} == {1}
+    assert {len(bar) for chart in drawn(Purpose.VERSE, 50, motion=1) for bar in chart} == {1, 2}
 
 
 def test_styles_use_their_whole_palette():
