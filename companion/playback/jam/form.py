@@ -130,12 +130,19 @@ class Form:
         return range(first - 1, last or self.sections[self.section_index(first - 1)].bars.stop)
 
     def _resting(self, melody: dict[str, tuple[PlayedNote, ...]]) -> Iterator[int]:
-        """The whole of a solo, and the bars of a trade in which no melody sounds."""
+        """The whole of a solo, and the bars of a trade in which no melody sounds.
+
+        A pickup, in the second half of a section's last bar, belongs to the next section.
+        """
+        last_bars = {section.bars[-1] for section in self.sections[:-1]}
+        lines = self.bar_lines
         sung = {
             bar
             for notes in melody.values()
             for note in notes
             for bar in range(self.bar_at(note.start), self.bar_at(note.end - 1) + 1)
+            if bar not in last_bars
+            or note.start < lines[bar] + 0.45 * (lines[bar + 1] - lines[bar])
         }
         for section in self.sections:
             if section.is_a(SectionKind.SOLO) or (section.is_a(SectionKind.TRADE) and melody):
