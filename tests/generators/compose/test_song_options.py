@@ -39,7 +39,8 @@ def by_section(score):
     def body(section):
         chords, notes = played(score, section)
         stop = len(score.span(section)) - score.bars[0].ticks() - 240
-        return chords, {name: [n for n in own if n[0] < stop] for name, own in notes.items()}
+        before = {name: [n for n in own if n[0] < stop] for name, own in notes.items()}
+        return chords, {name: own for name, own in before.items() if own}
 
     return {section.name: body(section) for section in score.sections}
 
@@ -214,7 +215,7 @@ def test_the_hook_alone_is_the_songs_first_statement():
         ({"length": 5}, "longer"),
         ({"meter": Meter(5, 8)}, "12/8"),
         ({"style": "polka"}, "bossa-nova"),
-        ({"chords": {"verse": "C | H7"}}, "H7"),
+        ({"chords": {"verse": "C | X7"}}, "X7"),
     ],
 )
 def test_what_cannot_be_done_says_why(options, cause):
