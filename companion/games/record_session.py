@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Generic, Protocol, TypeVar
+from pathlib import Path
+from typing import Generic, Protocol, Self, TypeVar
 
 from companion.games.session import Outcome, RecordError, StaleMoveError
 from companion.storage.locks import locked
@@ -32,6 +33,12 @@ class RecordSession(ABC, Generic[G]):
         self.path = record.path
         with locked(self.path):
             self._keep(self._carried_on(record), self._on_disk())
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        """Resume the game in a file."""
+        with locked(path):
+            return cls(Record.load(path))
 
     @property
     def revision(self) -> str:

@@ -12,13 +12,14 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
 from typing import Any, TypeVar
 
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from companion.games.session import StaleMoveError, plain
 from companion.web import events
@@ -102,13 +103,13 @@ class Screen:
     def _add(self, method: str, action: str | None, handler: H, who: Who, has_item: bool) -> H:
         parts = (self.name, "{item}" if has_item and self.kinds else None, action)
 
-        async def endpoint(request: Request) -> Response:
+        async def endpoint(request: Request) -> ASGIApp:
             return await self._answer(request, handler, who, has_item)
 
         self.routes.append(Route("/" + "/".join(filter(None, parts)), endpoint, methods=[method]))
         return handler
 
-    async def _answer(self, request: Request, handler: Handler, who: Who, own: bool) -> Response:
+    async def _answer(self, request: Request, handler: Handler, who: Who, own: bool) -> ASGIApp:
         site, name = request.app.state.site, request.path_params.get("item")
         as_table = request.query_params.get("as") == "table"
         visitor = Visitor.of(links_of(request, site), name, as_table)
@@ -127,8 +128,7 @@ class Screen:
                 return refused(call, error)
             for link in call.given:
                 give(response, link, request, site)
-            response.background = BackgroundTask(cleanup.pop_all().close)
-            return response
+            return partial(_send, response, cleanup.pop_all())
 
     def _item(self, site: Site, name: str) -> Item:
         item = site.folder.find(name)
@@ -195,6 +195,16 @@ def _with_worded_notices(call: Call, answer: dict[str, Any]) -> dict[str, Any]:
     if "notices" in answer:
         answer["notices"] = list(dict.fromkeys(worded(call, each) for each in answer["notices"]))
     return answer
+
+
+async def _send(
+    response: Response, cleanup: ExitStack, scope: Scope, receive: Receive, send: Send
+) -> None:
+    """What the answer uses, such as a synth, is let go even if the browser hangs up."""
+    try:
+        await response(scope, receive, send)
+    finally:
+        await run_in_threadpool(cleanup.close)
 
 
 async def _receive(call: Call) -> None:

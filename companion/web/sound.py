@@ -6,8 +6,8 @@ after one block, and a browser that stops listening stops the rendering.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -22,20 +22,16 @@ if TYPE_CHECKING:
     from companion.web.call import Call
     from midi_out.synth.waves import Samples
 
-RING_OUT_SECONDS = 2.0
-_BLOCK = 1 << 14
-"""Frames: about a third of a second."""
-
 
 def performance_sound(call: Call, performance: Performance) -> StreamingResponse:
-    """Play a performance on the built-in synth, between the call's `from` and `to` in seconds."""
-    from midi_out.synth.render import synthesise
+    """Play a performance with the best synth there is, between `from` and `to` in seconds."""
+    from midi_out.synth.render import rendered
+    from midi_out.synth.soundfonts import choose_soundfont
 
     start, end = _span(call, performance.seconds)
     ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))
-    blocks = synthesise(excerpt(performance, *ticks), _BLOCK)
-    frames = math.ceil((end - start + RING_OUT_SECONDS) * RATE)
-    return _response(_cut(blocks, 0, frames), start, end, performance.seconds)
+    blocks = rendered(excerpt(performance, *ticks), choose_soundfont())
+    return _response(call.cleanup.enter_context(closing(blocks)), start, end, performance.seconds)
 
 
 def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> StreamingResponse:

@@ -125,4 +125,4 @@ def _beams(sheet: rules.Sheet) -> list[int]:
 
 
 def _session(call: Call) -> NotebookSession:
-    return NotebookSession(Record.load(call.path))
+    return NotebookSession.open(call.path)

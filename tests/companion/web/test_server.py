@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import numpy as np
@@ -13,6 +14,7 @@ import pytest
 from companion.games.notebook.session import NotebookSession
 from companion.storage.records import Record
 from companion.web import folder as folders
+from midi_out.synth.render import RING_OUT
 
 GAME = "game: notebook\nseed: 7\n"
 SONG = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
@@ -80,6 +82,17 @@ def test_a_kill_loses_no_move_and_the_same_browser_carries_on(start, tmp_path):
     assert "Traceback" not in said
 
 
+def test_of_many_tabs_that_play_at_once_one_is_taken(web):
+    (web.folder / "game.txt").write_text(GAME)
+    tabs = [web.client() for _ in range(6)]
+    for turn in range(1, 4):
+        move = first_move(tabs[0].get("/notebook/game.txt/state").json())
+        with ThreadPoolExecutor(len(tabs)) as pool:
+            sent = [pool.submit(tab.post, "/notebook/game.txt/play", json=move) for tab in tabs]
+        assert sorted(each.result().status_code for each in sent) == [200] + [409] * 5
+        assert len(plays_in(web.folder / "game.txt")) == turn
+
+
 def test_a_move_at_the_terminal_is_announced_and_makes_the_tab_stale(web):
     path, tab = web.folder / "game.txt", web.client()
     path.write_text(GAME)
@@ -107,7 +120,7 @@ def test_sound_starts_at_the_moment_asked_for(web):
     (web.folder / "song.txt").write_text(SONG)
     answer = web.client().get("/hear/song.txt", params={"from": 30, "to": 31})
     frames = np.frombuffer(answer.content, "<i2").reshape(-1, 2)
-    assert (answer.headers["sound-from"], len(frames)) == ("30.0", 3 * 44100)
+    assert (answer.headers["sound-from"], len(frames)) == ("30.0", round((1 + RING_OUT) * 44100))
     loudness = [np.abs(frames[at : at + 11025]).mean() for at in (0, len(frames) - 11025)]
     assert loudness[0] > 200 > 10 * loudness[1] / 2
 

@@ -171,6 +171,8 @@ on("submit", "form[data-act]", async (form, event) => {
   const fields = Object.fromEntries(new FormData(form, event.submitter));
   if (await actFrom(form, fields, { queue: "instant" in form.dataset })) {
     form.closest("dialog")?.close();
+  } else if ("instant" in form.dataset) {
+    form.reset();
   }
 });
 on("change", "form[data-instant]", (form) => form.requestSubmit());
