@@ -73,6 +73,8 @@ class Track:
     """In the order in which they are sent."""
     role: Role | None = field(default=None, compare=False)
     """Known where the track was performed from a score. A file has only the name to go by."""
+    file_channel: int | None = field(default=None, compare=False)
+    """The channel that it has in its file, if the reader moved it to another."""
 
     @classmethod
     def of(cls, name: str, notes: Iterable[PlayedNote], others: Iterable[Event] = ()) -> Track:

@@ -34,7 +34,9 @@ class Channels:
         self.notes: Counter[int] = Counter()
         self._ticks: defaultdict[int | None, list[int]] = defaultdict(list)
         self._values: defaultdict[tuple[int, int], list[tuple[int, int]]] = defaultdict(list)
+        self._vacated: set[int | None] = set()
         for track in tracks:
+            self._vacated.add(track.file_channel)
             self.notes.update(note.channel for note in track.notes)
             for tick, message in track.events:
                 self._ticks[channel_of(message)].append(tick)
@@ -46,9 +48,18 @@ class Channels:
             values.sort(key=lambda value: value[0])
 
     def least_used(self) -> int:
-        """Of the pitched channels: the fewest notes, and then the fewest settings."""
-        pitched = (channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
-        return min(pitched, key=lambda channel: (self.notes[channel], len(self._ticks[channel])))
+        """Of the pitched channels: the fewest notes, and then the fewest settings.
+
+        One that looks free only because its kit was moved to channel 10 is not free in the file.
+        """
+        return min(
+            (channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL),
+            key=lambda channel: (
+                channel in self._vacated and not self.notes[channel],
+                self.notes[channel],
+                len(self._ticks[channel]),
+            ),
+        )
 
     def settled(self, channel: int, by: int) -> int:
         """The last tick up to `by` at which the demo resets the synth or sets this channel."""

@@ -14,7 +14,13 @@ from midi_out.smf.write import encode_track, named_events
 
 _OF_THE_PART = {
     bytes((META, kind))
-    for kind in (Meta.TRACK_NAME, Meta.INSTRUMENT_NAME, Meta.CHANNEL_PREFIX, Meta.PORT)
+    for kind in (
+        Meta.TRACK_NAME,
+        Meta.INSTRUMENT_NAME,
+        Meta.DEVICE_NAME,
+        Meta.CHANNEL_PREFIX,
+        Meta.PORT,
+    )
 }
 
 
@@ -39,8 +45,9 @@ def _bytes_of(track: FileTrack) -> bytes:
 
 def _without(file: MidiFile, index: int) -> FileTrack | None:
     """What else the part's track holds: other parts, tempos, or the sound of a shared channel."""
-    number, channel = origin = file.origins[index]
-    is_shared = any(other.channel == channel and other != origin for other in file.origins)
+    origin = file.origins[index]
+    number, channel = origin.track, origin.channel
+    is_shared = any(other.socket == origin.socket and other != origin for other in file.origins)
 
     def stays(message: bytes) -> bool:
         if message[0] == META or channel_of(message) != channel:

@@ -13,7 +13,7 @@ from functools import reduce
 from math import inf
 
 from generators.music.errors import CompanionError
-from generators.music.messages import PRESSURE, PROGRAM, SYSEX
+from generators.music.messages import PRESSURE, PROGRAM, SYSEX, starts_note
 from generators.music.performance import Event, TempoChange
 from midi_out.smf.chunks import END_OF_TRACK, Chunks
 from midi_out.smf.meta import META, Meta
@@ -22,6 +22,7 @@ ESCAPE = 0xF7
 """Ends a system exclusive message, and in a file also starts a later packet of one."""
 DEFAULT_TEMPO = TempoChange.from_bpm(0, 120)
 LONGEST_HOURS = 3
+TOO_LONG = f"it lasts over {LONGEST_HOURS} hours. Save a shorter part of it"
 MOST_EVENTS = 2_000_000
 """Three hours of a busy band take a quarter of this. It bounds a file's time and memory."""
 
@@ -42,6 +43,8 @@ class FileTrack:
     original: bytes | None = None
     """The bytes as they were read, for as long as they say the same as the events."""
     mended: set[str] = field(default_factory=set)
+    cut: float = inf
+    """The last tick that is played. Any events after it stay in the file, as strays."""
 
     def mend(self, what: str) -> None:
         """Note a repair, as a phrase. The track will then be written from its events."""
@@ -52,14 +55,19 @@ class FileTrack:
 def metas(tracks: Sequence[FileTrack], kind: Meta) -> Iterator[tuple[int, bytes]]:
     """Give the tick and the data of each meta event of a kind, in order of time."""
     head = bytes((META, kind))
-    found = [event for track in tracks for event in track.events if event.message[:2] == head]
+    found = [
+        event
+        for track in tracks
+        for event in track.events
+        if event.message[:2] == head and event.tick <= track.cut
+    ]
     return ((tick, message[2:]) for tick, message in sorted(found, key=lambda event: event.tick))
 
 
 def decode_tracks(chunks: Chunks) -> list[FileTrack]:
     """Decode each track's bytes to events at the file's own ticks.
 
-    Decoding stops with the first event that must lie past LONGEST_HOURS, which `mend` refuses.
+    Raises CompanionError at the first channel message that must lie past LONGEST_HOURS.
     """
     _refuse_too_many(chunks.tracks)
     last_tick = _most_ticks_in(LONGEST_HOURS * 3600, chunks.tracks, chunks.division)
@@ -73,14 +81,24 @@ def decode_tracks(chunks: Chunks) -> list[FileTrack]:
             decoder.track.mend("a track that broke off was closed")
         tracks.append(decoder.track)
         room = decoder.room
-        if decoder.track.end > last_tick:
-            break
+        if decoder.step_back:
+            _step_back(decoder.track, *decoder.step_back, chunks.division)
     return tracks
+
+
+def _step_back(track: FileTrack, index: int, ticks: int, division: int) -> None:
+    """Take a negative delta at its word if that puts more of the later notes on an eighth."""
+    starts = [tick for tick, message in track.events[index:] if starts_note(message)]
+    on_eighths = [sum(2 * (t - back) % (division or 1) == 0 for t in starts) for back in (0, ticks)]
+    if on_eighths[1] > on_eighths[0]:
+        floor = track.events[index].tick
+        track.events[index:] = [Event(max(t - ticks, floor), m) for t, m in track.events[index:]]
+        track.end = max(track.end - ticks, floor)
 
 
 def _most_ticks_in(seconds: float, chunks: Iterable[bytes], division: int) -> float:
     """How far a file can get in this time, at the fastest of all that looks like a tempo in it."""
-    if division >= 0x8000:
+    if not 0 < division < 0x8000:
         return inf
     found = (match[1] for chunk in chunks for match in _TEMPO.finditer(chunk))
     fastest = int.from_bytes(min(found, default=b"\xff\xff\xff")) or 1
@@ -121,15 +139,17 @@ class _Decoder:
         self.running = 0
         self.after_sysex = False
         self.track = FileTrack([], 0, data)
+        self.step_back: tuple[int, int] | None = None
+        """The index of the first event whose delta is negative, and by how many ticks."""
 
     def decode(self, last_tick: float) -> None:
         track, data, tick = self.track, self.data, 0
         shared: dict[bytes, bytes] = {}  # most messages recur, and need to be held only once
-        while track.end <= last_tick:
+        while True:
             if (delta := data[self.position]) < 0x80:
                 self.position += 1
             else:
-                delta = self._quantity()
+                delta = self._delta()
             tick += delta
             if data[self.position] == META and data[self.position + 1] == Meta.END_OF_TRACK:
                 track.end = tick
@@ -139,6 +159,8 @@ class _Decoder:
             if message := self._message():
                 track.events.append(Event(tick, shared.setdefault(message, message)))
                 track.end = tick
+                if tick > last_tick and message[0] < SYSEX:
+                    raise CompanionError(TOO_LONG)
             if self.room < 0:
                 raise CompanionError(_TOO_MANY_EVENTS)
 
@@ -180,10 +202,20 @@ class _Decoder:
         self.track.mend("clock and other messages that only a port carries were skipped")
         return None
 
-    def _quantity(self) -> int:
-        """A number of up to four bytes, seven bits in each."""
+    def _delta(self) -> int:
+        """Ableton Live has written a negative one, as 32 bits in five bytes. It counts as 0."""
+        start = self.position
+        delta = self._quantity(most_bytes=5)
+        if self.position - start == 5:
+            self.track.mend("a time that was written wrongly was put right")
+        if delta >> 31 == 1 and not self.step_back:
+            self.step_back = len(self.track.events), (1 << 32) - delta
+        return 0 if delta >> 28 else delta
+
+    def _quantity(self, most_bytes: int = 4) -> int:
+        """A number with seven bits in each of its bytes."""
         value = 0
-        for _ in range(4):
+        for _ in range(most_bytes):
             byte = self.data[self.position]
             self.position += 1
             value = value << 7 | byte & 0x7F

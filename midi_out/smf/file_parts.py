@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from generators.music.messages import DRUM_CHANNEL, SYSEX
@@ -18,13 +19,21 @@ class Origin(NamedTuple):
     track: int
     channel: int | None
     """None for a part that is only system exclusive messages."""
+    port: int
+    name: str
+    """The track's own name, if the part is all that it plays."""
+
+    @property
+    def socket(self) -> tuple[int, int | None]:
+        """Where its messages arrive: the port and the channel."""
+        return self.port, self.channel
 
 
 def split_parts(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
     """Split tracks into parts, each with a name of its own. One that sends nothing is no part."""
     parts = {}
     taken: Counter[str] = Counter()
-    for number, track in enumerate(tracks):
+    for number, (track, port) in enumerate(zip(tracks, _ports(tracks), strict=True)):
         by_channel = _by_channel(track)
         is_shared = len(by_channel.keys() - {None}) > 1
         own_name = name_of(track) if len(tracks) > 1 else ""  # a lone track bears the title
@@ -34,7 +43,8 @@ def split_parts(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
                 taken[base.casefold()] += 1
                 name = f"{base} {taken[base.casefold()]}"
             taken[name.casefold()] += 1
-            parts[Origin(number, channel)] = Track(name, tuple(events))
+            origin = Origin(number, channel, port, "" if is_shared else name_of(track))
+            parts[origin] = Track(name, tuple(events))
     return parts
 
 
@@ -47,6 +57,15 @@ def name_of(track: FileTrack) -> str:
     return ""
 
 
+def _ports(tracks: Sequence[FileTrack]) -> Iterator[int]:
+    """The number of each track's port. Devices that are named instead are numbered in order."""
+    devices: dict[bytes, int] = {}
+    for track in tracks:
+        numbered = (data[0] for _, data in metas([track], Meta.PORT))
+        named = (devices.setdefault(d, len(devices)) for _, d in metas([track], Meta.DEVICE_NAME))
+        yield next(chain(numbered, named), 0)
+
+
 def _part_name(track_name: str, channel: int | None, is_shared: bool) -> str:
     if channel is None:
         return "System"
@@ -56,7 +75,7 @@ def _part_name(track_name: str, channel: int | None, is_shared: bool) -> str:
 
 
 def _by_channel(track: FileTrack) -> dict[int | None, list[Event]]:
-    sent = list(_sent(track.events))
+    sent = [event for event in _sent(track.events) if event.tick <= track.cut]
     channels = sorted({message[0] & 0x0F for _, message in sent if message[0] < SYSEX})
     if len(channels) == 1:
         return {channels[0]: sent}

@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from math import inf
 
 from generators.music.errors import CompanionError
-from generators.music.messages import CONTROL, NOTE_OFF, NOTE_ON, Controller, note_off
+from generators.music.messages import (
+    CONTROL,
+    NOTE_OFF,
+    NOTE_ON,
+    SYSEX,
+    Controller,
+    is_note,
+    note_off,
+    starts_note,
+)
 from generators.music.meter import Meter
 from generators.music.performance import Event, MeterChange, Performance, TempoChange
 from generators.music.pitch import MOST_ACCIDENTALS
 from midi_out.smf.chunks import Chunks
-from midi_out.smf.decode import DEFAULT_TEMPO, LONGEST_HOURS, FileTrack, metas
+from midi_out.smf.decode import DEFAULT_TEMPO, LONGEST_HOURS, TOO_LONG, FileTrack, metas
 from midi_out.smf.meta import META, Meta, sharps_in
 
 MOST_BARS = 100_000
@@ -19,6 +30,9 @@ MOST_BARS = 100_000
 SMPTE_RESOLUTION = 960
 """Half a millisecond a tick at 120, as fine as SMPTE files are."""
 
+_LONGEST_SILENCE = 10
+"""Seconds. A file that runs on for longer after its music was saved with its project's length."""
+_CHORD_SYMBOL = re.compile(rb"\xff\x01(?:[A-G][-+#()/,0-9A-Gabdgijlmstu]{0,16}|N\.C\.)")
 _FRAME_RATES = {24: 24.0, 25: 25.0, 29: 30000 / 1001, 30: 30.0}
 _SIZES: dict[int, int] = {
     Meta.SEQUENCE_NUMBER: 2,
@@ -44,11 +58,14 @@ def mend_tracks(tracks: Sequence[FileTrack], chunks: Chunks) -> Performance:
     for track in tracks:
         _mend_settings(track)
     resolution = _resolve_division(tracks, chunks.division)
+    if chunks.kind != 2:
+        _cut_closing_silence(tracks, resolution)  # for now: endless notes will end there
     _timing(tracks, resolution)  # refuse a file that is too long before any more work
     for track in tracks:
         _end_notes(track, resolution)
     if chunks.kind == 2:
         _one_after_another(tracks)
+    _cut_closing_silence(tracks, resolution)
     return _timing(tracks, resolution)
 
 
@@ -111,9 +128,12 @@ def _end_notes(track: FileTrack, resolution: int) -> None:
             elif not was_held:
                 continue
         events.append(event)
-    if track.end in held.values():
-        track.end += resolution  # a note struck at the very end gets a beat to be heard in
-    track.events = events + [Event(track.end, note_off(*key)) for key in held]
+    end = int(min(track.end, track.cut))
+    if end in held.values():
+        end += resolution  # a note struck at the very end gets a beat to be heard in
+    track.end = max(track.end, end)
+    events += [Event(end, note_off(*key)) for key in held]
+    track.events = sorted(events, key=lambda event: event.tick)
 
 
 def _endless(events: list[Event]) -> set[tuple[int, int]]:
@@ -129,12 +149,38 @@ def _endless(events: list[Event]) -> set[tuple[int, int]]:
     return set(+sounding)
 
 
+def _cut_closing_silence(tracks: Sequence[FileTrack], resolution: int) -> None:
+    """End the tracks with the bar in which the music does, if the file runs on long after it."""
+    for track in tracks:
+        track.cut = inf
+    last = max((_last_music(track) for track in tracks), default=0)
+    clock = Performance("", resolution, last, _tempos(tracks), _meters(tracks), ())
+    silent = clock.tick_at(clock.seconds + _LONGEST_SILENCE)
+    if not last or max(track.end for track in tracks) <= silent:
+        return
+    # The pedal may hold the last chord, and a fade may follow it.
+    ticks = (t for track in tracks for t, m in track.events if m[0] < SYSEX and t <= silent)
+    last = max(last, max(ticks, default=0))
+    start, meter = next(change for change in reversed(clock.meters) if change.tick < last)
+    end = last + (start - last) % meter.ticks(resolution)
+    for track in tracks:
+        track.cut = end
+
+
+def _last_music(track: FileTrack) -> int:
+    """The tick of its last note, or of its last chord symbol: a stem may end in a long rest."""
+    for tick, message in reversed(track.events):
+        if is_note(message) or _CHORD_SYMBOL.fullmatch(message):
+            return tick + starts_note(message)
+    return 0
+
+
 def _timing(tracks: Sequence[FileTrack], resolution: int) -> Performance:
     """The file's length, tempos and meters, if they are within the limits."""
-    length = max(track.end for track in tracks)
+    length = int(max(min(track.end, track.cut) for track in tracks))
     timing = Performance("", resolution, length, _tempos(tracks), _meters(tracks), ())
     if timing.seconds > LONGEST_HOURS * 3600:
-        raise CompanionError(f"it lasts over {LONGEST_HOURS} hours. Save a shorter part of it")
+        raise CompanionError(TOO_LONG)
     stops = [*(change.tick for change in timing.meters[1:]), length]
     bars = sum(
         1 + (stop - start) // meter.ticks(resolution)

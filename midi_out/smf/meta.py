@@ -19,6 +19,7 @@ class Meta(IntEnum):
     TRACK_NAME = 0x03
     INSTRUMENT_NAME = 0x04
     MARKER = 0x06
+    DEVICE_NAME = 0x09
     CHANNEL_PREFIX = 0x20
     PORT = 0x21
     END_OF_TRACK = 0x2F

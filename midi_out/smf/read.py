@@ -15,9 +15,11 @@ from generators.music.messages import SYSEX, starts_note
 from generators.music.performance import Marker, Performance
 from generators.music.pitch import Key
 from midi_out.files import read_file
+from midi_out.smf.channels import on_one_synth
 from midi_out.smf.chunks import LARGEST_FILE, split_chunks
 from midi_out.smf.decode import FileTrack, decode_tracks, metas
 from midi_out.smf.file_parts import Origin, name_of, split_parts
+from midi_out.smf.kits import find_kits
 from midi_out.smf.mend import mend_tracks
 from midi_out.smf.meta import Meta, file_text, key_from
 
@@ -25,23 +27,29 @@ from midi_out.smf.meta import Meta, file_text, key_from
 @dataclass(frozen=True)
 class MidiFile:
     performance: Performance
+    """As one General MIDI synth should get it: every kit is on channel 10."""
     warnings: tuple[str, ...]
-    """What was mended: each kind of fault once, as a phrase."""
+    """What was mended or guessed: each kind of fault once, as a phrase."""
     file_tracks: tuple[FileTrack, ...]
     """The file's own tracks, for `midi_out.smf.carry_over`."""
     origins: tuple[Origin, ...]
     """Where each of the performance's tracks is among them."""
+    drums: str | None = None
+    """What the reader was told about its kits."""
 
 
-def read_midi(path: Path) -> MidiFile:
-    """Read a MIDI file, mending what can be mended. Raises CompanionError if nothing can."""
-    return parse_midi(path, read_file(path, LARGEST_FILE, "a MIDI file"))
+def read_midi(path: Path, drums: str | None = None) -> MidiFile:
+    """Read a MIDI file, mending what can be mended. Raises CompanionError if nothing can.
+
+    `drums` says which tracks or channels are kits, as `kits.find_kits` takes it.
+    """
+    return parse_midi(path, read_file(path, LARGEST_FILE, "a MIDI file"), drums)
 
 
-def parse_midi(path: Path, content: bytes) -> MidiFile:
+def parse_midi(path: Path, content: bytes, drums: str | None = None) -> MidiFile:
     """Read a MIDI file from its bytes. `path` names it in errors, and is the fallback title."""
     try:
-        return _parse(content, file_text(path.stem.encode("utf-8", "replace")))
+        return _parse(content, file_text(path.stem.encode("utf-8", "replace")), drums)
     except CompanionError as error:
         raise CompanionError(f"Cannot read {path}: {error}.") from None
 
@@ -53,22 +61,26 @@ def require_notes(path: Path, file: MidiFile) -> None:
         raise CompanionError(f"{path} is a MIDI file, but it has no notes. Is it the right one?")
 
 
-def _parse(content: bytes, file_name: str) -> MidiFile:
+def _parse(content: bytes, file_name: str, drums: str | None) -> MidiFile:
     chunks = split_chunks(content)
     tracks = decode_tracks(chunks)
     timing = mend_tracks(tracks, chunks)
     parts = split_parts(tracks)
+    kits, guessed = find_kits(parts, timing.resolution, drums)
+    placed, crowded = on_one_synth(parts, kits)
     is_conductor = all(message[0] >= SYSEX for _, message in tracks[0].events)
     performance = replace(
         timing,
         title=(name_of(tracks[0]) if is_conductor or len(tracks) == 1 else "") or file_name,
-        tracks=tuple(parts.values()),
+        tracks=tuple(placed),
         key=_key(tracks),
         markers=tuple(Marker(tick, file_text(name)) for tick, name in metas(tracks, Meta.MARKER)),
         chords=_chords(tracks[0]) if is_conductor else (),
     )
     warnings = sorted(chunks.mended.union(*(track.mended for track in tracks)))
-    return MidiFile(performance, tuple(warnings), tuple(tracks), tuple(parts))
+    return MidiFile(
+        performance, (*warnings, *guessed, *crowded), tuple(tracks), tuple(parts), drums
+    )
 
 
 def _key(tracks: Sequence[FileTrack]) -> Key | None:

@@ -161,6 +161,41 @@ def test_refusals(content, cause):
         read(content)
 
 
+@pytest.mark.parametrize(
+    ("track", "expected"),
+    [
+        ("8080808060 903c50 60 3c00", [(96, 192, 60)]),
+        ("8fffffff00 " + C_THEN_D[3:], C_AND_D),
+        # A note from 20 ticks before the clip, after which the rest are on the beat.
+        ("8fffffff6c 903c50 74 3c00 00 3e50 60 3e00 00 4050 60 4000", [*C_AND_D, (192, 288, 64)]),
+    ],
+)
+def test_deltas_of_five_bytes(track, expected):
+    file = read(smf(track))
+    assert (notes(file), len(file.warnings)) == (expected, 1)
+    assert notes(read(carry_over(file))) == expected
+
+
+@pytest.mark.parametrize(
+    "late", ["83ff7f ff0603456e64", "83ff7f b07b00", "83ff7f ff510307a120", "ffffff7f ff0100"]
+)
+def test_a_file_that_runs_on_in_silence_ends_with_its_last_bar(late):
+    demo = smf(late, C_THEN_D)
+    file = read(demo)
+    assert (file.performance.length, file.performance.markers) == (4 * 96, ())
+    assert all(track.events[-1].tick <= 4 * 96 for track in file.performance.tracks)
+    assert carry_over(file) == demo
+
+
+def test_a_late_end_neither_holds_an_endless_note_nor_cuts_the_pedal():
+    assert notes(read(smf("00 903c50 83ff7f ff0100"))) == [(0, 384, 60)]
+    assert read(smf("00 b0407f" + C_THEN_D + "8300 b04000 83ff7f ff0100")).performance.length == 768
+
+
+def test_a_few_bars_of_rest_at_the_end_stay():
+    assert read(smf(C_THEN_D + "8900 ff0100")).performance.length == 192 + 1152
+
+
 def test_three_hours_are_allowed():
     assert read(smf("81a860 903c00", division=1)).performance.seconds == 3 * 3600
 
