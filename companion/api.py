@@ -8,9 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 T = TypeVar("T")
+if TYPE_CHECKING:
+    from generators.analysis.corrections import Corrections
+
 File = str | PathLike[str]
 
 
@@ -70,22 +73,19 @@ def analyze(
     key: str | None = None,
     chords: str | None = None,
     melody_track: str | None = None,
+    meter: str | None = None,
+    first_bar: str | float | None = None,
+    drums: str | None = None,
 ) -> dict[str, Any]:
     """What `analyze --json` prints for a MIDI file."""
     from generators.analysis import analysis
     from generators.analysis.report import as_json
-    from generators.music.chart import parse_chart
-    from generators.music.pitch import Key
     from midi_out.smf.read import read_midi, require_notes
 
-    file = read_midi(Path(demo))
+    corrections = _corrections(key, chords, melody_track, meter, first_bar, drums)
+    file = read_midi(Path(demo), corrections.drums)
     require_notes(Path(demo), file)
-    found = analysis.analyze(
-        file.performance,
-        key=_read(Key.parse, key),
-        chart=_read(parse_chart, chords),
-        melody_track=melody_track,
-    )
+    found = analysis.analyze_with(file.performance, corrections)
     return as_json(found)
 
 
@@ -102,12 +102,13 @@ def overdub(
     key: str | None = None,
     chords: str | None = None,
     melody_track: str | None = None,
+    meter: str | None = None,
+    first_bar: str | float | None = None,
+    drums: str | None = None,
 ) -> str:
     """Add a part to a MIDI demo as `companion overdub` does, and return what it did, in words."""
     from companion.songs.overdubs.options import parse_effects
     from companion.songs.overdubs.request import OverdubRequest, write_overdub
-    from generators.music.chart import parse_chart
-    from generators.music.pitch import Key
     from generators.overdub.directive import Directive, Do, Instrument
     from generators.styles.toml_table import one_of
 
@@ -116,9 +117,32 @@ def overdub(
         one_of(instrument, {choice.value: choice for choice in Instrument}),
         parse_effects((effects if isinstance(effects, str) else " ".join(effects)) or "clean"),
     )
-    corrections = _read(Key.parse, key), _read(parse_chart, chords), melody_track
+    corrections = _corrections(key, chords, melody_track, meter, first_bar, drums)
     request = OverdubRequest(directive, take, track)
-    return write_overdub(Path(demo), Path(output), request, part_only, *corrections).made.sentence
+    return write_overdub(Path(demo), Path(output), request, part_only, corrections).made.sentence
+
+
+def _corrections(
+    key: object,
+    chords: object,
+    melody_track: str | None,
+    meter: object,
+    first_bar: object,
+    drums: object,
+) -> Corrections:
+    from generators.analysis.corrections import Corrections, FirstBar
+    from generators.music.chart import parse_chart
+    from generators.music.meter import Meter
+    from generators.music.pitch import Key
+
+    return Corrections(
+        _read(Key.parse, key),
+        _read(parse_chart, chords),
+        melody_track,
+        _read(Meter.parse, meter),
+        _read(FirstBar.parse, first_bar),
+        _read(str, drums),
+    )
 
 
 def _read(parse: Callable[[str], T], value: object) -> T | None:

@@ -1,12 +1,24 @@
 """The flags that correct what is heard in a demo, shared by every command that listens to one."""
 
+from collections.abc import Callable
+from dataclasses import fields
+from functools import wraps
+from typing import Any
+
 import click
 
 from companion.cli.parsed_option import parsed_option, together
+from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.chart import parse_chart
+from generators.music.meter import Meter
 from generators.music.pitch import Key
 
-demo_options = together(
+DRUMS = click.option(
+    "--drums",
+    metavar="TRACK,...",
+    help="The tracks or channels of a MIDI file that are drums, or none.",
+)
+_FLAGS = together(
     parsed_option("--key", "KEY", Key.parse, 'The key, such as Bb, F#m or "D dorian".'),
     parsed_option(
         "--chords",
@@ -15,5 +27,24 @@ demo_options = together(
         'The chords from the first full bar, such as "Am | F | C G | E7". They repeat to the end.',
     ),
     click.option("--melody-track", metavar="NAME", help="The track that has the melody."),
+    parsed_option("--meter", "METER", Meter.parse, "The meter, such as 3/4 or 6/8."),
+    parsed_option(
+        "--first-bar",
+        "BEAT|TIME",
+        FirstBar.parse,
+        "Where the first full bar starts: on beat 1, 2 and so on, or at a time such as 0:04.2.",
+    ),
+    DRUMS,
 )
-"""The command gets `key: Key | None`, `chords: Chart | None` and `melody_track: str | None`."""
+
+
+def demo_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags. It gets them as one argument, `corrections: Corrections`."""
+
+    @wraps(command)
+    def gathered(**given: Any) -> None:
+        given["chart"] = given.pop("chords")
+        said = {field.name: given.pop(field.name) for field in fields(Corrections)}
+        command(corrections=Corrections(**said), **given)
+
+    return _FLAGS(gathered)

@@ -5,7 +5,6 @@ import click
 from companion.cli.parsed_option import Options, parsed_option, together
 from companion.songs.options import parse_tempo
 from companion.songs.overdubs.options import parse_bars, parse_effects, parse_start
-from generators.music.meter import Meter
 from generators.overdub.directive import Do, Instrument
 
 TAKE = click.option(
@@ -43,7 +42,6 @@ def directive_options(*, required: bool) -> Options:
 
 recording_options = together(
     parsed_option("--tempo", "BPM", parse_tempo, "A recording's tempo."),
-    parsed_option("--meter", "METER", Meter.parse, "A recording's meter, if it is not 4/4."),
     click.option("--melody", metavar="NOTES|FILE", help='A recording\'s tune: "E4 D C D | E Eh".'),
     parsed_option("--start", "M:SS", parse_start, "Where bar 1 is in a recording, such as 0:07.3."),
 )

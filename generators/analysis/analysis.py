@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from statistics import median_low
 
+from generators.analysis.corrections import Corrections, FirstBar
 from generators.analysis.evidence.beats import Evidence
 from generators.analysis.evidence.notes import beats_from_notes
 from generators.analysis.evidence.tracks import track_notes
-from generators.analysis.inference.bars import first_full_bar, main_meter, real_bars
+from generators.analysis.inference.bars import first_full_bar, main_meter, real_bars, tick_of
+from generators.analysis.inference.click import ignores_click
 from generators.analysis.inference.groove import Groove, groove_of
 from generators.analysis.inference.harmony import charted_harmony, heard_harmony, proposed_harmony
 from generators.analysis.inference.melody import is_bare, melody_of
@@ -47,6 +49,10 @@ class Analysis:
     """The index of the bar in which a chart starts: after any silence, count-in and pickup."""
     is_proposed: bool = False
     """Whether the chords are our proposal for a bare melody."""
+    is_charted: bool = False
+    """Whether the chords are the user's."""
+    ignores_click: bool = False
+    """Whether the notes do not keep to the file's tempo, so that its bars mean nothing."""
 
 
 def analyze(
@@ -55,10 +61,12 @@ def analyze(
     key: Key | None = None,
     chart: Chart | None = None,
     melody_track: str | None = None,
+    meter: Meter | None = None,
+    first_bar: FirstBar | None = None,
 ) -> Analysis:
     """Infer a demo's bars, melody, key, chords and groove from its notes.
 
-    A key, a chart or the melody's track, if given, is taken on trust.
+    Whatever of those is given is taken on trust.
     """
     tracks = track_notes(performance)
     if not tracks:
@@ -67,10 +75,26 @@ def analyze(
     if performance.length > _MOST_QUARTERS * resolution:
         raise CompanionError(f"This file has over {_MOST_QUARTERS:,} beats. Save a part of it.")
     bare = is_bare(tracks, resolution)
-    bars = real_bars(performance, tracks, bare=bare)
+    is_free = ignores_click(tracks, resolution)
+    start = first_bar and tick_of(first_bar, performance, meter)
+    if is_free and len(performance.meters) == 1:  # accents that fall anywhere say nothing
+        bars = real_bars(
+            performance,
+            tracks,
+            bare=bare,
+            meter=meter or performance.meters[0].meter,
+            first_bar=start or 0,
+        )
+    else:
+        bars = real_bars(performance, tracks, bare=bare, meter=meter, first_bar=start)
+    if start is not None and start > bars[-1].start:
+        raise CompanionError("‹first-bar› lies past the last note. Give an earlier beat or time.")
     notes = tuple(sorted(n for track in tracks if track.is_pitched for n in track.sounding))
     first_note = notes[0].start if notes else min(track.notes[0].start for track in tracks)
-    first_bar = first_full_bar(bars, first_note, resolution)
+    if start is None:
+        opening = first_full_bar(bars, first_note, resolution)
+    else:
+        opening = [bar.start for bar in bars].index(start)
     melody = melody_of(tracks, resolution, melody_track, bare=bare)
     is_proposed = bare and not chart
     # A melody that is all there is counts in full, as a band's notes do.
@@ -78,9 +102,9 @@ def analyze(
     has_bassist = any(track.is_bass for track in tracks)
     evidence = Evidence(resolution, bars, beats, performance.key, has_bassist)
     if chart:
-        key, chords = charted_harmony(evidence, first_bar, key, chart)
+        key, chords = charted_harmony(evidence, opening, key, chart)
     elif bare:
-        key, chords = proposed_harmony(evidence, first_bar, melody.notes, key)
+        key, chords = proposed_harmony(evidence, opening, melody.notes, key)
     else:
         key, chords = heard_harmony(evidence, key)
     meter = main_meter(bars)
@@ -95,8 +119,22 @@ def analyze(
         melody_name=melody.name,
         groove=groove_of(tracks, melody.notes, bars, meter, resolution),
         notes=notes,
-        first_bar=first_bar,
+        first_bar=opening,
         is_proposed=is_proposed,
+        is_charted=bool(chart),
+        ignores_click=is_free,
+    )
+
+
+def analyze_with(performance: Performance, corrections: Corrections) -> Analysis:
+    """Analyze a demo as `analyze` does, with a user's corrections."""
+    return analyze(
+        performance,
+        key=corrections.key,
+        chart=corrections.chart,
+        melody_track=corrections.melody_track,
+        meter=corrections.meter,
+        first_bar=corrections.first_bar,
     )
 
 

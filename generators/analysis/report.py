@@ -38,3 +38,13 @@ def caveat(analysis: Analysis) -> str | None:
     if len({note.pitch % 12 for note in analysis.notes}) < _FEWEST_PITCHES:
         return "has too few different notes to tell its key and chords, so these are a guess"
     return None
+
+
+def click_caveat(analysis: Analysis) -> str | None:
+    """Say, as a predicate, that the notes ignore the file's tempo, if they do."""
+    if not analysis.ignores_click:
+        return None
+    return (
+        f"was not played to its click of {round(analysis.tempo, 1):g} bpm, so its bars and chords "
+        "fall in the wrong places. Record it to a click, or fit the tempo to it in your DAW"
+    )

@@ -16,9 +16,8 @@ from companion.songs.overdubs.request import OverdubRequest
 from companion.storage.outputs import file_name
 from companion.terminal import say, warn
 from companion.terminal.album.sketch_questions import asked_facts
-from generators.music.chart import Chart, chart_text
-from generators.music.meter import Meter
-from generators.music.pitch import Key
+from generators.analysis.corrections import Corrections
+from generators.music.chart import chart_text
 from generators.music.typed_text import printable
 from generators.overdub.directive import Do, Effect, Instrument
 
@@ -42,11 +41,8 @@ def sketch(
     take: int,
     bars: Bars | None,
     track: str | None,
-    key: Key | None,
-    chords: Chart | None,
-    melody_track: str | None,
+    corrections: Corrections,
     tempo: float | None,
-    meter: Meter | None,
     melody: str | None,
     start: float | None,
     do: Do | None,
@@ -61,6 +57,7 @@ def sketch(
     album = opened(folder)
     card = own_card(album, player_of(album, as_name), typed)
     request = OverdubRequest(directive_for(card, do, instrument, effect), take, track, bars)
+    key, meter, chords = corrections.key, corrections.meter, corrections.chart
     given = Facts(
         key=str(key) if key else None,
         tempo=f"{tempo:g}" if tempo else None,
@@ -72,7 +69,7 @@ def sketch(
     if midi and (melody is not None or start is not None):
         raise click.UsageError("--melody and --start describe a recording, but this demo is MIDI.")
     facts = given if midi else asked_facts(album, song, given)
-    done = make_sketch(album, card, request, facts, melody, melody_track, start or 0)
+    done = make_sketch(album, card, request, facts, melody, corrections, start or 0)
     for notice in done.notices:
         warn(printable(notice))
     if song.knowing(facts) != song:

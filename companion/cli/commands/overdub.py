@@ -11,9 +11,7 @@ from companion.songs.overdubs.options import Bars, lead_sheet, melody_file
 from companion.songs.overdubs.request import OverdubRequest, check_files, part_only, write_overdub
 from companion.terminal import say, warn
 from companion.wording import counted
-from generators.music.chart import Chart
-from generators.music.meter import Meter
-from generators.music.pitch import Key
+from generators.analysis.corrections import Corrections
 from generators.music.typed_text import printable
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.overdub.lead_sheet import LOOP_BARS
@@ -42,11 +40,8 @@ def overdub(
     alone: bool,
     track: str | None,
     bars: Bars | None,
-    key: Key | None,
-    chords: Chart | None,
-    melody_track: str | None,
+    corrections: Corrections,
     tempo: float | None,
-    meter: Meter | None,
     melody: str | None,
     start: float | None,
 ) -> None:
@@ -67,16 +62,21 @@ def overdub(
         Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars
     )
     if path:
-        if any(option is not None for option in (tempo, meter, melody, start)):
+        if any(option is not None for option in (tempo, melody, start)):
             raise click.UsageError(
-                "--tempo, --meter, --melody and --start describe a recording. "
+                "--tempo, --melody and --start describe a recording. "
                 "A MIDI demo has its own, so leave out either them or the file."
             )
-        demo, made, notices = write_overdub(path, output, request, alone, key, chords, melody_track)
+        demo, made, notices = write_overdub(path, output, request, alone, corrections)
         what = "the part alone" if alone else "the demo with the part"
     else:
         check_files(melody_file(melody or ""), output)
-        sheet = lead_sheet(key, tempo, meter, chords, melody, melody_track)
+        if corrections.first_bar or corrections.drums:
+            raise click.UsageError(
+                "--first-bar and --drums correct a demo. Name its file, or leave them out."
+            )
+        key, meter, chart = corrections.key, corrections.meter, corrections.chart
+        sheet = lead_sheet(key, tempo, meter, chart, melody, corrections.melody_track)
         made = request.make(demo := sheet.demo(), alone=True)
         write_file(output, part_only(demo, made, start or 0))
         notices = []

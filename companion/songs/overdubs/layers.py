@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL, NOTE_OFF, NOTE_ON, channel_of, kind_of
 from generators.music.performance import Event, Performance, Track
 from generators.overdub.channels import Channels
@@ -35,7 +36,7 @@ class Layers:
     def on(cls, song: Demo, file: MidiFile | None = None) -> Layers:
         """Start from a demo's file. With none, the song's stand-in tracks are at the bottom."""
         content = carry_over(file) if file else midi_bytes(song.performance)
-        return cls(song, parse_midi(Path("Sketch"), content), content)
+        return cls(song, _reread(content, file), content)
 
     @property
     def demo(self) -> Demo:
@@ -76,7 +77,7 @@ class Layers:
 
     def _with(self, add: list[Track], leave_out: Track | None) -> Layers:
         content = carry_over(self.file, add, leave_out)
-        return Layers(self.song, parse_midi(Path("Sketch"), content), content)
+        return Layers(self.song, _reread(content, self.file), content)
 
     def _original_of(self, copy: Track) -> Track | None:
         names = (t for t in self._tracks if copy.name.startswith(f"{ALTERED} {_plain(t.name)}:"))
@@ -98,6 +99,14 @@ def with_label(track: Track, label: str) -> Track:
     """Name a track as an overdub, with a label at its end."""
     name = track.name if track.name.startswith((ADDED, ALTERED)) else f"{ADDED} {track.name}"
     return replace(track, name=f"{_plain(name)} [{label}]")
+
+
+def _reread(content: bytes, before: MidiFile | None) -> MidiFile:
+    """The same tracks are drums as before, for as long as they are all still there."""
+    try:
+        return parse_midi(Path("Sketch"), content, before.drums if before else None)
+    except CompanionError:
+        return parse_midi(Path("Sketch"), content)
 
 
 def _label_of(track: Track) -> str | None:

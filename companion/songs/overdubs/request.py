@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from companion.songs.overdubs.options import Bars
 from companion.storage.outputs import check_outputs
-from generators.analysis.analysis import analyze
+from generators.analysis.analysis import analyze_with
+from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.analysis.inference.bars import has_pickup
-from generators.music.chart import Chart
+from generators.analysis.report import click_caveat
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, Track
-from generators.music.pitch import Key
 from generators.overdub.alter import alter, default_track
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive, Instrument
@@ -74,7 +74,7 @@ class Written(NamedTuple):
     demo: Demo
     made: Overdub
     warnings: list[str]
-    """What had to be mended in the demo's file."""
+    """What had to be mended in the demo's file, or cannot be relied on."""
 
 
 def write_overdub(
@@ -82,18 +82,19 @@ def write_overdub(
     output: Path,
     request: OverdubRequest,
     alone: bool,
-    key: Key | None,
-    chart: Chart | None,
-    melody_track: str | None,
+    corrections: Corrections,
 ) -> Written:
     """Make a part for a MIDI file, and write the demo with it, or the part alone."""
     check_files(path, output)
-    file = read_midi(path)
+    file = read_midi(path, corrections.drums)
     require_notes(path, file)
-    demo = demo_of(file.performance, key, chart, melody_track)
+    demo = demo_of(file.performance, corrections)
     made = request.make(demo, alone=alone)
     write_file(output, part_only(demo, made) if alone else with_demo(file, made))
-    return Written(demo, made, [f"In {path}, {warning}." for warning in file.warnings])
+    warnings = [f"In {path}, {warning}." for warning in file.warnings]
+    if doubt := click_caveat(demo.heard):
+        warnings.append(f"{path} {doubt}.")
+    return Written(demo, made, warnings)
 
 
 def check_files(source: Path | None, output: Path) -> None:
@@ -111,17 +112,12 @@ def check_files(source: Path | None, output: Path) -> None:
         )
 
 
-def demo_of(
-    performance: Performance,
-    key: Key | None = None,
-    chart: Chart | None = None,
-    melody_track: str | None = None,
-) -> Demo:
+def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS) -> Demo:
     """Analyze a performance for overdubs. Earlier overdubs are no part of the song."""
     own = tuple(t for t in performance.tracks if not t.name.startswith(ADDED))
-    is_enough = melody_track is None and any(track.notes for track in own)
+    is_enough = corrections.melody_track is None and any(track.notes for track in own)
     song = replace(performance, tracks=own) if is_enough else performance
-    return Demo(performance, analyze(song, key=key, chart=chart, melody_track=melody_track))
+    return Demo(performance, analyze_with(song, corrections))
 
 
 def with_demo(file: MidiFile, made: Overdub) -> bytes:

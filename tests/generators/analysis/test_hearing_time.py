@@ -1,6 +1,11 @@
+from random import Random
+
 import pytest
 
 from generators.analysis.analysis import analyze
+from generators.analysis.corrections import FirstBar
+from generators.analysis.report import click_caveat
+from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from tests.sketches import BAR, comping, line, part, sketch
 
@@ -46,6 +51,73 @@ def test_off_beats_and_a_backbeat_move_no_bar_line():
     drums = hits("x...x...", 36) + hits("..x...x.", 38)
     assert starts(analyze(sketch(part("Guitar", skank), part("Drums", drums))))[1] == BAR
     assert starts(analyze(sketch(part("Voice", line(SONG)))))[1] == BAR
+
+
+@pytest.mark.parametrize(("meter", "long"), [("6/4", 3), ("4/4", 1), ("4/4", 2), ("5/4", 2)])
+def test_a_long_bass_note_in_mid_bar_is_no_pickup_where_the_chords_say_so(meter, long):
+    size = Meter.parse(meter).ticks()
+    keys = [
+        note._replace(start=tick, end=tick + 200)
+        for note in comping("C | Am | F | G | C | Am | F | G", meters=[Meter.parse(meter)] * 8)
+        for tick in range(note.start, note.end, 480)
+        if note.pitch >= 48
+    ]
+    roots = ["C2", "A1", "F1", "G1"] * 2
+    bar = " ".join(["{0}"] * (long + 1) + ["-"] * (size // 480 - long - 1))
+    bass = line(" ".join(bar.format(root) for root in roots), channel=2)
+    heard = analyze(sketch(part("Keys", keys), part("Bass", bass, 33), meters=[(0, meter)]))
+    assert starts(heard) == list(range(0, 8 * size, size))
+
+
+def test_a_band_that_really_starts_on_a_pickup():
+    tune = part("Voice", line(f"G4 | {SONG}"))
+    heard = analyze(sketch(tune, part("Keys", comping("C | Am | F | G | C | G | C", start=480))))
+    assert starts(heard)[:3] == [0, 480, 2400]
+
+
+def test_drums_alone_keep_the_bar_lines_of_their_file():
+    assert (
+        starts(analyze(sketch(part("Drums", hits("...x...x", 36) + hits("x" * 8, 42)))))[1] == BAR
+    )
+
+
+@pytest.mark.parametrize(
+    ("meter", "first_bar", "expected"),
+    [
+        ("3/4", "1", [0, 1440, 2880]),
+        (None, "1", [0, 1920, 3840]),
+        (None, "3", [0, 960, 2880]),
+        (None, "2&", [0, 720, 2640]),
+        ("6/8", "2", [0, 240, 1680]),
+        (None, "0:01.21", [0, 960, 2880]),
+        (None, "1,2 s", [0, 960, 2880]),
+    ],
+)
+def test_the_meter_and_the_first_bar_can_be_given(meter, first_bar, expected):
+    demo = sketch(part("Voice", line(f"G4 | {SONG}")))
+    heard = analyze(demo, meter=meter and Meter.parse(meter), first_bar=FirstBar.parse(first_bar))
+    assert (starts(heard)[:3], str(heard.meter)) == (expected, meter or "4/4")
+    assert heard.first_bar == (first_bar != "1")
+
+
+def test_the_first_bar_has_to_be_in_the_music():
+    for typed in ("0", "-1", "soon", "1:75"):
+        with pytest.raises(CompanionError, match="not a place"):
+            FirstBar.parse(typed)
+    with pytest.raises(CompanionError, match="past the last note"):
+        analyze(sketch(part("Voice", line(SONG))), first_bar=FirstBar(99))
+
+
+@pytest.mark.parametrize(("unit", "is_free"), [(480, False), (619, True), (640, True), (431, True)])
+def test_notes_that_ignore_the_click_are_noticed(unit, is_free):
+    dice = Random(unit)
+    tune = [
+        note._replace(start=max(0, note.start + dice.randint(-30, 30)))
+        for note in line(f"{SONG} {SONG}", unit=unit)
+    ]
+    heard = analyze(sketch(part("Voice", tune)))
+    assert (heard.ignores_click, bool(click_caveat(heard))) == (is_free, is_free)
+    assert heard.meter == Meter()
 
 
 @pytest.mark.parametrize(("unit", "meter"), [(480, "3/4"), (240, "6/8")])

@@ -5,6 +5,7 @@ import pytest
 
 from companion.songs.overdubs.options import Bars
 from companion.songs.overdubs.request import demo_of
+from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, bend, control
 from generators.music.performance import Event, Track
@@ -98,7 +99,9 @@ def test_other_bars_keep_their_notes_and_their_sound():
 
 def test_a_track_stays_as_it_was_where_there_is_no_melody_to_mimic():
     short = Track.of("Voice", [note for note in VOICE.notes if note.start < 4 * BAR])
-    on = demo_of(replace(demos.band(), tracks=(short, PIANO, BASS)), melody_track="Voice")
+    on = demo_of(
+        replace(demos.band(), tracks=(short, PIANO, BASS)), Corrections(melody_track="Voice")
+    )
     played = overdub(on, "mimic", "alter", track="Piano").track.notes
     assert [n for n in played if n.start >= 4 * BAR] == [
         n for n in PIANO.notes if n.start >= 4 * BAR
@@ -143,7 +146,9 @@ def test_the_pedal_stays_in_the_bars_that_stay():
     pedal = [(BAR + 10, control(1, Controller.SUSTAIN, 127))]
     pedal += [(3 * BAR + at, control(1, Controller.SUSTAIN, v)) for at, v in ((0, 0), (10, 127))]
     song = replace(demos.band(), tracks=(gappy, with_events(PIANO, pedal), BASS))
-    made = overdub(demo_of(song, melody_track="Voice"), "mimic", "alter", track="Piano")
+    made = overdub(
+        demo_of(song, Corrections(melody_track="Voice")), "mimic", "alter", track="Piano"
+    )
     ticks = (BAR + 20, 2 * BAR, 3 * BAR, 3 * BAR + 10, 4 * BAR)
     heard = [Channels([made.track]).value(1, Controller.SUSTAIN, tick) for tick in ticks]
     assert heard == [0, 127, 0, 127, 0]
@@ -153,6 +158,8 @@ def test_a_tune_that_the_pedal_held_is_as_long_without_it():
     tapped = [note._replace(end=note.start + 100) for note in VOICE.notes]
     pedal = [Event(0, control(0, Controller.SUSTAIN, 127))]
     song = replace(demos.band(), tracks=(Track.of("Voice", tapped, pedal), PIANO, BASS))
-    made = overdub(demo_of(song, melody_track="Voice"), "mimic", "alter", track="Voice")
+    made = overdub(
+        demo_of(song, Corrections(melody_track="Voice")), "mimic", "alter", track="Voice"
+    )
     first = next(n for n in made.track.notes if (n.start, n.pitch) == (0, tapped[0].pitch))
     assert first.end == tapped[1].start

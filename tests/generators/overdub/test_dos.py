@@ -6,6 +6,7 @@ from statistics import median
 import pytest
 
 from companion.songs.overdubs.request import demo_of
+from generators.analysis.corrections import Corrections
 from generators.music.chart import parse_chart
 from generators.music.meter import Meter
 from generators.music.performance import PlayedNote, Track
@@ -56,7 +57,7 @@ def test_a_harmony_moves_when_the_chord_changes_under_a_held_note():
     tune = Track.of(
         "Tune", [PlayedNote(0, 2 * BAR, 72, 90, 0), PlayedNote(2 * BAR, 3 * BAR, 74, 90, 0)]
     )
-    held = demo_of(demos.performance(tune, bars=3), chart=parse_chart("F | Fm | G"))
+    held = demo_of(demos.performance(tune, bars=3), Corrections(chart=parse_chart("F | Fm | G")))
     assert [note.pitch % 12 for note in notes(held, "mimic", "strings")[:2]] == [9, 8]
 
 

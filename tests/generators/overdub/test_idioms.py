@@ -6,6 +6,7 @@ from itertools import combinations
 import pytest
 
 from companion.songs.overdubs.request import demo_of
+from generators.analysis.corrections import Corrections
 from generators.music import messages
 from generators.music.chords import Chord
 from generators.music.performance import Event, PlayedNote, Track
@@ -128,7 +129,7 @@ def test_with_no_channel_free_the_part_shares_the_least_used_and_only_plays_note
         for c in range(3, 16)
         if c != messages.DRUM_CHANNEL
     ]
-    full = demo_of(replace(band, tracks=(*band.tracks, *drones)), melody_track="Voice")
+    full = demo_of(replace(band, tracks=(*band.tracks, *drones)), Corrections(melody_track="Voice"))
     made = overdub(full, "ambiance", "strings", "lagged otherworldly")
     assert "shares channel 8" in made.notices[0]
     assert {message[0] for _, message in made.track.events} == {0x87, 0x97}

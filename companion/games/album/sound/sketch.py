@@ -19,6 +19,7 @@ from companion.songs.overdubs.layers import Layers, with_label
 from companion.songs.overdubs.options import lead_sheet
 from companion.songs.overdubs.request import OverdubRequest, demo_of, part_only
 from companion.wording import listed
+from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -63,7 +64,7 @@ def make_sketch(
     request: OverdubRequest,
     facts: Facts,
     melody: str | None = None,
-    melody_track: str | None = None,
+    corrections: Corrections = NO_CORRECTIONS,
     start: float = 0,
 ) -> Sketch:
     """Write a card's part into `sketches/`, and keep any new facts with its song.
@@ -72,7 +73,7 @@ def make_sketch(
     """
     song = album.song(card.song).knowing(facts)
     midi = song.midi_demo(album.folder)
-    demo, notices = _demo(song, midi, melody, melody_track)
+    demo, notices = _demo(song, midi, melody, corrections)
     layers, under = _with_additions(album, card, demo)
     made = _made(card, layers, request)
     _check_source(album, card, layers, made)
@@ -95,15 +96,16 @@ def make_sketch(
 
 
 def _demo(
-    song: Song, midi: Path | None, melody: str | None, melody_track: str | None
+    song: Song, midi: Path | None, melody: str | None, corrections: Corrections
 ) -> tuple[Layers, list[str]]:
     key = Key.parse(song.key) if song.key else None
     chart = parse_chart(song.chords) if song.chords else None
-    if midi:
-        file = read_midi(midi)
-        notices = [f"In {midi}, {warning}." for warning in file.warnings]
-        return Layers.on(demo_of(file.performance, key, chart, melody_track), file), notices
     meter = Meter.parse(song.meter) if song.meter else None
+    if midi:
+        file = read_midi(midi, corrections.drums)
+        corrections = replace(corrections, key=key, chart=chart, meter=meter)
+        notices = [f"In {midi}, {warning}." for warning in file.warnings]
+        return Layers.on(demo_of(file.performance, corrections), file), notices
     return Layers.on(lead_sheet(key, parse_tempo(song.tempo), meter, chart, melody).demo()), []
 
 
