@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,12 @@ from generators.music.pitch import Key
 from generators.overdub.grid import Slot, is_compound, slots_of
 
 PHRASE_BARS = 4
+_NEARBY_BARS = 4
+_SLIP = 0.005
+"""A pitch class with no greater share of the notes is a wrong note or an ornament."""
+_PLAYED_ELSEWHERE = 0.3
+_FEWEST_PITCH_CLASSES = 4
+"""A demo with fewer has not chosen a scale, and leaves a part nothing to move on."""
 _BAND_REST_BEATS = 2
 """A band that is silent this long has stopped. A lone melody may only be taking a breath."""
 
@@ -100,7 +107,7 @@ class Demo:
             changes = (ChordChange(0, home_chord(self.key)),)
         end = self.bars[-1].end if self.is_chart else self._last_tick
         whole = (
-            ChordSpan(change.tick, min(following.tick, end), change.chord)
+            ChordSpan(change.tick, min(following.tick, end), self._as_played(change.chord))
             for change, following in pairwise((*changes, ChordChange(end, None)))
             if change.chord
         )
@@ -138,9 +145,49 @@ class Demo:
         near = self.melody_in(tick, tick + self.quarter // 8 + 1)
         return near[-1] if near else None
 
-    def scale(self, chord: Chord) -> frozenset[int]:
-        """Return the pitch classes that suit a chord in the demo's key."""
-        return frozenset(name.pitch_class for name in chord.scale(self.key)) | chord.pitch_classes
+    def scale(self, chord: Chord, tick: int) -> dict[int, float]:
+        """Return the pitch classes that suit a chord at a tick, each with a cost from 0 to 1.
+
+        They are the key's, except where the demo plays another form of a degree: G for G# in
+        F# minor. A note that the demo does not play nearby costs more, and most if it never does.
+        """
+        in_key = {name.pitch_class for name in chord.scale(self.key)} | chord.pitch_classes
+        near, anywhere = self._played_near[self.bar_at(tick)], self._played_anywhere
+        if self.is_chart or len(anywhere) < _FEWEST_PITCH_CLASSES:
+            return dict.fromkeys(in_key, 0.0)
+        costs = dict.fromkeys(chord.pitch_classes, 0.0)
+        for degree in sorted(in_key - chord.pitch_classes):
+            played = near if {degree, *_beside(degree) - in_key} & near else anywhere
+            rivals = () if degree in played else _beside(degree) & played - in_key
+            for pitch_class in rivals or (degree,):
+                costs[pitch_class] = (pitch_class not in near) * (
+                    _PLAYED_ELSEWHERE if pitch_class in anywhere else 1.0
+                )
+        return costs
+
+    def _as_played(self, chord: Chord) -> Chord:
+        """A chart names a third even where the band never plays one. A part leaves it out too."""
+        played, heard = self._played_anywhere, self.heard
+        if heard.is_charted or heard.is_proposed or len(played) < _FEWEST_PITCH_CLASSES:
+            return chord
+        thirds = {(chord.root.pitch_class + n) % 12 for n in (3, 4)} & chord.pitch_classes
+        is_open = thirds and not thirds & played and 7 in chord.quality.semitones
+        return Chord(chord.root, Quality.POWER) if is_open else chord
+
+    @cached_property
+    def _played_near(self) -> tuple[frozenset[int], ...]:
+        """For each bar, the pitch classes that are more than a slip in the bars around it."""
+        counts: list[Counter[int]] = [Counter() for _ in self.bars]
+        for note in self.heard.notes:
+            counts[self.bar_at(note.start)][note.pitch % 12] += 1
+        return tuple(
+            _in_use(sum(counts[max(0, bar - _NEARBY_BARS) : bar + _NEARBY_BARS + 1], Counter()))
+            for bar in range(len(counts))
+        )
+
+    @cached_property
+    def _played_anywhere(self) -> frozenset[int]:
+        return _in_use(Counter(note.pitch % 12 for note in self.heard.notes))
 
     @property
     def _last_tick(self) -> int:
@@ -180,6 +227,14 @@ def open_until(spans: Sequence[ChordSpan], start: int, end: int) -> int:
     while start < end and (span := span_at(spans, start)):
         start = span.end
     return min(start, end)
+
+
+def _in_use(counts: Counter[int]) -> frozenset[int]:
+    return frozenset(pitch for pitch, count in counts.items() if count > _SLIP * counts.total())
+
+
+def _beside(pitch_class: int) -> set[int]:
+    return {(pitch_class - 1) % 12, (pitch_class + 1) % 12}
 
 
 def _without(spans: Iterable[ChordSpan], holes: Iterable[range]) -> Iterator[ChordSpan]:

@@ -60,6 +60,11 @@ def _coloured(demo: Demo, span: ChordSpan) -> Chord:
     for quality in _COLOURS.get(chord.quality, ()):
         richer = Chord(chord.root, quality, chord.slash)
         added = richer.tones[-1].pitch_class
-        if added in demo.key.pitch_classes and not sung & {(added + 1) % 12, (added - 1) % 12}:
+        is_played = demo.scale(chord, span.start).get(added) == 0
+        if (
+            is_played
+            and added in demo.key.pitch_classes
+            and not sung & {(added + 1) % 12, (added - 1) % 12}
+        ):
             return richer
     return chord

@@ -20,6 +20,7 @@ from generators.overdub.roles.intervals import (
 )
 from generators.seeds import Seed
 
+_UNPLAYED = 5.0  # for a note that the demo leaves out
 _REACH = 8
 """Semitones either side of the centre."""
 _CLEAR = 5
@@ -89,11 +90,12 @@ def _choices(demo: Demo, step: Step, register: Register, side: int) -> dict[int,
     during = demo.melody_in(step.start, step.end)
     is_long = step.end - step.start > 1.25 * demo.beat or step.start == step.span.start
     off_chord = _OFF_CHORD[min(step.rank, Rank.STRONG) if is_long else step.rank]
-    scale, costs = demo.scale(chord), {}
+    scale, costs = demo.scale(chord, step.start), {}
     for pitch in register.around(_REACH):
         if pitch % 12 not in scale:
             continue
         cost = _OFF_ARCH * abs(pitch - register.centre)
+        cost += _UNPLAYED * scale[pitch % 12]
         cost += off_chord * (pitch % 12 not in chord.pitch_classes)
         for note in during:
             beats = (min(note.end, step.end) - max(note.start, step.start)) / demo.beat

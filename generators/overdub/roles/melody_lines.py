@@ -15,6 +15,7 @@ _BEND = 6
 """Semitones by which a note may leave the shape."""
 _OFF_SHAPE = 0.3  # for each semitone
 _OFF_CHORD = 6.0  # on a long or a strong note
+_UNPLAYED = 5.0  # for a note that the demo leaves out
 _WRONG_WAY = 4.0
 _WRONG_SIZE = 0.15  # for each semitone by which a move differs from the shape's
 _LONGEST_PHRASE_BEATS = 16
@@ -79,13 +80,14 @@ def fitted(
 
     def choices(tone: Tone) -> dict[int, float]:
         chord = (span_at(demo.spans, (tone.start + tone.end) // 2) or demo.spans[0]).chord
-        scale, above = demo.scale(chord), demo.melody_at(tone.start)
+        scale, above = demo.scale(chord, tone.start), demo.melody_at(tone.start)
         stands_out = _stands_out(demo, tone)
         if above and above.pitch % 12 not in chord.pitch_classes:
             stands_out /= 2  # where the melody leans, its shadow may lean with it
         return {
             pitch: _OFF_SHAPE * abs(pitch - tone.pitch)
             + _OFF_CHORD * stands_out * (pitch % 12 not in chord.pitch_classes)
+            + _UNPLAYED * scale[pitch % 12]
             + (against(pitch, above.pitch) if above else 0)
             for pitch in Register(register.low, register.high, tone.pitch).around(_BEND)
             if pitch % 12 in scale
