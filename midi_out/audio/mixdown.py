@@ -1,0 +1,178 @@
+"""Lining tracks up, levelling them and adding them together without clipping.
+
+Each sound is decoded once, into a temporary file, and measured on the way. So the gains are known
+before the first sample is written, no limiter colours the mix, and memory does not grow with it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from tempfile import TemporaryFile
+from threading import Event
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generators.music.errors import CompanionError
+from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
+
+CEILING = 10 ** (-1.5 / 20)
+"""The highest peak. An .mp3 overshoots its source a little."""
+_MOST_BOOST = 10 ** (40 / 20)
+"""More would make a track of nothing but hiss as loud as the band."""
+_WINDOW = 4096
+_GATE = 10 ** (-13 / 10)
+"""Of a track's loud windows' power. Softer ones are its rests, and do not count."""
+_MOST_THREADS = 4
+
+
+@dataclass(frozen=True)
+class Channel:
+    """Sounds that are levelled as one, so that the balance between them stays."""
+
+    sounds: tuple[Callable[[], Iterable[Block]], ...]
+    loudness: float
+    """What it is brought to, in decibels below full scale, while it sounds."""
+    start: float = 0
+    """Seconds. With a negative start, its beginning is left out."""
+    level: float = 0
+    """Decibels on top of the levelling."""
+
+
+class Mixdown:
+    """Channels that have been measured. Its streams may be read in turn, any number of times."""
+
+    def __init__(self, channels: Sequence[Channel], spools: Sequence[Sequence[_Spool]]) -> None:
+        self._tracks = [
+            (spool, _gain(channel, own))
+            for channel, own in zip(channels, spools, strict=True)
+            for spool in own
+        ]
+        self.frames = max(spool.frames for spool, _ in self._tracks)
+        if (peak := self._peak()) > CEILING:
+            self._tracks = [(spool, gain * CEILING / peak) for spool, gain in self._tracks]
+
+    def blocks(self, stem: int | None = None) -> Iterator[Block]:
+        """Yield the stereo mix, or the sound with this index alone, at its level in the mix."""
+        tracks = self._tracks if stem is None else [self._tracks[stem]]
+        return (self._sum(tracks, index) for index in range(-(-self.frames // BLOCK)))
+
+    def _sum(self, tracks: Sequence[tuple[_Spool, float]], index: int) -> Block:
+        total = np.zeros((2, min(BLOCK, self.frames - index * BLOCK)), np.float32)
+        for spool, gain in tracks:
+            if (block := spool.read(index)) is not None:
+                block *= np.float32(gain)
+                total[:, : block.shape[1]] += block
+        return total
+
+    def _peak(self) -> float:
+        """Of the mix and of every stem. Only blocks that could beat the highest so far are read."""
+        bounds, peak = np.zeros(-(-self.frames // BLOCK)), CEILING
+        for spool, gain in self._tracks:
+            bounds[: len(spool.peaks)] += gain * np.array(spool.peaks)
+            peak = max(peak, gain * max(spool.peaks, default=0))
+        for index in np.argsort(-bounds):
+            if bounds[index] <= peak:
+                break
+            peak = max(peak, _peak_of(self._sum(self._tracks, int(index))))
+        return peak
+
+
+@contextmanager
+def mixing(channels: Sequence[Channel], rate: int) -> Iterator[Mixdown]:
+    """Decode and measure channels whose sounds come at `rate` frames a second."""
+    stop = Event()
+    with ExitStack() as stack:
+        spools = [
+            [_Spool(stack.enter_context(TemporaryFile(buffering=0))) for _ in channel.sounds]
+            for channel in channels
+        ]
+        pool = stack.enter_context(ThreadPoolExecutor(min(_MOST_THREADS, os.cpu_count() or 1)))
+        stack.callback(stop.set)  # after an error or Ctrl-C, the others need not finish
+        jobs = [
+            pool.submit(spool.fill, sound, round(channel.start * rate), rate, stop)
+            for channel, own in zip(channels, spools, strict=True)
+            for sound, spool in zip(channel.sounds, own, strict=True)
+        ]
+        for job in jobs:
+            job.result()
+        yield Mixdown(channels, spools)
+
+
+class _Spool:
+    """One sound in a temporary file, from the common start. Silent blocks take no room."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: list[tuple[int, tuple[int, ...]] | None] = []
+        self.frames = 0
+        self.peaks: list[float] = []
+        self.powers: list[NDArray[np.float32]] = []
+        """For each block, by window, weighted as the ear does."""
+
+    def fill(self, sound: Callable[[], Iterable[Block]], wait: int, rate: int, stop: Event) -> None:
+        for loose in in_blocks_of(shifted(sound(), wait)):
+            if stop.is_set():
+                return
+            block = np.ascontiguousarray(loose)
+            self.frames += block.shape[1]
+            self.peaks.append(peak := _peak_of(block))
+            self.powers.append(_powers(block, rate))
+            self._places.append((self._file.tell(), block.shape) if peak else None)
+            if peak:
+                self._write(block)
+
+    def read(self, index: int) -> Block | None:
+        if index >= len(self._places) or not (place := self._places[index]):
+            return None
+        block = np.empty(place[1], np.float32)
+        self._file.seek(place[0])
+        self._file.readinto(block.data)  # type: ignore[attr-defined]
+        return block
+
+    def _write(self, block: Block) -> None:
+        try:
+            if self._file.write(block.data) == block.nbytes:
+                return
+        except OSError:
+            pass
+        raise CompanionError("There is no room to mix in: it needs 21 MB a minute for each track.")
+
+
+def _gain(channel: Channel, spools: Sequence[_Spool]) -> float:
+    peak = max(max(spool.peaks, default=0) for spool in spools)
+    if not peak:
+        return 1.0
+    powers = np.zeros(max(len(spool.powers) for spool in spools) * (BLOCK // _WINDOW))
+    for spool in (spool for spool in spools if spool.powers):
+        powers[: len(own := np.concatenate(spool.powers))] += own
+    sounding = powers[powers >= powers.max() * 1e-4]
+    power = float(sounding[sounding >= np.percentile(sounding, 95) * _GATE].mean())
+    wanted = (10 ** (channel.loudness / 10) / max(power, 1e-20)) ** 0.5
+    return float(min(wanted, _MOST_BOOST, CEILING / peak) * 10 ** (channel.level / 20))
+
+
+def _peak_of(block: Block) -> float:
+    return float(max(block.max(initial=0), -block.min(initial=0)))
+
+
+def _powers(block: Block, rate: int) -> NDArray[np.float32]:
+    """The spectrum of the block's loudest window stands for all of it."""
+    whole = block if block.shape[1] == BLOCK else np.pad(block, ((0, 0), (0, BLOCK - block.shape[1])))
+    windows = whole.reshape(len(block), -1, _WINDOW)
+    powers: NDArray[np.float32] = np.einsum("cwf,cwf->w", windows, windows) / (len(block) * _WINDOW)
+    spectrum = np.abs(np.fft.rfft(windows[:, powers.argmax()])) ** 2
+    return powers * np.float32((spectrum * _ear(rate)).sum() / max(spectrum.sum(), 1e-20))
+
+
+@cache
+def _ear(rate: int) -> NDArray[np.float64]:
+    """Close to the weighting of loudness meters: deep bass counts less, and treble 4 dB more."""
+    squared = np.fft.rfftfreq(_WINDOW, 1 / rate) ** 2
+    return np.asarray((squared / (squared + 38**2)) ** 2 * (1 + 1.5 * squared / (squared + 1700**2)))
