@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,12 +15,14 @@ from companion.games.album.folder.store import open_album
 from companion.games.album.folder.versions import RECORD
 from companion.games.album.rules.songs import Song, relative
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Card
+from companion.games.album.secrets import audible_take
 from companion.pages.shell import escape, isolated, page
 from companion.storage.outputs import check_outputs
 from companion.wording import counted
 from generators.music.errors import CompanionError
 from midi_out.files import write_file
 
+_PLAYABLE = (".mp3", ".wav", ".m4a", ".flac", ".ogg", ".opus", ".mp4", ".webm")
 _CSS = """
 .album a { color: inherit; text-decoration-color: #8888; }
 .album table { width: 100%; }
@@ -28,18 +32,29 @@ _CSS = """
 .album .history td:last-child { width: 6em; }
 .album .tracks li { margin-bottom: .5em; }
 .album .private { border: 2px solid; padding: .5em .8em; }
+.album audio { display: block; width: min(100%, 22em); height: 2.2em; margin-top: .3em; }
+@media print { .album audio { display: none; } }
 .album section { break-inside: avoid; }
 """
 
 
-def export_album(path: Path, output: Path, as_name: str | None = None) -> list[str]:
-    """Write the page and return notices. It has nobody's secrets unless `as_name` asks for them."""
+def export_album(
+    path: Path,
+    output: Path,
+    as_name: str | None = None,
+    mixing: Callable[[str], None] = lambda title: None,
+) -> list[str]:
+    """Write the page and return notices. It has nobody's secrets unless `as_name` asks for them.
+
+    Songs with tracks get rough mixes in a folder beside it, and `mixing` is told each one's title.
+    """
     if output.suffix.lower() not in (".html", ".htm"):
         raise CompanionError("An album is exported as a page. Name one: -o album.html.")
     album = open_album(path)
     viewer = None if as_name is None else album.setup.player(as_name)
     check_outputs([output], [album.folder / RECORD])
-    html = page(album.setup.title, _Page(album, viewer, output.parent).body(), _CSS)
+    mixes = _write_mixes(album, viewer, output.with_name(f"{output.stem}-mixes"), mixing)
+    html = page(album.setup.title, _Page(album, viewer, output.parent, mixes).body(), _CSS)
     write_file(output, html.encode("utf-8", "replace"))
     if viewer and output.resolve().is_relative_to(album.folder.resolve()):
         album.notices.append(
@@ -48,9 +63,45 @@ def export_album(path: Path, output: Path, as_name: str | None = None) -> list[s
     return album.notices
 
 
+def _write_mixes(
+    album: Album, viewer: str | None, folder: Path, mixing: Callable[[str], None]
+) -> dict[int, Path]:
+    """An earlier page's mixes are removed, since they may have been another player's."""
+    written = {}
+    for number in sorted({c.song for c in album.state.cards if audible_take(album, c, viewer)}):
+        from companion.games.album.sound.lineup import lineup
+        from companion.games.album.sound.mix import cached_mix
+
+        if (tracks := lineup(album, number, viewer)).tracks:
+            mixing(tracks.song.title)
+            try:
+                mix = cached_mix(album, tracks)
+            except CompanionError as error:
+                album.notices.append(f"{tracks.song.title} has no player: {error}")
+                continue
+            written[number] = folder / f"song-{number:02}-{mix.name}"
+            if not written[number].exists():
+                write_file(written[number], mix.read_bytes())
+    for old in folder.glob("song-??-*.mp3"):
+        if old not in written.values() and re.fullmatch(r"song-\d\d-[0-9a-f]{24}", old.stem):
+            old.unlink()
+    return written
+
+
 class _Page:
-    def __init__(self, album: Album, viewer: str | None, place: Path) -> None:
-        self.album, self.viewer, self.place = album, viewer, place
+    def __init__(
+        self, album: Album, viewer: str | None, place: Path, mixes: dict[int, Path] | None = None
+    ) -> None:
+        self.album, self.viewer, self.place, self.mixes = album, viewer, place, mixes or {}
+
+    def player(self, song: Song) -> str:
+        """The rough mix, or for a song that has none a demo that a browser can play."""
+        demos = [file for file in song.files if file.lower().endswith(_PLAYABLE)]
+        if mix := self.mixes.get(song.id):
+            return _audio(
+                quote(os.fsencode(relative(mix, self.place))), f"{song.title} as it stands"
+            )
+        return _audio(self.url(demos[0]), f"The demo of {song.title}") if demos else ""
 
     def body(self) -> str:
         album = self.album
@@ -79,7 +130,8 @@ class _Page:
         items = "".join(
             f"<li><strong>{self.link(self.album.song(song))}</strong> "
             f"{_tag('span', counted(result.votes[song], 'vote'), 'quiet')}<br>"
-            f"{escape(board.credits(self.album, song, self.viewer))}</li>"
+            f"{escape(board.credits(self.album, song, self.viewer))}<br>"
+            f"{self.player(self.album.song(song))}</li>"
             for song in self.album.tracklist
         )
         remarks = "".join(_tag("p", line) for line in board.remarks_on_the_vote(self.album))
@@ -99,7 +151,7 @@ class _Page:
             label = f"{state.counts[song.id]} of {ADDITIONS_TO_LOCK}"
             dots = f'<span class="dots" title="{label}">{board.dots(state.counts[song.id])}</span>'
             status = escape(statuses[song.id])
-            rows.append([str(song.id), self.link(song), dots, status])
+            rows.append([str(song.id), f"{self.link(song)}{self.player(song)}", dots, status])
         return _table(["No.", "Song", "Additions", "Status"], rows)
 
     def link(self, song: Song) -> str:
@@ -130,12 +182,21 @@ class _Page:
             status += ", file not here yet"
         elif told.files:
             status = f'<a href="{self.url(told.files[0][0])}">{status}</a>'
+        what += "".join(
+            _audio(self.url(file), f"{card.id} alone")
+            for file, is_here in told.files
+            if is_here and file.endswith(_PLAYABLE)
+        )
         when = f"round {card.id.round}" if card.directive else "polish"
         who = f'<span title="{escape(card.id)}">{isolated(card.player)}, {when}</span>'
         return [who, what, status]
 
     def url(self, file: str) -> str:
         return quote(os.fsencode(relative(self.album.folder / file, self.place)))
+
+
+def _audio(url: str, label: str) -> str:
+    return f'<audio controls preload="none" src="{url}" aria-label="{escape(label)}"></audio>'
 
 
 def _tag(name: str, text: str, style: str = "") -> str:

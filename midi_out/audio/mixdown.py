@@ -151,7 +151,8 @@ def _gain(channel: Channel, spools: Sequence[_Spool]) -> float:
         return 1.0
     powers = np.zeros(max(len(spool.powers) for spool in spools) * (BLOCK // _WINDOW))
     for spool in (spool for spool in spools if spool.powers):
-        powers[: len(own := np.concatenate(spool.powers))] += own
+        own = np.concatenate(spool.powers)
+        powers[: len(own)] += own
     sounding = powers[powers >= powers.max() * 1e-4]
     power = float(sounding[sounding >= np.percentile(sounding, 95) * _GATE].mean())
     wanted = (10 ** (channel.loudness / 10) / max(power, 1e-20)) ** 0.5
@@ -164,7 +165,9 @@ def _peak_of(block: Block) -> float:
 
 def _powers(block: Block, rate: int) -> NDArray[np.float32]:
     """The spectrum of the block's loudest window stands for all of it."""
-    whole = block if block.shape[1] == BLOCK else np.pad(block, ((0, 0), (0, BLOCK - block.shape[1])))
+    whole = (
+        block if block.shape[1] == BLOCK else np.pad(block, ((0, 0), (0, BLOCK - block.shape[1])))
+    )
     windows = whole.reshape(len(block), -1, _WINDOW)
     powers: NDArray[np.float32] = np.einsum("cwf,cwf->w", windows, windows) / (len(block) * _WINDOW)
     spectrum = np.abs(np.fft.rfft(windows[:, powers.argmax()])) ** 2
@@ -175,4 +178,6 @@ def _powers(block: Block, rate: int) -> NDArray[np.float32]:
 def _ear(rate: int) -> NDArray[np.float64]:
     """Close to the weighting of loudness meters: deep bass counts less, and treble 4 dB more."""
     squared = np.fft.rfftfreq(_WINDOW, 1 / rate) ** 2
-    return np.asarray((squared / (squared + 38**2)) ** 2 * (1 + 1.5 * squared / (squared + 1700**2)))
+    return np.asarray(
+        (squared / (squared + 38**2)) ** 2 * (1 + 1.5 * squared / (squared + 1700**2))
+    )

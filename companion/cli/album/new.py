@@ -85,6 +85,8 @@ def new(
     if len(setup.songs) not in rules.USUAL_POOL:
         usual = f"{rules.USUAL_POOL[0]} to {rules.USUAL_POOL[-1]}"
         terminal.warn(f"Warning: the game is made for {usual} songs, not {len(setup.songs)}.")
+    for notice in pool.notices:
+        terminal.warn(notice)
     if pool.left_out:
         more = len(pool.left_out[_MOST_NAMED:])
         names = listed([*pool.left_out[:_MOST_NAMED], *[f"{more} more"] * bool(more)])

@@ -65,7 +65,7 @@ def sketch(
         chords=chart_text(chords) if chords else None,
     )
     song = album.song(card.song)
-    midi = song.midi_demo(album.folder)
+    midi = album.midi_demo(song)
     if midi and (melody is not None or start is not None):
         raise click.UsageError("--melody and --start describe a recording, but this demo is MIDI.")
     facts = given if midi else asked_facts(album, song, given)

@@ -11,6 +11,7 @@ from companion.games.album import actions
 from companion.games.album.album import Album
 from companion.games.album.folder.store import open_album
 from companion.games.album.rules.songs import Facts
+from companion.games.album.sound.facts import known
 from generators.music.typed_text import printable
 
 
@@ -32,6 +33,8 @@ from generators.music.typed_text import printable
 @click.option("--tempo", metavar="BPM", help="Quarter notes a minute.")
 @click.option("--meter", metavar="METER", help="Such as 3/4.")
 @click.option("--chords", metavar="CHART", help='Such as "Am | F | C G | E7".')
+@click.option("--melody", metavar="NOTES", help='A recording\'s tune, such as "E4 D C D | E Eh".')
+@click.option("--start", metavar="M:SS", help="Where bar 1 is in a recording, such as 0:07.3.")
 def song(
     folder: Path,
     typed: str | None,
@@ -63,7 +66,10 @@ def song(
 
 
 def _say(album: Album, number: int) -> None:
-    known = album.song(number)
-    terminal.say(f"{known.id}. {known.title}")
-    for line in filter(None, (known.facts_line, known.chords, *known.files)):
-        terminal.say(f"   {printable(line)}")
+    about = known(album, number)
+    song = about.song
+    start = song.start and f"Bar 1 is at {song.start} s."
+    terminal.say(f"{song.id}. {song.title}")
+    for line in (song.facts_line, song.chords, song.melody, start, about.caveat, *song.files):
+        if line:
+            terminal.say(f"   {printable(line)}")

@@ -6,6 +6,7 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of, say_what_next
+from companion.games.album.board import chat_message
 from companion.games.album.session import AlbumSession
 from companion.terminal.album.turn import TurnDialogue
 from companion.terminal.prompt_loop import run
@@ -42,6 +43,9 @@ def turn(folder: Path, as_name: str | None, table: bool | None) -> None:
         return
     terminal.say("\nYour turn is over.")
     say_what_next(session.album)
+    terminal.say(
+        f"\nTo paste into the chat, safe for all to read:\n{chat_message(session.album, player)}\n"
+    )
     terminal.say(f"Your cards again:     {command('album prompts', album.folder)}")
     terminal.say(f"When a track is done: {command('album deliver', album.folder)} CARD --file FILE")
     terminal.say(f"After a slip:         {command('album undo', album.folder)}")

@@ -112,7 +112,7 @@ def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
         raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
     if as_name is not None:
         confirm_player(open_album(path), as_name)
-    for notice in export_album(path, output, as_name):
+    for notice in export_album(path, output, as_name, lambda title: say(f"Mixing {title}.")):
         warn(notice)
     say(printable(f"Wrote {output}."))
 

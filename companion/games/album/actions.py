@@ -21,9 +21,10 @@ from companion.games.album.record.ledger import LONGEST_ABSENCE
 from companion.games.album.record.notation import POINTS_AMENDED
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import price, ways_to_pay, why_not_pay
+from companion.games.album.rules.directives import instrument_column, name
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
-from companion.games.album.rules.setup import ROUND_DAYS, number_in
+from companion.games.album.rules.setup import LONGEST_NAME, ROUND_DAYS, number_in
 from companion.games.album.rules.songs import Facts, Song, relative, split_at_commas
 from companion.games.album.rules.state import Card, Phase
 from companion.games.album.rules.vote import ballot_of
@@ -31,6 +32,8 @@ from companion.games.album.secrets import blind_with, may_see
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
+
+_MOST_INSTRUMENTS = 40
 
 
 @dataclass(frozen=True)
@@ -143,6 +146,26 @@ def back(folder: Path, player: str) -> Done:
     return Done(album, (f"{player} is back.",))
 
 
+def set_instruments(folder: Path, player: str, typed: str) -> Done:
+    """Note the instruments that a player owns, between commas. Their cards' ideas use them."""
+    parts = (re.sub(r"(?i)^(?:an?|my) ", "", tidy(part)) for part in re.split(r"[,;]| and ", typed))
+    names = tuple(dict.fromkeys(filter(None, parts)))
+    if len(names) > _MOST_INSTRUMENTS or any(len(own) > LONGEST_NAME for own in names):
+        raise CompanionError(f"Name up to {_MOST_INSTRUMENTS} instruments, with commas between.")
+    with editing(folder) as album:
+        album.enter(player, e.Instruments(names))
+    return Done(album, (instruments_text(album, player),))
+
+
+def instruments_text(album: Album, player: str) -> str:
+    """Say what a player owns, and which cards each instrument is for."""
+    owned = [
+        f"{own} ({name(instrument_column(own) or Instrument.ETC)})"
+        for own in album.ledger.owned_by(player)
+    ]
+    return f"{player} plays {listed(owned)}." if owned else f"{player} has named no instruments."
+
+
 def amendment_warning(album: Album, player: str, card: str, song: str | None = None) -> str:
     """Say what moving a card to a song, or with None striking it, would do to its blind."""
     found = _amendable(album, player, card)
@@ -195,7 +218,7 @@ def describe_song(
     with editing(folder) as album:
         number = album.find_song(song).id
         links = tuple(relative(file, album.folder) for file in files)
-        facts = replace(facts, files=links or None).checked()
+        facts = replace(facts, files=links or None).checked(album.song(number), album.notices)
         _check_title(album, number, facts.title)
         album.enter(player, e.SongFacts(number, facts))
     return Done(album, (f"Changed by {player}, for everyone:",))
@@ -206,13 +229,14 @@ def add_song(folder: Path, player: str, facts: Facts, files: Sequence[Path] = ()
     with editing(folder) as album:
         _check_pool_is_open(album)
         links = tuple(relative(file, album.folder) for file in files)
-        facts = replace(facts, title=facts.title or "", files=links or None).checked()
+        facts = replace(facts, title=facts.title or "", files=links or None)
+        facts = facts.checked(None, album.notices)
         _check_title(album, 0, facts.title)
         removed = (album.song(number) for number in sorted(album.state.removed))
         old = next((s for s in removed if s.title.casefold() == str(facts.title).casefold()), None)
         song = (old or Song(len(album.setup.songs) + 1, "")).knowing(facts)
         done = _amended(album, player, m.AddSong(replace(song, melody="", start="")), "")
-        if album.song(song.id) != song:
+        if album.song(song.id) != song:  # it was brought back, or has facts that no move holds
             album.enter(player, e.SongFacts(song.id, facts))
     return done
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
@@ -12,7 +13,7 @@ from companion.games.album.record.history import History
 from companion.games.album.record.ledger import Ledger
 from companion.games.album.rules.moves import Move, Played, Undo
 from companion.games.album.rules.setup import Setup
-from companion.games.album.rules.songs import Song, find_song
+from companion.games.album.rules.songs import MIDI_SUFFIXES, Song, find_song
 from companion.games.album.rules.state import Phase, State
 from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
@@ -33,6 +34,8 @@ class Album:
     """What was found or mended on opening, for the player to read."""
     conflict: str | None = None
     """Why no move may be made until the band has chosen between two records."""
+    may_read: Callable[[Path], bool] = field(default=lambda path: True, repr=False)
+    """Asked before a demo is opened, since a bandmate can write any path into the record."""
     new_moves: list[Played] = field(default_factory=list)
     new_entries: list[Entry] = field(default_factory=list)
 
@@ -55,6 +58,13 @@ class Album:
 
     def song(self, song_id: int) -> Song:
         return self.ledger.songs[song_id - 1]
+
+    def demos(self, song: Song) -> list[Path]:
+        """List the files of a song's demo that are here and may be read, MIDI first."""
+        return [path for path in song.demos(self.folder) if self.may_read(path)]
+
+    def midi_demo(self, song: Song) -> Path | None:
+        return next((p for p in self.demos(song) if p.suffix.lower() in MIDI_SUFFIXES), None)
 
     def find_song(self, typed: str) -> Song:
         return find_song(self.songs, typed)

@@ -71,6 +71,35 @@ def news(album: Album, viewer: str | None) -> list[str]:
     return lines
 
 
+def chat_message(album: Album, player: str) -> str:
+    """Write what to tell the band after a player's turn. It has only what everyone may know."""
+    state = album.state
+    last = next(
+        (made.before for made in reversed(album.history.trail) if made.player == player), state
+    )
+    cards = [c for c in state.cards if c.player == player and c.id.round == last.card_round]
+    if last.phase is Phase.POLISH:
+        named = [] if player in state.passed else cards[-1:]
+        did = f"will polish {album.song(named[0].song).title}" if named else "passed"
+    else:
+        songs = listed(dict.fromkeys(_picked(album, card) for card in cards))
+        did = f"picked {songs or 'nothing'} in round {last.round}"
+    sentences = [f"{album.setup.title}: {player} {did}."]
+    sentences += [
+        f"{other} must pick {album.song(song).title} (doubles)."
+        for other in album.setup.players
+        for song in state.duty_songs(other)
+    ]
+    return " ".join([*sentences, headline(album)])
+
+
+def _picked(album: Album, card: Card) -> str:
+    others = listed(dict.fromkeys(other.player for other in album.state.partners(card)))
+    remarks = [f"double blind with {others}"] * bool(others)
+    remarks += ["now locked"] * album.state.is_locked(card.song)
+    return album.song(card.song).title + f" ({', '.join(remarks)})" * bool(remarks)
+
+
 def progress(album: Album) -> str:
     state = album.state
     most = min(MOST_SONGS_STARTED, len(album.songs))

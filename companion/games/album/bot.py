@@ -1,15 +1,15 @@
 """Bots that play an album to its track list, by a band's own moves, and the way back from it."""
 
 import os
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from companion.games.album.album import Album
 from companion.games.album.cards import open_cards
 from companion.games.album.folder.entry_files import SIMULATED_ENTRIES
-from companion.games.album.folder.machine import locked
 from companion.games.album.folder.store import editing
 from companion.games.album.folder.versions import KEPT, RECORD, keep
 from companion.games.album.record.entries import Choice, Delivery
@@ -17,32 +17,54 @@ from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import ways_to_pay
 from companion.games.album.rules.rounds import takes_choices
 from companion.games.album.rules.setup import SIMULATED
-from companion.games.album.rules.state import Step
+from companion.games.album.rules.state import Phase, State, Step
 from companion.games.album.rules.vote import MOST_TO_A_SONG, POINTS, ballot_of
 from companion.games.album.turn import forced_move
 from companion.games.album.view import legal_moves
 from companion.games.chance import Chance
+from companion.storage.locks import locked
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
 T = TypeVar("T")
+
+STAGES = ("magic", "polish", "vote")
 
 _ONE_IN_TO_MEDDLE = 12
 _ONE_IN_TO_SHIFT = 6
 """So that five bonus points last for much of the album."""
 
 
-def play_out(album: Album) -> None:
-    """The same album and seed always end the same way."""
-    bots = _Bots(album)
-    while album.state.has_turns:
+def play_out(album: Album, until: str = "") -> None:
+    """Play to the end, or to the start of a round such as "5", or of one of `STAGES`.
+
+    The same album and seed always end the same way. Every card is delivered, without a file.
+    """
+    bots, has_come = _Bots(album), _stop_at(until)
+    while album.state.has_turns and not has_come(album.state):
         bots.meddle()
         album.play(album.state.player, forced_move(album, at_table=False) or bots.decide())
+    if until and not has_come(album.state):
+        raise CompanionError(
+            f"This game never comes to that: its dice end with round {album.state.round}. "
+            "Stop sooner. The magic phase needs 11 rounds, which a small band is likelier to have."
+        )
     for player in album.setup.players:
         for card in open_cards(album, player):
             album.enter(player, Delivery(card.id, card.picked_song))
-    for player in album.waiting_for:
+    for player in () if until else album.waiting_for:
         album.enter(player, ballot_of(album.state, player, bots.points(player)))
+
+
+def _stop_at(until: str) -> Callable[[State], bool]:
+    text = until.lower().removeprefix("round").strip()
+    if re.fullmatch("[0-9]{1,3}", text):
+        return lambda state: state.phase is Phase.ROUNDS and state.round >= int(text)
+    if text == "magic":
+        return lambda state: state.is_magic
+    if until and text not in STAGES:
+        raise CompanionError(f"Give ‹until› a round's number, or one of: {', '.join(STAGES)}.")
+    return lambda state: state.phase.value == text
 
 
 class _Bots:
@@ -78,10 +100,10 @@ class _Bots:
         return points
 
 
-def simulate(folder: Path) -> Album:
-    """Let bots play the album in a folder to its end."""
+def simulate(folder: Path, until: str = "") -> Album:
+    """Let bots play the album in a folder to its end, or as far as `play_out` is told."""
     with editing(folder, by_bots=True) as album:
-        play_out(album)
+        play_out(album, until)
     return album
 
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.games.album.album import Album
-from companion.games.album.prompts.prompt import Prompt, prompt_for
 from companion.games.album.record.history import Made
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import MAGIC_POINTS
 from companion.games.album.rules.directives import TWO_EFFECTS, Column, name
 from companion.games.album.rules.rounds import random_song
-from companion.games.album.rules.state import PICKS_A_TURN, Card, Phase, State, Step
+from companion.games.album.rules.state import PICKS_A_TURN, Card, CardId, Phase, State, Step
 from companion.wording import counted, listed
 
 
@@ -20,7 +19,7 @@ class Event:
 
     kind: Literal["heading", "move", "card", "consequence"]
     text: str
-    card: Prompt | None = None
+    card: CardId | None = None
 
 
 def heading(state: State) -> str:
@@ -56,8 +55,8 @@ def story(album: Album, start: int, player: str) -> list[Event]:
         if line := _told(album, made, after):
             events.append(Event("move", line))
         for card in after.cards[len(made.before.cards) :]:
-            prompt = prompt_for(album, card)
-            events.append(Event("card", prompt.heading, prompt))
+            title = album.song(card.song).title
+            events.append(Event("card", f"Card {card.id}: {title}", card.id))
             events += [Event("consequence", line) for line in _consequences(album, card, after)]
         if after.has_turns and after.player == player and _place(after) != _place(made.before):
             events.append(Event("heading", heading(after)))

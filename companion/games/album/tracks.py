@@ -16,6 +16,7 @@ from generators.music.typed_text import printable
 from midi_out.files import replacing
 
 TRACKS = "tracks"
+SKETCHES = "sketches"
 MOST_FILES = 32
 """In one delivery."""
 

@@ -44,7 +44,7 @@ class Layers:
 
     def labelled(self, label: str) -> list[Track]:
         """Return the tracks that carry a label."""
-        return [track for track in self.file.performance.tracks if _label_of(track) == label]
+        return [track for track in self.file.performance.tracks if label_of(track) == label]
 
     def with_overdub(self, made: Overdub) -> Layers:
         """Add a part, in place of the track that it alters, if any."""
@@ -60,7 +60,7 @@ class Layers:
         new = [
             _in_ticks_of(self.file.performance, other, track)
             for track in other.tracks
-            if track.notes and _label_of(track) in (None, label)
+            if track.notes and label_of(track) in (None, label)
         ]
         new = [track for track in new if track.notes and not self._is_the_demos(track)]
         for _ in self.labelled(replacing) if new else ():
@@ -109,7 +109,8 @@ def _reread(content: bytes, before: MidiFile | None) -> MidiFile:
         return parse_midi(Path("Sketch"), content)
 
 
-def _label_of(track: Track) -> str | None:
+def label_of(track: Track) -> str | None:
+    """Return the label that a part's name ends in, if it has one."""
     return match[1] if (match := _LABEL.fullmatch(track.name)) else None
 
 

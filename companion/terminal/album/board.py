@@ -62,7 +62,7 @@ def song_line(song: Song, additions: int, remark: str = "") -> str:
 
 def card_text(prompt: Prompt) -> str:
     ideas = [wrapped(idea, f"  {n}. ") for n, idea in enumerate(prompt.ideas, 1)]
-    lines = [f"── {prompt.heading} ──", *_rows(prompt.directive), "", "  Three things to try"]
+    lines = [f"── {prompt.heading} ──", *_rows(prompt.directive), "", f"  {prompt.ideas_heading}"]
     return "\n".join([*lines, *ideas, "", *_rows(prompt.facts)])
 
 

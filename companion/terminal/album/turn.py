@@ -4,8 +4,10 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 
 from companion import terminal
+from companion.games.album.album import Album
 from companion.games.album.folder.store import NotSavedError
 from companion.games.album.narration import Event
+from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.record.notation import move_text
 from companion.games.album.rules.directives import SIDES, Column, described
 from companion.games.album.rules.moves import Move, Skip
@@ -107,7 +109,7 @@ class TurnDialogue:
         for notice in (*story.notices, *warnings):
             terminal.warn(notice)
         if story.events:
-            terminal.say(story_text(story.events))
+            terminal.say(story_text(self._session.album, story.events))
         self._ask(has_new_card=any(event.card for event in story.events))
 
     def _aside(self, text: str) -> None:
@@ -128,11 +130,11 @@ class TurnDialogue:
         terminal.say("\n".join(["", *self._asked.lines]))
 
 
-def story_text(events: Iterable[Event]) -> str:
+def story_text(album: Album, events: Iterable[Event]) -> str:
     lines, last = [], ""
     for event in events:
-        if event.card:
-            lines += ["", card_text(event.card)]
+        if event.card and (card := album.state.card(event.card)):
+            lines += ["", card_text(prompt_for(album, card))]
         elif event.kind == "heading":
             lines += ["", f"== {event.text} =="]
         else:

@@ -3,44 +3,31 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from companion.games.album.rules.setup import Setup
+from companion.storage.locks import place_key
 from companion.storage.settings import settings_path
 from generators.music.errors import CompanionError
 from midi_out.files import write_file
 
 FORMAT = 1
-LOCK_SECONDS = 30
-"""A command holds the lock only while it reads and writes, never while it waits for an answer."""
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock when a command ends, even if it is killed."""
-    from tempfile import gettempdir
-
-    from filelock import FileLock, Timeout
-
-    user = getattr(os, "getuid", str)()  # Windows gives each user a folder instead
-    lock = FileLock(Path(gettempdir(), f"companion-{user}-{_key(folder)}.lock"), LOCK_SECONDS)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise CompanionError(f"Another command is writing to {folder}. Try again.") from None
-    except OSError as error:
-        raise CompanionError(f"Cannot make the lock {lock.lock_file}: {error.strerror}.") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def spare_path(folder: Path) -> Path:
     """A copy of the record as this machine last wrote it."""
     return _own_file(folder, ".txt")
+
+
+def cache_path(key: object, suffix: str) -> Path:
+    """Name the file for something that can be made again, by all that it depends on."""
+    digest = hashlib.sha256(repr(key).encode(errors="replace")).hexdigest()[:24]
+    if os.environ.get("COMPANION_HOME"):
+        return settings_path().parent / "cache" / f"{digest}{suffix}"
+    return user_cache_path("composition-companion", False) / "albums" / f"{digest}{suffix}"
 
 
 def acting_player(folder: Path, setup: Setup, as_name: str | None) -> str | None:
@@ -77,9 +64,4 @@ def _players_here(folder: Path, setup: Setup) -> list[str]:
 
 
 def _own_file(folder: Path, suffix: str) -> Path:
-    return settings_path().parent / "albums" / f"{_key(folder)}{suffix}"
-
-
-def _key(folder: Path) -> str:
-    place = os.path.normcase(os.path.realpath(folder))
-    return hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
+    return settings_path().parent / "albums" / f"{place_key(folder)}{suffix}"

@@ -51,15 +51,18 @@ class Pool(NamedTuple):
     songs: tuple[Song, ...]
     left_out: tuple[str, ...]
     """What a folder holds beside them, which might have been meant as demos."""
+    notices: tuple[str, ...] = ()
+    """How a list's chords were read, where they could mean two things."""
 
 
 def read_pool(source: Path, album_folder: Path) -> Pool:
     """Read the songs of a folder or a list, with their files named from the album's folder."""
     left_out: list[str] = []
+    notices: list[str] = []
     if source.is_dir():
         found, left_out = _demos(source, album_folder)
     else:
-        found = _listed(source, album_folder)
+        found = _listed(source, album_folder, notices)
     if len(found) not in POOL:
         kind = " (audio, video or MIDI files)" if source.is_dir() else ""
         raise CompanionError(
@@ -67,7 +70,7 @@ def read_pool(source: Path, album_folder: Path) -> Pool:
             "Between 20 and 25 is best."
         )
     songs = tuple(Song(n, "").knowing(facts) for n, facts in enumerate(found, 1))
-    return Pool(songs, tuple(left_out))
+    return Pool(songs, tuple(left_out), tuple(notices))
 
 
 def _demos(folder: Path, album_folder: Path) -> tuple[list[Facts], list[str]]:
@@ -118,7 +121,7 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(20) if part.isdecimal() else part for part in parts]
 
 
-def _listed(path: Path, album_folder: Path) -> list[Facts]:
+def _listed(path: Path, album_folder: Path, notices: list[str]) -> list[Facts]:
     content = read_file(path, LARGEST_RECORD, "a list of songs")
     text = decode(content)
     if "\0" in text or content.startswith((b"PK\3\4", b"{\\rtf", b"%PDF", b"\xd0\xcf")):
@@ -130,17 +133,21 @@ def _listed(path: Path, album_folder: Path) -> list[Facts]:
     except CompanionError as error:
         raise CompanionError(f"{path}: {error}") from None
     for number, cells in rows:
+        doubts: list[str] = []
         try:
-            facts = _facts(cells, path.parent, album_folder)
+            facts = _facts(cells, path.parent, album_folder, doubts)
             if (first := lines.setdefault(str(facts.title).casefold(), number)) != number:
                 raise CompanionError(f"'{facts.title}' is on line {first} too. Rename one.")
         except CompanionError as error:
             raise CompanionError(f"{path}, line {number}: {error}") from None
         songs.append(facts)
+        notices += [f"{path}, line {number}: {doubt}" for doubt in doubts]
     return songs
 
 
-def _facts(cells: dict[str, str], list_folder: Path, album_folder: Path) -> Facts:
+def _facts(
+    cells: dict[str, str], list_folder: Path, album_folder: Path, doubts: list[str]
+) -> Facts:
     known = {
         name: value
         for name, cell in cells.items()
@@ -167,7 +174,7 @@ def _facts(cells: dict[str, str], list_folder: Path, album_folder: Path) -> Fact
     )
     if _SCIENTIFIC.fullmatch(tempo):
         tempo = f"{float(tempo.replace(',', '.')):g}"
-    facts = Facts(title, None, key, tempo, meter, known.get("chords")).checked()
+    facts = Facts(title, None, key, tempo, meter, known.get("chords")).checked(None, doubts)
     return replace(facts, files=(relative(list_folder / file, album_folder),)) if file else facts
 
 

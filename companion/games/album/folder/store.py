@@ -9,7 +9,7 @@ from pathlib import Path
 
 from companion.games.album.album import FETCH, Album
 from companion.games.album.folder.entry_files import ENTRIES, SIMULATED_ENTRIES, read_entries
-from companion.games.album.folder.machine import locked, spare_path
+from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import (
     KEPT,
     RECORD,
@@ -27,12 +27,13 @@ from companion.games.album.record.ledger import Ledger
 from companion.games.album.record.notation import line_of
 from companion.games.album.rules.moves import AddSong, Amend, RemoveSong
 from companion.games.album.rules.setup import SIMULATED, Setup
-from companion.games.album.tracks import track_notices
+from companion.games.album.tracks import SKETCHES, TRACKS, track_notices
+from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record
 from companion.wording import command, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
-from midi_out.files import write_file
+from midi_out.files import clear_drafts, write_file
 
 _IN_THE_CLOUD = f".{RECORD}.icloud"
 """What iCloud leaves in the place of a record that it has not downloaded."""
@@ -90,6 +91,7 @@ def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
     folder = folder_of(path)
     with locked(folder):
         album, version = _opened(folder, _versions(folder))
+        _clear_litter(folder)
         old_format = max(version.format, album.ledger.format)
         yield album
         try:
@@ -128,6 +130,13 @@ def _check_fetched(folder: Path) -> None:
     """A spare or a conflicted copy must not take the place of a record that is only not here."""
     if os.path.exists(folder / _IN_THE_CLOUD) and not (folder / RECORD).exists():  # noqa: PTH110
         raise CompanionError(f"{folder / RECORD} is in iCloud, but not on this machine. {FETCH}")
+
+
+def _clear_litter(folder: Path) -> None:
+    """A command that was killed may have left a draft in any of the album's folders."""
+    clear_drafts(folder)
+    for name in (ENTRIES, SIMULATED_ENTRIES, TRACKS, SKETCHES, KEPT):
+        clear_drafts(folder / name)
 
 
 def _versions(folder: Path) -> list[Version]:
@@ -200,9 +209,9 @@ def _merged(folder: Path, version: Version, versions: list[Version]) -> str:
 
 def _save_changes(album: Album, version: Version, by_bots: bool) -> None:
     folder, is_simulated = album.folder, by_bots or album.setup.is_simulated
-    if album.new_moves:
+    if album.new_moves or (by_bots and album.new_entries):
         record = Record(folder / RECORD, tuple(version.text.removesuffix("\n").split("\n")))
-        if by_bots:
+        if by_bots and not album.setup.is_simulated:
             record = record.with_moves(f"{SIMULATED}: yes")
         record = record.with_moves(*map(line_of, album.new_moves))
         if _record_format(album) > version.format:

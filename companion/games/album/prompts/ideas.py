@@ -1,62 +1,115 @@
-"""Three things to try for a directive. The words are in ideas.toml."""
+"""Things to try for a card. The words are in ideas.toml.
+
+Each player has the sentences shuffled by the album's seed, and is dealt those that they have had
+least. Which ones a card gets follows from the record alone, so it is the same on every machine.
+"""
 
 import tomllib
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from companion.games.album.album import Album
+from companion.games.album.prompts.slots import Pick, player_slots, song_slots
 from companion.games.album.rules.directives import light_dose
-from companion.games.album.rules.songs import Song
-from generators.music.errors import CompanionError
-from generators.music.pitch import Key
-from generators.overdub.directive import Directive
+from companion.games.album.rules.state import Card
+from companion.games.album.secrets import is_blind, may_see
+from companion.games.album.sound.facts import Known
+from companion.games.chance import Chance
+from generators.overdub.directive import Directive, Effect, Instrument
 
-_DELAYS = {
-    "sixteenth": ("a sixteenth", 0.25),
-    "eighth": ("an eighth", 0.5),
-    "eighth_bare": ("eighth note", 0.5),
-    "dotted": ("a dotted eighth", 0.75),
-    "quarter": ("a quarter note", 1.0),
+IDEAS = 3
+"""On a card."""
+_PARTS = {
+    Instrument.STRINGS: "string part",
+    Instrument.THROAT: "voice or horn",
+    Instrument.KEYBOARD: "keyboard part",
+    Instrument.ETC: "percussion",
 }
-"""Each with its length in quarter notes."""
 
 
-def things_to_try(directive: Directive | None, song: Song) -> list[str]:
-    """With no directive, for a polish."""
-    facts = _facts(song)
-    ideas = _ideas(directive) if directive else _book()["polish"]["ideas"]
-    return [idea.format_map(facts) for idea in ideas]
+def things_to_try(album: Album, card: Card, known: Known, more: int = 0) -> list[str]:
+    """Write a card's ideas, or with `more` the next three, or the three after those."""
+    deck = _Deck(Chance(album.setup.seed), card.player)
+    for dealt in album.history.dealt.values():
+        if dealt.card.id == card.id:
+            break
+        if dealt.card.player == card.player:
+            deck.ideas(dealt.card.directive)
+    ideas = deck.ideas(card.directive)
+    deck.draw = max  # from the bottom, so that the next cards are not given away
+    for _ in range(more):
+        ideas = deck.ideas(card.directive)
+    column = card.directive.instrument if card.directive else None
+    owned, others, written = album.ledger.owned_for(card), _others(album, card), []
+    for number, idea in enumerate(ideas, IDEAS * more):
+        pick = _picker(deck.chance, str(card.id), number)
+        slots = song_slots(known, pick) | player_slots(owned, column, pick)
+        written.append(idea.format(**slots, other=others[pick(len(others), "other")]))
+    return written
 
 
-def _ideas(directive: Directive) -> list[str]:
-    book, do, instrument = _book(), directive.do.value, directive.instrument.value
-    first, second = book["parts"][do][instrument]
-    gear, aims, whole = book["gear"][instrument], book["aims"][do], book["whole"][do][instrument]
-    if light := light_dose(directive):
-        bases = (first, second, whole[light.value])
-        return [" ".join(pair) for pair in zip(bases, book["light"][light.value], strict=True)]
-    one, *more = (effect.value for effect in directive.effects)
-    if not more:
-        return [f"{first} {gear[one]}", f"{second} {aims[one]}", whole[one]]
-    other, then = more[0], book["then"]
-    return [
-        f"{first} {gear[one]} {aims[other]}",
-        f"{whole[one]} {then[other]}",
-        f"{whole[other]} {then[one]}",
+class _Deck:
+    def __init__(self, chance: Chance, player: str) -> None:
+        self.chance, self._player = chance, player
+        self.draw: Callable[..., str] = min
+        self._used: Counter[str] = Counter()
+
+    def ideas(self, directive: Directive | None) -> list[str]:
+        book = _book()
+        if not directive:
+            return [self._next(book["polish"]["ideas"]) for _ in range(IDEAS)]
+        do, instrument = directive.do.value, directive.instrument.value
+        own = book["parts"][do][instrument]
+        is_pitched = directive.instrument not in (Instrument.ALTER, Instrument.ETC)
+        parts = own + book["lines"][do] * is_pitched
+        if light := light_dose(directive):
+            first, sounds = Effect.CLEAN, [book["light"][light.value]]
+        else:
+            first, sounds = directive.effects[0], [_sounds(directive, e) for e in directive.effects]
+        whole = book["whole"][do][instrument][first.value]
+        fresh = [part for part in own if not self._used[part]] or parts
+        ideas = [[self._next(pool) for pool in (each, *sounds)] for each in (fresh, parts)]
+        if self._used[whole]:
+            ideas.append([self._next(pool) for pool in (parts, *sounds)])
+        else:
+            ideas.append([self._next(pool) for pool in ([whole], *sounds[not light :])])
+        return [" ".join(sentences) for sentences in ideas]
+
+    def _next(self, sentences: Sequence[str]) -> str:
+        least = min(self._used[sentence] for sentence in sentences)
+        rested = [sentence for sentence in sentences if self._used[sentence] == least]
+        drawn = self.draw(rested, key=lambda s: self.chance.roll(1 << 32, "idea", self._player, s))
+        self._used[drawn] += 1
+        return drawn
+
+
+def _sounds(directive: Directive, effect: Effect) -> list[str]:
+    book, name = _book(), effect.value
+    fitted = book["gear"][directive.instrument.value][name], book["aims"][directive.do.value][name]
+    is_played = directive.instrument is not Instrument.ALTER
+    return [*fitted, *book["sounds"][name], *book["takes"][name] * is_played]
+
+
+def _others(album: Album, card: Card) -> list[str]:
+    """The parts that the whole band knew of when the card was made, or else the demo."""
+    dealt = album.history.dealt.get(card.id)
+    then = dealt.after if dealt else album.state
+    parts = [
+        f"your own {part}" if other.player == card.player else f"{other.player}'s {part}"
+        for other in then.additions
+        if other.song == card.song and other.id.round != card.id.round and not is_blind(then, other)
+        if other.directive and (part := _PARTS.get(other.directive.instrument))
+        if not album.ledger.was_dropped(other)
+        if (now := album.state.card(other.id)) and may_see(album, now, None)
     ]
+    return parts or ["the demo's main instrument"]
 
 
-def _facts(song: Song) -> dict[str, str]:
-    facts = {"tonic": "the key's home note", "fifth": "its fifth"}
-    facts |= {name: words for name, (words, _) in _DELAYS.items()}
-    with suppress(CompanionError):
-        scale = Key.parse(song.key).scale
-        facts |= {"tonic": str(scale[0]), "fifth": str(scale[4])}
-    with suppress(ValueError, ZeroDivisionError):
-        beat = 60_000 / float(song.tempo)
-        facts |= {name: f"{words} ({beat * n:.0f} ms)" for name, (words, n) in _DELAYS.items()}
-    return facts
+def _picker(chance: Chance, card: str, idea: int) -> Pick:
+    return lambda count, purpose: chance.roll(count, "idea", card, idea, purpose) - 1
 
 
 @cache

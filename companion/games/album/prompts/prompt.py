@@ -9,6 +9,7 @@ from companion.games.album.prompts.ideas import things_to_try
 from companion.games.album.rules.directives import described, light_dose
 from companion.games.album.rules.state import Card
 from companion.games.album.secrets import kept_from
+from companion.games.album.sound.facts import known
 from companion.wording import listed
 from generators.music.typed_text import printable
 
@@ -21,6 +22,7 @@ class Prompt:
     facts: list[tuple[str, str]]
     """Each with its label. An empty label goes on from the line before."""
     kept_from: list[str]
+    ideas_heading: str
 
     def markdown(self) -> str:
         """Only bold and lists, which every chat shows."""
@@ -28,15 +30,19 @@ class Prompt:
         if self.kept_from:
             lines += [f"**Not for {_escaped(listed(self.kept_from))} to read yet.**", ""]
         ideas = [f"{n}. {_escaped(idea)}" for n, idea in enumerate(self.ideas, 1)]
-        lines += [*_items(self.directive), "", "**Three things to try**", "", *ideas, ""]
+        lines += [*_items(self.directive), "", f"**{self.ideas_heading}**", "", *ideas, ""]
         return "\n".join(lines + _items(self.facts))
 
 
-def prompt_for(album: Album, card: Card, to_pass_on: bool = False) -> Prompt:
-    """Write out a card for its player. To pass on, it tells of other cards only what all know."""
+def prompt_for(album: Album, card: Card, to_pass_on: bool = False, more: int = 0) -> Prompt:
+    """Write out a card for its player. To pass on, it tells of other cards only what all know.
+
+    With `more`, it has further ideas in place of its own: 1 for the next three, and so on.
+    """
     viewer = None if to_pass_on else card.player
-    song = album.song(card.song)
-    facts = [("Song", song.facts_line), ("Chords", song.chords)]
+    about = known(album, card.song)
+    song = about.song
+    facts = [("Song", song.facts_line), ("Chords", song.chords), ("Found", about.caveat)]
     facts += [("Demo", printable(", ".join(song.files)))]
     facts += [
         ("On it so far" * (n == 0), line) for n, line in enumerate(_on_it(album, card, viewer))
@@ -45,9 +51,10 @@ def prompt_for(album: Album, card: Card, to_pass_on: bool = False) -> Prompt:
     return Prompt(
         f"Card {card.id}: {song.title}",
         _directive(album, card) + [("Your note", card.note)] * bool(card.note),
-        things_to_try(card.directive, song),
+        things_to_try(album, card, about, more),
         [(label, text) for label, text in facts if text],
         kept_from(album, card),
+        "Three more things to try" if more else "Three things to try",
     )
 
 

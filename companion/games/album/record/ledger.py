@@ -1,6 +1,7 @@
 """The entries of an album, added up. Of two about the same thing, the later one counts."""
 
 from datetime import date, timedelta
+from math import inf
 from typing import NamedTuple
 
 from companion.games.album.record import entries as e
@@ -59,6 +60,17 @@ class Ledger:
     def noted(self, card: Card) -> Delivered | None:
         """Return the delivery whose note counts. A later file does not take the note away."""
         return next((each for each in reversed(self.deliveries(card)) if each.delivery.note), None)
+
+    def owned_by(self, player: str, before: float = inf) -> tuple[str, ...]:
+        """Return the instruments that a player had named before the entry with this serial."""
+        said = (
+            names for serial, who, names in self.instruments if who == player and serial < before
+        )
+        return [(), *said][-1]
+
+    def owned_for(self, card: Card) -> tuple[str, ...]:
+        """Return the instruments that a card is written for. Its delivery settles them."""
+        return self.owned_by(card.player, next((d.serial for d in self.deliveries(card)), inf))
 
     def dropped_at(self, card: Card) -> int | None:
         """Return the serial of the entry that dropped a card."""

@@ -72,10 +72,12 @@ _OTHER_WORDS: dict[Cell, str] = {
     Do.COUNTERPOINT: "consider",
     Do.RHYTHM: "reinforce",
     Do.OPPOSE: "oddly",
-    Instrument.STRINGS: "guitar bass ukulele uke mandolin banjo violin fiddle viola cello harp",
+    Instrument.STRINGS: "guitar bass ukulele uke mandolin banjo violin fiddle viola cello harp "
+    "steel dobro bouzouki sitar dulcimer oud lute autoharp strat tele",
     Instrument.THROAT: "voice vocal harmony harmonies horn speech sax saxophone trumpet trombone "
-    "flute clarinet harmonica",
-    Instrument.KEYBOARD: "keys synth organ piano accordion",
+    "flute clarinet harmonica singing oboe bassoon tuba cornet recorder whistle kazoo",
+    Instrument.KEYBOARD: "keys synth synthesizer synthesiser organ piano accordion rhodes "
+    "wurlitzer clavinet harmonium melodica mellotron moog harpsichord",
     Instrument.ETC: "shaker tambourine more drum percussion sound",
     Effect.CLEAN: "dry",
     Effect.OVERDRIVEN: "overdrive distortion fuzz mangling",
@@ -93,6 +95,14 @@ def chosen_by(typed: str, cells: Sequence[Cell]) -> tuple[Cell, str] | None:
     words = {form for w in re.findall(r"\w+", typed.lower()) for form in (w, w.removesuffix("s"))}
     found = [cell for cell in cells if words & set(_OTHER_WORDS.get(cell, "").split())]
     return (found[0], typed) if len(found) == 1 else None
+
+
+def instrument_column(name: str) -> Instrument | None:
+    """Tell which entry of the table an instrument counts as. Its last known word decides."""
+    for word in reversed(re.findall(r"\w+", name)):
+        if (found := chosen_by(word, list(Instrument))) and isinstance(found[0], Instrument):
+            return found[0]
+    return None
 
 
 def light_dose(directive: Directive) -> Effect | None:

@@ -32,23 +32,39 @@ class Facts:
     melody: str | None = None
     start: str | None = None
 
-    def checked(self) -> Facts:
-        """In the spelling that is stored. Raises CompanionError for what cannot be read."""
+    def checked(self, song: Song | None = None, notices: list[str] | None = None) -> Facts:
+        """Return the facts in the spelling that is stored, or raise CompanionError.
+
+        Chords are read in the key and meter given here, or else the song's. `notices` gains a line
+        for whatever could have been read in two ways.
+        """
         from companion.songs.options import parse_tempo
-        from generators.music.chart import chart_text, parse_chart
+        from companion.songs.overdubs.options import parse_start
+        from generators.music.chart import chart_text, read_chart
         from generators.music.meter import Meter
         from generators.music.pitch import Key
+        from generators.music.typed_melody import parse_melody
 
         title = self.title and tidy(self.title)
         if title is not None and not 0 < len(title) <= LONGEST_TITLE:
             raise CompanionError(f"A title has 1 to {LONGEST_TITLE} characters.")
+        known = (song or Song(0, "")).knowing(self)
+        key = Key.parse(known.key) if known.key else None
+        meter = Meter.parse(known.meter) if known.meter else None
+        reading = read_chart(self.chords, key, meter) if self.chords else None
+        if reading and notices is not None:
+            notices += reading.notices
+        if self.melody:
+            parse_melody(self.melody, meter or Meter())
         return replace(
             self,
             title=title,
-            key=self.key and str(Key.parse(self.key)),
+            key=self.key and str(key),
             tempo=self.tempo and f"{parse_tempo(self.tempo):g}",
-            meter=self.meter and str(Meter.parse(self.meter)),
-            chords=self.chords and chart_text(parse_chart(self.chords)),
+            meter=self.meter and str(meter),
+            chords=chart_text(reading.chart) if reading else self.chords,
+            melody=self.melody and tidy(self.melody),
+            start=self.start and f"{parse_start(self.start):g}",
         )
 
 
@@ -79,9 +95,6 @@ class Song:
         """The demo's files that are on this machine, MIDI first."""
         found = filter(None, (existing(folder, name) for name in self.files))
         return sorted(found, key=lambda path: path.suffix.lower() not in MIDI_SUFFIXES)
-
-    def midi_demo(self, folder: Path) -> Path | None:
-        return next((p for p in self.demos(folder) if p.suffix.lower() in MIDI_SUFFIXES), None)
 
 
 def existing(folder: Path, name: str) -> Path | None:

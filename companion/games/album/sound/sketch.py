@@ -72,7 +72,7 @@ def make_sketch(
     `start` is where bar 1 begins in a recording, in seconds.
     """
     song = album.song(card.song).knowing(facts)
-    midi = song.midi_demo(album.folder)
+    midi = album.midi_demo(song)
     demo, notices = _demo(song, midi, melody, corrections)
     layers, under = _with_additions(album, card, demo)
     made = _made(card, layers, request)

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from companion.games.album.album import Album
 from companion.games.album.rules.state import Card
+from companion.games.album.tracks import SKETCHES
 from companion.storage.outputs import file_name
 from midi_out.files import write_file
 
-SKETCHES = "sketches"
 SONG, PART = "song", "part"
 
 

@@ -1,8 +1,11 @@
 """What syncs, kills and editors do to a folder."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -269,3 +272,15 @@ def test_only_a_new_feature_moves_the_format_and_it_says_so_once(here, there, tm
     game = open_album(here)
     assert (game.conflict, game.songs[-1].title, len(game.songs)) == (None, "Late Idea", 22)
     assert "format: 2" in (here / "album.txt").read_text()
+
+
+def test_the_next_change_clears_what_a_killed_delivery_left(here):
+    killed = (
+        "import os, pathlib, sys; from midi_out.files import replacing\n"
+        "with replacing(pathlib.Path(sys.argv[1])): os._exit(1)"
+    )
+    subprocess.run([sys.executable, "-c", killed, here / "tracks" / "take.wav"], check=False)
+    (draft,) = (here / "tracks").iterdir()
+    os.utime(draft, (time.time() - 5,) * 2)
+    actions.back(here, "Ben")
+    assert not draft.exists()

@@ -5,8 +5,10 @@ Who may know what is worked out here from the rules, without asking the code tha
 
 import json
 import re
+from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 
 from companion.games.album import actions
@@ -19,11 +21,13 @@ from companion.games.album.rules.directives import Column
 from companion.games.album.rules.songs import Facts
 from companion.games.album.rules.state import DEMO, CardId, Step
 from companion.games.album.session import AlbumSession
+from companion.games.album.sound.lineup import lineup
+from companion.games.album.sound.mix import write_mix
 from companion.games.album.sound.sketch import make_sketch
 from companion.games.album.turn import carry_on
 from companion.games.album.view import turn_view
 from companion.games.session import plain
-from companion.pages.album import export_album
+from companion.pages.album import _Page
 from companion.songs.overdubs.request import OverdubRequest
 from companion.terminal.album.board import board_text, card_text
 from generators.music.errors import CompanionError
@@ -32,9 +36,14 @@ from generators.overdub.directive import Directive, Do, Effect, Instrument
 from midi_out.smf.write import midi_bytes
 from tests import demos
 from tests.companion.games.album.tables import setup
+from tests.companion.games.album.tones import RATE, samples_of, write_tone
 
 SONGS = range(1, 5)
 MARKER = r"zq\d+x"
+
+
+def pitch_of(marker):
+    return 4000 + 80 * int(marker[2:-1])
 
 
 class Band:
@@ -113,20 +122,36 @@ class Band:
             if sound and ((is_full and is_heard) or other.id in self.sources.get(card.id, ())):
                 held |= self.markers[sound][1]
         marker = self.marker(card.id, held)
-        path = self.take(marker)
         news = deliver(
-            self.folder, card.player, str(card.id), [path], marker, Placing(full_mix=is_full)
+            self.folder,
+            card.player,
+            str(card.id),
+            self.take(marker),
+            marker,
+            Placing(full_mix=is_full),
         ).news
         self.delivered.add(card.id)
         self.in_sound[card.id] = marker
         return news
 
     def take(self, marker):
-        track = Track.of(marker, [PlayedNote(0, 480, 40 + len(self.markers) % 60, 90, 0)])
-        (path := self.place / f"{marker}.mid").write_bytes(
-            midi_bytes(demos.performance(track, bars=1))
-        )
-        return path
+        """A tone that stands for the marker, and often a MIDI track that is named by it."""
+        files = [write_tone(self.place / f"{marker}.wav", pitch_of(marker), start=0, seconds=0.3)]
+        if self.chance.random() < 0.5:
+            track = Track.of(marker, [PlayedNote(0, 48, 21, 1, 0)])
+            files.insert(0, self.place / f"{marker}.mid")
+            files[0].write_bytes(midi_bytes(replace(demos.performance(track, bars=1), length=48)))
+        return files
+
+    def in_the_mix(self, viewer, song):
+        if not (tracks := lineup(self.album, song, viewer)).tracks:
+            return ""
+        news = write_mix(self.album, tracks, self.place / "mix.wav").news
+        start = samples_of(self.place / "mix.wav")[: RATE // 4]
+        spectrum = np.abs(np.fft.rfft(start * np.hanning(len(start)))) * 4 / len(start)
+        found = [marker for marker in self.markers if spectrum[pitch_of(marker) // 4] > 0.002]
+        assert len(found) == len(tracks.tracks)
+        return " ".join([*news, *found])
 
     def step(self):
         """Do something, and return who did it and what they were told."""
@@ -156,8 +181,7 @@ class Band:
         texts = [board_text(album, viewer), json.dumps(shown)]
         texts.append(json.dumps(plain([session.view(viewer), session.choices(viewer)])))
         texts += [card_text(prompt_for(album, c)) for c in album.state.cards if c.player == viewer]
-        export_album(self.folder, self.place / "page.html", viewer)
-        texts.append((self.place / "page.html").read_text(encoding="utf-8"))
+        texts.append(_Page(album, viewer, self.place).body())
         files = [path for path in self.folder.rglob("*") if path.is_file()]
         texts += [
             path.read_text("latin-1")
@@ -182,7 +206,7 @@ class Band:
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_marker_reaches_a_player_from_whom_it_is_secret(seed, tmp_path):
-    band, secrets, shared = Band(seed, tmp_path), 0, 0
+    band, secrets, shared, sounds = Band(seed, tmp_path), 0, 0, 0
     for step in range(45):
         try:
             player, news = band.step()
@@ -200,4 +224,6 @@ def test_no_marker_reaches_a_player_from_whom_it_is_secret(seed, tmp_path):
                 band.check(prompt.markdown(), viewer)
         if step % 9 == 8:
             band.check(band.sketch(viewer), viewer)
-    assert secrets > 20 and shared > 20
+        if step % 3 == 2:
+            sounds += len(band.check(band.in_the_mix(viewer, band.chance.choice(SONGS)), viewer))
+    assert secrets > 20 and shared > 20 and sounds > 3

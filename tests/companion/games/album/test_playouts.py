@@ -95,7 +95,9 @@ def test_every_question_can_be_answered_and_told_within_eighty_columns():
                 continue
         with suppress(CompanionError):  # a song that is shut
             game.play(player, answer)
-        assert all(len(line) < 80 for line in story_text(story(game, start, player)).splitlines())
+        assert all(
+            len(line) < 80 for line in story_text(game, story(game, start, player)).splitlines()
+        )
 
 
 def test_bots_finish_the_same_way_each_time():

@@ -118,13 +118,24 @@ def folder_of(tmp_path, *names):
 
 def test_a_video_and_a_file_in_icloud_are_taken_and_the_rest_is_named(tmp_path):
     others = ["Live.MOV", ".Memo.m4a.icloud", "stems/bass.wav", "Idea.band/data", "Beat.flp"]
-    songs, left_out = folder_of(tmp_path, *(f"{n}.wav" for n in range(12)), *others, ".DS_Store")
+    songs, left_out, _ = folder_of(tmp_path, *(f"{n}.wav" for n in range(12)), *others, ".DS_Store")
     assert [song.files for song in songs[12:]] == [("../demos/Live.MOV",), ("../demos/Memo.m4a",)]
     assert sorted(left_out) == ["Beat.flp", "Idea.band/", "stems/"]
 
 
 def test_subfolders_are_taken_when_the_songs_are_in_them(tmp_path):
     names = [f"{who}/{who} {n}.mp3" for who in ("Ana", "Ben") for n in range(6)]
-    songs, left_out = folder_of(tmp_path, *names, "Ana/idea.wav", "Ben/idea.wav", "Ben/old/x.wav")
+    songs, left_out, _ = folder_of(
+        tmp_path, *names, "Ana/idea.wav", "Ben/idea.wav", "Ben/old/x.wav"
+    )
     assert [song.title for song in songs if "idea" in song.title] == ["Ana: idea", "Ben: idea"]
     assert (len(songs), left_out) == (14, ("Ben/old/",))
+
+
+def test_chords_are_read_in_their_rows_key_and_a_doubt_names_its_line(tmp_path):
+    rows = ["Am,Am | E7#5 | Bm7b5", "G,I vi IV V7", ",C a F G", *[","] * 9]
+    text = "title,key,chords\n" + "".join(f"Song {n},{row}\n" for n, row in enumerate(rows))
+    (tmp_path / "songs.csv").write_text(text)
+    songs, _, (notice,) = read_pool(tmp_path / "songs.csv", tmp_path)
+    charts = ["Am | E7#5 | Bm7b5", "G | Em | C | D7", "C | Am | F | G"]
+    assert ([song.chords for song in songs[:3]], "line 4" in notice) == (charts, True)

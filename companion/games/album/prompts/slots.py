@@ -1,0 +1,173 @@
+"""The words that fit an idea to its song and its player. Each has a vague form too."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import groupby, pairwise
+
+from companion.games.album.rules.directives import instrument_column
+from companion.games.album.sound.facts import Known
+from companion.wording import listed
+from generators.music.chart import parse_chart
+from generators.music.chords import Chord
+from generators.music.errors import CompanionError
+from generators.music.meter import Meter
+from generators.music.pitch import Key
+from generators.overdub.directive import Instrument
+
+Pick = Callable[[int, str], int]
+"""Chooses one of so many things, from 0, and the same one each time for the same purpose."""
+
+VAGUE = {
+    "key": "the key",
+    "tonic": "the home note",
+    "second": "the scale's second note",
+    "third": "the key's third",
+    "fifth": "the key's fifth",
+    "sour": "flattened second",
+    "scale": "the first five notes of the scale",
+    "tonic_hz": "about 220 Hz",
+    "chord": "the opening chord",
+    "next": "the chord after it",
+    "change": "the first change of chord",
+    "root": "the opening chord's root",
+    "c3": "the opening chord's third",
+    "notes": "the opening chord's notes",
+    "nroot": "the next chord's root",
+    "n3": "the next chord's third",
+    "tempo": "the song's tempo",
+    "sixteenth": "a sixteenth",
+    "triplet": "a triplet eighth",
+    "eighth": "an eighth",
+    "dotted": "a dotted eighth",
+    "quarter": "a quarter note",
+    "bar_length": "one bar",
+    "sixteenth_bare": "sixteenth",
+    "eighth_bare": "eighth note",
+    "eighth_hz": "two pulses a beat",
+    "quarter_hz": "the tempo",
+    "at": "the second section",
+    "bars": "one whole section",
+    "late": "the last section",
+    "peak": "the tune's highest note",
+    "opening": "the tune's first few notes",
+    "free": "in the octave that the demo leaves emptiest",
+    "pulse": "the strongest beats",
+    "backbeat": "the weak beats",
+}
+_QUARTERS = {"sixteenth": 1 / 4, "triplet": 1 / 3, "eighth": 1 / 2, "dotted": 3 / 4, "quarter": 1}
+_QUARTERS |= {"sixteenth_bare": 1 / 4, "eighth_bare": 1 / 2}
+_BACKBEATS = {"4/4": "beats 2 and 4", "3/4": "beats 2 and 3", "2/4": "beat 2", "6/8": "count 4"}
+_BACKBEATS |= {"12/8": "counts 4 and 10"}
+_BORROWED = {
+    Instrument.STRINGS: " on any strings that you can borrow or sample",
+    Instrument.KEYBOARD: " on any keys that you can find",
+}
+_HOUSEHOLD = ("a jar of rice", "a cardboard box", "a saucepan lid", "a bunch of keys", "a mug")
+_VOICE = re.compile(r"(?i)voice|vocal|sing|speech|harmon(?:y|ies)|choir")
+_ROOMY_BASS = 48
+"""C3. A demo that stays above it has left the bass free."""
+
+
+def song_slots(known: Known, pick: Pick) -> dict[str, str]:
+    """Name the song's own notes, chords, times and places, as far as they are known."""
+    song, slots = known.song, dict(VAGUE)
+    key, meter, beat = None, Meter(), 0.0
+    with suppress(CompanionError):
+        slots |= _of_key(key := Key.parse(song.key))
+    with suppress(CompanionError):
+        meter = Meter.parse(song.meter or "4/4")
+        slots["backbeat"] = _BACKBEATS.get(str(meter) if song.meter else "", VAGUE["backbeat"])
+    with suppress(CompanionError):
+        slots |= _of_chords([c for bar in parse_chart(song.chords) for c in bar if c], pick)
+    with suppress(ValueError, ZeroDivisionError, OverflowError):
+        beat = 60 / float(song.tempo)
+        slots |= _of_tempo(beat, meter)
+    if found := known.found:
+        slots |= _of_bars(found.bar_seconds, pick)
+        slots |= {"pulse": "the kick drum's hits"} if found.has_drums else {}
+        if key and found.register:
+            low, high = found.register
+            is_low = low >= _ROOMY_BASS and pick(2, "register")
+            side = f"below {key.spell(low)}" if is_low else f"above {key.spell(high)}"
+            slots["free"] = f"{side}, where the demo leaves room"
+        if key and found.peak:
+            slots["peak"] = (
+                f"the tune's high {key.spell(found.peak[0]).name} in bar {found.peak[1]}"
+            )
+            slots["opening"] = f"the tune's opening {'-'.join(_names(key, found.opening))}"
+    return slots
+
+
+def player_slots(owned: Sequence[str], column: Instrument | None, pick: Pick) -> dict[str, str]:
+    """Put the part on one of the player's own instruments, of those that suit the card."""
+    fitting = [name for name in owned if (instrument_column(name) or Instrument.ETC) is column]
+    name = fitting[pick(len(fitting), "instrument")] if fitting else ""
+    is_sung = column is Instrument.THROAT and bool(not name or _VOICE.search(name))
+    borrowed = _BORROWED.get(column, "") if owned and column else ""
+    return {
+        "on": f" on your {name}" if name and not is_sung else borrowed,
+        "axe": f"your {name}" if name else _HOUSEHOLD[pick(len(_HOUSEHOLD), "object")],
+        "play": "sing" if is_sung else "play",
+        "Play": "Sing" if is_sung else "Play",
+    }
+
+
+def _names(key: Key, notes: Sequence[int]) -> list[str]:
+    return [str(key.spell(note).name) for note in notes]
+
+
+def _of_key(key: Key) -> dict[str, str]:
+    scale = [str(name) for name in key.scale]
+    five = [scale[n] for n in ((0, 2, 3, 4, 6) if key.mode.has_minor_third else (0, 1, 2, 4, 5))]
+    hertz = 440 * 2 ** ((key.tonic.pitch_class - 9) % 12 / 12 - 1)
+    sour = key.tonic.transposed(6 if key.tonic.alter < 0 else -5).simplified()
+    names = dict(zip(("tonic", "second", "third", "fifth"), (*scale[:3], scale[4]), strict=True))
+    sour_name = {"sour": str(sour)} if sour.pitch_class not in key.pitch_classes else {}
+    return (
+        names | sour_name | {"key": str(key), "scale": listed(five), "tonic_hz": f"{hertz:.0f} Hz"}
+    )
+
+
+def _of_chords(chords: list[Chord], pick: Pick) -> dict[str, str]:
+    if not (changes := list(dict.fromkeys(pairwise(chord for chord, _ in groupby(chords))))):
+        return {}
+    chord, then = changes[pick(len(changes), "change")]
+    return {
+        "chord": str(chord),
+        "next": str(then),
+        "change": f"the change from {chord} to {then}",
+        "root": str(chord.root),
+        "c3": str(chord.tones[1]),
+        "notes": listed(map(str, chord.tones[:4])),
+        "nroot": str(then.root),
+        "n3": str(then.tones[1]),
+    }
+
+
+def _of_tempo(beat: float, meter: Meter) -> dict[str, str]:
+    slots = {name: f"{VAGUE[name]} ({1000 * beat * n:.0f} ms)" for name, n in _QUARTERS.items()}
+    return slots | {
+        "tempo": f"{60 / beat:.0f} bpm",
+        "bar_length": f"one bar ({beat * meter.quarters:.2f} s)",
+        "eighth_hz": f"{2 / beat:.1f} Hz",
+        "quarter_hz": f"{1 / beat:.1f} Hz",
+    }
+
+
+def _of_bars(starts: Sequence[float], pick: Pick) -> dict[str, str]:
+    """Places are the starts of phrases of eight bars, or of four in a short demo."""
+    size = 8 if len(starts) >= 32 else 4
+    if (phrases := len(starts) // size) < 2:
+        return {}
+
+    def time(index: int) -> str:
+        return "{}:{:02}".format(*divmod(int(starts[index]), 60))
+
+    first = size * pick(phrases, "bars")
+    at, late = size * (1 + pick(max(1, phrases // 2), "at")), size * max(1, phrases * 3 // 4)
+    return {
+        "bars": f"bars {first + 1} to {first + size} (from {time(first)})",
+        "at": f"bar {at + 1} ({time(at)})",
+        "late": f"bar {late + 1} ({time(late)})",
+    }

@@ -1,0 +1,131 @@
+"""What a song knows of itself: what the band has said, else what its name says, else its demo."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from companion.games.album.album import Album
+from companion.games.album.folder.machine import cache_path
+from companion.games.album.rules.songs import Facts, Song
+from companion.wording import listed
+from generators.music.errors import CompanionError
+from midi_out.files import write_file
+
+FACTS = ("key", "tempo", "meter", "chords")
+_VERSION = 1
+"""Of what is found and how. A new one leaves the cache behind."""
+
+_TEMPO = re.compile(
+    r"(?i)(?<![\w.])(\d{2,3}(?:[.,]\d+)?) ?-?bpm\b|\bbpm[ :=-]?(\d{2,3}(?:\.\d+)?)\b"
+)
+_NOTE = r"(?<![\w'’#♯])[A-G](?:[#♯b♭]| sharp| flat)?"
+_MODE = r"(?: ?(?i:minor|major|min|maj|dorian|mixolydian)|m)"
+_END = r"(?![\w'’#♯♭])"
+_METER = re.compile(r"(?<![\w/.:-])([23567]|9|12)[/:-]([48])(?![\w/.:-])")
+
+
+@dataclass(frozen=True)
+class Found:
+    """What listening to a demo gave. Bars count from 1, and notes are MIDI numbers."""
+
+    key: str
+    tempo: str
+    meter: str
+    chords: str
+    """Its first lines."""
+    bar_seconds: tuple[float, ...]
+    """When each bar starts."""
+    opening: tuple[int, ...] = ()
+    """The tune's first notes, where it could be told apart."""
+    peak: tuple[int, ...] = ()
+    """Its highest note, and that note's bar."""
+    register: tuple[int, ...] = ()
+    """The lowest and the highest of the notes that it mostly uses."""
+    has_drums: bool = False
+
+
+@dataclass(frozen=True)
+class Known:
+    song: Song
+    """With every fact that is known filled in."""
+    sources: tuple[tuple[str, str], ...]
+    """Each fact that nobody typed, with where it was found: "name" or "demo"."""
+    found: Found | None
+
+    @property
+    def caveat(self) -> str:
+        """Say which facts were found, and where. Empty if the band gave them all."""
+        places = {"name": "read from the song's name", "demo": "heard in the demo"}
+        parts = [
+            f"{listed(facts)} as {words}"
+            for place, words in places.items()
+            if (facts := [fact for fact, source in self.sources if source == place])
+        ]
+        return f"{'; '.join(parts).capitalize()}, until someone corrects it." if parts else ""
+
+
+def known(album: Album, number: int) -> Known:
+    """Gather a song's facts. The first call on a machine takes a second to listen to the demo."""
+    told = album.song(number)
+    song = with_name_facts(told)
+    sources = [(fact, "name") for fact in FACTS if getattr(song, fact) != getattr(told, fact)]
+    if found := _found(album.demos(song), song):
+        heard = {f: getattr(found, f) for f in FACTS if getattr(found, f) and not getattr(song, f)}
+        song = replace(song, **heard)
+        sources += [(fact, "demo") for fact in heard]
+    return Known(song, tuple(sources), found)
+
+
+def with_name_facts(song: Song) -> Song:
+    """Fill in what the band has not said from the title, or else from a demo's file name."""
+    for name in (song.title, *(Path(file).stem for file in song.files)):
+        for fact, text in _in_name(name.replace("_", " ")):
+            with suppress(CompanionError):
+                value = getattr(Facts(files=None, **{fact: text}).checked(), fact)
+                song = song if getattr(song, fact) else replace(song, **{fact: value})
+    return song
+
+
+def _in_name(name: str) -> Iterator[tuple[str, str]]:
+    """A bare letter is a key only beside a tempo or after "in": "Plan B" and "I Am" have none."""
+    keys = [rf"(?i:\b(?:in|key(?: of)?):? )({_NOTE}{_MODE}?){_END}\W*(?:$|\d)"]
+    keys.append(rf"[(\[]({_NOTE}{_MODE}|[A-G][#♯b♭])[)\],]")
+    keys.append(rf"(?![AE]m\b)({_NOTE}{_MODE}|(?<!\w)[A-G][#♯♭]){_END}\W*(?:$|\d)")
+    if tempo := _TEMPO.search(name):
+        yield "tempo", (tempo[1] or tempo[2]).replace(",", ".")
+        gap, said = r"[\s,()\[\]-]*", re.escape(tempo[0])
+        keys += [rf"{said}{gap}({_NOTE}{_MODE}?){_END}", rf"({_NOTE}{_MODE}){gap}{said}"]
+        keys.append(rf"[-,(\[] ?({_NOTE}){gap}{said}")
+        if meter := _METER.search(name):
+            yield "meter", f"{meter[1]}/{meter[2]}"
+    for pattern in reversed(keys):
+        if key := re.search(pattern, name):
+            yield "key", key[1]
+
+
+def _found(demos: list[Path], song: Song) -> Found | None:
+    """None for a demo that is not here or cannot be read. Its mix says why."""
+    if not demos:
+        return None
+    with suppress(OSError, CompanionError):
+        stat, told = demos[0].stat(), replace(song, id=0, title="", files=())
+        cache = cache_path(
+            (_VERSION, demos[0].resolve(), stat.st_size, stat.st_mtime_ns, told), ".json"
+        )
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            stored: dict[str, Any] = json.loads(cache.read_bytes())
+            stored |= {name: tuple(got) for name, got in stored.items() if isinstance(got, list)}
+            return Found(**stored)
+        from companion.games.album.sound.listening import findings
+
+        found = Found(**findings(demos[0], song))
+        with suppress(CompanionError):  # it is only a cache
+            write_file(cache, json.dumps(asdict(found)).encode())
+        return found
+    return None

@@ -1,0 +1,166 @@
+"""Which tracks are in a song's rough mix for one listener, and where each sits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from companion.games.album.album import Album
+from companion.games.album.delivering import replaced_by
+from companion.games.album.record.entries import Delivery
+from companion.games.album.record.ledger import Delivered
+from companion.games.album.rules.songs import MIDI_SUFFIXES, Song
+from companion.games.album.rules.state import DEMO, Card
+from companion.games.album.secrets import audible_take, sound_kept_from
+from companion.games.album.tracks import arrived
+from companion.songs.overdubs.layers import Layers, label_of
+from companion.songs.overdubs.request import demo_of
+from companion.wording import listed
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from generators.overdub.part import ALTERED
+from midi_out.audio.decode import Recording
+from midi_out.smf.read import read_midi
+
+Sound = Recording | Performance
+
+_STAND_INS = ("Melody", "Chords", "Bass", "Drums")
+"""The tracks that play for a recording in a sketch's MIDI file."""
+
+
+@dataclass(frozen=True)
+class Track:
+    name: str
+    """`DEMO`, or a card's id."""
+    sounds: tuple[Sound, ...]
+    start: float = 0
+    """Seconds from the start of the demo."""
+    level: float = 0
+    is_whole_song: bool = False
+    kept_from: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lineup:
+    song: Song
+    tracks: tuple[Track, ...]
+    notices: tuple[str, ...]
+    """What had to be left out. Nothing that is secret is mentioned."""
+
+
+def lineup(
+    album: Album, song: int, viewer: str | None, sketch: tuple[Card, Path] | None = None
+) -> Lineup:
+    """Gather the demo and the delivered tracks that a viewer may hear. None is the whole band.
+
+    A sketch is a card with a MIDI part, which then stands for whatever it was delivered with.
+    """
+    gathered = _Gathering(album, album.song(song))
+    for card in album.state.cards:
+        if card.song != song:
+            continue
+        if sketch and card == sketch[0]:
+            take = Delivered(date.today(), Delivery(card.id, song), album.ledger.serial + 1)
+            gathered.add(card, take, [sketch[1]])
+        elif take_heard := audible_take(album, card, viewer):
+            paths = [arrived(album.folder, *file) for file in take_heard.delivery.files]
+            if all(paths):
+                gathered.add(card, take_heard, list(filter(None, paths)))
+            else:
+                gathered.notices.append(f"{card.id} is left out: the sync has not brought it yet.")
+    return Lineup(gathered.song, tuple(gathered.tracks()), tuple(gathered.notices))
+
+
+class _Gathering:
+    def __init__(self, album: Album, song: Song) -> None:
+        self._album, self.song = album, song
+        self.notices: list[str] = []
+        self._added: dict[str, tuple[Track, Delivered, str]] = {}
+        """By card, each with what it replaces."""
+        self._altered: set[str] = set()
+        """The names of a MIDI demo's tracks that a delivery stands in for."""
+
+    def add(self, card: Card, take: Delivered, paths: Sequence[Path]) -> None:
+        delivery, name = take.delivery, str(card.id)
+        replaces, is_mix = replaced_by(card, delivery), delivery.holds is not None
+        sounds: list[Sound] = []
+        for path in paths:
+            try:
+                if path.suffix not in MIDI_SUFFIXES:
+                    sounds.append(Recording(path))
+                    continue
+                file = read_midi(path).performance
+                if replaces == DEMO and any(t.name.startswith(ALTERED) for t in file.tracks):
+                    replaces = ""  # a sketch alters one of the demo's tracks, and not the whole
+                sounds.append(self._part(file, name, is_mix or replaces == DEMO, delivery))
+            except CompanionError:
+                self.notices.append(f"{path.name} is left out: it has no sound that can be read.")
+        if sounds:
+            kept = tuple(sound_kept_from(self._album, card, take))
+            track = Track(name, tuple(sounds), delivery.start, delivery.level, is_mix, kept)
+            self._added[name] = track, take, replaces
+
+    def tracks(self) -> list[Track]:
+        gone, wholes = set(), {DEMO}
+        for name, (track, take, replaces) in self._added.items():
+            rival = self._added.get(replaces)
+            if not (rival and rival[2] == name and rival[1].serial > take.serial):
+                gone.add(replaces)
+            if track.is_whole_song:
+                gone |= {DEMO, *self._held(take)}
+            if track.is_whole_song or replaces in wholes:
+                wholes.add(name)
+        added = [replace(t, is_whole_song=t.name in wholes) for t, _, _ in self._added.values()]
+        found = ([] if DEMO in gone else self._demo()) + [t for t in added if t.name not in gone]
+        if len(names := [track.name for track in found if track.is_whole_song]) > 1:
+            self.notices.append(f"{listed(names)} each hold the demo, and play together.")
+        return found
+
+    def _held(self, mix: Delivered) -> list[str]:
+        """A track that has been delivered anew since the mix is not in it."""
+        held = (name for name in map(str, mix.delivery.holds or ()) if name in self._added)
+        return [name for name in held if self._added[name][1].serial < mix.serial]
+
+    def _demo(self) -> list[Track]:
+        """A recording before MIDI, since it is what the band knows the song by."""
+        paths = self._album.demos(self.song)
+        troubles = [] if paths or not self.song.files else ["Its file is not on this machine."]
+        for path in sorted(paths, key=lambda path: path.suffix.lower() in MIDI_SUFFIXES):
+            try:
+                if path.suffix.lower() not in MIDI_SUFFIXES:
+                    return [Track(DEMO, (Recording(path),), is_whole_song=True)]
+                demo = read_midi(path).performance
+                kept = tuple(track for track in demo.tracks if track.name not in self._altered)
+                return [Track(DEMO, (replace(demo, tracks=kept),), is_whole_song=True)]
+            except CompanionError as error:
+                troubles.append(str(error))
+        self.notices += [f"The demo is left out. {trouble}" for trouble in troubles[:1]]
+        return []
+
+    def _part(self, file: Performance, name: str, is_whole: bool, take: Delivery) -> Performance:
+        """What is the card's own in a MIDI file. On a MIDI demo it goes beat for beat."""
+        if self._midi_demo and not is_whole:
+            grown = self._midi_demo.with_file(file, name)
+            names = {track.name for track in grown.file.performance.tracks}
+            if take.replaces != "":
+                self._altered |= {t.name for t in self._midi_demo.file.performance.tracks} - names
+            file, own = grown.file.performance, grown.labelled(name)
+        else:
+            labels = (None, name, *map(str, take.holds or ()))
+            own = [track for track in file.tracks if label_of(track) in labels]
+            if not is_whole and any(map(label_of, file.tracks)):
+                own = [track for track in own if track.name not in _STAND_INS]
+        if not any(track.notes for track in own):
+            raise CompanionError("no notes")
+        return replace(file, tracks=tuple(own))
+
+    @cached_property
+    def _midi_demo(self) -> Layers | None:
+        with suppress(CompanionError):
+            if path := self._album.midi_demo(self.song):
+                return Layers.on(demo_of((file := read_midi(path)).performance), file)
+        return None

@@ -1,0 +1,173 @@
+"""A song's rough mix: as a file, as stems for a DAW, or as sound to play."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from companion.games.album.actions import check_done
+from companion.games.album.album import Album
+from companion.games.album.folder.machine import cache_path
+from companion.games.album.folder.versions import RECORD
+from companion.games.album.rules.state import DEMO
+from companion.games.album.sound.lineup import Lineup, Sound, lineup
+from companion.games.album.tracks import TRACKS
+from companion.storage.outputs import check_outputs, file_name
+from companion.wording import counted, listed
+from generators.music.errors import CompanionError
+from midi_out.audio import WRITTEN_SUFFIXES
+from midi_out.audio.blocks import Block
+from midi_out.audio.decode import Recording, clock_time
+from midi_out.audio.encode import write_audio
+from midi_out.audio.mixdown import Channel, Mixdown, mixing
+from midi_out.synth import RATE
+
+_SONG_LOUDNESS, _PART_LOUDNESS = -19.0, -23.0
+"""Decibels. A part is heard clearly, and five of them do not bury the demo."""
+_VIDEO_RATE = 48_000
+_MOST_CACHED = 120
+"""Mixes of a few megabytes each."""
+
+
+@dataclass(frozen=True)
+class Mixed:
+    files: tuple[Path, ...]
+    news: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+def write_mix(
+    album: Album, tracks: Lineup, output: Path | None, stems: Path | None = None, place: int = 0
+) -> Mixed:
+    """Write a rough mix, its stems, or both. `place` is its number on the track list.
+
+    Every stem starts with the demo, is as long as the mix, and is as loud as it is there.
+    """
+    song = tracks.song
+    if output and output.suffix.lower() not in WRITTEN_SUFFIXES:
+        raise CompanionError(f"A mix is written as {listed(WRITTEN_SUFFIXES)}. Name such a file.")
+    stem_paths = [stems / f"{name}.wav" for name in _stem_names(tracks)] if stems else []
+    files = [*filter(None, [output]), *stem_paths]
+    check_outputs(files, _sources(album))
+    tags = {"title": song.title, "album": album.setup.title, "artist": listed(album.setup.players)}
+    tags |= {"track": f"{place}/{len(album.tracklist)}"} if place else {}
+    with mixed(tracks) as (mixdown, rate):
+        if output:
+            write_audio(output, mixdown.blocks(), rate, tags)
+        for index, path in enumerate(stem_paths):
+            write_audio(path, mixdown.blocks(index), rate)
+    news = [f"{song.title}, {clock_time(mixdown.frames / rate)}: {contents(tracks)}."]
+    news += [f"Wrote {output}"] if output else []
+    news += [f"Wrote {counted(len(stem_paths), 'stem')} into {stems}"] if stems else []
+    return Mixed(tuple(files), tuple(news), (*troubles(tracks), *_warnings(album, tracks, files)))
+
+
+def write_tracklist(album: Album, viewer: str | None, folder: Path, suffix: str) -> Iterator[Mixed]:
+    """Mix the track list into a folder, numbered and tagged, and tell of each song in turn."""
+    check_done(album)
+    for place, song in enumerate(album.tracklist, 1):
+        tracks = lineup(album, song, viewer)
+        if tracks.tracks:
+            name = f"{place:02} {file_name(tracks.song.title)}{suffix}"
+            yield write_mix(album, tracks, folder / name, place=place)
+        else:
+            yield Mixed((), (), (*tracks.notices, f"Track {place}: {_nothing_to_hear(tracks)}"))
+
+
+def cached_mix(album: Album, tracks: Lineup) -> Path:
+    """Return an .mp3 of the mix from this machine's cache, which is made if need be."""
+    sounds = [sound for track in tracks.tracks for sound in track.sounds]
+    placing = [(t.start, t.level, t.is_whole_song, len(t.sounds)) for t in tracks.tracks]
+    path = cache_path((placing, [*map(_identity, sounds)], tracks.song.title), ".mp3")
+    try:
+        os.utime(path)
+    except OSError:
+        write_mix(album, tracks, path)
+        with suppress(OSError):
+            for old in sorted(path.parent.glob("*.mp3"), key=os.path.getmtime)[:-_MOST_CACHED]:
+                old.unlink()
+    return path
+
+
+@contextmanager
+def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
+    """Level the tracks, and give their mix with its frames a second."""
+    if not tracks.tracks:
+        raise CompanionError(" ".join([_nothing_to_hear(tracks), *tracks.notices[:1]]))
+    sounds = [sound for track in tracks.tracks for sound in track.sounds]
+    is_all_video_rate = all(isinstance(s, Recording) and s.rate == _VIDEO_RATE for s in sounds)
+    rate = _VIDEO_RATE if is_all_video_rate else RATE
+    wholes = sum(track.is_whole_song for track in tracks.tracks)
+    channels = [
+        Channel(
+            tuple(_blocks(sound, rate) for sound in track.sounds),
+            _SONG_LOUDNESS - 4 * (wholes > 1) if track.is_whole_song else _PART_LOUDNESS,
+            track.start,
+            track.level,
+        )
+        for track in tracks.tracks
+    ]
+    with mixing(channels, rate) as mixdown:
+        yield mixdown, rate
+
+
+def contents(tracks: Lineup) -> str:
+    """Say what is in a mix, as in "the demo, Ana-1.1 and Ben-2.2 (from 0:42)"."""
+    names = []
+    for track in tracks.tracks:
+        facts = ["the whole song"] * (track.is_whole_song and track.name != DEMO)
+        facts += [f"from {clock_time(track.start)}"] * (track.start >= 1)
+        facts += [f"{track.level:+g} dB"] * bool(track.level)
+        names.append(track.name + f" ({' '.join(facts)})" * bool(facts))
+    return listed(names)
+
+
+def troubles(tracks: Lineup) -> list[str]:
+    """List what was left out, and any damage that reading the files has shown."""
+    sounds = (sound for track in tracks.tracks for sound in track.sounds)
+    return [*tracks.notices, *(w for s in sounds if isinstance(s, Recording) for w in s.warnings)]
+
+
+def _blocks(sound: Sound, rate: int) -> Callable[[], Iterable[Block]]:
+    if isinstance(sound, Recording):
+        return partial(sound.blocks, rate, min(sound.channels, 2))
+    from midi_out.synth.render import rendered
+    from midi_out.synth.soundfonts import choose_soundfont
+
+    return partial(rendered, sound, choose_soundfont())
+
+
+def _identity(sound: Sound) -> object:
+    if not isinstance(sound, Recording):
+        return sound.resolution, sound.length, sound.tempos, [t.events for t in sound.tracks]
+    return sound.path.resolve(), (stat := sound.path.stat()).st_size, stat.st_mtime_ns
+
+
+def _stem_names(tracks: Lineup) -> list[str]:
+    names = [
+        "Demo" if track.name == DEMO else file_name(track.name) + f" {n}" * (len(track.sounds) > 1)
+        for track in tracks.tracks
+        for n in range(1, len(track.sounds) + 1)
+    ]
+    return [f"{file_name(tracks.song.title[:40])} {n:02} {name}" for n, name in enumerate(names, 1)]
+
+
+def _sources(album: Album) -> list[Path]:
+    demos = [path for song in album.ledger.songs for path in song.demos(album.folder)]
+    return [album.folder / RECORD, *demos, *album.folder.glob(f"{TRACKS}/*")]
+
+
+def _warnings(album: Album, tracks: Lineup, files: list[Path]) -> list[str]:
+    if not (others := listed(dict.fromkeys(p for t in tracks.tracks for p in t.kept_from))):
+        return []
+    is_shared = any(path.resolve().is_relative_to(album.folder.resolve()) for path in files)
+    advice = "Move it out of the shared folder." if is_shared else "Do not play it to them."
+    return [f"Some of this mix is still secret from {others}. {advice}"]
+
+
+def _nothing_to_hear(tracks: Lineup) -> str:
+    return f"{tracks.song.title} has no demo or track to hear yet. Give the song its demo's ‹file›."
