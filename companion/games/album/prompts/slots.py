@@ -93,7 +93,7 @@ def song_slots(known: Known, pick: Pick) -> dict[str, str]:
             slots["free"] = f"{side}, where the demo leaves room"
         if key and found.peak:
             slots["peak"] = (
-                f"the tune's high {key.spell(found.peak[0]).name} in bar {found.peak[1]}"
+                f"the high {key.spell(found.peak[0]).name} in bar {found.peak[1]}"
             )
             slots["opening"] = f"the tune's opening {'-'.join(_names(key, found.opening))}"
     return slots
