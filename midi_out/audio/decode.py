@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -86,14 +87,13 @@ class Recording:
     def _resampled(self, rate: int, channels: int) -> Iterator[Block]:
         """Files that were joined may change their rate or their channels on the way."""
         layout, kind = "mono" if channels == 1 else "stereo", None
-        resampler = av.AudioResampler("fltp", layout, rate, BLOCK)
+        resampler = av.AudioResampler("fltp", layout, rate)
         with self._opened() as (container, _):
-            for frame in self._frames(container):
-                now = frame.sample_rate, frame.format.name, frame.layout.name
-                if kind not in (None, now):
+            for frame in _joined(self._frames(container)):
+                if kind not in (None, now := _kind(frame)):
                     yield from map(_samples, resampler.resample(None))
-                    resampler = av.AudioResampler("fltp", layout, rate, BLOCK)
-                kind, frame.pts = now, None
+                    resampler = av.AudioResampler("fltp", layout, rate)
+                kind = now
                 yield from map(_samples, resampler.resample(frame))
             yield from map(_samples, resampler.resample(None))
 
@@ -223,6 +223,22 @@ def _is_cut_off(file: BinaryIO) -> bool:
     index = frame.replace(b"Info", b"Xing").partition(b"Xing")[2]
     has_size = frame[:1] == b"\xff" and len(index) >= 12 and index[3] & 3 == 3
     return has_size and size < 0.99 * int.from_bytes(index[8:12], "big")
+
+
+def _kind(frame: av.AudioFrame) -> tuple[int, str, str]:
+    return frame.sample_rate, frame.format.name, frame.layout.name
+
+
+def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """A codec's frames are so short that a call for each would cost more than decoding them."""
+    for _, run in groupby(frames, _kind):
+        fifo = av.AudioFifo()
+        for frame in run:
+            frame.pts = None
+            fifo.write(frame)
+            while fifo.samples >= BLOCK:
+                yield from filter(None, [fifo.read(BLOCK)])
+        yield from filter(None, [fifo.read()] if fifo.samples else [])
 
 
 def _samples(frame: av.AudioFrame) -> Block:

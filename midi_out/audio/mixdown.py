@@ -26,7 +26,7 @@ CEILING = 10 ** (-1.5 / 20)
 """The highest peak. An .mp3 overshoots its source a little."""
 _MOST_BOOST = 10 ** (40 / 20)
 """More would make a track of nothing but hiss as loud as the band."""
-_WINDOW = 4096
+_WINDOW = 2048
 _GATE = 10 ** (-13 / 10)
 """Of a track's loud windows' power. Softer ones are its rests, and do not count."""
 _MOST_THREADS = 4
@@ -170,8 +170,8 @@ def _powers(block: Block, rate: int) -> NDArray[np.float32]:
     )
     windows = whole.reshape(len(block), -1, _WINDOW)
     powers: NDArray[np.float32] = np.einsum("cwf,cwf->w", windows, windows) / (len(block) * _WINDOW)
-    spectrum = np.abs(np.fft.rfft(windows[:, powers.argmax()])) ** 2
-    return powers * np.float32((spectrum * _ear(rate)).sum() / max(spectrum.sum(), 1e-20))
+    spectrum = np.abs(np.fft.rfft(windows[:, powers.argmax()].sum(axis=0))) ** 2
+    return powers * np.float32((spectrum @ _ear(rate) + 1e-20) / (spectrum.sum() + 1e-20))
 
 
 @cache

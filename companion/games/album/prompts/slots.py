@@ -92,9 +92,7 @@ def song_slots(known: Known, pick: Pick) -> dict[str, str]:
             side = f"below {key.spell(low)}" if is_low else f"above {key.spell(high)}"
             slots["free"] = f"{side}, where the demo leaves room"
         if key and found.peak:
-            slots["peak"] = (
-                f"the high {key.spell(found.peak[0]).name} in bar {found.peak[1]}"
-            )
+            slots["peak"] = f"the high {key.spell(found.peak[0]).name} in bar {found.peak[1]}"
             slots["opening"] = f"the tune's opening {'-'.join(_names(key, found.opening))}"
     return slots
 
