@@ -39,6 +39,8 @@ class OutputRequest:
     soundfont: Path | None = None
     wiring: Wiring = field(default_factory=Wiring)
     routes: tuple[RouteSpec, ...] = ()
+    is_sampled: bool = False
+    """Whether a route to the synth means the best that is installed, and not the built-in one."""
 
     @property
     def target(self) -> OwnOutput | str | None:
@@ -81,7 +83,7 @@ class _Opener:
         self.notices: list[str] = []
         self._request, self._cleanup = request, cleanup
         self._opened: dict[Port | OwnOutput, ReconnectingOutput] = {}
-        self._soundfont = request.soundfont
+        self._soundfont = choose_soundfont(request.soundfont, built_in=not request.is_sampled)
         self._why = ""
 
     @cached_property
@@ -188,6 +190,10 @@ class _Opener:
 
 def _remember(request: OutputRequest, routes: Sequence[RouteSpec]) -> None:
     """Routes, or a port named alone, replace whatever was named before."""
+    if request.is_sampled:  # it would come back as the built-in synth
+        routes = [
+            r for r in routes if r.target is not OwnOutput.SYNTH or REST not in r.wiring.parts
+        ]
     if request.routes:
         programs = request.wiring.programs
         remembered.remember_routes(

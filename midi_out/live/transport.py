@@ -133,7 +133,7 @@ class Transport:
         """Have the transport's own thread carry out a command when nothing is due."""
         self._commands.put(command)
 
-    def run(self, watcher: Command = _nothing) -> None:
+    def run(self, watcher: Command = _nothing, *, paused: bool = False) -> None:
         """Play to the end or until stopped. However that comes about, nothing is left sounding.
 
         The watcher is called after each beat and some ten times a second, when there is time to
@@ -141,7 +141,8 @@ class Transport:
         """
         self._watcher = watcher
         try:
-            self.resume()
+            if not paused:
+                self.resume()
             while not self._stopped:
                 self._step()
         finally:

@@ -123,6 +123,13 @@ def main() -> None:
     device.close()
 
 
+def has_device() -> bool:
+    """Whether this machine has anything to make sound with."""
+    if device := start_device(Player()):
+        device.close()
+    return device is not None
+
+
 def start_device(player: Player) -> miniaudio.PlaybackDevice | None:
     """Start the first backend that has a device. miniaudio would stop at the first installed."""
     for backend in miniaudio.Backend:

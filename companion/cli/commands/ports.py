@@ -1,28 +1,20 @@
 """`companion ports`"""
 
 import sys
-from contextlib import closing
 
 import click
 
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
+from companion.playback.devices import send_test_note
 from companion.playback.routing import Wiring
 from companion.terminal import say
 from companion.terminal.playback.port_list import port_list, usual_output
 from companion.terminal.playback.signals import signals_posted_to
 from generators.music.messages import CHANNELS
-from generators.music.meter import HALF, QUARTER, Meter
-from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
 from generators.music.typed_text import printable
-from midi_out.live.cues import CueList
-from midi_out.live.mixer import Mixer
-from midi_out.live.pacing import SystemClock
-from midi_out.live.transport import Transport
-from midi_out.ports.devices import open_port, survey
-from midi_out.ports.names import Port, find_port
-
-_MIDDLE_C = 60
+from midi_out.ports.devices import survey
+from midi_out.ports.names import find_port
 
 
 @click.command()
@@ -48,7 +40,9 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
         remembered.remember_routes(())
         say("No port or route is remembered now.")
     if tested:
-        _send_test_note(tested, channel or 1)
+        send_test_note(tested.name, channel or 1, signals_posted_to)
+        say(f"Sent middle C to {printable(tested.name)}, channel {channel or 1}.")
+        say("If you heard nothing, check the synth's volume, and try its channel with --channel.")
         return
     usual = usual_ports(found.ports, Wiring())
     first = usual[0][0] if usual else None
@@ -58,16 +52,3 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
         *usual_output(found, remembered.last_port(), first, remembered.last_routes()),
     ]
     say("\n".join(lines))
-
-
-def _send_test_note(port: Port, channel: int) -> None:
-    track = Track.of("Test", [PlayedNote(0, HALF, _MIDDLE_C, 96, channel - 1)])
-    tempo, meter = TempoChange.from_bpm(0, 120), MeterChange(0, Meter())
-    note = Performance("Test", QUARTER, HALF, (tempo,), (meter,), (track,))
-    output = open_port(port)
-    clock = SystemClock()
-    transport = Transport(CueList(note), Mixer.to(output, clock.now), clock)
-    with signals_posted_to(transport), closing(output):
-        transport.run()
-    say(f"Sent middle C to {printable(port.name)}, channel {channel}.")
-    say("If you heard nothing, check the synth's volume, and try its channel with --channel.")

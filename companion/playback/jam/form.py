@@ -78,6 +78,11 @@ class Form:
     def bar_count(self) -> int:
         return len(self.bar_lines) - 1
 
+    @property
+    def trades(self) -> list[str]:
+        """The names of the sections in which the lead and the player take turns."""
+        return [section.name for section in self.sections if section.is_a(SectionKind.TRADE)]
+
     def bar_at(self, tick: float) -> int:
         """The bar that holds a tick, from 0."""
         return min(max(bisect_right(self.bar_lines, tick) - 1, 0), self.bar_count - 1)

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from companion.playback.background import BackgroundJob
+from companion.playback.jam.form import WHOLE_SONG
 from companion.playback.jam.leader import Leader
 from companion.playback.jam.player_input import PlayerInput, answer_if_due
 from companion.playback.jam.recording import Recording
 from companion.playback.jam.steering import Practice, Steering
-from companion.playback.jam.takes import BackgroundJob, Compose, Keep, Take
+from companion.playback.jam.takes import Compose, Keep, Take
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
@@ -70,6 +73,12 @@ class Action(StrEnum):
     """To a section, from 0."""
     LOOP = "loop"
     """Loop this section, or stop looping."""
+    LOOP_OVER = "loop-over"
+    """Go round a section or bars by their name, such as "trade", "9-16" or "all"."""
+    FASTER = "faster"
+    """So many beats a minute faster on each pass."""
+    MODULATE = "modulate"
+    """So many semitones higher on each pass."""
     TEMPO = "tempo"
     """So many beats a minute faster."""
     TRANSPOSE = "transpose"
@@ -84,8 +93,18 @@ class Action(StrEnum):
     STOP = "stop"
 
 
-_LEADERS = (Action.PAUSE, Action.TEMPO, Action.COUNT_IN)
+_LEADERS = (Action.PAUSE, Action.TEMPO, Action.FASTER, Action.COUNT_IN)
 """What a jam leaves to the clock that it follows."""
+
+
+_VALUES: dict[Action, Container[int | str]] = {
+    **dict.fromkeys((Action.MOVE, Action.TAKE), (-1, 1)),
+    Action.TEMPO: range(-300, 301),
+    Action.TRANSPOSE: range(-24, 25),
+    Action.FASTER: range(61),
+    Action.MODULATE: range(-11, 12),
+    Action.COUNT_IN: range(LONGEST_COUNT_IN + 1),
+}
 
 
 class Command(NamedTuple):
@@ -123,11 +142,10 @@ class Jam:
         self._now = now
         self._news, self._news_until = "", 0.0
         self._notices: list[str] = []
-        self._job: BackgroundJob | None = None
+        self._job: BackgroundJob[Take | str] | None = None
         self._waiting: deque[Callable[[], None]] = deque(maxlen=_MOST_WAITING)
         transport.on_loss, transport.on_bar = self._lose_output, self._begin_bar
-        if practice:
-            transport.on_pass = lambda _: steering.practise(practice)
+        transport.on_pass = lambda _: steering.practise(self.practice)
 
     @property
     def news(self) -> str:
@@ -145,6 +163,9 @@ class Jam:
         values: dict[Action, Iterable[int | str]] = {
             Action.MOVE: (-1, 1),
             Action.GO_TO: range(len(steering.newest.form.sections)),
+            Action.LOOP_OVER: (WHOLE_SONG, *steering.newest.form.trades),
+            Action.FASTER: (0, 1, 2, TEMPO_STEP, 2 * TEMPO_STEP),
+            Action.MODULATE: (0, 1, 2, 5, 7, -1, -2),
             Action.TEMPO: (-TEMPO_STEP, TEMPO_STEP),
             Action.TRANSPOSE: (-1, 1),
             Action.MUTE: steering.parts,
@@ -157,10 +178,10 @@ class Jam:
 
     def do(self, command: Command) -> list[str]:
         """Carry out a command. Gives the notices since the last call of this or `tend`."""
-        if self.leader and command.action in _LEADERS and not self.outage:
-            self.tell(f"{self.leader.source.name} starts, stops and sets the tempo.")
-        else:
+        try:
             self._obey(command)
+        except CompanionError as error:
+            self.tell(" ".join(str(error).splitlines()))
         self.transport.pacer.hurry()
         return self._new_notices()
 
@@ -190,32 +211,33 @@ class Jam:
             self._collect(self._job)
 
     def _obey(self, command: Command) -> None:
-        steering = self.steering
-        match command:
-            case (Action.PAUSE, _):
-                self._pause_or_play()
-            case (Action.MOVE, -1 | 1 as step):
-                steering.move(step)
-            case (Action.GO_TO, int(section)):
-                steering.go_to(section)
-            case (Action.LOOP, _):
-                steering.loop_or_go_on()
-            case (Action.TEMPO, int(beats)):
-                steering.change_tempo(beats)
-            case (Action.TRANSPOSE, int(semitones)):
-                steering.transpose(semitones)
-            case (Action.MUTE, str(part)) if part in steering.parts:
-                steering.mute_or_unmute(part)
-            case (Action.COUNT_IN, int(bars)) if 0 <= bars <= LONGEST_COUNT_IN:
-                self.transport.count_in = bars
-            case (Action.TAKE, -1 | 1 as step):
-                self._in_turn(partial(self._compose, step))
-            case (Action.KEEP, _):
-                self._in_turn(self._keep)
-            case (Action.STOP, _):
-                self.transport.stop()
-            case _:
-                self.tell(f"'{command.value}' is no choice for {command.action}.")
+        steering, (action, value) = self.steering, command
+        if self.leader and action in _LEADERS and not self.outage:
+            raise CompanionError(f"{self.leader.source.name} starts, stops and sets the tempo.")
+        allowed = steering.parts if action is Action.MUTE else _VALUES.get(action, (value,))
+        if value not in allowed:
+            raise CompanionError(f"'{value}' is no choice for {action}.")
+        number = value if isinstance(value, int) else 0
+        acts: dict[Action, Callable[[], None]] = {
+            Action.PAUSE: self._pause_or_play,
+            Action.MOVE: partial(steering.move, number),
+            Action.GO_TO: partial(steering.go_to, number),
+            Action.LOOP: steering.loop_or_go_on,
+            Action.LOOP_OVER: partial(steering.loop_over, str(value)),
+            Action.FASTER: partial(self._practise, faster=number),
+            Action.MODULATE: partial(self._practise, modulate=number),
+            Action.TEMPO: partial(steering.change_tempo, number),
+            Action.TRANSPOSE: partial(steering.transpose, number),
+            Action.MUTE: partial(steering.mute_or_unmute, str(value)),
+            Action.COUNT_IN: partial(setattr, self.transport, "count_in", number),
+            Action.TAKE: partial(self._in_turn, partial(self._compose, number)),
+            Action.KEEP: partial(self._in_turn, self._keep),
+            Action.STOP: self.transport.stop,
+        }
+        acts[action]()
+
+    def _practise(self, **changes: int) -> None:
+        self.practice = replace(self.practice, **changes)
 
     def _pause_or_play(self) -> None:
         if not self.outage:
@@ -273,8 +295,12 @@ class Jam:
             self._job = BackgroundJob(Keep(take.recipe, moved, tempo))
             self.tell("Keeping it…")
 
-    def _collect(self, job: BackgroundJob) -> None:
-        self._job, outcome = None, job.result()
+    def _collect(self, job: BackgroundJob[Take | str]) -> None:
+        self._job = None
+        try:
+            outcome = job.result()
+        except CompanionError as error:
+            outcome = str(error)
         if isinstance(outcome, Take):
             is_same = outcome.cues.sounds_like(self.steering.newest.cues)
             self.steering.bring_in(outcome)

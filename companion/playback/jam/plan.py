@@ -59,6 +59,7 @@ class Plan:
     count_in: int = 0
     tempo: float | None = None
     """For a MIDI file. A game's song is composed at its tempo."""
+    transposition: int = 0
     practice: Practice = field(default_factory=Practice)
     clock: bool = False
     input: Port | None = None
@@ -109,14 +110,15 @@ def _planned(options: PlayOptions, take: Take) -> Plan:
         count_in=options.count_in,
         practice=practice,
         clock=options.clock,
-        input=_input_called(options.controller),
-        leader=_input_called(options.follow),
+        input=input_called(options.controller),
+        leader=input_called(options.follow),
         record=options.record,
         at_once=options.hook and not options.clock,
     )
 
 
-def _input_called(name: str | None) -> Port | None:
+def input_called(name: str | None) -> Port | None:
+    """Look up a MIDI input by the name that the user gave, if they gave one."""
     return None if name is None else find_port(name, devices.survey(inputs=True).ports, inputs=True)
 
 

@@ -67,7 +67,9 @@ class Session:
             return [f"This output will not be remembered. {error}"]
         return []
 
-    def run(self, watch: Callable[[list[str]], None], poll: Callable[[], None]) -> None:
+    def run(
+        self, watch: Callable[[list[str]], None], poll: Callable[[], None], *, paused: bool = False
+    ) -> None:
         """Play to the end or until stopped.
 
         `watch` gets the new notices after each beat and some ten times a second, when there is
@@ -90,7 +92,7 @@ class Session:
                 pacer.longest_sleep = CLOCK_POLL_SECONDS
             pacer.on_waking = on_waking
             gc.freeze()  # a full collection would go through the whole song, for some 20 ms
-            jam.transport.run(lambda _: watch(jam.tend()))
+            jam.transport.run(lambda _: watch(jam.tend()), paused=paused)
         finally:
             gc.unfreeze()
             jam.finish()
@@ -132,6 +134,22 @@ class Session:
         self.greeting += " " + printable(f"{source.name} {heard}.")
 
 
+def plan_of(jam: Jam) -> Plan:
+    """Where a jam is heading and how it is steered, as a plan that would start it there again."""
+    transport, form = jam.transport, jam.steering.newest.form
+    bar, loop, wanted = form.bar_at(jam.steering.heading), transport.loop, transport.wanted
+    written = transport.song.tempo_at(form.bar_lines[bar]).bpm
+    return Plan(
+        start=bar,
+        loop=range(form.bar_at(loop.start), form.bar_at(loop.end - 1) + 1) if loop else None,
+        muted=tuple(sorted(wanted.muted)),
+        count_in=transport.count_in,
+        tempo=None if wanted.speed == 1 else written * wanted.speed,
+        transposition=wanted.transposition,
+        practice=jam.practice,
+    )
+
+
 def _set_up(take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> Jam:
     transport = Transport(take.cues, Mixer(outputs.devices, outputs.routes_of, clock.now), clock)
     followers = [] if plan.leader else outputs.clock_routes(plan.clock)
@@ -147,6 +165,7 @@ def _set_up(take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> Jam:
     transport.go_to(take.form.bar_lines[plan.start])
     steering = Steering(transport, take)
     steering.mute_or_unmute(*plan.muted)
+    steering.transpose(plan.transposition)
     if plan.tempo:
         steering.set_tempo(plan.tempo)
     return Jam(steering, plan.practice, clock.now)

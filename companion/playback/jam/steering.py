@@ -102,6 +102,14 @@ class Steering:
         self.transport.loop = None if self.transport.loop else section
         self.transport.passes = 0
 
+    def loop_over(self, name: str) -> None:
+        """Go round a section or bars, named as `Form.find` takes them. Jump there if need be."""
+        form = self.newest.form
+        loop = form.span(form.find(name))
+        self.transport.loop, self.transport.passes = loop, 0
+        if not loop.start <= self.heading < loop.end:
+            self.transport.go_to(loop.start)
+
     def set_tempo(self, tempo: float) -> None:
         """Set the quarter notes a minute. A file beyond the usual tempos goes no further out."""
         slowest, fastest = min(TEMPOS[0], self.tempo), max(TEMPOS[-1], self.tempo)
@@ -124,7 +132,8 @@ class Steering:
 
     def practise(self, practice: Practice) -> None:
         """Make the changes for the loop's next pass."""
-        self.change_tempo(practice.faster)
+        if practice.faster:
+            self.change_tempo(practice.faster)
         if practice.modulate:
             now = self.transport.wanted.transposition
             following = (now + practice.modulate + _FURTHEST_DOWN) % _OCTAVE - _FURTHEST_DOWN

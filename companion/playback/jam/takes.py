@@ -1,16 +1,7 @@
-"""Other takes of a game's song, composed and kept by a process of their own.
-
-Composing in a thread would make notes late: Python's threads share one lock, and on Windows a
-thread waits for it in steps of 16 ms.
-"""
+"""A take of a song, and the background jobs that compose another or keep one."""
 
 from __future__ import annotations
 
-import pickle
-import subprocess
-import sys
-import threading
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -22,7 +13,6 @@ from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.pitch import Key
-from midi_out.child_process import own_import_path, own_python, start_apart
 from midi_out.live.cues import CueList
 
 _MOST_EVENTS_HEARD = 60_000
@@ -114,39 +104,3 @@ class Keep:
             Source.of(Record.load(record.path), moved)
         details = [f"take {self.recipe.name}", self.key, self.tempo and f"{self.tempo:g} bpm"]
         return f"Kept {', '.join(str(d) for d in details if d)} in {record.path}."
-
-
-class BackgroundJob:
-    """A job that is under way in another process."""
-
-    def __init__(self, job: Compose | Keep) -> None:
-        self.job = job
-        self._reply: Future[bytes] = Future()
-        threading.Thread(target=self._run, daemon=True).start()
-
-    @property
-    def is_done(self) -> bool:
-        return self._reply.done()
-
-    def result(self) -> Take | str:
-        """A take, or what to tell the player. It waits for the job to end."""
-        reply = self._reply.result()
-        outcome: Take | str = pickle.loads(reply) if reply else "That did not work. Try it again."
-        return outcome
-
-    def _run(self) -> None:
-        command, reply = own_python("-c", f"from {__name__} import serve; serve()"), b""
-        try:
-            with start_apart(command, own_import_path(), stderr=subprocess.DEVNULL) as process:
-                reply, _ = process.communicate(pickle.dumps(self.job))
-        finally:
-            self._reply.set_result(reply)
-
-
-def serve() -> None:
-    """The other process: one job from standard input, and its outcome to standard output."""
-    try:
-        outcome = pickle.load(sys.stdin.buffer)()
-    except CompanionError as error:
-        outcome = str(error)
-    sys.stdout.buffer.write(pickle.dumps(outcome))

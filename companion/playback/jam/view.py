@@ -80,6 +80,9 @@ class JamView:
     """What goes round: a section's name, "bars 9-16", or "" for this section."""
     loop_pass: int
     """From 1."""
+    faster: float
+    modulate: int
+    """What each pass adds, in beats a minute and in semitones."""
     jump: str | None
     """The section that the next bar line leads to."""
     chart: tuple[BarView, ...]
@@ -102,6 +105,12 @@ class JamView:
     """In how many bars the player's turn begins or ends, counting this one, if that is soon."""
     is_answering: bool
     """Whether the lead is answering the player."""
+    words: tuple[str, ...]
+    """The syllables of the line that is being sung or comes next, with a space after each word."""
+    sung: int
+    """How many of them have begun."""
+    next_words: str
+    """The line after it."""
     prompt: str
     """What this section's words could be about."""
     idea: str
@@ -119,6 +128,7 @@ def view_of(jam: Jam) -> JamView:
     section = form.section_at(ahead.tick)
     beat, beats = ahead.beats
     behind = (ahead.bar - section.bars.start) % BARS_A_ROW
+    words, sung, next_words = (), 0, ""
     return JamView(
         title=song.title,
         take=take.recipe.name if take.recipe else None,
@@ -136,6 +146,8 @@ def view_of(jam: Jam) -> JamView:
         beats=beats,
         loop=_loop(steering, ahead.tick),
         loop_pass=transport.passes + 1,
+        faster=jam.practice.faster,
+        modulate=jam.practice.modulate,
         jump=None if transport.jump is None else form.section_at(transport.jump).name,
         chart=tuple(ahead.chart(behind)),
         chart_place=behind,
@@ -149,6 +161,9 @@ def view_of(jam: Jam) -> JamView:
         is_your_turn=ahead.bar in form.open_bars,
         turn_changes_in=ahead.turn_changes_in(),
         is_answering=bool(jam.answering),
+        words=words,
+        sung=sung,
+        next_words=next_words,
         prompt=section.lyric,
         idea=section.idea,
         parts=tuple(PartView(name, name in wanted.muted) for name in steering.parts),

@@ -18,6 +18,11 @@ function audio() {
   return context;
 }
 
+/** The audio clock, in seconds, at what the listener hears now. */
+export function heardNow() {
+  return context.currentTime - (context.outputLatency || 0);
+}
+
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
 /** Sends "change" when it starts, first sounds, and stops. It plays one thing at a time. */
@@ -38,8 +43,13 @@ export class Player extends EventTarget {
   get position() {
     const run = this.#run;
     if (run?.startedAt === undefined) return null;
-    const heard = Math.max(0, context.currentTime - (context.outputLatency || 0) - run.startedAt);
+    const heard = Math.max(0, heardNow() - run.startedAt);
     return run.from + (run.loop ? heard % run.length : Math.min(heard, run.length));
+  }
+
+  /** When it began to sound, or will, on the clock of `heardNow`. Undefined until that is known. */
+  get startedAt() {
+    return this.#run?.startedAt;
   }
 
   /** The length of the whole piece, in seconds. */
@@ -47,12 +57,15 @@ export class Player extends EventTarget {
     return this.#run?.seconds ?? null;
   }
 
-  /** Play a sound route. `fields` may hold `from` and `to` in seconds. Resolves at its end. */
-  async play(action, fields = {}, { loop = false } = {}) {
+  /**
+   * Play a sound route. `fields` may hold `from` and `to` in seconds. Resolves at its end.
+   * With `at`, on the clock of `heardNow`, it starts then if it has arrived in time.
+   */
+  async play(action, fields = {}, { loop = false, at } = {}) {
     this.stop();
     const out = audio().createGain();
     out.connect(context.destination);
-    const run = { address: url(action, fields), stopper: new AbortController(), out, loop };
+    const run = { address: url(action, fields), stopper: new AbortController(), out, loop, at };
     this.#set(run);
     try {
       await this.#stream(run);
@@ -68,12 +81,14 @@ export class Player extends EventTarget {
     return this.isPlaying(action, fields) ? this.stop() : this.play(action, fields, options);
   }
 
-  stop() {
+  /** Stop now, or at a time on the clock of `heardNow`. */
+  stop(at) {
     const run = this.#run;
     if (!run) return;
+    const wait = at > context.currentTime ? at - context.currentTime : 0;
     run.stopper.abort();
-    run.out.gain.setTargetAtTime(0, context.currentTime, 0.015); // without a click
-    setTimeout(() => run.out.disconnect(), 200);
+    run.out.gain.setTargetAtTime(0, context.currentTime + wait, 0.015); // without a click
+    setTimeout(() => run.out.disconnect(), 1000 * wait + 200);
     this.#set(null);
   }
 
@@ -105,7 +120,9 @@ export class Player extends EventTarget {
     await this.#until(run, at - AHEAD_SECONDS);
     if (this.#run !== run) return;
     const isFirst = run.startedAt === undefined;
-    if (isFirst || run.startedAt + at < context.currentTime) {
+    if (isFirst && run.at > context.currentTime) {
+      run.startedAt = Math.round(run.at * RATE) / RATE;
+    } else if (isFirst || run.startedAt + at < context.currentTime) {
       // On a whole frame, so that the blocks join. If one is late, the music waits for it.
       run.startedAt = Math.ceil((context.currentTime + LEAD_SECONDS - at) * RATE) / RATE;
     }

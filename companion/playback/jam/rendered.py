@@ -1,0 +1,105 @@
+"""A jam whose sound is rendered ahead and heard somewhere else, as in a browser.
+
+No transport runs. A jam at rest takes the commands, and each `Stretch` of it is rendered whole.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from companion.playback.jam.jam import Jam
+from companion.playback.jam.plan import Plan
+from companion.playback.jam.session import Session, plan_of
+from companion.playback.jam.takes import Take
+from companion.playback.jam.view import JamView, view_of
+from companion.playback.outputs import OpenRoute, Outputs
+from companion.playback.routing import REST, OwnOutput, Wiring
+from generators.music.messages import is_note, note_off, starts_note
+from generators.music.performance import Event, Performance, Track
+from midi_out.live.beats import count_in, next_beat
+from midi_out.live.pacing import SystemClock
+from midi_out.live.transposing import moved_message
+
+
+def resting_jam(take: Take, plan: Plan) -> Jam:
+    """Set a jam up with no output, so that every command takes effect at once."""
+    nowhere = Outputs((OpenRoute(None, OwnOutput.SYNTH, Wiring((REST,))),))
+    return Session(take, nowhere, plan, SystemClock()).jam
+
+
+class Stretch:
+    """The music from a plan's start to the end of its loop or of the song, after any count-in."""
+
+    def __init__(self, take: Take, plan: Plan, *, is_counted_in: bool) -> None:
+        self._take, self._plan = take, plan
+        self._settings = (transport := resting_jam(take, plan).transport).settings
+        self._song, loop = transport.song, transport.loop
+        self._start = take.form.bar_lines[plan.start]
+        self._turns = loop is not None and self._start < loop.end
+        self._end = loop.end if loop and self._turns else max(self._song.length, self._start + 1)
+        self._clicks, _ = count_in(self._song, self._start, plan.count_in * is_counted_in)
+
+    @property
+    def seconds(self) -> float:
+        return self._seconds_at(self._end)
+
+    def following(self) -> Plan | None:
+        """The plan of the loop's next pass. None at the end of the song."""
+        if not (self._turns and self._plan.loop):
+            return None
+        jam = resting_jam(self._take, self._plan)
+        jam.steering.practise(jam.practice)
+        jam.transport.go_to(self._take.form.bar_lines[self._plan.loop.start])
+        return plan_of(jam)
+
+    def performance(self) -> Performance:
+        """What is heard: counted in, muted, transposed and at its speed."""
+        cues, settings, start = self._settings.cues, self._settings, self._start
+        lead, stop = self._clicks.length, cues.index_at(self._end + (not self._turns))
+        inside = (cues[index] for index in range(cues.index_at(start), stop))
+        band = [
+            Event(lead + max(0, tick - start), moved_message(message, settings.transposition))
+            for tick, _, part, message in (
+                *cues.settings_before(start),
+                *cues.held_at(start),
+                *inside,
+            )
+            if not (part in settings.muted and is_note(message))
+        ]
+        length = lead + self._end - start
+        is_held = {(m[0] & 0x0F, m[1]): starts_note(m) for _, m in band if is_note(m)}
+        ends = (Event(length, note_off(*note)) for note, held in is_held.items() if held)
+        events = (*self._clicks.tracks[0].events, *band, *ends)
+        later = (t for t in self._song.tempos if start < t.tick < self._end)
+        tempos = (*self._clicks.tempos, *(t._replace(tick=lead + t.tick - start) for t in later))
+        return replace(
+            self._clicks,
+            length=length,
+            tempos=tuple(
+                t._replace(microseconds=round(t.microseconds / settings.speed)) for t in tempos
+            ),
+            tracks=(Track("Band", events),),
+        )
+
+    def views(self) -> Iterator[tuple[float, int | None, JamView]]:
+        """Each change on the stand: its time in seconds, any bar that it begins, the view."""
+        jam, form, song = resting_jam(self._take, self._plan), self._take.form, self._song
+        first = replace(view_of(jam), is_paused=False)
+        for number, click in enumerate(self._clicks.tracks[0].notes):
+            time = self._clicks.seconds_at(click.start) / self._settings.speed
+            yield time, None, replace(first, is_counting_in=True, beat=number % first.beats + 1)
+        ticks = {change.tick for change in song.chords if self._start < change.tick < self._end}
+        beat = self._start
+        while beat < self._end:
+            ticks.add(beat)
+            beat = next_beat(song, beat)
+        for tick in sorted(ticks):
+            jam.transport.go_to(tick)
+            bar = form.bar_at(tick)
+            view = replace(view_of(jam), is_paused=False)
+            yield self._seconds_at(tick), bar if form.bar_lines[bar] == tick else None, view
+
+    def _seconds_at(self, tick: int) -> float:
+        written = self._song.seconds_at(tick) - self._song.seconds_at(self._start)
+        return (self._clicks.seconds + written) / self._settings.speed

@@ -1,0 +1,303 @@
+"""The music stand, and the remote control of the jam that this computer plays.
+
+The page keeps its own plan: where it is, and how it has steered. With that it asks for a view, for
+sound to play itself, or for the computer to start. So a stand that is not playing needs no state.
+"""
+
+from __future__ import annotations
+
+import json
+import threading
+from contextlib import nullcontext, suppress
+from dataclasses import asdict, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from starlette.responses import Response
+
+from companion.games.session import plain
+from companion.playback.background import BackgroundJob
+from companion.playback.destination import OutputRequest
+from companion.playback.devices import find_devices, send_test_note
+from companion.playback.jam.jam import LONGEST_COUNT_IN, Action, Command
+from companion.playback.jam.plan import Plan
+from companion.playback.jam.remote import Order, RemoteJam, Report
+from companion.playback.jam.rendered import Stretch, resting_jam
+from companion.playback.jam.session import plan_of
+from companion.playback.jam.steering import Practice
+from companion.playback.jam.takes import Take
+from companion.playback.jam.view import view_of
+from companion.playback.routing import MOST_LATENCY, REST, OwnOutput, RouteSpec, Wiring
+from companion.songs.options import NO_FLAGS
+from companion.web import events
+from companion.web.call import Call
+from companion.web.folder import SONGS
+from companion.web.routing import Screen, Who, worded
+from companion.web.sound import performance_sound
+from companion.web.transfers import download
+from generators.music.errors import CompanionError
+from generators.music.messages import CHANNELS
+
+if TYPE_CHECKING:
+    from companion.web.site import Site
+
+screen = Screen("stand", (*SONGS, "midi"), "Stand", Who.TABLE)
+computer = Screen("computer")
+
+_LOOK_SECONDS = 0.025
+_LIVE_ONLY = (Action.PAUSE, Action.TAKE, Action.KEEP, Action.STOP)
+_MOVES = (Action.MOVE, Action.GO_TO)
+_UNREADABLE = "That could not be read. Reload the page, and try again."
+
+
+class _Band:
+    """The one jam that this computer plays, and the take that was last on a stand."""
+
+    def __init__(self, site: Site) -> None:
+        self.jam: RemoteJam | None = None
+        self.item: str | None = None
+        self.recording: str | None = None
+        self.number = 0
+        """Counts the jams, so that a page can tell the end of one from that of another."""
+        self.starting = threading.RLock()
+        self._read: tuple[object, Take, tuple[str, ...]] | None = None
+        site.on_close.callback(self.stop)
+
+    def take(self, call: Call) -> tuple[Take, tuple[str, ...]]:
+        """The item's song and its notices, composed again only if its file has changed."""
+        key, read = (call.item, call.site.folder.stamp(call.item)), self._read
+        if read is None or read[0] != key:
+            source = call.source()
+            self._read = read = key, Take.of(source, NO_FLAGS), source.notices
+        return read[1:]
+
+    def stop(self) -> None:
+        with self.starting:
+            if self.jam:
+                self.jam.close()
+
+
+@screen.state
+def state(call: Call) -> dict[str, Any]:
+    take, notices = call.site.shared(_Band).take(call)
+    return {
+        "revision": str(call.site.folder.stamp(call.item)),
+        "title": take.cues.song.title or call.path.stem,
+        "notices": notices if call.visitor.is_owner else (),
+        "rest": _at_rest(take, Plan(), None),
+    }
+
+
+@screen.get("steer", Who.TABLE)
+def steer(call: Call) -> dict[str, Any]:
+    """What becomes of a `plan` after any `action`, with its `value`.
+
+    A page that is playing names the bar that it will `reach` by then. Unless the action leads
+    elsewhere, the new plan starts there.
+    """
+    take = _take(call)
+    command = _command(call) if "action" in call.fields else None
+    if command and command.action in _LIVE_ONLY:
+        raise CompanionError("That needs the band to be playing on this computer.")
+    reach = call.integer("reach") if "reach" in call.fields else None
+    return _at_rest(take, _plan(call, take), command, reach)
+
+
+@screen.get("stretch", Who.TABLE)
+def stretch(call: Call) -> dict[str, Any]:
+    """What the stand shows while `sound` plays. Each view holds only what has changed."""
+    music, changes, shown = _stretch(call), [], dict[str, Any]()
+    for seconds, bar, view in music.views():
+        now = vars(view)
+        changed = {name: value for name, value in now.items() if shown.get(name, ...) != value}
+        changes.append({"at": seconds, "bar": bar, "view": changed})
+        shown = now
+    following = music.following()
+    return {"changes": changes, "seconds": music.seconds, "next": following and _fields(following)}
+
+
+@screen.get("sound", Who.TABLE)
+def sound(call: Call) -> Response:
+    return performance_sound(call, _stretch(call).performance())
+
+
+@screen.get("file")
+def file(call: Call) -> Response:
+    return download(call.path)
+
+
+@computer.get("devices")
+def devices(_: Call) -> dict[str, Any]:
+    return asdict(BackgroundJob(find_devices).result())
+
+
+@computer.post("test")
+def test(call: Call) -> dict[str, Any]:
+    channel = _within(call.fields.get("channel") or 1, 1, CHANNELS)
+    port = BackgroundJob(partial(send_test_note, call.text("port"), channel)).result()
+    advice = "If you heard nothing, check the synth's volume and its channel."
+    return {"news": [f"Sent middle C to {port.name}, channel {channel}. {advice}"]}
+
+
+@screen.post("start")
+def start(call: Call) -> dict[str, Any]:
+    """Play on this computer from a `plan`, or from the seconds `from`, and round to `to`."""
+    band, take = call.site.shared(_Band), _take(call)
+    plan = _plan(call, take) if "plan" in call.fields else _plan_in_seconds(call, take)
+    controller, leader = (call.text(name, "") or None for name in ("input", "follow"))
+    if leader:
+        plan = replace(plan, count_in=0, tempo=None, practice=Practice(0, plan.practice.modulate))
+    plan = replace(plan, clock=bool(call.fields.get("clock")) and not leader)
+    order = Order(take, plan, _request(call), controller, leader)
+    name = f"{call.path.stem} take" if call.fields.get("record") else None
+    with band.starting, call.site.folder.creating(name, ".mid") if name else nullcontext() as path:
+        band.stop()
+        jam = RemoteJam(replace(order, plan=replace(plan, record=path)))
+        band.jam, band.item, band.recording = jam, call.item.name, path.name if path else None
+        band.number += 1
+        return {"live": _live(call, band)}
+
+
+@computer.post("command")
+def command(call: Call) -> None:
+    band, wanted = call.site.shared(_Band), _command(call)
+    if wanted.action is Action.STOP:
+        band.stop()
+    elif band.jam:
+        band.jam.do(wanted)
+
+
+@computer.get("live")
+def live(call: Call) -> Response:
+    band = call.site.shared(_Band)
+    known: list[tuple[object, dict[str, Any]]] = [(None, {})]
+
+    def read() -> dict[str, Any]:
+        if known[0][0] != (now := (band.number, band.jam and band.jam.report)):
+            known[0] = now, _live(call, band)
+        return known[0][1]
+
+    return events.feed(call, read, _LOOK_SECONDS)
+
+
+def _live(call: Call, band: _Band) -> dict[str, Any]:
+    report = band.jam.report if band.jam else Report()
+    view = report.view and replace(report.view, news=worded(call, report.view.news))
+    return {
+        "number": band.number,
+        "item": band.item,
+        "view": plain(view),
+        "plan": report.plan and _fields(report.plan),
+        "choices": _by_action(report.choices),
+        "told": [worded(call, notice) for notice in report.notices],
+        "error": report.error and worded(call, report.error),
+        "recording": band.recording,
+    }
+
+
+def _take(call: Call) -> Take:
+    return call.site.shared(_Band).take(call)[0]
+
+
+def _at_rest(
+    take: Take, plan: Plan, command: Command | None, reach: int | None = None
+) -> dict[str, Any]:
+    jam = resting_jam(take, plan)
+    news = jam.do(command) if command else []
+    choices = _by_action([c for c in jam.choices() if c.action not in _LIVE_ONLY])
+    view = replace(view_of(jam), news="")
+    after = plan_of(jam)
+    has_moved = after.start != plan.start or (command and command.action in _MOVES)
+    if reach is not None and not has_moved:
+        turns = after.loop and after.start < after.loop.stop <= reach
+        after = replace(after, start=after.loop.start if after.loop and turns else reach)
+    return {
+        "plan": _fields(after),
+        "view": view,
+        "choices": choices,
+        "news": news,
+        "has_moved": bool(has_moved),
+        "is_over": after.start >= take.form.bar_count,
+    }
+
+
+def _by_action(commands: tuple[Command, ...] | list[Command]) -> dict[str, list[int | str]]:
+    values: dict[str, list[int | str]] = {}
+    for action, value in commands:
+        values.setdefault(action.value, []).append(value)
+    return values
+
+
+def _stretch(call: Call) -> Stretch:
+    take = _take(call)
+    return Stretch(take, _plan(call, take), is_counted_in=call.text("counted", "") == "true")
+
+
+def _command(call: Call) -> Command:
+    try:
+        action = Action(call.text("action"))
+    except ValueError:
+        raise CompanionError(_UNREADABLE) from None
+    is_name = action in (Action.MUTE, Action.LOOP_OVER)
+    return Command(action, call.text("value") if is_name else call.integer("value", 0))
+
+
+def _fields(plan: Plan) -> dict[str, Any]:
+    return {
+        "start": plan.start,
+        "loop": plan.loop and [plan.loop.start, plan.loop.stop],
+        "muted": plan.muted,
+        "count_in": plan.count_in,
+        "tempo": plan.tempo,
+        "transposition": plan.transposition,
+        **asdict(plan.practice),
+    }
+
+
+def _plan(call: Call, take: Take) -> Plan:
+    """Read what `_fields` wrote. The song may have been edited since, so it is made to fit."""
+    last = take.form.bar_count - 1
+    with suppress(KeyError, TypeError, ValueError, RecursionError):
+        given = json.loads(call.text("plan"))
+        first, stop = (_within(bar, 0, last + 1) for bar in given["loop"] or (0, 0))
+        return Plan(
+            start=_within(given["start"], 0, last),
+            loop=range(first, stop) or None,
+            muted=tuple(map(str, given["muted"])),
+            count_in=_within(given["count_in"], 0, LONGEST_COUNT_IN),
+            tempo=min(1e4, max(1.0, float(given["tempo"]))) if given["tempo"] else None,
+            transposition=_within(given["transposition"], -12, 12),
+            practice=Practice(_within(given["faster"], 0, 60), _within(given["modulate"], -11, 11)),
+        )
+    raise CompanionError(_UNREADABLE)
+
+
+def _plan_in_seconds(call: Call, take: Take) -> Plan:
+    song, form, slack = take.cues.song, take.form, 0.01
+    first = form.bar_at(song.tick_at(max(0, call.number("from", 0)) + slack))
+    last = form.bar_at(song.tick_at(max(0, call.number("to", song.seconds) - slack)))
+    return Plan(first, range(first, max(first, last) + 1) if call.fields.get("loop") else None)
+
+
+def _request(call: Call) -> OutputRequest:
+    """`routes` lists {part, output, channel, latency}. With no part, a route is for the rest."""
+    routes, is_sampled = [], False
+    try:
+        for given in call.fields.get("routes", ()):
+            kind, _, name = given["output"].partition(":")
+            is_sampled |= kind == "sampled"
+            target = name if kind == "port" else OwnOutput("synth" if kind == "sampled" else kind)
+            channel = _within(given["channel"], 1, CHANNELS) if given.get("channel") else None
+            latency = _within(given["latency"], 0, MOST_LATENCY) if given.get("latency") else None
+            part = (given.get("part") or REST).casefold()
+            routes.append(RouteSpec(target, Wiring((part,), channel), latency))
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise CompanionError(_UNREADABLE) from None
+    return OutputRequest(routes=tuple(routes), is_sampled=is_sampled)
+
+
+def _within(number: object, least: int, most: int) -> int:
+    with suppress(OverflowError, ValueError):
+        if isinstance(number, int | float | str):
+            return min(max(int(float(number)), least), most)
+    raise CompanionError(_UNREADABLE)

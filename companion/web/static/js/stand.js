@@ -1,0 +1,201 @@
+// The music stand's controls. Each command goes to whoever has the song: the computer's jam, the
+// band in this browser or, while nothing plays, the plan that the next start will use.
+
+import { get, Refusal } from "./api.js";
+import { outputSwitch, setup, showSetup } from "./devices.js";
+import { computer } from "./output.js";
+import { onState, state } from "./page.js";
+import { player } from "./player.js";
+import { BrowserBand } from "./stand_band.js";
+import { draw } from "./stand_view.js";
+import { h, icon, isTyping, on, toast } from "./ui.js";
+
+const KEYS = {
+  " ": "#play",
+  q: "#stop",
+  l: "#loop",
+  c: "#count-in",
+  t: "#another",
+  k: "#keep",
+  ...alike("#later", "ArrowRight", "n"),
+  ...alike("#earlier", "ArrowLeft", "p"),
+  ...alike("#faster", "ArrowUp", "+", "="),
+  ...alike("#slower", "ArrowDown", "-"),
+  u: "#higher",
+  d: "#lower",
+};
+
+const $ = (id) => document.getElementById(id);
+const isOwner = Boolean($("output"));
+const band = new BrowserBand();
+let rest = state.rest;
+let commands = Promise.resolve();
+let isStarting = false;
+let wantsRecording = false;
+let wakeLock = null;
+let news = "";
+
+function alike(selector, ...keys) {
+  return Object.fromEntries(keys.map((key) => [key, selector]));
+}
+
+const partNames = () => rest.view.parts.map((part) => part.name);
+const isOnComputer = () => isOwner && setup.where() === "computer";
+
+/** One at a time and in order, since each builds on the last. */
+function inTurn(work) {
+  commands = commands.then(work).catch((error) => {
+    if (!(error instanceof Refusal)) return reportError(error);
+    toast(error.message, "error");
+  });
+  return commands.then(show);
+}
+
+async function restAt(plan, action, value) {
+  rest = await get("steer", { plan: JSON.stringify(plan), action, value });
+  return rest;
+}
+
+function command(action, value) {
+  return inTurn(async () => {
+    if (computer.isOurs) return computer.send(action, value);
+    const answer = await (band.isPlaying
+      ? band.steer(action, value)
+      : restAt(rest.plan, action, value));
+    if (answer?.news.length) toast(answer.news.join("\n"), "error");
+  });
+}
+
+async function playOrPause() {
+  if (computer.isOurs) return computer.send("pause");
+  if (band.isPlaying) {
+    const { plan } = band;
+    band.stop();
+    return restAt(plan);
+  }
+  await setup.ready;
+  if (!isOnComputer()) return band.start(rest.plan);
+  isStarting = true;
+  show();
+  const plan = JSON.stringify(rest.plan);
+  await computer.start({ ...setup.fields(partNames()), plan, record: wantsRecording });
+  isStarting = false;
+}
+
+async function stop() {
+  if (computer.live.view) return computer.send("stop");
+  const plan = band.isPlaying ? band.plan : rest.plan;
+  band.stop();
+  await restAt(rewound(plan));
+}
+
+const rewound = (plan) => ({ ...plan, start: plan.loop?.[0] ?? 0 });
+
+function show() {
+  const { live } = computer;
+  const view = (computer.isOurs ? live.view : band.view) ?? rest.view;
+  const choices = computer.isOurs ? live.choices : rest.choices;
+  const isPlaying = band.isPlaying || (computer.isOurs && !view.is_paused);
+  draw(view);
+  $("play").setAttribute("aria-label", isPlaying ? "Pause" : "Play");
+  $("play").classList.toggle("playing", isPlaying);
+  $("play").setAttribute("aria-busy", isStarting || (band.isPlaying && !band.view));
+  $("play").disabled = computer.isOurs && Boolean(view.leader);
+  for (const control of document.querySelectorAll("[data-do], [data-choose]")) {
+    control.disabled = !((control.dataset.do ?? control.dataset.choose) in choices);
+  }
+  const trade = choices["loop-over"][1];
+  $("trade").hidden = !trade;
+  $("trade").dataset.value = trade ?? "";
+  if (isOwner) showComputer(view);
+  keepAwake(isPlaying || computer.isOurs);
+}
+
+function showComputer(view) {
+  $("record").setAttribute("aria-pressed", view.is_recording || wantsRecording);
+  $("record").classList.toggle("recording", view.is_recording);
+  $("record").disabled = computer.isOurs;
+  for (const id of ["another", "keep"]) $(id).hidden = $(id).disabled;
+  $("elsewhere").hidden = !computer.live.view || computer.isOurs;
+  if (view.news !== news && view.news) toast(view.news);
+  news = view.news;
+}
+
+/** A stand whose screen goes dark in the second chorus is no stand. */
+function keepAwake(isNeeded) {
+  if (isNeeded && !document.hidden) {
+    wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null);
+  } else {
+    wakeLock?.then((lock) => lock?.release());
+    wakeLock = null;
+  }
+}
+
+function offerRecording({ told = [], recording }) {
+  $("recorded").hidden = !(recording && told.length);
+  if ($("recorded").hidden) return told.length && toast(told.join("\n"), "good");
+  const address = `/stand/${encodeURIComponent(recording)}`;
+  $("recorded").replaceChildren(
+    h("span", {}, told.join(" ")),
+    h("a", { class: "button small", href: address }, icon("play"), "Open the take"),
+    h("a", { class: "button small", href: `${address}/file` }, icon("download"), "Download"),
+  );
+}
+
+on("click", "[data-do]", (button) => command(button.dataset.do, button.dataset.value));
+on("change", "select[data-choose]", (select) => command(select.dataset.choose, select.value));
+on("submit", "#loop-over", (form, event) => {
+  event.preventDefault();
+  command("loop-over", form.elements.bars.value);
+  form.closest("dialog").close();
+});
+on("click", "#play", () => {
+  player.wake();
+  if (!isStarting) inTurn(playOrPause);
+});
+on("click", "#stop, #stop-elsewhere", () => inTurn(stop));
+on("click", "#record, #trade", (button) => {
+  if (button.id === "record") wantsRecording = !wantsRecording;
+  const isWanted = button.id === "trade" || wantsRecording;
+  if (isOwner && isWanted && !computer.isOurs && !(isOnComputer() && setup.has("input"))) {
+    const what = button.id === "trade" ? "For the lead to answer you" : "To record yourself";
+    toast(`${what}, choose your MIDI instrument and use this computer.`);
+    if (button.id === "record") showSetup(partNames());
+  }
+  show();
+});
+document.addEventListener("keydown", (event) => {
+  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === " " && event.target.matches("button:focus-visible:not(.tapped), a")) return;
+  const part = "1234567890".indexOf(event.key);
+  const selector = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+  const control =
+    part >= 0 ? $("parts").children[part] : selector && document.querySelector(selector);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+});
+// Space is play and pause after a tap on any button, but presses one that was reached with Tab.
+on("pointerdown", "button", (button) => button.classList.add("tapped"));
+on("focusout", "button", (button) => button.classList.remove("tapped"));
+
+band.addEventListener("change", show);
+band.addEventListener("end", (event) => inTurn(() => restAt(event.detail)));
+onState((fresh, before) => {
+  if (!before || fresh.revision === before.revision) return show();
+  inTurn(() => (band.isPlaying ? band.steer() : restAt(rest.plan)));
+});
+if (isOwner) {
+  $("output").append(outputSwitch(partNames));
+  setup.addEventListener("change", () => {
+    if (band.isPlaying || computer.isOurs) inTurn(stop);
+  });
+  computer.addEventListener("change", show);
+  computer.addEventListener("end", () => {
+    const { plan } = computer.live;
+    offerRecording(computer.live);
+    wantsRecording = false;
+    inTurn(() => restAt(rewound(plan ?? rest.plan)));
+  });
+  computer.watch();
+}

@@ -1,0 +1,108 @@
+"""The music stand with the band in the browser. tests/live has it with the computer's."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from generators.music.performance import Marker
+from midi_out.smf.write import midi_bytes
+from tests import audio
+from tests.jamming import tune
+
+STAND = "/stand/tune.mid"
+
+
+@pytest.fixture
+def owner(web):
+    (web.folder / "tune.mid").write_bytes(midi_bytes(tune(bpm=240)))
+    return web.client()
+
+
+def first_plan(client, **changes):
+    return json.dumps(client.get(f"{STAND}/state").json()["rest"]["plan"] | changes)
+
+
+def test_commands_change_the_plan_and_the_plan_changes_the_sound(owner):
+    plan = first_plan(owner)
+    commands = [("loop-over", "1-1"), ("transpose", 2), ("tempo", -120)]
+    for action, value in [*commands, *(("mute", part) for part in ("Bass", "Pad", "Drums"))]:
+        fields = {"plan": plan, "action": action, "value": value}
+        answer = owner.get(f"{STAND}/steer", params=fields).json()
+        plan = json.dumps(answer["plan"])
+    assert (answer["view"]["key"], answer["view"]["tempo"]) == ("D major", 120)
+    sound = owner.get(f"{STAND}/sound", params={"plan": plan})
+    assert float(sound.headers["Sound-Seconds"]) == pytest.approx(2)
+    heard = audio.during(audio.from_bytes(sound.content), 0.3, 1.5)
+    assert np.round(audio.strongest_pitch(heard)) == 74
+
+
+@pytest.mark.parametrize(
+    ("start", "action", "value", "reach", "goes_on_at"),
+    [(0, "tempo", 4, 1, 1), (1, "loop", 0, 2, 0), (1, "move", 1, 2, 2), (2, "move", -1, 3, 0)],
+)
+def test_a_command_in_mid_play_is_about_the_bar_in_view(
+    owner, start, action, value, reach, goes_on_at
+):
+    plan = first_plan(owner, start=start)
+    fields = {"plan": plan, "action": action, "value": value, "reach": reach}
+    assert owner.get(f"{STAND}/steer", params=fields).json()["plan"]["start"] == goes_on_at
+
+
+def test_a_plan_is_fitted_to_a_song_that_has_changed_and_a_broken_one_is_refused(owner):
+    plan = first_plan(owner, start=99, loop=[10, 99], muted=["Tuba"], transposition=99)
+    fitted = owner.get(f"{STAND}/steer", params={"plan": plan}).json()["plan"]
+    assert (fitted["start"], fitted["loop"], fitted["transposition"]) == (11, [10, 12], 12)
+    for broken in ("", "[]", "{}", first_plan(owner, loop=[1]), first_plan(owner, start=1e999)):
+        assert owner.get(f"{STAND}/sound", params={"plan": broken}).status_code == 400
+    for routes in (3, [3], [{"output": "nowhere"}]):
+        assert owner.post(f"{STAND}/start", json={"routes": routes}).status_code == 400
+
+
+def test_a_port_that_is_not_there_is_said_and_leaves_no_recording(owner, web):
+    fields = {"routes": [{"output": "port:no-such-synth"}], "record": True}
+    answer = owner.post(f"{STAND}/start", json=fields)
+    assert "No MIDI port is called 'no-such-synth'" in answer.json()["error"]
+    assert [path.name for path in web.folder.iterdir()] == ["tune.mid"]
+
+
+def test_a_player_gets_the_stand_but_not_the_ports_or_the_file(web):
+    record = "game: maids\nplayers: Ana, Ben\nAna 3/4 qA eBC rq\n"
+    (web.folder / "class.txt").write_text(record)
+    ana = web.client("player", "class.txt", "Ana")
+    assert 'id="output"' not in ana.get("/stand/class.txt").raise_for_status().text
+    assert ana.post("/stand/class.txt/start").status_code == 403
+    for path in ("/stand/class.txt/file", "/computer/devices", "/computer/live"):
+        assert ana.get(path).status_code == 403
+
+
+@pytest.mark.live
+def test_the_browser_plays_counts_in_loops_and_is_steered(owner, web, visit):
+    from playwright.sync_api import expect
+
+    page = visit(web.link())
+    page.goto(web.origin + STAND)
+    page.get_by_role("button", name="This browser").click()
+    page.get_by_role("button", name="Loop", exact=True).click()
+    page.get_by_role("button", name="Count-in").click()
+    expect(page.locator("#count-in")).to_have_attribute("aria-pressed", "true")
+    page.evaluate(
+        """() => new MutationObserver(() => (window.seen += " " + cue.textContent))
+            .observe(document.getElementById("cue"), { childList: true })"""
+    )
+    page.keyboard.press(" ")
+    expect(page.locator("#place")).to_contain_text("pass 2")
+    assert "Count-in" in page.evaluate("window.seen")
+    page.keyboard.press("u")
+    expect(page.locator("#chord [data-chord=Ab7]")).to_have_text("A♭7")
+    page.get_by_role("button", name="Trade").first.click()
+    expect(page.locator("#cue")).to_have_text("Your turn")
+    page.get_by_role("button", name="Pause").click()
+    expect(page.locator("#cue")).to_be_empty()
+    expect(page.locator("#section")).to_have_text("Trade")
+
+    renamed = replace(tune(), markers=(Marker(0, "<b>Jam</b>"),))
+    (web.folder / "tune.mid").write_bytes(midi_bytes(renamed))
+    expect(page.locator("#section")).to_have_text("<b>Jam</b>")
+    expect(page.locator("#key")).to_have_text("D♭ major")
