@@ -125,7 +125,11 @@ def main() -> None:
 
 
 def _notes(probe: Probe, command: Command, file: Path, seconds: float) -> Timing:
-    cpu = _play(probe, command, seconds)
+    return note_timing(probe, file, play_through(probe, command, seconds))
+
+
+def note_timing(probe: Probe, file: Path, cpu: float) -> Timing:
+    """Compare the notes that the probe got with those of the file."""
     came: defaultdict[bytes, deque[float]] = defaultdict(deque)
     for arrived, message in probe.messages:
         came[message].append(arrived)
@@ -146,14 +150,14 @@ def _notes(probe: Probe, command: Command, file: Path, seconds: float) -> Timing
 
 def _pulses(probe: Probe, command: Command, seconds: float) -> Timing:
     """Another take has other notes, but the clock's pulses stay where they belong."""
-    cpu = _play(probe, command, seconds, each_while=lambda terminal: terminal.press("t"))
+    cpu = play_through(probe, command, seconds, each_while=lambda terminal: terminal.press("t"))
     came = [arrived for arrived, message in probe.messages if message == PULSE]
     step = 60 / TEMPO / PULSES_A_QUARTER
     offsets = [(arrived - number * step) * 1000 for number, arrived in enumerate(came)]
     return Timing(offsets, round(seconds / step) - len(came), cpu)
 
 
-def _play(
+def play_through(
     probe: Probe,
     command: Command,
     seconds: float,

@@ -61,7 +61,8 @@ def test_in_a_loop_only_that_section_changes_and_there_is_a_way_back(path):
     first = heard(jam)
     press(jam, "b")
     assert jam.news == "This is the first take."
-    press(jam, "nlt")
+    jam.steering.loop_over("verse")
+    press(jam, "t")
     assert jam.news.startswith("Take 1, verse=2.")
     assert heard(jam)[:50] == first[:50]
     press(jam, "b")
