@@ -54,6 +54,14 @@ def export(
     humanize: bool | None = None,
     pitches: str | None = None,
     take: str | int | None = None,
+    form: str | None = None,
+    sounds: str | None = None,
+    mix: str | None = None,
+    voice: str | None = None,
+    capo: str | int | None = None,
+    mute: str | Sequence[str] = (),
+    only: str | Sequence[str] = (),
+    hook: bool = False,
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
     arguments = dict(locals())
@@ -61,10 +69,22 @@ def export(
     from companion.songs.options import read_flags
     from companion.songs.sources import Source
     from generators.arrange.horns import Horn
+    from midi_out.parts import part_words
 
     flags = read_flags(arguments)
     song, horn = Source.open(Path(source), flags), _read(Horn.parse, transpose_for)
-    return Export(song, Path(output), _read(Path, stems), horn=horn, synth=synth).write()
+    muted, alone = (part_words(*[p] if isinstance(p, str) else p or ()) for p in (mute, only))
+    job = Export(
+        song,
+        Path(output),
+        _read(Path, stems),
+        horn=horn,
+        synth=synth,
+        mute=muted,
+        only=alone,
+        hook=hook,
+    )
+    return job.write()
 
 
 def analyze(

@@ -52,6 +52,11 @@ def part_names(parts: Iterable[Part]) -> list[str]:
     return [part.name for part in parts if part.has_notes]
 
 
+def part_words(*typed: str) -> tuple[str, ...]:
+    """The words of lists such as "hook, bass", in order."""
+    return tuple(word.strip() for text in typed for word in text.split(",") if word.strip())
+
+
 def parts_called(parts: Sequence[Part], typed: Iterable[str]) -> list[str]:
     """Name the parts that these words stand for. A word that stands for none is passed over."""
     return list(dict.fromkeys(name for word in typed for name in _called(parts, word)))

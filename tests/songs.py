@@ -3,10 +3,10 @@
 import random
 from functools import cache
 
+from companion.songs.making import make
 from generators.arrange.assemble import assemble
 from generators.compose.brief import HookNote, SongBrief, Value
 from generators.compose.options import SongOptions
-from generators.compose.song import compose
 from generators.music.chart import parse_chart
 from generators.music.chords import chord_at
 from generators.music.meter import Meter
@@ -43,7 +43,7 @@ def well_played(number):
 
 def song(game=None, **options):
     charts = {name: parse_chart(text) for name, text in options.pop("chords", {}).items()}
-    return assemble(compose(game or brief(), SongOptions(**options, chords=charts)))
+    return assemble(make(game or brief(), SongOptions(**options, chords=charts)).song)
 
 
 @cache

@@ -9,6 +9,7 @@ import click
 
 from companion.cli.parsed_option import Command, Options, parsed_option, together
 from companion.songs.options import OPTIONS, Option, SongFlags
+from midi_out.parts import part_words
 
 
 def _flag(option: Option) -> Options:
@@ -23,8 +24,19 @@ def _flag(option: Option) -> Options:
 _KEEP = click.option(
     "--keep",
     is_flag=True,
-    help="Write these options and the chords into the record, to edit and use from now on.",
+    help="Write these options, the form, chords and melody into the record, to edit there.",
 )
+
+
+def parts_option(flag: str, text: str) -> Options:
+    """Make an option that names parts, which a command gets as a tuple of words."""
+
+    def read(_context: click.Context, _option: click.Parameter, typed: Any) -> tuple[str, ...]:
+        if typed and not part_words(*typed):
+            raise click.UsageError(f"{flag} needs a part's name, such as {flag} hook,bass.")
+        return part_words(*typed)
+
+    return click.option(flag, metavar="PART,...", multiple=True, callback=read, help=text)
 
 
 def song_options(command: Command) -> Command:

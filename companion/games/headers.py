@@ -4,22 +4,34 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
-from companion.songs.headers import SONG_HEADERS
+from companion.songs.headers import SONG_HEADERS, THINGS, section_header
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
+from generators.music.form import KINDS
 
 _MOST_NOTICES = 10
+_ALIKE = 0.75
+"""The share of two words' letters that match, where one is a slip for the other."""
+_OTHER_WORDS = {
+    "words": "lyrics", "tune": "melody", "bpm": "tempo", "time": "meter", "time-signature": "meter",
+    "structure": "form", "range": "voice", "composer": "author", "artist": "author", "by": "author",
+    "refrain": "chorus", "coda": "outro", "ending": "outro", "instruments": "sounds",
+}  # fmt: skip
 _COMMON_HEADERS = ("game", "format", "title", "seed")
 
 
 def header_notices(record: Record, own: Collection[str]) -> tuple[str, ...]:
     """Warn of each header that is neither one of the game's `own` nor a song option."""
     known = [*_COMMON_HEADERS, *own, *SONG_HEADERS]
-    strange = [(name, line) for name, line in record.headers.items() if name not in known]
+    strange = [
+        (name, line)
+        for name, line in record.headers.items()
+        if name not in known and not section_header(name)
+    ]
     notices = []
     for name, line in strange[:_MOST_NOTICES]:
-        nearest = get_close_matches(name, known, n=1)
-        advice = f"Did you mean '{nearest[0]}'?" if nearest else "Start a comment with #."
+        nearest = _nearest(name, known)
+        advice = f"Did you mean '{nearest}'?" if nearest else "Start a comment with #."
         notices.append(
             f"Warning: {record.path}, line {line.number}: "
             f"'{name}' is not a setting, so it is ignored. {advice}"
@@ -27,6 +39,25 @@ def header_notices(record: Record, own: Collection[str]) -> tuple[str, ...]:
     if more := len(strange[_MOST_NOTICES:]):
         notices.append(f"Warning: {record.path} has {more:,} more of such lines.")
     return tuple(notices)
+
+
+def _nearest(name: str, known: Collection[str]) -> str | None:
+    """A header that differs by a slip, or by another word for the same thing."""
+    section, _, thing = name.rpartition("-")
+    thing = _OTHER_WORDS.get(thing, thing)
+    if not section and thing in THINGS:
+        return f"verse-{thing}"
+    kind = section.rstrip("0123456789-")
+    kinds, things = _near(_OTHER_WORDS.get(kind, kind), KINDS), _near(thing, THINGS)
+    if kinds and things:
+        return f"{kinds}{section.removeprefix(kind)}-{things}"
+    if name.rstrip("0123456789-") in KINDS:
+        return f"{name}-lyrics"
+    return _near(_OTHER_WORDS.get(name, name), [k for k in known if not section_header(k)])
+
+
+def _near(word: str, known: Collection[str]) -> str | None:
+    return next(iter(get_close_matches(word, known, n=1, cutoff=_ALIKE)), None)
 
 
 @contextmanager

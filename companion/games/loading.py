@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 
+from companion.games import song
 from companion.games.maids import game as maids
 from companion.games.notebook import game as notebook
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
-Game = notebook.Notebook | maids.Maids
+Game = notebook.Notebook | maids.Maids | song.PlainSong
 """Each has `record`, `finished`, `notices`, `view()`, `brief()` and `as_json()`."""
 
 _LOADERS: dict[str, Callable[[Record], Game]] = {
     notebook.NAME: notebook.load,
     maids.NAME: maids.load,
+    song.NAME: song.load,
 }
 
 

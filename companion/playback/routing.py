@@ -11,7 +11,7 @@ from enum import Enum
 from companion.songs.options import parse_switch
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
-from midi_out.parts import Part, find_among
+from midi_out.parts import Part, find_among, part_words
 from midi_out.ports.names import Port, find_port
 
 MOST_LATENCY = 1000
@@ -63,11 +63,6 @@ _SETTING = re.compile(r"[,;\s]\s*(\w+)\s*=\s*([^=]*?)[,;\s]*$")
 _NAME_AND_CHANNEL = re.compile(r"(.+?)(?:[:,@/#]| ?\bch(?:annel)?) ?(1[0-6]|[1-9])", re.IGNORECASE)
 _QUOTES = " \"'“”‘’"
 _EXAMPLE = "Write it like hook=minilogue or bass=volca,channel=2,latency=10."
-
-
-def part_words(*typed: str) -> tuple[str, ...]:
-    """The words of lists such as "hook, bass", in order."""
-    return tuple(word.strip() for text in typed for word in text.split(",") if word.strip())
 
 
 def check_parts(routes: Sequence[RouteSpec], parts: Sequence[Part]) -> None:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,8 +15,10 @@ from companion.storage.outputs import check_outputs, file_name
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import Score
+from generators.perform.melody_track import melody_track
 from generators.perform.tracks import block_chords
 from midi_out.files import replacing, write_file
+from midi_out.parts import find_parts, part_names, parts_of
 
 if TYPE_CHECKING:
     from generators.arrange.horns import Horn
@@ -35,6 +37,11 @@ class Export:
     """Whom a lead sheet is transposed for."""
     synth: bool = False
     """Whether audio is to come from the built-in synth, whatever else is installed."""
+    mute: Sequence[str] = ()
+    """Parts to leave out, by the words that `play` takes."""
+    only: Sequence[str] = ()
+    hook: bool = False
+    """The hook alone, in place of the song."""
 
     @cached_property
     def chosen_soundfont(self) -> Path | None:
@@ -51,8 +58,12 @@ class Export:
             raise CompanionError("A SoundFont is for audio. Leave it out, or export to a .wav.")
         if self.horn and not (chosen and chosen.is_sheet):
             raise CompanionError(
-                "--transpose-for is for a lead sheet (.musicxml, .html or .txt): MIDI and audio "
-                "are at concert pitch. To move the whole song, use --key."
+                "‹transpose-for› is for a lead sheet (.musicxml, .html or .txt): MIDI and audio "
+                "are at concert pitch. To move the whole song, use ‹key›."
+            )
+        if (self.mute or self.only) and chosen and chosen.is_sheet and not self.stems:
+            raise CompanionError(
+                "‹mute› and ‹only› are for MIDI and audio, not for a lead sheet. Leave them out."
             )
         if isinstance(self.source, MidiSource) and (self.stems or not is_audio):
             raise CompanionError(
@@ -71,18 +82,35 @@ class Export:
                 chosen.write(self, self.path)
         return paths
 
+    @cached_property
+    def performance(self) -> Performance:
+        """What is written as MIDI or audio: the song or its hook, less any parts left out."""
+        song = self.source.hook_performance() if self.hook else self.source.performance()
+        if not (self.mute or self.only):
+            return song
+        names = part_names(parts_of(song))
+        playing = set(find_parts(song, self.only) or names) - set(find_parts(song, self.mute))
+        if not playing:
+            raise CompanionError("That leaves no part to play. Leave one out of ‹mute›.")
+        return replace(
+            song, tracks=tuple(t for t in song.tracks if t.name in playing or t.name not in names)
+        )
+
     def written_score(self) -> Score:
+        """What is written as a lead sheet."""
+        score = self.source.hook_score() if self.hook else self.source.score()
         if not self.horn:
-            return self.source.score()
+            return score
         from generators.arrange.horns import written_for
 
-        return written_for(self.source.score(), self.horn)
+        return written_for(score, self.horn)
 
     def _stems(self, folder: Path) -> dict[Path, Performance]:
         """Each stem is as long as the song and has its tempo, meter, key and markers."""
-        song = self.source.performance()
+        song = self.performance
         name = file_name((self.path or self.source.path).stem)
-        tracks = (*song.tracks, block_chords(song)) if song.chords else song.tracks
+        tracks = [*song.tracks, *melody_track(song)]
+        tracks += [block_chords(song)] if song.chords and not self.only else []
         return {
             folder / f"{name}-{file_name(track.name)}.mid": replace(song, tracks=(track,))
             for track in tracks
@@ -103,14 +131,25 @@ def _midi_bytes(performance: Performance) -> bytes:
 
 
 def _write_midi(export: Export, path: Path) -> None:
-    write_file(path, _midi_bytes(export.source.performance()))
+    write_file(path, _midi_bytes(export.performance))
 
 
 def _write_wav(export: Export, path: Path) -> None:
     from midi_out.synth.render import write_wav
 
-    performance = export.source.performance()
-    write_wav(performance, path, soundfont=export.chosen_soundfont, progress=export.progress)
+    write_wav(export.performance, path, soundfont=export.chosen_soundfont, progress=export.progress)
+
+
+def _write_tagged_audio(export: Export, path: Path) -> None:
+    from midi_out.audio.encode import write_audio
+    from midi_out.synth import RATE
+    from midi_out.synth.render import rendered
+
+    source, performance = export.source, export.performance
+    author = source.song.author if isinstance(source, GameSource) else ""
+    tags = {"title": performance.title or source.path.stem, "artist": author}
+    with closing(rendered(performance, export.chosen_soundfont, export.progress)) as blocks:
+        write_audio(path, blocks, RATE, tags={name: text for name, text in tags.items() if text})
 
 
 def _write_musicxml(export: Export, path: Path) -> None:
@@ -138,6 +177,8 @@ FORMATS = {
     ".mid": Format(_write_midi),
     ".midi": Format(_write_midi),
     ".wav": Format(_write_wav, is_audio=True),
+    ".mp3": Format(_write_tagged_audio, is_audio=True),
+    ".flac": Format(_write_tagged_audio, is_audio=True),
     ".musicxml": Format(_write_musicxml, is_sheet=True),
     ".html": Format(_write_page, is_sheet=True),
     ".txt": Format(_write_chart, is_sheet=True),

@@ -1,80 +1,185 @@
-"""Song options in a record's header: the defaults under the flags, and what `--keep` writes."""
+"""A song in a record's headers: reading and writing its options, chords, melodies and words."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from companion.songs import marks
 from companion.songs.options import OPTIONS, SongFlags
-from companion.storage.records import Record
-from generators.compose.options import SECTION_NAMES, SongOptions
-from generators.music.chart import Chart, chart_text, parse_chart
+from companion.storage.records import Line, Record
+from generators.compose.options import SongOptions
+from generators.music.chart import Chart, chart_text, read_chart
 from generators.music.errors import CompanionError
+from generators.music.form import KINDS, parse_form
+from generators.music.meter import Meter
+from generators.music.pitch import Key
+from generators.music.song import Melody
+from generators.music.typed_melody import MelodyError, Reading, melody_lines, read_melody
 
-CHORD_HEADERS = {section: f"{section}-chords" for section in SECTION_NAMES}
-SONG_HEADERS = (*(option.name for option in OPTIONS), *CHORD_HEADERS.values())
-"""The headers that any game's record may have beside its own."""
+THINGS = ("chords", "melody", "lyrics")
+"""What a section has, as the last word of a header."""
+SONG_HEADERS = (
+    *(option.name for option in OPTIONS),
+    "author",
+    marks.HEADER,
+    *(f"{kind}-{thing}" for kind in KINDS for thing in THINGS),
+)
+"""The headers that any record may have beside its own. `verse-2-chords` and its like are too."""
 
+_SECTION_HEADER = re.compile(
+    rf"({'|'.join(kind.replace('-', '-?') for kind in KINDS)})(?:-?0*([1-9][0-9]{{0,3}}))?"
+    rf"-({'|'.join(THINGS)})"
+)
+_OF_FORMAT_1 = re.compile(
+    "style|key|tempo|meter|length|straight|humanize|pitches|take|title"
+    "|(intro|verse|chorus|solo|trade|bridge|outro)-chords"
+)
+_REBARRED = "The melodies that were kept are in {}, so they are composed anew for this meter."
 _QUOTES = "\"'“”‘’"
 
 
+def section_header(header: str) -> tuple[str, str] | None:
+    """Part "verse-2-chords" into "verse-2" and "chords". None for any other kind of header."""
+    if not (match := _SECTION_HEADER.fullmatch(header)):
+        return None
+    kind = next(kind for kind in KINDS if kind.replace("-", "") == match[1].replace("-", ""))
+    return kind + f"-{match[2]}" * bool(match[2]), match[3]
+
+
 def header_options(record: Record) -> SongOptions:
-    """The song as the record alone asks for it."""
-    chosen: dict[str, Any] = {}
-    for option in OPTIONS:
-        if text := _text(record, option.name):
-            with record.reading_header(option.name):
-                chosen |= option.read(text)
-    if "style" in chosen:
-        chosen["style"] = _style_beside(record, chosen["style"])
-    charts = {section: _chart(record, name) for section, name in CHORD_HEADERS.items()}
-    chords = {section: chart for section, chart in charts.items() if chart}
-    return under_flags(SongOptions(chords=chords), SongFlags(**chosen))
+    """Read the song as the record alone asks for it."""
+    return read_headers(record)[0]
+
+
+def read_headers(
+    record: Record, key: Key | None = None, meter: Callable[[SongOptions], Meter] | None = None
+) -> tuple[SongOptions, list[str]]:
+    """Read the song as the record asks for it, and say how anything ambiguous was read.
+
+    `key` is for chords typed as numbers, and `meter` finds one for the melodies, if no line does.
+    """
+    headers = _section_headers(record)
+    kept, own_lines = marks.read_marks(record, ["form", "key", *headers.values()])
+    options = replace(_settings(record, "form" in kept.headers), kept=kept)
+    has_melody = any(thing == "melody" for _, thing in headers)
+    if record.game == "maids":  # its meters are the cards'
+        kept = replace(kept, meter=meter(options) if meter and has_melody else None)
+    elif kept.meter or has_melody:
+        found = options.meter or kept.meter or (meter(options) if meter else Meter())
+        options = replace(options, meter=found)
+    in_meter = options.meter or kept.meter or Meter()
+    notices: list[str] = []
+    chords, melodies, lyrics, tails = {}, {}, {}, {}
+    is_rebarred = kept.meter not in (None, in_meter)
+    for (name, thing), header in headers.items():
+        lines = record.header_lines(header)
+        if thing == "chords":
+            with record.reading(lines[0]):
+                chords[name], told = read_chart(_text(lines[0]), options.key or key, options.meter)
+            notices += (f"{record.path}, line {lines[0].number}: {notice}" for notice in told)
+        elif thing == "lyrics":
+            lyrics[name] = tuple(line.text for line in lines)
+        elif is_rebarred and header in kept.headers:
+            notices[:] = dict.fromkeys([*notices, _REBARRED.format(kept.meter)])
+        else:
+            own = lines[: own_lines.get(header)]
+            if own != lines and not is_rebarred:
+                tails[name] = _melody(record, own, in_meter).melody.bars
+            reading = _melody(record, own if is_rebarred else lines, in_meter)
+            notices += _read_as_no_pickup(record, lines[0], reading, in_meter)
+            melodies[name] = reading.melody
+    kept = replace(kept, tails=tails)
+    return replace(options, chords=chords, melodies=melodies, lyrics=lyrics, kept=kept), notices
 
 
 def under_flags(defaults: SongOptions, flags: SongFlags) -> SongOptions:
-    """The options with whatever the flags choose in their place."""
-    return replace(replace(defaults, **flags.chosen), takes={**defaults.takes, **flags.takes})
+    """Give the options with whatever the flags choose in their place."""
+    added_to = ("takes", "sounds", "mix")
+    merged: dict[str, Any] = {n: {**getattr(defaults, n), **getattr(flags, n)} for n in added_to}
+    return replace(defaults, **flags.chosen | merged)
 
 
 def with_options(record: Record, options: SongOptions) -> Record:
-    """The record with these options as its header. What is as by default gets no line."""
+    """Give the record with these options as its headers. What is as by default gets no line.
+
+    A line that already means the same stays as it was typed.
+    """
+    kept, meter, before = options.kept, options.meter or options.kept.meter or Meter(), record
     if options.style:
         options = replace(options, style=_style_from(record, options.style))
-    headers = {option.name: option.write(options) for option in OPTIONS}
-    headers["take"] = headers.pop("take")  # it stands last, by the chords that it decides
-    for section, name in CHORD_HEADERS.items():
-        if (chart := options.chords.get(section)) != _chart(record, name):  # else, as it was typed
-            headers[name] = chart_text(chart) if chart else None
-    for name, text in headers.items():
-        if text != record.header(name):
-            record = record.with_header(name, text)
-    return record
+    settings = {option.name: option.write(options) for option in OPTIONS}
+    last = {name: settings.pop(name) for name in ("take", "form")}  # by what they decide
+    for name, text in (settings | {"author": options.author} | last).items():
+        record = with_lines(record, name, [text] if text else [])
+
+    headers = _section_headers(record)
+    own_lines: dict[str, int] = {}
+    given = {"chords": options.chords, "melody": options.melodies, "lyrics": options.lyrics}
+    wanted = {(name, thing) for thing, names in given.items() for name in names}
+    for name, thing in sorted(wanted | headers.keys(), key=lambda pair: _place(options, *pair)):
+        header = f"{name}-{thing}"
+        if header != (as_typed := headers.get((name, thing), header)):
+            record = record.with_headers_renamed({as_typed: header})
+        lines = record.header_texts(header)
+        if header in kept.old & kept.made_way:
+            record = record.with_header_as_comment(header)
+        if (name, thing) not in wanted:
+            lines = []
+        elif thing == "chords":
+            lines = _chart_lines(lines, options.chords[name], options)
+        elif thing == "lyrics":
+            lines = list(options.lyrics[name])
+        else:
+            lines, own = _melody_lines(lines, options.melodies[name], meter, kept.tails.get(name))
+            own_lines |= {header: own} if own else {}
+        record = with_lines(record, header, lines)
+    if kept.key:
+        kept = replace(kept, old=kept.old - kept.made_way)
+        record = record.with_header(marks.HEADER, marks.marks_text(record, kept, own_lines))
+    return stamped(before, record)
+
+
+def with_lines(record: Record, header: str, lines: Sequence[str]) -> Record:
+    """Give the record with these lines as a header, left as it is if it has them."""
+    if record.header_texts(header) == list(lines):
+        return record
+    return record.with_header_lines(header, lines)
+
+
+def stamped(before: Record, after: Record) -> Record:
+    """Give `after` as format 2 if a header that format 1 lacks was written into it."""
+    ours = (name for name in after.headers if name in SONG_HEADERS or section_header(name))
+    new = (name for name in ours if not _OF_FORMAT_1.fullmatch(name))
+    is_new = any(before.header_texts(name) != after.header_texts(name) for name in new)
+    return after.with_header("format", "2") if is_new and after.format < 2 else after
 
 
 @contextmanager
-def naming_the_line(record: Record, arrange: Callable[[SongOptions], object]) -> Iterator[None]:
-    """If the arranger refuses something that a header asks for, say which line that is."""
+def naming_the_line(
+    record: Record, asked: SongOptions, make: Callable[[SongOptions], object]
+) -> Iterator[None]:
+    """If `make` refuses something that the record has `asked` for, say which line that is."""
     try:
         yield
     except CompanionError as error:
-        asked = header_options(record)
+        bare = replace(asked, form=(), chords={}, melodies={})
         suspects = {
             "": SongOptions(),
             "style": SongOptions(style=asked.style),
             "meter": SongOptions(style=asked.style, meter=asked.meter),
             "pitches": SongOptions(staff_pitches=asked.staff_pitches),
             "take": SongOptions(takes=asked.takes),
-            **{
-                CHORD_HEADERS[section]: replace(asked, chords={section: chart})
-                for section, chart in asked.chords.items()
-            },
+            "form": replace(bare, form=asked.form),
+            **{f"{n}-chords": replace(bare, chords={n: c}) for n, c in asked.chords.items()},
+            **{f"{n}-melody": replace(bare, melodies={n: m}) for n, m in asked.melodies.items()},
         }
-        name = next((n for n, alone in suspects.items() if _fails(arrange, alone, error)), "")
+        name = next((n for n, alone in suspects.items() if _fails(make, alone, error)), "")
         if not record.header(name):
             raise
         with record.reading_header(name):
@@ -82,24 +187,99 @@ def naming_the_line(record: Record, arrange: Callable[[SongOptions], object]) ->
 
 
 def is_style_file(style: str) -> bool:
+    """Tell a path from the name of a built-in style."""
     return style.lower().endswith(".toml") or "/" in style or "\\" in style
 
 
-def _fails(arrange: Callable[[SongOptions], object], options: SongOptions, like: Exception) -> bool:
+def _section_headers(record: Record) -> dict[tuple[str, str], str]:
+    """The name of each header that is for sections, by what it is for. Empty ones are left out."""
+    found: dict[tuple[str, str], str] = {}
+    for header in record.headers:
+        lines = record.header_lines(header)
+        if (meaning := section_header(header)) and any(map(_text, lines)):
+            if meaning in found:
+                with record.reading(lines[0]):
+                    raise CompanionError(f"'{header}' is '{found[meaning]}' again. Keep one name.")
+            found[meaning] = header
+    return found
+
+
+def _settings(record: Record, form_is_kept: bool) -> SongOptions:
+    chosen: dict[str, Any] = {}
+    for option in OPTIONS:
+        if (line := record.headers.get(option.name)) and (text := _text(line)):
+            with record.reading(line):
+                if option.name == "form" and form_is_kept:  # an hour's song has many sections
+                    chosen["form"] = parse_form(text, len(text))
+                else:
+                    chosen |= option.read(text)
+    if "style" in chosen:
+        chosen["style"] = _style_beside(record, chosen["style"])
+    return under_flags(SongOptions(author=record.header("author") or ""), SongFlags(**chosen))
+
+
+def _text(line: Line) -> str:
+    return line.text.strip(_QUOTES)
+
+
+def _melody(record: Record, lines: Sequence[Line], meter: Meter) -> Reading:
     try:
-        arrange(options)
+        return read_melody("\n".join(line.text for line in lines), meter)
+    except MelodyError as error:
+        with record.reading(lines[error.line]):
+            raise
+
+
+def _read_as_no_pickup(record: Record, line: Line, reading: Reading, meter: Meter) -> list[str]:
+    notes = reading.melody.notes
+    first = [note for note in notes if note.start < meter.ticks()]
+    is_short = reading.short_bars == (1,) and first and 2 * first[-1].end <= meter.ticks()
+    if not is_short or len(first) == len(notes) or first[0].start:
+        return []
+    return [
+        f"{record.path}, line {line.number}: bar 1 is short, so it ends in a rest. "
+        "If it is a pickup, put it in ( )."
+    ]
+
+
+def _place(options: SongOptions, name: str, thing: str) -> tuple[int, str, int, int]:
+    """Headers are added kind by kind, as the form has them."""
+    kind, _, number = name.rpartition("-") if name[-1].isdigit() else (name, "", "0")
+    kinds = [entry.kind.value.lower() for entry in options.form] + list(KINDS)
+    return kinds.index(kind), kind, int(number), THINGS.index(thing)
+
+
+def _chart_lines(lines: list[str], chart: Chart, options: SongOptions) -> list[str]:
+    with suppress(CompanionError):
+        if lines and read_chart(lines[0].strip(_QUOTES), options.key, options.meter).chart == chart:
+            return lines
+    return [chart_text(chart)]
+
+
+def _melody_lines(
+    lines: list[str], melody: Melody, meter: Meter, own_bars: int | None
+) -> tuple[list[str], int]:
+    """The lines, and how many come before those that go on from the writer's `own_bars`."""
+
+    def means(lines: Sequence[str], melody: Melody) -> bool:
+        with suppress(CompanionError):
+            return bool(lines) and read_melody("\n".join(lines), meter).melody == melody
+        return False
+
+    if not own_bars:
+        return (lines if means(lines, melody) else melody_lines(melody, meter)), 0
+    tail, head = melody_lines(melody, meter, own_bars), melody.cut(own_bars, meter)
+    heads = (lines, lines[: -len(tail)], melody_lines(head, meter), ["r |"] * own_bars)
+    own = next((own for own in heads if means(own, head) and means([*own, *tail], melody)), [])
+    return ([*own, *tail], len(own)) if own else (melody_lines(melody, meter), 0)
+
+
+def _fails(make: Callable[[SongOptions], object], options: SongOptions, like: Exception) -> bool:
+    try:
+        make(options)
     except CompanionError as error:
         return str(error) == str(like)
     return False
-
-
-def _text(record: Record, name: str) -> str:
-    return (record.header(name) or "").strip(_QUOTES)
-
-
-def _chart(record: Record, name: str) -> Chart | None:
-    with record.reading_header(name):
-        return parse_chart(text) if (text := _text(record, name)) else None
 
 
 def _style_beside(record: Record, style: str) -> str:

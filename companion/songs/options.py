@@ -7,15 +7,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from generators.arrange.mixing import mix_text, parse_mix, parse_sounds, sounds_text
 from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES, SongOptions
 from generators.music.errors import CompanionError
+from generators.music.form import Form, form_text, parse_form
 from generators.music.meter import TEMPOS, Meter
 from generators.music.pitch import Key
+from generators.songwriting.capo import capo_text, parse_capo
+from generators.songwriting.voice import Range, parse_voice, voice_text
 
 SHORTEST_SONG_SECONDS = 10
 """Less than this is a slip, such as 3 for 3:00."""
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
+_DOTTED = r"(?:[♩q] ?\.|dotted(?:[ -](?:quarter|crotchet)s?)?)"
 _YES, _NO = ("yes", "y", "true", "on", "1"), ("no", "n", "false", "off", "0")
 
 
@@ -33,8 +38,13 @@ class SongFlags:
     staff_pitches: bool | None = None
     take: int | None = None
     takes: Mapping[str, int] = field(default_factory=dict)
+    form: Form | None = None
+    sounds: Mapping[str, int] = field(default_factory=dict)
+    mix: Mapping[str, float] = field(default_factory=dict)
+    voice: Range | None = None
+    capo: int | None = None
     keep: bool = False
-    """Write the options and the chords into the record."""
+    """Write the options, form, chords and melody into the record."""
 
     @property
     def chosen(self) -> dict[str, Any]:
@@ -47,13 +57,17 @@ NO_FLAGS = SongFlags()
 
 
 def parse_tempo(text: str) -> float:
-    match = re.fullmatch(rf"(?:♩ ?= ?)?({_NUMBER}) ?(?:bpm)?", text.strip().lower())
-    if not match or not TEMPOS[0] <= _number(match[1]) <= TEMPOS[-1]:
+    """Read quarter notes a minute, from 96, or for 6/8 and its like from ♩.=64 or "64 dotted"."""
+    typed = " ".join(text.lower().split())
+    beat = rf"(?:{_DOTTED}|♩|q|quarter)"
+    match = re.fullmatch(rf"(?:{beat} ?= ?)?({_NUMBER}) ?(?:bpm|{_DOTTED})?", typed)
+    tempo = _number(match[1]) * (1.5 if re.search(_DOTTED, typed) else 1) if match else 0
+    if not TEMPOS[0] <= tempo <= TEMPOS[-1]:
         raise CompanionError(
             f"'{text}' is not a tempo that can be played. "
             f"Give beats a minute from {TEMPOS[0]} to {TEMPOS[-1]}."
         )
-    return _number(match[1])
+    return tempo
 
 
 def parse_length(text: str) -> float:
@@ -144,15 +158,18 @@ def _option(
     text: Callable[[Any], str],
     help_text: str,
     field_name: str = "",
+    may_repeat: bool = False,
 ) -> Option:
     """One that sets a single field, which has its name unless `field_name` says otherwise."""
     field_name = field_name or name
 
     def write(options: SongOptions) -> str | None:
         value = getattr(options, field_name)
-        return text(value) if value else None
+        return None if value is None or value is False else text(value)
 
-    return Option(name, form, help_text, lambda typed: {field_name: parse(typed)}, write)
+    return Option(
+        name, form, help_text, lambda typed: {field_name: parse(typed)}, write, may_repeat
+    )
 
 
 def _switch(name: str, help_text: str) -> Option:
@@ -164,8 +181,8 @@ OPTIONS = (
     _option("style", "NAME|FILE", str, str, "A built-in style, or a .toml file of your own."),
     _option("key", "KEY", Key.parse, str, 'Such as Bb, F#m or "D dorian".'),
     _option("tempo", "BPM", parse_tempo, "{:.12g}".format,
-            "Quarter notes a minute, from 30 to 300."),
-    _option("meter", "METER", Meter.parse, str, "Such as 4/4, 3/4 or 5/4."),
+            "Quarter notes a minute, from 30 to 300. In 6/8, \"60 dotted\" is 90."),
+    _option("meter", "METER", Meter.parse, str, "Such as 4/4, 3/4, 5/4 or 6/8."),
     _option("length", "M:SS", parse_length, length_text, "About how long, such as 2:30."),
     _switch("straight", "Play without the style's swing."),
     _switch("humanize", "Loosen the timing a little."),
@@ -178,6 +195,16 @@ OPTIONS = (
     _option("pitches", "key|staff", parse_pitches, lambda _: "staff",
             "The hook on notes that suit the key, or on the staff's own lines E G B D F.",
             field_name="staff_pitches"),
+    _option("form", "SECTION,...", parse_form, form_text,
+            'The sections in order, with bars in brackets: "intro, verse (12), chorus, outro".'),
+    _option("sounds", "PART=SOUND,...", parse_sounds, sounds_text,
+            "General MIDI names or numbers, such as melody=flute,bass=tuba.", may_repeat=True),
+    _option("mix", "PART=DB,...", parse_mix, mix_text,
+            "Decibels up or down, or off, such as drums=-3,guitar=off.", may_repeat=True),
+    _option("voice", "RANGE", parse_voice, voice_text,
+            "Fit the key and the melody to a singer: A2-E4, or a name such as alto."),
+    _option("capo", "FRET|auto", parse_capo, capo_text,
+            "Print the chord shapes for a guitar with a capo."),
 )
 # fmt: on
 

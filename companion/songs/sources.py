@@ -5,30 +5,27 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from companion.games.loading import load_game
-from companion.songs.composers import compose, section_charts, settled
-from companion.songs.headers import (
-    header_options,
-    is_style_file,
-    naming_the_line,
-    under_flags,
-    with_options,
-)
-from companion.songs.kept_chords import carry_chords
+from companion.songs.headers import is_style_file, naming_the_line, read_headers, with_options
+from companion.songs.keeping import kept_options
+from companion.songs.making import Made, make, usual_meter
+from companion.songs.making_way import carried_over
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
 from generators.arrange.assemble import assemble, hook_alone
+from generators.arrange.mixing import absent_parts
 from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
+from generators.music.meter import Meter
 from generators.music.performance import Performance
 from generators.music.score import Score
 from generators.music.song import Song
 from generators.music.typed_text import decode
 from generators.perform.tracks import perform
+from generators.styles.reader import style_notices
 from midi_out.files import read_file, replacing
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 
@@ -39,8 +36,6 @@ _MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
 
 class Source(ABC):
     path: Path
-    notices: tuple[str, ...]
-    """What the user should be told: what was mended in a file, or became of their chords."""
 
     @staticmethod
     def open(path: Path, options: SongFlags = NO_FLAGS) -> Source:
@@ -73,6 +68,15 @@ class Source(ABC):
         """A few words on the music: "pop, Bb major, 96 bpm, 3:02"."""
         return length_text(int(self.performance().seconds))
 
+    @property
+    @abstractmethod
+    def notices(self) -> tuple[str, ...]:
+        """What the user should be told: what was mended in a file, or became of what they typed."""
+
+    @abstractmethod
+    def hook_score(self) -> Score:
+        """The hook alone, as it is written."""
+
     @abstractmethod
     def score(self) -> Score:
         """The song as it is written."""
@@ -87,7 +91,7 @@ class Source(ABC):
 
     @abstractmethod
     def kept_record(self) -> Record:
-        """The record with the options and each section's chords in its header, not yet saved."""
+        """The record with the options and the whole song in its headers, not yet saved."""
 
     @contextmanager
     def keeping(self, keep: bool) -> Iterator[None]:
@@ -102,58 +106,98 @@ class Source(ABC):
 
 
 class GameSource(Source):
+    """The song of a record. It is composed when something first asks for it."""
+
     def __init__(self, record: Record, flags: SongFlags) -> None:
-        self.path, self.record = record.path, record
+        self.path, self.record, self.flags = record.path, record, flags
         game = load_game(record)
         self.brief = game.brief()
-        self._naming_the_line = partial(naming_the_line, record, partial(compose, self.brief))
-        kept = header_options(record)
-        with self._naming_the_line():
-            self.options, notices = carry_chords(self.brief, kept, under_flags(kept, flags))
-        self.notices = (*game.notices, *notices)
+
+        def meter(stored: SongOptions) -> Meter:
+            return flags.meter or usual_meter(self.brief, flags.style or stored.style)
+
+        stored, read = read_headers(record, flags.key, meter)
+        self._naming_the_line = partial(naming_the_line, record, stored, partial(make, self.brief))
+        self._stored = stored
+        self.options, carried = carried_over(self.brief, stored, flags)
+        self._notices = (*game.notices, *read, *carried)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        unplayed = style_notices(self.song.style)
+        return (*self._notices, *self._made.notices, *unplayed, *self._scored[1])
 
     @property
     def inputs(self) -> tuple[Path, ...]:
         style = self.options.style
         return (self.path, Path(style)) if style and is_style_file(style) else (self.path,)
 
+    @property
+    def song(self) -> Song:
+        """What was typed, kept and composed, before the band plays it."""
+        return self._made.song
+
     def summary(self) -> str:
-        song = self._score
-        return f"{song.style}, {song.key}, {song.tempo:g} bpm, {super().summary()}"
+        song = self.score()
+        dotted = f" ({song.tempo / 1.5:.4g} dotted)" * self.song.meter.is_compound
+        return f"{song.style}, {song.key}, {song.tempo:g} bpm{dotted}, {super().summary()}"
 
     def score(self) -> Score:
-        return self._score
+        return self._scored[0]
+
+    def hook_score(self) -> Score:
+        return hook_alone(self.song)
 
     def performance(self) -> Performance:
         return self._performance
 
     def hook_performance(self) -> Performance:
-        return perform(hook_alone(self.song), self.options.humanize)
+        return perform(self.hook_score(), self.options.humanize)
 
     def kept_record(self) -> Record:
         # Read again: the game may have gone on in another window while the song was rendered.
         record = Record.load(self.path) if self.path.is_file() else self.record
-        return with_options(record, self._settled)
+        if _header_texts(record) == _header_texts(self.record):
+            return self.kept_in(record)
+        return GameSource(record, self.flags).kept_in(record)
+
+    def kept_options(self) -> SongOptions:
+        """Give options that leave nothing to be composed."""
+        return kept_options(self.brief, self._made)
+
+    def kept_in(self, record: Record) -> Record:
+        """Give a record with this whole song in its headers. No file is read or written."""
+        self.score()  # what the band refuses is not kept
+        kept = with_options(record, self.kept_options())
+        if len(kept.text.encode("utf-8", "replace")) > LARGEST_RECORD:
+            raise CompanionError("This song is too long to keep in a record. Shorten its form.")
+        return kept
 
     @cached_property
-    def _settled(self) -> SongOptions:
+    def _made(self) -> Made:
         with self._naming_the_line():
-            charts = {**section_charts(self.brief, self.options), **self.options.chords}
-        return replace(settled(self.options, self.song), chords=charts)
+            return make(self.brief, self.options)
 
     @cached_property
     def _performance(self) -> Performance:
-        return perform(self._score, self.options.humanize)
+        return perform(self.score(), self.options.humanize)
 
     @cached_property
-    def _score(self) -> Score:
-        return assemble(self.song)
-
-    @cached_property
-    def song(self) -> Song:
-        """What was typed, kept and composed, before the band plays it."""
-        with self._naming_the_line():
-            return compose(self.brief, self.options)
+    def _scored(self) -> tuple[Score, list[str]]:
+        """With a notice of each part that `sounds` or `mix` names and this band lacks."""
+        score = assemble(self.song)
+        notices: list[str] = []
+        for name in ("sounds", "mix"):
+            with self.record.reading_header(name):
+                absent = absent_parts(list(getattr(self._stored, name)), score.parts)
+            absent += absent_parts(list(getattr(self.flags, name)), score.parts)
+            notices += (
+                f"‹{name}› names {part}, which does not play in this {score.style} song."
+                for part in dict.fromkeys(absent)
+            )
+        if all(part.is_off for part in score.parts):
+            raise CompanionError("‹mix› turns every part off. Leave one on.")
+        return score, notices
 
 
 class MidiSource(Source):
@@ -163,9 +207,15 @@ class MidiSource(Source):
         self.path = path
         self.file = parse_midi(path, content)
         require_notes(path, self.file)
-        self.notices = tuple(f"In {path}, {warning}." for warning in self.file.warnings)
         if flags != NO_FLAGS:
             raise self._needs_a_game("song options such as --key and --tempo arrange a game")
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        return tuple(f"In {self.path}, {warning}." for warning in self.file.warnings)
+
+    def hook_score(self) -> Score:
+        raise self._needs_a_game("only a game has a hook to play alone")
 
     def score(self) -> Score:
         raise self._needs_a_game("only a game has a written score")
@@ -174,7 +224,7 @@ class MidiSource(Source):
         return self.file.performance
 
     def hook_performance(self) -> Performance:
-        raise self._needs_a_game("only a game has a hook to play alone")
+        return perform(self.hook_score())
 
     def kept_record(self) -> Record:
         raise self._needs_a_game("only a game's record can keep options")
@@ -184,6 +234,10 @@ class MidiSource(Source):
             f"{self.path} is a MIDI file, which is played as it is: {reason}. "
             "Leave the option out, or name the game's record."
         )
+
+
+def _header_texts(record: Record) -> dict[str, list[str]]:
+    return {name: record.header_texts(name) for name in record.headers}
 
 
 def _record(path: Path, content: bytes) -> Record:

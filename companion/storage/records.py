@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -27,6 +27,9 @@ LARGEST_RECORD = 1 << 20
 
 _COMMENT = re.compile(r"^\s*#.*|\s#(?:\s.*|$)")
 _HEADER = re.compile(r"([A-Za-z][A-Za-z0-9 _-]{0,40}?) ?[:：] ?(.*)")
+_REPEATS = ("-melody", "-lyrics")
+"""A header whose name ends so goes on, each time that it is repeated."""
+_LYRICS = re.compile(r"(?i)[a-z][a-z0-9 _-]{0,33}[ _-]lyrics ?[:：]")
 _LONE_HASH = re.compile(r"(?<!\S)(\\*)#(?!\S)")
 
 
@@ -92,13 +95,26 @@ class Record:
         return self.header("title") or from_name or "Untitled"
 
     @property
+    def format(self) -> int:
+        return int(float(self.header("format") or 1))
+
+    @cached_property
     def headers(self) -> dict[str, Line]:
-        """By name, in lower case and with hyphens between words."""
-        return self._parsed[0]
+        """The first line of each, by name in lower case and with hyphens between words."""
+        return {name: lines[0] for name, lines in self._parsed[0].items()}
 
     @property
     def moves(self) -> list[Line]:
         return self._parsed[1]
+
+    def header_lines(self, name: str) -> list[Line]:
+        """A header's lines that are not empty. Only a melody or lyrics can have several."""
+        lines = [line for line in self._parsed[0].get(name, ()) if line.text]
+        return lines if name.endswith(_REPEATS) else lines[:1]
+
+    def header_texts(self, name: str) -> list[str]:
+        """The values of those lines."""
+        return [line.text for line in self.header_lines(name)]
 
     def header(self, name: str) -> str | None:
         """A header's value, or None if it is missing or empty."""
@@ -124,14 +140,33 @@ class Record:
 
     def with_header(self, name: str, value: str | None) -> Record:
         """Set a header where it stands, add it after the last one, or with None remove it."""
-        lines = list(self.lines)
-        new = [] if value is None else [f"{name}: {_escaped(value)}"]
-        if old := self.headers.get(name):
-            comment = _COMMENT.search(lines[old.number - 1])
-            lines[old.number - 1 : old.number] = [n + (comment[0] if comment else "") for n in new]
-        else:
-            end = max((line.number for line in self.headers.values()), default=0)
-            lines[end:end] = new
+        return self.with_header_lines(name, [] if value is None else [value])
+
+    def with_header_lines(self, name: str, values: Sequence[str]) -> Record:
+        """Likewise, with a line for each value. The comments at the lines' ends stay."""
+        lines, old = list(self.lines), self._parsed[0].get(name, [])
+        new = [f"{name}: {_escaped(value, name)}" for value in values]
+        headers = old or [line for own in self._parsed[0].values() for line in own]
+        end = max((line.number for line in headers), default=0)
+        lines[end:end] = new[len(old) :]
+        for index, line in reversed(list(enumerate(old))):
+            comment = _comment(lines[line.number - 1])
+            lines[line.number - 1 : line.number] = [n + comment for n in new[index : index + 1]]
+        return replace(self, lines=tuple(lines))
+
+    def with_headers_renamed(self, names: Mapping[str, str | None]) -> Record:
+        """Give headers new names, all at once, or with None remove them."""
+        lines: list[str | None] = list(self.lines)
+        for name, new in names.items():
+            for number, _ in self._parsed[0].get(name, ()):
+                value = re.split("[:：]", self.lines[number - 1], maxsplit=1)[1]
+                lines[number - 1] = new and f"{new}:{value}"
+        return replace(self, lines=tuple(line for line in lines if line is not None))
+
+    def with_header_as_comment(self, name: str) -> Record:
+        """Turn a header's lines into comments."""
+        numbers = {line.number for line in self._parsed[0].get(name, ())}
+        lines = ("# " * (number in numbers) + text for number, text in enumerate(self.lines, 1))
         return replace(self, lines=tuple(lines))
 
     def with_moves(self, *moves: str) -> Record:
@@ -162,27 +197,41 @@ class Record:
             return new
 
     @cached_property
-    def _parsed(self) -> tuple[dict[str, Line], list[Line]]:
-        headers: dict[str, Line] = {}
+    def _parsed(self) -> tuple[dict[str, list[Line]], list[Line]]:
+        headers: dict[str, list[Line]] = {}
         moves = []
         for number, raw in enumerate(self.lines, 1):
-            text = _unescaped(printable(_COMMENT.sub("", single_spaced(raw))))
+            text = _meaning(raw)
             if (match := _HEADER.fullmatch(text)) and not _is_players_move(match, headers):
                 name = re.sub("[ _-]+", "-", match[1].lower())
-                if name in headers and headers[name].text.lower() != match[2].lower():
+                lines = headers.setdefault(name, [])
+                is_new = lines and lines[0].text.lower() != match[2].lower()
+                if is_new and not name.endswith(_REPEATS):
                     raise CompanionError(
                         f"{self.path}, line {number}: '{name}' is already set on line "
-                        f"{headers[name].number}. Keep one of the two."
+                        f"{lines[0].number}. Keep one of the two."
                     )
-                headers[name] = Line(number, match[2])
+                lines.append(Line(number, match[2]))
             elif text:
                 moves.append(Line(number, text))
         return headers, moves
 
 
-def _is_players_move(line: re.Match[str], headers: dict[str, Line]) -> bool:
+@lru_cache(maxsize=1024)  # a record is read anew after each header that is written
+def _meaning(raw: str) -> str:
+    text = single_spaced(raw)
+    return _unescaped(printable(text.removesuffix(_comment(text))))
+
+
+def _comment(line: str) -> str:
+    """The comment that a line ends with. Words that are sung have none: a # in them stays."""
+    found = None if _LYRICS.match(single_spaced(line)) else _COMMENT.search(line)
+    return found[0] if found else ""
+
+
+def _is_players_move(line: re.Match[str], headers: dict[str, list[Line]]) -> bool:
     """People write who moved as they would in a script: "Ana: 4/4 qA qB hC"."""
-    players = headers["players"].text if "players" in headers else ""
+    players = headers["players"][-1].text if "players" in headers else ""
     return bool(players) and line[1].lower() in _movers(players) and " " in line[2]
 
 
@@ -211,8 +260,10 @@ def _check_format(text: str) -> None:
         )
 
 
-def _escaped(text: str) -> str:
+def _escaped(text: str, header: str = "") -> str:
     r"""One line, in which a # that stands alone is written \# so that it starts no comment."""
+    if header.endswith("-lyrics") and "\\#" not in text:
+        return printable(text)
     return _LONE_HASH.sub(r"\\\1#", printable(text))
 
 

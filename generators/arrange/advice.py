@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from generators.music.chords import Chord, ChordChange
 from generators.music.pitch import Key
-from generators.music.score import Advice, Note, SectionKind
+from generators.music.score import Advice, SectionKind
 from generators.music.song import Mood, SongSection, Theme, theme_box
 from generators.seeds import Seed
+from generators.songwriting.lyrics import lines_of
 
 _IDEAS = {
     SectionKind.INTRO: (
@@ -90,7 +91,7 @@ def advice(section: SongSection, key: Key, chords: Sequence[ChordChange], seed: 
     idea = section.idea or (seed / section.name).pick(_IDEAS[section.kind])
     box, lyric = theme_box(section.kind, section.number), ""
     if section.theme and box is not None:
-        lyric = lyric_prompt(section.theme, section.notes, box, seed)
+        lyric = lyric_prompt(section.theme, section, box, seed)
     return Advice(scale_advice(key, [change.chord for change in chords]), idea, lyric)
 
 
@@ -105,9 +106,11 @@ def scale_advice(key: Key, chords: Sequence[Chord | None]) -> str:
     return f"{scale} ({'; '.join(bends)})" if bends else scale
 
 
-def lyric_prompt(theme: Theme, melody: Sequence[Note], box: int, seed: Seed) -> str:
-    """One syllable for each note of the melody."""
+def lyric_prompt(theme: Theme, section: SongSection, box: int, seed: Seed) -> str:
+    """Give something to write about, and a syllable for each note, line by line."""
     prompt = seed.pick(_PROMPTS[theme.mood], box + 1)
     if theme.words.lower() != theme.mood.value:
         prompt = "start from one thing that you can see or touch"
-    return f"{theme.words[:1].upper()}{theme.words[1:]}: {prompt}. {len(melody)} syllables."
+    lines = [len(line) for line in lines_of(section)]
+    counts = f"{sum(lines)} syllables" + f": {' + '.join(map(str, lines))}" * (len(lines) > 1)
+    return f"{theme.words[:1].upper()}{theme.words[1:]}: {prompt}. {counts}."

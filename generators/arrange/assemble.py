@@ -5,42 +5,81 @@ from dataclasses import replace
 
 from generators.arrange.advice import advice
 from generators.arrange.band import accompany, joined, parts
+from generators.arrange.mixing import mixed
 from generators.arrange.passage import Playing
 from generators.arrange.phrasing import phrased
 from generators.arrange.transposing import moved_chords, moved_part
-from generators.music.chords import ChordChange
+from generators.music.chords import ChordChange, chord_at
 from generators.music.errors import CompanionError
-from generators.music.score import STRAIGHT, Part, Repeat, Role, Score, Section, SectionKind
-from generators.music.song import Song, SongSection, interval
+from generators.music.score import (
+    STRAIGHT,
+    Part,
+    Repeat,
+    Role,
+    Score,
+    Section,
+    SectionKind,
+    Syllable,
+)
+from generators.music.song import Melody, Song, SongSection, interval
 from generators.seeds import Seed
+from generators.songwriting.lyrics import plain_line, underlay
+from generators.songwriting.pickups import as_sung, lead_in
 from generators.styles.reader import load_style
 from generators.styles.style import HOOK, LEAD, Style
 
 _TRADED_BARS = 2
+_LOWEST_MIDDLE = 62
+"""D4. A melody that lies lower on the whole is heard by the band as if octaves higher."""
 
 
 def assemble(song: Song) -> Score:
     """Arrange a song, all of whose sections have their chords and melody, for its style's band."""
     style = load_style(song.style)
-    band = accompany(_at_home(song), style)
-    return replace(_score(song, style, band.playing), slows_from=band.slows_from)
+    song = as_sung(song)
+    band = accompany(_over_the_band(_at_home(song)), style)
+    slows_from = None if band.slows_from is None else lead_in(song) + band.slows_from
+    return replace(_score(song, style, band.playing), slows_from=slows_from)
 
 
 def hook_alone(song: Song) -> Score:
     """The game's own notes without the band: one statement of the hook, or the players' claims."""
     style = load_style(song.style)
+    song = replace(song, mix={})
     if song.players:
         if not (verses := song.of_kind(SectionKind.VERSE)):
             raise CompanionError(
                 "Nothing is claimed yet. Claim a measure or a chord in the game first."
             )
         return _score(replace(song, sections=tuple(verses)), style, {})
-    if not (song.hook and song.hook.notes):
-        raise CompanionError("The hook has no notes yet. Write one in the game first.")
-    alone = SongSection(SectionKind.CHORUS, 1, (song.meter,) * song.hook.bars, melody=song.hook)
-    chorus = (song.of_kind(SectionKind.CHORUS) or song.sections)[0]
-    alone = replace(alone, chords=tuple(c for c in chorus.chords or () if c.tick < alone.length))
+    if not (section := song.stating_section) or not section.melody:
+        raise CompanionError(
+            "The hook has no notes yet. Write one in the game, or put it in [ ] in a melody."
+        )
+    notes, bar = section.melody.statements[0], song.meter.ticks()
+    start = notes[0].start // bar * bar  # a pickup has a bar of its own
+    bars = max(-((start - notes[-1].end) // bar), song.hook.bars if song.hook else 0)
+    changes = section.chords or ()
+    later = (replace(c, tick=c.tick - start) for c in changes if 0 < c.tick - start < bars * bar)
+    alone = SongSection(
+        SectionKind.CHORUS,
+        1,
+        (song.meter,) * bars,
+        (ChordChange(0, chord_at(changes, start)), *later),
+        Melody(bars, statements=(tuple(note.later(-start) for note in notes),)),
+    )
     return replace(_score(replace(song, sections=(alone,)), style, {}), sections=())
+
+
+def _over_the_band(song: Song) -> Song:
+    """The band voices its chords under the melody, and under a low voice there is no room."""
+
+    def raised(section: SongSection) -> SongSection:
+        pitches = [note.pitch.midi for note in section.notes]
+        below = _LOWEST_MIDDLE - sum(pitches) // len(pitches) if pitches else 0
+        return section.transposed(-(-below // 12) * 12, 0) if below > 0 else section
+
+    return replace(song, sections=tuple(map(raised, song.sections)))
 
 
 def _at_home(song: Song) -> Song:
@@ -51,42 +90,60 @@ def _at_home(song: Song) -> Song:
 
 def _score(song: Song, style: Style, band: Playing) -> Score:
     """`band` is in the song's home key."""
-    chords: list[ChordChange] = []
-    sections, bar = [], 0
+    before = lead_in(song)
+    chords = [ChordChange(0, None)] if before else []
+    sections: list[Section] = []
+    bar = int(before > 0)
     repeats: list[Repeat] = []
     rests: list[range] = []
-    for start, section in song.placed():
+    syllables: list[Syllable] = []
+    for tick, section in song.placed():
+        start = before + tick
         own = moved_chords(section.chords or (), start, 0)
-        tips = advice(section, song.key, own, Seed(song.seed) / "advice")
-        open_bars = tuple(bar + n for n in _open_bars(section))
-        bars = range(bar, bar + section.bars)
-        sections.append(Section(section.name, section.kind, bars, tips, open_bars))
+        sections.append(
+            Section(
+                section.name,
+                section.kind,
+                range(bar if sections else 0, bar + section.bars),
+                advice(section, song.key, own, Seed(song.seed) / "advice"),
+                tuple(bar + n for n in _open_bars(section)),
+                tuple(filter(None, map(plain_line, section.lyrics))),
+            )
+        )
         repeats += map(Repeat, _moved_on(section.repeats, bar))
         rests += _moved_on(section.rests, start)
+        syllables += (
+            sung._replace(start=start + sung.start, end=start + sung.end)
+            for sung in underlay(section).syllables
+        )
         chords += own
-        bar = bars.stop
+        bar += section.bars
     playing = band | _melody_parts(_at_home(song))
+    playing = joined([(before, playing)]) if before else playing
     players = (
         Part(player.part, Role.HOOK, player.sound, tuple(playing[player.part]))
         for player in song.players
         if player.part in playing
     )
     _, fifths = interval(song.home_key or song.key, song.key)
+    moved = [moved_part(p, fifths, song.key, chords) for p in (*players, *parts(playing, style))]
+    meters = tuple(meter for section in song.sections for meter in section.meters)
     return Score(
         title=song.title,
         key=song.key,
         tempo=song.tempo,
-        bars=tuple(meter for section in song.sections for meter in section.meters),
-        parts=tuple(
-            moved_part(part, fifths, song.key, chords)
-            for part in (*players, *parts(playing, style))
-        ),
+        bars=meters[:1] * (before > 0) + meters,
+        parts=mixed(moved, song.sounds, song.mix),
         sections=tuple(sections),
         chords=tuple(chords),
         repeats=tuple(repeats),
         rests=tuple(rests),
         swing=STRAIGHT if song.straight else style.swing,
         style=style.name,
+        syllables=tuple(syllables),
+        author=song.author,
+        capo=song.capo,
+        voice=song.voice,
     )
 
 

@@ -25,13 +25,13 @@ from generators.compose.melody import melody, statements
 from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
 from generators.compose.plan import Plan, bars_a_measure
 from generators.compose.progressions import Changes
-from generators.music.chart import Chart, chord_changes, cycled, readable, transposed
+from generators.music.chart import chord_changes, transposed
 from generators.music.chords import ChordChange
 from generators.music.errors import CompanionError
 from generators.music.meter import METERS, TEMPOS, WHOLE, Meter
 from generators.music.pitch import Key
 from generators.music.score import SectionKind
-from generators.music.song import Melody, Own, Song, SongSection, interval
+from generators.music.song import Melody, Song, SongSection, interval
 from generators.styles.reader import load_style
 from generators.styles.style import Style
 
@@ -95,33 +95,6 @@ def fill(song: Song, brief: SongBrief, *, fixed_hook: bool = False) -> Song:
         chords = tuple(named) if old.chords is None else old.chords
         sections.append(replace(old, chords=chords, melody=made.melody, first_take=made.first_take))
     return replace(song, sections=tuple(sections))
-
-
-def compose(brief: SongBrief, options: SongOptions) -> Song:
-    """Decide whatever the options leave open, and write each section's chords and melody."""
-    song = outline(brief, options)
-
-    def with_chords(section: SongSection) -> SongSection:
-        if not (chart := options.chords.get(section.kind.value.lower())):
-            return section
-        meters = (song.meter,) * (-(-section.bars // len(chart)) * len(chart))
-        chords = chord_changes(cycled(chart, len(meters)), meters)
-        return replace(section, meters=meters, chords=chords, own=Own.CHORDS)
-
-    song = replace(song, sections=tuple(map(with_chords, song.sections)))
-    return fill(song, brief, fixed_hook=options.staff_pitches)
-
-
-def section_charts(brief: SongBrief, options: SongOptions) -> dict[str, Chart]:
-    """Each kind of section's chords, as `SongOptions.chords` takes them."""
-    song = outline(brief, options)
-    plan = Plan(song, brief)
-    changes = Changes(plan)
-    return {
-        (name := s.kind.value.lower()): options.chords.get(name)
-        or readable(changes.of(s.kind, s.bars, _lead_in(plan, s)))
-        for s in song.sections
-    }
 
 
 def _filled(plan: Plan, changes: Changes, section: SongSection, *, opens: bool) -> SongSection:
@@ -193,7 +166,7 @@ def _form(plan: Plan, options: SongOptions) -> tuple[float, list[tuple[SectionKi
     if options.form:
         usual = {kind: min(own, key=own.__getitem__) for kind, own in sizes.items()}
         usual |= form.bars
-        return tempo, [(kind, bars or usual[kind]) for kind, bars in options.form]
+        return tempo, [(entry.kind, entry.bars or usual[entry.kind]) for entry in options.form]
     if options.length:
         tempo, form = _of_length(plan, options, form, at_least(sizes, options.least_bars))
     elif form.length * quarters * 60 / tempo < SHORTEST_USUAL:

@@ -60,6 +60,13 @@ class Marker(NamedTuple):
     name: str
 
 
+class Lyric(NamedTuple):
+    """A syllable as MIDI files hold it: a space follows a word, and a carriage return a line."""
+
+    tick: int
+    text: str
+
+
 class Bar(NamedTuple):
     start: int
     end: int
@@ -127,6 +134,7 @@ class Performance:
     key: Key | None = None
     markers: tuple[Marker, ...] = ()
     chords: tuple[ChordChange, ...] = ()
+    lyrics: tuple[Lyric, ...] = ()
 
     @property
     def seconds(self) -> float:

@@ -61,6 +61,8 @@ class Part:
     role: Role
     sound: Sound
     notes: tuple[Note, ...]
+    is_off: bool = False
+    """It is written, but not played."""
 
 
 class SectionKind(StrEnum):
@@ -97,6 +99,19 @@ class Section:
     advice: Advice | None = None
     open_bars: tuple[int, ...] = ()
     """The bars of the score, within this section, that are left to the player."""
+    words: tuple[str, ...] = ()
+    """Its lyrics as they are read, line by line, even where it has no notes for them."""
+
+
+class Syllable(NamedTuple):
+    """What is sung on the melody note at `start`, and held over any others before `end`."""
+
+    start: int
+    end: int
+    text: str
+    word_goes_on: bool = False
+    """A hyphen leads to the next syllable."""
+    ends_line: bool = False
 
 
 @dataclass(frozen=True)
@@ -145,6 +160,13 @@ class Score:
     """The tick at which a ritardando into the last chord starts."""
     transposition: Transposition | None = None
     """Set on a horn's sheet, whose key, chords and melody are as written, not as they sound."""
+    syllables: tuple[Syllable, ...] = ()
+    """In order. One that starts before its section is sung on a pickup."""
+    author: str = ""
+    capo: int | None = None
+    """The guitarist's fret. With 0 there is no capo, but the shapes are wanted."""
+    voice: tuple[Pitch, Pitch] | None = None
+    """The lowest and the highest note of the singer whom the melody was fitted to."""
 
     @cached_property
     def bar_lines(self) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ is in the song's own key, as it sounds. Ticks and bars in a section count from i
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
@@ -16,6 +16,9 @@ from generators.music.chords import ChordChange
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Note, SectionKind, Sound
+
+HOOK_VELOCITY, LEAD_VELOCITY = 100, 88
+"""What a song's notes have until the band phrases them: a record stores no dynamics."""
 
 _FURTHEST_DOWN = 5
 """Semitones. A key further below is reached by going up, where a band gets less muddy."""
@@ -74,13 +77,30 @@ class Melody:
         """Every note, in order."""
         return tuple(sorted((*self.hook, *self.lead)))
 
+    def changed(self, change: Callable[[Note], Note | None]) -> Melody:
+        """Put each note through `change`, which drops it by returning None."""
+        lead, *statements = (
+            tuple(filter(None, map(change, notes))) for notes in (self.lead, *self.statements)
+        )
+        return Melody(self.bars, lead, tuple(filter(None, statements)))
+
     def transposed(self, semitones: int, fifths: int) -> Melody:
         """Move every note by so many semitones, and its spelling by so many fifths."""
+        return self.changed(lambda n: n._replace(pitch=n.pitch.transposed(semitones, fifths)))
 
-        def moved(notes: Iterable[Note]) -> tuple[Note, ...]:
-            return tuple(n._replace(pitch=n.pitch.transposed(semitones, fifths)) for n in notes)
+    def until(self, tick: int) -> Melody:
+        """Drop the notes from this tick on, and end any that is still sounding there."""
+        return self.changed(
+            lambda n: n._replace(length=min(n.length, tick - n.start)) if n.start < tick else None
+        )
 
-        return Melody(self.bars, moved(self.lead), tuple(map(moved, self.statements)))
+    def since(self, tick: int) -> Melody:
+        """Drop the notes that start before this tick."""
+        return self.changed(lambda note: note if note.start >= tick else None)
+
+    def cut(self, bars: int, meter: Meter) -> Melody:
+        """Keep at most so many bars."""
+        return replace(self.until(bars * meter.ticks()), bars=min(bars, self.bars))
 
 
 @dataclass(frozen=True)
@@ -99,6 +119,8 @@ class SongSection:
     lyrics: tuple[str, ...] = ()
     """The words, line by line, as they were typed."""
     own: Own = Own.NOTHING
+    typed_bars: int = 0
+    """How many bars of its melody, from the first, are the writer's."""
     theme: Theme | None = None
     """What it is about, which colours the band. None where nothing is sung."""
     first_take: Melody | None = None
@@ -142,6 +164,11 @@ class SongSection:
     def notes(self) -> tuple[Note, ...]:
         """The melody's notes in order, hook and lead together."""
         return self.melody.notes if self.melody else ()
+
+    def place_of(self, tick: int) -> str:
+        """Say where a tick is, for a message: "bar 3", or "the pickup"."""
+        number = sum(line <= tick for line in self.bar_lines)
+        return f"bar {number}" if number else "the pickup"
 
     def transposed(self, semitones: int, fifths: int) -> SongSection:
         """Move the melody by so many semitones, and chords and spelling by so many fifths."""
@@ -191,17 +218,24 @@ class Song:
     author: str = ""
     voice: tuple[Pitch, Pitch] | None = None
     """The lowest and the highest note that the singer has."""
-    capo: int = 0
+    capo: int | None = None
+    """The guitarist's fret. With 0 there is no capo, but the shapes are wanted."""
     sounds: Mapping[str, int] = field(default_factory=dict)
-    """General MIDI programs, from 0, by the name of a part in lower case."""
+    """General MIDI programs, from 0, by what the writer calls a part, in lower case."""
     mix: Mapping[str, float] = field(default_factory=dict)
-    """Decibels, by the name of a part in lower case. Minus infinity leaves it out."""
+    """Decibels, likewise. Minus infinity leaves it out."""
 
     @property
     def seconds(self) -> float:
         """How long it is, to the end of its last bar."""
         quarters = sum(meter.quarters for section in self.sections for meter in section.meters)
         return float(quarters) * 60 / self.tempo
+
+    @property
+    def stating_section(self) -> SongSection | None:
+        """The first chorus that states the hook, or else the first section that does."""
+        stating = [s for s in self.sections if s.melody and s.melody.statements]
+        return min(stating, key=lambda s: s.kind is not SectionKind.CHORUS, default=None)
 
     def take_of(self, kind: SectionKind) -> int:
         """The take, from 1, of the sections of this kind."""

@@ -19,6 +19,7 @@ from generators.music.messages import (
 from generators.music.meter import QUARTER
 from generators.music.performance import (
     Event,
+    Lyric,
     Marker,
     MeterChange,
     Performance,
@@ -26,7 +27,7 @@ from generators.music.performance import (
     TempoChange,
     Track,
 )
-from generators.music.score import Part, Role, Score, Sound
+from generators.music.score import Part, Role, Score, Sound, Syllable
 from generators.perform.expression import expression
 from generators.perform.feel import played_notes, swung
 
@@ -49,7 +50,7 @@ def perform(score: Score, humanize: bool = False) -> Performance:
     tracks = tuple(
         replace(Track.of(part.name, notes, _controls(score, part, channel, notes)), role=part.role)
         for part, channel, notes in zip(parts, channels, played, strict=True)
-        if notes
+        if notes and not part.is_off
     )
     return Performance(
         title=score.title,
@@ -69,7 +70,12 @@ def perform(score: Score, humanize: bool = False) -> Performance:
         chords=tuple(
             ChordChange(swung(score, change.tick), change.chord) for change in score.chords
         ),
+        lyrics=tuple(Lyric(swung(score, sung.start), _lyric(sung)) for sung in score.syllables),
     )
+
+
+def _lyric(syllable: Syllable) -> str:
+    return syllable.text + " " * (not syllable.word_goes_on) + "\r" * syllable.ends_line
 
 
 def block_chords(performance: Performance) -> Track:

@@ -18,6 +18,7 @@ class Meta(IntEnum):
     TEXT = 0x01
     TRACK_NAME = 0x03
     INSTRUMENT_NAME = 0x04
+    LYRIC = 0x05
     MARKER = 0x06
     DEVICE_NAME = 0x09
     CHANNEL_PREFIX = 0x20

@@ -59,6 +59,7 @@ def _conductor(performance: Performance) -> list[Event]:
         *(meta_event(0, kind, data) for kind, data in keys),
         *(text_event(tick, Meta.MARKER, name) for tick, name in performance.markers),
         *(text_event(change.tick, Meta.TEXT, change.symbol) for change in performance.chords),
+        *(text_event(tick, Meta.LYRIC, text) for tick, text in performance.lyrics),
     ]
     return sorted(events, key=lambda event: event.tick)
 

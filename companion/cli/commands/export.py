@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.parsed_option import parsed_option
-from companion.cli.song_options import song_options
+from companion.cli.song_options import parts_option, song_options
 from companion.songs.exporting import Export, format_of
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.sources import Source
@@ -37,11 +37,14 @@ def _horn(text: str) -> Horn:
     "--output",
     type=_PATH,
     metavar="FILE",
-    help="A .mid, .wav, .musicxml, .html or .txt file.",
+    help="A .mid, .wav, .mp3, .flac, .musicxml, .html or .txt file.",
 )
 @click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
 @click.option("--soundfont", type=_PATH, metavar="FILE", help="Make audio with this SoundFont.")
 @click.option("--synth", is_flag=True, help="Make audio with the built-in synth, not FluidSynth.")
+@parts_option("--mute", "Leave these parts out: melody makes a backing track.")
+@parts_option("--only", "These parts alone, such as hook,bass.")
+@click.option("--hook", is_flag=True, help="The hook alone, in whole bars that loop.")
 @parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
 @click.option(
     "--as", "as_name", metavar="NAME", help="Put this player's secrets on an album's page."
@@ -53,6 +56,9 @@ def export(
     stems: Path | None,
     soundfont: Path | None,
     synth: bool,
+    mute: tuple[str, ...],
+    only: tuple[str, ...],
+    hook: bool,
     transpose_for: Horn | None,
     as_name: str | None,
     song: SongFlags,
@@ -67,6 +73,7 @@ def export(
     Examples:
       companion export song.txt -o song.mid --stems stems
       companion export song.txt -o song.wav --key Bb --tempo 96
+      companion export song.txt -o backing.mp3 --mute melody
       companion export song.txt -o trumpet.html --transpose-for Bb
       companion export our-album -o album.html
     """
@@ -81,26 +88,38 @@ def export(
 
         if not is_album(path):
             raise
-        is_for_a_song = stems or soundfont or transpose_for or song != NO_FLAGS
+        is_for_a_song = (
+            stems or soundfont or transpose_for or mute or only or hook or song != NO_FLAGS
+        )
         _export_album(path, None if is_for_a_song else output, as_name)
         return
     if as_name is not None:
         raise CompanionError(f"--as is for an album, and {path} is not one. Leave it out.")
     is_audio = output is not None and format_of(output).is_audio
-    job = Export(source, output, stems, soundfont, horn=transpose_for, synth=synth)
+    job = Export(
+        source,
+        output,
+        stems,
+        soundfont,
+        horn=transpose_for,
+        synth=synth,
+        mute=mute,
+        only=only,
+        hook=hook,
+    )
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()
     for notice in source.notices:
         warn(printable(notice))
     if output:
-        say(printable(f"Wrote {output}: {source.summary()}."))
+        say(printable(f"Wrote {output}: {'the hook alone' if hook else source.summary()}."))
     if is_audio and job.chosen_soundfont and not soundfont:
         maker = f"FluidSynth with {job.chosen_soundfont.name}"
         say(printable(f"The sound is from {maker}. --synth uses the built-in synth."))
     if stems:
         say(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
     if song.keep:
-        say(printable(f"Kept the options and chords in {path}, where you can edit them."))
+        say(printable(f"Kept the options, chords and melody in {path}, where you can edit them."))
 
 
 def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:

@@ -1,16 +1,15 @@
 """`companion play`"""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
-from companion.cli.song_options import song_options
+from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
-from companion.playback.routing import RouteSpec, Wiring, parse_route, part_words
+from companion.playback.routing import RouteSpec, Wiring, parse_route
 from companion.songs.options import SongFlags
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
@@ -33,17 +32,6 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
         raise click.BadParameter(str(error)) from error
 
 
-def _parts(_context: click.Context, option: click.Parameter, typed: Any) -> tuple[str, ...]:
-    if typed and not part_words(*typed):
-        flag = option.opts[0]
-        raise click.UsageError(f"{flag} needs a part's name, such as {flag} hook,bass.")
-    return part_words(*typed)
-
-
-def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    return click.option(flag, metavar="PART,...", multiple=True, callback=_parts, help=text)
-
-
 @click.command(cls=_PlayCommand)
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--hook", is_flag=True, help="Loop the hook alone, until Ctrl-C.")
@@ -51,7 +39,7 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
 @click.option(
     "--loop", metavar="SECTION|BARS", help="Go round solo, bars 9-16 or all, until stopped."
 )
-@_parts_option("--mute", "Start without these parts, such as lead,bass.")
+@parts_option("--mute", "Start without these parts, such as lead,bass.")
 @click.option(
     "--count-in",
     metavar="[BARS]",
@@ -100,7 +88,7 @@ def _parts_option(flag: str, text: str) -> Callable[[Callable[..., None]], Calla
     help="Send parts to their own port, or to synth: bass=volca,channel=2,latency=10. "
     "Give it once for each port. PARTS may also be rest, clock or input. It is remembered.",
 )
-@_parts_option("--only", "These parts alone, such as hook,bass.")
+@parts_option("--only", "These parts alone, such as hook,bass.")
 @click.option(
     "--channel",
     metavar="N",

@@ -1,20 +1,25 @@
 """From the table to a song: an intro, each player's verse, the vamp and an ending."""
 
+from dataclasses import replace
+
 from generators.compose.brief import TableBrief
 from generators.compose.maids import vamp as vamps
 from generators.compose.maids.claims import SOUNDS, part_names
-from generators.compose.maids.plan import VAMP, Plan, plan_of
+from generators.compose.maids.plan import Plan, plan_of
 from generators.compose.maids.verses import intro, verses
 from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
-from generators.music.chart import Chart, readable, transposed
+from generators.music.chart import chord_changes, cycled
 from generators.music.errors import CompanionError
+from generators.music.form import FormEntry
 from generators.music.meter import QUARTER
-from generators.music.song import Player, Song, interval
+from generators.music.score import SectionKind
+from generators.music.song import Melody, Player, Song, SongSection, interval
+from generators.songwriting.sections import chart_of
 
 _SHORTEST_VAMP = 2
 _LEEWAY = 0.06
 """How far from its `length` a piece may be, for the sake of whole loops in the vamp."""
-_OTHER_TRACKS = ("Chords", "comping")
+_OTHER_TRACKS = ("Chords", "Melody", "comping")
 """Names that a stem and `--only` use."""
 
 
@@ -42,10 +47,37 @@ def compose(brief: TableBrief, options: SongOptions) -> Song:
     return song.transposed(*interval(plan.key, plan.final_key))
 
 
-def section_charts(brief: TableBrief, options: SongOptions) -> dict[str, Chart]:
-    """The vamp's chords. The others follow the cards, which may yet change."""
-    plan = plan_of(brief, options)
-    return {VAMP: readable(transposed(vamps.vamp_of(plan).loop, plan.fifths))}
+def section_for(song: Song, entry: FormEntry) -> SongSection:
+    """Find what a piece has for a place in the writer's form. The vamp goes round to any length."""
+    if not (sections := song.of_kind(entry.kind)):
+        kinds = ", ".join(dict.fromkeys(section.kind.value.lower() for section in song.sections))
+        raise CompanionError(
+            f"This Meter Maids piece has no {entry.kind.value.lower()}. Choose from: {kinds}."
+        )
+    if entry.kind is SectionKind.VERSE and entry.number > len(sections):
+        raise CompanionError(
+            f"There is no verse {entry.number}: each player with a claim has one. "
+            "To hear one again, write its number, like 'verse 1'."
+        )
+    section = sections[min(entry.number, len(sections)) - 1]
+    if entry.bars is None or entry.bars == section.bars:
+        return section
+    if entry.kind in (SectionKind.VERSE, SectionKind.OUTRO):
+        raise CompanionError(
+            f"{section.name} has {section.bars} bars, which the cards decide. Leave its bars out."
+        )
+    meters, melody = section.meters[:1] * entry.bars, section.melody or Melody(0)
+    lead = (
+        n.later(start)
+        for start in range(0, entry.bars * meters[0].ticks(), section.length)
+        for n in melody.lead
+    )
+    return replace(
+        section,
+        meters=meters,
+        chords=chord_changes(cycled(chart_of(section), entry.bars), meters),
+        melody=Melody(entry.bars, tuple(lead)).cut(entry.bars, meters[0]),
+    )
 
 
 def _players(plan: Plan) -> tuple[Player, ...]:

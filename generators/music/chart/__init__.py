@@ -59,12 +59,6 @@ def readable(chart: Chart) -> Chart:
     return tuple(tuple(chord and chord.readable() for chord in bar) for bar in chart)
 
 
-def transpose_chart(text: str, old: Key, new: Key) -> str:
-    return chart_text(
-        readable(transposed(parse_chart(text, old), new.tonic.fifths - old.tonic.fifths))
-    )
-
-
 def cycled(chart: Chart, bars: int) -> Chart:
     """The chart round and round for so many bars."""
     return tuple(islice(cycle(chart), bars))

@@ -106,7 +106,10 @@ class _Reader:
     def read_share(self, word: str) -> None:
         is_new_bass = bool(re.fullmatch("/[A-G][#b]?", word))
         if not is_new_bass and word not in HOLDS + SAME_BAR:
-            self.bar.append(self.read_chord(word))
+            try:
+                self.bar.append(self.read_chord(word))
+            except CompanionError as error:
+                raise CompanionError(f"Bar {len(self.bars) + 1}: {error}") from None
             return
         if not self.bar and not self.bars:
             raise CompanionError(f"'{word}' repeats a chord, so a chart cannot start with it.")
@@ -123,7 +126,9 @@ class _Reader:
 
     def end_bar(self) -> None:
         if len(self.bar) > MOST_CHORDS_A_BAR:
-            raise CompanionError(f"A bar has {len(self.bar)} chords. Put | between the bars.")
+            raise CompanionError(
+                f"Bar {len(self.bars) + 1} has {len(self.bar)} chords. Put | between the bars."
+            )
         if self.bar:
             self.add([tuple(self.bar[:1] if len(set(self.bar)) == 1 else self.bar)])
             self.bar = []

@@ -2,6 +2,7 @@ import os
 import wave
 from itertools import pairwise
 
+import av
 import pytest
 
 from companion.storage.outputs import file_name
@@ -46,7 +47,7 @@ def test_each_stem_stands_alone(run, tmp_path):
     run("export", "song.txt", "-o", "song.mid", "--stems", "stems")
     whole = rows((tmp_path / "song.mid").read_bytes())
     stems = {path.stem: rows(path.read_bytes()) for path in (tmp_path / "stems").iterdir()}
-    assert stems.keys() == {f"song-{name}" for name in (*by_name(whole), "Chords")}
+    assert stems.keys() == {f"song-{name}" for name in (*by_name(whole), "Chords", "Melody")}
     for stem in stems.values():
         assert [row for row in stem if row.track == 1] == [row for row in whole if row.track == 1]
     for name, part in by_name(whole).items():
@@ -82,7 +83,7 @@ def test_a_song_through_a_soundfont(run, tmp_path):
     ("arguments", "status", "cause"),
     [
         ("song.txt", 2, "-o song.mid"),
-        ("song.txt -o a.mp3", 1, ".wav"),
+        ("song.txt -o a.wma", 1, ".wav"),
         ("song.txt -o a.mid --tempo 500", 2, "30 to 300"),
         ("song.txt -o a.mid --style polka --keep", 1, "polka"),
         ("song.txt -o a.mid --soundfont a.sf2", 1, "for audio"),
@@ -128,3 +129,56 @@ def test_no_input_or_record_is_replaced(run, tmp_path, arguments):
 def test_a_parts_name_stays_one_file_name():
     assert file_name('../Keys: "L/R"') == "-Keys- -L-R-"
     assert file_name("琴" * 90) == "琴" * 33
+
+
+def notes_of(track):
+    return [(tick, pitch) for tick, _, pitch, _ in of_kind(track, "Note_on_c")]
+
+
+def test_the_melody_stem_has_hook_and_lead_on_one_channel(run, tmp_path):
+    run("export", "song.txt", "-o", "song.mid", "--stems", "stems", "--form", "verse, chorus")
+    parts = by_name(rows((tmp_path / "song.mid").read_bytes()))
+    stem = rows((tmp_path / "stems/song-Melody.mid").read_bytes())
+    assert notes_of(stem) == sorted(notes_of(parts["Hook"]) + notes_of(parts["Lead"]))
+    assert len({note[1] for note in of_kind(stem, "Note_on_c")}) == 1
+    assert len(of_kind(stem, "Program_c")) == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "there", "gone"),
+    [
+        (("--mute", "melody"), {"Bass", "Drums"}, {"Hook", "Lead"}),
+        (("--only", "hook,bass", "--mute", "hook"), {"Bass"}, {"Hook", "Lead", "Drums"}),
+        (("--hook",), {"Hook"}, {"Lead", "Bass", "Drums"}),
+    ],
+)
+def test_parts_are_left_out_as_in_play(run, tmp_path, flags, there, gone):
+    run("export", "song.txt", "-o", "song.mid", "--form", "verse, chorus", *flags)
+    names = set(by_name(rows((tmp_path / "song.mid").read_bytes())))
+    assert there <= names
+    assert not gone & names
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (("-o", "a.mid", "--mute", "kazoo"), "no part called 'kazoo'"),
+        (("-o", "a.mid", "--only", "bass", "--mute", "bass"), "no part to play"),
+        (("-o", "a.txt", "--mute", "bass"), "--mute and --only are for MIDI"),
+    ],
+)
+def test_parts_that_cannot_be_left_out(run, tmp_path, flags, cause):
+    before = everything(tmp_path)
+    assert cause in run("export", "song.txt", *flags, "--keep", status=1).stderr
+    assert everything(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", ["song.mp3", "song.flac"])
+def test_something_to_send_has_its_title_and_author(run, tmp_path, name):
+    (tmp_path / "song.txt").write_text(f"{SHEET}author: Zoë\nform: chorus (2)\n", "utf-8")
+    run("export", "song.txt", "-o", name, "--tempo", "120", "--meter", "4/4", "--synth")
+    with av.open(tmp_path / name) as file:
+        assert (file.metadata["title"], file.metadata["artist"]) == ("♥ 夜", "Zoë")
+        frames = list(file.decode(audio=0))
+    assert 4 <= sum(frame.samples for frame in frames) / frames[0].rate < 10
+    assert max(abs(frame.to_ndarray()).max() for frame in frames) > 0.02

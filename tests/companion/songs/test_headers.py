@@ -73,7 +73,7 @@ def test_a_style_file_is_found_from_the_records_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "line",
     ["key: H", "tempo: 301", "meter: 4/3", "length: 61:00", "straight: maybe", "pitches: bass",
-     "take: kazoo=2", "verse-chords: Am | Hm"],
+     "take: kazoo=2", "verse-chords: Am | Xm"],
 )  # fmt: skip
 def test_a_bad_header_names_its_file_and_line(line):
     with pytest.raises(CompanionError, match=r"^song\.txt, line 3: "):

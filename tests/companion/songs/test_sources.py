@@ -73,7 +73,8 @@ def test_what_is_kept_gives_the_same_song_without_flags(song, flags):
 
 
 def test_every_section_keeps_its_chords(kept):
-    assert all(Record.load(kept).header(f"{name}-chords") for name in SECTION_NAMES)
+    kinds = {section.kind.value.lower() for section in opened(kept).score().sections}
+    assert all(Record.load(kept).header(f"{name}-chords") for name in kinds)
 
 
 @pytest.mark.parametrize(

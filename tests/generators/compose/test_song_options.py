@@ -1,13 +1,11 @@
 """What each song option changes, and what it promises to leave alone."""
 
-from dataclasses import replace
-
 import pytest
 
-from companion.songs.composers import settled
+from companion.songs.keeping import kept_options
+from companion.songs.making import make
 from generators.arrange.assemble import assemble, hook_alone
 from generators.compose.options import SongOptions
-from generators.compose.song import compose, section_charts
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode
@@ -183,8 +181,8 @@ def test_typed_chords_are_played_as_typed(chart):
     "options", [SongOptions(), SongOptions(key=Key.parse("Db"), take=3, length=80)]
 )
 def test_kept_options_and_chords_give_the_same_song(game, options):
-    kept = replace(settled(options, compose(game, options)), chords=section_charts(game, options))
-    assert assemble(compose(game, kept)) == assemble(compose(game, options))
+    made = make(game, options)
+    assert assemble(make(game, kept_options(game, made)).song) == assemble(made.song)
 
 
 @pytest.mark.parametrize(
@@ -199,7 +197,7 @@ def test_an_unreleased_game_makes_music_too(hook, themes):
 
 
 def test_the_hook_alone_is_the_songs_first_statement():
-    alone = hook_alone(compose(brief(), SongOptions(key=Key.parse("E"))))
+    alone = hook_alone(make(brief(), SongOptions(key=Key.parse("E"))).song)
     assert [p.name for p in alone.parts] == ["Hook"]
     assert [n[:3] for n in part(alone, "Hook")] == [
         n[:3] for n in part(song(key=Key.parse("E")), "Hook")[:8]
@@ -215,7 +213,7 @@ def test_the_hook_alone_is_the_songs_first_statement():
         ({"length": 5}, "longer"),
         ({"meter": Meter(5, 8)}, "12/8"),
         ({"style": "polka"}, "bossa-nova"),
-        ({"chords": {"verse": "C | X7"}}, "X7"),
+        ({"chords": {"verse": "C | Q7"}}, "Q7"),
     ],
 )
 def test_what_cannot_be_done_says_why(options, cause):

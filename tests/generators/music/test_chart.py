@@ -7,7 +7,8 @@ from generators.music.chart import (
     chord_changes,
     parse_chart,
     read_chart,
-    transpose_chart,
+    readable,
+    transposed,
 )
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -98,7 +99,7 @@ def test_chords_share_a_bar_on_its_strong_beats(bar, meter, beats):
 
 
 def test_transposing_keeps_the_spelling_readable():
-    assert transpose_chart("C | Ab | G/B", Key.parse("C"), Key.parse("Db")) == "Db | A | Ab/C"
+    assert chart_text(readable(transposed(parse_chart("C | Ab | G/B"), -5))) == "Db | A | Ab/C"
 
 
 @pytest.mark.parametrize(

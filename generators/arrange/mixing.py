@@ -1,0 +1,137 @@
+"""The writer's own sounds and levels for the band's parts, by name."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from typing import TypeVar
+
+from generators.music.errors import CompanionError
+from generators.music.score import Part, Role
+from generators.music.sounds import KITS, kit_of, name_of, program_of
+from generators.styles.reader import built_in_names, load_style
+
+_T = TypeVar("_T")
+
+OFF = -inf
+_MELODY = "melody"
+_GROUPS = (_MELODY, *(role.value for role in Role))
+_SAME_AS = {"chords": "comping", "vocal": _MELODY, "vocals": _MELODY, "drum": "drums"}
+_LOUDEST = 127
+_QUIETEST_DB, _LOUDEST_DB = -60, 24
+_DB_A_DECADE = 40
+"""General MIDI's volume curve: a tenth of the controller's value is 40 dB less."""
+
+
+def parse_sounds(text: str) -> dict[str, int]:
+    """Read "melody=flute, bass=59" as General MIDI programs from 0, by part."""
+    return _pairs(text, "melody=flute, bass=tuba", _program)
+
+
+def sounds_text(sounds: Mapping[str, int]) -> str:
+    kits = {program: name for name, program in KITS.items()}
+    return ", ".join(
+        f"{part}={kits.get(program, program + 1) if part == 'drums' else name_of(program)}"
+        for part, program in sounds.items()
+    )
+
+
+def parse_mix(text: str) -> dict[str, float]:
+    """Read "drums=-3, guitar=off" as decibels, by part."""
+    return _pairs(text, "drums=-3, guitar=off", _decibels)
+
+
+def mix_text(mix: Mapping[str, float]) -> str:
+    return ", ".join(f"{part}={'off' if db == OFF else f'{db:g}'}" for part, db in mix.items())
+
+
+def mixed(
+    parts: Sequence[Part], sounds: Mapping[str, int], mix: Mapping[str, float]
+) -> tuple[Part, ...]:
+    """Give the parts these sounds and levels. Hook and Lead go together unless both are named.
+
+    Where a part cannot get loud enough, all the others go down, so that the balance is as asked.
+    """
+    levels = {name: db for name, db in mix.items() if db != OFF}
+    volumes = [
+        part.sound.volume * 10 ** (_chosen(part, _together(levels), 0.0) / _DB_A_DECADE)
+        for part in parts
+    ]
+    room = _LOUDEST / max([_LOUDEST, *volumes])
+    return tuple(
+        replace(
+            part,
+            sound=replace(
+                part.sound,
+                program=_chosen(part, _together(sounds), part.sound.program),
+                volume=round(volume * room),
+            ),
+            is_off=_chosen(part, mix, 0.0) == OFF,
+        )
+        for part, volume in zip(parts, volumes, strict=True)
+    )
+
+
+def absent_parts(names: Sequence[str], parts: Sequence[Part]) -> list[str]:
+    """List the names of parts that this band lacks. One that no built-in style has is an error."""
+    absent = [n for n in names if not any(_closeness(n, part.name, part.role) for part in parts)]
+    for name in absent:
+        others = (i.name for style in built_in_names() for i in load_style(style).instruments)
+        if name not in _GROUPS and not any(_closeness(name, o, Role.COMPING) for o in others):
+            there = ", ".join(dict.fromkeys((_MELODY, *(part.name.lower() for part in parts))))
+            raise CompanionError(f"There is no part called '{name}'. Choose from: {there}.")
+    return absent
+
+
+def _together(chosen: Mapping[str, _T]) -> Mapping[str, _T]:
+    named = [name for name in (_MELODY, Role.HOOK.value, Role.LEAD.value) if name in chosen]
+    return {**chosen, _MELODY: chosen[named[0]]} if named else chosen
+
+
+def _chosen(part: Part, chosen: Mapping[str, _T], otherwise: _T) -> _T:
+    name = max(chosen, key=lambda name: _closeness(name, part.name, part.role), default="")
+    return chosen[name] if name and _closeness(name, part.name, part.role) else otherwise
+
+
+def _closeness(name: str, part: str, role: Role) -> int:
+    """A whole name beats a word of it, which beats a role, which beats "melody"."""
+    part = " ".join(part.lower().replace("-", " ").split())
+    is_a_word = name not in _GROUPS and name in part.split()
+    ways = (name == _MELODY and role.is_melody, name == role.value, is_a_word, name == part)
+    return max((rank for rank, is_so in enumerate(ways, 1) if is_so), default=0)
+
+
+def _pairs(text: str, example: str, read: Callable[[str, str], _T]) -> dict[str, _T]:
+    pairs: dict[str, _T] = {}
+    for item in filter(str.strip, re.split(r";|(?<!\d),|,(?!\d)", text.lower())):
+        match = re.fullmatch(r"([^=:]+)[=:]([^=:]+)", item) or re.fullmatch(
+            r"\s*([^\s=:]+)\s+([^=:]+)", item
+        )
+        if not (match and match[1].strip() and match[2].strip()):
+            raise CompanionError(
+                f"'{item.strip()}' is not a part and its setting. Write it like {example}."
+            )
+        part = " ".join(match[1].replace("-", " ").split())
+        part = _SAME_AS.get(part, part)
+        pairs[part] = read(part, match[2].strip())
+    if not pairs:
+        raise CompanionError(f"No part is named. Write it like {example}.")
+    return pairs
+
+
+def _program(part: str, sound: str) -> int:
+    return kit_of(sound) if part == Role.DRUMS.value else program_of(sound)
+
+
+def _decibels(_part: str, level: str) -> float:
+    if level in ("off", "mute", "muted", "on"):
+        return 0 if level == "on" else OFF
+    match = re.fullmatch(
+        r"([-+]?) ?([0-9]{1,3}(?:[.,][0-9]{1,3})?) ?(?:db)?", re.sub("[−–]", "-", level)
+    )
+    decibels = float(match[1] + match[2].replace(",", ".")) if match else inf
+    if not _QUIETEST_DB <= decibels <= _LOUDEST_DB:
+        raise CompanionError(
+            f"'{level}' is not a level. Give from {_QUIETEST_DB} to +{_LOUDEST_DB} dB, or off."
+        )
+    return decibels

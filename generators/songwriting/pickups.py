@@ -1,0 +1,36 @@
+"""Where two sections meet: a pickup belongs to the one that it leads into."""
+
+from dataclasses import replace
+
+from generators.music.song import Own, Song, SongSection
+
+
+def as_sung(song: Song) -> Song:
+    """Give the song with each section's melody cut short where the next one's pickup starts.
+
+    Only a composed pickup gives way, to notes of the writer's that start during it.
+    """
+    sections = list(song.sections)
+    for index in range(1, len(sections)):
+        before, after = sections[index - 1 : index + 1]
+        if not (before.melody and before.notes and after.melody and _pickup(after)):
+            continue
+        last = before.notes[-1].later(-before.length)
+        is_typed = before.typed_bars == before.bars and Own.MELODY not in after.own
+        if is_typed and last.start >= -_pickup(after):
+            melody = after.melody.since(last.end)
+            sections[index] = replace(after, melody=melody)
+        else:
+            melody = before.melody.until(before.length - _pickup(after))
+            sections[index - 1] = replace(before, melody=melody)
+    return replace(song, sections=tuple(sections))
+
+
+def lead_in(song: Song) -> int:
+    """Count the ticks before the first section that its pickup needs: a whole bar, or none."""
+    first = song.sections[0]
+    return first.meters[0].ticks() if _pickup(first) else 0
+
+
+def _pickup(section: SongSection) -> int:
+    return max(0, -section.notes[0].start) if section.notes else 0

@@ -1,0 +1,164 @@
+"""Fitting a song to a singer: first by its key, then by octaves, and last note by note."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from generators.music.chords import chord_at
+from generators.music.errors import CompanionError
+from generators.music.pitch import Key, Pitch, plain_accidentals
+from generators.music.score import Note
+from generators.music.song import Melody, Song, SongSection
+from generators.music.typed_melody import PIANO
+
+Range = tuple[Pitch, Pitch]
+
+VOICES = {
+    "soprano": "C4-A5",
+    "mezzo-soprano": "A3-F5",
+    "alto": "F3-D5",
+    "tenor": "C3-A4",
+    "baritone": "A2-F4",
+    "bass": "E2-E4",
+}
+"""The ranges of choral singers."""
+_OTHER_NAMES = {"mezzo": "mezzo-soprano", "contralto": "alto", "mezzosoprano": "mezzo-soprano"}
+_NARROWEST = 7
+_OCTAVES = (0, -12, 12, -24, 24, -36, 36, -48, 48)
+_HOOK_COUNTS = 4
+"""A hook note that has to change is as bad as so many others."""
+
+
+def parse_voice(text: str) -> Range:
+    """Read a range such as A2-E4, or a voice's name such as alto."""
+    name = "-".join(text.lower().split())
+    typed = VOICES.get(_OTHER_NAMES.get(name, name), plain_accidentals(text.strip()))
+    note = r"([A-Ga-g][#bB]?\d)"
+    if not (match := re.fullmatch(rf"{note}\s*(?:[-–—−,]|\.\.+|(?i:to)|\s)\s*{note}", typed)):
+        raise CompanionError(
+            f"'{text}' is not a voice. Give the lowest and the highest note, like A2-E4 "
+            f"(middle C is C4), or one of: {', '.join(VOICES)}."
+        )
+    low, high = Pitch.parse(match[1]), Pitch.parse(match[2])
+    if low.midi not in PIANO or high.midi not in PIANO:
+        raise CompanionError(f"The voice '{text}' goes off the piano. Middle C is C4.")
+    if high.midi - low.midi < _NARROWEST:
+        raise CompanionError(
+            f"The voice '{text}' has no room for a tune. Give the lowest note first, and the "
+            "highest at least a fifth above it. The octave's number changes at each C."
+        )
+    return low, high
+
+
+def voice_text(voice: Range) -> str:
+    """Write a range by its name, if it has one."""
+    notes = f"{voice[0]}-{voice[1]}"
+    return next((name for name, own in VOICES.items() if own == notes), notes)
+
+
+def best_move(song: Song, voice: Range, keeps_key: bool) -> tuple[int, int]:
+    """Find the semitones and fifths that bring the most of the melody into range.
+
+    The writer's notes count before all others. A song that fits already stays where it is.
+    """
+    own = Counter(n.pitch.midi for s in song.sections for n in s.notes if _is_typed(n, s))
+    composed = _weights(song.sections)
+    sung = sorted(own + composed)
+    strays = sum(count for midi, count in own.items() if not _is_in(midi, voice))
+    if not sung or (keeps_key and own and 2 * strays < own.total()):
+        return 0, 0  # a few notes too high are no reason to drop all the others an octave
+
+    def key_at(semitones: int) -> Key:
+        if semitones % 12 == 0:
+            return song.key
+        return Key.of((song.key.tonic.pitch_class + semitones) % 12, song.key.mode)
+
+    def cost(semitones: int) -> tuple[float, ...]:
+        octaves = _OCTAVES if own else (0,)
+        strays = min(_outside(composed, semitones + octave, voice) for octave in octaves)
+        middle = sum((own or composed).elements()) / (own or composed).total() + semitones
+        off_centre = abs(middle - (voice[0].midi + voice[1].midi) / 2)
+        awkward = max(0, abs(key_at(semitones).signature) - 3)
+        changes = (semitones % 12 != 0, semitones != 0)
+        return _outside(own, semitones, voice), strays, *changes, off_centre + awkward
+
+    moves = range(PIANO[0] - sung[0], PIANO[-1] - sung[-1] + 1)
+    semitones = min((n for n in moves if not (keeps_key and n % 12)), key=cost, default=0)
+    return semitones, key_at(semitones).tonic.fifths - song.key.tonic.fifths
+
+
+def within_range(song: Song, voice: Range) -> Song:
+    """Bring every composed note into range. The writer's notes stay as they are."""
+    whole = _weights(song.sections)
+    octave = min(_OCTAVES, key=lambda shift: _outside(whole, shift, voice))
+
+    def fitted(section: SongSection) -> SongSection:
+        own = _weights([section])
+        shift = min((octave + more for more in _OCTAVES), key=lambda n: _outside(own, n, voice))
+        if 2 * _outside(own, shift, voice) >= _outside(own, octave, voice):
+            shift = octave  # too little is gained to take a section out of its register
+
+        def sung(note: Note) -> Note:
+            if _is_typed(note, section):
+                return note
+            note = note._replace(pitch=note.pitch.transposed(shift, 0))
+            return note if _is_in(note.pitch.midi, voice) else _nearest(note, section, song, voice)
+
+        def tune(melody: Melody | None) -> Melody | None:
+            return melody and melody.changed(sung)
+
+        return replace(section, melody=tune(section.melody), first_take=tune(section.first_take))
+
+    return replace(song, sections=tuple(map(fitted, song.sections)))
+
+
+def out_of_range(song: Song, voice: Range) -> list[str]:
+    """Say, in one sentence or none, which notes lie outside the voice and where the first is."""
+    strays = [(s, n) for s in song.sections for n in s.notes if not _is_in(n.pitch.midi, voice)]
+    if not strays:
+        return []
+    section, note = strays[0]
+    place = f"{section.place_of(note.start)} of {section.name}"
+    pitches = sorted(note.pitch for section in song.sections for note in section.notes)
+    return [
+        f"Your melody goes from {pitches[0]} to {pitches[-1]}, and the voice from {voice[0]} to "
+        f"{voice[1]}. The first note outside it is {note.pitch}, in {place}."
+    ]
+
+
+def _is_typed(note: Note, section: SongSection) -> bool:
+    return section.typed_bars > 0 and note.start < section.bar_lines[section.typed_bars]
+
+
+def _weights(sections: Iterable[SongSection]) -> Counter[int]:
+    """How much each pitch is sung, by the composed notes."""
+    weights: Counter[int] = Counter()
+    for section in sections:
+        if melody := section.melody:
+            for notes, weight in ((melody.lead, 1), (melody.hook, _HOOK_COUNTS)):
+                for note in notes:
+                    if not _is_typed(note, section):
+                        weights[note.pitch.midi] += weight
+    return weights
+
+
+def _is_in(midi: int, voice: Range) -> bool:
+    return voice[0].midi <= midi <= voice[1].midi
+
+
+def _outside(weights: Counter[int], shift: int, voice: Range) -> int:
+    """The semitones by which the notes miss the range, all told."""
+    low, high = voice[0].midi - shift, voice[1].midi - shift
+    return sum(weight * max(0, low - midi, midi - high) for midi, weight in weights.items())
+
+
+def _nearest(note: Note, section: SongSection, song: Song, voice: Range) -> Note:
+    """On the nearest note of its chord that can be sung, which keeps the line's shape."""
+    chord = chord_at(section.chords or (), max(0, note.start + note.length // 2))
+    tones = chord.pitch_classes if chord else song.key.pitch_classes
+    midi = min(
+        range(voice[0].midi, voice[1].midi + 1),
+        key=lambda midi: (midi % 12 not in tones, abs(midi - note.pitch.midi)),
+    )
+    return note._replace(pitch=chord.spell(midi, song.key) if chord else song.key.spell(midi))

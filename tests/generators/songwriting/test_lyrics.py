@@ -1,0 +1,77 @@
+import pytest
+
+from generators.music.meter import Meter
+from generators.music.score import SectionKind
+from generators.music.song import SongSection
+from generators.music.typed_melody import read_melody
+from generators.songwriting.lyrics import lines_of, plain_line, underlay
+from generators.songwriting.syllables import syllables
+
+TWO_LINES = "C D E F | Gh rh | G F E D | Cq Cq rh"
+
+
+def verse(*lyrics, melody=TWO_LINES):
+    tune = read_melody(melody, Meter()).melody
+    return SongSection(SectionKind.VERSE, 1, (Meter(),) * tune.bars, melody=tune, lyrics=lyrics)
+
+
+def sung(section):
+    """Each syllable by the beat on which it starts."""
+    return {s.start / 480: s.text + "-" * s.word_goes_on for s in underlay(section).syllables}
+
+
+@pytest.mark.parametrize(
+    "split",
+    ["light", "leave", "burn-ing", "run-ning", "lit-tle", "loved", "want-ed", "pla-ces", "homes",
+     "you're", "does-n't", "eve-ry-thing", "some-times", "lone-ly", "beau-ti-ful", "go-in'",
+     "qui-et", "na-tion", "ra-di-o", "yel-low", "(hel-lo),", "co-ra-zón", "лю-бовь", "夜-に", "#1"],
+)  # fmt: skip
+def test_a_word_has_the_syllables_that_are_sung(split):
+    word = split.replace("-", "")
+    assert len(syllables(word)) == split.count("-") + 1
+    assert "".join(syllables(word)) == word
+
+
+def test_a_melody_breathes_at_its_rests():
+    assert [len(line) for line in lines_of(verse())] == [5, 6]
+    assert max(map(len, lines_of(verse(melody="C D E F " * 10)))) <= 12
+
+
+def test_each_syllable_takes_a_note():
+    section = verse("Leave the light burning", "I will be ho-ome soon")
+    assert list(sung(section).values()) == (
+        ["Leave", "the", "light", "burn-", "ing", "I", "will", "be", "ho-", "ome", "soon"]
+    )
+    assert list(sung(section)) == [0, 1, 2, 3, 4, 8, 9, 10, 11, 12, 13]
+    assert underlay(section).misfits == ()
+
+
+def test_a_syllable_is_held_and_two_share_a_note():
+    section = verse("Oh _ love_ you", "the~old fire~ — is still _ here")
+    assert sung(section) == {
+        0: "Oh", 2: "love", 4: "you", 8: "the‿old", 9: "fire —", 10: "is", 11: "still", 13: "here"
+    }  # fmt: skip
+    assert underlay(section).syllables[0].end == 960
+    assert [plain_line(line) for line in section.lyrics] == [
+        "Oh love you",
+        "the old fire — is still here",
+    ]
+
+
+def test_a_syllable_too_many_moves_no_other_line():
+    section = verse("Leave the porch light burning", "I will be back home soon")
+    assert (sung(section)[4], sung(section)[8]) == ("burning", "I")
+    assert underlay(section).misfits == (
+        "Verse 1, line 1 of the words: 6 syllables for 5 notes, 1 too many. "
+        "They share the last note, in bar 2.",
+    )
+
+
+def test_words_in_lines_of_their_own_run_on():
+    section = verse("Leave", "the light", "on")
+    assert list(sung(section)) == [0, 1, 2, 3]
+    assert "4 syllables for 11 notes, 7 too few from bar 2" in underlay(section).misfits[0]
+
+
+def test_words_without_notes_are_told_of():
+    assert "no melody" in underlay(verse("la la", melody="r | r")).misfits[0]
