@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from companion.songs.keeping import kept_options
 from companion.songs.making import Made, make, usual_meter
 from companion.songs.making_way import carried_over
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
+from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
 from generators.arrange.assemble import assemble, hook_alone
 from generators.arrange.mixing import absent_parts
@@ -56,7 +57,8 @@ class Source(ABC):
     def of(record: Record, options: SongFlags = NO_FLAGS) -> GameSource:
         source = GameSource(record, options)
         if options.keep:
-            source.kept_record().save()
+            with locked(record.path):
+                source.kept_record().save()
         return source
 
     @property
@@ -100,8 +102,9 @@ class Source(ABC):
             yield
             return
         self.kept_record()
-        with replacing(self.path) as draft:
+        with ExitStack() as until_replaced, replacing(self.path) as draft:
             yield
+            until_replaced.enter_context(locked(self.path))
             draft.write(self.kept_record().text.encode("utf-8", "replace"))
 
 
@@ -157,6 +160,8 @@ class GameSource(Source):
     def kept_record(self) -> Record:
         # Read again: the game may have gone on in another window while the song was rendered.
         record = Record.load(self.path) if self.path.is_file() else self.record
+        if record == self.record:
+            return self._kept
         if _header_texts(record) == _header_texts(self.record):
             return self.kept_in(record)
         return GameSource(record, self.flags).kept_in(record)
@@ -172,6 +177,10 @@ class GameSource(Source):
         if len(kept.text.encode("utf-8", "replace")) > LARGEST_RECORD:
             raise CompanionError("This song is too long to keep in a record. Shorten its form.")
         return kept
+
+    @cached_property
+    def _kept(self) -> Record:
+        return self.kept_in(self.record)
 
     @cached_property
     def _made(self) -> Made:
