@@ -147,19 +147,22 @@ def _phrasing(
 ) -> Phrasing:
     habits, dice = plan.style.melody, Dice(seed / "delivery")
     is_held = section.kind in (SectionKind.BRIDGE, SectionKind.OUTRO)
+    answers = section.kind is SectionKind.CHORUS  # the hook is long notes, so its answer runs on
     slowness = (_SIXTEENTHS_NEVER - plan.tempo) / (_SIXTEENTHS_NEVER - _SIXTEENTHS_ALWAYS)
     swings = plan.style.swings_eighths
     # One singer sings the whole song, so the choice of sixteenths is the song's.
     quick = not swings and (plan.seed / "sixteenths").fraction < slowness * habits.sixteenths
     delivery = Delivery(
-        density=habits.density * exp(dice.between(-0.6, 0.6) - 0.25 * is_held - 0.15 * quick),
-        syncopation=habits.syncopation * exp(dice.between(-0.5, 1.0)),
+        density=habits.density
+        * exp(dice.between(-0.6, 0.6) - 0.25 * is_held - 0.15 * quick + 0.3 * answers),
+        syncopation=habits.syncopation * exp(dice.between(-0.6, 0.9) - 0.4 * (is_held or answers)),
         sixteenths=quick,
-        pausing=exp(dice.between(-3.2, -0.6) + 0.8 * is_held),
+        pausing=exp(dice.between(-3.2, -0.6) + 0.5 * is_held - answers),
         space=dice.between(0.85, 1.5),
     )
     patterns = habits.rhythms(held=is_held)
-    return Phrasing(section.meters, delivery, dice.between(0.02, 0.35), hook, patterns, free_from)
+    looseness = dice.between(0.02, 0.35) * (1 if section.kind is SectionKind.VERSE else 0.5)
+    return Phrasing(section.meters, delivery, looseness, hook, patterns, free_from)
 
 
 def _shaping(
@@ -179,8 +182,11 @@ def _shaping(
         section.chords or (),
         range(low, min(peak, round(centre + _ABOVE)) + 1),
         peak,
-        speaking=exp(dice.between(-1.5, 0.3) + 0.15 * (kind is SectionKind.VERSE)),
-        leaping=exp(dice.between(-0.5, 0.6) - 0.6 * bool(around)),
+        speaking=exp(
+            dice.between(-1.5, 0.3) + 0.15 * (kind is SectionKind.VERSE) + 0.4 * bool(around)
+        ),
+        leaping=exp(dice.between(-0.6, 0.5) - 0.6 * bool(around)),
+        semitones=exp(1.6 * (plan.seed / "semitones").fraction),
         blue=plan.style.melody.blue,
     )
     departs = kind in (SectionKind.BRIDGE, SectionKind.PRE_CHORUS)
@@ -189,7 +195,7 @@ def _shaping(
         centre,
         hook,
         [-turn for turn in plan.motif] if kind is SectionKind.BRIDGE else plan.motif,
-        faithfulness=min(1, dice.between(0.65, 1.15)),
+        faithfulness=min(1, dice.between(0.7, 1.15) + 0.2 * (kind is not SectionKind.VERSE)),
         climb={SectionKind.PRE_CHORUS: 4.0, SectionKind.BRIDGE: 2.0}.get(kind, 0.0),
         peaks_late=departs or kind is SectionKind.CHORUS,
         comes_home=kind in (SectionKind.CHORUS, SectionKind.POST_CHORUS, SectionKind.OUTRO),

@@ -37,9 +37,9 @@ _FIT = 0.75  # how much a beat of strain against the melody counts, beside the c
 _UNSEEN = 0.6  # the count that a move is given where nobody made it
 _USUAL_MOVE = 0.25  # a move with this share of its chord's moves is as good as any
 _RARELY = 0.01
-_USUAL_MOTION, _USUAL_VAMP = 0.3, 0.2
+_USUAL_MOTION, _USUAL_VAMP = 0.2, 0.2
 _USUAL_ENDING = 0.1
-_LOOPS = 1.6  # makes up for the rows that the rules keep from coming again
+_LOOPS = 2.0  # makes up for the rows that the rules keep from coming again
 _MOOD_LEAN = 1.6
 _COPY_STRAIN = 2.5  # a row is not repeated under a melody that it suits this much worse
 # The chord that tells a mode from plain major or minor, by semitones above the tonic.

@@ -29,15 +29,11 @@ _SUNG: Schemes = {
 _SHORT: Schemes = {"a2 a'2": 3, "a2 b2": 1, "a1 a1 b2": 2}
 _ANSWERS: Mapping[int, Schemes] = {
     2: {
-        "H a2 H b2": 2,
-        "H a2 H a'2": 2,
-        "H a2 H a2": 2,
-        "H h2 H a2": 2,
-        "H H a2 b2": 1,
+        "H a2 H b2": 1.5, "H a2 H a'2": 2, "H a2 H a2": 3, "H h2 H a2": 2, "H H a2 b2": 1,
         "H a1 a1 H b2": 1,
     },
-    4: {"H h2 a2": 1.5, "H h1 h1 a2": 1, "H h2 h'2": 1.5, "H a2 a2": 1.5, "H H": 0.7},
-}
+    4: {"H h2 a2": 1.5, "H h1 h1 a2": 1, "H h2 h'2": 1.5, "H a2 a2": 3, "H H": 1},
+}  # fmt: skip
 _LONG_ANSWERS: Schemes = {"H a2 a'2 H a2 b2": 2, "H a2 b2 H a2 b'2": 2, "H h2 a2 H b2 b'2": 1}
 _CHANTS: Schemes = {"h1 h1 h1 a1": 1, "h2 h'2": 1, "h1 h1 a2": 1}
 _BLUES: Schemes = {"a3 -1 a3 -1 b3 -1": 3, "a2 b2 a2 b2 c2 d2": 1, "a2 a1 -1 a2 a1 -1 b3 -1": 1}

@@ -29,7 +29,6 @@ _WANDER = 4.0  # semitones that a note usually strays from where its line is hea
 _AVOID_NOTE = {"weak": 0.8, "strong": 0.3, "last": 0.03}  # F over C
 _LONGEST_RUN = 7
 _FALLS_AT_THE_END, _CARRIES_ON = 1.8, 1.4
-_SEMITONE = 1.5  # the counts of moves and of chord tones both shun the fourth and seventh
 _FOLLOWS_THE_MOTIF = 2.5
 _LEAP_TO_THE_PEAK = 8.0
 _PEAK_LEAPS = (4, 5, 7, 8, 9)
@@ -78,6 +77,8 @@ class Setting:
     """The odds of repeating a pitch."""
     leaping: float = 1.0
     """The odds of a move wider than a step."""
+    semitones: float = 1.0
+    """The odds of a half step. Some tunes are pentatonic, and some run through the scale."""
     blue: float = 0.0
     """The odds of a minor third in a major key."""
     allows: Callable[[int, int, int], bool] | None = None
@@ -138,7 +139,7 @@ class Setting:
             return _LEAP_TO_THE_PEAK
         if approach is Approach.CLOSELY and abs(move) > 4:
             return 0.15
-        return self.leaping if abs(move) > 2 else 1 if move else self.speaking
+        return (self.speaking, self.semitones, 1, self.leaping)[min(3, abs(move))]
 
     @cached_property
     def _fits(self) -> dict[object, Sequence[float]]:
@@ -275,7 +276,7 @@ def _moves(is_minor: bool, degree: int) -> dict[int, float]:
     """The odds of each move from a degree. What few sang is filled in from all the degrees."""
     own = shares("from a degree", f"{'minor' if is_minor else 'major'} {degree}")
     usual = shares("after a move", "first")
-    ease = {1: _SEMITONE, -1: _SEMITONE, -8: 0.3, -9: 0.3, -12: 0.1}
+    ease = {-8: 0.3, -9: 0.3, -12: 0.1}
     ease |= dict.fromkeys((6, -6, 10, -10, 11, -11), 0.01)
     odds = {
         move: 0.7 * own.get(str(move), 0) + 0.3 * usual.get(str(move), 1e-4)

@@ -142,6 +142,11 @@ class Shaping:
             holds = syllable.stress == "weak" or setting.fits(syllable)[midi % 12] > _SUITS_STILL
             holds = holds and setting.compass.start <= midi <= setting.peak
             stays = holds and dice.chance(self.faithfulness)
+            is_added = all(abs(note.start - syllable.start) >= EIGHTH for note in model)
+            if is_added and at + 1 < len(pinned) and abs(pinned[at + 1] - midi) > 2:
+                # A syllable more, in front of a leap, is free to bridge it.
+                syllables[at] = replace(syllable, aim=(midi + pinned[at + 1]) / 2)
+                continue
             syllables[at] = replace(syllable, aim=midi, pinned=midi if stays else None)
         return syllables
 
