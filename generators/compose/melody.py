@@ -13,7 +13,7 @@ from generators.compose.lead.pitches import Setting
 from generators.compose.lead.rhythm import Delivery
 from generators.compose.lead.shaping import Shaping
 from generators.compose.plan import Plan
-from generators.harmony.fit import FORBIDDEN, rubs
+from generators.harmony.fit import FORBIDDEN, can_hold, rubs
 from generators.music.chords import ChordChange, chord_at
 from generators.music.meter import EIGHTH, WHOLE
 from generators.music.score import Note, SectionKind
@@ -161,8 +161,10 @@ def _phrasing(
         space=dice.between(0.85, 1.5),
     )
     patterns = habits.rhythms(held=is_held)
+    last_word = chord_at(section.chords or (), section.bar_lines[-2] - 1)
+    pushes = not last_word or can_hold(last_word, plan.key.tonic.pitch_class)
     looseness = dice.between(0.02, 0.35) * (1 if section.kind is SectionKind.VERSE else 0.5)
-    return Phrasing(section.meters, delivery, looseness, hook, patterns, free_from)
+    return Phrasing(section.meters, delivery, looseness, hook, patterns, pushes, free_from)
 
 
 def _shaping(

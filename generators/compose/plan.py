@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from generators.compose import defaults
 from generators.compose.brief import SongBrief
+from generators.compose.form import Form, Sizes, section_sizes, usual_form
 from generators.compose.hook import CENTRE, CENTRE_LEEWAY
 from generators.music.meter import HALF, Meter
 from generators.music.pitch import Key
@@ -62,6 +63,17 @@ class Plan:
         if not self.hook.notes or self.hook.notes[0].start >= 0:
             return 0
         return 2 if 2 * self.song.meter.quarters * 60 / self.tempo <= _LONGEST_LEAD_IN else 1
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        measure = bars_a_measure(self.song.meter)
+        return section_sizes(self.hook.bars, self.lead_in, measure, self.style.vocabulary.bars)
+
+    @cached_property
+    def usual_form(self) -> Form:
+        """Sized at the game's own tempo, so that another tempo changes no section."""
+        bar_seconds = float(self.song.meter.quarters) * 60 / self.tempo
+        return usual_form(bar_seconds, self.sizes, self.seed / "form")
 
     @cached_property
     def centre(self) -> float:

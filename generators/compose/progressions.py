@@ -35,7 +35,7 @@ class Changes:
         if kind in _OWN_CHORDS:
             return self._drawn(kind, bars, take)
         source = _BORROWS.get(kind, SectionKind.CHORUS)
-        borrowed = self._drawn(source, self._usual_bars(source), take)
+        borrowed = self._drawn(source, plan.usual_form.bars[source], take)
         chart = (*borrowed[:lead_in], *cycled(borrowed, bars - lead_in))
         if kind is SectionKind.OUTRO:
             chart = self._ended(chart)
@@ -56,11 +56,6 @@ class Changes:
             else (*chart, *self.of(kind, section.bars)[given.bars :])
         )
 
-    def _usual_bars(self, kind: SectionKind) -> int:
-        plan = self.plan
-        bars = plan.style.vocabulary.bars or 8 * bars_a_measure(plan.song.meter)
-        return max(bars, plan.hook.bars) if kind is SectionKind.CHORUS else bars
-
     def _drawn(self, kind: SectionKind, bars: int, take: int) -> Chart:
         if (kind, bars, take) not in self._found:
             plan, goal = self.plan, self._goal(kind, bars, take)
@@ -76,7 +71,7 @@ class Changes:
         if kind is SectionKind.VERSE:
             return Goal(Purpose.VERSE, mood=defaults.theme(plan.brief, defaults.CHORUS).mood)
         verse = SectionKind.VERSE
-        heard = [self._drawn(verse, self._usual_bars(verse), plan.song.take)]
+        heard = [self._drawn(verse, plan.usual_form.bars[verse], plan.song.take)]
         if kind is SectionKind.CHORUS:
             lines = lines_of(plan, kind, bars, take)
             starts = [line.bar * plan.song.meter.ticks() for line in lines if line.letter == HOOK]

@@ -14,16 +14,14 @@ from generators.compose.form import (
     at_least,
     form_of_length,
     lengthened,
-    section_sizes,
     shortest_form,
-    usual_form,
 )
 from generators.compose.hook import fitted, sits_on, staff_hook, sung_hook, white_key
 from generators.compose.hook_rhythm import seat
 from generators.compose.lead.lines import lines_of
 from generators.compose.melody import melody, statements
 from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
-from generators.compose.plan import Plan, bars_a_measure
+from generators.compose.plan import Plan
 from generators.compose.progressions import Changes
 from generators.music.chart import chord_changes, transposed
 from generators.music.chords import ChordChange
@@ -155,14 +153,9 @@ def _hook(brief: SongBrief, style: Style, meter: Meter, key: Key, on_the_staff: 
 
 
 def _form(plan: Plan, options: SongOptions) -> tuple[float, list[tuple[SectionKind, int]]]:
-    """The tempo, and each section's kind and bars.
-
-    Sections are sized at the game's own tempo, so that another tempo changes none of them.
-    """
+    """The tempo, and each section's kind and bars."""
     tempo, quarters = plan.song.tempo, float(plan.song.meter.quarters)
-    measure = bars_a_measure(plan.song.meter)
-    sizes = section_sizes(plan.hook.bars, plan.lead_in, measure, plan.style.vocabulary.bars)
-    form = usual_form(quarters * 60 / plan.tempo, sizes, plan.seed / "form")
+    sizes, form = plan.sizes, plan.usual_form
     if options.form:
         usual = {kind: min(own, key=own.__getitem__) for kind, own in sizes.items()}
         usual |= form.bars

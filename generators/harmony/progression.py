@@ -97,6 +97,7 @@ class _Drawing:
         self.goal, self.key, self.vocabulary = goal, key, vocabulary
         self.spans = spans_of(meters)
         self.splits_bars = all(self.spans)
+        self.fewest_in_a_chorus = 2 if vocabulary.vamp > _USUAL_VAMP else 3
         self.short_bars = meters[0].ticks() < 2 * HALF
         self.chords = chords = [family[0] for family in families(vocabulary, key)]
         self.mode = "minor" if key.mode.has_minor_third else "major"
@@ -165,6 +166,8 @@ class _Drawing:
             weights[ROW] *= tilt ** (3 - used) * (1 if vamps else 0.6) / (3 - used)
         if len(rows) > 1:
             weights[ROW] *= 2.5
+        if used == 1 and (tilt <= 1 or len(rows) > 1):  # only a vamping band stays eight bars
+            weights[ROW] = 0
         if start + ROW >= len(self.spans):
             closing = self.closing(model[: len(self.spans) - start])
             weights[ROW] *= closing**0.5 * (closing > _RARELY)
@@ -247,7 +250,7 @@ class _Drawing:
         if not rows:
             odds = self.shares("openings", self.goal.purpose.value)
             if self.goal.purpose is Purpose.BRIDGE:
-                odds[self.home] *= 0.25
+                odds[self.home] *= _RARELY
             return [odd * (0.1 if index in self.foreign else 1) for index, odd in enumerate(odds)]
         moves, last = self.moves[rows[-1][-1]], rows[-1][-1]
         odds = self.shares("openings", "answer")
@@ -261,11 +264,19 @@ class _Drawing:
         row = row[:left]
         so_far = {index for each in (*rows, row) for index in each}
         is_last = left <= ROW
+        roots = [
+            self.degrees[index] for index in so_far if self.degrees[index] != motion.SUBDOMINANT
+        ]
         departs = self.goal.purpose is Purpose.BRIDGE
         faults = [
             len(so_far & self.foreign) > self.vocabulary.chromatic,
-            len(set(row)) == 1 and not rows and (departs or row[0] != self.home),
+            not rows
+            and (row[0] == self.home if departs else len(set(row)) == 1 and row[0] != self.home),
             len(so_far) == 1 and bool(rows),
+            self.goal.purpose is Purpose.CHORUS
+            and is_last
+            and len(so_far) < self.fewest_in_a_chorus,
+            len(roots) > len(set(roots)),  # G and Gm in one section; F to Fm is another matter
             len(set(row)) == 1 and bool(rows) and self.degrees[row[0]] not in (0, 7),
             not departs and self.home not in so_far and (is_last or bool(rows)),
             not rows and self.is_heard(row),

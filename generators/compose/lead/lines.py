@@ -80,8 +80,8 @@ def _statement(plan: Plan, kind: SectionKind, line: Line, stop: int) -> list[Lin
     if not notes or line.stop > stop or notes[-1].end > room:
         is_extra = kind is SectionKind.INTRO and notes and not is_first
         return [Line(REST if is_extra else ECHO, line.bar, min(PHRASE_BARS, stop - line.bar))]
-    used = max(1, -(-notes[-1].end // bar))
-    if used == line.bars or kind is not SectionKind.CHORUS:
+    used = max(1, notes[-1].end // bar + (notes[-1].end % bar > bar // 4))
+    if line.bars * bar - notes[-1].end < max(WHOLE, bar * 3 // 4) or kind is not SectionKind.CHORUS:
         return [line]
     return [replace(line, bars=used), Line("y", line.bar + used, line.bars - used)]
 
@@ -95,8 +95,10 @@ def _words(
         scheme = first
         if number % 2 and kind in (SectionKind.VERSE, SectionKind.BRIDGE):
             left = _SUNG if measures % 8 == 0 or measures > 16 else _SHORT
-            if "-" not in first and (left is _SHORT or dice.chance(0.4)):
-                scheme = dice.draw(left).translate(str.maketrans("abc", "efg"))
+            if "-" not in first and (left is _SHORT or first.count("a") > 2 or dice.chance(0.5)):
+                scheme = dice.draw(_singable(left, plan.song.meter.ticks() * size)).translate(
+                    str.maketrans("abc", "efg")
+                )
         for word in re.finditer(r"(\S)('?)(\d*)", scheme):
             yield word[1], word[2], word[3]
 
@@ -104,12 +106,9 @@ def _words(
 def _scheme(plan: Plan, kind: SectionKind, measures: int, size: int, dice: Dice) -> str:
     hook = max(PHRASE_BARS, plan.hook.bars // size)
     is_blues = plan.style.vocabulary.bars == BLUES_BARS and measures * size % BLUES_BARS == 0
-    is_short = plan.song.meter.ticks() * size < WHOLE
 
     def drawn(schemes: Schemes) -> str:
-        """A bar of three beats is too short for a line of its own."""
-        roomy = {s: odds for s, odds in schemes.items() if not re.search(r"[a-z]1", s)}
-        return dice.draw(roomy if is_short else schemes)
+        return dice.draw(_singable(schemes, plan.song.meter.ticks() * size))
 
     match kind:
         case SectionKind.SOLO:
@@ -133,3 +132,11 @@ def _scheme(plan: Plan, kind: SectionKind, measures: int, size: int, dice: Dice)
     if plan.style.melody.rhythms(held=kind is not SectionKind.VERSE):
         return dice.draw({scheme: odds for scheme, odds in _SUNG.items() if scheme.count("2") == 4})
     return drawn(_BLUES if is_blues else _SUNG if measures > 4 else _SHORT)
+
+
+def _singable(schemes: Schemes, measure: int) -> Schemes:
+    """Without lines of one short measure, or of four long ones, by a measure's ticks."""
+    if measure == WHOLE:
+        return schemes
+    unwanted = re.compile(r"[a-z]'?1" if measure < WHOLE else r"[a-z]'?4")
+    return {scheme: odds for scheme, odds in schemes.items() if not unwanted.search(scheme)}

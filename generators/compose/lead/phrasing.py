@@ -56,6 +56,8 @@ class Phrasing:
     hook: Sequence[Note]
     patterns: Sequence[Pattern] = ()
     """A style file's own two-bar rhythms, which are then sung as they stand."""
+    pushes_the_end: bool = True
+    """The song's last note may come an eighth early, since it suits the chord before too."""
     free_from: int = -WHOLE
     """The first tick that the composer may use."""
 
@@ -177,7 +179,9 @@ class _Section:
         this, first = self.lines[index], self.entries[index]
         end, last_bar = self.bar_lines[-1], self.bar_lines[-2]
         if this.line.letter == CLOSE:
-            landing = max(0, last_bar + EIGHTH * dice.draw(_LAST_LANDINGS))
+            landing = max(
+                0, last_bar + EIGHTH * dice.draw(_LAST_LANDINGS) * self.phrasing.pushes_the_end
+            )
             return max(first, landing), end - min(BREATH, (end - last_bar) // 4)
         if index + 1 == len(self.lines):
             stop = end - self.pickup - EIGHTH * (end - last_bar >= WHOLE)
@@ -188,9 +192,11 @@ class _Section:
         if self.lines[index + 1].line.letter == REST:
             following = min(following + EIGHTH, end - self.pickup)
         span, space = (following - first) // EIGHTH, self.phrasing.delivery.space
-        most = max(3, min(span * 0.7, span - 5))
+        most = max(3, min(span * 0.7, span - 5) * 2 / (2 + self.phrasing.meters[0].is_compound))
         gaps = {eighths: odd * space**eighths for eighths, odd in _GAPS.items() if eighths <= most}
         gap = Dice(self.seed / this.line.letter / "gap").draw(gaps)
+        if self.phrasing.meters[0].is_compound:  # a beat is three eighths, and a breath two
+            return following - gap * 3 // 2 * EIGHTH, following - QUARTER
         latest = following - gap * EIGHTH
         return latest + EIGHTH * (gap > 3 and latest % QUARTER == 0), following - EIGHTH
 
