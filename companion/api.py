@@ -62,6 +62,7 @@ def export(
     mute: str | Sequence[str] = (),
     only: str | Sequence[str] = (),
     hook: bool = False,
+    short: bool = False,
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
     arguments = dict(locals())
@@ -83,6 +84,7 @@ def export(
         mute=muted,
         only=alone,
         hook=hook,
+        short=short,
     )
     return job.write()
 

@@ -42,6 +42,8 @@ class Export:
     only: Sequence[str] = ()
     hook: bool = False
     """The hook alone, in place of the song."""
+    short: bool = False
+    """A lead sheet with each section once."""
 
     @cached_property
     def chosen_soundfont(self) -> Path | None:
@@ -56,10 +58,15 @@ class Export:
         is_audio = chosen is not None and chosen.is_audio
         if self.soundfont and not is_audio:
             raise CompanionError("A SoundFont is for audio. Leave it out, or export to a .wav.")
+        if self.short and not (chosen and chosen.is_sheet):
+            raise CompanionError(
+                "‹short› is for a lead sheet (.html, .musicxml, .txt or .cho). "
+                "For a shorter song, use ‹length›."
+            )
         if self.horn and not (chosen and chosen.is_sheet):
             raise CompanionError(
-                "‹transpose-for› is for a lead sheet (.musicxml, .html or .txt): MIDI and audio "
-                "are at concert pitch. To move the whole song, use ‹key›."
+                "‹transpose-for› is for a lead sheet (.html, .musicxml, .txt or .cho): MIDI and "
+                "audio are at concert pitch. To move the whole song, use ‹key›."
             )
         if (self.mute or self.only) and chosen and chosen.is_sheet and not self.stems:
             raise CompanionError(
@@ -156,21 +163,28 @@ def _write_musicxml(export: Export, path: Path) -> None:
     score = export.written_score()
     from midi_out.notation.musicxml import musicxml_bytes
 
-    write_file(path, musicxml_bytes(score))
+    write_file(path, musicxml_bytes(score, export.short))
 
 
 def _write_page(export: Export, path: Path) -> None:
     source, score = export.source, export.written_score()
-    from companion.pages.lead_sheet import lead_sheet_page
+    from companion.pages.lead_sheet import lead_sheet_page, short_sheet_page
 
     game = load_game(source.record) if isinstance(source, GameSource) else None
-    write_file(path, lead_sheet_page(score, game).encode())
+    html = short_sheet_page(score) if export.short else lead_sheet_page(score, game)
+    write_file(path, html.encode())
 
 
 def _write_chart(export: Export, path: Path) -> None:
     from midi_out.notation.chart import chart_text
 
-    write_file(path, chart_text(export.written_score()).encode())
+    write_file(path, chart_text(export.written_score(), export.short).encode())
+
+
+def _write_chordpro(export: Export, path: Path) -> None:
+    from midi_out.notation.chordpro import chordpro_text
+
+    write_file(path, chordpro_text(export.written_score(), export.short).encode())
 
 
 FORMATS = {
@@ -182,6 +196,7 @@ FORMATS = {
     ".musicxml": Format(_write_musicxml, is_sheet=True),
     ".html": Format(_write_page, is_sheet=True),
     ".txt": Format(_write_chart, is_sheet=True),
+    ".cho": Format(_write_chordpro, is_sheet=True),
 }
 
 

@@ -24,7 +24,7 @@ from generators.music.score import (
 from generators.music.song import Melody, Song, SongSection, interval
 from generators.seeds import Seed
 from generators.songwriting.lyrics import plain_line, underlay
-from generators.songwriting.pickups import as_sung, lead_in
+from generators.songwriting.pickups import as_sung, lead_in, pickup_ticks
 from generators.styles.reader import load_style
 from generators.styles.style import HOOK, LEAD, Style
 
@@ -108,6 +108,7 @@ def _score(song: Song, style: Style, band: Playing) -> Score:
                 advice(section, song.key, own, Seed(song.seed) / "advice"),
                 tuple(bar + n for n in _open_bars(section)),
                 tuple(filter(None, map(plain_line, section.lyrics))),
+                pickup_ticks(section) if sections else 0,  # the first one has a bar for it
             )
         )
         repeats += map(Repeat, _moved_on(section.repeats, bar))

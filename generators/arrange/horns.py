@@ -71,6 +71,7 @@ def written_for(score: Score, horn: Horn) -> Score:
             for part in score.parts
         ),
         sections=tuple(map(advised, score.sections)),
+        capo=None,
         transposition=Transposition(horn.pitch, horn.semitones, score.key),
     )
 

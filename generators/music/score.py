@@ -101,6 +101,8 @@ class Section:
     """The bars of the score, within this section, that are left to the player."""
     words: tuple[str, ...] = ()
     """Its lyrics as they are read, line by line, even where it has no notes for them."""
+    pickup: int = 0
+    """The ticks by which its melody starts before its first bar."""
 
 
 class Syllable(NamedTuple):

@@ -13,15 +13,15 @@ def as_sung(song: Song) -> Song:
     sections = list(song.sections)
     for index in range(1, len(sections)):
         before, after = sections[index - 1 : index + 1]
-        if not (before.melody and before.notes and after.melody and _pickup(after)):
+        if not (before.melody and before.notes and after.melody and pickup_ticks(after)):
             continue
         last = before.notes[-1].later(-before.length)
         is_typed = before.typed_bars == before.bars and Own.MELODY not in after.own
-        if is_typed and last.start >= -_pickup(after):
+        if is_typed and last.start >= -pickup_ticks(after):
             melody = after.melody.since(last.end)
             sections[index] = replace(after, melody=melody)
         else:
-            melody = before.melody.until(before.length - _pickup(after))
+            melody = before.melody.until(before.length - pickup_ticks(after))
             sections[index - 1] = replace(before, melody=melody)
     return replace(song, sections=tuple(sections))
 
@@ -29,8 +29,9 @@ def as_sung(song: Song) -> Song:
 def lead_in(song: Song) -> int:
     """Count the ticks before the first section that its pickup needs: a whole bar, or none."""
     first = song.sections[0]
-    return first.meters[0].ticks() if _pickup(first) else 0
+    return first.meters[0].ticks() if pickup_ticks(first) else 0
 
 
-def _pickup(section: SongSection) -> int:
+def pickup_ticks(section: SongSection) -> int:
+    """Count the ticks by which a section's melody starts before its first bar."""
     return max(0, -section.notes[0].start) if section.notes else 0

@@ -29,9 +29,9 @@ class Bar:
 
     @property
     def beats(self) -> list[list[ChordChange]]:
-        """For each beat, the chords that come in during it."""
-        beat = len(self.ticks) // self.meter.beats
-        return [[c for c in self.chords if c.tick // beat == n] for n in range(self.meter.beats)]
+        """For each beat that a foot taps, the chords that come in during it."""
+        beat = self.meter.pulse_ticks()
+        return [[c for c in self.chords if c.tick // beat == n] for n in range(self.meter.pulses)]
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,56 @@
 """The lead sheet as plain text: a chord chart for a music stand or a message."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
 from generators.music.score import Score
 from midi_out.notation.bars import BARS_A_LINE, Bar, Passage, passages
-from midi_out.notation.words import facts, pitch_notice, plain
+from midi_out.notation.guitar import fingerings, frets_text, with_shapes
+from midi_out.notation.lyrics import SungLine, sung_lines
+from midi_out.notation.short_sheet import has_same_words, with_first_times
+from midi_out.notation.words import facts, notices, plain
 
 COLUMNS = 80
 _LABEL = len("Scale: ")
 
 
-def chart_text(score: Score) -> str:
+def chart_text(score: Score, short: bool = False) -> str:
+    """Write the chart. A short one has no advice, and the chords of a repeated section once."""
+    score = with_shapes(score)
     # Without its ===, a title such as "Game: Over" would make the chart look like a game record.
     lines = [f"=== {line} ===" for line in _wrapped(score.title, COLUMNS - len("===  ==="))]
-    lines += _wrapped(", ".join(facts(score)), COLUMNS)
-    lines += _wrapped(pitch_notice(score), COLUMNS)
-    for passage in passages(score):
-        lines += ["", *_wrapped(_heading(passage), COLUMNS), *_grid(passage), *_advice(passage)]
+    for line in (score.author and f"by {score.author}", ", ".join(facts(score)), *notices(score)):
+        lines += _wrapped(line, COLUMNS)
+    shapes = [f"{chord}={frets_text(frets)}" for chord, frets in fingerings(score).items()]
+    lines += _wrapped(" ".join(shapes), COLUMNS)
+    for passage, first in with_first_times(score) if short else ((p, p) for p in passages(score)):
+        is_again = first is not passage
+        same = f", as {first.section.name}" if is_again and first.section else ""
+        lines += ["", *_wrapped(_heading(passage) + same, COLUMNS)]
+        lines += [] if is_again else _grid(passage)
+        if not (is_again and has_same_words(passage, first)):
+            lines += [row for line in sung_lines(score, passage) for row in _chords_over(line)]
+        lines += [] if short else _advice(passage)
     return "\n".join(lines) + "\n"
+
+
+def _chords_over(line: SungLine) -> Iterator[str]:
+    """Rows of chords, each over a row of words."""
+    chords = words = ""
+    for piece in line:
+        for index, text in enumerate(re.findall(r"\S+\s*|\s+", piece.text) or [""]):
+            symbol = "" if index else piece.chord
+            start = max(_width(words), len(chords) + bool(chords)) if symbol else _width(words)
+            if words and start + max(_width(text), len(symbol)) > COLUMNS:
+                yield from filter(None, (chords, *_wrapped(words, COLUMNS)))
+                chords, words, start = "", "", 0
+            if symbol:
+                chords = chords.ljust(start) + symbol
+                words += (" " if words[-1:] in ("", " ") else "-") * (start - _width(words))
+            words += text
+    rows = [words.rstrip()] if _width(words.rstrip()) <= COLUMNS else _wrapped(words, COLUMNS)
+    yield from filter(None, (chords, *rows))
 
 
 def _heading(passage: Passage) -> str:
@@ -27,7 +59,7 @@ def _heading(passage: Passage) -> str:
 
 
 def _grid(passage: Passage) -> list[str]:
-    """Four bars to a line, or as many as fit."""
+    """Write a passage's chords between bar lines, four bars to a line, or as many as fit."""
     for most in (BARS_A_LINE, 2, 1):
         rows = [_row(bars, (COLUMNS - 1) // most) for bars in passage.lines(most)]
         if max(map(len, rows)) <= COLUMNS:

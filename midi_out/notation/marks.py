@@ -3,12 +3,13 @@
 # music21 is only partly annotated.
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
+from typing import Literal
 
 from music21 import expressions, note, spanner, stream, style, tempo
 
 from generators.music.chords import NO_CHORD
-from generators.music.score import Role, Score
+from generators.music.score import Role, Score, Syllable
 from midi_out.notation.bars import Bar
 from midi_out.notation.measures import quarters
 from midi_out.notation.rhythm import snapped
@@ -20,11 +21,21 @@ Placed = tuple[Bar, stream.Measure, Sign, note.NotRest]
 """A written note, and where it stands."""
 
 YOUR_TURN = "your turn"
+HELD = "held"
+"""The name of a lyric that needs an extender line, which music21 cannot write."""
+_SYLLABIC: dict[tuple[bool, bool], Literal["single", "begin", "middle", "end"]] = {
+    (False, False): "single",
+    (False, True): "begin",
+    (True, True): "middle",
+    (True, False): "end",
+}
 
 
 def mark_tempo(measure: stream.Measure, score: Score) -> None:
-    number = round(score.tempo, 2)
-    mark = tempo.MetronomeMark(number=int(number) if number % 1 == 0 else number)
+    """Write the feel and the tempo, which a compound meter counts in dotted quarters."""
+    pulse = 1.5 if score.bars[0].is_compound else 1.0
+    number = round(score.tempo / pulse, 2)
+    mark = tempo.MetronomeMark(number=int(number) if number % 1 == 0 else number, referent=pulse)
     mark.text = feel(score) or None
     measure.insert(0, mark)
 
@@ -60,14 +71,44 @@ def mark_parts(part: stream.Part, notes: Sequence[Placed], score: Score, colour:
             continue
         if sign.part.name in bar.section.name:
             continue
-        measure.insert(quarters(sign.ticks.start), _cue(plain(sign.part.name)))
-        if has_one_hook and len(run) > 1:
+        # Under the staff, a singer's words come first.
+        is_sung = any(placed[2].syllable for placed in run)
+        if not is_sung:
+            measure.insert(quarters(sign.ticks.start), _cue(plain(sign.part.name)))
+        if has_one_hook and len(run) > 1 and not is_sung:
             bracket = spanner.Line(first, run[-1][3], tick="up")
             bracket.placement = "below"
             part.insert(0, bracket)
         if has_one_hook and colour:
             for *_, written in run:
                 written.style.color = colour
+
+
+def mark_slowing(measure: stream.Measure, bar: Bar, score: Score) -> None:
+    """Write "rit." if the band begins to slow down in this bar."""
+    if score.slows_from is not None and score.slows_from in bar.ticks:
+        words = _cue("rit.")
+        words.placement = "above"
+        measure.insert(quarters(snapped(score.slows_from - bar.ticks.start)), words)
+
+
+def mark_words(notes: Sequence[Placed]) -> None:
+    """Write each syllable under its note, with a hyphen or a line to where it is held."""
+    in_word = False
+    for (_, _, sign, written), after in zip_longest(notes, notes[1:]):
+        if not (syllable := sign.syllable):
+            continue
+        lyric = note.Lyric(plain(syllable.text), applyRaw=True)
+        lyric.syllabic = _SYLLABIC[in_word, syllable.word_goes_on]
+        in_word = syllable.word_goes_on
+        is_held = after and after[0].ticks.start + after[2].ticks.start < syllable.end
+        if is_held and not in_word and not (after[2].tied_from and _ends_with(syllable, after)):
+            lyric.identifier = HELD
+        written.lyrics.append(lyric)
+
+
+def _ends_with(syllable: Syllable, placed: Placed) -> bool:
+    return placed[0].ticks.start + placed[2].ticks.stop >= syllable.end
 
 
 def _cue(text: str) -> expressions.TextExpression:

@@ -14,7 +14,7 @@ from music21 import chord, duration, note, pitch, stream, tie
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH
 from generators.music.pitch import Pitch
 from midi_out.notation.bars import Bar
-from midi_out.notation.rhythm import beam_groups
+from midi_out.notation.rhythm import beam_groups, written_length
 from midi_out.notation.staff import Sign
 from midi_out.notation.symbols import spelled
 
@@ -42,7 +42,7 @@ def fill(
         if sign.pitches:
             written = _note(sign)
             notes.append((sign, written))
-        written.duration = duration.Duration(quarters(len(sign.ticks)))
+        written.duration = _duration(sign)
         measure.insert(quarters(sign.ticks.start), written)
     by_ticks = {sign.ticks: written for sign, written in notes}
     for group in beam_groups(list(by_ticks), bar.meter):
@@ -54,13 +54,26 @@ def _fill_silence(measure: stream.Measure, bar: Bar, middle_line: Pitch) -> None
     if not bar.is_open:
         measure.insert(0, note.Rest(quarterLength=quarters(len(bar.ticks)), fullMeasure=True))
         return
-    beat = Fraction(4, bar.meter.unit)
-    for count in range(bar.meter.beats):
+    beat = quarters(bar.meter.pulse_ticks())
+    for count in range(bar.meter.pulses):
         # With a pitch of the key, since MuseScore gives an unpitched slash a natural sign.
         slash = note.Note(_pitch(middle_line, shows_accidental=False), quarterLength=beat)
         slash.notehead, slash.stemDirection = "slash", "noStem"
         slash.volume.velocity = _INAUDIBLE
         measure.insert(count * beat, slash)
+
+
+def _duration(sign: Sign) -> duration.Duration:
+    if not sign.triplet:
+        return duration.Duration(quarters(len(sign.ticks)))
+    value = duration.Duration(quarters(written_length(sign.ticks)))
+    tuplet = duration.Tuplet(3, 2, duration.Duration(quarters(len(sign.triplet) // 2)).type)
+    if sign.ticks.start == sign.triplet.start:
+        tuplet.type = "start"
+    elif sign.ticks.stop == sign.triplet.stop:
+        tuplet.type = "stop"
+    value.appendTuplet(tuplet)
+    return value
 
 
 def _note(sign: Sign) -> note.NotRest:
@@ -81,7 +94,7 @@ def _pitch(ours: Pitch, shows_accidental: bool) -> pitch.Pitch:
 
 def _beam(group: Sequence[range], notes: dict[range, note.NotRest]) -> None:
     for limit in _BEAMED_BELOW:
-        has_beam = [False, *(len(ticks) < limit for ticks in group), False]
+        has_beam = [False, *(written_length(ticks) < limit for ticks in group), False]
         for index, ticks in enumerate(group):
             left, own, right = has_beam[index : index + 3]
             if own and (left or right):

@@ -5,6 +5,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from music21 import bar as barlines
@@ -14,10 +15,20 @@ from music21.musicxml.m21ToXml import ScoreExporter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Score
 from midi_out.notation.bars import Bar, passages
-from midi_out.notation.marks import Placed, mark_bar, mark_parts, mark_tempo
+from midi_out.notation.guitar import fingerings, first_fret, with_shapes
+from midi_out.notation.marks import (
+    HELD,
+    Placed,
+    mark_bar,
+    mark_parts,
+    mark_slowing,
+    mark_tempo,
+    mark_words,
+)
 from midi_out.notation.measures import fill
+from midi_out.notation.short_sheet import shortened
 from midi_out.notation.staff import Sign, staff, staff_lines
-from midi_out.notation.words import pitch_notice, plain, with_signs
+from midi_out.notation.words import notices, plain, with_signs
 
 _VERSION = "3.1"
 """MuseScore 3 calls a file invalid for anything newer, such as the element that plays swing."""
@@ -28,6 +39,16 @@ _HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
 _PART_ID = "P1"
 _BASS_CLEF_BELOW = 57
 """A passage centred under this A would hang on ledger lines in the treble clef."""
+_LOWEST_TENOR = 50
+
+
+class _Clef(NamedTuple):
+    kind: type[clef.Clef]
+    middle_line: str
+
+
+_TREBLE, _BASS = _Clef(clef.TrebleClef, "B4"), _Clef(clef.BassClef, "D3")
+_TENOR = _Clef(clef.Treble8vbClef, "B3")
 
 
 @dataclass(frozen=True)
@@ -38,8 +59,12 @@ class Layout:
     hook_colour: str = ""
 
 
-def musicxml_bytes(score: Score) -> bytes:
-    root = musicxml_tree(score, Layout(staff_lines(score, passages(score))))
+def musicxml_bytes(score: Score, short: bool = False) -> bytes:
+    """Write the whole lead sheet, or with `short` each section once."""
+    score = with_shapes(score)
+    score, music = shortened(score) if short else (score, passages(score))
+    root = musicxml_tree(score, Layout(staff_lines(score, music)))
+    _add_diagrams(root, score)
     indent(root)
     return (_HEAD + tostring(root, encoding="unicode") + "\n").encode()
 
@@ -52,6 +77,10 @@ def musicxml_tree(score: Score, page: Layout) -> Element:
     _sign(root, score)
     _silence_slashes(root)
     _place_directions(root)
+    for lyric in root.iter("lyric"):
+        if lyric.get("name") == HELD:
+            SubElement(lyric, "extend")
+        lyric.attrib = {"number": "1"}
     for degree in root.iter("degree"):
         degree.set("print-object", "no")  # the kind's text has the whole symbol
     return root
@@ -64,7 +93,7 @@ def _part(score: Score, page: Layout) -> stream.Part:
     line_starts = {line[0].number for line in page.lines}
     signs = staff(score, bars)
     notes: list[Placed] = []
-    is_low = None
+    in_force: _Clef | None = None
     for index, bar in enumerate(bars):
         before, measure = bars[index - 1] if index else None, stream.Measure(number=bar.number)
         if before is None:
@@ -75,26 +104,33 @@ def _part(score: Score, page: Layout) -> stream.Part:
             measure.insert(0, layout.SystemLayout(isNew=True))
         if before is None or before.section is not bar.section:
             own = [s for b, s in zip(bars, signs, strict=True) if b.section is bar.section]
-            if is_low != (is_low := _is_low(own)):
-                measure.clef = clef.BassClef() if is_low else clef.TrebleClef()
+            if in_force != (in_force := _clef(signs if score.voice else own, score, in_force)):
+                measure.clef = in_force.kind()
         if before is None or bar.changes_meter:
             measure.timeSignature = meter.TimeSignature(str(bar.meter))
         mark_bar(measure, bar, before, bar.number in line_starts)
-        written = fill(measure, bar, signs[index], _middle_line(score.key, is_low))
+        mark_slowing(measure, bar, score)
+        written = fill(measure, bar, signs[index], _middle_line(score.key, in_force or _TREBLE))
         notes += [(bar, measure, sign, note) for sign, note in written]
         _draw_bar_lines(measure, bar, bars[index + 1] if index + 1 < len(bars) else None)
         part.append(measure)
+    mark_words(notes)
     mark_parts(part, notes, score, page.hook_colour)
     return part
 
 
-def _is_low(bars: Sequence[Sequence[Sign]]) -> bool:
+def _clef(bars: Sequence[Sequence[Sign]], score: Score, in_force: _Clef | None) -> _Clef:
+    """A man's voice is written an octave up, as songbooks have it."""
     heights = [pitch.midi for signs in bars for sign in signs for pitch in sign.pitches]
-    return bool(heights) and median(heights) < _BASS_CLEF_BELOW
+    if not heights:
+        return in_force or _TREBLE
+    if score.voice and _LOWEST_TENOR <= median(heights) < _BASS_CLEF_BELOW + 4:
+        return _TENOR
+    return _BASS if median(heights) < _BASS_CLEF_BELOW else _TREBLE
 
 
-def _middle_line(of_key: Key, is_low: bool | None) -> Pitch:
-    natural = Pitch.parse("D3" if is_low else "B4")
+def _middle_line(of_key: Key, in_force: _Clef) -> Pitch:
+    natural = Pitch.parse(in_force.middle_line)
     name = next(name for name in of_key.scale if name.letter == natural.name.letter)
     return Pitch(natural.midi + name.alter, name)
 
@@ -128,6 +164,8 @@ def _sign(root: Element, score: Score) -> None:
         for element in root.findall(unwanted):
             root.remove(element)
     identification = Element("identification")
+    if score.author:
+        SubElement(identification, "creator", type="composer").text = plain(score.author)
     encoding = SubElement(identification, "encoding")
     SubElement(encoding, "software").text = "Composition Companion"
     for supported in ("accidental", "beam"):
@@ -136,13 +174,40 @@ def _sign(root: Element, score: Score) -> None:
         encoding, "supports", element="print", attribute="new-system", type="yes", value="yes"
     )
     root.insert(1, identification)
-    if notice := pitch_notice(score):
+    if notice := ", ".join(notices(score)):
         SubElement(root[0], "work-number").text = with_signs(notice)
         root[0][:] = reversed(root[0])
     for name in root.iter("part-name"):
         name.set("print-object", "no")
     for signature in root.iter("key"):
         SubElement(signature, "mode").text = str(score.key.mode)
+
+
+def _add_diagrams(root: Element, score: Score) -> None:
+    """A guitarist gets each chord's diagram where it first stands."""
+    waiting = {str(chord): frets for chord, frets in fingerings(score).items()}
+    for harmony in root.iter("harmony"):
+        if not (frets := waiting.pop(_symbol(harmony), None)):
+            continue
+        frame = Element("frame")
+        sizes = {"frame-strings": len(frets), "frame-frets": 4, "first-fret": first_fret(frets)}
+        for name, size in sizes.items():
+            SubElement(frame, name).text = str(size)
+        for low, fret in enumerate(frets):
+            if fret is not None:
+                note = SubElement(frame, "frame-note")
+                SubElement(note, "string").text = str(len(frets) - low)
+                SubElement(note, "fret").text = str(fret)
+        harmony.insert(len([child for child in harmony if child.tag != "offset"]), frame)
+
+
+def _symbol(harmony: Element) -> str:
+    def name(part: str) -> str:
+        alter = int(harmony.findtext(f"{part}/{part}-alter") or 0)
+        return harmony.findtext(f"{part}/{part}-step", "") + "#" * alter + "b" * -alter
+
+    kind = next(harmony.iter("kind")).get("text", "")
+    return f"{name('root')}{kind}/{name('bass')}".rstrip("/")
 
 
 def _place_directions(root: Element) -> None:

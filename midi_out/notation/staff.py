@@ -7,12 +7,15 @@ from itertools import groupby, pairwise
 
 from generators.music.meter import HALF, QUARTER
 from generators.music.pitch import Key, Pitch
-from generators.music.score import Part, Role, Score
+from generators.music.score import Part, Role, Score, Syllable
 from midi_out.notation.bars import BARS_A_LINE, Bar, Passage
-from midi_out.notation.rhythm import SHORTEST, VALUES, snapped, written_values
+from midi_out.notation.rhythm import VALUES, grid_for, triplets, written_values
 
 _ROOM_A_BAR, _ROOM_FOR_A_CHORD = 10, 3
 """In notes: what a line holds for each of its usual bars, and what a chord symbol takes."""
+_LETTERS_A_NOTE = 3.4
+_TO_THE_NEXT_TICK = 70
+"""On the grid of thirty-seconds and on that of triplets alike."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Sign:
     tied_on: bool = False
     accidentals: frozenset[Pitch] = frozenset()
     """The pitches whose sharp, flat or natural is printed."""
+    triplet: range | None = None
+    """The ticks of the triplet that it is part of."""
+    syllable: Syllable | None = None
 
 
 def staff(score: Score, bars: Sequence[Bar]) -> list[list[Sign]]:
@@ -41,17 +47,22 @@ def staff(score: Score, bars: Sequence[Bar]) -> list[list[Sign]]:
 
 
 def staff_lines(
-    score: Score, music: Sequence[Passage], most: int = BARS_A_LINE
+    score: Score, music: Sequence[Passage], most: int = BARS_A_LINE, widening: float = 1.0
 ) -> list[tuple[Bar, ...]]:
-    """So many bars to a line, but half as many in a passage that would be crowded."""
+    """So many bars to a line, but half as many in a passage that would be crowded.
+
+    `widening` is how much wider the bars are than on a page of the usual size.
+    """
     bars = [bar for passage in music for bar in passage.bars]
     room = {
-        bar.number: max(len(signs), _ROOM_FOR_A_CHORD * len(bar.chords))
+        bar.number: max(sum(map(_room, signs)), _ROOM_FOR_A_CHORD * len(bar.chords))
         for bar, signs in zip(bars, staff(score, bars), strict=True)
     }
 
     def fits(lines: Sequence[Sequence[Bar]]) -> bool:
-        return all(sum(room[bar.number] for bar in line) <= _ROOM_A_BAR * most for line in lines)
+        return all(
+            sum(room[bar.number] for bar in line) <= _ROOM_A_BAR * widening * most for line in lines
+        )
 
     lines = []
     for passage in music:
@@ -60,34 +71,48 @@ def staff_lines(
     return lines
 
 
+def _room(sign: Sign) -> float:
+    return max(1, (len(sign.syllable.text) + 1) / _LETTERS_A_NOTE) if sign.syllable else 1
+
+
 def _sounds(score: Score) -> list[Sign]:
     """In the score's ticks. Notes that start together are a chord, and last until the next."""
     played = [(note, part) for part in score.parts if part.role.is_melody for note in part.notes]
     played.sort(key=lambda pair: pair[0].start)
+    snap = grid_for(edge for note, _ in played for edge in (note.start, note.end))
+    words = {snap(syllable.start): syllable for syllable in score.syllables}
     sounds: list[Sign] = []
-    for start, together in groupby(played, lambda pair: snapped(pair[0].start)):
+    for start, together in groupby(played, lambda pair: snap(pair[0].start)):
         notes, parts = zip(*together, strict=True)
         if sounds and sounds[-1].ticks.stop > start:
             sounds[-1] = replace(sounds[-1], ticks=range(sounds[-1].ticks.start, start))
-        stop = max(start + SHORTEST, *(snapped(note.end) for note in notes))
+        stop = max(snap(start + _TO_THE_NEXT_TICK), *(snap(note.end) for note in notes))
         pitches = tuple(sorted({note.pitch for note in notes}))
-        sounds.append(Sign(range(start, min(stop, score.length)), pitches, parts[0]))
+        ticks = range(start, min(stop, score.length))
+        sounds.append(Sign(ticks, pitches, parts[0], syllable=words.get(start)))
     return sounds
 
 
 def _signs(sounds: Sequence[Sign], bar: Bar, chosen_rests: Sequence[range]) -> Iterator[Sign]:
     origin, length, now = bar.ticks.start, len(bar.ticks), 0
     chosen = {range(rest.start - origin, rest.stop - origin) for rest in chosen_rests}
+    edges = (tick - origin for sound in sounds for tick in (sound.ticks.start, sound.ticks.stop))
+    threes = triplets({edge for edge in edges if 0 <= edge < length}, bar.meter)
+    signs: list[Sign] = []
     for sound in sounds:
         start, stop = sound.ticks.start - origin, sound.ticks.stop - origin
-        yield from _rests(range(now, start), bar, chosen)
+        signs += _rests(range(now, start), bar, chosen, threes)
         now = min(stop, length)
         held = range(max(0, start), now)
-        for ticks in [held] if _is_game_half(sound, held) else written_values(held, bar.meter):
-            yield replace(
-                sound, ticks=ticks, tied_from=ticks.start > start, tied_on=ticks.stop < stop
+        is_one = _is_game_half(sound, held)
+        for ticks in [held] if is_one else written_values(held, bar.meter, threes):
+            sign = replace(sound, ticks=ticks, tied_on=ticks.stop < stop)
+            signs.append(
+                replace(sign, tied_from=True, syllable=None) if ticks.start > start else sign
             )
-    yield from _rests(range(now, length), bar, chosen)
+    for sign in [*signs, *_rests(range(now, length), bar, chosen, threes)]:
+        triplet = next((span for span in threes if sign.ticks.start in span), None)
+        yield replace(sign, triplet=triplet) if triplet else sign
 
 
 def _is_game_half(sound: Sign, in_bar: range) -> bool:
@@ -96,7 +121,7 @@ def _is_game_half(sound: Sign, in_bar: range) -> bool:
     return is_half and sound.part is not None and sound.part.role is Role.HOOK
 
 
-def _rests(silence: range, bar: Bar, chosen: set[range]) -> Iterator[Sign]:
+def _rests(silence: range, bar: Bar, chosen: set[range], threes: list[range]) -> Iterator[Sign]:
     if not silence:
         return
     edges = {edge for rest in chosen for edge in (rest.start, rest.stop) if edge in silence}
@@ -104,7 +129,7 @@ def _rests(silence: range, bar: Bar, chosen: set[range]) -> Iterator[Sign]:
         ticks = range(start, stop)
         as_played = ticks in chosen and len(ticks) in VALUES
         yield from map(
-            Sign, [ticks] if as_played else written_values(ticks, bar.meter, is_rest=True)
+            Sign, [ticks] if as_played else written_values(ticks, bar.meter, threes, is_rest=True)
         )
 
 

@@ -37,7 +37,21 @@ def feel(score: Score) -> str:
 def facts(score: Score) -> list[str]:
     """The feel, key, meter and tempo."""
     meter = f"starts in {score.bars[0]}" if len(set(score.bars)) > 1 else str(score.bars[0])
-    return list(filter(None, (feel(score), str(score.key), meter, f"{score.tempo:g} bpm")))
+    tempo = f"{score.tempo:g} bpm"
+    if score.bars[0].is_compound:
+        tempo += f" ({round(score.tempo / 1.5, 1):g} dotted)"
+    return list(filter(None, (feel(score), str(score.key), meter, tempo)))
+
+
+def notices(score: Score) -> list[str]:
+    """What a horn player, a guitarist and a singer must know before they start."""
+    found = [pitch_notice(score)]
+    if score.capo:
+        found.append(f"Capo {score.capo}: play the chords as written")
+    if (score.voice or score.syllables) and score.melody and not score.transposition:
+        pitches = [note.pitch for note in score.melody]
+        found.append(f"Range {min(pitches)} to {max(pitches)}")
+    return list(filter(None, found))
 
 
 def pitch_notice(score: Score) -> str:

@@ -37,7 +37,7 @@ def _horn(text: str) -> Horn:
     "--output",
     type=_PATH,
     metavar="FILE",
-    help="A .mid, .wav, .mp3, .flac, .musicxml, .html or .txt file.",
+    help="A .mid, .wav, .mp3, .flac, .musicxml, .html, .txt or .cho file.",
 )
 @click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
 @click.option("--soundfont", type=_PATH, metavar="FILE", help="Make audio with this SoundFont.")
@@ -45,6 +45,7 @@ def _horn(text: str) -> Horn:
 @parts_option("--mute", "Leave these parts out: melody makes a backing track.")
 @parts_option("--only", "These parts alone, such as hook,bass.")
 @click.option("--hook", is_flag=True, help="The hook alone, in whole bars that loop.")
+@click.option("--short", is_flag=True, help="A lead sheet with each section once.")
 @parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
 @click.option(
     "--as", "as_name", metavar="NAME", help="Put this player's secrets on an album's page."
@@ -59,6 +60,7 @@ def export(
     mute: tuple[str, ...],
     only: tuple[str, ...],
     hook: bool,
+    short: bool,
     transpose_for: Horn | None,
     as_name: str | None,
     song: SongFlags,
@@ -66,14 +68,15 @@ def export(
     """Write a game's song for a DAW, as audio, or as a lead sheet.
 
     SOURCE is a game's record. For audio it may also be a MIDI file. A lead sheet is a page to print
-    (.html), a file for a notation program (.musicxml) or a chord chart (.txt). If SOURCE is an
-    album, its board and history are written as a page.
+    (.html), a file for a notation program (.musicxml), a chord chart (.txt) or ChordPro (.cho).
+    If SOURCE is an album, its board and history are written as a page.
 
     \b
     Examples:
       companion export song.txt -o song.mid --stems stems
       companion export song.txt -o song.wav --key Bb --tempo 96
       companion export song.txt -o backing.mp3 --mute melody
+      companion export song.txt -o song.html --short --capo auto
       companion export song.txt -o trumpet.html --transpose-for Bb
       companion export our-album -o album.html
     """
@@ -89,7 +92,7 @@ def export(
         if not is_album(path):
             raise
         is_for_a_song = (
-            stems or soundfont or transpose_for or mute or only or hook or song != NO_FLAGS
+            stems or soundfont or transpose_for or mute or only or hook or short or song != NO_FLAGS
         )
         _export_album(path, None if is_for_a_song else output, as_name)
         return
@@ -106,6 +109,7 @@ def export(
         mute=mute,
         only=only,
         hook=hook,
+        short=short,
     )
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()

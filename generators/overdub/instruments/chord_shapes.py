@@ -15,9 +15,9 @@ from generators.harmony.voicing import (
     stacks,
 )
 from generators.music.chords import Chord
+from generators.music.fretboard import OPEN_STRINGS, shapes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import Stroke
-from generators.overdub.instruments.fretboard import OPEN_STRINGS, shapes
 from generators.overdub.instruments.presets import Idiom, Preset
 from generators.overdub.instruments.register import Register
 

@@ -111,6 +111,7 @@ def test_a_chart_is_never_taken_for_a_record(export):
         ("-o a.wav --transpose-for Eb", 1, "for a lead sheet"),
         ("--stems stems --transpose-for Eb", 1, "for a lead sheet"),
         ("-o a.html --transpose-for F", 2, "Bb for trumpet"),
+        ("-o a.mid --short", 1, "use --length"),
         ("-o song.txt", 1, "not replaced"),
     ],
 )

@@ -9,9 +9,9 @@ from companion.songs.overdubs.request import demo_of
 from generators.analysis.corrections import Corrections
 from generators.music import messages
 from generators.music.chords import Chord
+from generators.music.fretboard import shapes
 from generators.music.performance import Event, PlayedNote, Track
 from generators.music.pitch import NoteName
-from generators.overdub.instruments.fretboard import shapes
 from tests import demos
 from tests.demos import BAR, REAL, demo, overdub
 from tests.generators.overdub import marks

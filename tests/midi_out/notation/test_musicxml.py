@@ -196,3 +196,30 @@ def test_musescore_opens_it(tmp_path, name):
         assert texts(opened, "Note/velocity").count("1") == texts(sheet(score), "notehead").count(
             "slash"
         )
+
+
+@pytest.mark.parametrize(
+    ("lengths", "types", "triplets"),
+    [
+        ([160, 160, 160, 1440], "eighth eighth eighth half", 1),
+        ([320, 320, 320, 960], "quarter quarter quarter half", 1),
+        ([320, 160, 80, 80, 80, 240, 960], "quarter eighth 16th 16th 16th eighth half", 2),
+        ([640, 160, 160, 960], "quarter eighth eighth eighth half", 1),
+    ],
+)
+def test_triplets_are_written_as_triplets(lengths, types, triplets):
+    score = tune(" ".join(f"C5:{length / 240}" for length in lengths))
+    root = sheet(score)
+    assert texts(root, "note[pitch]/type") == types.split()
+    marks = [mark.get("type") for mark in root.iter("tuplet")]
+    assert marks == ["start", "stop"] * triplets
+    assert [length for _, length, _ in melody_of(read_back(score))] == lengths
+
+
+def test_a_compound_meter_is_written_in_dotted_quarters():
+    score = replace(tune("C5:3 -:3 D5:2 E5:4"), bars=(Meter(12, 8),), tempo=90, slows_from=1440)
+    root = sheet(score)
+    values = [note.findtext("type") + "." * len(note.findall("dot")) for note in root.iter("note")]
+    assert values == ["quarter.", "quarter.", "quarter", "eighth", "quarter."]
+    assert (texts(root, "per-minute"), len(root.findall(".//beat-unit-dot"))) == (["60"], 1)
+    assert "rit." in texts(root, "words")

@@ -1,0 +1,78 @@
+"""A section's words line by line, with each chord at the syllable where it comes in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from generators.music.chords import ChordChange
+from generators.music.meter import EIGHTH
+from generators.music.score import Score, Syllable
+from midi_out.notation.bars import Passage
+from midi_out.notation.words import plain
+
+
+class Piece(NamedTuple):
+    chord: str
+    """The symbol, or nothing where the line starts under an earlier chord."""
+    text: str
+    """What is sung until the next chord, with its spaces."""
+
+
+SungLine = list[Piece]
+
+
+def sung_lines(score: Score, passage: Passage) -> list[SungLine]:
+    """Set a section's chords over its words. A section without words has no lines."""
+    section = passage.section
+    if not (section and section.words):
+        return []
+    span = score.span(section)
+    after = next((s for s in score.sections if s.bars.start == section.bars.stop), None)
+    sung = range(span.start - section.pickup, span.stop - (after.pickup if after else 0))
+    syllables = [syllable for syllable in score.syllables if syllable.start in sung]
+    if not syllables:
+        return [[Piece("", plain(line))] for line in section.words]
+    changes = [ChordChange(span.start, passage.bars[0].chords[0].chord)]
+    for change in score.chords:
+        if change.tick in span and change.chord != changes[-1].chord:
+            changes.append(change)
+    return _lines(syllables, changes)
+
+
+def _lines(syllables: Sequence[Syllable], changes: Sequence[ChordChange]) -> list[SungLine]:
+    lines: list[SungLine] = [[]]
+    waiting = list(changes)
+    for syllable, after in zip(syllables, [*syllables[1:], None], strict=True):
+        line = lines[-1]
+        while waiting and _comes_with(waiting[0].tick, syllable, after):
+            change = waiting.pop(0)
+            line.append(
+                Piece(
+                    change.symbol,
+                    " " * (change.tick < syllable.start - EIGHTH and _is_between_words(line)),
+                )
+            )
+        if not line:
+            line.append(Piece("", ""))
+        text = plain(syllable.text).replace("‿", " ") + " " * (not syllable.word_goes_on)
+        line[-1] = line[-1]._replace(text=line[-1].text + text)
+        if syllable.ends_line or not after:
+            # Chords in the breath stay on this line, but for the one that the next is sung over.
+            gap = [change for change in waiting if not after or change.tick <= after.start]
+            is_handed_on = bool(after and gap and gap[-1].tick >= syllable.end)
+            for change in gap[: len(gap) - is_handed_on]:
+                line.append(Piece(change.symbol, " "))
+                waiting.remove(change)
+            lines.append([])
+    return lines[:-1]
+
+
+def _comes_with(tick: int, syllable: Syllable, after: Syllable | None) -> bool:
+    """A syllable that is pushed ahead of the beat takes that beat's chord."""
+    is_pushed = tick - syllable.start <= EIGHTH and tick < min(
+        syllable.end, after.start if after else tick + 1
+    )
+    return tick <= syllable.start or is_pushed
+
+
+def _is_between_words(line: SungLine) -> bool:
+    return not line or line[-1].text.endswith(" ")
