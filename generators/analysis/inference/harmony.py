@@ -83,7 +83,7 @@ def charted_harmony(evidence: Evidence, first_bar: int, key: Key | None, chart: 
                 held.append(Held(Triad(chord.root.pitch_class, quality), ticks))
                 for pitch_class in chord.pitch_classes:
                     weights[pitch_class] += ticks
-        key = key_of_song(weights, tune, held, evidence.signature)
+        key = key_of_song(weights, tune, held, evidence.signature, _last_note(evidence.beats))
     return key, _with_rests(changes, evidence) if has_pitches else _tidied(changes)
 
 
@@ -94,8 +94,13 @@ def _home_key(evidence: Evidence, stretches: Sequence[Stretch], at_home: Sequenc
         for beats, triad in stretches
         if triad and at_home[beats[0].bar]
     ]
-    weights, tune = _lengths([beat for beat in evidence.beats if at_home[beat.bar]])
-    return key_of_song(weights, tune, chords, evidence.signature)
+    beats = [beat for beat in evidence.beats if at_home[beat.bar]]
+    return key_of_song(*_lengths(beats), chords, evidence.signature, _last_note(beats))
+
+
+def _last_note(beats: Sequence[Beat]) -> int | None:
+    """The pitch class of the longest note in the melody's last beat."""
+    return next((b.tune.index(max(b.tune)) for b in reversed(beats) if any(b.tune)), None)
 
 
 def _lengths(beats: Sequence[Beat]) -> tuple[list[float], list[float]]:

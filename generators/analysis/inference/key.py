@@ -1,10 +1,11 @@
 """The key of a demo, from its notes, its chords and where it comes to rest.
 
-Evidence is counted as the log of how likely a key makes the average note. On that scale a key
-and its relative usually lie about 0.1 apart, so the smaller clues decide between those two.
+Each key is scored by a few clues, whose weights are log odds. `benchmarks/key_weights.py` fits
+them, and docs/figures.md credits the music that they were learned from.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from math import fsum, log
 from typing import NamedTuple
 
@@ -13,8 +14,47 @@ from generators.music.chords import Quality
 from generators.music.performance import Bar, PlayedNote
 from generators.music.pitch import Key, Mode
 
-_KEYS = tuple(Key.of(tonic, mode) for mode in Mode for tonic in range(12))
+CHART_WEIGHTS = {
+    "notes": 5.0,  # how well all the notes fit the key
+    "melody": 5.0,  # the same for the melody alone
+    "tonic chord": 1.6,  # its share of the time
+    "vamp": 10.0,  # that share beyond _VAMP_FROM: such a chord is home, whatever is played over it
+    "major dominant": 0.0,  # its share in a minor key, where it takes a note from outside the scale
+    "cadences": 1.4,  # the share of chord changes that go from the dominant to the tonic
+    "first chord": 1.9,
+    "last chord": 0.4,
+    "last note": 0.5,
+    "framed mode": 1.6,  # a mode's tonic chord starts and ends the song, which sets a mode up
+    "mode": -1.0,
+    "minor": -0.5,
+}
+"""For chords with no melody, and for a demo that is too short for its melody to say much."""
+SONG_WEIGHTS = CHART_WEIGHTS | {
+    "notes": 8.5,
+    "melody": 12.2,
+    "tonic chord": 0.0,
+    "major dominant": 21.1,
+    "cadences": 0.0,
+    "first chord": 0.0,
+    "last chord": 0.0,
+    "last note": 0.5,
+    "minor": 0.0,
+}
+"""A whole song's melody settles its key, and the chords that it starts and ends on only mislead."""
+TUNE_WEIGHTS = {
+    "notes": 10.8,
+    "first strain": 4.9,  # the same for its first bars: the second strain often changes key
+    "tonic": 4.4,  # its share of the first strain
+    "opening": 2.8,  # the share of the first bar that is on the tonic triad
+    "strain's last note": 0.6,
+    "last note": 2.0,
+    "mode": -2.5,  # it takes chords to hold a tonic against the major key of the same notes
+    "minor": -1.2,
+}
+_SIGNED = 2.0
+"""For a key signature that somebody chose. C major is what programs write unasked."""
 
+_KEYS = tuple(Key.of(tonic, mode) for mode in Mode for tonic in range(12))
 # Of a hundred notes, about how many fall on each semitone above the tonic: most on the tonic
 # triad, then on the rest of the pentatonic scale, then of the scale, then on borrowed notes.
 _USE = {
@@ -26,111 +66,140 @@ _USE = {
 _MODES = (Mode.DORIAN, Mode.MIXOLYDIAN)
 _OUTWEIGHS, _NOTICED = 3, 0.02
 """A mode's own note is this many times as common as the usual one, and this share of all notes."""
-_MODAL = -0.03
-"""The modes are rarer than the major key with the same notes."""
-_MODAL_WITHOUT_CHORDS = -0.12
-"""It takes chords to hold a tonic against that key's pull: a tune alone is heard in the key."""
-# How much a chord speaks for a key, by its root above the tonic and whether it is minor.
-# A major dominant in a minor key needs a note from outside the scale, so it is no accident.
-_SPEAKS = {
-    Mode.MAJOR: {(0, False): 0.15, (7, False): 0.06, (5, False): 0.05, (2, True): 0.015},
-    Mode.MINOR: {(0, True): 0.15, (7, False): 0.12, (5, True): 0.05, (7, True): 0.015},
-    Mode.MIXOLYDIAN: {(0, False): 0.15, (10, False): 0.06, (5, False): 0.05},
-    Mode.DORIAN: {(0, True): 0.15, (5, False): 0.06, (10, False): 0.05},
-}
-_VAMP_FROM, _VAMP = 0.4, 1.0
-"""A chord that fills more of a song than this share is its home, whatever is played over it."""
-_LAST_CHORD, _FIRST_CHORD = 0.02, 0.01
-_FRAMED = 0.08
-"""For a mode whose tonic chord both starts and ends the song, which is how a mode is set up."""
+_VAMP_FROM = 0.4
+_SKETCH, _WHOLE_SONG = 24, 48  # chord changes
+_FIRST_STRAIN = 8  # bars
 
-# A tune alone.
-_FIRST_STRAIN, _FIRST_STRAINS_SAY = 8, 0.6
-"""So many bars count for more than the whole tune, whose second strain often changes key."""
-_STRAIN_ENDS_HOME, _TUNE_ENDS_HOME = 0.09, 0.05
-_OPENS_ON_TRIAD = 0.1
-_MAJOR_IS_COMMONER = 0.025
-
-_SIGNED = 0.1
-"""For a key signature that somebody chose. C major is what programs write unasked."""
+Clues = dict[Key, dict[str, float]]
+"""For each key that is possible, the strength of each clue."""
 
 
 class Held(NamedTuple):
+    """A triad, and for how many ticks it holds."""
+
     triad: Triad
     ticks: int
 
 
-def weights_of(notes: Iterable[PlayedNote]) -> list[float]:
-    """For how long each pitch class sounds."""
-    weights = [0.0] * 12
-    for note in notes:
-        weights[note.pitch % 12] += note.end - note.start
-    return weights
-
-
 def key_of_song(
-    weights: Sequence[float], tune: Sequence[float], chords: Sequence[Held], signed: Key | None
+    lengths: Sequence[float],
+    tune: Sequence[float],
+    chords: Sequence[Held],
+    signed: Key | None,
+    last_note: int | None = None,
 ) -> Key:
-    """Find the key of a song with chords.
+    """Find the key of a song with chords, which are given in order.
 
-    `weights` are the ticks of each pitch class in all notes, and `tune` in the melody, which
-    counts as much as the band. `signed` is the key that the file claims.
+    `lengths` are the ticks of each pitch class in all notes, and `tune` in the melody, which ends
+    on the pitch class `last_note`. `signed` is the key that the file claims.
     """
-
-    def evidence(key: Key) -> float:
-        found = (_likelihood(weights, key) + _likelihood(tune if any(tune) else weights, key)) / 2
-        return found + _chord_evidence(chords, key) if chords else found
-
-    return _best(evidence, weights, signed, _MODAL)
+    changes = sum(a.triad != b.triad for a, b in pairwise(chords))
+    whole = any(tune) * min(max((changes - _SKETCH) / (_WHOLE_SONG - _SKETCH), 0), 1)
+    weights = {
+        name: (1 - whole) * w + whole * SONG_WEIGHTS[name] for name, w in CHART_WEIGHTS.items()
+    }
+    return likeliest(song_clues(lengths, tune, chords, last_note), weights, signed)
 
 
 def key_of_tune(
     melody: Sequence[PlayedNote], bars: Sequence[Bar], resolution: int, signed: Key | None
 ) -> Key:
     """Find the key of a melody alone. `bars` start with the first full one."""
+    return likeliest(tune_clues(melody, bars, resolution), TUNE_WEIGHTS, signed)
+
+
+def song_clues(
+    lengths: Sequence[float], tune: Sequence[float], chords: Sequence[Held], last_note: int | None
+) -> Clues:
+    """Measure the clues of CHART_WEIGHTS for each key. The arguments are `key_of_song`'s."""
+    ticks: dict[Triad, int] = {}
+    for triad, held in chords:
+        ticks[triad] = ticks.get(triad, 0) + held
+    total = sum(ticks.values()) or 1
+    changes = [(a, b) for (a, _), (b, _) in pairwise(chords) if a != b]
+
+    def clues(key: Key) -> dict[str, float]:
+        tonic, is_minor = key.tonic.pitch_class, key.mode.has_minor_third
+        home = Triad(tonic, Quality.MINOR if is_minor else Quality.MAJOR)
+        dominant = (tonic + 7) % 12
+        opens = bool(chords) and chords[0].triad == home
+        # A minor song may end on the major chord.
+        closes = bool(chords) and chords[-1].triad in (home, Triad(tonic, Quality.MAJOR))
+        cadences = sum(before.root == dominant and after == home for before, after in changes)
+        return {
+            "notes": _fit(lengths, key),
+            "melody": _fit(tune if any(tune) else lengths, key),
+            "tonic chord": ticks.get(home, 0) / total,
+            "vamp": max(ticks.get(home, 0) / total - _VAMP_FROM, 0),
+            "major dominant": is_minor * ticks.get(Triad(dominant, Quality.MAJOR), 0) / total,
+            "cadences": cadences / (len(changes) or 1),
+            "first chord": opens,
+            "last chord": closes,
+            "last note": last_note == tonic,
+            "framed mode": opens and closes and key.mode in _MODES,
+        }
+
+    return _for_each_key(clues, lengths)
+
+
+def tune_clues(melody: Sequence[PlayedNote], bars: Sequence[Bar], resolution: int) -> Clues:
+    """Measure the clues of TUNE_WEIGHTS for each key. The arguments are `key_of_tune`'s."""
     last_bar = bars[:_FIRST_STRAIN][-1]
     cadence = last_bar.start + last_bar.meter.strong_beats(resolution)[-1] + resolution // 4
     strain = [note for note in melody if note.start < last_bar.end] or melody
-    opening = [note for note in strain if note.start < bars[0].end] or melody
     rest = [note for note in strain if note.start < cadence] or melody
-    whole, first = weights_of(melody), weights_of(strain)
+    whole, first = _lengths(melody), _lengths(strain)
+    opening = _lengths([note for note in strain if note.start < bars[0].end] or melody)
 
-    def evidence(key: Key) -> float:
-        triad = {name.pitch_class for name in key.scale[0:5:2]}
-        return (
-            _FIRST_STRAINS_SAY * _likelihood(first, key)
-            + (1 - _FIRST_STRAINS_SAY) * _likelihood(whole, key)
-            + _STRAIN_ENDS_HOME * (rest[-1].pitch % 12 == key.tonic.pitch_class)
-            + _TUNE_ENDS_HOME * (melody[-1].pitch % 12 == key.tonic.pitch_class)
-            + _OPENS_ON_TRIAD * sum(note.pitch % 12 in triad for note in opening) / len(opening)
-            + _MAJOR_IS_COMMONER * (not key.mode.has_minor_third)
-        )
+    def clues(key: Key) -> dict[str, float]:
+        tonic = key.tonic.pitch_class
+        on_the_triad = fsum(opening[name.pitch_class] for name in key.scale[0:5:2])
+        return {
+            "notes": _fit(whole, key),
+            "first strain": _fit(first, key),
+            "tonic": first[tonic] / fsum(first),
+            "opening": on_the_triad / fsum(opening),
+            "strain's last note": rest[-1].pitch % 12 == tonic,
+            "last note": melody[-1].pitch % 12 == tonic,
+        }
 
-    return _best(evidence, whole, signed, _MODAL_WITHOUT_CHORDS)
+    return _for_each_key(clues, whole)
 
 
-def _best(
-    evidence: Callable[[Key], float], weights: Sequence[float], signed: Key | None, modal: float
-) -> Key:
-    """First the tonic and its third, with `modal` against the modes, and then the scale on it."""
+def likeliest(clues: Clues, weights: Mapping[str, float], signed: Key | None = None) -> Key:
+    """Choose first the tonic and its third, and then the scale on it."""
 
-    def in_all(key: Key) -> float:
-        return evidence(key) + _SIGNED * _is_signed(key, signed) + modal * (key.mode in _MODES)
+    def score(key: Key) -> float:
+        found = fsum(weights[name] * strength for name, strength in clues[key].items())
+        return found + _SIGNED * _is_signed(key, signed)
 
-    keys = [key for key in _KEYS if key.mode not in _MODES or _has_its_note(key, weights)]
-    home = max(keys, key=in_all)
-    key = max((key for key in keys if _same_triad(key, home)), key=lambda key: key.mode in _MODES)
+    home = max(clues, key=score)
+    key = max((key for key in clues if same_triad(key, home)), key=lambda key: key.mode in _MODES)
     if signed and signed.pitch_classes == key.pitch_classes:  # Gb or F#, as the file has it
         return key.transposed(signed.signature - key.signature)
     return key
 
 
-def _has_its_note(key: Key, weights: Sequence[float]) -> bool:
+def same_triad(first: Key, second: Key) -> bool:
+    """Say whether two keys have the same tonic chord, as D minor and D dorian do."""
+    same_third = first.mode.has_minor_third == second.mode.has_minor_third
+    return same_third and first.tonic.pitch_class == second.tonic.pitch_class
+
+
+def _for_each_key(clues: Callable[[Key], dict[str, float]], lengths: Sequence[float]) -> Clues:
+    return {
+        key: clues(key) | {"mode": key.mode in _MODES, "minor": key.mode.has_minor_third}
+        for key in _KEYS
+        if key.mode not in _MODES or _has_its_note(key, lengths)
+    }
+
+
+def _has_its_note(key: Key, lengths: Sequence[float]) -> bool:
     """Dorian's major sixth, or mixolydian's minor seventh, rather than the usual one."""
     own, usual = (9, 8) if key.mode is Mode.DORIAN else (10, 11)
     tonic = key.tonic.pitch_class
-    rival = max(_OUTWEIGHS * weights[(tonic + usual) % 12], _NOTICED * fsum(weights))
-    return weights[(tonic + own) % 12] > rival
+    rival = max(_OUTWEIGHS * lengths[(tonic + usual) % 12], _NOTICED * fsum(lengths))
+    return lengths[(tonic + own) % 12] > rival
 
 
 def _is_signed(key: Key, signed: Key | None) -> bool:
@@ -139,30 +208,17 @@ def _is_signed(key: Key, signed: Key | None) -> bool:
         return False
     if signed.mode is Mode.MAJOR:
         return signed.pitch_classes == key.pitch_classes
-    return _same_triad(signed, key)
+    return same_triad(signed, key)
 
 
-def _same_triad(first: Key, second: Key) -> bool:
-    same_third = first.mode.has_minor_third == second.mode.has_minor_third
-    return same_third and first.tonic.pitch_class == second.tonic.pitch_class
+def _lengths(notes: Iterable[PlayedNote]) -> list[float]:
+    lengths = [0.0] * 12
+    for note in notes:
+        lengths[note.pitch % 12] += note.end - note.start
+    return lengths
 
 
-def _likelihood(weights: Sequence[float], key: Key) -> float:
+def _fit(lengths: Sequence[float], key: Key) -> float:
+    """The log of how likely the key makes the average note."""
     use, tonic = _USE[key.mode], key.tonic.pitch_class
-    return fsum(w * log(use[n - tonic]) for n, w in enumerate(weights)) / (fsum(weights) or 1)
-
-
-def _chord_evidence(chords: Sequence[Held], key: Key) -> float:
-    tonic = key.tonic.pitch_class
-    degrees = [((t.root - tonic) % 12, 3 in t.quality.semitones) for t, _ in chords]
-    speaks = _SPEAKS[key.mode]
-    spoken = fsum(speaks.get(d, 0) * c.ticks for d, c in zip(degrees, chords, strict=True))
-    own = Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR
-    opens = chords[0].triad == Triad(tonic, own)
-    # A minor song may end on the major chord.
-    closes = chords[-1].triad in (Triad(tonic, own), Triad(tonic, Quality.MAJOR))
-    is_framed = opens and closes and key.mode in _MODES
-    ends = _FIRST_CHORD * opens + _LAST_CHORD * closes + _FRAMED * is_framed
-    total = sum(chord.ticks for chord in chords)
-    at_home = sum(ticks for triad, ticks in chords if triad == Triad(tonic, own)) / total
-    return spoken / total + _VAMP * max(at_home - _VAMP_FROM, 0) + ends
+    return fsum(w * log(use[n - tonic]) for n, w in enumerate(lengths)) / (fsum(lengths) or 1)

@@ -86,6 +86,27 @@ def test_a_vamp_is_home_whatever_note_the_riff_leans_on():
     assert str(analyze(sketch(part("Guitar", riff), part("Keys", chords))).key) == "E minor"
 
 
+@pytest.mark.parametrize(
+    ("chart", "key"),
+    [
+        ("C | G | Am | F x2", "C major"),
+        ("Am | F | C | G x2", "A minor"),
+        ("Dm | G | C | C x2", "C major"),
+        ("F | G | Am | Am x2", "A minor"),
+        ("Am | G | F | E x2", "A minor"),
+        ("Em | C | G | D | C | D | G | G", "G major"),
+    ],
+)
+def test_the_first_chord_and_the_cadences_tell_a_key_from_its_relative(chart, key):
+    assert str(analyze(keys(chart)).key) == key
+
+
+@pytest.mark.parametrize(("last", "key"), [("C5", "C major"), ("A4", "A minor")])
+def test_a_tune_is_in_the_key_of_its_last_note_where_all_else_is_even(last, key):
+    tune = line(f"E5 C5 E5 C5 | A4 B4 C5 D5 | E5 G5 E5 D5 | A4 C5 B4 G4 | {last} - - -")
+    assert str(analyze(sketch(part("Voice", tune))).key) == key
+
+
 def test_a_given_key_spells_the_chords():
     assert symbols(analyze(keys("F# | B | C#"), key=Key.parse("Gb"))) == "Gb Cb Db"
 
