@@ -11,7 +11,7 @@ from generators.arrange.drums import drums, kick
 from generators.arrange.lines import answers, second_voice
 from generators.arrange.passage import Passage, Playing
 from generators.arrange.tuttis import slows_from
-from generators.music.meter import EIGHTH
+from generators.music.meter import EIGHTH, QUARTER
 from generators.music.score import Note, Part, Role
 from generators.music.song import Song, SongSection
 from generators.styles.style import BASS, DRUMS, HOOK, LEAD, Style
@@ -84,12 +84,12 @@ def _instead(notes: list[Note], phrases: Sequence[Sequence[Note]]) -> list[Note]
         earlier = [
             n if n.end <= start else n._replace(length=start - n.start)
             for n in notes
-            if n.start < start
+            if n.end <= start or start - n.start >= min(QUARTER, n.length // 2)
         ]
         resumed = [
             n._replace(start=max(n.start, stop), length=n.end - max(n.start, stop))
             for n in notes
-            if n.start >= stop or n.end - stop >= 4 * EIGHTH
+            if n.start >= stop or n.end - stop >= 2 * QUARTER
         ]
         notes = [*earlier, *phrase, *resumed]
     return notes

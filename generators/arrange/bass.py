@@ -15,10 +15,10 @@ from generators.styles.patterns import Hit
 LOWEST, HIGHEST = 28, 55
 """E1 to G3."""
 
-_ROOTS = range(31, 43)
-"""Where a chord's bass note lies: G1 to F#2."""
+_ROOTS = range(29, 41)
+"""Where a chord's bass note lies: F1 to E2."""
 _WALK = "w"
-_COMPASS = range(29, 51)
+_COMPASS = range(28, 50)
 _ON_THE_CHANGE, _ON_THE_BEAT, _OFF_THE_BEAT = 96, 89, 79
 _UNEVENNESS = 5
 _WIDEST_LEAP = 12
@@ -178,14 +178,15 @@ def _chord_tone(stroke: str, chord: Chord, key: Key, last: int) -> int:
     degrees = _DEGREES.get(stroke, ()) + _DEGREES["7" if stroke == "6" else "5"]
     midi = low + next((above[degree] for degree in degrees if degree in above), 0)
     climbs = stroke == "3" or last > low  # else a high fifth or seventh is taken below the root
-    return midi - 12 if midi > _ROOTS.stop + 3 and not climbs else midi
+    return midi - 12 if midi > _ROOTS.stop + 4 and not climbs else midi
 
 
 @lru_cache(1024)
 def _approach(last: int, chord: Chord, goal: int, key: Key) -> int:
     """A step from the next bass note: on the way there, and a chord tone if one is at hand."""
     scale = {name.pitch_class for name in chord.scale(key)}
-    steps = [midi for midi in (goal - 2, goal - 1, goal + 1, goal + 2) if midi % 12 in scale]
+    near = range(max(LOWEST, goal - 2), goal + 3)
+    steps = [midi for midi in near if midi != goal and midi % 12 in scale]
     best = min(
         steps or [goal - 1],
         key=lambda midi: abs(midi - last) + 4 * (midi % 12 not in chord.pitch_classes),

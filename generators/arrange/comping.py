@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,15 +21,22 @@ from generators.music.chords import Chord
 from generators.music.meter import SIXTEENTH
 from generators.music.score import Note
 from generators.styles.patterns import Hit
-from generators.styles.style import ChordInstrument, Ending, Intensity, Register, Voicing
+from generators.styles.style import (
+    ChordInstrument,
+    Ending,
+    Intensity,
+    Register,
+    Transition,
+    Voicing,
+)
 
 _REGISTERS = {
-    Register.LOW: (46, 55, 67),
+    Register.LOW: (48, 56, 68),
     Register.MIDDLE: (52, 62, 74),
-    Register.HIGH: (65, 76, 86),
+    Register.HIGH: (64, 75, 84),
 }
 """The lowest note, the centre and the highest."""
-_POWER_ROOTS, _POWER_CENTRE = range(42, 57), 48
+_POWER_ROOTS, _POWER_CENTRE = range(42, 54), 46
 _WIDEST = {2: 9, 3: 12, 4: 14}
 """Semitones, by the number of voices."""
 
@@ -37,6 +45,9 @@ _CLASH = 20.0
 _COVERING = 1.0  # each voice above the melody's lowest note, or a high part's in its way
 _OVER_THE_TOP = 2.5  # and again if it is as high as the melody's highest
 _DOUBLING = 2.0  # each voice that another instrument has
+
+_RINGING = frozenset({*range(16), *range(24, 32), 46, *range(104, 109)})
+"""Programs whose notes die away, and so may be left ringing. An organ's or a synth's would not."""
 
 _LEVELS = {"X": 82, "x": 70, "o": 54, "u": 56}
 _PICKED = 62
@@ -68,6 +79,9 @@ def comping(passage: Passage) -> Playing:
     playing = {}
     for name in (*names, *joining):
         instrument = instruments[name]
+        is_high = instrument.register is Register.HIGH
+        if is_high and name in names and texture.intensity is not Intensity.FULL:
+            instrument = replace(instrument, register=Register.MIDDLE)  # it rises for the chorus
         voiced = smoothest(
             [
                 _candidates(
@@ -78,8 +92,10 @@ def comping(passage: Passage) -> Playing:
         )
         taken = [used + voices for used, voices in zip(taken, voiced, strict=True)]
         leads = name in names[:1]
-        hits = _rhythm(passage, name, leads) if name in names else passage.with_tutti([], "X")
-        playing[name] = _played(passage, name, hits, _merged(slots, voiced, last_bar), leads)
+        hits = (
+            _rhythm(passage, name, leads, is_high) if name in names else passage.with_tutti([], "X")
+        )
+        playing[name] = _played(passage, instrument, hits, _merged(slots, voiced, last_bar), leads)
     return playing
 
 
@@ -155,7 +171,9 @@ def _merged(
     return merged
 
 
-def _rhythm(passage: Passage, name: str, leads: bool) -> list[Hit]:
+def _rhythm(passage: Passage, name: str, leads: bool, is_high: bool) -> list[Hit]:
+    if is_high and passage.tutti and passage.tutti.kind is Transition.BUILD:
+        passage = replace(passage, tutti=None)  # a pad holds on while the others drive
     if passage.texture.bare:
         hits = [Hit(start, end - start, "x") for start, end in passage.bars()]
     else:
@@ -167,13 +185,14 @@ def _rhythm(passage: Passage, name: str, leads: bool) -> list[Hit]:
 
 def _played(
     passage: Passage,
-    name: str,
+    instrument: ChordInstrument,
     hits: Sequence[Hit],
     voiced: Sequence[tuple[ChordSpan, Voices]],
     leads: bool,
 ) -> list[Note]:
     """The part that `leads` plays every chord, even one that falls in a rest of its pattern."""
-    dice, notes = passage.dice("comping", name), []
+    dice, notes = passage.dice("comping", instrument.name), []
+    rings = instrument.sound.program in _RINGING
     changes = {span.start for span in passage.spans}
     last = (
         passage.tutti
@@ -194,7 +213,7 @@ def _played(
             if stroke.isdigit():
                 string = min(int(stroke), len(voices)) - 1
                 level = _PICKED + _ON_THE_BEAT * (start % passage.pulse == 0) + _UNEVENNESS * chance
-                length = min(wanted[string] - start, 4 * passage.pulse)
+                length = min(wanted[string] - start, 4 * passage.pulse if rings else hit.length)
                 own.append(Note(start, length, pitches[string], round(level * force)))
                 wanted[string] = start
                 continue

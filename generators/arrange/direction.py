@@ -75,9 +75,8 @@ def _way_in(
         return Transition.FILL
     if is_last_chorus and Transition.STOP in style.transitions:
         return Transition.STOP
-    if section.kind in (Kind.PRE_CHORUS, Kind.BREAKDOWN):
-        return seed.pick(style.transitions)
-    return seed.pick((Transition.FILL, Transition.FILL, *style.transitions))
+    fills = 1 if section.kind in (Kind.PRE_CHORUS, Kind.BREAKDOWN) else 3
+    return seed.pick((*[Transition.FILL] * fills, *style.transitions))
 
 
 def _texture(song: Song, section: SongSection, is_last_chorus: bool) -> Texture:

@@ -19,12 +19,13 @@ _SHAPES = (
 """Answers, as steps of the chord's pentatonic scale from the note that they end on."""
 _ECHOES = 0.4  # the share of answers that repeat the shape of the phrase's end
 _FEWEST_EIGHTHS = 3
-_COMPASS = range(55, 89)
+_COMPASS = range(55, 82)
 _HOME = range(62, 77)
 """Where an answer ends."""
 _ANSWER, _LAST_OF_AN_ANSWER = 80, 6
 _SECOND_VOICE = 78
-_ABOVE = (4, 3, 8, 9, 5, 7)
+_HIGHEST_SECOND_VOICE = 84
+_AWAY = (4, 3, 8, 9, 5, -3, -4, -8, -9, 7)
 """Semitones from the melody to the second voice, the sweetest first."""
 
 
@@ -57,8 +58,10 @@ def second_voice(passage: Passage) -> list[list[Note]]:
         allowed = (
             chord.pitch_classes if rests else {n.pitch_class for n in chord.scale(passage.key)}
         )
-        above = (note.pitch.midi + step for step in _ABOVE)
-        if midi := next((midi for midi in above if midi % 12 in allowed), None):
+        near = (note.pitch.midi + step for step in _AWAY)
+        if midi := next(
+            (m for m in near if m % 12 in allowed and m <= _HIGHEST_SECOND_VOICE), None
+        ):
             # It holds only while the chords have the note.
             ends = (
                 span.start for span in passage.spans
@@ -114,12 +117,18 @@ def _phrase(passage: Passage, gap: range, shape: Sequence[int], sung: int) -> li
     if not ends:
         return []
     end = min(ends, key=lambda midi: abs(midi - wanted) + 3 * (midi == sung))
+    # Under a held note the whole answer keeps to one side of it.
+    room = range(sung) if end < sung else range(sung, _COMPASS.stop)
     notes = []
     for count, step in enumerate(shape, 1 - len(shape)):
         start = last + count * EIGHTH
         if (chord := passage.chord_at(start)) is None:
             return []
-        scale = [midi for midi in _pentatonic(chord, passage.key) if midi not in avoided]
+        scale = [
+            midi
+            for midi in _pentatonic(chord, passage.key)
+            if midi not in avoided and (midi in room or not held)
+        ] or [end]
         at = min(range(len(scale)), key=lambda at: abs(scale[at] - end)) + step
         midi = scale[max(0, min(at, len(scale) - 1))] if count else end
         stop = next(span.stop for span in passage.spans if span.stop > start)

@@ -13,6 +13,7 @@ from generators.styles.style import Ending, Intensity, Transition
 
 _LONGEST_LAST_CHORD = 2
 """Bars."""
+_FEWEST_HITS = 3
 
 
 def listening(passage: Passage) -> Passage:
@@ -76,10 +77,10 @@ def ending(passage: Passage, seed: Seed, take: int) -> Passage:
     kind = seed.pick(passage.style.endings, take)
     held, stab = Hit(last, end - last, "X"), Hit(last, min(QUARTER, end - last), "X")
     # A stab would leave a long last note hanging: the band holds it too, or cuts it off.
-    hangs = bool(passage.melody) and min(end, passage.melody[-1].end) > beat + 2 * passage.pulse
+    hangs = bool(passage.melody) and min(end, passage.melody[-1].end) > beat + 2 * QUARTER
     cut = end - passage.pulse
     hits: tuple[Hit, ...] = (held,)
-    if kind is Ending.STAB and hangs:
+    if kind is Ending.STAB and hangs and cut - last >= QUARTER:
         hits = (stab, Hit(cut, QUARTER, "X"))
     elif kind in (Ending.STAB, Ending.HITS) and not hangs:
         hits = (stab,)
@@ -111,11 +112,11 @@ def _changes(passage: Passage, start: int, stop: int) -> set[int]:
 
 
 def _with_the_melody(passage: Passage, start: int, stop: int) -> set[int]:
-    """The chord changes, and the melody's notes at least a beat apart. Else, every beat."""
+    """The chord changes, and the melody's notes at least a beat apart; or, if few, the beats."""
     sung = [note.start for note in passage.melody if start < note.start < stop]
     beats = range(start + -start % passage.pulse, stop, passage.pulse)
     ticks = _changes(passage, start, stop)
-    for tick in sung or beats:
+    for tick in sung if len(sung) >= _FEWEST_HITS else (*sung, *beats):
         if tick % EIGHTH == 0 and all(abs(tick - other) >= QUARTER for other in (*ticks, stop)):
             ticks.add(tick)
     return ticks

@@ -26,7 +26,7 @@ _MISSING_GUIDE_TONE = 6.0
 _MISSING_ROOT_WHEN_ROOTLESS = -0.5
 _A_VOICE_SHORT = 3.0
 _MUD = 3.0  # a second below G3, a third below D3, or a minor ninth from bottom to top
-_SEMITONE_ON_TOP = 2.5
+_SEMITONE = 2.5  # at the top, or below Bb3
 _CLUSTER = 1.5
 _GAP = 0.3  # for each semitone by which two voices are more than a sixth apart
 _MOVE = 0.25  # for each semitone that a voice moves
@@ -129,5 +129,5 @@ def _awkwardness(voices: Voices) -> float:
         gap = high - low
         seconds += gap <= 2
         cost += _MUD * ((gap <= 2 and low < 55) or (gap <= 4 and low < 50)) + _GAP * max(0, gap - 9)
-        cost += _SEMITONE_ON_TOP * (gap == 1 and high == voices[-1])
+        cost += _SEMITONE * (gap == 1 and (high == voices[-1] or low < 58))
     return cost + _CLUSTER * (seconds > 1 or seconds == len(voices) - 1 > 0)
