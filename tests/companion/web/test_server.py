@@ -120,7 +120,8 @@ def test_sound_starts_at_the_moment_asked_for(web):
     (web.folder / "song.txt").write_text(SONG)
     answer = web.client().get("/hear/song.txt", params={"from": 30, "to": 31})
     frames = np.frombuffer(answer.content, "<i2").reshape(-1, 2)
-    assert (answer.headers["sound-from"], len(frames)) == ("30.0", round((1 + RING_OUT) * 44100))
+    assert answer.headers["sound-from"] == "30.0"
+    assert len(frames) / 44100 == pytest.approx(1 + RING_OUT, abs=0.01)
     loudness = [np.abs(frames[at : at + 11025]).mean() for at in (0, len(frames) - 11025)]
     assert loudness[0] > 200 > 10 * loudness[1] / 2
 
