@@ -186,6 +186,12 @@ def naming_the_line(
             raise
 
 
+def style_file(record: Record) -> Path | None:
+    """Return the style file that a record names, without opening it."""
+    style = _settings(record, form_is_kept=True).style
+    return Path(style) if style and is_style_file(style) else None
+
+
 def is_style_file(style: str) -> bool:
     """Tell a path from the name of a built-in style."""
     return style.lower().endswith(".toml") or "/" in style or "\\" in style

@@ -14,12 +14,13 @@ from starlette.types import ASGIApp, Scope
 
 from companion.web.guards import Guard
 from companion.web.pages import refusal
-from companion.web.screens import common, home, links, notebook, stand
+from companion.web.screens import common, home, links, notebook, song, stand
 from companion.web.site import Site
 
 SCREENS = (
     home.screen,
     notebook.screen,
+    song.screen,
     stand.screen,
     stand.computer,
     links.screen,

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.requests import Request
 
-from companion.songs.headers import header_options, is_style_file
+from companion.songs.headers import style_file
 from companion.storage.records import Record
 from companion.web.folder import Item, NotFoundError
 from companion.web.guards import Visitor
@@ -23,6 +22,8 @@ from generators.music.errors import CompanionError
 
 if TYPE_CHECKING:
     from companion.songs.sources import Source
+
+_LARGEST_NUMBER = 1e12
 
 
 class ForbiddenError(CompanionError):
@@ -81,7 +82,7 @@ class Call:
     def number(self, name: str, default: float | None = None) -> float:
         text = self.text(name, None if default is None else str(default))
         with suppress(ValueError):
-            if math.isfinite(number := float(text)):
+            if abs(number := float(text)) < _LARGEST_NUMBER:
                 return number
         raise CompanionError(f"The ‹{name}› has to be a number.")
 
@@ -93,8 +94,8 @@ class Call:
     def record(self) -> Record:
         """Read the item's record, and refuse a style file that is outside the folder."""
         record = Record.load(self.path)
-        if (style := header_options(record).style) and is_style_file(style):
-            self.site.folder.allowed(Path(style))
+        if style := style_file(record):
+            self.site.folder.allowed(style)
         return record
 
     def source(self) -> Source:

@@ -52,11 +52,7 @@ def mixed(
 
     Where a part cannot get loud enough, all the others go down, so that the balance is as asked.
     """
-    levels = {name: db for name, db in mix.items() if db != OFF}
-    volumes = [
-        part.sound.volume * 10 ** (_chosen(part, _together(levels), 0.0) / _DB_A_DECADE)
-        for part in parts
-    ]
+    volumes = [part.sound.volume * 10 ** (level_of(part, mix) / _DB_A_DECADE) for part in parts]
     room = _LOUDEST / max([_LOUDEST, *volumes])
     return tuple(
         replace(
@@ -70,6 +66,11 @@ def mixed(
         )
         for part, volume in zip(parts, volumes, strict=True)
     )
+
+
+def level_of(part: Part, mix: Mapping[str, float]) -> float:
+    """Return the decibels that a mix gives a part, whether or not it is turned off."""
+    return _chosen(part, _together({name: db for name, db in mix.items() if db != OFF}), 0.0)
 
 
 def absent_parts(names: Sequence[str], parts: Sequence[Part]) -> list[str]:

@@ -1,0 +1,98 @@
+"""How soon the web app answers, as a ratio to the command that does the same work.
+
+    python -m benchmarks.web
+
+A move is timed to the end of its answer, against one `companion show` process. An edit is timed
+from its request to the first second of the section's new sound, against an export to .wav.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import httpx
+
+COMMAND = (sys.executable, "-m", "companion")
+RUNS = 5
+A_SECOND_OF_SOUND = 4 * 44100
+
+
+@contextmanager
+def owners_page(folder: Path) -> Iterator[httpx.Client]:
+    """Start the server on loopback, and open its link."""
+    command = [*COMMAND, "web", str(folder), "--no-open", "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            links = (re.search(r"(http://[^/]+)\S+", line) for line in server.stdout or ())
+            link = next(filter(None, links))
+            with httpx.Client(base_url=link[1], trust_env=False, timeout=120) as page:
+                page.get(link[0])
+                yield page
+        finally:
+            server.terminate()
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def command_seconds(*arguments: str | Path) -> float:
+    return timed(lambda: subprocess.run([*COMMAND, *arguments], check=True, capture_output=True))
+
+
+def moves(page: httpx.Client, game: Path) -> tuple[list[float], list[float]]:
+    """Play a whole game, and show it after every fifth move."""
+    state, ours, theirs = page.get(f"/notebook/{game.name}/state").json(), [], []
+    while move := re.search('data-move="([^"]+)"', state["html"]):
+        fields, start = {"move": move[1], "revision": state["revision"]}, time.perf_counter()
+        state = page.post(f"/notebook/{game.name}/play", json=fields).json()["state"]
+        ours.append(time.perf_counter() - start)
+        if len(ours) % 5 == 0:
+            theirs.append(command_seconds("show", game))
+    return ours, theirs
+
+
+def edits(page: httpx.Client, game: Path) -> tuple[list[float], list[float]]:
+    """Raise the first note of a chorus again and again, and hear that chorus."""
+    song = f"/song/{game.name}"
+
+    def edit_and_hear() -> None:
+        chorus = next(each for each in state["sections"] if each["kind"] == "chorus")
+        fields = {"section": chorus["id"], "index": 0, "pitch": chorus["notes"][0]["midi"] + 1}
+        fields |= {"edit": "set_note", "revision": state["revision"]}
+        state.update(page.post(f"{song}/edit", json=fields).json()["state"])
+        start = {"from": state["bar_seconds"][chorus["first_bar"]]}
+        with page.stream("GET", f"{song}/sound", params=start) as sound:
+            next(sound.raise_for_status().iter_bytes(A_SECOND_OF_SOUND))
+
+    state, ours, theirs = page.get(f"{song}/state").json(), [], []
+    for _ in range(RUNS):
+        ours.append(timed(edit_and_hear))
+        theirs.append(command_seconds("export", game, "-o", game.with_suffix(".wav")))
+    return ours, theirs
+
+
+def main() -> None:
+    with TemporaryDirectory() as scratch:
+        os.environ["COMPANION_HOME"] = str(Path(scratch, "settings"))
+        game = Path(scratch, "game.txt")
+        game.write_text("game: notebook\nseed: 7\n")
+        with owners_page(Path(scratch)) as page:
+            for name, peer, measure in (("A move", "show", moves), ("An edit", "export", edits)):
+                ours, theirs = map(median, measure(page, game))
+                print(f"{name}: {ours:.3f} s, {ours / theirs:.2f} of {peer}'s {theirs:.3f} s")
+    if hasattr(os, "getloadavg"):
+        print(f"Load: {os.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,304 @@
+// The section along time: its chords, the melody to edit, its syllables, and the band's piano roll.
+
+import { get } from "../api.js";
+import { state } from "../page.js";
+import { player } from "../player.js";
+import { h, on } from "../ui.js";
+import { chooseChord } from "./chords.js";
+import {
+  barLines,
+  byId,
+  drag,
+  edit,
+  inTurn,
+  onSection,
+  origin,
+  place,
+  redraw,
+  secondsAt,
+  section,
+  signed,
+} from "./section.js";
+import { audition, onPlayhead } from "./transport.js";
+
+const FEWEST_ROWS = 15;
+const SPARE_ROWS = 2;
+
+let chosen = null; // the start of the chosen note, which no other note shares
+let drawnPlace;
+let step; // in quarter notes: an eighth, or a sixteenth where the melody has them
+let first; // the quarter at the left edge
+let width; // in quarters
+let top; // the highest pitch
+let rows;
+
+const across = (start, length) =>
+  `left: ${(100 * (start - first)) / width}%; width: ${(100 * length) / width}%;`;
+const down = (midi) => `top: ${(100 * (top - midi)) / rows}%; height: ${100 / rows}%;`;
+const chosenNote = () =>
+  section().notes.find((note) => Math.abs(note.start - chosen) < 1e-3 && chosen !== null);
+
+function draw() {
+  const [{ notes, chords }, lines] = [section(), barLines()];
+  if (drawnPlace !== place) [chosen, byId("scroller").scrollLeft] = [null, 0];
+  first = Math.floor(Math.min(0, notes[0]?.start ?? 0));
+  width = lines.at(-1) - first;
+  const pitches = notes.length ? notes.map((note) => note.midi) : [60 + state.tonic];
+  const [low, high] = [Math.min(...pitches), Math.max(...pitches)];
+  if (drawnPlace !== place || high >= top || low <= top - rows + 1) {
+    rows = Math.max(FEWEST_ROWS, high - low + 1 + 2 * SPARE_ROWS);
+    top = Math.round((low + high + rows - 1) / 2);
+  }
+  if (drawnPlace !== place) step = notes.some((note) => note.start % 0.5) ? 0.25 : 0.5;
+  drawnPlace = place;
+  const stepRem = notes.some((note) => note.syllable) ? 1.5 : 0.75; // room to tap, or to read
+  byId("grid").style.cssText =
+    `--quarters: ${width}; --quarter: ${stepRem / step}rem; --rows: ${rows}`;
+  const inKey = Array.from({ length: rows }, (_, row) => top - row).filter(isInKey);
+
+  redraw(
+    byId("chords"),
+    chords.map((chord, bar) => chordButton(chord, bar, lines)),
+  );
+  redraw(
+    byId("pitches"),
+    inKey.map((midi) => h("span", { style: down(midi) }, signed(state.scale[midi % 12]))),
+  );
+  redraw(byId("melody"), [
+    inKey.map((midi) =>
+      h("i", { class: midi % 12 === state.tonic ? "row-home" : "row-in-key", style: down(midi) }),
+    ),
+    rules(lines),
+    notes.map(noteButton),
+  ]);
+  redraw(byId("syllables"), notes.map(syllable));
+  describe();
+  drawBand(lines);
+}
+
+const isInKey = (midi) => midi % 12 in state.scale;
+
+function rules(lines, withBeats = true) {
+  return lines.slice(0, -1).flatMap((line, bar) => {
+    const count = withBeats ? Math.round((lines[bar + 1] - line) / state.pulse) : 1;
+    return Array.from({ length: count }, (_, beat) =>
+      h("i", { class: beat ? "beat" : "bar", style: across(line + beat * state.pulse, 0) }),
+    );
+  });
+}
+
+function chordButton(chord, bar, lines) {
+  const attributes = {
+    "data-key": bar,
+    "aria-label": `Bar ${bar + 1}: ${chord}. Choose another chord`,
+    style: across(lines[bar], lines[bar + 1] - lines[bar]),
+    onclick: () => chooseChord(bar + 1),
+  };
+  return h("button", attributes, signed(chord));
+}
+
+function noteButton(note) {
+  const attributes = {
+    class: note.is_hook ? "note hook" : "note",
+    "data-key": note.start,
+    "aria-label": words(note),
+    "aria-pressed": String(note === chosenNote()),
+    style: across(note.start, note.length) + down(note.midi),
+    onfocus: () => choose(note),
+    onclick: () => hear(note),
+    onpointerdown: (press) => dragNote(press, note),
+  };
+  return h("button", attributes, h("span", { class: "end" }));
+}
+
+function syllable(note, at, notes) {
+  const room = (notes[at + 1]?.start ?? first + width) - note.start;
+  const attributes = { "data-note": at, style: across(note.start, room) };
+  return h("span", attributes, note.syllable || h("i", {}, "·"));
+}
+
+function words(note) {
+  const lines = barLines();
+  const bar = lines.findLastIndex((line) => line <= note.start);
+  const beats = (quarters) => Number((quarters / state.pulse).toFixed(2));
+  const where = bar < 0 ? "pickup" : `bar ${bar + 1}, beat ${1 + beats(note.start - lines[bar])}`;
+  const length = `${beats(note.length)} beat${beats(note.length) > 1 ? "s" : ""}`;
+  return `${signed(note.pitch)}, ${where}, ${length}${note.is_hook ? ", in the hook" : ""}`;
+}
+
+function describe() {
+  const note = chosenNote();
+  const help = "Drag a note, or its end. Tap a space to add one, or a chord to change it.";
+  byId("note-words").textContent = note ? words(note) : help;
+  for (const tool of document.querySelectorAll("[role=toolbar] button:not(#note-add)")) {
+    tool.disabled = !note;
+  }
+}
+
+function choose(note) {
+  chosen = note.start;
+  for (const button of byId("melody").querySelectorAll(".note")) {
+    button.setAttribute("aria-pressed", button.dataset.key === String(chosen));
+  }
+  describe();
+}
+
+function hear(note) {
+  choose(note);
+  audition(...[0, note.length].map((after) => secondsAt(origin() + note.start + after)));
+}
+
+/** Choose the note that sounds so many quarters into the section. */
+export function chooseNoteAt(at) {
+  const note = section().notes.find(
+    (each) => each.start <= at + 0.01 && at < each.start + each.length - 0.01,
+  );
+  if (!note) return;
+  hear(note);
+  byId("melody").querySelector('[aria-pressed="true"]').focus({ preventScroll: true });
+}
+
+/** Make the edit that `plan(note)` returns for the chosen note, once earlier edits are done. */
+function change(plan) {
+  player.wake();
+  inTurn(async () => {
+    const [note, hadFocus] = [chosenNote(), byId("melody").contains(document.activeElement)];
+    const [name, fields] = plan(note) ?? [];
+    if (!name) return;
+    const index = name === "add_note" ? undefined : section().notes.indexOf(note);
+    const done = await edit(name, { section: section().id, index, ...fields });
+    if (done && name === "remove_note")
+      chosen = section().notes[Math.max(0, index - 1)]?.start ?? null;
+    else if (done) chosen = fields.start ?? chosen;
+    draw();
+    if (hadFocus) byId("melody").querySelector('[aria-pressed="true"]')?.focus();
+    if (done && name !== "remove_note" && chosenNote()) hear(chosenNote());
+  });
+}
+
+const set = (fields) => change((note) => note && ["set_note", fields(note)]);
+
+function stepped(midi, way, bySemitone) {
+  let pitch = midi + way;
+  while (!bySemitone && !isInKey(pitch)) pitch += way;
+  return pitch;
+}
+
+/** In the first silence after the chosen note, or else in that note's second half. */
+function addition(note) {
+  const { notes } = section();
+  const start = note ? note.start + note.length : 0;
+  const next = notes.find((other) => other.start + other.length > start + 0.01);
+  const room = (next?.start ?? barLines().at(-1)) - start;
+  const near = note ?? next;
+  const pitch = near?.midi ?? 60 + state.tonic;
+  if (room > 0.1 || !near) return ["add_note", { start, length: Math.min(1, room), pitch }];
+  return ["add_note", { start: near.start + near.length / 2, length: near.length / 2, pitch }];
+}
+
+const TOOLS = {
+  up: (fine) => set((note) => ({ pitch: stepped(note.midi, 1, fine) })),
+  down: (fine) => set((note) => ({ pitch: stepped(note.midi, -1, fine) })),
+  left: () => set((note) => ({ start: note.start - step })),
+  right: () => set((note) => ({ start: note.start + step })),
+  shorter: () => set(({ length }) => ({ length: length > step ? length - step : length / 2 })),
+  longer: () => set(({ length }) => ({ length: length + Math.min(step, length) })),
+  add: () => change(addition),
+  remove: () => change((note) => note && ["remove_note", {}]),
+};
+on("click", "[role=toolbar] button", ({ id }, click) =>
+  TOOLS[id.slice("note-".length)](click.shiftKey),
+);
+
+on("keydown", "#melody .note", (_, event) => {
+  const tool = {
+    ArrowUp: "up",
+    ArrowDown: "down",
+    ArrowLeft: event.shiftKey ? "shorter" : "left",
+    ArrowRight: event.shiftKey ? "longer" : "right",
+    Delete: "remove",
+    Backspace: "remove",
+    "+": "add",
+  }[event.key];
+  if (!tool) return;
+  event.preventDefault();
+  TOOLS[tool](event.shiftKey);
+});
+
+function dragNote(press, note) {
+  const [button, box] = [press.currentTarget, byId("melody").getBoundingClientRect()];
+  const isByItsEnd = press.target.matches(".end");
+  const now = { start: note.start, length: note.length, pitch: note.midi };
+  choose(note);
+  drag(press, {
+    move(dx, dy, event) {
+      const unit = event.altKey ? step / 2 : step;
+      const later = Math.round(((dx / box.width) * width) / unit) * unit;
+      if (isByItsEnd) now.length = Math.max(Math.min(unit, note.length), note.length + later);
+      else
+        Object.assign(now, {
+          start: note.start + later,
+          pitch: note.midi - Math.round((dy / box.height) * rows),
+        });
+      button.style.cssText = across(now.start, now.length) + down(now.pitch);
+    },
+    drop: () => set(() => ({ ...now, pitch: now.pitch === note.midi ? undefined : now.pitch })),
+    cancel: draw,
+  });
+}
+
+on("click", "#melody", (melody, click) => {
+  if (click.target.closest(".note") || !click.target.isConnected) return;
+  const box = melody.getBoundingClientRect();
+  const start = Math.floor((first + ((click.clientX - box.x) / box.width) * width) / step) * step;
+  const pitch = top - Math.floor(((click.clientY - box.y) / box.height) * rows);
+  const next = section().notes.find((note) => note.start >= start);
+  if (next?.start === start) {
+    choose(next);
+    set(() => ({ pitch }));
+    return;
+  }
+  const length = Math.min(1, (next?.start ?? barLines().at(-1)) - start);
+  change(() => ["add_note", { start, length, pitch }]);
+});
+
+let bandAsked;
+async function drawBand(lines) {
+  const asked = `${place} ${state.revision}`;
+  if (asked === bandAsked) return;
+  bandAsked = asked;
+  const answer = await get("band", { place }).catch(() => null);
+  if (!answer || asked !== bandAsked) return;
+  const playing = answer.parts.filter((part) => part.notes.length);
+  byId("band").replaceChildren(...playing.map((part) => lane(part, lines)));
+}
+
+function lane({ name, notes, is_off: isOff }, lines) {
+  const pitches = [...new Set(notes.map((note) => note[2]))].sort((a, b) => b - a);
+  const height = 100 / Math.max(6, pitches.length);
+  const y = (midi) => 50 + height * (pitches.indexOf(midi) - pitches.length / 2);
+  const bars = notes.map(([start, length, midi]) =>
+    h("b", { style: `${across(start, length)} top: ${y(midi)}%; height: ${height}%` }),
+  );
+  const label = h("span", { class: "name" }, name);
+  return h(
+    "div",
+    { class: isOff ? "lane is-off" : "lane" },
+    label,
+    h("div", {}, rules(lines, false), bars),
+  );
+}
+
+onPlayhead((quarters, isPlaying) => {
+  const [cursor, scroller, melody] = ["grid-cursor", "scroller", "melody"].map(byId);
+  const share = (quarters - origin() - first) / width;
+  cursor.hidden = quarters === null || share < 0 || share > 1;
+  if (cursor.hidden) return;
+  const x = melody.offsetLeft + share * melody.offsetWidth;
+  cursor.style.left = `${x}px`;
+  const isInSight =
+    x >= scroller.scrollLeft + melody.offsetLeft && x < scroller.scrollLeft + scroller.clientWidth;
+  if (!isInSight && isPlaying) scroller.scrollLeft = x - melody.offsetLeft;
+});
+
+onSection(draw);

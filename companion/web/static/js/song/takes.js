@@ -1,0 +1,72 @@
+// Takes of a section side by side: each can be heard, and one kept.
+
+import { look } from "../page.js";
+import { player } from "../player.js";
+import { h, icon, on } from "../ui.js";
+import { byId, edit, inTurn, place, section, signed } from "./section.js";
+
+on("click", "#show-takes", async () => {
+  const { kind, own } = section();
+  const yours = own.filter((thing) => thing === "chords" || thing === "melody").join(" and ");
+  const staying = yours ? ` Your own ${yours} will stay.` : "";
+  byId("takes-note").textContent = `A take holds for every ${kind}.${staying}`;
+  byId("take-list").replaceChildren(h("li", { "aria-busy": "true" }, "Composing…"));
+  byId("takes").showModal();
+  const answer = await look("takes", { place });
+  if (answer) byId("take-list").replaceChildren(...answer.takes.map(take));
+  else byId("takes").close();
+});
+byId("takes").addEventListener("close", () => player.stop());
+
+function take({ number, step, section: { chords, notes, kind } }) {
+  const hearing = {
+    class: "play small",
+    "data-sound": "try-take",
+    "data-fields": JSON.stringify({ place, step }),
+    "aria-pressed": "false",
+    "aria-label": `Hear take ${number}`,
+  };
+  const keep = async () => {
+    if (!step || (await edit("another_take", { name: kind, step }))) byId("takes").close();
+  };
+  const keeping = {
+    class: "small",
+    "aria-label": `Keep take ${number}`,
+    onclick: () => inTurn(keep),
+  };
+  return h(
+    "li",
+    { class: "stack", "aria-current": !step && "true" },
+    h("h3", {}, `Take ${number} `, !step && h("span", { class: "badge good" }, "now")),
+    contour(notes),
+    h(
+      "ol",
+      { class: "take-chords" },
+      chords.map((chord) => h("li", {}, signed(chord))),
+    ),
+    h(
+      "div",
+      { class: "row" },
+      h("button", hearing, icon("play"), icon("stop"), "Hear"),
+      h("button", keeping, "Keep"),
+    ),
+  );
+}
+
+function contour(notes) {
+  if (!notes.length) return null;
+  const [start, end] = [notes[0].start, notes.at(-1).start + notes.at(-1).length];
+  const pitches = notes.map((note) => note.midi);
+  const [low, high] = [Math.min(...pitches), Math.max(...pitches)];
+  const box = `${start} ${-high - 1} ${end - start} ${high - low + 3}`;
+  const marks = notes.map((note) =>
+    h("svg:rect", { x: note.start, y: -note.midi, width: 0.9 * note.length, height: 1 }),
+  );
+  const attributes = {
+    class: "contour",
+    viewBox: box,
+    preserveAspectRatio: "none",
+    "aria-hidden": "true",
+  };
+  return h("svg:svg", attributes, marks);
+}
