@@ -29,15 +29,13 @@ from generators.styles.reader import load_style
 from generators.styles.style import HOOK, LEAD, Style
 
 _TRADED_BARS = 2
-_LOWEST_MIDDLE = 62
-"""D4. A melody that lies lower on the whole is heard by the band as if octaves higher."""
 
 
 def assemble(song: Song) -> Score:
     """Arrange a song, all of whose sections have their chords and melody, for its style's band."""
     style = load_style(song.style)
     song = as_sung(song)
-    band = accompany(_over_the_band(_at_home(song)), style)
+    band = accompany(_at_home(song), style)
     slows_from = None if band.slows_from is None else lead_in(song) + band.slows_from
     return replace(_score(song, style, band.playing), slows_from=slows_from)
 
@@ -69,17 +67,6 @@ def hook_alone(song: Song) -> Score:
         Melody(bars, statements=(tuple(note.later(-start) for note in notes),)),
     )
     return replace(_score(replace(song, sections=(alone,)), style, {}), sections=())
-
-
-def _over_the_band(song: Song) -> Song:
-    """The band voices its chords under the melody, and under a low voice there is no room."""
-
-    def raised(section: SongSection) -> SongSection:
-        pitches = [note.pitch.midi for note in section.notes]
-        below = _LOWEST_MIDDLE - sum(pitches) // len(pitches) if pitches else 0
-        return section.transposed(-(-below // 12) * 12, 0) if below > 0 else section
-
-    return replace(song, sections=tuple(map(raised, song.sections)))
 
 
 def _at_home(song: Song) -> Song:

@@ -40,6 +40,7 @@ _POWER_ROOTS, _POWER_CENTRE = range(42, 54), 46
 _WIDEST = {2: 9, 3: 12, 4: 14}
 """Semitones, by the number of voices."""
 
+_LOWEST_TO_PLAY_UNDER = 60
 _KEPT = 3
 _CLASH = 20.0
 _COVERING = 1.0  # each voice above the melody's lowest note, or a high part's in its way
@@ -113,7 +114,10 @@ def _slots(passage: Passage) -> list[ChordSpan]:
 
 @lru_cache(1024)
 def _room(sung: tuple[int, ...]) -> _Room:
-    return _Room(clashing_with(sung), min(sung, default=128), max(sung, default=128))
+    """There is no room under a low voice, so the chords lie as they would under a high one."""
+    lowest, highest = min(sung, default=128), max(sung, default=128)
+    up = max(0, _LOWEST_TO_PLAY_UNDER - lowest + 11) // 12 * 12
+    return _Room(clashing_with(sung), lowest + up, highest + up)
 
 
 @lru_cache(256)

@@ -58,7 +58,8 @@ def second_voice(passage: Passage) -> list[list[Note]]:
         allowed = (
             chord.pitch_classes if rests else {n.pitch_class for n in chord.scale(passage.key)}
         )
-        near = (note.pitch.midi + step for step in _AWAY)
+        up = 12 * (note.pitch.midi < _COMPASS.start)  # over a low voice, a tenth
+        near = (note.pitch.midi + up + step for step in _AWAY)
         if midi := next(
             (m for m in near if m % 12 in allowed and m <= _HIGHEST_SECOND_VOICE), None
         ):

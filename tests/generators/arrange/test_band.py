@@ -270,6 +270,13 @@ def test_a_take_of_a_section_changes_it_and_the_bar_before_it(style):
     assert set(range(8, 15)) <= changed <= set(range(7, 16))
 
 
+def test_under_a_low_voice_the_chords_are_whole_and_clear_of_it():
+    line = [(0, 4, 48), (4, 4, 53), (8, 4, 59), (12, 4, 55)]
+    score = arranged(section(Kind.VERSE, 1, "C C", lead=line), END)
+    check_for_clashes(score)
+    assert len([note for note in part(score, "Piano") if note.start == 0]) == 3
+
+
 def test_the_melody_grows_to_its_peak_and_tapers_before_a_breath():
     line = [(0, 2, 60), (2, 2, 64), (4, 2, 72), (6, 2, 67), (8, 2, 60)]
     velocities = [n.velocity for n in arranged(section(Kind.VERSE, 1, "C C", lead=line)).melody]
@@ -299,7 +306,7 @@ def typed_sections(draw, meter):
     eighths = len(chart) * meter.ticks() // EIGHTH
     starts = sorted(draw(st.sets(st.integers(0, eighths - 1), max_size=10)))
     notes = [
-        (start, draw(st.integers(1, stop - start)), draw(st.integers(52, 88)))
+        (start, draw(st.integers(1, stop - start)), draw(st.integers(40, 88)))
         for start, stop in pairwise([*starts, eighths])
     ]
     tune = {draw(st.sampled_from(["hook", "lead"])): notes}
