@@ -39,7 +39,7 @@ _HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
 _PART_ID = "P1"
 _BASS_CLEF_BELOW = 57
 """A passage centred under this A would hang on ledger lines in the treble clef."""
-_LOWEST_TENOR = 50
+_LOWEST_TENOR, _LOWEST_ALTO = 50, 52
 
 
 class _Clef(NamedTuple):
@@ -124,8 +124,8 @@ def _clef(bars: Sequence[Sequence[Sign]], score: Score, in_force: _Clef | None) 
     heights = [pitch.midi for signs in bars for sign in signs for pitch in sign.pitches]
     if not heights:
         return in_force or _TREBLE
-    if score.voice and _LOWEST_TENOR <= median(heights) < _BASS_CLEF_BELOW + 4:
-        return _TENOR
+    if score.voice and median(heights) >= _LOWEST_TENOR:
+        return _TENOR if score.voice[0].midi < _LOWEST_ALTO else _TREBLE
     return _BASS if median(heights) < _BASS_CLEF_BELOW else _TREBLE
 
 

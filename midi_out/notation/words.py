@@ -26,7 +26,7 @@ def plain(text: str) -> str:
 def feel(score: Score) -> str:
     """ "Funk, light swing 16ths"; empty if there is neither a style nor swing."""
     words = [plain(score.style)] if score.style else []
-    if score.swing.ratio != STRAIGHT.ratio:
+    if score.swing.ratio != STRAIGHT.ratio and not score.bars[0].counts_short_notes:
         amount = "light swing" if score.swing.ratio < _LIGHT_SWING else "swing"
         swing = f"{amount} {'16ths' if score.swing.unit == SIXTEENTH else '8ths'}"
         words = [swing] if words == ["swing"] else [*words, swing]

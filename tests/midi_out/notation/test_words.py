@@ -149,3 +149,10 @@ def test_any_chord_gets_a_shape_within_one_hand(quality):
     assert min(notes) % 12 == chord.root.pitch_class
     assert {tone.pitch_class for tone in chord.guide_tones} <= {n % 12 for n in notes}
     assert {note % 12 for note in notes} <= chord.pitch_classes
+
+
+@pytest.mark.parametrize(("voice", "clef"), [("alto", "G2"), ("tenor", "G2-1"), ("E2-E3", "F4")])
+def test_a_voice_reads_one_clef_throughout(tmp_path, voice, clef):
+    (tmp_path / "song.txt").write_text(f"{SONG}voice: {voice}\n", "utf-8")
+    root = fromstring(musicxml_bytes(Source.open(tmp_path / "song.txt").score()))
+    assert ["".join(part.text for part in each) for each in root.iter("clef")] == [clef]
