@@ -6,11 +6,15 @@ for another arrangement, or that could never be heard. Both follow the tonic and
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import product
 
 from companion.songs.headers import under_flags
+from companion.songs.marks import FORM_OF_FORMAT_1
 from companion.songs.options import SongFlags
 from generators.compose.brief import Brief, SongBrief
+from generators.compose.form import USUAL_SECONDS
 from generators.compose.options import SongOptions
+from generators.music.form import KINDS, numbered
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.song import interval
@@ -18,6 +22,8 @@ from generators.songwriting.key import key_of
 from generators.songwriting.revising import in_meter, with_hook
 from generators.songwriting.sections import kind_of
 
+_TAKEN_TWICE = ("verse", "chorus", "solo", "trade")
+_SHORTEST_SECTION, _LONGEST_TWICE = 4, 8
 _STAFF_STEPS = 2
 """From one line of the staff to the next is a third."""
 
@@ -38,6 +44,8 @@ def carried_over(
     if anew := _arranged_anew(stored, asked):
         notices += _staying(asked, anew)
         asked = _without(asked, anew)
+    if not (asked.form or asked.length or asked.kept.made_way):
+        asked = _in_the_form_of_format_1(asked)
     if stored.meter and asked.meter and asked.meter != stored.meter:
         old, new = stored.meter, asked.meter
         melodies = {name: in_meter(tune, old, new) for name, tune in asked.melodies.items()}
@@ -51,6 +59,26 @@ def carried_over(
             f"as typed. With a line such as 'key: {own}' they follow ‹key›."
         )
     return asked, notices
+
+
+def _in_the_form_of_format_1(options: SongOptions) -> SongOptions:
+    """Such a song had one order of sections, which took each chart once or twice."""
+    kinds = list(dict.fromkeys(FORM_OF_FORMAT_1))
+    if not (options.tempo and options.meter and len(options.kept.old) == len(kinds)):
+        return options
+    bar = float(options.meter.quarters) * 60 / options.tempo
+
+    def sizes(kind: str) -> list[int]:
+        chart = len(options.chords[kind])
+        bars = -(-_SHORTEST_SECTION // chart) * chart
+        return [bars, 2 * bars] if kind in _TAKEN_TWICE and bars <= _LONGEST_TWICE else [bars]
+
+    forms = (
+        numbered((KINDS[kind], bars[kinds.index(kind)]) for kind in FORM_OF_FORMAT_1)
+        for bars in product(*map(sizes, kinds))
+    )
+    form = min(forms, key=lambda f: abs(sum(entry.bars or 0 for entry in f) * bar - USUAL_SECONDS))
+    return replace(options, form=form, kept=options.kept.marking("form"))
 
 
 def _interval(old: Key, new: Key, home: Key | None) -> tuple[int, int]:

@@ -20,8 +20,10 @@ from generators.music.pitch import Key
 from generators.songwriting.voice import parse_voice, voice_text
 
 HEADER = "kept"
+FORM_OF_FORMAT_1 = (
+    "intro", "verse", "chorus", "verse", "chorus", "solo", "bridge", "trade", "chorus", "outro",
+)  # fmt: skip
 _VALUES = {str(value)[0]: value for value in Value}
-_KINDS_OF_FORMAT_1 = ("intro", "verse", "chorus", "solo", "trade", "bridge", "outro")
 _MOST_OWN_LINES = 200
 
 
@@ -100,7 +102,7 @@ def _hook(text: str) -> tuple[HookNote, ...]:
 
 def _kept_by_format_1(record: Record) -> frozenset[str]:
     """The chords of a record that has every header which keeping wrote then."""
-    kinds: Sequence[str] = _KINDS_OF_FORMAT_1
+    kinds: Sequence[str] = FORM_OF_FORMAT_1
     settings = ["style", "key", "tempo", "meter"]
     if record.game == "maids":
         kinds, settings = ["solo"], settings[:-1]
@@ -109,4 +111,4 @@ def _kept_by_format_1(record: Record) -> frozenset[str]:
     whole_set = (*settings, *(f"{kind}-chords" for kind in kinds))
     if record.format > 1 or not all(map(record.header, whole_set)):
         return frozenset()
-    return frozenset(filter(record.header, (f"{kind}-chords" for kind in _KINDS_OF_FORMAT_1)))
+    return frozenset(filter(record.header, (f"{kind}-chords" for kind in FORM_OF_FORMAT_1)))

@@ -123,7 +123,7 @@ def export(
     if stems:
         say(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
     if song.keep:
-        say(printable(f"Kept the options, chords and melody in {path}, where you can edit them."))
+        say(printable(f"Kept the options and the song in {path}, where you can edit them."))
 
 
 def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:

@@ -218,6 +218,7 @@ def test_chords_that_format_1_kept_stay_until_a_flag_asks_for_others():
         source = opened(stored)
         assert symbols(source, "chorus-1")[:4] == ["C", "Am", "F", "G"]
         assert (source.song.style, source.song.tempo, source.notices) == ("pop", 100, ())
+        assert " ".join(s.id[0] for s in source.song.sections) == "i v c v c s b t c o"
         assert told(opened(stored, take=2), "make way")
         again = kept(stored, take=2)
         assert len(re.findall(r"(?m)^# \w+-chords: C \| Am \| F \| G$", again.text)) == 7
