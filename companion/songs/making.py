@@ -26,7 +26,7 @@ from generators.songwriting.sections import (
     typed_bars,
     with_kinds,
 )
-from generators.songwriting.voice import best_move, out_of_range, within_range
+from generators.songwriting.voice import best_move, in_its_octave, out_of_range, within_range
 from generators.styles.reader import load_style
 
 _LEEWAY = 0.1
@@ -49,7 +49,7 @@ def make(brief: Brief, options: SongOptions) -> Made:
     if isinstance(brief, TableBrief):
         song = _piece(brief, options)
     else:
-        options = _with_key(options)
+        options = _in_their_octaves(_with_key(options))
         song = _song(brief, options)
     notices = []
     if voice := options.voice:
@@ -73,6 +73,14 @@ def _with_key(options: SongOptions) -> SongOptions:
         return options
     key = key_of(list(options.chords.values()), list(options.melodies.values()))
     return replace(options, key=key, kept=options.kept.marking("key"))
+
+
+def _in_their_octaves(options: SongOptions) -> SongOptions:
+    """Once a song is kept for a voice it moves no more, so a new tune finds its octave alone."""
+    if not options.voice or options.voice != options.kept.voice:
+        return options
+    melodies = {name: in_its_octave(tune, options.voice) for name, tune in options.melodies.items()}
+    return replace(options, melodies=melodies)
 
 
 def _song(brief: SongBrief, options: SongOptions) -> Song:
@@ -190,6 +198,8 @@ def _for_voice(song: Song, options: SongOptions) -> tuple[Song, SongOptions]:
     assert options.voice
     kept = options.kept
     is_free = options.key is None or ("key" in kept.headers and options.voice != kept.voice)
+    if options.voice == kept.voice and options.key == kept.key and not song.players:
+        return as_stored(within_range(song, options.voice)), options
     if song.players:  # every note is a card
         sections = tuple(replace(s, typed_bars=s.bars) for s in song.sections)
         move = best_move(replace(song, sections=sections), options.voice, keeps_key=not is_free)

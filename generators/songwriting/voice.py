@@ -88,6 +88,19 @@ def best_move(song: Song, voice: Range, keeps_key: bool) -> tuple[int, int]:
     return semitones, key_at(semitones).tonic.fifths - song.key.tonic.fifths
 
 
+def in_its_octave(melody: Melody, voice: Range) -> Melody:
+    """Move a tune that lies mostly outside the voice to the octave in which it lies inside."""
+
+    def is_mostly_in(shift: int) -> bool:
+        return 2 * sum(_is_in(n.pitch.midi + shift, voice) for n in melody.notes) > len(
+            melody.notes
+        )
+
+    sung = Counter(note.pitch.midi for note in melody.notes)
+    shift = min(_OCTAVES, key=lambda octave: _outside(sung, octave, voice))
+    return melody.transposed(shift, 0) if is_mostly_in(shift) and not is_mostly_in(0) else melody
+
+
 def within_range(song: Song, voice: Range) -> Song:
     """Bring every composed note into range. The writer's notes stay as they are."""
     whole = _weights(song.sections)

@@ -57,6 +57,13 @@ def test_one_edit_leaves_the_other_sections_alone(number):
     assert (after.song.key, after.song.tempo) == (before.song.key, before.song.tempo)
 
 
+def test_a_tune_typed_in_the_treble_drops_to_a_kept_voice_alone():
+    low = kept(record(SHORT, "key: C", "voice: bass", "verse-melody: C3 D E F | Gw"))
+    after = opened(editing.set_melody(low, "bridge", "C5 D E F | Gw | r | r"))
+    assert pitches(after, "bridge-1") == ["C3", "D3", "E3", "F3", "G3"]
+    assert changed(opened(low), after) == {"bridge-1"}
+
+
 def test_chords_leave_the_melody_and_a_note_leaves_the_chords():
     old = section(opened(song()), "verse-1")
     new = section(opened(editing.set_bar_chords(song(), "verse-1", 1, "Eb")), "verse-1")
