@@ -5,7 +5,6 @@ from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Mount
@@ -45,12 +44,11 @@ def create_app(site: Site) -> ASGIApp:
     static = Mount("/static", _Static(directory=Path(__file__).with_name("static")))
     app = Starlette(
         routes=[static, *(route for screen in SCREENS for route in screen.routes)],
-        middleware=[Middleware(Guard, site)],
         exception_handlers={HTTPException: _no_such_page, 500: _our_fault},
     )
     app.router.redirect_slashes = False
     app.state.site, app.state.screens = site, SCREENS
-    return app
+    return Guard(app, site)
 
 
 def _no_such_page(request: Request, error: Exception) -> Response:

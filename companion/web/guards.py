@@ -14,7 +14,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.web.keys import Link, Role
-from companion.web.pages import refusal
+from companion.web.pages import refusal, wants_a_page
 from companion.web.site import Site
 
 _POLICY = (
@@ -88,7 +88,12 @@ class Guard:
                 return refusal(request, 403, "Changes can be made only from this app's own pages.")
         elif (key := request.query_params.get("key")) and request.scope["path"] == "/":
             return self._let_in(request, key)
-        return None if links_of(request, self._site) else refusal(request, 401, _NO_KEY)
+        if not (links := links_of(request, self._site)):
+            return refusal(request, 401, _NO_KEY)
+        best = min(links, key=lambda link: list(Role).index(link.role))
+        if best.item and request.scope["path"] == "/" and wants_a_page(request):
+            return RedirectResponse(entrance(best), 303)  # a guest's home is their game
+        return None
 
     def _let_in(self, request: Request, key: str) -> Response:
         """Turn the key into a cookie, and send the browser on to an address without it."""

@@ -21,9 +21,14 @@ def address(screen: str, item: str | None = None, action: str | None = None) -> 
     return "/" + "/".join(quote(part, safe="") for part in (screen, item, action) if part)
 
 
+def wants_a_page(request: Request) -> bool:
+    """Tell a browser that opens an address from a script that fetches one."""
+    return "text/html" in request.headers.get("accept", "")
+
+
 def refusal(request: Request, status: int, message: str, **more: Any) -> Response:
     """Answer with a page if the browser is opening one, and else with JSON."""
-    if "text/html" not in request.headers.get("accept", ""):
+    if not wants_a_page(request):
         return JSONResponse({"error": message, **more}, status)
     page = render("refusal.html", message=message, status=status, approve=more.get("approve"))
     return HTMLResponse(page, status)

@@ -57,6 +57,11 @@ def test_a_guests_link_opens_nothing_outside_its_game(web, role):
             assert status == (404 if path.startswith("/jobs/") else 403), path
 
 
+def test_a_guests_home_is_their_game(web):
+    answer = web.client("table", "class.txt").get("/", headers={"Accept": "text/html"})
+    assert answer.headers["location"] == "/open/class.txt?as=table"
+
+
 def test_only_the_owner_hands_out_links(web):
     player = web.client("player", "class.txt", "Ana")
     assert player.get("/links/class.txt").status_code == 403

@@ -11,7 +11,7 @@ from midi_out.notation.engrave import Engraver
 from midi_out.notation.musicxml import Layout
 from midi_out.notation.staff import staff, staff_lines
 
-_WIDE, _NARROW = (4, 2300), (2, 1050)
+_WIDE, _NARROW = (4, 2300), (2, 1250)
 """Bars to a line, and its width in tenths of a millimetre."""
 
 
@@ -26,7 +26,11 @@ def engraved(source: GameSource, place: int, is_narrow: bool) -> dict[str, Any]:
     passage, notes = music[at], source.song.sections[place].notes
     lines = staff_lines(score, [passage], most)
     if notes and notes[0].start < 0 and first_bar(source, place) == passage.bars[0].number - 1:
-        lines[0] = (replace(music[at - 1].bars[-1], section=None, is_open=False), *lines[0])
+        pickup = replace(music[at - 1].bars[-1], section=None, is_open=False)
+        if is_narrow:
+            lines = staff_lines(score, [replace(passage, bars=(pickup, *passage.bars))], most)
+        else:
+            lines[0] = (pickup, *lines[0])
     bars, engraver = [bar for line in lines for bar in line], Engraver()
     pictures = engraver.lines(score, Layout(lines, shows_tempo=False), width)
     return {

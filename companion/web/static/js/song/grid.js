@@ -23,6 +23,9 @@ import { audition, onPlayhead } from "./transport.js";
 
 const FEWEST_ROWS = 15;
 const SPARE_ROWS = 2;
+const STEP_REM = 0.75;
+const LETTER_REM = 0.44;
+const WIDEST_QUARTER_REM = 5;
 
 let chosen = null; // the start of the chosen note, which no other note shares
 let drawnPlace;
@@ -51,9 +54,8 @@ function draw() {
   }
   if (drawnPlace !== place) step = notes.some((note) => note.start % 0.5) ? 0.25 : 0.5;
   drawnPlace = place;
-  const stepRem = notes.some((note) => note.syllable) ? 1.5 : 0.75; // room to tap, or to read
   byId("grid").style.cssText =
-    `--quarters: ${width}; --quarter: ${stepRem / step}rem; --rows: ${rows}`;
+    `--quarters: ${width}; --quarter: ${quarterRem(notes)}rem; --rows: ${rows}`;
   const inKey = Array.from({ length: rows }, (_, row) => top - row).filter(isInKey);
 
   redraw(
@@ -74,6 +76,14 @@ function draw() {
   redraw(byId("syllables"), notes.map(syllable));
   describe();
   drawBand(lines);
+}
+
+/** A quarter note's width: enough to tap the shortest notes, and to read most syllables. */
+function quarterRem(notes) {
+  const needs = notes
+    .slice(1)
+    .map((next, at) => (LETTER_REM * notes[at].syllable.length) / (next.start - notes[at].start));
+  return Math.max(STEP_REM / step, Math.min(WIDEST_QUARTER_REM, Math.max(...needs)));
 }
 
 const isInKey = (midi) => midi % 12 in state.scale;
