@@ -2,7 +2,9 @@
 
 import json
 import re
+import time
 
+import httpx
 import pytest
 
 from companion.web import addresses, transfers
@@ -247,6 +249,22 @@ def test_an_upload_is_served_as_audio_or_as_an_attachment(uploads):
 def test_too_large_an_upload_leaves_nothing(uploads, monkeypatch, content):
     monkeypatch.setattr(transfers, "LARGEST_UPLOAD", 10)
     assert uploads.client().put("/files/keep?name=a.wav", content=content).status_code == 413
+    assert not (uploads.folder / "a.wav").exists()
+
+
+def test_an_upload_that_breaks_off_leaves_nothing(uploads):
+    def broken():
+        yield b"half"
+        while not list(uploads.site.scratch.glob("*/a.wav")):
+            time.sleep(0.01)
+        raise ConnectionAbortedError
+
+    with pytest.raises((ConnectionAbortedError, httpx.TransportError)):
+        uploads.client().put("/files/keep?name=a.wav", content=broken())
+    deadline = time.monotonic() + 30
+    while list(uploads.site.scratch.iterdir()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
     assert not (uploads.folder / "a.wav").exists()
 
 

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -124,6 +125,25 @@ def test_sound_starts_at_the_moment_asked_for(web):
     assert len(frames) / 44100 == pytest.approx(1 + RING_OUT, abs=0.01)
     loudness = [np.abs(frames[at : at + 11025]).mean() for at in (0, len(frames) - 11025)]
     assert loudness[0] > 200 > 10 * loudness[1] / 2
+
+
+def test_a_browser_that_hangs_up_ends_the_rendering(web, monkeypatch):
+    ended = threading.Event()
+
+    def endless(*_):
+        try:
+            while True:
+                yield np.zeros((2, 4096), np.float32)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr("midi_out.synth.render.rendered", endless)
+    (web.folder / "song.txt").write_text(SONG)
+    with web.client().stream("GET", "/hear/song.txt") as sound:
+        pieces = sound.iter_bytes()
+        assert next(pieces)
+        assert not ended.is_set()
+    assert ended.wait(30)
 
 
 def test_home_lists_a_damaged_record_and_keeps_a_title_as_text(web):
