@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
+from companion.playback.jam.words import Lyrics
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, PlayedNote
 from generators.music.score import Score, SectionKind
@@ -52,6 +53,7 @@ class Form:
     sections: tuple[FormSection, ...]
     """At least one. Together they hold every bar."""
     bar_lines: tuple[int, ...]
+    lyrics: Lyrics
     open_bars: frozenset[int] = frozenset()
     lead: LeadPart | None = None
 
@@ -62,7 +64,8 @@ class Form:
         if len(lines) > 2 and song.length - lines[-2] < song.resolution // 4:
             lines = lines[:-1]  # a last note-off that hangs over the bar line makes no bar
         melody = _melody(song)
-        form = cls(tuple(_sections(song, lines)), lines, lead=_lead_part(melody))
+        lyrics = Lyrics(song.lyrics, song.resolution)
+        form = cls(tuple(_sections(song, lines)), lines, lyrics, lead=_lead_part(melody))
         if score is None or not score.sections:
             return replace(form, open_bars=frozenset(form._resting(melody)))
         sections = tuple(

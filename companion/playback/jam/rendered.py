@@ -89,7 +89,8 @@ class Stretch:
         for number, click in enumerate(self._clicks.tracks[0].notes):
             time = self._clicks.seconds_at(click.start) / self._settings.speed
             yield time, None, replace(first, is_counting_in=True, beat=number % first.beats + 1)
-        ticks = {change.tick for change in song.chords if self._start < change.tick < self._end}
+        changes = (*(change.tick for change in song.chords), *form.lyrics.ticks)
+        ticks = {tick for tick in changes if self._start < tick < self._end}
         beat = self._start
         while beat < self._end:
             ticks.add(beat)

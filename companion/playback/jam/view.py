@@ -128,7 +128,7 @@ def view_of(jam: Jam) -> JamView:
     section = form.section_at(ahead.tick)
     beat, beats = ahead.beats
     behind = (ahead.bar - section.bars.start) % BARS_A_ROW
-    words, sung, next_words = (), 0, ""
+    words, sung, next_words = form.lyrics.at(ahead.tick, ahead.spans())
     return JamView(
         title=song.title,
         take=take.recipe.name if take.recipe else None,
@@ -239,6 +239,12 @@ class _Ahead:
             for chord in self._chords(step.bar, None if index else self.tick)
         )
         return (harmony for harmony, _ in groupby(ahead))
+
+    def spans(self) -> Iterator[tuple[float, float]]:
+        """The ticks of each bar on the way, the first from now."""
+        lines = self.steering.form.bar_lines
+        for index, step in enumerate(self.way):
+            yield lines[step.bar] if index else self.tick, lines[step.bar + 1]
 
     def chart(self, behind: int) -> Iterator[BarView]:
         """The bars to show, from so many before this one."""

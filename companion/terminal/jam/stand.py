@@ -62,7 +62,8 @@ class Stand:
     def rows(self, width: int, height: int) -> list[Row]:
         """The stand for so many columns and lines, without what matters least if they are few."""
         view = view_of(self._jam)
-        advice = [*_wrapped("Words", view.prompt, width), *_wrapped("Try", view.idea, width)]
+        prompt = "" if view.words else view.prompt
+        advice = [*_wrapped("Words", prompt, width), *_wrapped("Try", view.idea, width)]
         blocks: list[tuple[int, Iterable[Row]]] = [
             (_NEEDED, [_heading(view, width)]),
             (_USEFUL, _form(view, width)),
@@ -73,6 +74,7 @@ class Stand:
             (_VITAL, _harmony(view)),
             (_AIR, [_GAP]),
             (_VITAL, [_turn(view)]),
+            (_VITAL, _words(view)),
             (_NICE, advice),
         ]
         foot: list[tuple[int, Iterable[Row]]] = [
@@ -170,6 +172,13 @@ def _harmony(view: JamView) -> Iterator[Row]:
     guides = [" ".join(harmony.guide_tones) for harmony in view.harmonies[:2]]
     yield [_label("Guide"), Run(f"{guides[0]:<10}", Ink.STRONG), *_then("".join(guides[1:]))]
     yield scale
+
+
+def _words(view: JamView) -> Iterator[Row]:
+    if view.words:
+        sung, to_come = "".join(view.words[: view.sung]), "".join(view.words[view.sung :])
+        yield [_label("Sing"), Run(sung, Ink.CHORD), Run(to_come, Ink.STRONG)]
+        yield [_label(""), Run(view.next_words, Ink.FAINT)]
 
 
 def _turn(view: JamView) -> Row:

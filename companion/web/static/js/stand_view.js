@@ -136,6 +136,7 @@ function drawWords(view) {
   fill("words", [view.words, view.sung], ([syllables, sung]) =>
     syllables.map((syllable, index) => h(index < sung ? "b" : "span", {}, syllable)),
   );
+  $("words").style.setProperty("--letters", Math.max(1, view.words.join("").length));
   write("next-words", view.next_words);
   fill("advice", hasWords ? [] : [view.prompt, view.idea], ([prompt, idea]) =>
     Object.entries({ Words: prompt, Try: idea }).map(

@@ -5,9 +5,10 @@ import pytest
 from rich.cells import cell_len
 
 from companion.playback.jam.steering import Practice
+from companion.playback.jam.view import view_of
 from companion.terminal.jam.keyboard import WindowsKeyboard, ansi_keys
 from companion.terminal.jam.rows import Ink, Run, ansi
-from generators.music.performance import Marker
+from generators.music.performance import Lyric, Marker
 from tests.jamming import Bench, take_of, tune
 
 
@@ -89,3 +90,38 @@ def test_windows_gives_the_same_keys():
     waiting = list(b"l\xe0M\x00;+")  # with the right arrow and F1
     console = SimpleNamespace(kbhit=lambda: bool(waiting), getch=lambda: bytes([waiting.pop(0)]))
     assert WindowsKeyboard(console).pressed() == ["l", "right", "+"]
+
+
+SUNG = replace(
+    tune(),
+    lyrics=tuple(
+        Lyric(beat * 480, text)
+        for beat, text in [
+            *[(1, "Leave "), (2, "the "), (3, "light\r"), (4, "burn"), (6, "ing\r")],
+            *[(40, "Good"), (41, "night\r")],
+        ]
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("plan", "seconds", "sung", "to_come", "following"),
+    [
+        ({}, 0.1, "", "Leave the light", "burning"),
+        ({}, 1.1, "Leave the ", "light", "burning"),
+        ({}, 1.55, "Leave the light", "", "burning"),
+        ({}, 1.9, "", "burning", "Goodnight"),
+        ({}, 2.1, "burn", "ing", "Goodnight"),
+        ({}, 8, "", "", ""),
+        ({}, 17, "", "Goodnight", ""),
+        ({"loop": range(2)}, 2.1, "burn", "ing", "Leave the light"),
+        ({"loop": range(2)}, 3.9, "", "Leave the light", "burning"),
+    ],
+)
+def test_the_words_are_shown_as_they_are_sung(plan, seconds, sung, to_come, following):
+    bench, views = Bench(take_of(SUNG), **plan), []
+    bench.at(seconds, lambda: views.append(view_of(bench.jam)))
+    shown, [view] = text(bench, seconds), views
+    begun, rest = "".join(view.words[: view.sung]), "".join(view.words[view.sung :])
+    assert (begun.strip(), rest.strip(), view.next_words) == (sung.strip(), to_come, following)
+    assert (f"Sing {sung}{to_come}\n{following}" in shown) == bool(sung or to_come)
