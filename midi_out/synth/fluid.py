@@ -12,6 +12,7 @@ from generators.music import messages
 from generators.music.errors import CompanionError
 from midi_out.live.output import Output
 from midi_out.synth import RATE
+from midi_out.synth.levels import Trim
 from midi_out.synth.process import READY, SynthProcess
 from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go
 from midi_out.synth.soundfonts import fluidsynth, synth_name
@@ -40,9 +41,14 @@ def open_live(soundfont: Path) -> Output | None:
     variables = {"JACK_NO_START_SERVER": "1"}
     # Built without readline, as on Windows, its shell takes the end of input for an empty line.
     farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\nquit\n" % RING_OUT_MILLISECONDS
+    trim = Trim(soundfont)
+
+    def encode(message: bytes) -> bytes:
+        return b"".join(map(shell_line, trim(message)))
+
     for driver in _DRIVERS:
         command = [program, "-a", driver, "-j", "-z", "256", "-c", "4", *options]
-        synth = SynthProcess(synth_name(soundfont), command, variables, shell_line, farewell)
+        synth = SynthProcess(synth_name(soundfont), command, variables, encode, farewell)
         started = synth.started(f"echo {READY}\n".encode())
         if _failed_to_load(synth.said):
             synth.abandon()

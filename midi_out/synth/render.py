@@ -91,9 +91,10 @@ def _sampled(performance: Performance, soundfont: Path) -> Generator[Samples, No
     """FluidSynth's blocks, without end, through the same limiter."""
     from midi_out.smf.write import midi_bytes
     from midi_out.synth import fluid
+    from midi_out.synth.levels import Trim
 
     limiter, size = Limiter(), BLOCK * 2 * np.dtype("<f4").itemsize
-    with fluid.rendering(midi_bytes(performance), soundfont) as read:
+    with fluid.rendering(midi_bytes(Trim(soundfont).applied_to(performance)), soundfont) as read:
         while True:
             frames = np.frombuffer(read(size).ljust(size, b"\0"), "<f4")
             yield limiter(frames.reshape(-1, 2).T)

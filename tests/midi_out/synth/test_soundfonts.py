@@ -1,10 +1,12 @@
 import struct
 import sys
+from pathlib import Path
 
 import pytest
 
 from midi_out.smf.write import midi_bytes
 from midi_out.synth import soundfonts
+from midi_out.synth.levels import Trim
 from midi_out.synth.soundfonts import choose_soundfont
 from tests import audio
 from tests.playing import band
@@ -94,3 +96,16 @@ def test_an_export_uses_it_unasked_and_says_so_unless_told_not_to(machine, run, 
         (machine / f"{name}.wav").read_bytes() for name in ("none", "best", "own", "named")
     )
     assert none == own != best == named
+
+
+def test_a_loud_sound_of_a_known_soundfont_is_turned_down_for_as_long_as_it_is_chosen():
+    def sent(name, *messages):
+        trim = Trim(Path(name))
+        return [out.hex() for message in messages for out in trim(bytes.fromhex(message))]
+
+    strings, flute = "c032", "c049"  # 12 dB too loud, and right: 12 dB is half the volume's value
+    messages = ("b00750", strings, "903c40", "b00728", flute, "c932")
+    assert sent("FluidR3_GM.sf2", *messages) == [
+        *["b00750", strings, "b00728", "903c40", "b00714", flute, "b00728", "c932"]
+    ]
+    assert sent("mine.sf2", *messages) == [*messages]
