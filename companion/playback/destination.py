@@ -190,10 +190,6 @@ class _Opener:
 
 def _remember(request: OutputRequest, routes: Sequence[RouteSpec]) -> None:
     """Routes, or a port named alone, replace whatever was named before."""
-    if request.is_sampled:  # it would come back as the built-in synth
-        routes = [
-            r for r in routes if r.target is not OwnOutput.SYNTH or REST not in r.wiring.parts
-        ]
     if request.routes:
         programs = request.wiring.programs
         remembered.remember_routes(

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from generators.music.messages import starts_note
+from generators.music.messages import CONTROL, kind_of, starts_note
 from generators.music.performance import Track
 from midi_out.live.cues import ENDS, SETTINGS, Cue, CueList, Cursor
 from midi_out.live.mixer import Mixer
+from midi_out.live.sounding import PEDALS
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Playhead:
     def play(self, cue: Cue, *, is_late: bool) -> None:
         """Play the next cue. A note that is late is dropped."""
         self._cursor.advance()
-        if cue.tick == self._sent_ahead and cue.rank == SETTINGS:
+        if cue.tick == self._sent_ahead and cue.rank == SETTINGS and not _is_pedal(cue):
             return
         if not (is_late and starts_note(cue.message)):
             self._mixer.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
@@ -81,10 +82,19 @@ class Playhead:
         self._cursor.cut_in(track, parts, ticks)
 
     def set_up(self, tick: int) -> list[Cue]:
-        """What to send after a silence, ahead of a tick's notes: all the settings in force."""
+        """What to send after a silence, ahead of a tick's notes: all the settings in force.
+
+        The pedals are left for the start itself, which may be a long wait away.
+        """
         cues = self.settings.cues
         self._landed, self._ready_for = None, (cues, tick)
-        return [*cues.settings_before(tick), *cues.settings_at(tick)]
+        settings = (*cues.settings_before(tick), *cues.settings_at(tick))
+        return [cue for cue in settings if not _is_pedal(cue)]
+
+    def press_pedals(self, tick: int) -> None:
+        """Send what `set_up` left out of the settings before a tick."""
+        for cue in filter(_is_pedal, self.settings.cues.settings_before(tick)):
+            self._mixer.play(cue)
 
     def is_ready_for(self, tick: int) -> bool:
         """Whether the set-up for this very place is the last thing that the song has sent."""
@@ -101,3 +111,7 @@ class Playhead:
         for cue in self._cursor.held_at(tick):
             if parts is None or cue.part in parts:
                 self._mixer.play(cue)
+
+
+def _is_pedal(cue: Cue) -> bool:
+    return kind_of(cue.message) == CONTROL and cue.message[1] in PEDALS

@@ -393,7 +393,9 @@ class Transport:
 
     def _land(self, tick: int, coming_from: int, due: float) -> None:
         self._head.take_up(self.wanted)
-        if not self._head.is_ready_for(tick):
+        if self._head.is_ready_for(tick):
+            self._head.press_pedals(tick)
+        else:
             self.mixer.release()
             self._head.restore(tick, coming_from)
         self._enter(tick, due)

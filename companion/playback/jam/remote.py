@@ -142,11 +142,7 @@ def _run(
     jam.is_attended = True
     waits = port is not None and jam.leader is None
     greeting = f"Choose '{port}' as your DAW's MIDI input, then press Play." if waits else None
-    jam.tell(
-        " ".join(
-            [*session.outputs.notices, *session.remember_outputs(), greeting or session.greeting]
-        )
-    )
+    jam.tell(" ".join([*session.outputs.notices, greeting or session.greeting]))
 
     def post(command: Command) -> None:
         def obey(_: object) -> None:

@@ -5,6 +5,7 @@ import signal
 import sys
 import wave
 
+import mido
 import pytest
 from click.testing import CliRunner
 
@@ -180,3 +181,18 @@ def test_with_no_midi_library_at_all_the_built_in_synth_plays(synth, monkeypatch
     assert survey().fault
     play()
     assert synth.struck
+
+
+def test_parts_that_share_a_channel_on_two_ports_each_keep_their_sound(synth):
+    tracks = [
+        [
+            mido.MetaMessage("midi_port", port=port),
+            mido.Message("program_change", program=sound),
+            mido.Message("note_on", note=pitch),
+            mido.Message("note_off", note=pitch, time=480),
+        ]
+        for port, sound, pitch in ((0, 73, 69), (1, 30, 45))
+    ]
+    mido.MidiFile(tracks=list(map(mido.MidiTrack, tracks))).save("band.mid")
+    play()
+    assert synth.messages[:4] == ["c049", "c11e", "904540", "912d40"]

@@ -1,15 +1,20 @@
 """Following a leader's MIDI clock, on a fake clock. The bass marks each beat and tells its bar."""
 
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from companion.playback.jam.jam import Action, Command
 from companion.playback.jam.leader import Leader
 from companion.playback.jam.view import view_of
 from generators.music.performance import TempoChange
 from midi_out.live.follower import Follower
+from midi_out.live.recorder import Recorder
+from midi_out.smf.read import parse_midi
 from tests.jamming import BAR, Bench, FakeInput, take_of, tune
 
 
@@ -154,3 +159,34 @@ def test_a_leader_that_is_unplugged_is_waited_for_however_long():
     bench.at(25, lambda: setattr(bench.jam.leader.source, "present", True))
     assert bass(bench)[1] == [0] * 4
     assert ["unplugged" in news for news in bench.news] == [True, False]
+
+
+STEPS = st.one_of(
+    st.sampled_from(["fa", "fb", "fc", "f20000", "f22500", "f27f7f", "f2", "fe", *"nplu2"]),
+    st.tuples(st.floats(0, 3), st.sampled_from([20, 180, 400, 5000])),
+    st.floats(0, 0.4),
+)
+
+
+@settings(max_examples=15)
+@given(st.lists(STEPS, max_size=14), st.sampled_from([0, 0.03]))
+def test_whatever_a_leader_sends_no_note_hangs_and_the_recording_is_whole(steps, latency):
+    daw, keys = Daw(0.002).send("fa"), []
+    for step in steps:
+        if isinstance(step, tuple):
+            daw.pulses(min(step[0], step[1] / 60), step[1])
+        elif isinstance(step, float):
+            daw.wait(step)
+        elif len(step) == 1:
+            keys.append((daw.time, step))
+        else:
+            daw.send(step)
+    bench = led_by(daw, latency)
+    recorder = Recorder(bench.transport.song, bench.transport.path)
+    bench.transport.mixer.recording = recorder.track
+    for time, key in keys:
+        bench.press(time, key)
+    bench.at(daw.time + 0.5, lambda: bench.news.append(bench.output.sounding()))
+    bench.session.run(lambda _: bench.stand.rows(79, 24), lambda: None)
+    assert bench.news[-1] == set()
+    assert parse_midi(Path("take.mid"), recorder.content()).warnings == ()
