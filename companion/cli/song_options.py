@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from companion.cli.demo_options import DRUMS
 from companion.cli.parsed_option import Command, Options, parsed_option, together
 from companion.songs.options import OPTIONS, Option, SongFlags
 from midi_out.parts import part_words
@@ -44,10 +45,10 @@ def song_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(*arguments: Any, **options: Any) -> None:
-        chosen = {"keep": options.pop("keep")}
+        chosen = {name: options.pop(name) for name in ("keep", "drums")}
         for option in OPTIONS:
             value = options.pop(option.name)
             chosen |= (value or {}) if option.form else {option.name: value}
         command(*arguments, song=SongFlags(**chosen), **options)
 
-    return together(*map(_flag, OPTIONS), _KEEP)(gathered)
+    return together(*map(_flag, OPTIONS), _KEEP, DRUMS)(gathered)

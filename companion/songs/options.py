@@ -43,6 +43,8 @@ class SongFlags:
     mix: Mapping[str, float] = field(default_factory=dict)
     voice: Range | None = None
     capo: int | None = None
+    drums: str | None = None
+    """For a MIDI file: the tracks or channels that are kits."""
     keep: bool = False
     """Write the options, form, chords and melody into the record."""
 
@@ -50,7 +52,11 @@ class SongFlags:
     def chosen(self) -> dict[str, Any]:
         """The choices that were made, by their names in `SongOptions`."""
         values = {item.name: getattr(self, item.name) for item in fields(self)}
-        return {k: v for k, v in values.items() if k != "keep" and v is not None and v != {}}
+        return {
+            k: v
+            for k, v in values.items()
+            if k not in ("keep", "drums") and v is not None and v != {}
+        }
 
 
 NO_FLAGS = SongFlags()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -113,6 +114,10 @@ class GameSource(Source):
 
     def __init__(self, record: Record, flags: SongFlags) -> None:
         self.path, self.record, self.flags = record.path, record, flags
+        if flags.drums is not None:
+            raise CompanionError(
+                f"‹drums› is for a MIDI file, and {record.path} is a record. Leave it out."
+            )
         game = load_game(record)
         self.brief = game.brief()
 
@@ -214,9 +219,9 @@ class MidiSource(Source):
         from midi_out.smf.read import parse_midi, require_notes
 
         self.path = path
-        self.file = parse_midi(path, content)
+        self.file = parse_midi(path, content, flags.drums)
         require_notes(path, self.file)
-        if flags != NO_FLAGS:
+        if replace(flags, drums=None) != NO_FLAGS:
             raise self._needs_a_game("song options such as --key and --tempo arrange a game")
 
     @property
