@@ -147,12 +147,13 @@ def suggest_chords(record: Record, section: str, bar: int, most: int = 6) -> lis
 
 def set_melody(record: Record, section: str, melody: str | Melody) -> Record:
     """Give a section this tune, in the song's key and meter. With none, it is composed anew."""
-    meter = _song(record).meter
+    source = GameSource(record, NO_FLAGS)
+    meter, own = source.song.meter, source.options.meters_of(section)
     if isinstance(melody, Melody):
-        return _with_given(record, section, "melody", melody_lines(melody, meter))
+        return _with_given(record, section, "melody", melody_lines(melody, meter, own=own))
     lines = [line for line in map(printable, melody.splitlines()) if line]
     if lines:
-        read_melody("\n".join(lines), meter)  # so that a mistake names no line of the record
+        read_melody("\n".join(lines), meter, own)  # so that a mistake names no line of the record
     return _with_given(record, section, "melody", lines)
 
 
@@ -247,7 +248,7 @@ def _with_given(record: Record, name: str, thing: str, lines: Sequence[str]) -> 
     source = GameSource(record, NO_FLAGS)
     section, options = _section(source.song, name), source.kept_options()
     alike = {other.id for other in source.song.of_kind(section.kind)}
-    name = section.kind.value.lower() if len(alike) == 1 else name
+    name = section.kind.value.lower() if len(alike) == 1 and name not in options.meters else name
     names = {name} if name in alike else {name, *alike}
     pinned = with_options(record, _as_own(options, list(names), thing))
     edited = pinned
@@ -291,6 +292,7 @@ def _with_form(record: Record, change: Callable[[list[FormEntry]], None]) -> Rec
         length=None,  # the form now decides it
         chords=renamed(options.chords),
         melodies=renamed(options.melodies),
+        meters=renamed(options.meters),
         lyrics=renamed(options.lyrics),
         kept=replace(options.kept, headers=marked, old=old, tails=renamed(options.kept.tails)),
     )

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,12 @@ from generators.compose.options import SongOptions
 from generators.music.chart import Chart, chart_text, read_chart
 from generators.music.errors import CompanionError
 from generators.music.form import KINDS, parse_form
-from generators.music.meter import Meter
+from generators.music.meter import METERS, Meter
 from generators.music.pitch import Key
 from generators.music.song import Melody
 from generators.music.typed_melody import MelodyError, Reading, melody_lines, read_melody
 
-THINGS = ("chords", "melody", "lyrics")
+THINGS = ("meter", "chords", "melody", "lyrics")
 """What a section has, as the last word of a header."""
 SONG_HEADERS = (
     *(option.name for option in OPTIONS),
@@ -76,9 +77,17 @@ def read_headers(
     in_meter = options.meter or kept.meter or Meter()
     notices: list[str] = []
     chords, melodies, lyrics, tails = {}, {}, {}, {}
+    meters = {
+        name: record.setting(header, _meters, tuple[Meter, ...]())
+        for (name, thing), header in headers.items()
+        if thing == "meter"
+    }
+    options = replace(options, meters=meters)
     is_rebarred = kept.meter not in (None, in_meter)
     for (name, thing), header in headers.items():
         lines = record.header_lines(header)
+        if thing == "meter":
+            continue
         if thing == "chords":
             with record.reading(lines[0]):
                 chords[name], told = read_chart(_text(lines[0]), options.key or key, options.meter)
@@ -91,7 +100,9 @@ def read_headers(
             own = lines[: own_lines.get(header)]
             if own != lines and not is_rebarred:
                 tails[name] = _melody(record, own, in_meter).melody.bars
-            reading = _melody(record, own if is_rebarred else lines, in_meter)
+            reading = _melody(
+                record, own if is_rebarred else lines, in_meter, options.meters_of(name)
+            )
             notices += _read_as_no_pickup(record, lines[0], reading, in_meter)
             melodies[name] = reading.melody
     kept = replace(kept, tails=tails)
@@ -122,6 +133,7 @@ def with_options(record: Record, options: SongOptions) -> Record:
     own_lines: dict[str, int] = {}
     given = {"chords": options.chords, "melody": options.melodies, "lyrics": options.lyrics}
     wanted = {(name, thing) for thing, names in given.items() for name in names}
+    wanted |= {(name, "meter") for name in options.meters}
     for name, thing in sorted(wanted | headers.keys(), key=lambda pair: _place(options, *pair)):
         header = f"{name}-{thing}"
         if header != (as_typed := headers.get((name, thing), header)):
@@ -131,10 +143,15 @@ def with_options(record: Record, options: SongOptions) -> Record:
             record = record.with_header_as_comment(header)
         if (name, thing) not in wanted:
             lines = []
+        elif thing == "meter":
+            lines = [" | ".join(map(str, options.meters[name]))]
         elif thing == "chords":
             lines = _chart_lines(lines, options.chords[name], options)
         elif thing == "lyrics":
             lines = list(options.lyrics[name])
+        elif own_meters := options.meters_of(name):
+            is_same = _means(lines, options.melodies[name], meter, own_meters)
+            lines = lines if is_same else melody_lines(options.melodies[name], meter, 0, own_meters)
         else:
             lines, own = _melody_lines(lines, options.melodies[name], meter, kept.tails.get(name))
             own_lines |= {header: own} if own else {}
@@ -168,7 +185,7 @@ def naming_the_line(
     try:
         yield
     except CompanionError as error:
-        bare = replace(asked, form=(), chords={}, melodies={})
+        bare = replace(asked, form=(), chords={}, melodies={}, meters={})
         suspects = {
             "": SongOptions(),
             "style": SongOptions(style=asked.style),
@@ -228,9 +245,24 @@ def _text(line: Line) -> str:
     return line.text.strip(_QUOTES)
 
 
-def _melody(record: Record, lines: Sequence[Line], meter: Meter) -> Reading:
+def _meters(text: str) -> tuple[Meter, ...]:
+    """A meter for each bar: 4/4 | 4/4 | 2/4."""
+    words = re.findall(r"[^\s|,;]+", re.sub(r"\s*/\s*", "/", text.strip(_QUOTES)))
+    meters = tuple(map(Meter.parse, words))
+    for bar, meter in enumerate(meters, 1):
+        if meter not in METERS:
+            raise CompanionError(
+                f"The band cannot play {meter}, in bar {bar}. "
+                "Choose from 2/4 to 7/4, 6/8, 9/8 or 12/8."
+            )
+    return meters
+
+
+def _melody(
+    record: Record, lines: Sequence[Line], meter: Meter, own: Sequence[Meter] = ()
+) -> Reading:
     try:
-        return read_melody("\n".join(line.text for line in lines), meter)
+        return read_melody("\n".join(line.text for line in lines), meter, own)
     except MelodyError as error:
         with record.reading(lines[error.line]):
             raise
@@ -266,18 +298,19 @@ def _melody_lines(
     lines: list[str], melody: Melody, meter: Meter, own_bars: int | None
 ) -> tuple[list[str], int]:
     """The lines, and how many come before those that go on from the writer's `own_bars`."""
-
-    def means(lines: Sequence[str], melody: Melody) -> bool:
-        with suppress(CompanionError):
-            return bool(lines) and read_melody("\n".join(lines), meter).melody == melody
-        return False
-
+    means = partial(_means, meter=meter)
     if not own_bars:
         return (lines if means(lines, melody) else melody_lines(melody, meter)), 0
     tail, head = melody_lines(melody, meter, own_bars), melody.cut(own_bars, meter)
     heads = (lines, lines[: -len(tail)], melody_lines(head, meter), ["r |"] * own_bars)
     own = next((own for own in heads if means(own, head) and means([*own, *tail], melody)), [])
     return ([*own, *tail], len(own)) if own else (melody_lines(melody, meter), 0)
+
+
+def _means(lines: Sequence[str], melody: Melody, meter: Meter, own: Sequence[Meter] = ()) -> bool:
+    with suppress(CompanionError):
+        return bool(lines) and read_melody("\n".join(lines), meter, own).melody == melody
+    return False
 
 
 def _fails(make: Callable[[SongOptions], object], options: SongOptions, like: Exception) -> bool:

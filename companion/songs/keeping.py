@@ -23,9 +23,11 @@ _VAMP_LOOP = 4
 
 
 def song_record(path: Path, song: Song) -> Record:
-    """Make the unsaved record of a song in one meter, all of which is then the writer's."""
+    """Make the unsaved record of a song, all of which is then the writer's."""
     song = as_stored(song)
     with_words = [section for section in song.sections if section.lyrics]
+    mixed = [section for section in song.sections if set(section.meters) != {song.meter}]
+    sung = [section for section in song.sections if section.melody and section not in mixed]
     options = SongOptions(
         style=song.style or None,
         key=song.key,
@@ -34,7 +36,8 @@ def song_record(path: Path, song: Song) -> Record:
         straight=song.straight,
         form=form_of(song),
         chords=_by_name(song.sections, chart_of, {}),
-        melodies=_by_name([s for s in song.sections if s.melody], _melody, {}),
+        melodies=_by_name(sung, _melody, {}) | {section.id: _melody(section) for section in mixed},
+        meters={section.id: section.meters for section in mixed},
         lyrics=_words(song, with_words),
         sounds=song.sounds,
         mix=song.mix,
@@ -139,7 +142,7 @@ def _completed(
         tails.pop(name, None)
         if longest.typed_bars < longest.bars:
             tails[name] = longest.typed_bars
-        unlike += [s for s in users if s.melody != whole.cut(s.bars, song.meter)]
+        unlike += [s for s in users if s.melody != whole.within(s.meters)]
     return melodies, tails, unlike
 
 

@@ -48,7 +48,10 @@ def carried_over(
         asked = _in_the_form_of_format_1(asked)
     if stored.meter and asked.meter and asked.meter != stored.meter:
         old, new = stored.meter, asked.meter
-        melodies = {name: in_meter(tune, old, new) for name, tune in asked.melodies.items()}
+        melodies = {
+            name: tune if asked.meters_of(name) else in_meter(tune, old, new)
+            for name, tune in asked.melodies.items()
+        }
         asked = replace(asked, melodies=melodies)
     if stored.key and asked.key:
         moved = asked.transposed(*_interval(stored.key, asked.key, kept.home_key))

@@ -133,7 +133,7 @@ def _section_view(section: SongSection, scored: Section) -> SectionView:
         section.bars,
         scored.bars.stop - section.bars,
         tuple(" ".join(str(chord or "N.C.") for chord in bar) for bar in chart_of(section)),
-        "\n".join(melody_lines(section.melody, section.meters[0]))
+        "\n".join(melody_lines(section.melody, section.meters[0], own=section.meters))
         if section.melody and is_typable
         else "",
         tuple(

@@ -75,6 +75,8 @@ class SongOptions:
     """The writer's chords, in `key`, for every "verse" or for "verse-2" alone."""
     melodies: Mapping[str, Melody] = field(default_factory=dict)
     """The writer's melodies, likewise."""
+    meters: Mapping[str, tuple[Meter, ...]] = field(default_factory=dict)
+    """The meters of a section's first bars, where they are not the song's. Named likewise."""
     form: Form = ()
     """The writer's sections in order, each with its bars or None for as many as usual."""
     least_bars: Mapping[SectionKind, int] = field(default_factory=dict)
@@ -87,6 +89,10 @@ class SongOptions:
     capo: int | None = None
     author: str = ""
     kept: Kept = field(default_factory=Kept)
+
+    def meters_of(self, name: str) -> tuple[Meter, ...]:
+        """Give the bars' own meters for "verse-2" or "verse". Usually there are none."""
+        return self.meters.get(name) or self.meters.get(name.rstrip("0123456789").rstrip("-"), ())
 
     def transposed(self, semitones: int, fifths: int) -> SongOptions:
         """Move the melodies by so many semitones, and the key and chords by so many fifths."""

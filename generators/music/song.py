@@ -6,7 +6,7 @@ is in the song's own key, as it sounds. Ticks and bars in a section count from i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
@@ -98,9 +98,14 @@ class Melody:
         """Drop the notes that start before this tick."""
         return self.changed(lambda note: note if note.start >= tick else None)
 
+    def within(self, meters: Sequence[Meter]) -> Melody:
+        """Keep what starts in these bars."""
+        end = sum(meter.ticks() for meter in meters)
+        return replace(self.until(end), bars=min(len(meters), self.bars))
+
     def cut(self, bars: int, meter: Meter) -> Melody:
         """Keep at most so many bars."""
-        return replace(self.until(bars * meter.ticks()), bars=min(bars, self.bars))
+        return self.within((meter,) * bars)
 
 
 @dataclass(frozen=True)

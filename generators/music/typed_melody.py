@@ -1,9 +1,10 @@
 """A tune as it is typed: `(G4e A4e) | [ C5q D5et C5et B4et A4h | -q G4h. ] | r`."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 from generators.music.chart import LONGEST_CHART, places_in_bar
@@ -52,6 +53,26 @@ class Reading(NamedTuple):
     """Those, from 1, that end in a rest which was not typed."""
 
 
+class _Bars:
+    """The bars of a section: some in meters of their own, and all after those in the song's."""
+
+    def __init__(self, usual: Meter, own: Sequence[Meter]) -> None:
+        self._usual, self._own = usual, own
+        self._lines = [0, *accumulate(meter.ticks() for meter in own)]
+
+    def meter(self, bar: int) -> Meter:
+        return self._own[max(bar, 0)] if max(bar, 0) < len(self._own) else self._usual
+
+    def line(self, bar: int) -> int:
+        known = min(bar, len(self._own))
+        return self._lines[known] + (bar - known) * self._usual.ticks()
+
+    def at(self, tick: int) -> int:
+        if tick < self._lines[-1]:
+            return bisect_right(self._lines, tick) - 1
+        return len(self._own) + (tick - self._lines[-1]) // self._usual.ticks()
+
+
 class _Word(NamedTuple):
     text: str
     line: int
@@ -59,12 +80,13 @@ class _Word(NamedTuple):
     """Which statement of the hook it is in."""
 
 
-def read_melody(text: str, meter: Meter) -> Reading:
+def read_melody(text: str, meter: Meter, own: Sequence[Meter] = ()) -> Reading:
     """Read a section's tune. `#` after a space starts a comment.
 
     A note without an octave is the nearest one, and `-` holds the note before. Notes without
     lengths share their bar, or with no bar lines are a quarter each. A short bar ends in a rest.
-    A pickup stands first, in ( ), and each statement of the hook in [ ].
+    A pickup stands first, in ( ), and each statement of the hook in [ ]. The first bars are in
+    their `own` meters, if they have any.
 
     >>> melody = read_melody("(G4e) | C5h~ C5q Bet A G", Meter()).melody
     >>> [(note.start, note.length, str(note.pitch)) for note in melody.notes][:3]
@@ -77,11 +99,11 @@ def read_melody(text: str, meter: Meter) -> Reading:
     pickup, bars = _split(text, has_bars)
     if len(bars) > LONGEST_CHART or len(pickup) + sum(map(len, bars)) > _MOST_NOTES:
         raise MelodyError(_TOO_LONG)
-    reader = _Reader(meter)
+    reader = _Reader(_Bars(meter, own))
     reader.read_pickup(pickup)
     for bar in bars:
         reader.read(bar, is_a_bar=has_bars)
-    count = max(1, -(-reader.tick // meter.ticks()))
+    count = max(1, reader.bars.at(reader.tick - 1) + 1)
     if count > LONGEST_CHART:
         raise MelodyError(_TOO_LONG)
     lead = tuple(reader.notes.pop(None, ()))
@@ -102,11 +124,13 @@ def parse_melody(text: str, meter: Meter) -> tuple[PlayedNote, ...]:
     return tuple(PlayedNote(n.start, n.end, n.pitch.midi, LEAD_VELOCITY, 0) for n in notes)
 
 
-def melody_lines(melody: Melody, meter: Meter, first_bar: int = 0) -> list[str]:
+def melody_lines(
+    melody: Melody, meter: Meter, first_bar: int = 0, own: Sequence[Meter] = ()
+) -> list[str]:
     """Write a tune, from this bar (counted from 0) on, in lines that read back the same."""
     if not first_bar and not melody.notes:
         return [NO_MELODY]
-    size, notes = meter.ticks(), melody.notes
+    line, notes = _Bars(meter, own).line, melody.notes
     statements = [statement for statement in melody.statements if statement]
     opens, closes = {s[0] for s in statements}, {s[-1] for s in statements}
 
@@ -123,9 +147,9 @@ def melody_lines(melody: Melody, meter: Meter, first_bar: int = 0) -> list[str]:
             closing = "]" * (note.end <= stop and note in closes)
             yield f"{opening}{note.pitch if is_struck else '-'}{length}{closing}"
         if tick < stop:
-            yield "r" if stop - tick == size else f"r{_length_text(stop - tick)}"
+            yield "r" if tick == start else f"r{_length_text(stop - tick)}"
 
-    bars = [" ".join(words(n * size, (n + 1) * size)) for n in range(first_bar, melody.bars)]
+    bars = [" ".join(words(line(n), line(n + 1))) for n in range(first_bar, melody.bars)]
     if not first_bar and notes[0].start < 0:
         bars[0] = f"({' '.join(words(notes[0].start, 0))}) {bars[0]}"
     rows = (bars[first : first + _BARS_A_LINE] for first in range(0, len(bars), _BARS_A_LINE))
@@ -179,14 +203,18 @@ _PICKUP_HOW = "Only a pickup stands in ( ), before the first bar. A triplet is C
 
 
 class _Reader:
-    def __init__(self, meter: Meter) -> None:
-        self.meter, self.tick = meter, 0
+    def __init__(self, bars: _Bars) -> None:
+        self.bars, self.tick = bars, 0
         self.notes: dict[int | None, list[Note]] = {}
         """By statement."""
         self.last: list[Note] = []
         """The one of those lists that ends with the latest note."""
         self.is_tied = False
         self.short_bars: list[int] = []
+
+    @property
+    def meter(self) -> Meter:
+        return self.bars.meter(self.bars.at(self.tick))
 
     def read_pickup(self, words: Sequence[_Word]) -> None:
         self.tick = -1
@@ -198,8 +226,8 @@ class _Reader:
         self.read(words, is_a_bar=False)
 
     def read(self, words: Sequence[_Word], is_a_bar: bool) -> None:
-        end = self.tick + self.meter.ticks()
-        number = end // self.meter.ticks()
+        meter, number = self.meter, self.bars.at(self.tick) + 1
+        end = self.tick + meter.ticks()
         shares = self._shares(words) if is_a_bar else [QUARTER] * len(words)
         for word, share in zip(words, shares, strict=True):
             match = self._match(word)
@@ -207,7 +235,7 @@ class _Reader:
         if is_a_bar and self.tick > end:
             raise _error(
                 words[0].line,
-                f"Bar {number} of the melody is too long for {self.meter}. "
+                f"Bar {number} of the melody is too long for {meter}. "
                 "Shorten a note (Ee is an eighth), or move a bar line.",
             )
         if is_a_bar and self.tick < end:
@@ -273,7 +301,7 @@ class _Reader:
         return pitch
 
     def _mistake(self, word: _Word, message: str) -> MelodyError:
-        place = "the pickup" if self.tick < 0 else f"bar {self.tick // self.meter.ticks() + 1}"
+        place = "the pickup" if self.tick < 0 else f"bar {self.bars.at(self.tick) + 1}"
         return _error(word.line, f"In {place}, {message}")
 
 

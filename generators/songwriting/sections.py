@@ -9,6 +9,7 @@ from generators.compose.options import SongOptions
 from generators.music.chart import Chart, chord_changes, cycled, places_in_bar
 from generators.music.chart.bars import MOST_CHORDS_A_BAR
 from generators.music.chords import chord_at
+from generators.music.errors import CompanionError
 from generators.music.form import KINDS, Form, FormEntry, numbered
 from generators.music.score import Note, SectionKind
 from generators.music.song import (
@@ -142,10 +143,17 @@ def _section(song: Song, blank: SongSection, entry: FormEntry, options: SongOpti
     )
     if bars != blank.bars:
         section = replace(section, meters=blank.meters[:1] * bars)
+    if own_meters := options.meters_of(entry.id):
+        if not (chart and melody and (not melody.bars or melody.bars >= bars)):
+            raise CompanionError(
+                f"{section.name} changes meter, and nothing is composed for such a section. "
+                "Give it chords and a melody for every bar, or delete its meter line."
+            )
+        section = replace(section, meters=(*own_meters, *section.meters[len(own_meters) :])[:bars])
     if chart:
         section = replace(section, chords=chord_changes(cycled(chart, bars), section.meters))
     if melody:
-        melody = melody.cut(bars, section.meters[0]) if melody.bars else Melody(bars)
+        melody = melody.within(section.meters) if melody.bars else Melody(bars)
         section = replace(section, melody=melody)
     return section
 
