@@ -1,6 +1,7 @@
 """A group of commands that are found by their modules' names."""
 
 from importlib import import_module
+from keyword import iskeyword
 from pkgutil import iter_modules
 from typing import Any
 
@@ -8,19 +9,21 @@ import click
 
 
 class ModuleGroup(click.Group):
-    """Each module of a package holds the command of its own name."""
+    """Each module of a package holds the command of its own name. A keyword's ends in _."""
 
     def __init__(self, *args: Any, package: str, **options: Any) -> None:
         super().__init__(*args, **options)
         self._package = package
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in iter_modules(import_module(self._package).__path__))
+        modules = iter_modules(import_module(self._package).__path__)
+        return sorted(module.name.removesuffix("_") for module in modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"{self._package}.{cmd_name}"), cmd_name)
+        name = cmd_name + "_" * iskeyword(cmd_name)
+        command: click.Command = getattr(import_module(f"{self._package}.{name}"), name)
         return command
 
     def resolve_command(

@@ -16,6 +16,9 @@ from generators.music.chords import ChordChange
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, NoteName, Pitch
 
+TAKE_TRACK = "Take"
+"""What the player's own track is called in a recorded jam."""
+
 
 class Note(NamedTuple):
     start: int

@@ -84,12 +84,13 @@ def _strokes(part: Part, swing: Callable[[int], int]) -> list[_Stroke]:
     strokes = []
     for note in part.notes:
         start = swing(note.start)
-        strokes.append(_Stroke(note, start, start + _held(swing(note.end) - start)))
+        strokes.append(_Stroke(note, start, start + held(swing(note.end) - start)))
     return strokes
 
 
 @cache
-def _held(length: int) -> int:
+def held(length: int) -> int:
+    """Give the ticks for which a note of so many ticks is held down."""
     return max(1, length - min(int(length * LIFT_SHARE), LONGEST_LIFT))
 
 

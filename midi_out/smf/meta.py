@@ -77,6 +77,16 @@ def file_text(data: bytes) -> str:
     return "".join(c for c in line if unicodedata.category(c) not in ("Cc", "Cs")).strip()
 
 
+def lyric_text(data: bytes) -> str:
+    """Decode a syllable like a name, but keep the spaces and line ends around it."""
+    text = file_text(data)
+    before, after = (
+        re.sub(rb"[^ \r\n]", b"", edge).decode()
+        for edge in (data[: len(data) - len(data.lstrip())], data[len(data.rstrip()) :])
+    )
+    return before + text + after if text else before
+
+
 def _characters(data: bytes, is_whole: bool) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from generators.music.chords import NO_CHORD, Chord, ChordChange
+from generators.music.chords import Chord, ChordChange
 from generators.music.errors import CompanionError
 from generators.music.messages import SYSEX, starts_note
-from generators.music.performance import Marker, Performance
+from generators.music.performance import Lyric, Marker, Performance
 from generators.music.pitch import Key
 from midi_out.files import read_file
 from midi_out.smf.channels import on_one_synth
@@ -21,7 +21,10 @@ from midi_out.smf.decode import FileTrack, decode_tracks, metas
 from midi_out.smf.file_parts import Origin, name_of, split_parts
 from midi_out.smf.kits import find_kits
 from midi_out.smf.mend import mend_tracks
-from midi_out.smf.meta import Meta, file_text, key_from
+from midi_out.smf.meta import Meta, file_text, key_from, lyric_text
+
+_FEWEST_CHORDS, _NEARLY_ALL = 4, 0.8
+"""Beside other texts, such as a DAW adds, or in any track but the first."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ def _parse(content: bytes, file_name: str, drums: str | None) -> MidiFile:
         tracks=tuple(placed),
         key=_key(tracks),
         markers=tuple(Marker(tick, file_text(name)) for tick, name in metas(tracks, Meta.MARKER)),
-        chords=_chords(tracks[0]) if is_conductor else (),
+        chords=_chords(tracks),
+        lyrics=_lyrics(tracks),
     )
     warnings = sorted(chunks.mended.union(*(track.mended for track in tracks)))
     return MidiFile(
@@ -90,15 +94,34 @@ def _key(tracks: Sequence[FileTrack]) -> Key | None:
     return None
 
 
-def _chords(conductor: FileTrack) -> tuple[ChordChange, ...]:
-    """Texts count as chords only if all of them are, as we write them: "A" may be a lyric."""
-    changes = []
-    for tick, data in metas([conductor], Meta.TEXT):
-        symbol = file_text(data)
-        try:
-            changes.append(ChordChange(tick, None if symbol == NO_CHORD else Chord.parse(symbol)))
-        except CompanionError:
-            return ()
-        if changes[-1].symbol != symbol:
-            return ()
-    return tuple(changes)
+def _chords(tracks: Sequence[FileTrack]) -> tuple[ChordChange, ...]:
+    """A track's texts count as chords only if nearly all of them are: "A" may be a lyric."""
+    for index, track in enumerate(tracks):
+        texts = [(tick, file_text(data)) for tick, data in metas([track], Meta.TEXT)]
+        chords = {text: _chord(text) for _, text in texts}
+        changes = [ChordChange(tick, chords[text]) for tick, text in texts]
+        changes = [
+            change
+            for change, (_, text) in zip(changes, texts, strict=True)
+            if change.symbol == text
+        ]
+        if len(changes) == len(texts) > 0 == index or len(changes) >= max(
+            _FEWEST_CHORDS, _NEARLY_ALL * len(texts)
+        ):
+            return tuple(changes)
+    return ()
+
+
+def _chord(symbol: str) -> Chord | None:
+    try:
+        return Chord.parse(symbol)
+    except CompanionError:
+        return None
+
+
+def _lyrics(tracks: Sequence[FileTrack]) -> tuple[Lyric, ...]:
+    """Those of the first track that has any: a choir's file has them for each voice."""
+    for track in tracks:
+        if found := list(metas([track], Meta.LYRIC)):
+            return tuple(Lyric(tick, lyric_text(data)) for tick, data in found)
+    return ()

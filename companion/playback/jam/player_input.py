@@ -12,6 +12,7 @@ from companion.playback.jam.form import Form
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
 from generators.music.performance import Event, PlayedNote, Track
+from generators.music.score import TAKE_TRACK
 from generators.perform.trading import Turn, answer
 from midi_out.live.played_path import PlayedPath
 from midi_out.live.recorder import Recorder
@@ -21,7 +22,6 @@ from midi_out.live.transport import Transport
 from midi_out.parts import Part, melody_parts
 from midi_out.ports.inputs import Played
 
-TRACK_NAME = "Take"
 _PIANO = 0
 _EVENTS_REMEMBERED = 512
 """The starts and ends of more notes than fit into a turn."""
@@ -56,7 +56,7 @@ class PlayerInput:
         # From the top, since another take may bring in a part from below.
         self._free = max(set(range(CHANNELS)) - taken, default=None)
         self._channel = 0 if self._free is None else self._free
-        self._track_name = _unused(TRACK_NAME, [part.name for part in band])
+        self._track_name = _unused(TAKE_TRACK, [part.name for part in band])
         # The player's own buttons may change the sound, even where the song's may not.
         self._thru = thru and replace(thru, programs=True)
         self._sets_sound = thru is not None and thru.programs and thru.channel is None

@@ -1,0 +1,179 @@
+"""A song's sections: as its markers name them, or else as its bars repeat."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from generators.music.score import SectionKind
+
+_NAMES = tuple(
+    (kind, re.compile(pattern, re.IGNORECASE))
+    for kind, pattern in (
+        (SectionKind.PRE_CHORUS, r"pre.?(chorus|refrain|hook)|^pre\b|^build|^lift|^rise"),
+        (SectionKind.POST_CHORUS, r"post.?(chorus|refrain|hook)|^post\b|^tag\b"),
+        (SectionKind.INTRO, r"^intro|^prelude"),
+        (SectionKind.VERSE, r"^vers|^v ?\d|^strophe|^couplet|^estrofa|^a ?\d*$"),
+        (SectionKind.CHORUS, r"chorus|^ch ?\d*$|^refr|^hook|^drop|^estribillo|^b ?\d*$"),
+        (SectionKind.BRIDGE, r"^bridge|^middle|^pont|^puente|^c ?\d*$"),
+        (SectionKind.BREAKDOWN, r"^break"),
+        (SectionKind.TRADE, r"^trad(e|ing)"),
+        (SectionKind.SOLO, r"solo|^instr|^interlude"),
+        (SectionKind.OUTRO, r"^outro|^ending|^coda|^fin(al)?e?$"),
+    )
+)
+_SIZES = {8: 0.0, 16: 0.4, 12: 0.6, 4: 0.8, 6: 1.4, 10: 1.4, 9: 1.4}
+"""What speaks against a section of so many bars, in bars that do not repeat."""
+_ODD_SIZE = 2.5
+_USUAL, _LONGEST = 8, 16  # bars
+_EACH_SECTION = 0.3
+_FURTHEST_REPEAT = 128  # bars
+_ALIKE = 0.6
+"""Sections whose bars are this much alike are of one kind."""
+_AFTER_A_REST = 0.5
+"""For a section that starts where the melody has just waited."""
+_SHORTEST_INTRO = 2
+
+
+class BarSummary(NamedTuple):
+    roots: tuple[int | None, ...]
+    """The pitch class of the chord's root at the bar line, and in mid-bar."""
+    tune: frozenset[tuple[int, int]]
+    """The tick in the bar and the pitch of each melody note."""
+    loudness: int
+    """How many notes all the parts strike."""
+
+
+class Span(NamedTuple):
+    kind: SectionKind
+    bars: range
+
+
+def kind_named(marker: str) -> SectionKind | None:
+    """Give the kind of section that a marker such as "Verse 2" or "[Refrain]" names, if any."""
+    name = marker.strip().lstrip("0123456789.:-[(*# ").rstrip("])*: ")
+    return next((kind for kind, pattern in _NAMES if pattern.search(name)), None)
+
+
+def sections_of(bars: Sequence[BarSummary], markers: Mapping[int, str]) -> list[Span]:
+    """Divide bars into sections. `markers` are names by the index of the bar that they start."""
+    named = {bar: kind_named(name) for bar, name in markers.items()}
+    is_marked = len(markers) > 1 or any(named.values())
+    lines = sorted({0, *markers, len(bars)}) if is_marked else _lines(bars)
+    spans = [range(*pair) for pair in pairwise(lines)]
+    sections: list[Span] = []
+    for span, kind in zip(spans, _kinds(bars, spans), strict=True):
+        if not is_marked and sections and _goes_on(sections[-1], Span(kind, span)):
+            span = range(sections.pop().bars.start, span.stop)
+        sections.append(Span(named.get(span.start) or kind, span))
+    return sections
+
+
+def _goes_on(before: Span, after: Span) -> bool:
+    """Two short pieces of one kind are one section."""
+    sizes = len(before.bars), len(after.bars)
+    return before.kind is after.kind and min(sizes) < _USUAL and sum(sizes) <= _LONGEST
+
+
+def _likeness(one: BarSummary, other: BarSummary) -> float:
+    """From 0 to 1. A second verse has the first one's chords, and most of its notes."""
+    chords = fmean(a == b for a, b in zip(one.roots, other.roots, strict=True))
+    if not (one.tune or other.tune):
+        return chords
+    shared = 2 * len(one.tune & other.tune) / (len(one.tune) + len(other.tune))
+    return (chords + 2 * shared) / 3
+
+
+def _lines(bars: Sequence[BarSummary]) -> list[int]:
+    """An intro up to the melody, and then the cuts that leave most bars in pieces that recur."""
+    sung = [index for index, bar in enumerate(bars) if bar.tune] or [0, len(bars) - 1]
+    first = sung[0] + (len(bars) > sung[0] + 1 and _is_only_a_pickup(bars, sung[0]))
+    first = first if first >= _SHORTEST_INTRO else 0
+    alike = {
+        lag: [0.0, *accumulate(_likeness(bars[n], bars[n + lag]) for n in range(len(bars) - lag))]
+        for lag in range(1, min(_FURTHEST_REPEAT, len(bars)))
+    }
+
+    def recurs(start: int, stop: int) -> float:
+        repeats = (
+            sums[stop - back] - sums[start - back]
+            for lag, sums in alike.items()
+            if lag >= stop - start
+            for back in (0, lag)
+            if start >= back and stop - back < len(sums)
+        )
+        return max(repeats, default=0.0)
+
+    best: dict[int, tuple[float, list[int]]] = {first: (0.0, [first])}
+    for stop in range(first + 1, len(bars) + 1):
+        ways = []
+        for start in range(max(first, stop - _LONGEST), stop):
+            size, (score, lines) = stop - start, best[start]
+            oddness = _SIZES.get(size, _ODD_SIZE) / (2 if stop == len(bars) else 1)
+            has_waited = start > 0 and len(bars[start - 1].tune) < len(bars[start].tune) / 2
+            # A piece of 8 is no likelier to recur than its halves, so only likeness beyond
+            # chance counts, and each cut costs.
+            score += max(recurs(start, stop) - _ALIKE / 2 * size, 0) - oddness - _EACH_SECTION
+            ways.append((score + _AFTER_A_REST * has_waited * (size >= 4), [*lines, stop]))
+        best[stop] = max(ways)
+    return sorted({0, *best[len(bars)][1]})
+
+
+def _is_only_a_pickup(bars: Sequence[BarSummary], index: int) -> bool:
+    later = [tick for bar in bars[index + 1 : index + 9] for tick, _ in bar.tune]
+    return bool(bars[index].tune and later) and min(bars[index].tune)[0] > max(later) / 2
+
+
+def _kinds(bars: Sequence[BarSummary], spans: Sequence[range]) -> list[SectionKind]:
+    """The first tune is the verse, and the highest and fullest one that comes back the chorus."""
+    groups = _groups(bars, spans)
+    kinds = [SectionKind.SOLO] * len(spans)
+    kinds[-1], kinds[0] = SectionKind.OUTRO, SectionKind.INTRO
+    if not groups:
+        return kinds
+
+    def lift(group: list[int]) -> float:
+        own = [bars[n] for index in group for n in spans[index]]
+        pitches = [pitch for bar in own for _, pitch in bar.tune] or [0]
+        usual = fmean(bar.loudness for bar in bars) or 1
+        return (
+            fmean(pitches) / 4 + fmean(bar.loudness for bar in own) / usual + min(len(group), 3) / 2
+        )
+
+    # A tune that is heard only at the start, and not at length, introduces the song.
+    opens_only = len(groups) > 2 and groups[0] == [0] and any(len(g) > 1 for g in groups[1:])
+    verse, *others = groups[opens_only:]
+    chorus = max([g for g in others if len(g) > 1] or others, key=lift, default=[])
+    for group in (verse, *others):
+        for index in group:
+            if group is verse or group is chorus:
+                kinds[index] = SectionKind.VERSE if group is verse else SectionKind.CHORUS
+            elif index == len(spans) - 1 and len(group) == 1:
+                kinds[index] = SectionKind.OUTRO
+            elif len(group) > 1 and all(n + 1 in chorus for n in group):
+                kinds[index] = SectionKind.PRE_CHORUS
+            elif len(group) > 1 and all(n - 1 in chorus for n in group):
+                kinds[index] = SectionKind.POST_CHORUS
+            else:
+                kinds[index] = SectionKind.BRIDGE if group[0] > min(chorus) else SectionKind.VERSE
+    return kinds
+
+
+def _groups(bars: Sequence[BarSummary], spans: Sequence[range]) -> list[list[int]]:
+    """The indexes of the sung sections, gathered by their tunes."""
+    has_a_tune = any(bar.tune for bar in bars)
+    groups: list[list[int]] = []
+    for index, span in enumerate(spans):
+        if has_a_tune and 2 * sum(bool(bars[n].tune) for n in span) < len(span):
+            continue
+        for group in groups:
+            pairs = zip(spans[group[0]], span, strict=False)
+            if fmean(_likeness(bars[a], bars[b]) for a, b in pairs) >= _ALIKE:
+                group.append(index)
+                break
+        else:
+            groups.append([index])
+    return groups
