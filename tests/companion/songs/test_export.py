@@ -182,3 +182,21 @@ def test_something_to_send_has_its_title_and_author(run, tmp_path, name):
         frames = list(file.decode(audio=0))
     assert 4 <= sum(frame.samples for frame in frames) / frames[0].rate < 10
     assert max(abs(frame.to_ndarray()).max() for frame in frames) > 0.02
+
+
+def test_a_midi_file_is_rendered_with_its_kit_and_without_its_closing_silence(run, tmp_path):
+    hits = "00 9{0}2450 30 8{0}2440"
+    files = {
+        "ten": (smf(hits.format("9")), ()),
+        "xg": (smf("00 ba007f" + hits.format("a")), ()),
+        "said": (smf(hits.format("0")), ("--drums", "1")),
+        "piano": (smf(hits.format("0")), ()),
+        "late": (smf(hits.format("9"), "83ff7f ff0100"), ()),
+    }
+    sound = {}
+    for name, (content, flags) in files.items():
+        (tmp_path / f"{name}.mid").write_bytes(content)
+        run("export", f"{name}.mid", "-o", f"{name}.wav", *flags)
+        sound[name] = (tmp_path / f"{name}.wav").read_bytes()
+    assert sound["ten"] == sound["xg"] == sound["said"] != sound["piano"]
+    assert len(sound["late"]) < 6 * 44100 * 4
