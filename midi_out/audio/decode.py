@@ -18,11 +18,8 @@ import numpy as np
 from av.container import InputContainer
 
 from generators.music.errors import CompanionError
-from midi_out.audio import Progress
+from midi_out.audio import LARGEST_BYTES, LONGEST_MINUTES, Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
-
-LARGEST_BYTES = 1 << 30
-LONGEST_MINUTES = 60
 
 _CONTAINERS = "mov,mp3,wav,w64,flac,ogg,aiff,aac,caf,asf,amr,matroska,avi"
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}

@@ -10,8 +10,7 @@ from typing import BinaryIO, NamedTuple, cast
 import av
 import numpy as np
 
-from generators.music.errors import CompanionError
-from midi_out.audio import WRITTEN_SUFFIXES
+from midi_out.audio import check_sound_name
 from midi_out.audio.blocks import Block
 from midi_out.files import replacing
 
@@ -41,11 +40,7 @@ def write_audio(
     The file appears only once it is whole. Samples past full scale are clipped. `tags` may hold
     title, artist, album, track, date and comment.
     """
-    if path.suffix.lower() not in _FORMATS:
-        raise CompanionError(
-            f"{path} is not a kind of sound file that can be written. "
-            f"End its name in {', '.join(WRITTEN_SUFFIXES[:-1])} or {WRITTEN_SUFFIXES[-1]}."
-        )
+    check_sound_name(path)
     coming = iter(blocks)
     first = next(coming, np.zeros((2, 1), np.float32))  # a source that fails makes no folder
     with replacing(path) as file:
@@ -69,6 +64,8 @@ def encode(
         stream = cast(av.AudioStream, container.add_stream(kind.codec, rate=rate, layout=layout))
         if kind.bits_a_second:
             stream.bit_rate = kind.bits_a_second * len(first)
+        if kind.codec == "aac":
+            stream.codec_context.options = {"aac_coder": "fast"}  # as good at this rate
         written = 0
         for block in chain([first], coming):
             if block.shape[1]:
