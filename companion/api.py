@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 T = TypeVar("T")
 if TYPE_CHECKING:
-    from generators.analysis.corrections import Corrections
+    pass
 
 File = str | PathLike[str]
 
@@ -98,17 +98,17 @@ def analyze(
     meter: str | None = None,
     first_bar: str | float | None = None,
     drums: str | None = None,
+    tempo: str | float | None = None,
+    offbeat: bool = False,
 ) -> dict[str, Any]:
-    """What `analyze --json` prints for a MIDI file."""
-    from generators.analysis import analysis
+    """What `analyze --json` prints for a recording or a MIDI file."""
+    arguments = dict(locals())
+    from companion.songs.demos.opening import open_demo
+    from companion.songs.demos.options import read_corrections
     from generators.analysis.report import as_json
-    from midi_out.smf.read import read_midi, require_notes
 
-    corrections = _corrections(key, chords, melody_track, meter, first_bar, drums)
-    file = read_midi(Path(demo), corrections.drums)
-    require_notes(Path(demo), file)
-    found = analysis.analyze_with(file.performance, corrections)
-    return as_json(found)
+    found = open_demo(Path(demo), read_corrections(arguments)).demo
+    return as_json(found.heard, found.timed)
 
 
 def overdub(
@@ -127,10 +127,17 @@ def overdub(
     meter: str | None = None,
     first_bar: str | float | None = None,
     drums: str | None = None,
+    tempo: str | float | None = None,
+    offbeat: bool = False,
+    bars: str | None = None,
+    melody: File | None = None,
 ) -> str:
-    """Add a part to a MIDI demo as `companion overdub` does, and return what it did, in words."""
-    from companion.songs.overdubs.options import parse_effects
-    from companion.songs.overdubs.request import OverdubRequest, write_overdub
+    """Add a part to a demo as `companion overdub` does, and return what it did, in words."""
+    arguments = dict(locals())
+    from companion.songs.demos.options import read_corrections
+    from companion.songs.overdubs.options import parse_bars, parse_effects
+    from companion.songs.overdubs.request import OverdubRequest
+    from companion.songs.overdubs.writing import write_overdub
     from generators.overdub.directive import Directive, Do, Instrument
     from generators.styles.toml_table import one_of
 
@@ -139,32 +146,9 @@ def overdub(
         one_of(instrument, {choice.value: choice for choice in Instrument}),
         parse_effects((effects if isinstance(effects, str) else " ".join(effects)) or "clean"),
     )
-    corrections = _corrections(key, chords, melody_track, meter, first_bar, drums)
-    request = OverdubRequest(directive, take, track)
-    return write_overdub(Path(demo), Path(output), request, part_only, corrections).made.sentence
-
-
-def _corrections(
-    key: object,
-    chords: object,
-    melody_track: str | None,
-    meter: object,
-    first_bar: object,
-    drums: object,
-) -> Corrections:
-    from generators.analysis.corrections import Corrections, FirstBar
-    from generators.music.chart import parse_chart
-    from generators.music.meter import Meter
-    from generators.music.pitch import Key
-
-    return Corrections(
-        _read(Key.parse, key),
-        _read(parse_chart, chords),
-        melody_track,
-        _read(Meter.parse, meter),
-        _read(FirstBar.parse, first_bar),
-        _read(str, drums),
-    )
+    request = OverdubRequest(directive, take, track, _read(parse_bars, bars))
+    said, tune = read_corrections(arguments), _read(str, melody)
+    return write_overdub(Path(demo), Path(output), request, part_only, said, tune).sentence
 
 
 def _read(parse: Callable[[str], T], value: object) -> T | None:

@@ -3,7 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from companion.songs.overdubs.request import OverdubRequest, demo_of
+from companion.songs.demos.opening import demo_of
+from companion.songs.overdubs.request import OverdubRequest
 from generators.music.messages import DRUM_CHANNEL, program
 from generators.music.meter import Meter
 from generators.music.performance import (

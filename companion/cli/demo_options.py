@@ -8,10 +8,14 @@ from typing import Any
 import click
 
 from companion.cli.parsed_option import parsed_option, together
+from companion.songs.demos.options import parse_rough_tempo
+from companion.terminal import warn
 from generators.analysis.corrections import Corrections, FirstBar
-from generators.music.chart import parse_chart
+from generators.music.chart import Chart, read_chart
+from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
+from generators.music.typed_text import printable
 
 DRUMS = click.option(
     "--drums",
@@ -20,13 +24,22 @@ DRUMS = click.option(
 )
 _FLAGS = together(
     parsed_option("--key", "KEY", Key.parse, 'The key, such as Bb, F#m or "D dorian".'),
-    parsed_option(
+    click.option(
         "--chords",
-        "CHART",
-        parse_chart,
-        'The chords from the first full bar, such as "Am | F | C G | E7". They repeat to the end.',
+        metavar="CHART",
+        help='The chords from the first full bar, such as "Am | F | C G | E7". '
+        "They repeat to the end.",
     ),
     click.option("--melody-track", metavar="NAME", help="The track that has the melody."),
+    parsed_option(
+        "--tempo",
+        "BPM|half|double",
+        parse_rough_tempo,
+        "For a demo with no click: roughly its tempo, or half or double what was found.",
+    ),
+    click.option(
+        "--offbeat", is_flag=True, help="Move the beats that were found half a beat later."
+    ),
     parsed_option("--meter", "METER", Meter.parse, "The meter, such as 3/4 or 6/8."),
     parsed_option(
         "--first-bar",
@@ -43,8 +56,22 @@ def demo_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gathered(**given: Any) -> None:
-        given["chart"] = given.pop("chords")
+        given["chart"] = _chart(given.pop("chords"), given["key"], given["meter"])
+        given["tempo"], given["tempo_factor"] = given["tempo"] or (None, 1)
         said = {field.name: given.pop(field.name) for field in fields(Corrections)}
         command(corrections=Corrections(**said), **given)
 
     return _FLAGS(gathered)
+
+
+def _chart(text: str | None, key: Key | None, meter: Meter | None) -> Chart | None:
+    """It is read last, since numerals need the key, and chords held by the beat the meter."""
+    if text is None:
+        return None
+    try:
+        reading = read_chart(text, key, meter)
+    except CompanionError as error:
+        raise click.BadParameter(str(error), param_hint="'--chords'") from error
+    for notice in reading.notices:
+        warn(printable(notice))
+    return reading.chart

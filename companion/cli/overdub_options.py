@@ -3,7 +3,6 @@
 import click
 
 from companion.cli.parsed_option import Options, parsed_option, together
-from companion.songs.options import parse_tempo
 from companion.songs.overdubs.options import parse_bars, parse_effects, parse_start
 from generators.overdub.directive import Do, Instrument
 
@@ -41,7 +40,10 @@ def directive_options(*, required: bool) -> Options:
 
 
 recording_options = together(
-    parsed_option("--tempo", "BPM", parse_tempo, "A recording's tempo."),
-    click.option("--melody", metavar="NOTES|FILE", help='A recording\'s tune: "E4 D C D | E Eh".'),
+    click.option(
+        "--melody",
+        metavar="NOTES|FILE",
+        help='A recording\'s tune: a hummed take, or "E4 D C D | E Eh".',
+    ),
     parsed_option("--start", "M:SS", parse_start, "Where bar 1 is in a recording, such as 0:07.3."),
 )

@@ -8,7 +8,8 @@ from itertools import groupby
 
 from generators.analysis.analysis import Analysis
 from generators.analysis.evidence.beats import beats_of
-from generators.analysis.inference.bars import has_pickup
+from generators.analysis.report import sureness_words
+from generators.analysis.tempo_map import BAR_ONE
 from generators.music.chart import places_in_bar
 from generators.music.chords import NO_CHORD, chord_at
 from generators.music.meter import QUARTER
@@ -17,20 +18,27 @@ from generators.music.typed_text import printable
 
 _BARS_A_LINE = 4
 _MOST_LISTED = 8
+_DRIFT_BEATS = 8
+_IN_TUNE = 4
+"""Cents."""
 _BETWEEN_BEATS = ("", "e", "&", "a")
 
 
 def as_text(analysis: Analysis, performance: Performance, width: int) -> str:
     """Lay out the facts and the chord chart, in lines of at most `width` columns if it can."""
     has_chords = any(change.chord for change in analysis.chords)
+    has_tracks = analysis.notes and not (analysis.sureness and analysis.sureness.chords is not None)
     facts = {
         "Key": str(analysis.key) if has_chords else "",
         "Tempo": _tempo(analysis, performance),
         "Meter": _meter(analysis),
-        "Melody": printable(analysis.melody_name or "none found") if analysis.notes else "",
+        "Start": _start(analysis, performance),
+        "Tuning": _tuning(analysis.tuning),
+        "Melody": printable(analysis.melody_name or "none found") if has_tracks else "",
         "Groove": _groove(analysis),
         "Breaks": _breaks(analysis),
         "Chords": "proposed, since the melody is alone" if analysis.is_proposed else "",
+        "Trust": ", ".join(f"{name} {word}" for name, word in sureness_words(analysis).items()),
     }
     lines = [printable(performance.title)]
     lines += [f"{name:7} {fact}" for name, fact in facts.items() if fact]
@@ -40,10 +48,35 @@ def as_text(analysis: Analysis, performance: Performance, width: int) -> str:
 
 
 def _tempo(analysis: Analysis, performance: Performance) -> str:
+    if beats := analysis.found_beats:
+        return f"{analysis.tempo:.0f} bpm{_drift(beats, performance)}"
     end = analysis.bars[-1].end
     tempos = {round(tempo.bpm) for tempo in performance.tempos if tempo.tick < end}
     changes = f", changing between {min(tempos)} and {max(tempos)}" if len(tempos) > 1 else ""
     return f"{round(analysis.tempo, 1):g} bpm{changes}"
+
+
+def _drift(beats: range, performance: Performance) -> str:
+    """Over a few bars at a time, since no two beats are quite alike."""
+    tempos = {
+        round(60 * (end - start) / performance.resolution / (at(end) - at(start)))
+        for at in [performance.seconds_at]
+        for start, end in zip(beats, beats[_DRIFT_BEATS:], strict=False)
+    }
+    is_steady = not tempos or max(tempos) - min(tempos) <= 1
+    return "" if is_steady else f", drifting between {min(tempos)} and {max(tempos)}"
+
+
+def _start(analysis: Analysis, performance: Performance) -> str:
+    tenths = round(10 * performance.seconds_at(analysis.bars[analysis.bar_one].start))
+    return f"bar 1 at {tenths // 600}:{tenths % 600 / 10:04.1f}" if analysis.sureness else ""
+
+
+def _tuning(cents: float) -> str:
+    if abs(cents) < _IN_TUNE:
+        return ""
+    side = "sharp" if cents > 0 else "flat"
+    return f"{abs(cents):.0f} cents {side} (A = {440 * 2 ** (cents / 1200):.0f})"
 
 
 def _meter(analysis: Analysis) -> str:
@@ -89,7 +122,7 @@ def _listed(words: Sequence[str]) -> str:
 
 def _number(index: int, analysis: Analysis) -> int:
     """A short first bar is bar 0, as in print."""
-    return index + (not has_pickup(analysis.bars, analysis.resolution))
+    return index + 1 - analysis.bar_one
 
 
 def _chart(analysis: Analysis, performance: Performance, width: int) -> Iterator[str]:
@@ -99,6 +132,7 @@ def _chart(analysis: Analysis, performance: Performance, width: int) -> Iterator
     headings = {
         max(bisect_left(starts, tick), analysis.first_bar): printable(name)
         for tick, name in performance.markers
+        if not (analysis.sureness and name == BAR_ONE)
     }
     cells = [_cell(bar, analysis) for bar in bars]
     shown = range(analysis.first_bar, len(bars))

@@ -2,12 +2,19 @@
 
 from dataclasses import dataclass
 from statistics import median_low
+from typing import NamedTuple
 
 from generators.analysis.corrections import Corrections, FirstBar
 from generators.analysis.evidence.beats import Evidence
 from generators.analysis.evidence.notes import beats_from_notes
 from generators.analysis.evidence.tracks import track_notes
-from generators.analysis.inference.bars import first_full_bar, main_meter, real_bars, tick_of
+from generators.analysis.inference.bars import (
+    first_full_bar,
+    has_pickup,
+    main_meter,
+    real_bars,
+    tick_of,
+)
 from generators.analysis.inference.click import ignores_click
 from generators.analysis.inference.groove import Groove, groove_of
 from generators.analysis.inference.harmony import charted_harmony, heard_harmony, proposed_harmony
@@ -22,6 +29,16 @@ from generators.music.pitch import Key
 _TEMPO_SAMPLES = 200
 _MOST_QUARTERS = 54_000
 """Three hours at the fastest tempo."""
+
+
+class Sureness(NamedTuple):
+    """How far each finding can be trusted, from 0 to 1. What the user gave is 1."""
+
+    beats: float
+    bars: float
+    key: float | None = None
+    chords: float | None = None
+    """The last two are None where they were read from notes, and not from sound."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +70,16 @@ class Analysis:
     """Whether the chords are the user's."""
     ignores_click: bool = False
     """Whether the notes do not keep to the file's tempo, so that its bars mean nothing."""
+    tuning: float = 0.0
+    """Cents from A = 440."""
+    sureness: Sureness | None = None
+    found_beats: range = range(0)
+    """These two are only for a demo with no click: the ticks of the music's beats."""
+
+    @property
+    def bar_one(self) -> int:
+        """The index of the bar numbered 1: a file's first whole bar, or else the music's."""
+        return self.first_bar if self.sureness else int(has_pickup(self.bars, self.resolution))
 
 
 def analyze(

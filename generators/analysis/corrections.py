@@ -46,6 +46,17 @@ class Corrections:
     first_bar: FirstBar | None = None
     drums: str | None = None
     """The tracks or channels of a MIDI file that are kits. Its reader takes this."""
+    tempo: float | None = None
+    """Roughly, in quarter notes a minute, for a demo that has no click."""
+    tempo_factor: float = 1
+    """0.5 or 2, for half or double the tempo that is found."""
+    offbeat: bool = False
+    """Whether the beats that are found are the off-beats, and go half a beat later."""
+
+    @property
+    def moves_the_beat(self) -> bool:
+        """Whether it says anything of beats that have to be found."""
+        return self.tempo is not None or self.tempo_factor != 1 or self.offbeat
 
 
 NO_CORRECTIONS = Corrections()

@@ -125,6 +125,11 @@ def struck(tones: Sequence[Tone], channel: int, velocity: Sequence[float]) -> li
     ]
 
 
+def decibels_under(texture: Texture, amounts: Amounts) -> float:
+    """Return how far under the demo a part's level is set, before a tremolo takes its share."""
+    return _UNDER_THE_DEMO[texture] - amounts.decibels
+
+
 def balanced(
     demo: Demo,
     tones: Sequence[Tone],
@@ -149,7 +154,7 @@ def balanced(
     notes = struck(tones, channel, velocities)
     own = by_bar(demo, ((note, energy(demo, note, sound)) for note in notes))
     ratios = [theirs / ours for theirs, ours in zip(energies, own, strict=True) if ours and theirs]
-    under = _UNDER_THE_DEMO[texture] - amounts.decibels
+    under = decibels_under(texture, amounts)
     wanted = sorted(ratios or [gain(100)])[len(ratios) * 2 // 5] * 10 ** (-under / 10)
     volume = min(max(round(127 * wanted**0.25), _LOWEST_VOLUME), 127)
     fader = fmean(faders(channels, n) for n in notes) if channels.notes[channel] else gain(volume)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from generators.analysis.analysis import Analysis
+from generators.analysis.tempo_map import retimed
 from generators.music.chords import Chord, ChordChange, Quality
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import Bar, Performance, PlayedNote
@@ -47,6 +48,21 @@ class Demo:
     """The notes only stand in for a recording, so they say nothing of its rhythm or its rests."""
     left_alone: tuple[range, ...] = ()
     """Ticks in which the part is not wanted."""
+    is_recording: bool = False
+    """The notes were found in a recording, and stand in for its sound."""
+    tempo_map: Performance | None = None
+    """For a MIDI file that ignores its click: the beats that were found. `heard` is on these."""
+
+    @property
+    def timed(self) -> Performance:
+        """A performance with the tempo map that `heard` is on."""
+        return self.tempo_map or self.performance
+
+    def on_its_beats(self) -> Demo:
+        """Return the demo with its notes on the ticks of `heard`, as the parts need it."""
+        if not self.tempo_map:
+            return self
+        return replace(self, performance=retimed(self.performance, self.tempo_map), tempo_map=None)
 
     @property
     def key(self) -> Key:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from generators.analysis.analysis import analyze
+from generators.analysis.sung import MELODY
+from generators.analysis.tempo_map import BAR_ONE
 from generators.music.chart import Chart, chord_changes, cycled
 from generators.music.chords import ChordChange
 from generators.music.meter import QUARTER, Meter
@@ -21,9 +23,6 @@ from generators.overdub.demo import Demo, home_chord
 from generators.perform.tracks import block_chords
 
 LOOP_BARS = 8
-MELODY = "Melody"
-BAR_ONE = "Bar 1"
-"""The marker at the end of a part's opening silence."""
 
 
 @dataclass(frozen=True)

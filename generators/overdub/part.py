@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from generators.music.errors import CompanionError
-from generators.music.messages import DRUM_CHANNEL
-from generators.music.performance import Track
-from generators.overdub.balance import balanced, clear_of, set_up
+from generators.music.messages import BEND, BEND_CENTRE, DRUM_CHANNEL, bend, kind_of
+from generators.music.performance import Event, Track
+from generators.overdub.balance import balanced, clear_of, decibels_under, set_up
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive, Do, Effect
@@ -22,6 +22,8 @@ from generators.seeds import Seed
 ADDED, ALTERED = "Overdub:", "Overdub of"
 """How the names of an added track and of a changed copy start."""
 
+_IN_TUNE = 4
+"""Cents that nobody hears."""
 _APPROACHES = {
     Do.MIMIC: mimic.approaches,
     Do.AMBIANCE: ambiance.approaches,
@@ -47,6 +49,8 @@ class Overdub:
     """What could not be done as it was asked for."""
     replaces: Track | None = None
     """The demo's track, if this is a changed copy of it."""
+    decibels_under: float = 3.0
+    """How much quieter than a recording it is mixed."""
 
 
 def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = False) -> Overdub:
@@ -75,13 +79,35 @@ def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = F
             name, notes, set_up(demo, tones, amounts, channel, sound, volume, channels)
         )
     sentence = f"{preset.name} {figure.words}{amounts.words(demo, texture, is_shared)}."
-    return Overdub(track, sentence[0].upper() + sentence[1:], notices)
+    return Overdub(
+        track,
+        sentence[0].upper() + sentence[1:],
+        notices,
+        None,
+        decibels_under(texture, replace(amounts, warp=0)),
+    )
+
+
+def in_tune(track: Track, cents: float) -> Track:
+    """Bend a track of one channel by so many cents, at the usual range of two semitones."""
+    if abs(cents) < _IN_TUNE or not track.notes or track.notes[0].channel == DRUM_CHANNEL:
+        return track
+    channel, offset = track.notes[0].channel, round(BEND_CENTRE * cents / 200)
+
+    def bent(event: Event) -> Event:
+        if kind_of(event.message) != BEND:
+            return event
+        value = (event.message[2] << 7 | event.message[1]) + offset
+        return Event(event.tick, bend(channel, min(max(value, 0), 2 * BEND_CENTRE - 1)))
+
+    first = Event(track.events[0].tick, bend(channel))
+    return replace(track, events=tuple(map(bent, (first, *track.events))))
 
 
 def approach_for(demo: Demo, do: Do, take: int) -> tuple[Approach, int]:
     """Choose the DO's approach for a take, and count how often its texture has come up before."""
     if not demo.spans:
-        raise CompanionError("Nothing sounds in those bars. Choose others, or leave --bars out.")
+        raise CompanionError("Nothing sounds in those bars. Choose others, or leave ‹bars› out.")
     approaches = _APPROACHES[do](demo)
     rounds, index = divmod(take - 1, len(approaches))
     alike = [approach.texture is approaches[index].texture for approach in approaches]
@@ -109,7 +135,8 @@ def missing_melody(demo: Demo, do: Do) -> tuple[str, ...]:
     """Return a notice if the DO follows a melody and the demo has none."""
     if demo.melody or do not in (Do.MIMIC, Do.COUNTERPOINT, Do.OPPOSE):
         return ()
-    way_out = "Give it with --melody" if demo.is_chart else "Name its track with --melody-track"
+    has_no_tracks = demo.is_chart or demo.is_recording
+    way_out = "Give it with ‹melody›" if has_no_tracks else "Name its track with ‹melody-track›"
     return (f"There was no melody to follow, so the part follows the chords. {way_out}.",)
 
 
@@ -140,5 +167,5 @@ def _sharing(channel: int) -> str:
         return "The part shares channel 10 with the demo's drums, and leaves their settings alone."
     return (
         f"No channel is free, so the part shares channel {channel + 1} and takes its sound, whose "
-        "program and controllers it leaves alone. --part-only gives it a sound of its own."
+        "program and controllers it leaves alone. ‹part-only› gives it a sound of its own."
     )

@@ -42,7 +42,6 @@ def sketch(
     bars: Bars | None,
     track: str | None,
     corrections: Corrections,
-    tempo: float | None,
     melody: str | None,
     start: float | None,
     do: Do | None,
@@ -58,6 +57,7 @@ def sketch(
     card = own_card(album, player_of(album, as_name), typed)
     request = OverdubRequest(directive_for(card, do, instrument, effect), take, track, bars)
     key, meter, chords = corrections.key, corrections.meter, corrections.chart
+    tempo = corrections.tempo
     given = Facts(
         key=str(key) if key else None,
         tempo=f"{tempo:g}" if tempo else None,

@@ -2,44 +2,79 @@
 
 import json
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from companion.cli.demo_options import demo_options
+from companion.songs.demos.opening import OpenedDemo, open_demo
+from companion.storage.outputs import check_outputs
 from companion.terminal import say, warn
 from companion.terminal.analysis import as_text
-from generators.analysis import analysis
+from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
-from generators.analysis.report import as_json, caveat, click_caveat
+from generators.analysis.report import as_json, caveat
 from generators.music.typed_text import printable
-from midi_out.smf.read import read_midi, require_notes
+from midi_out.audio import check_sound_name
+
+_PLAY = "play"
 
 
 @click.command()
 @click.argument("demo", type=click.Path(path_type=Path))
 @demo_options
+@click.option(
+    "--check",
+    metavar="[OUT.mp3]",
+    is_flag=False,
+    flag_value=_PLAY,
+    help="Play the demo with a click and the chords on top, or write that to a sound file.",
+)
 @click.option("--json", "wants_json", is_flag=True, help="Print it as JSON, for other programs.")
-def analyze(demo: Path, corrections: Corrections, wants_json: bool) -> None:
-    """Find the key, chords, melody and groove of a MIDI file.
+def analyze(demo: Path, corrections: Corrections, check: str | None, wants_json: bool) -> None:
+    """Find the beats, key and chords of a recording or a MIDI file.
 
-    A melody without accompaniment gets chords that suit it.
+    A melody without accompaniment, played or hummed, gets chords that suit it.
 
     \b
     Examples:
-      companion analyze demo.mid
+      companion analyze memo.m4a --check
+      companion analyze memo.m4a --tempo half --first-bar 0:04.2
       companion analyze demo.mid --key Em --melody-track flute
     """
-    file = read_midi(demo, corrections.drums)
-    require_notes(demo, file)
-    found = analysis.analyze_with(file.performance, corrections)
-    for warning in file.warnings:
-        warn(printable(f"In {demo}, {warning}."))
-    if doubt := click_caveat(found):
-        warn(printable(f"{demo} {doubt}."))
+    output = None if check in (None, _PLAY) else Path(str(check))
+    if output:
+        check_outputs([output], [demo])
+        check_sound_name(output)
+    with progress_bar("Analyzing") as progress:
+        opened = open_demo(demo, corrections, progress)
+    found, timed = opened.demo.heard, opened.demo.timed
+    for warning in opened.warnings:
+        warn(printable(warning))
     if not corrections.chart and (doubt := caveat(found)):
         warn(printable(f"{demo} {doubt}. --key and --chords set them."))
     if wants_json:
-        click.echo(json.dumps(as_json(found), indent=2))
+        click.echo(json.dumps(as_json(found, timed), indent=2))
     else:
-        say(as_text(found, file.performance, shutil.get_terminal_size().columns))
+        say(as_text(found, timed, shutil.get_terminal_size().columns))
+    if check is not None:
+        _check(opened, output)
+
+
+def _check(opened: OpenedDemo, output: Path | None) -> None:
+    """What is said goes to standard error, so that JSON stays JSON."""
+    from companion.songs.demos.sound import check_sound
+    from midi_out.audio.encode import write_audio
+    from midi_out.audio.speakers import play_blocks
+    from midi_out.synth import RATE
+
+    what = "the demo with a click, higher on each bar, and the chords"
+    if output:
+        with progress_bar("Mixing") as progress:
+            write_audio(output, check_sound(opened, progress=progress), RATE)
+        warn(printable(f"Wrote {output}: {what}."))
+    else:
+        warn(f"Playing {what}. Ctrl-C stops.")
+        with suppress(KeyboardInterrupt):
+            play_blocks(check_sound(opened), RATE)

@@ -1,5 +1,6 @@
 """`companion overdub`"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,23 +8,30 @@ import click
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.songs.options import length_text
-from companion.songs.overdubs.options import Bars, lead_sheet, melody_file
-from companion.songs.overdubs.request import OverdubRequest, check_files, part_only, write_overdub
+from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.request import OverdubRequest
+from companion.songs.overdubs.writing import write_for_chart, write_overdub
 from companion.terminal import say, warn
-from companion.wording import counted
-from generators.analysis.corrections import Corrections
+from companion.terminal.progress import progress_bar
+from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.typed_text import printable
 from generators.overdub.directive import Directive, Do, Effect, Instrument
-from generators.overdub.lead_sheet import LOOP_BARS
-from midi_out.files import write_file
+from midi_out.audio import is_recording
 
 _PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
-@click.argument("path", metavar="[DEMO.mid]", type=_PATH, required=False)
+@click.argument("path", metavar="[DEMO]", type=_PATH, required=False)
 @directive_options(required=True)
-@click.option("-o", "--output", type=_PATH, metavar="OUT.mid", required=True, help="The new file.")
+@click.option(
+    "-o",
+    "--output",
+    type=_PATH,
+    metavar="OUT",
+    required=True,
+    help="The new file: .mid, or sound as .wav, .mp3, .flac or .m4a.",
+)
 @TAKE
 @click.option("--part-only", "alone", is_flag=True, help="Write just the part, to drag into a DAW.")
 @TRACK
@@ -41,17 +49,17 @@ def overdub(
     track: str | None,
     bars: Bars | None,
     corrections: Corrections,
-    tempo: float | None,
     melody: str | None,
     start: float | None,
 ) -> None:
     """Hear a directive as a new part on your demo.
 
-    For a demo that is a recording, leave the file out and give its key, tempo and chords: you get
-    the part alone, to lay over it.
+    The demo is a recording or a MIDI file. For a recording, OUT.mid is the part with its tempo map,
+    and OUT.mp3 is the two together. With no demo, give a key, tempo and chords.
 
     \b
     Examples:
+      companion overdub memo.m4a --do rhythm --instrument strings -o mix.mp3
       companion overdub demo.mid --do mimic --instrument throat -o out.mid
       companion overdub demo.mid --do oppose --instrument alter --track piano
           --bars 9-16 --effect lagged -o out.mid
@@ -61,28 +69,23 @@ def overdub(
     request = OverdubRequest(
         Directive(do, instrument, effect or (Effect.CLEAN,)), take, track, bars
     )
-    if path:
-        if any(option is not None for option in (tempo, melody, start)):
-            raise click.UsageError(
-                "--tempo, --melody and --start describe a recording. "
-                "A MIDI demo has its own, so leave out either them or the file."
-            )
-        demo, made, notices = write_overdub(path, output, request, alone, corrections)
-        what = "the part alone" if alone else "the demo with the part"
-    else:
-        check_files(melody_file(melody or ""), output)
-        if corrections.first_bar or corrections.drums:
-            raise click.UsageError(
-                "--first-bar and --drums correct a demo. Name its file, or leave them out."
-            )
-        key, meter, chart = corrections.key, corrections.meter, corrections.chart
-        sheet = lead_sheet(key, tempo, meter, chart, melody, corrections.melody_track)
-        made = request.make(demo := sheet.demo(), alone=True)
-        write_file(output, part_only(demo, made, start or 0))
-        notices = []
-        what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else counted(len(demo.bars), "bar")
-        what += f" at {sheet.tempo:g} bpm" + (f", from {length_text(start)}" if start else "")
-    for notice in notices:
-        warn(printable(notice))
-    for line in (made.sentence, *made.notices, f"Wrote {output}: {what}, in {demo.key}."):
+    is_midi = path is not None and not is_recording(path)
+    if is_midi and (melody is not None or start is not None):
+        raise click.UsageError(
+            "--melody and --start describe a recording. "
+            "A MIDI demo has its own, so leave out either them or the file."
+        )
+    if path and start is not None:
+        if corrections.first_bar:
+            raise click.UsageError("--start and --first-bar say the same here. Leave one out.")
+        corrections = replace(corrections, first_bar=FirstBar(start, is_seconds=True))
+    with progress_bar("Overdubbing") as progress:
+        if path:
+            done = write_overdub(path, output, request, alone, corrections, melody, progress)
+        else:
+            done = write_for_chart(output, request, corrections, melody, start or 0, progress)
+    for warning in done.warnings:
+        warn(printable(warning))
+    what = done.what + (f", from {length_text(start)}" if start and not path else "")
+    for line in (done.sentence, *done.notices, f"Wrote {output}: {what}, in {done.demo.key}."):
         say(printable(line))

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from generators.analysis.tempo_map import BAR_ONE
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL, NOTE_OFF, NOTE_ON, channel_of, kind_of
 from generators.music.performance import Event, Performance, Track
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
-from generators.overdub.lead_sheet import BAR_ONE
 from generators.overdub.part import ADDED, ALTERED, Overdub
 from midi_out.smf.carry_over import carry_over
 from midi_out.smf.read import MidiFile, parse_midi
@@ -120,9 +120,9 @@ def _plain(name: str) -> str:
 
 def _in_ticks_of(song: Performance, other: Performance, track: Track) -> Track:
     """Beat for beat from bar 1, and without anything that would reset the synth."""
-    wait = next((marker.tick for marker in other.markers if marker.name == BAR_ONE), 0)
+    ours, wait = (next((m.tick for m in p.markers if m.name == BAR_ONE), 0) for p in (song, other))
     events = (
-        Event(max(0, tick - wait) * song.resolution // other.resolution, message)
+        Event(max(0, ours + (tick - wait) * song.resolution // other.resolution), message)
         for tick, message in track.events
         if channel_of(message) is not None
     )

@@ -4,29 +4,39 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.storage.records import LARGEST_RECORD
 from generators.analysis.analysis import Analysis, analyze
-from generators.analysis.inference.bars import has_pickup
+from generators.analysis.corrections import Corrections
+from generators.analysis.sung import MELODY
 from generators.music.chart import Chart
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER, Meter
-from generators.music.performance import PlayedNote
+from generators.music.performance import PlayedNote, Track
 from generators.music.pitch import Key
 from generators.music.typed_melody import parse_melody
 from generators.music.typed_text import decode
+from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect
 from generators.overdub.lead_sheet import LeadSheet
+from midi_out.audio import RECORDING_SUFFIXES, is_recording
 from midi_out.files import read_file
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 from midi_out.smf.decode import LONGEST_HOURS
 from midi_out.smf.read import parse_midi
 
+if TYPE_CHECKING:
+    from companion.songs.demos.recordings import MeasuredRecording
+
 USUAL_TEMPO = 120
 LATEST_START_SECONDS = 3600
-_FILE_NAME = re.compile(r"(?i).*\.(midi?|kar|rmi|txt|wav|mp3|m4a)")
+_MELODY_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".txt", *RECORDING_SUFFIXES)
+_MELODY_CHANNEL = 15
+_SAME_TAKE = 0.3
+"""Seconds. A voice that lasts as long as the demo, to within this, was sung along to it."""
 
 
 class Bars(NamedTuple):
@@ -81,26 +91,19 @@ def lead_sheet(
     melody: str | None,
     melody_track: str | None = None,
 ) -> LeadSheet:
-    """Gather what is said of a song. `melody` is typed notes, or names a MIDI or text file."""
+    """Gather what is said of a song. `melody` is typed notes, or names a file that has it."""
     notes: Sequence[PlayedNote] = ()
-    if melody is not None and (path := melody_file(melody)):
-        content = read_file(path, LARGEST_FILE, "a melody")
-        if is_midi(content) or path.suffix.lower() != ".txt" or len(content) > LARGEST_RECORD:
-            heard = analyze(parse_midi(path, content).performance, melody_track=melody_track)
-            if not heard.melody:
-                raise CompanionError(f"There is no melody in {path}. Name another file.")
+    if melody is not None:
+        notes, heard = _melody(melody, tempo, meter, melody_track)
+        notes = [note._replace(start=max(0, note.start)) for note in notes if note.end > 0]
+        if heard:
             tempo, meter = tempo or heard.tempo, meter or heard.meter
-            notes = _from_bar_one(heard)
-        else:
-            notes = parse_melody(decode(content), meter or Meter())
-    elif melody is not None:
-        notes = parse_melody(melody, meter or Meter())
     if chart and not any(chord for bar in chart for chord in bar):
         chart = None
     if not (key or chart or notes):
         raise CompanionError(
-            "Name a MIDI demo, or describe a recording, such as: "
-            '--key Am --tempo 96 --chords "Am | F | C G | E7".'
+            "Name a MIDI demo or a recording, or describe the song, such as: "
+            '‹key› Am ‹tempo› 96 ‹chords› "Am | F | C G | E7".'
         )
     sheet = LeadSheet(tempo or USUAL_TEMPO, meter or Meter(), key, chart, tuple(notes))
     if len(chart or ()) * sheet.meter.ticks(1000) / 1000 / sheet.tempo > LONGEST_HOURS * 60:
@@ -109,16 +112,63 @@ def lead_sheet(
 
 
 def melody_file(melody: str) -> Path | None:
-    """The file that `--melody` names, unless it holds the notes themselves."""
-    return Path(melody) if _FILE_NAME.fullmatch(melody) else None
+    """Return the file that a melody's text names, unless it holds the notes themselves."""
+    return Path(melody) if melody.lower().endswith(_MELODY_SUFFIXES) else None
 
 
-def _from_bar_one(heard: Analysis) -> list[PlayedNote]:
-    """The melody in our own ticks. A short first bar is a pickup, and comes before the chart."""
-    first = heard.bars[has_pickup(heard.bars, heard.resolution)].start
+def with_melody(demo: Demo, melody: str, seconds: float) -> Demo:
+    """Give a recording of so many seconds its tune, which goes beat for beat from bar 1.
+
+    A recording of the voice that is just as long keeps its own timing.
+    """
+    heard, song, path = demo.heard, demo.performance, melody_file(melody)
+    first, end = heard.bars[heard.bar_one].start, heard.bars[-1].end
+    voice = _measured(path) if path and is_recording(path) else None
+    notes: Sequence[PlayedNote]
+    if voice and abs(voice.recording.seconds - seconds) < _SAME_TAKE:
+        notes = voice.sung_on(song, heard.found_beats).notes
+    else:
+        tune, _ = _melody(melody, heard.tempo, heard.meter, None, voice)
+        notes = [note._replace(start=note.start + first, end=note.end + first) for note in tune]
+    notes = [n._replace(end=min(n.end, end)) for n in notes if 0 <= n.start < end]
+    others = (track for track in song.tracks if track.name != MELODY)
+    track = Track.of(MELODY, (note._replace(channel=_MELODY_CHANNEL) for note in notes))
+    heard = replace(heard, melody=track.notes, melody_name=MELODY)
+    return replace(demo, performance=replace(song, tracks=(*others, track)), heard=heard)
+
+
+def _melody(
+    melody: str,
+    tempo: float | None,
+    meter: Meter | None,
+    melody_track: str | None,
+    voice: MeasuredRecording | None = None,
+) -> tuple[Sequence[PlayedNote], Analysis | None]:
+    """The notes in our own ticks from bar 1, a pickup before 0, and what its file was heard as."""
+    if not (path := melody_file(melody)):
+        return parse_melody(melody, meter or Meter()), None
+    if is_recording(path):
+        heard = (voice or _measured(path)).tune(Corrections(meter=meter, tempo=tempo)).heard
+    else:
+        content = read_file(path, LARGEST_FILE, "a melody")
+        if (
+            not is_midi(content)
+            and path.suffix.lower() == ".txt"
+            and len(content) <= LARGEST_RECORD
+        ):
+            return parse_melody(decode(content), meter or Meter()), None
+        heard = analyze(parse_midi(path, content).performance, melody_track=melody_track)
+    if not heard.melody:
+        raise CompanionError(f"There is no melody in {path}. Name another file.")
 
     def ours(tick: int) -> int:
-        return max(0, tick - first) * QUARTER // heard.resolution
+        return (tick - heard.bars[heard.bar_one].start) * QUARTER // heard.resolution
 
     notes = (PlayedNote(ours(n.start), ours(n.end), n.pitch, n.velocity, 0) for n in heard.melody)
-    return [note for note in notes if note.end > note.start]
+    return [note for note in notes if note.end > note.start], heard
+
+
+def _measured(path: Path) -> MeasuredRecording:
+    from companion.songs.demos.recordings import MeasuredRecording
+
+    return MeasuredRecording.of(path)

@@ -45,6 +45,8 @@ class Evidence:
     """The key that the file claims."""
     has_bassist: bool = False
     """Whether the lowest notes come from an instrument that is there to play the roots."""
+    likely_key: Key | None = None
+    """The key, if it has been found from evidence of another kind."""
 
 
 def empty_beats(bars: Sequence[Bar], resolution: int) -> list[Beat]:

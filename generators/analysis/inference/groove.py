@@ -73,7 +73,7 @@ def groove_of(
         for tick, strength in _strikes(notes, resolution).items():
             bar, at = place(tick)
             if bar.meter == meter:
-                strengths[_on_grid(at, swing, unit, resolution) % meter.ticks(resolution)] += (
+                strengths[on_grid(at, swing, unit, resolution) % meter.ticks(resolution)] += (
                     strength
                 )
     breaks = _breaks(sorted(note for notes in band for note in notes), resolution)
@@ -91,8 +91,8 @@ def _swing(onsets: Sequence[int], resolution: int) -> tuple[float, int]:
     return 0.5, 8
 
 
-def _on_grid(tick: int, swing: float, unit: int, resolution: int) -> int:
-    """The nearest sixteenth, or where the music swings, the nearest note of a swung pair."""
+def on_grid(tick: int, swing: float, unit: int, resolution: int) -> int:
+    """Return the nearest sixteenth, or where the music swings, the nearest note of a swung pair."""
     pair = resolution * 8 / (unit if swing > 0.5 else 16)
     pairs, phase = divmod(tick / pair, 1)
     return round((pairs + min((0, swing, 1), key=lambda place: abs(place - phase))) * pair)

@@ -28,7 +28,7 @@ def heard_harmony(evidence: Evidence, key: Key | None = None) -> Harmony:
     if key:
         scales = [key.signature * 7 % 12 if scale == home else scale for scale in scales]
     stretches = triads_of(evidence.beats, scales, has_bassist=evidence.has_bassist)
-    key = key or _home_key(evidence, stretches, at_home)
+    key = key or evidence.likely_key or _home_key(evidence, stretches, at_home)
     changes = []
     for stretch_beats, triad in stretches:
         for bar, group in groupby(stretch_beats, key=lambda beat: beat.bar):

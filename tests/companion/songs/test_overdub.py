@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from companion.songs.demos.opening import demo_of
 from companion.songs.overdubs.options import Bars, lead_sheet, parse_bars, parse_start
-from companion.songs.overdubs.request import demo_of, part_only, with_demo
+from companion.songs.overdubs.request import part_only, with_demo
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -135,10 +136,11 @@ def test_a_part_follows_a_chart_and_rests_at_no_chord(do):
     [
         ("demo.mid -o ./demo.mid", "is not replaced"),
         ("--key C --melody demo.mid -o demo.mid", "is not replaced"),
-        ("demo.mid -o out.wav", "has to end in .mid"),
-        ("song.mp3 -o out.mid", "is a recording"),
+        ("demo.mid -o out.pdf", "has to end in .mid"),
+        ("song.mp3 -o out.mid", "There is no file"),
         ("-o out.mid", "Name a MIDI demo"),
-        ("demo.mid --tempo 90 -o out.mid", "describe a recording"),
+        ("demo.mid --tempo 90 -o out.mid", "keeps to its own tempo"),
+        ("demo.mid --start 0:02 -o out.mid", "describe a recording"),
         ("demo.mid --track bass -o out.mid", "needs --instrument alter"),
         ("demo.mid --effect clean,lagged --effect overdriven -o out.mid", "one effect or two"),
         ("demo.mid --effect fuzzy -o out.mid", "Choose from: clean, overdriven"),
@@ -146,7 +148,7 @@ def test_a_part_follows_a_chart_and_rests_at_no_chord(do):
     ],
 )
 def test_a_mistake_is_explained_and_changes_no_file(run, tmp_path, demo_file, arguments, message):
-    is_usage = any(flag in arguments for flag in ("--tempo", "--effect"))
+    is_usage = any(flag in arguments for flag in ("--start", "--effect"))
     done = run("overdub", *DIRECTIVE, *arguments.split(), status=1 + is_usage)
     assert message in done.stderr and len(done.stderr.splitlines()) <= 2
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"demo.mid": demo_file}

@@ -88,5 +88,5 @@ def test_any_notes_give_a_well_formed_analysis(notes, resolution, meter, changes
     assert all(a.tick < b.tick and a.chord != b.chord for a, b in pairwise(heard.chords))
     assert all(a.start < a.end <= b.start for a, b in pairwise(heard.melody))
     assert all(Chord.parse(c.symbol) == c.chord for c in heard.chords if c.chord)
-    assert as_json(heard)["key"].split()[1] in ("major", "minor")
+    assert as_json(heard, demo)["key"].split()[1] in ("major", "minor")
     assert "Tempo   120 bpm" in as_text(heard, demo, 80)

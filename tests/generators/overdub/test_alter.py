@@ -3,8 +3,8 @@ from statistics import median
 
 import pytest
 
+from companion.songs.demos.opening import demo_of
 from companion.songs.overdubs.options import Bars
-from companion.songs.overdubs.request import demo_of
 from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, bend, control

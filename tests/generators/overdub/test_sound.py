@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.songs.overdubs.request import demo_of
+from companion.songs.demos.opening import demo_of
 from midi_out.synth.render import write_wav
 from tests import audio, demos
 from tests.demos import overdub

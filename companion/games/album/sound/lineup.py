@@ -17,8 +17,8 @@ from companion.games.album.rules.songs import MIDI_SUFFIXES, Song
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, sound_kept_from
 from companion.games.album.tracks import arrived
+from companion.songs.demos.opening import demo_of
 from companion.songs.overdubs.layers import Layers, label_of
-from companion.songs.overdubs.request import demo_of
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance

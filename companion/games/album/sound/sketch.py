@@ -14,10 +14,11 @@ from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, kept_from, may_see
 from companion.games.album.sound.sketch_files import PART, SONG, last_part, save_sketch
 from companion.games.album.tracks import arrived
+from companion.songs.demos.opening import demo_of
 from companion.songs.options import parse_tempo
 from companion.songs.overdubs.layers import Layers, with_label
 from companion.songs.overdubs.options import lead_sheet
-from companion.songs.overdubs.request import OverdubRequest, demo_of, part_only
+from companion.songs.overdubs.request import OverdubRequest, part_only
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.chart import parse_chart

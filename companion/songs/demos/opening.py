@@ -1,0 +1,115 @@
+"""Opening a demo, whether a MIDI file or a recording, and finding what is played in it.
+
+numpy and PyAV load only for a demo that needs them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from generators.analysis.analysis import analyze_with
+from generators.analysis.corrections import NO_CORRECTIONS, Corrections
+from generators.analysis.recording import analyze_played
+from generators.analysis.report import click_caveat, doubts
+from generators.analysis.tempo_map import retimed
+from generators.music.errors import CompanionError
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.meter import QUARTER
+from generators.music.performance import Performance
+from generators.overdub.demo import Demo
+from generators.overdub.part import ADDED
+from midi_out.audio import LONGEST_MINUTES, Progress, is_recording
+from midi_out.smf.read import MidiFile, read_midi, require_notes
+
+if TYPE_CHECKING:
+    from companion.songs.demos.recordings import MeasuredRecording
+
+_FINER = 8
+"""A tempo map that is found for a file has ticks so fine that a note moved there and back stays."""
+
+
+@dataclass(frozen=True)
+class OpenedDemo:
+    """A demo with its analysis, which is `demo.heard`. It has either a `file` or `measured`."""
+
+    path: Path
+    demo: Demo
+    warnings: tuple[str, ...]
+    """What had to be mended, or cannot be relied on."""
+    file: MidiFile | None = None
+    measured: MeasuredRecording | None = None
+
+    @property
+    def bar_one_seconds(self) -> float:
+        """Where the bar that is numbered 1 starts."""
+        heard = self.demo.heard
+        return self.demo.timed.seconds_at(heard.bars[heard.bar_one].start)
+
+
+def open_demo(
+    path: Path,
+    corrections: Corrections = NO_CORRECTIONS,
+    progress: Progress | None = None,
+    *,
+    measured: MeasuredRecording | None = None,
+) -> OpenedDemo:
+    """Read and analyze a demo. Give the `measured` of an earlier opening to skip the slow part."""
+    if not is_recording(path):
+        file = read_midi(path, corrections.drums)
+        require_notes(path, file)
+        demo = demo_of(file.performance, corrections)
+        warnings = [f"In {path}, {warning}." for warning in file.warnings]
+        if doubt := click_caveat(demo.heard):
+            warnings.append(f"{path} {doubt}.")
+        return OpenedDemo(path, demo, (*warnings, *doubts(demo.heard)), file=file)
+    from companion.songs.demos.recordings import MeasuredRecording
+
+    if corrections.melody_track is not None or corrections.drums is not None:
+        field = "drums" if corrections.melody_track is None else "melody-track"
+        raise CompanionError(f"{path} is a recording, and has no tracks. Leave ‹{field}› out.")
+    measured = measured or MeasuredRecording.of(path, progress)
+    demo = measured.demo(corrections)
+    warnings = [*measured.recording.warnings, *doubts(demo.heard)]
+    return OpenedDemo(path, demo, tuple(warnings), measured=measured)
+
+
+def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS) -> Demo:
+    """Analyze a performance. Earlier overdubs are no part of the song.
+
+    If it was played without a click, its beats are found, and the demo has their tempo map.
+    """
+    own = tuple(t for t in performance.tracks if not t.name.startswith(ADDED))
+    is_enough = corrections.melody_track is None and any(track.notes for track in own)
+    song = replace(performance, tracks=own) if is_enough else performance
+    heard = analyze_with(song, corrections)
+    if heard.ignores_click and song.seconds <= LONGEST_MINUTES * 60:
+        return _in_free_time(performance, song, corrections) or Demo(performance, heard)
+    if corrections.moves_the_beat:
+        raise CompanionError(
+            "‹tempo› and ‹offbeat› correct a demo that has no click. "
+            "This MIDI file keeps to its own tempo, so leave them out."
+        )
+    return Demo(performance, heard)
+
+
+def _in_free_time(whole: Performance, song: Performance, corrections: Corrections) -> Demo | None:
+    """None if there is too little music to find a beat in."""
+    from companion.songs.demos.beats import TooShortError, beats_of_notes
+    from midi_out.audio.notes import TimedNote
+
+    at = song.seconds_at
+    notes = [
+        TimedNote(at(n.start), at(n.end), n.pitch, n.velocity / 127, n.channel == DRUM_CHANNEL)
+        for track in song.tracks
+        for n in track.notes
+    ]
+    try:
+        found = beats_of_notes(notes, corrections, song.title)
+    except TooShortError:
+        return None
+    resolution = QUARTER * _FINER * max(1, song.resolution // QUARTER)
+    tempo_map = found.tempo_map(song.title, whole.seconds, resolution)
+    heard = analyze_played(retimed(song, tempo_map), found, corrections)
+    return Demo(whole, heard, tempo_map=tempo_map)
