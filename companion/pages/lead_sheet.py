@@ -1,5 +1,7 @@
 """The lead sheet as one page: the hook, the melody, each section, the arrangement and the game."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from companion.songs.headers import THINGS, stamped, with_lines, with_options
-from companion.songs.making import form_of
 from companion.songs.options import NO_FLAGS, OPTIONS, SongFlags, read_flags, takes_text
 from companion.songs.sources import GameSource
 from companion.storage.records import Record
@@ -24,7 +23,7 @@ from generators.music.score import Note
 from generators.music.song import LEAD_VELOCITY, Melody, Song, SongSection
 from generators.music.typed_melody import PIANO, melody_lines, read_melody
 from generators.music.typed_text import printable
-from generators.songwriting.sections import chart_of, kind_of
+from generators.songwriting.sections import chart_of, form_of, kind_of
 from generators.songwriting.suggestions import chords_that_fit
 from generators.styles.reader import load_style
 

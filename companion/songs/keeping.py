@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.songs.headers import with_options
-from companion.songs.making import Made, form_of
+from companion.songs.making import Made
 from companion.storage.records import Record
 from generators.compose.brief import Brief, SongBrief
 from generators.compose.options import Kept, SongOptions
 from generators.music.chart import Chart, cycled
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Own, Song, SongSection
-from generators.songwriting.sections import as_stored, chart_of, name_for
+from generators.songwriting.sections import as_stored, chart_of, form_of, name_for
 
 _T = TypeVar("_T")
 

@@ -1,19 +1,17 @@
 """From a game's brief and the options to the whole song. Only what is missing is composed."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
+from generators.compose import defaults
 from generators.compose.brief import Brief, SongBrief, TableBrief
-from generators.compose.maids import piece
-from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
-from generators.compose.song import fill, outline
+from generators.compose.options import LENGTH_LEEWAY, SongOptions
 from generators.music.errors import CompanionError
-from generators.music.form import FormEntry
-from generators.music.meter import Meter
+from generators.music.form import numbered
+from generators.music.meter import METERS, Meter
 from generators.music.score import SectionKind
-from generators.music.song import Melody, Own, Song, SongSection
+from generators.music.song import Song, SongSection
 from generators.songwriting.capo import AUTO, easiest_fret
 from generators.songwriting.key import key_of
 from generators.songwriting.lyrics import underlay
@@ -22,17 +20,10 @@ from generators.songwriting.sections import (
     as_stored,
     kind_of,
     laid_out,
-    name_for,
-    typed_bars,
-    with_kinds,
 )
-from generators.songwriting.voice import best_move, in_its_octave, out_of_range, within_range
+from generators.songwriting.voice import Range, best_move, in_its_octave, out_of_range, within_range
 from generators.styles.reader import load_style
 
-_LEEWAY = 0.1
-"""How far a song may be from its `length` without a word."""
-_SHARES_OF_A_LENGTH = (1, 0.9, 1.1, 0.8, 1.25, 0.7, 0.6, 0.5)
-_HOOK_SIZES = (2, 4, 8)
 _MOST_MISFITS = 10
 
 
@@ -53,8 +44,9 @@ def make(brief: Brief, options: SongOptions) -> Made:
         song = _song(brief, options)
     notices = []
     if voice := options.voice:
+        before = song
         song, options = _for_voice(song, options)
-        notices += out_of_range(song, voice)
+        notices += [*_bent(before, song, voice), *out_of_range(song, voice)]
     song = replace(
         song,
         author=options.author,
@@ -84,50 +76,52 @@ def _in_their_octaves(options: SongOptions) -> SongOptions:
 
 
 def _song(brief: SongBrief, options: SongOptions) -> Song:
-    kept, bare = options.kept, _outline(brief, options)
-    song = _with_stated_hook(bare, options) if kept.seed or not brief.hook else bare
-    song = _checked(laid_out(song, options))
-    if any(section.chords is None and _is_kept(section) for section in song.sections):
-        song = _with_what_came_with_the_melody(song, bare, brief, options)
-    song = as_stored(_sung_alike(fill(song, brief, fixed_hook=options.staff_pitches), options))
-    if options.takes.get("lead", 1) > 1:
-        song = replace(song, sections=tuple(replace(s, first_take=None) for s in song.sections))
-        if not options.voice:
-            song = _with_what_came_with_the_melody(song, bare, brief, options)
+    if not (song := _whole(brief, options)):
+        from companion.songs.composing import composed  # slow to load
+
+        song = composed(brief, options)
     # The band's choices hang on these two, so they are stored, and outlast a change of hook.
+    kept = options.kept
     seed = kept.seed or blake2b(song.seed.encode(), digest_size=4).hexdigest()
     has_home = kept.home_key and kept.home_key.mode is song.key.mode
     return replace(song, seed=seed, home_key=kept.home_key if has_home else song.home_key)
 
 
-def _outline(brief: SongBrief, options: SongOptions) -> Song:
-    """The form has a place for all that was typed."""
-    typed = typed_bars(options)
-    song = outline(brief, replace(options, least_bars=typed))
-    if options.form:
-        return song
-    if options.length and options.kept.made_way == {"form"}:
-        song = _in_kept_sizes(brief, replace(options, least_bars=typed)) or song
-    wanted = [*typed, *map(kind_of, () if options.length else options.lyrics)]
-    form = with_kinds(song.sections, wanted)
-    return outline(brief, replace(options, form=form, tempo=song.tempo)) if form else song
-
-
-def _in_kept_sizes(brief: SongBrief, options: SongOptions) -> Song | None:
-    """A kept song meets another length with other sections, before any is cut or drawn out."""
-    assert options.length
-    whole = replace(options, kept=replace(options.kept, made_way=frozenset()))
-    for share in _SHARES_OF_A_LENGTH:
-        with suppress(CompanionError):
-            song = outline(brief, replace(options, length=options.length * share))
-            sized = laid_out(song, whole)
-            if abs(sized.seconds / options.length - 1) < _LEEWAY:
-                return outline(brief, replace(options, form=form_of(sized), tempo=song.tempo))
-    return None
+def _whole(brief: SongBrief, options: SongOptions) -> Song | None:
+    """The song, if the options leave nothing for the composer."""
+    key, meter, form = options.key, options.meter, options.form
+    is_settled = form and all(entry.bars for entry in form) and options.takes.get("lead", 1) == 1
+    if not (is_settled and options.style and options.tempo and key and meter and meter in METERS):
+        return None
+    blanks = tuple(
+        SongSection(
+            e.kind, e.number, (meter,), theme=defaults.section_theme(brief, e.kind, count.number)
+        )
+        for e, count in zip(form, numbered((entry.kind, None) for entry in form), strict=True)
+    )
+    song = Song(
+        brief.title,
+        key,
+        options.tempo,
+        meter,
+        options.style,
+        blanks,
+        seed=defaults.song_seed(brief).path,
+        take=options.take,
+        takes=options.takes,
+        straight=options.straight,
+        home_key=key if options.staff_pitches else defaults.key(brief, key.mode),
+    )
+    load_style(song.style)  # a missing one is told of with its line
+    song = laid_out(song, options)
+    is_whole = all(s.chords and s.melody and s.melody.bars == s.bars for s in song.sections)
+    return as_stored(song) if is_whole else None
 
 
 def _piece(brief: TableBrief, options: SongOptions) -> Song:
     """The verses are the cards. The form, and the tunes of the other sections, are open."""
+    from generators.compose.maids import piece  # slow to load
+
     song = piece.compose(brief, replace(options, length=None) if options.form else options)
     for name in options.melodies:
         if kind_of(name) not in (SectionKind.TRADE, SectionKind.SOLO, SectionKind.OUTRO):
@@ -137,61 +131,7 @@ def _piece(brief: TableBrief, options: SongOptions) -> Song:
             )
     if options.form:
         song = replace(song, sections=tuple(piece.section_for(song, e) for e in options.form))
-    return _checked(laid_out(song, replace(options, chords={})))
-
-
-def _checked(song: Song) -> Song:
-    if song.seconds > LONGEST_SONG_SECONDS * (1 + _LEEWAY):
-        raise CompanionError(
-            "This song would last over 60 minutes. "
-            "Type fewer bars of form, chords or melody, or choose a quicker tempo."
-        )
-    return song
-
-
-def _with_stated_hook(song: Song, options: SongOptions) -> Song:
-    """A new section states the hook as the stored ones do."""
-    names = sorted(options.melodies, key=lambda name: kind_of(name) is not SectionKind.CHORUS)
-    notes = next((s for name in names for s in options.melodies[name].statements), ())
-    own = song.hook.notes if song.hook else ()
-    if not notes or _shape(Melody(1, notes), song.meter) == _shape(Melody(1, own), song.meter):
-        return song
-    bar = song.meter.ticks()
-    first_line = (notes[0].start + bar // 2 - 1) // bar * bar  # a late start is a pickup
-    notes = tuple(note.later(-first_line) for note in notes)
-    bars = next((size for size in _HOOK_SIZES if size * bar >= notes[-1].end), None)
-    return replace(song, hook=Melody(bars, statements=(notes,))) if bars else song
-
-
-def _shape(melody: Melody, meter: Meter) -> list[tuple[int, int, int]]:
-    return [(n.start % meter.ticks(), n.length, n.pitch.midi % 12) for n in melody.notes]
-
-
-def _sung_alike(song: Song, options: SongOptions) -> Song:
-    """Sections that start with the same typed tune, over the same chords, end alike too."""
-    first: dict[object, SongSection] = {}
-
-    def alike(section: SongSection) -> SongSection:
-        name = name_for(options.melodies, section) if Own.MELODY in section.own else None
-        model = first.setdefault((name or section.id, section.meters, section.chords), section)
-        return replace(section, melody=model.melody, first_take=model.first_take)
-
-    return replace(song, sections=tuple(map(alike, song.sections)))
-
-
-def _is_kept(section: SongSection) -> bool:
-    return section.melody is not None and Own.MELODY not in section.own
-
-
-def _with_what_came_with_the_melody(
-    song: Song, bare: Song, brief: SongBrief, options: SongOptions
-) -> Song:
-    """Where the composer would write a kept melody again, it knows what went with it: its chords,
-    and the lead's first take, to which the band plays under any other."""
-    opened = tuple(replace(s, melody=None) if _is_kept(s) else s for s in song.sections)
-    again = fill(replace(bare, sections=opened), brief, fixed_hook=options.staff_pitches)
-    pairs = zip(song.sections, as_stored(again).sections, strict=True)
-    return replace(song, sections=tuple(new if new.melody == s.melody else s for s, new in pairs))
+    return laid_out(song, replace(options, chords={}))
 
 
 def _for_voice(song: Song, options: SongOptions) -> tuple[Song, SongOptions]:
@@ -206,6 +146,24 @@ def _for_voice(song: Song, options: SongOptions) -> tuple[Song, SongOptions]:
         return song.transposed(*move), options.transposed(*move)
     move = best_move(song, options.voice, keeps_key=not is_free or options.staff_pitches)
     return as_stored(within_range(song.transposed(*move), options.voice)), options.transposed(*move)
+
+
+def _bent(before: Song, after: Song, voice: Range) -> Iterator[str]:
+    """Of notes that had to change in a key that was named, where another key would spare some."""
+    pairs = (
+        zip(a.notes, b.notes, strict=True)
+        for a, b in zip(before.sections, after.sections, strict=True)
+    )
+    bent = sum(old.pitch.name != new.pitch.name for notes in pairs for old, new in notes)
+    if (
+        before.key == after.key
+        and bent
+        and (fifths := best_move(before, voice, keeps_key=False)[1])
+    ):
+        yield (
+            f"To fit the voice in {after.key}, {bent} of the melody's notes had to change. "
+            f"It lies better in {after.key.transposed(fifths)}."
+        )
 
 
 def _unused(song: Song, options: SongOptions) -> Iterator[str]:
@@ -225,7 +183,7 @@ def _unused(song: Song, options: SongOptions) -> Iterator[str]:
 
 
 def _off_length(song: Song, options: SongOptions) -> Iterator[str]:
-    if options.length and abs(song.seconds / options.length - 1) > _LEEWAY:
+    if options.length and abs(song.seconds / options.length - 1) > LENGTH_LEEWAY:
         minutes, seconds = divmod(round(song.seconds), 60)
         yield (
             f"The length gives way: the song lasts {minutes}:{seconds:02}, "
@@ -245,13 +203,8 @@ def _misfits(song: Song) -> list[str]:
     return misfits[:_MOST_MISFITS] + more * (len(misfits) > _MOST_MISFITS)
 
 
-def form_of(song: Song) -> tuple[FormEntry, ...]:
-    """Give the song's form, with every section's bars."""
-    return tuple(FormEntry(s.kind, s.number, s.bars) for s in song.sections)
-
-
 def usual_meter(brief: Brief, style: str | None) -> Meter:
     """Give the meter that a typed melody is read in, where the writer names none."""
     if isinstance(brief, TableBrief):
-        return piece.compose(brief, SongOptions()).meter
+        return _piece(brief, SongOptions()).meter
     return load_style(style).meter if style else Meter()

@@ -12,7 +12,6 @@ from companion.songs.headers import under_flags
 from companion.songs.marks import FORM_OF_FORMAT_1
 from companion.songs.options import SongFlags
 from generators.compose.brief import Brief, SongBrief
-from generators.compose.form import USUAL_SECONDS
 from generators.compose.options import SongOptions
 from generators.music.form import KINDS, numbered
 from generators.music.meter import Meter
@@ -24,6 +23,7 @@ from generators.songwriting.sections import kind_of
 
 _TAKEN_TWICE = ("verse", "chorus", "solo", "trade")
 _SHORTEST_SECTION, _LONGEST_TWICE = 4, 8
+_USUAL_SECONDS = 180
 _STAFF_STEPS = 2
 """From one line of the staff to the next is a third."""
 
@@ -42,7 +42,7 @@ def carried_over(
         kept = kept.marking("key")  # the flag wins over the header's key
     asked = replace(asked, kept=kept)
     if anew := _arranged_anew(stored, asked):
-        notices += _staying(asked, anew)
+        notices += _staying(stored, asked, anew)
         asked = _without(asked, anew)
     if not (asked.form or asked.length or asked.kept.made_way):
         asked = _in_the_form_of_format_1(asked)
@@ -80,7 +80,7 @@ def _in_the_form_of_format_1(options: SongOptions) -> SongOptions:
         numbered((KINDS[kind], bars[kinds.index(kind)]) for kind in FORM_OF_FORMAT_1)
         for bars in product(*map(sizes, kinds))
     )
-    form = min(forms, key=lambda f: abs(sum(entry.bars or 0 for entry in f) * bar - USUAL_SECONDS))
+    form = min(forms, key=lambda f: abs(sum(entry.bars or 0 for entry in f) * bar - _USUAL_SECONDS))
     return replace(options, form=form, kept=options.kept.marking("form"))
 
 
@@ -166,7 +166,7 @@ def _arranged_anew(stored: SongOptions, asked: SongOptions) -> list[str]:
     return headers if basis(stored) != basis(asked) else list(filter(is_anew, headers))
 
 
-def _staying(asked: SongOptions, anew: Collection[str]) -> list[str]:
+def _staying(stored: SongOptions, asked: SongOptions, anew: Collection[str]) -> list[str]:
     notices = []
     if old := [header for header in anew if header in asked.kept.old]:
         notices.append(
@@ -174,12 +174,22 @@ def _staying(asked: SongOptions, anew: Collection[str]) -> list[str]:
             "With ‹keep› they stay in the record as comments."
         )
     own = [header for header in anew if asked.kept.is_own(header)]
-    for thing, stay in {"form": "stays", "chords": "stay", "melody": "stays"}.items():
+    for thing, stay in {"chords": "stay", "melody": "stays"}.items():
         if lines := [header for header in own if header.endswith(thing)]:
             notices.append(
                 f"Your own {thing} {stay} ({', '.join(lines)}). "
                 f"Delete a line from the record to have its {thing} chosen anew."
             )
+    if "form" in own and asked.take != stored.take:
+        notices.append("Your own form stays. For another, delete the form line from the record.")
+    new_tunes = {
+        kind_of(h.removesuffix("-melody")) for h in anew if h.endswith("-melody") and h not in own
+    }
+    if words := [f"{name}-lyrics" for name in asked.lyrics if kind_of(name) in new_tunes]:
+        notices.append(
+            f"Your words ({', '.join(words)}) get a new melody. "
+            "The old one stays in the record until you ‹keep› this one."
+        )
     return notices
 
 

@@ -11,6 +11,7 @@ from generators.arrange.phrasing import phrased
 from generators.arrange.transposing import moved_chords, moved_part
 from generators.music.chords import ChordChange, chord_at
 from generators.music.errors import CompanionError
+from generators.music.meter import QUARTER
 from generators.music.score import (
     STRAIGHT,
     Part,
@@ -56,7 +57,10 @@ def hook_alone(song: Song) -> Score:
         )
     notes, bar = section.melody.statements[0], song.meter.ticks()
     start = notes[0].start // bar * bar  # a pickup has a bar of its own
-    bars = max(-((start - notes[-1].end) // bar), song.hook.bars if song.hook else 0)
+    # With a breath before it comes round, and in 2, 4 or 8 bars, as a phrase is.
+    breath = max(0, QUARTER - (notes[0].start - start))
+    needed = -((start - notes[-1].end - breath) // bar)
+    bars = max(2, 1 << (needed - 1).bit_length())
     changes = section.chords or ()
     later = (replace(c, tick=c.tick - start) for c in changes if 0 < c.tick - start < bars * bar)
     alone = SongSection(

@@ -14,6 +14,8 @@ from generators.music.score import SectionKind
 from generators.music.song import Melody
 
 LONGEST_SONG_SECONDS = 3600
+LENGTH_LEEWAY = 0.1
+"""How far a song may be from its `length` without a word."""
 
 SECTION_NAMES = tuple(KINDS)
 """What `takes` and `chords` call the sections."""

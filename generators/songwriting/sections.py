@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
-from generators.compose.options import SongOptions
+from generators.compose.options import LENGTH_LEEWAY, LONGEST_SONG_SECONDS, SongOptions
 from generators.music.chart import Chart, chord_changes, cycled, places_in_bar
 from generators.music.chart.bars import MOST_CHORDS_A_BAR
 from generators.music.chords import chord_at
@@ -68,7 +68,18 @@ def laid_out(song: Song, options: SongOptions) -> Song:
     """Give each section its chords, melody and words from the options, where they have any."""
     form = options.form or tuple(FormEntry(s.kind, s.number) for s in song.sections)
     sections = zip(song.sections, form, strict=True)
-    return replace(song, sections=tuple(_section(song, *pair, options) for pair in sections))
+    song = replace(song, sections=tuple(_section(song, *pair, options) for pair in sections))
+    if song.seconds > LONGEST_SONG_SECONDS * (1 + LENGTH_LEEWAY):
+        raise CompanionError(
+            "This song would last over 60 minutes. "
+            "Type fewer bars of form, chords or melody, or choose a quicker tempo."
+        )
+    return song
+
+
+def form_of(song: Song) -> tuple[FormEntry, ...]:
+    """Give the song's form, with every section's bars."""
+    return tuple(FormEntry(s.kind, s.number, s.bars) for s in song.sections)
 
 
 def chart_of(section: SongSection) -> Chart:

@@ -4,24 +4,25 @@ import re
 import unicodedata
 from itertools import pairwise
 
+# The long patterns are compiled when they are first used, as most songs have no words.
 _VOWELS = "aeiouyæøœаеиоуыэюяіїєαεηιουω"
 _ALWAYS_APART = "аеиоуыэюяіїє"
-_LETTER_A_NOTE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_LETTER_A_NOTE = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 """Chinese, Japanese and Korean are sung a character to a note."""
-_CHARACTER = re.compile(r"\W*(?:[a-zA-Z0-9']+|\w[ゃゅょっぁぃぅぇぉャュョッァィゥェォー]*)\W*")
+_CHARACTER = r"\W*(?:[a-zA-Z0-9']+|\w[ゃゅょっぁぃぅぇぉャュョッァィゥェォー]*)\W*"
 
-_SILENT_E = re.compile(
+_SILENT_E = (
     r"(?<=[^aeiou])(?<![^aeiouylrw]l)(?<![^aeiouyr]r)e(?=$|(?:ly|ful|fully|less|ness|ments?)$|')"
     r"|(?<=[^aeiousxzcg])(?<![cs]h)(?<![^aeiouylrw]l)(?<![^aeiouyr]r)e(?=s$)"
     r"|(?<=[^aeioutd])(?<![^aeiouylrw]l)(?<![^aeiouyr]r)e(?=d$)"
     r"|(?<='[rv])e$|(?<=ic)a(?=lly)|(?<=ev)e(?=ry)|(?<=[gq]u)e(?=[sd]?$)"
 )
-_FIRST_OF_A_COMPOUND = re.compile(
+_FIRST_OF_A_COMPOUND = (
     r"(some|home|life|love|fire|time|side|lone|else|where|there|lake|fore|base|safe|make|eye|"
     r"house|stone|snake|fare|wide|more)(?=[^aeiouy]+[aeiouy]|one$|out$|up$|ache)"
     r"(?<!lover)(?!s?t$|r|d$|s$)|(every|any)(?=one|body|thing|where|day|time|way|more)"
 )
-_BETWEEN_VOWELS = re.compile(
+_BETWEEN_VOWELS = (
     r"(?<=[aeiouy])(?=ings?$|in'$)|(?<=[^ctsgln]i)(?=a(?!ge)|o(?!n)|u)|(?<=[ct]i)(?=ate|ati)|(?<=^li)(?=on|ar)"
     r"|(?<=[^qg]u)(?=a|i[nd]|e[lt]|ous)|(?<=..[^aeiou]i)(?=e(?:rs?|st)$)|(?<=[dvrlx]i)(?=e(?:t|nce|nt))|(?<=sci)(?=en)|(?<=qui)(?=et)"
     r"|(?<=[^pg]e)(?=o)|(?<=cre)(?=at[eio])|(?<=ide)(?=a)|(?<=po)(?=e[mt])|(?<=re)(?=ali[stz]|act)"
@@ -46,8 +47,8 @@ _EXCEPTIONS = {
 
 def syllables(word: str) -> list[str]:
     """Split a word, with its punctuation, into at least one syllable. Joined, they are the word."""
-    if _LETTER_A_NOTE.search(word):
-        found = _CHARACTER.findall(word)
+    if re.search(_LETTER_A_NOTE, word):
+        found = re.findall(_CHARACTER, word)
         return found if "".join(found) == word else [word]
     if not (letters := re.search(r"[^\W\d_](?:.*[^\W\d_])?(?:(?<=in)['’])?", word)):
         return [word]
@@ -60,7 +61,7 @@ def _cuts(word: str) -> list[int]:
     plain = "".join(_plain(letter) for letter in word)
     if sizes := _EXCEPTIONS.get(plain):
         return [sum(sizes[:count]) for count in range(1, len(sizes))]
-    if first := _FIRST_OF_A_COMPOUND.match(plain):
+    if first := re.match(_FIRST_OF_A_COMPOUND, plain):
         cut = first.end()
         return [*_cuts(word[:cut]), cut, *(cut + later for later in _cuts(word[cut:]))]
     cores = _vowel_groups(word, plain)
@@ -76,8 +77,8 @@ def _plain(letter: str) -> str:
 def _vowel_groups(word: str, plain: str) -> list[range]:
     """The vowels of each syllable."""
     is_english = word.replace("’", "'").isascii()
-    silent = {found.start() for found in _SILENT_E.finditer(plain)} if is_english else set()
-    apart = {found.start() for found in _BETWEEN_VOWELS.finditer(plain)}
+    silent = {found.start() for found in re.finditer(_SILENT_E, plain)} if is_english else set()
+    apart = {found.start() for found in re.finditer(_BETWEEN_VOWELS, plain)}
     groups: list[range] = []
     for place, letter in enumerate(plain):
         is_consonant = not place and re.match("y[aeiou]", plain)

@@ -109,8 +109,9 @@ def within_range(song: Song, voice: Range) -> Song:
     def fitted(section: SongSection) -> SongSection:
         own = _weights([section])
         shift = min((octave + more for more in _OCTAVES), key=lambda n: _outside(own, n, voice))
-        if 2 * _outside(own, shift, voice) >= _outside(own, octave, voice):
-            shift = octave  # too little is gained to take a section out of its register
+        strays = sum(count for midi, count in own.items() if not _is_in(midi + octave, voice))
+        if 2 * strays <= own.total():
+            shift = octave  # a chorus stays above its verse, at the price of a few notes
 
         def sung(note: Note) -> Note:
             if _is_typed(note, section):

@@ -117,9 +117,8 @@ def test_the_stored_format_2():
     assert [syllable.text for syllable in score.syllables[5:7]] == ["ball", "room"]
     assert source.notices == ()
     retaken = opened(source.record, take=2)
-    assert [n for n in retaken.notices if "Your own" in n] == [
-        "Your own form stays (form). Delete a line from the record to have its form chosen anew."
-    ]
+    assert told(retaken, "Your own") == told(retaken, "Your own form stays") != []
+    assert told(retaken, "get a new melody")
 
 
 def test_four_more_bars_of_verse_change_the_verses_alone():
@@ -238,3 +237,9 @@ def test_a_song_becomes_a_record_of_its_own():
     assert written(again) == written(source)
     assert [s.lyrics for s in again.song.sections] == [s.lyrics for s in source.song.sections]
     assert (again.song.title, again.song.author) == ("Mine", "Zoë")
+
+
+def test_a_kept_song_needs_no_composer(monkeypatch):
+    stored = usual()
+    monkeypatch.delattr("companion.songs.composing.composed")
+    assert opened(stored, key="D", tempo=80, take="drums=2").score().melody

@@ -1,6 +1,7 @@
 """Form, chords, melody, words, voice and sounds, typed into a record."""
 
 import json
+from statistics import fmean
 
 import pytest
 
@@ -159,6 +160,16 @@ def test_the_melody_lies_within_the_voice(voice, low, high, is_kept):
     sung = {note.pitch.midi for note in source.score().melody}
     assert Pitch.parse(low).midi <= min(sung) < max(sung) <= Pitch.parse(high).midi
     assert source.notices == ()
+
+
+def test_in_a_named_key_the_chorus_stays_above_the_verse():
+    source = opened(Record.load(FORMATS / "song-2.txt"), key="B dorian")
+    verse, chorus = (
+        fmean(note.pitch.midi for note in section(source, name).notes)
+        for name in ("verse-1", "chorus-1")
+    )
+    assert verse < chorus
+    assert told(source, "notes had to change. It lies better in")
 
 
 def test_a_voice_moves_a_typed_melody_whole_and_a_named_key_stays():
