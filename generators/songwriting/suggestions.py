@@ -11,7 +11,12 @@ _NEIGHBOURS = 0.35
 """How much the way into and out of a chord counts, beside how it carries the melody."""
 _WORST_MOVE = 3.0
 _OUTSIDE_THE_KEY = 0.8
-_TRIADS: dict[tuple[int, ...], Quality] = {(4, 7): Quality.MAJOR, (3, 7): Quality.MINOR}
+_A_COLOUR = 0.3  # a plain chord comes before its sevenths and suspensions
+_SAME_ROOT = 0.6  # for each better chord on that root, so that the choices differ
+_ON_A_DEGREE = (
+    Quality.MAJOR, Quality.MINOR, Quality.SEVEN, Quality.MAJOR_SEVEN, Quality.MINOR_SEVEN,
+    Quality.SIX, Quality.SUS2, Quality.SUS4, Quality.ADD_NINE,
+)  # fmt: skip
 
 
 def chords_that_fit(section: SongSection, ticks: range, key: Key, style: Style) -> list[Chord]:
@@ -26,21 +31,18 @@ def chords_that_fit(section: SongSection, ticks: range, key: Key, style: Style) 
     def move(old: Chord | None, new: Chord | None) -> float:
         return min(motion.move_cost(old, new, key), _WORST_MOVE) if old and new else 0
 
-    candidates = dict.fromkeys((*_triads(key), *style.vocabulary.in_key(key)))
+    on_degrees = (Chord(root, quality) for root in key.scale for quality in _ON_A_DEGREE)
+    in_key = (chord for chord in on_degrees if not chord.is_chromatic(key))
+    candidates = dict.fromkeys((*in_key, *style.vocabulary.in_key(key)))
     strains = {chord.readable(): strain(chord, key, section.notes, ticks) for chord in candidates}
 
     def cost(chord: Chord) -> float:
         neighbours = _NEIGHBOURS * (move(before, chord) + move(chord, after))
-        return strains[chord] + neighbours + _OUTSIDE_THE_KEY * chord.is_chromatic(key)
+        colour = _A_COLOUR * (chord.quality not in (Quality.MAJOR, Quality.MINOR))
+        return strains[chord] + neighbours + colour + _OUTSIDE_THE_KEY * chord.is_chromatic(key)
 
-    ranked = sorted(strains, key=cost)
+    costs: dict[Chord, float] = {}
+    for chord in sorted(strains, key=cost):
+        costs[chord] = cost(chord) + _SAME_ROOT * sum(chord.root == other.root for other in costs)
+    ranked = sorted(costs, key=costs.__getitem__)
     return [chord for chord in ranked if strains[chord] < FORBIDDEN] or ranked
-
-
-def _triads(key: Key) -> list[Chord]:
-    """The major and minor chords on the notes of the scale."""
-    shapes = [
-        tuple(key.midi_at(step + up) - key.midi_at(step) for up in (2, 4)) for step in range(7)
-    ]
-    named = zip(key.scale, shapes, strict=True)
-    return [Chord(root, _TRIADS[shape]) for root, shape in named if shape in _TRIADS]

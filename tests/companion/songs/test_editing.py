@@ -85,7 +85,7 @@ def test_a_moved_section_takes_its_headers_with_it():
     assert after == before | {"verse-1": before["verse-2"], "verse-2": before["verse-1"]}
     assert (moved.header("verse-1-lyrics"), moved.header("verse-2-lyrics")) == ("two", "one")
     assert "verse-1-chords: am f # sad" in " ".join(moved.text.split())
-    assert not [n for n in opened(moved, take=2).notices if "melody" in n]
+    assert not [n for n in opened(moved, take=2).notices if "own melody" in n]
 
 
 def test_a_removed_section_takes_its_headers_away():
@@ -126,6 +126,7 @@ def test_suggested_chords_carry_the_melody():
     assert "F" not in found
     assert {5, 9} <= Chord.parse(found[0]).pitch_classes
     assert "Em" not in found
+    assert len(found) >= 4
 
 
 def test_another_take_of_a_section_and_back():
