@@ -111,6 +111,15 @@ def usual_form(bar_seconds: float, sizes: Sizes, seed: Seed) -> Form:
     letters = letters.replace("VC", "VpC") if "p" in letters else letters
     plain = "".join(filter(str.isupper, letters))
     orders = dict.fromkeys((letters, letters.replace("d", "").replace("t", ""), plain, _SHORTER[0]))
+    return _of_usual_length(list(orders), bar_seconds, sizes)
+
+
+def plain_form(bar_seconds: float, sizes: Sizes) -> Form:
+    """A whole song of about three minutes in the plainest order."""
+    return _of_usual_length(_SHORTER[:1], bar_seconds, sizes)
+
+
+def _of_usual_length(orders: Sequence[str], bar_seconds: float, sizes: Sizes) -> Form:
     bars = USUAL_SECONDS / bar_seconds
 
     def cost(costed: tuple[float, Form]) -> float:

@@ -39,10 +39,11 @@ _TASTE = 0.5
 _OFF_CENTRE = 20.0  # for each semitone beyond the leeway
 
 _MOST_STRAIN_A_BEAT = 0.6  # beyond this a hook does not sit on its chords
+_EASY_STRAIN_A_BEAT = 0.25
 _FURTHEST_MOVE = 5
-_MOVED_A_SEMITONE = 0.25
+_MOVED_A_SEMITONE = 0.1
 _OUTSIDE_THE_KEY = 1.5
-_BENT_INTERVAL = 0.3
+_BENT_INTERVAL = 0.25
 
 
 def sung_hook(hook: Sequence[HookNote], seat: Seat, key: Key, seed: Seed) -> Melody:
@@ -113,6 +114,12 @@ def sits_on(notes: Sequence[Note], chords: Sequence[ChordChange], key: Key) -> b
     """Whether a statement of the hook can be sung over these chords as it is."""
     beats = sum(note.length for note in notes) / QUARTER
     return strain_over(notes, chords, key) <= min(FORBIDDEN - 1, _MOST_STRAIN_A_BEAT * beats + 1)
+
+
+def sits_well(notes: Sequence[Note], chords: Sequence[ChordChange], key: Key) -> bool:
+    """Whether it sounds as if these chords had been chosen for it."""
+    beats = sum(note.length for note in notes) / QUARTER
+    return strain_over(notes, chords, key) <= _EASY_STRAIN_A_BEAT * beats
 
 
 def fitted(notes: Sequence[Note], chords: Sequence[ChordChange], key: Key) -> tuple[Note, ...]:

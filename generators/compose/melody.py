@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import exp
 from statistics import mean
 
-from generators.compose.hook import fitted, other_seats, sits_on, strain_over
+from generators.compose.hook import fitted, other_seats, sits_on, sits_well, strain_over
 from generators.compose.hook_rhythm import longest_pickup
 from generators.compose.lead.lines import ECHO, HOOK, REST, Line
 from generators.compose.lead.phrasing import Phrasing, Worded
@@ -13,7 +13,7 @@ from generators.compose.lead.pitches import Setting
 from generators.compose.lead.rhythm import Delivery
 from generators.compose.lead.shaping import Shaping
 from generators.compose.plan import Plan
-from generators.harmony.fit import FORBIDDEN, can_hold, rubs
+from generators.harmony.fit import can_hold, rubs
 from generators.music.chords import ChordChange, chord_at
 from generators.music.meter import EIGHTH, WHOLE
 from generators.music.score import Note, SectionKind
@@ -62,21 +62,18 @@ def statements(
 def _first_statement(
     plan: Plan, start: int, chords: Sequence[ChordChange], free_from: int, refit: bool
 ) -> tuple[Note, ...]:
-    """The hook as it is if it can be; else on other pitches, or else in another place."""
-    own = tuple(note.later(start) for note in plan.hook.notes)
-    if own[0].start >= free_from and (not refit or sits_on(own, chords, plan.key)):
+    """The hook as it is if it can be; else begun in another place, or on other pitches."""
+    key, own = plan.key, tuple(note.later(start) for note in plan.hook.notes)
+    if own[0].start >= free_from and (not refit or sits_well(own, chords, key)):
         return own
+    # With no pickup, so that an intro and a chorus over the same chords have the same hook.
     seated = other_seats(plan.hook, plan.song.meter, plan.seed / "seat")
-    placed = (tuple(note.later(start) for note in notes) for notes in seated)
-    tried = []
-    for notes in (notes for notes in placed if notes[0].start >= free_from):
-        if plan.fixed_hook or sits_on(notes, chords, plan.key):
+    placed = [tuple(note.later(start) for note in notes) for notes in seated if notes[0].start >= 0]
+    for notes in placed:
+        if sits_well(notes, chords, key):
             return notes
-        moved = fitted(notes, chords, plan.key)
-        tried.append((strain_over(moved, chords, plan.key), moved))
-        if tried[-1][0] < FORBIDDEN:
-            break
-    return min(tried)[1] if tried else ()
+    moved = placed if plan.fixed_hook else [fitted(notes, chords, key) for notes in placed]
+    return min(moved, key=lambda notes: round(strain_over(notes, chords, key)), default=())
 
 
 def melody(

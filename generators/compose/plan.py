@@ -73,7 +73,7 @@ class Plan:
     def usual_form(self) -> Form:
         """Sized at the game's own tempo, so that another tempo changes no section."""
         bar_seconds = float(self.song.meter.quarters) * 60 / self.tempo
-        return usual_form(bar_seconds, self.sizes, self.seed / "form")
+        return usual_form(bar_seconds, self.sizes, defaults.song_seed(self.brief) / "form")
 
     @cached_property
     def centre(self) -> float:

@@ -14,6 +14,7 @@ from generators.compose.form import (
     at_least,
     form_of_length,
     lengthened,
+    plain_form,
     shortest_form,
 )
 from generators.compose.hook import fitted, sits_on, staff_hook, sung_hook, white_key
@@ -160,16 +161,23 @@ def _form(plan: Plan, options: SongOptions) -> tuple[float, list[tuple[SectionKi
         usual = {kind: min(own, key=own.__getitem__) for kind, own in sizes.items()}
         usual |= form.bars
         return tempo, [(entry.kind, entry.bars or usual[entry.kind]) for entry in options.form]
+    least = dict(options.least_bars)
+    if options.kept.old:  # a record of format 1 kept chords for the sections that songs had then
+        kept = {k: len(c) for k in SectionKind if (c := options.chords.get(k.value.lower()))}
+        least = kept | least
+        verse = {SectionKind.VERSE: {max(8, kept.get(SectionKind.VERSE, 0)): 0.0}}
+        form = plain_form(quarters * 60 / plan.tempo, {**at_least(sizes, kept), **verse})
     if options.length:
-        tempo, form = _of_length(plan, options, form, at_least(sizes, options.least_bars))
+        tempo, form = _of_length(plan, options, form, at_least(sizes, least), list(least))
     elif form.length * quarters * 60 / tempo < SHORTEST_USUAL:
         form = lengthened(form, USUAL_SECONDS * tempo / 60 / quarters)
     return tempo, [(kind, form.bars[kind]) for kind in form.order]
 
 
-def _of_length(plan: Plan, options: SongOptions, usual: Form, sizes: Sizes) -> tuple[float, Form]:
+def _of_length(
+    plan: Plan, options: SongOptions, usual: Form, sizes: Sizes, needed: list[SectionKind]
+) -> tuple[float, Form]:
     assert options.length
-    needed = list(options.least_bars)
     for tempo in [options.tempo] if options.tempo else _tempos_from(plan.tempo):
         bars = options.length * tempo / 60 / float(plan.song.meter.quarters)
         for leeway in _LEEWAYS:
