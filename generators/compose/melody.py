@@ -54,7 +54,8 @@ def statements(
             notes = tuple(note.later(-start) for note in notes)
         elif notes:
             again = tuple(note.later(start) for note in notes)
-            if plan.fixed_hook or sits_on(again, chords, plan.key):
+            is_clear = all(before[-1].end <= again[0].start for before in found.values())
+            if is_clear and (plan.fixed_hook or sits_on(again, chords, plan.key)):
                 found[line] = again
     return {line: notes for line, notes in found.items() if notes[-1].end <= section.length}
 
@@ -157,7 +158,7 @@ def _phrasing(
         pausing=exp(dice.between(-3.2, -0.6) + 0.5 * is_held - answers),
         space=dice.between(0.85, 1.5),
     )
-    patterns = habits.rhythms(held=is_held)
+    patterns = habits.rhythms(section.kind)
     last_word = chord_at(section.chords or (), section.bar_lines[-2] - 1)
     pushes = not last_word or can_hold(last_word, plan.key.tonic.pitch_class)
     looseness = dice.between(0.02, 0.35) * (1 if section.kind is SectionKind.VERSE else 0.5)

@@ -166,7 +166,7 @@ def _form(plan: Plan, options: SongOptions) -> tuple[float, list[tuple[SectionKi
         kept = {k: len(c) for k in SectionKind if (c := options.chords.get(k.value.lower()))}
         least = kept | least
         verse = {SectionKind.VERSE: {max(8, kept.get(SectionKind.VERSE, 0)): 0.0}}
-        form = plain_form(quarters * 60 / plan.tempo, {**at_least(sizes, kept), **verse})
+        form = plain_form(quarters * 60 / tempo, {**at_least(sizes, kept), **verse})
     if options.length:
         tempo, form = _of_length(plan, options, form, at_least(sizes, least), list(least))
     elif form.length * quarters * 60 / tempo < SHORTEST_USUAL:

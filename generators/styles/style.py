@@ -10,7 +10,7 @@ from generators.music.chart import Chart
 from generators.music.chords import Chord
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, Mode
-from generators.music.score import Sound, Swing
+from generators.music.score import SectionKind, Sound, Swing
 from generators.music.song import Mood
 from generators.styles.patterns import Pattern
 
@@ -161,8 +161,10 @@ class MelodyHabits:
     held: Choices = ()
     """Two-bar rhythms of longer notes, for the bridge and the ending."""
 
-    def rhythms(self, *, held: bool) -> Choices:
-        return (self.held or self.sung) if held else self.sung
+    def rhythms(self, kind: SectionKind) -> Choices:
+        """Those that a kind of section is sung in."""
+        is_held = kind in (SectionKind.BRIDGE, SectionKind.OUTRO)
+        return (self.held or self.sung) if is_held else self.sung
 
 
 @dataclass(frozen=True)

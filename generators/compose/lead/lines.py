@@ -96,7 +96,7 @@ def _words(
         if number % 2 and kind in (SectionKind.VERSE, SectionKind.BRIDGE):
             left = _SUNG if measures % 8 == 0 or measures > 16 else _SHORT
             if "-" not in first and (left is _SHORT or first.count("a") > 2 or dice.chance(0.5)):
-                scheme = dice.draw(_singable(left, plan.song.meter.ticks() * size)).translate(
+                scheme = dice.draw(_singable(left, plan, kind)).translate(
                     str.maketrans("abc", "efg")
                 )
         for word in re.finditer(r"(\S)('?)(\d*)", scheme):
@@ -108,7 +108,7 @@ def _scheme(plan: Plan, kind: SectionKind, measures: int, size: int, dice: Dice)
     is_blues = plan.style.vocabulary.bars == BLUES_BARS and measures * size % BLUES_BARS == 0
 
     def drawn(schemes: Schemes) -> str:
-        return dice.draw(_singable(schemes, plan.song.meter.ticks() * size))
+        return dice.draw(_singable(schemes, plan, kind))
 
     match kind:
         case SectionKind.SOLO:
@@ -129,14 +129,13 @@ def _scheme(plan: Plan, kind: SectionKind, measures: int, size: int, dice: Dice)
             return dice.draw(_LONG_ANSWERS)
         case SectionKind.CHORUS:
             return drawn(_ANSWERS.get(hook, {"H h2 a2 h2 b2": 1}))
-    if plan.style.melody.rhythms(held=kind is not SectionKind.VERSE):
-        return dice.draw({scheme: odds for scheme, odds in _SUNG.items() if scheme.count("2") == 4})
     return drawn(_BLUES if is_blues else _SUNG if measures > 4 else _SHORT)
 
 
-def _singable(schemes: Schemes, measure: int) -> Schemes:
-    """Without lines of one short measure, or of four long ones, by a measure's ticks."""
-    if measure == WHOLE:
-        return schemes
-    unwanted = re.compile(r"[a-z]'?1" if measure < WHOLE else r"[a-z]'?4")
-    return {scheme: odds for scheme, odds in schemes.items() if not unwanted.search(scheme)}
+def _singable(schemes: Schemes, plan: Plan, kind: SectionKind) -> Schemes:
+    """Without lines of one short bar or four long ones. A style's own rhythms are two bars."""
+    measure = plan.song.meter.ticks() * bars_a_measure(plan.song.meter)
+    unwanted = "1" * (measure < WHOLE) + "4" * (measure > WHOLE)
+    if plan.style.melody.rhythms(kind):
+        unwanted = "134"
+    return {scheme: odds for scheme, odds in schemes.items() if set(unwanted).isdisjoint(scheme)}

@@ -118,7 +118,7 @@ class _Section:
         elif index and before.line.letter == REST:
             earliest = max(earliest, this.start - self.pickup * (before.line.bars == 1))
         elif index:
-            earliest = max(earliest, self.entries[index - 1] + HALF + EIGHTH)
+            earliest = max(earliest, min(this.start, self.entries[index - 1] + HALF + EIGHTH))
         if this.model is not None:
             usual = self.entries[this.model] - self.lines[this.model].start
         elif this.line.letter == ECHO and self.phrasing.hook:
@@ -188,9 +188,8 @@ class _Section:
             landing = max(last_bar + EIGHTH * dice.draw(_LANDINGS), first + HALF)
             latest = min(landing, stop - QUARTER) // EIGHTH * EIGHTH
             return max(latest, min(first, stop - EIGHTH)), stop
-        following = self.entries[index + 1]
-        if self.lines[index + 1].line.letter == REST:
-            following = min(following + EIGHTH, end - self.pickup)
+        following = self.entries[index + 1] + EIGHTH * (self.lines[index + 1].line.letter == REST)
+        following = min(following, end - self.pickup)
         span, space = (following - first) // EIGHTH, self.phrasing.delivery.space
         most = max(3, min(span * 0.7, span - 5) * 2 / (2 + self.phrasing.meters[0].is_compound))
         gaps = {eighths: odd * space**eighths for eighths, odd in _GAPS.items() if eighths <= most}
