@@ -20,6 +20,7 @@ from midi_out.synth.waves import Samples
 
 BLOCK = 1 << 15
 """Frames: enough that numpy does the work and not Python, and few enough to stay in the cache."""
+_WORKING_BYTES = 8 << 20
 RING_OUT = 2.5
 """Seconds after the last tick, for the last chord and the reverb."""
 FADE_OUT = RATE // 2
@@ -69,6 +70,9 @@ def _frames(performance: Performance) -> int:
 
 def synthesise(performance: Performance, block: int = BLOCK) -> Generator[Samples, None, None]:
     """The built-in synth's blocks, without end."""
+    # Once it has freed this much at a time, glibc keeps the memory of a block's arrays for the
+    # next block. Handing it back and faulting it in again can take a fifth of the time.
+    np.empty(_WORKING_BYTES, np.uint8)
     engine, events = Engine(), _timed(performance)
     coming = next(events, None)
     while True:

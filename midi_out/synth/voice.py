@@ -57,8 +57,8 @@ class Voice:
         if stop <= first:
             return
         age, count = first - self.start, stop - first
-        if bend:
-            lead = bend.lead[first - now : stop - now + 1]
+        # Most notes of a block that has a bend come before or after it, and can be played as kept.
+        if bend and (lead := bend.lead[first - now : stop - now + 1]).min() != lead.max():
             lead = lead + (self._lead - lead[0])
             self._lead = float(lead[-1])
             samples = self._tone.bent(age, count, lead[:-1], bend.rise)

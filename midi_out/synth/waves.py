@@ -50,10 +50,11 @@ def cycle(layer: Layer, hertz: float, brightness: float) -> Cycle:
 def read_cycle(points: Cycle, turns: Exact) -> Samples:
     """The wave after so many cycles."""
     place = turns * len(points)
-    whole = place.astype(np.intp)
-    place -= whole
+    floor = np.floor(place)
+    place -= floor
+    whole = floor.astype(np.intp)
     whole &= len(points) - 1
-    found = points.take(whole, mode="wrap")
+    found = points.take(whole, mode="clip")
     samples = place.astype(np.float32)
     samples *= found.imag
     samples += found.real
