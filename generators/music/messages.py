@@ -59,6 +59,16 @@ def bend(channel: int, value: int = BEND_CENTRE) -> bytes:
     return bytes((BEND | channel, value & 0x7F, value >> 7))
 
 
+def bend_range(channel: int, semitones: int) -> list[bytes]:
+    """Set how far the wheel bends, and leave no parameter selected."""
+    settings = (
+        (Controller.RPN, 0), (Controller.RPN_FINE, 0),
+        (Controller.DATA, semitones), (Controller.DATA_FINE, 0),
+        (Controller.RPN, 127), (Controller.RPN_FINE, 127),
+    )  # fmt: skip
+    return [control(channel, *setting) for setting in settings]
+
+
 def kind_of(message: bytes) -> int:
     """NOTE_ON, CONTROL and so on. Every system message is SYSEX."""
     return message[0] & 0xF0

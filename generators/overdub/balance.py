@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import exp
 from statistics import fmean, median
 
-from generators.music.messages import DRUM_CHANNEL, Controller, control, program
+from generators.music.messages import DRUM_CHANNEL, Controller, bend_range, control, program
 from generators.music.performance import Event, PlayedNote
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
@@ -47,10 +47,6 @@ _LOUDEST_ACCENT = 108  # for a clean part, so that overdrive can still be harder
 _ASIDE = 20
 """How far from the middle the part is panned."""
 _ROOM = 40
-_BEND_RANGE = (
-    (Controller.RPN, 0), (Controller.RPN_FINE, 0), (Controller.DATA, Neutral().bend_range),
-    (Controller.DATA_FINE, 0), (Controller.RPN, 127), (Controller.RPN_FINE, 127),
-)  # fmt: skip
 
 
 def gain(value: float) -> float:
@@ -181,7 +177,7 @@ def set_up(
         *(control(channel, bank, 0) for bank in banks),
         program(channel, sound),
         *(control(channel, *setting) for setting in settings.items()),
-        *(control(channel, *setting) for setting in (_BEND_RANGE if amounts.warp else ())),
+        *(bend_range(channel, Neutral().bend_range) if amounts.warp else ()),
     ]
     tick = channels.settled(channel, by=min(tone.start for tone in tones))
     moving = sweeps(demo, tones, channel, amounts.warp, Neutral(pan=pan)) if amounts.warp else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from generators.music.messages import BEND_CENTRE, Controller, bend, control
+from generators.music.messages import BEND_CENTRE, Controller, bend, bend_range, control
 from generators.music.meter import QUARTER
 from generators.music.performance import Event, PlayedNote
 
@@ -35,17 +35,8 @@ def expression(notes: Sequence[PlayedNote], program: int, tempo: float) -> list[
     a_second = tempo / 60 * QUARTER
     events = list(_scoops(notes, a_second)) if program in _BENDING else []
     if events:
-        events[:0] = _bend_range(notes[0].channel)
+        events[:0] = [Event(0, message) for message in bend_range(notes[0].channel, _BEND_RANGE)]
     return events + (list(_vibratos(notes, a_second)) if program in _VIBRATING else [])
-
-
-def _bend_range(channel: int) -> list[Event]:
-    settings = (
-        (Controller.RPN, 0), (Controller.RPN_FINE, 0),
-        (Controller.DATA, _BEND_RANGE), (Controller.DATA_FINE, 0),
-        (Controller.RPN, 127), (Controller.RPN_FINE, 127),
-    )  # fmt: skip
-    return [Event(0, control(channel, *setting)) for setting in settings]
 
 
 def _scoops(notes: Sequence[PlayedNote], a_second: float) -> Iterator[Event]:
