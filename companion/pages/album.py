@@ -111,6 +111,7 @@ class _Page:
         if self.viewer:
             warning = f"This page shows what {self.viewer} may see. Do not pass it round."
             parts.append(_tag("p", warning, "private"))
+        parts += [_tag("p", "Bots played it.")] * album.setup.is_simulated
         parts += [_tag("p", line) for line in board.news(album, self.viewer)]
         parts += [self.tracklist(), "<h2>The band</h2>", self.players()]
         parts += ["<h2>The pool</h2>", _tag("p", board.progress(album)), self.pool()]

@@ -13,12 +13,13 @@ from starlette.types import ASGIApp, Scope
 
 from companion.web.guards import Guard
 from companion.web.pages import refusal
-from companion.web.screens import common, home, links, notebook, song, stand
+from companion.web.screens import album, common, home, links, notebook, song, stand
 from companion.web.site import Site
 
 SCREENS = (
     home.screen,
     notebook.screen,
+    album.screen,
     song.screen,
     stand.screen,
     stand.computer,

@@ -8,9 +8,8 @@ from companion import terminal
 from companion.cli.album_options import FOLDER, opened, say_what_next
 from companion.games.album.folder import store
 from companion.games.album.folder.machine import spare_path
-from companion.games.album.folder.versions import KEPT, Version
-from companion.games.album.record.notation import read_line
-from companion.wording import command, counted, listed
+from companion.games.album.folder.versions import KEPT, account_of, moves_in_common
+from companion.wording import command, counted
 from generators.music.typed_text import printable
 
 
@@ -36,12 +35,12 @@ def resolve(folder: Path, keep: int | None) -> None:
         terminal.say("There is no conflict.")
         return
     sound = [version for version in found if version.is_sound]
-    shared = min((one.moves_shared_with(other) for one in sound for other in sound), default=0)
+    shared = moves_in_common(found)
     if len(sound) > 1:
         terminal.say(f"The versions share their first {counted(shared, 'move')}.")
     for number, version in enumerate(found, 1):
         name = "this machine's spare copy" if version.path == spare_path(folder) else version.name
-        terminal.say(f"{number}. {printable(name)}\n   {_account(version, sound, shared)}")
+        terminal.say(f"{number}. {printable(name)}\n   {account_of(version, found)}")
     if len(sound) > 1:
         terminal.say(
             "Agree on one, and let only one player choose it. Moves that only another has\n"
@@ -53,21 +52,3 @@ def resolve(folder: Path, keep: int | None) -> None:
         terminal.say(f"To choose: {command('album resolve', folder)} --keep N")
     else:
         terminal.say("Mend it, or run this command on another player's machine.")
-
-
-def _account(version: Version, sound: list[Version], shared: int) -> str:
-    """Who moved and when, but never what: the moves may be secret."""
-    if not version.is_sound:
-        return "Damaged or still syncing, so it cannot be chosen."
-    state, record = version.history.state, version.record
-    own = [read_line(line.text, state.setup) for line in record.moves[shared:]]
-    facts = [f"Round {state.round}, with {counted(len(state.cards), 'card')}."]
-    if state.setup.is_simulated:
-        facts.append("Bots played it.")
-    elif own:
-        players = listed(list(dict.fromkeys(played.player for played in own)))
-        facts.append(f"{counted(len(own), 'move')} more, by {players}, up to {own[-1].day}.")
-    names = dict.fromkeys(name for other in sound for name in other.record.headers)
-    if differ := [n for n in names if any(o.record.header(n) != record.header(n) for o in sound)]:
-        facts.append(f"Its settings differ: {', '.join(differ)}.")
-    return " ".join(facts)

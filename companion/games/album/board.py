@@ -51,7 +51,7 @@ def headline(album: Album) -> str:
 
 def news(album: Album, viewer: str | None) -> list[str]:
     state = album.state
-    lines = ["Bots played it. 'companion album undo' takes that back."] * state.setup.is_simulated
+    lines = []
     if state.is_magic:
         left = counted(MOST_MAGIC_MOVES - state.magic_moves, "magic move")
         lines.append(f"This is the magic phase, with {left} left.")

@@ -1,5 +1,7 @@
 """What a turn does by itself (duties, choices put in ahead, dice), and what can be taken back."""
 
+from contextlib import suppress
+
 from companion.games.album.album import Album
 from companion.games.album.record.history import Made
 from companion.games.album.rules import moves as m
@@ -44,19 +46,35 @@ def undo(album: Album, player: str) -> None:
     _go_back(album, player, index)
 
 
+def may_undo(album: Album, player: str) -> bool:
+    """Say whether `undo` would work now."""
+    trail = album.history.trail
+    with suppress(CompanionError, StopIteration):
+        _check_way_back(
+            album, player, next(i for i in reversed(range(len(trail))) if _is_decision(trail[i]))
+        )
+        return True
+    return False
+
+
 def retype(album: Album, player: str, dice: tuple[int, ...]) -> None:
     """Put right the real dice that were typed last."""
+    if (index := last_typed_roll(album)) is None:
+        raise CompanionError("Only dice that you have just typed can be typed again.")
+    check_roll(album.history.trail[index].before, m.Roll(dice))
+    _go_back(album, player, index)
+    album.play(player, m.Roll(dice, at_table=True))
+
+
+def last_typed_roll(album: Album) -> int | None:
+    """Find the place in the trail of real dice after which nothing has been decided."""
     trail = album.history.trail
     for index in reversed(range(len(trail))):
-        made = trail[index]
-        if isinstance(made.move, m.Roll) and made.move.at_table:
-            check_roll(made.before, m.Roll(dice))
-            _go_back(album, player, index)
-            album.play(player, m.Roll(dice, at_table=True))
-            return
-        if _is_decision(made):
+        if isinstance(move := trail[index].move, m.Roll) and move.at_table:
+            return index
+        if _is_decision(trail[index]):
             break
-    raise CompanionError("Only dice that you have just typed can be typed again.")
+    return None
 
 
 def _choice_put_in(album: Album) -> m.ChosenSong | m.Lapsed | None:
@@ -77,6 +95,11 @@ def _is_decision(made: Made) -> bool:
 
 
 def _go_back(album: Album, player: str, index: int) -> None:
+    _check_way_back(album, player, index)
+    album.play(player, m.Undo(len(album.history.trail) - index))
+
+
+def _check_way_back(album: Album, player: str, index: int) -> None:
     undone = album.history.trail[index:]
     if any(made.player != player for made in undone):
         raise RefusedError("There is nothing of yours to undo: another player has moved.", "amend")
@@ -92,4 +115,3 @@ def _go_back(album: Album, player: str, index: int) -> None:
     for card in album.state.cards[len(undone[0].before.cards) :]:
         if not album.ledger.is_open(card):
             raise RefusedError(f"Card {card.id} is no longer open, so it stands.", "amend")
-    album.play(player, m.Undo(len(undone)))

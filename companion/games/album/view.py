@@ -14,6 +14,7 @@ from companion.games.album.rules.directives import CHOOSE, Cell, Column, describ
 from companion.games.album.rules.rounds import polish_left
 from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
+from companion.games.album.turn import last_typed_roll
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class PickView:
     tracks: tuple[Told, ...]
     """The cards on this song that an alter may name."""
     may_reroll: bool
+    may_retype: bool
+    """Whether the last roll was typed in, and nothing has been decided since."""
     caution: str
     """A warning, if an undo has shown the player dice that are still to come."""
 
@@ -144,6 +147,7 @@ def _pick_view(album: Album) -> PickView:
         tuple(choices(pick)) if pick.step is Step.CHOOSE else (),
         tuple(told for told in on_song if not told.is_secret and told.status != "dropped"),
         pick.faces.get(Column.INSTRUMENT) != CHOOSE,
+        last_typed_roll(album) is not None,
         _caution(album),
     )
 

@@ -25,7 +25,8 @@ _LABEL_WIDTH = 14
 def board_text(album: Album, viewer: str | None) -> str:
     state = album.state
     lines = [album.setup.title + (f", as {viewer} sees it" if viewer else "")]
-    lines += [*map(wrapped, [headline(album), *news(album, viewer)]), ""]
+    bots = ["Bots played it. 'companion album undo' takes that back."] * album.setup.is_simulated
+    lines += [*map(wrapped, [headline(album), *bots, *news(album, viewer)]), ""]
     for player, bonus in state.bonus.items():
         facts = filter(None, [counted(bonus, "bonus point"), player_status(album, player)])
         lines.append(wrapped("; ".join(facts), f"{player}: ", 4))

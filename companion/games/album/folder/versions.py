@@ -14,7 +14,9 @@ from pathlib import Path
 
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.record.history import History
+from companion.games.album.record.notation import read_line
 from companion.storage.records import FORMAT, LARGEST_RECORD, Record
+from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
 from midi_out.files import read_file, write_file
@@ -157,6 +159,31 @@ def lost_spare(folder: Path, record: Version) -> Version | None:
         if record.has_moves_of(spare) or any(version.begins_with(spare) for version in kept):
             return None
     return spare if spare.is_sound else None
+
+
+def moves_in_common(versions: list[Version]) -> int:
+    """Count the first moves that all the sound versions have."""
+    sound = [version for version in versions if version.is_sound]
+    return min((one.moves_shared_with(other) for one in sound for other in sound), default=0)
+
+
+def account_of(version: Version, versions: list[Version]) -> str:
+    """Tell who moved in one of several versions, and when, but never what: it is secret."""
+    if not version.is_sound:
+        return "Damaged or still syncing, so it cannot be chosen."
+    sound, shared = [other for other in versions if other.is_sound], moves_in_common(versions)
+    state, record = version.history.state, version.record
+    own = [read_line(line.text, state.setup) for line in record.moves[shared:]]
+    facts = [f"Round {state.round}, with {counted(len(state.cards), 'card')}."]
+    if state.setup.is_simulated:
+        facts.append("Bots played it.")
+    elif own:
+        players = listed(list(dict.fromkeys(played.player for played in own)))
+        facts.append(f"{counted(len(own), 'move')} more, by {players}, up to {own[-1].day}.")
+    names = dict.fromkeys(name for other in sound for name in other.record.headers)
+    if differ := [n for n in names if any(o.record.header(n) != record.header(n) for o in sound)]:
+        facts.append(f"Its settings differ: {', '.join(differ)}.")
+    return " ".join(facts)
 
 
 def _headers(record: Record) -> dict[str, str]:

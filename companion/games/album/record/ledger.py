@@ -1,5 +1,6 @@
 """The entries of an album, added up. Of two about the same thing, the later one counts."""
 
+from collections import Counter
 from datetime import date, timedelta
 from math import inf
 from typing import NamedTuple
@@ -36,6 +37,8 @@ class Ledger:
         self.order: tuple[int, ...] = ()
         self.instruments: list[tuple[int, str, tuple[str, ...]]] = []
         """Oldest first, each with its entry's serial and its player."""
+        self.written_by: Counter[str] = Counter()
+        """The number of entries, by player."""
         self.format = 1
         """The newest of any entry."""
         self.in_the_cloud: set[str] = set()
@@ -102,6 +105,7 @@ class Ledger:
 
     def add(self, entry: e.Entry) -> None:
         self.serial = max(self.serial, entry.serial)
+        self.written_by[entry.player] += 1
         self.format = max(self.format, entry.format)
         match body := entry.body:
             case e.Delivery():

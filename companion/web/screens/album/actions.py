@@ -1,0 +1,226 @@
+"""What the album's page can do. Each route reads its fields and calls what the commands call."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from enum import Enum
+from typing import Any, TypeVar
+
+from companion.games.album import actions, bot
+from companion.games.album.cards import own_card
+from companion.games.album.folder import store
+from companion.games.album.prompts.prompt import prompt_for
+from companion.games.album.rules.moves import Pay
+from companion.games.album.rules.quoting import quoted, tidy
+from companion.games.album.rules.songs import Facts
+from companion.games.album.session import AlbumSession, Story
+from companion.games.album.sound.facts import FACTS, known
+from companion.games.session import StaleMoveError
+from companion.storage.locks import locked
+from companion.web.call import Call
+from companion.web.routing import Who
+from companion.web.screens.album.opening import act, album_of, screen, turn_revision
+from generators.music.errors import CompanionError
+from generators.overdub.directive import Do, Effect, Instrument
+
+E = TypeVar("E", bound=Enum)
+Answer = dict[str, Any]
+
+_MOST_IDEA_PAGES = 20
+
+
+@screen.post("play", Who.PLAYER)
+def play(call: Call) -> Answer:
+    """A `move` of the session, to which `words` of the player's own are added in quotes."""
+    move = call.text("move")
+    move += f" {quoted(tidy(call.text('words')))}" if "words" in call.fields else ""
+    if move.startswith("vote"):
+        raise CompanionError("A ballot is cast in the vote.")
+    return _told(_session(call).play(move, turn_revision(call), call.player))
+
+
+@screen.post("undo", Who.PLAYER)
+def undo(call: Call) -> Answer:
+    return _told(_session(call).undo(turn_revision(call), call.player))
+
+
+@screen.post("skip")
+def skip(call: Call) -> Answer:
+    """The owner skips an absent player's turn."""
+    with locked(call.path):
+        _check_turns(call)
+        return act(call, actions.skip, call.text("player"))
+
+
+@screen.post("choose", Who.PLAYER)
+def choose(call: Call) -> Answer:
+    return act(
+        call, actions.choose, call.text("song"), one_of(call, "pay", Pay), call.text("target")
+    )
+
+
+@screen.post("withdraw", Who.PLAYER)
+def withdraw(call: Call) -> Answer:
+    return act(call, actions.withdraw)
+
+
+@screen.post("drop", Who.PLAYER)
+def drop(call: Call) -> Answer:
+    return act(call, actions.drop, call.text("card"))
+
+
+@screen.post("away", Who.PLAYER)
+def away(call: Call) -> Answer:
+    return act(call, actions.away, _day(call, "first"), _day(call, "last"))
+
+
+@screen.post("back", Who.PLAYER)
+def back(call: Call) -> Answer:
+    return act(call, actions.back)
+
+
+@screen.post("instruments", Who.PLAYER)
+def instruments(call: Call) -> Answer:
+    return act(call, actions.set_instruments, call.text("names"))
+
+
+@screen.post("amend", Who.PLAYER)
+def amend(call: Call) -> Answer:
+    """An empty field leaves that thing as it is."""
+    card, why = call.text("card"), call.text("why", "")
+    if call.text("strike", ""):
+        return act(call, actions.strike, card, why)
+    effects = (_if_given(call, name, Effect) for name in ("effect", "second-effect"))
+    edit = actions.CardEdit(
+        call.text("song", "") or None,
+        _if_given(call, "do", Do),
+        _if_given(call, "instrument", Instrument),
+        tuple(filter(None, effects)),
+        call.text("track", "") or None,
+        call.text("note", "") or None,
+    )
+    if edit == actions.CardEdit():
+        raise CompanionError("Change something on the card first.")
+    return act(call, actions.amend_card, card, edit, why)
+
+
+@screen.post("bonus", Who.PLAYER)
+def bonus(call: Call) -> Answer:
+    points, whose = call.integer("points"), call.text("player")
+    return act(call, actions.amend_bonus, points, whose, call.text("why", ""))
+
+
+@screen.post("round-days", Who.PLAYER)
+def round_days(call: Call) -> Answer:
+    return act(call, actions.amend_round_days, call.integer("days"))
+
+
+@screen.get("facts", Who.PLAYER)
+def facts(call: Call) -> Answer:
+    """What the band has said of a song, and what was found."""
+    album = album_of(call)
+    song = album.find_song(call.text("song"))
+    found = known(album, song.id).song
+    said = {name: getattr(song, name) for name in ("title", *FACTS, "start", "melody")}
+    return {"said": said, "found": {name: getattr(found, name) for name in FACTS}}
+
+
+@screen.post("song", Who.PLAYER)
+def describe(call: Call) -> Answer:
+    song = album_of(call).find_song(call.text("song"))
+    given = {name: call.text(name) for name in vars(Facts()) if name in call.fields}
+    changed = {k: text for k, text in given.items() if k != "files" and text != getattr(song, k)}
+    if not changed:
+        return {}
+    answer = act(call, actions.describe_song, str(song.id), Facts(files=None, **changed))
+    return answer | {"news": ["Kept with the song, for everyone."]}
+
+
+@screen.post("add-song", Who.PLAYER)
+def add_song(call: Call) -> Answer:
+    return act(call, actions.add_song, Facts(call.text("title")))
+
+
+@screen.post("remove-song", Who.PLAYER)
+def remove_song(call: Call) -> Answer:
+    return act(call, actions.remove_song, call.text("song"))
+
+
+@screen.get("ideas", Who.PLAYER)
+def ideas(call: Call) -> Answer:
+    album, more = album_of(call), call.integer("more") % _MOST_IDEA_PAGES
+    card = own_card(album, call.player, call.text("card"))
+    return {"ideas": prompt_for(album, card, more=more).ideas}
+
+
+@screen.post("vote", Who.PLAYER)
+def vote(call: Call) -> Answer:
+    songs = album_of(call).songs
+    fields = {song.id: f"song-{song.id}" for song in songs if call.text(f"song-{song.id}", "")}
+    return act(call, actions.vote, {song: call.integer(name) for song, name in fields.items()})
+
+
+@screen.post("tracklist", Who.PLAYER)
+def tracklist(call: Call) -> Answer:
+    """With no `order`, the vote's list holds again. `was` is the list that the page showed."""
+    with locked(call.path):
+        if call.text("was") != ",".join(map(str, album_of(call).tracklist)):
+            raise StaleMoveError
+        act(call, actions.set_tracklist, call.text("order", "") or None)
+    return {}
+
+
+@screen.post("simulate")
+def simulate(call: Call) -> None:
+    _on_these_turns(call, lambda: bot.simulate(call.path, call.text("until", "")))
+
+
+@screen.post("take-back")
+def take_back(call: Call) -> None:
+    _on_these_turns(call, lambda: bot.take_back(call.path))
+
+
+@screen.post("resolve")
+def resolve(call: Call) -> None:
+    with locked(call.path):
+        if not album_of(call).conflict:
+            raise StaleMoveError
+        _on_these_turns(call, lambda: store.resolve(call.path, call.integer("keep")))
+
+
+def one_of(call: Call, name: str, kind: type[E]) -> E:
+    with suppress(ValueError):
+        return kind(call.text(name))
+    raise CompanionError(f"Choose the ‹{name}› from those that are offered.")
+
+
+def _if_given(call: Call, name: str, kind: type[E]) -> E | None:
+    return one_of(call, name, kind) if call.text(name, "") else None
+
+
+def _day(call: Call, name: str) -> date:
+    with suppress(ValueError):
+        return date.fromisoformat(call.text(name))
+    raise CompanionError(f"Choose the {name} day from the calendar.")
+
+
+def _session(call: Call) -> AlbumSession:
+    real_dice = call.fields.get("real_dice")
+    return AlbumSession(album_of(call), real_dice if isinstance(real_dice, bool) else None)
+
+
+def _told(story: Story) -> Answer:
+    """The rest of the story is on the page."""
+    news = [event.text for event in story.events if event.kind in ("card", "consequence")]
+    return {"news": news, "notices": story.notices}
+
+
+def _check_turns(call: Call) -> None:
+    if AlbumSession(album_of(call)).revision != turn_revision(call):
+        raise StaleMoveError
+
+
+def _on_these_turns(call: Call, change: Callable[[], object]) -> None:
+    with locked(call.path):
+        _check_turns(call)
+        change()

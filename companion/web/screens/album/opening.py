@@ -1,0 +1,83 @@
+"""The album as a request finds it, and changing it only from a page that is up to date."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Any, Concatenate, ParamSpec
+
+from companion.games.album.actions import Done
+from companion.games.album.album import Album
+from companion.games.album.folder.store import open_album
+from companion.games.album.rules.setup import GAME
+from companion.games.album.session import AlbumSession
+from companion.games.session import StaleMoveError
+from companion.storage.locks import locked
+from companion.web.call import Call
+from companion.web.folder import Folder, Item, OutsideError
+from companion.web.routing import Screen, Who, worded
+from companion.web.site import Site
+
+P = ParamSpec("P")
+
+screen = Screen(GAME, (GAME,), "Album", Who.TABLE)
+
+
+class _Shelf:
+    """Keeps each album as it was last read, so that eight pages do not replay it eight times."""
+
+    def __init__(self, site: Site) -> None:
+        self._folder, self._lock = site.folder, Lock()
+        self._albums: dict[Item, tuple[int, Album]] = {}
+
+    def album(self, item: Item) -> Album:
+        with self._lock:
+            stamp = self._folder.stamp(item)
+            if item not in self._albums or self._albums[item][0] != stamp:
+                album = open_album(item.path)
+                album.may_read = partial(_is_allowed, self._folder)
+                self._albums[item] = stamp, album
+            return self._albums[item][1]
+
+
+def album_of(call: Call) -> Album:
+    """Return the album as it is on disk. It is shared between requests, so it is only read."""
+    return call.site.shared(_Shelf).album(call.item)
+
+
+def revision_of(album: Album, player: str | None) -> str:
+    """Name the turns as they stand, and then what this player has done outside them.
+
+    So a delivery is refused after a double tap, but not because a bandmate has just moved.
+    """
+    amended = sum(fix.player == player for fix in album.state.corrections)
+    return f"{AlbumSession(album).revision}.{album.ledger.written_by[player or ''] + amended}"
+
+
+def turn_revision(call: Call) -> str:
+    return call.revision.partition(".")[0]
+
+
+def act(
+    call: Call,
+    action: Callable[Concatenate[Path, str, P], Done],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> dict[str, Any]:
+    """Carry out one of the album's actions as the visitor, unless the page was out of date."""
+    with locked(call.path):
+        before = album_of(call)
+        if revision_of(before, call.player).partition(".")[2] != call.revision.partition(".")[2]:
+            raise StaleMoveError
+        done = action(call.path, call.player, *args, **kwargs)
+    return {
+        "news": [worded(call, line) for line in done.news if str(call.path) not in line],
+        "notices": [notice for notice in done.album.notices if notice not in before.notices],
+    }
+
+
+def _is_allowed(folder: Folder, path: Path) -> bool:
+    with suppress(OutsideError):
+        return bool(folder.allowed(path))
+    return False

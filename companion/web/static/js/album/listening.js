@@ -1,0 +1,61 @@
+// The bar that plays a rough mix or a sketch. It is an <audio>, so a phone can seek and lock.
+
+import { Refusal, request, url } from "../api.js";
+import { onState } from "../page.js";
+import { on, toast } from "../ui.js";
+
+const bar = document.getElementById("listening");
+const audio = bar.querySelector("audio");
+const say = (text) => {
+  document.getElementById("listening-state").textContent = text;
+};
+let playing = null;
+
+/** A button's own fields, and those of the form that it stands in. */
+export function fieldsAround(button) {
+  const form = button.closest("form");
+  const own = JSON.parse(button.dataset.fields ?? "{}");
+  return { ...own, ...(form && Object.fromEntries(new FormData(form))) };
+}
+
+const addressOf = (button) => url(button.dataset.listen, fieldsAround(button));
+
+function mark() {
+  for (const button of document.querySelectorAll("[data-listen]")) {
+    button.setAttribute("aria-pressed", addressOf(button) === playing && !audio.paused);
+  }
+}
+
+function stop() {
+  audio.pause();
+  playing = null;
+  bar.hidden = true;
+  mark();
+}
+
+on("click", "[data-listen]", (button) => {
+  if (addressOf(button) === playing && !audio.paused) return stop();
+  playing = addressOf(button);
+  document.getElementById("listening-title").textContent = button.dataset.title;
+  say("is being mixed…");
+  bar.hidden = false;
+  audio.src = `${playing}&at=${Date.now()}`; // or the browser would replay an older mix
+  audio.play().catch(() => {}); // the error event says why
+  mark();
+});
+on("click", "#listening-close", stop);
+on("change", "[data-sketch]", mark);
+for (const type of ["play", "pause"]) audio.addEventListener(type, mark);
+audio.addEventListener("playing", () => say(""));
+audio.addEventListener("error", async () => {
+  const address = playing;
+  stop();
+  try {
+    if (address) await request(address, { headers: { Range: "bytes=0-0" } });
+    if (address) toast("The sound broke off. Play it again.", "error");
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    toast(error.message, "error");
+  }
+});
+onState(mark);

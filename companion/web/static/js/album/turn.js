@@ -1,0 +1,113 @@
+// A turn: sending its moves, and putting the dice on their columns by drag, tap or key.
+
+import { act, onState, state } from "../page.js";
+import { announce, on } from "../ui.js";
+
+const DRAG_PIXELS = 6;
+const diceKey = `real-dice ${document.body.dataset.base}`;
+const hasRealDice = () => JSON.parse(localStorage.getItem(diceKey)) ?? state.real_dice;
+
+async function play(move, fields = {}) {
+  const answer = await act("play", { move, real_dice: hasRealDice(), ...fields });
+  const ask = document.getElementById("ask");
+  ask?.focus({ preventScroll: true });
+  if (answer)
+    document.getElementById("side")?.firstElementChild.scrollIntoView({ block: "nearest" });
+  return answer;
+}
+
+function onSubmit(selector, listener) {
+  on("submit", selector, (form, event) => {
+    event.preventDefault();
+    listener(Object.fromEntries(new FormData(form, event.submitter)), form);
+  });
+}
+
+on("click", "[data-move]", (button) => {
+  const { move } = button.dataset;
+  if ("seeded" in button.dataset) play(move, { real_dice: false });
+  else if (move.startsWith("polish"))
+    play(move, { words: document.getElementById("polish-note").value });
+  else play(move);
+});
+onSubmit("[data-moves]", ({ move, words }) => play(move, { words }));
+onSubmit("[data-shifting]", ({ shift, pay }) => play(`shift ${shift} ${pay}`));
+onSubmit("[data-dice]", async (dice, form) => {
+  const move = `${form.dataset.dice} ${Object.values(dice).join(" ")}`;
+  if (await play(move, { real_dice: true })) form.closest("dialog")?.close();
+  form.reset();
+});
+onSubmit("[data-placing]", (_, form) => play(`place ${columnsOf(form).join(" ")}`));
+on("change", "#real-dice", (box) => localStorage.setItem(diceKey, box.checked));
+
+onState((now, before) => {
+  const box = document.getElementById("real-dice");
+  if (box) box.checked = hasRealDice();
+  if (before && now.announce !== before.announce) announce(now.announce);
+});
+
+const diceOf = (form) => [0, 1].map((n) => form.querySelector(`[data-die="${n}"]`));
+const columnsOf = (form) => diceOf(form).map((die) => die.closest("[data-column]")?.dataset.column);
+
+function select(die) {
+  for (const each of diceOf(die.form)) each.setAttribute("aria-pressed", each === die);
+}
+
+/** A die that is there already goes where this one came from. */
+function put(die, column) {
+  const { form, parentElement: from } = die;
+  const other = diceOf(form).find((each) => each !== die);
+  const spot = column.querySelector(".spot");
+  if (spot.contains(other)) from.prepend(other);
+  spot.append(die);
+  for (const each of [die, other]) each.classList.remove("rolling");
+  for (const each of form.querySelectorAll("[data-column]")) {
+    const face = each.querySelector(".die")?.dataset.face;
+    for (const meaning of each.querySelectorAll("[data-face-of]")) {
+      meaning.classList.toggle("passed-over", Boolean(face) && meaning.dataset.faceOf !== face);
+    }
+  }
+  select(other.closest("[data-tray]") ? other : die);
+  form.querySelector(".primary").disabled = !columnsOf(form).every(Boolean);
+  announce(`${die.dataset.face} on ${column.dataset.column}`);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const die = target.closest("[data-die]");
+  const column = target.closest("[data-column]");
+  if (die) select(die);
+  else if (column) put(column.closest("form").querySelector('[aria-pressed="true"]'), column);
+});
+
+on("pointerdown", "[data-die]", (die, down) => {
+  const dragging = new AbortController();
+  const listen = (type, listener) =>
+    die.addEventListener(type, listener, { signal: dragging.signal });
+  const under = ({ clientX, clientY }) =>
+    document
+      .elementsFromPoint(clientX, clientY)
+      .find((each) => each.matches("[data-column]") && !each.contains(die));
+  const light = (column) => {
+    for (const each of die.form.querySelectorAll("[data-column]"))
+      each.classList.toggle("dropping", each === column);
+  };
+  const end = () => {
+    dragging.abort();
+    die.style.translate = "";
+    light(null);
+  };
+  let hasMoved = false;
+  die.setPointerCapture(down.pointerId);
+  listen("pointermove", (event) => {
+    const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
+    hasMoved ||= Math.hypot(x, y) > DRAG_PIXELS;
+    die.style.translate = `${x}px ${y}px`;
+    light(under(event));
+  });
+  listen("pointercancel", end);
+  listen("pointerup", (event) => {
+    const column = hasMoved && under(event);
+    end();
+    if (column) setTimeout(() => put(die, column)); // after the click that follows, which selects
+  });
+});

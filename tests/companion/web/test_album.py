@@ -1,0 +1,254 @@
+"""Album Brew over HTTP: what each link gets and may do, uploads, and a server that is killed."""
+
+import io
+import re
+import subprocess
+import sys
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from datetime import date
+from functools import partial
+from itertools import product
+
+import httpx
+import pytest
+
+from companion.games.album import actions
+from companion.games.album.bot import simulate
+from companion.games.album.delivering import Placing, deliver
+from companion.games.album.folder.store import create, editing, open_album
+from companion.games.album.rules import moves as m
+from companion.games.album.rules.songs import Facts
+from companion.web.keys import Keys, Role
+from companion.web.screens.album import screen
+from generators.overdub.directive import Do
+from tests.companion.games.album.tables import NAMES, pick, picks, play, setup
+from tests.companion.games.album.tones import heard, write_tone
+
+DEMO, ANA, CY = TONES = 300, 700, 1700
+ROUTES = {
+    method: [
+        route.path.replace("{item}", "a")
+        for route in screen.routes
+        if method in route.methods and "{item}" in route.path
+    ]
+    for method in ("GET", "POST", "PUT")
+}
+
+
+@pytest.fixture
+def folder(web, tmp_path):
+    """Ana's card on song 1 is blind to Ben, and so is Cy's, which alters it. Ana is in turn."""
+    folder = create(web.folder / "a", setup(3)).folder
+    facts, demo = Facts(key="C", tempo="120"), write_tone(folder / "demo.wav", DEMO)
+    actions.describe_song(folder, "Ana", "1", facts, [demo])
+    with editing(folder) as game:
+        play(pick(game, 1, 6, 4, 3), m.Choose(Do.OPPOSE, "zq-choice"))
+        picks(game, 2, 1, 3, 4, 5, 6, 7, 8, 9)
+        pick(play(pick(game, 1, 1, 3), m.Alter("Ana-1.1")), 10)
+    actions.amend_card(folder, "Ana", "1.1", actions.CardEdit(note="zq-note"), "zq-why")
+    deliver(folder, "Ana", "1.1", [write_tone(tmp_path / "zq.wav", ANA)], "zq-ana")
+    beside = Placing(replaces="nothing")
+    deliver(folder, "Cy", "2.1", [write_tone(tmp_path / "zq.wav", CY)], "zq-cy", beside)
+    return folder
+
+
+def post(client, action, **fields):
+    revision = client.get("/album/a/state").json()["revision"]
+    return client.post(f"/album/a/{action}", json={"revision": revision} | fields)
+
+
+def all_that_it_gets(client, scratch):
+    """The bytes of every route, asked about every card, and the tones in any sound among them."""
+    sent, tones = b"", set()
+    for path, card in product(ROUTES["GET"], ("Ana-1.1", "Ben-1.1", "Cy-2.1")):
+        fields = {"song": 1, "card": card, "more": 0, "player": "Ana", "as": "Ana"}
+        if path.endswith("events"):
+            with client.stream("GET", path) as events:
+                sent += next(events.iter_bytes())
+            continue
+        answer = client.get(path, params=fields)
+        if job := re.fullmatch(rb'{"job":"(.+)"}', answer.content):
+            while "progress" in (state := client.get(f"/jobs/{job[1].decode()}").json()):
+                time.sleep(0.02)
+            answer = client.get(f"/jobs/{job[1].decode()}/file") if "result" in state else answer
+        sent += answer.content + str(answer.headers).encode()
+        files = [answer.content]
+        if answer.content.startswith(b"PK"):
+            zipped = zipfile.ZipFile(io.BytesIO(answer.content))
+            files = [zipped.read(name) for name in zipped.namelist()]
+        for content in files * (not path.endswith("sketch")):  # a sketch has notes of its own
+            if content.startswith((b"RIFF", b"ID3")):
+                scratch.write_bytes(content)
+                tones |= set(heard(scratch, TONES))
+    return sent, tones
+
+
+@pytest.mark.parametrize("link", [("player", "a", "Ben"), ("table", "a"), ("owner",)])
+def test_no_byte_sent_to_a_link_has_anothers_secret(web, folder, tmp_path, link):
+    sent, tones = all_that_it_gets(web.client(*link), tmp_path / "got")
+    files = [path.name[-10:].encode() for path in folder.glob("tracks/*")]
+    secrets = [b"zq-", b"Oppose / Keyboard", b"Alter /", b"oppose, keyboard", *files]
+    assert [secret for secret in secrets if secret in sent] == []
+    assert tones == {DEMO}
+
+
+def test_the_same_search_finds_them_for_a_player_who_may_know(web, folder, tmp_path):
+    sent, tones = all_that_it_gets(web.client("player", "a", "Cy"), tmp_path / "got")
+    assert set(re.findall(rb"zq-\w+", sent)) == {b"zq-note", b"zq-why", b"zq-ana", b"zq-cy"}
+    assert b"Oppose / Keyboard" in sent and tones == set(TONES)
+
+
+def test_no_link_can_play_anothers_part(web, folder):
+    fields = {"move": "song 11", "card": "Ana-1.2", "player": "Ana", "note": "x", "keep": 1}
+    ben, table = web.client("player", "a", "Ben"), web.client("table", "a")
+    before = sorted(folder.rglob("*")), (folder / "album.txt").read_text()
+    for path in ROUTES["POST"]:
+        assert post(table, path.rpartition("/")[2], **fields).status_code == 403, path
+    for action in ("skip", "simulate", "take-back", "resolve", "relink"):
+        assert post(ben, action, **fields).status_code == 403
+    for action, more in [
+        *((name, {}) for name in ("play", "undo", "drop", "deliver")),
+        ("play", {"move": "skip Ana"}),
+        ("amend", {"card": "Ana-1.1", "strike": "yes"}),
+        ("song", {"song": 1, "melody": "../other.txt"}),
+    ]:
+        assert post(ben, action, **fields | more).status_code == 400, action
+    assert (sorted(folder.rglob("*")), (folder / "album.txt").read_text()) == before
+
+
+def test_a_ballot_changes_nothing_that_another_link_gets(web, folder):
+    simulate(folder, "vote")
+    ana, ben = (web.client("player", "a", name) for name in ("Ana", "Ben"))
+    seen = []
+    for ballot in ({"song-1": "2", "song-5": "1"}, {}):
+        assert post(ana, "vote", **ballot).status_code == 200
+        seen.append(ben.get("/album/a").content)
+    assert seen[0] == seen[1]
+    assert "bonus point" in post(ben, "vote", **{"song-1": "60"}).json()["error"]
+
+
+def test_every_other_action_is_on_disk_and_is_done_once(web, folder):
+    ben, owner = web.client("player", "a", "Ben"), web.client()
+    owner.post("/links/a/sit", json={"player": "Cy"})
+    for client, action, fields in [
+        (ben, "choose", {"song": 12, "target": "Cy", "pay": "bonus"}),
+        (ben, "withdraw", {}),
+        (ben, "away", {"first": str(date.today()), "last": str(date.today())}),
+        (ben, "back", {}),
+        (ben, "instruments", {"names": "banjo"}),
+        (ben, "drop", {"card": "Ben-1.2"}),
+        (ben, "amend", {"card": "Ben-2.1", "song": "13", "effect": "lagged"}),
+        (ben, "bonus", {"player": "Ana", "points": "2"}),
+        (ben, "round-days", {"days": "7"}),
+        (ben, "song", {"song": 2, "title": "Salt", "key": "Dm", "tempo": ""}),
+        (ben, "add-song", {"title": "Late"}),
+        (ben, "remove-song", {"song": 22}),
+        (owner, "skip", {"player": "Ana"}),
+    ]:
+        fields["revision"] = client.get("/album/a/state").json()["revision"]
+        twice = [client.post(f"/album/a/{action}", json=fields).status_code for _ in range(2)]
+        assert twice == [200, 409], action
+    album = open_album(folder)
+    assert (album.state.player, album.state.bonus["Ana"], album.choices) == ("Ben", 7, {})
+    assert [song.title for song in album.songs[1::20]] == ["Salt", "Late"]
+
+
+def test_a_delivery_whose_upload_breaks_off_leaves_nothing(web, folder):
+    ben, before = web.client("player", "a", "Ben"), sorted(folder.rglob("*"))
+
+    def breaking():
+        yield b"RIFF" * 1000
+        raise ConnectionResetError
+
+    first = ben.put("/album/a/upload?name=one.wav", content=b"sound").json()["upload"]
+    with suppress(ConnectionResetError, httpx.HTTPError):
+        ben.put("/album/a/upload?name=two.wav", content=breaking())
+    assert post(web.client("player", "a", "Ana"), "deliver", card="1.2", uploads=first).is_error
+    lost = post(ben, "deliver", card="Ben-1.1", uploads=f"{first} never-came")
+    assert "Send it again" in lost.json()["error"]
+    assert sorted(folder.rglob("*")) == before
+
+
+def test_a_demo_outside_the_folder_is_not_opened_until_it_is_approved(web, folder, tmp_path):
+    (tmp_path / "private").mkdir()
+    demo = write_tone(tmp_path / "private" / "memo.wav", DEMO)
+    actions.describe_song(folder, "Ben", "3", Facts(), [demo])
+    ben, owner = web.client("player", "a", "Ben"), web.client()
+    assert ben.get("/album/a/mix?song=3").status_code == 400
+    assert str(demo.parent) in owner.get("/album/a").text
+    assert str(demo.parent) not in ben.get("/album/a").text
+    owner.post("/approve", json={"path": str(demo.parent)})
+    assert ben.get("/album/a/mix?song=3").headers["content-type"] == "audio/mpeg"
+
+
+def test_an_album_starts_from_uploads_a_folder_or_titles_or_not_at_all(web):
+    owner, names = web.client(), [f"Demo {n}.m4a" for n in range(12)]
+    (web.folder / "demos").mkdir()
+    for name in names:
+        (web.folder / "demos" / name).touch()
+
+    def new(count=0, **fields):
+        sent = [owner.put("/album/upload", params={"name": n}, content=b"x") for n in names[:count]]
+        uploads = " ".join(each.json()["upload"] for each in sent)
+        return owner.post("/album/new", json={"players": "Ana, Ben", "uploads": uploads} | fields)
+
+    assert "12 to 36" in new(3, title="Few").json()["error"]
+    assert new(title="Out", source="..").status_code == 403
+    new(12, title="A"), new(title="B", source="demos"), new(title="C", titles="\n".join(names))
+    files = [open_album(web.folder / name).song(1).files for name in "ABC"]
+    assert files == [("demos/Demo 0.m4a",), ("../demos/Demo 0.m4a",), ()]
+    assert sorted(path.name for path in web.folder.iterdir()) == ["A", "B", "C", "demos"]
+
+
+def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed(tmp_path):
+    """Each gives themselves three points and delivers twice. With no answer, they send it again."""
+    root, done = (tmp_path / "music").resolve(), []
+    folder = create(root / "a", setup(8)).folder
+    with editing(folder) as game:
+        picks(game, *range(1, 17))
+    keys = {name: Keys(root).issue(Role.PLAYER, "a", name).key for name in NAMES}
+    command = [sys.executable, "-m", "companion", "web", root, "--no-open", "--listen"]
+    stack = ExitStack()
+
+    def start(port):
+        server = subprocess.Popen([*command, f"127.0.0.1:{port}"], stdout=subprocess.PIPE, text=True)
+        stack.enter_context(server)
+        stack.callback(server.kill)
+        ports = (re.search(r"127.0.0.1:(\d+)", line) for line in server.stdout)
+        return server, next(filter(None, ports))[1]
+
+    def until_answered(send):
+        for _ in range(1200):
+            with suppress(httpx.TransportError):
+                return send()
+            time.sleep(0.1)
+        raise TimeoutError
+
+    def player(name):
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as page:
+            until_answered(lambda: page.get("/", params={"key": keys[name]}))
+            acts = [("bonus", {"player": name, "points": 1})] * 3
+            acts += [("deliver", {"card": card, "note": name}) for card in ("1.1", "1.2")]
+            for action, fields in acts:
+                state = until_answered(lambda: page.get("/album/a/state")).json()
+                same = partial(page.post, f"/album/a/{action}", json=fields | {"revision": state["revision"]})
+                assert until_answered(same).status_code in (200, 409)
+                done.append(name)
+
+    with stack, ThreadPoolExecutor(8) as pool:
+        server, port = start(0)
+        players = [pool.submit(player, name) for name in NAMES]
+        while len(done) < 16 and not any(each.done() for each in players):
+            time.sleep(0.005)
+        server.kill()
+        server.wait()
+        assert len(done) < 40
+        start(port)
+        for each in players:
+            each.result()
+    album = open_album(folder)
+    assert dict(album.state.bonus) == dict.fromkeys(NAMES, 8)
+    assert [len(album.ledger.deliveries(card)) for card in album.state.cards] == [1] * 16
