@@ -1,8 +1,8 @@
 """How soon a move in an album is answered with eight pages open, as a ratio to one page.
 
-    python -m benchmarks.album_web
+    python benchmarks/album_web.py
 
-Each page does as the browser's script does: it follows the events, and fetches the state after each.
+Each page does as the browser's script does: it fetches the state after each event.
 The album has eight players and is in round 4. Exits with status 1 if the target is missed.
 """
 
@@ -17,8 +17,8 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import httpx
+from web import owners_page
 
-from benchmarks.web import owners_page
 from companion.games.album.bot import simulate
 from companion.games.album.folder.store import create
 from companion.games.album.rules.setup import Setup

@@ -10,6 +10,7 @@ from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.games.album.cards import own_card
 from companion.games.album.rules.songs import Facts
+from companion.games.album.sound.facts import known
 from companion.games.album.sound.sketch import directive_for, make_sketch
 from companion.songs.overdubs.options import Bars
 from companion.songs.overdubs.request import OverdubRequest
@@ -50,33 +51,42 @@ def sketch(
 ) -> None:
     """Hear a CARD as a part on its song, with the additions that you may hear.
 
-    CARD is its number or its song, and may be left out if you have only one open. A key, tempo,
-    meter or chords given here are kept with the song. A polish card needs --do and --instrument.
+    CARD is its number or its song, and may be left out if you have only one open. Corrections given
+    here are kept with the song. A polish card needs --do and --instrument.
     """
     album = opened(folder)
     card = own_card(album, player_of(album, as_name), typed)
     request = OverdubRequest(directive_for(card, do, instrument, effect), take, track, bars)
-    key, meter, chords = corrections.key, corrections.meter, corrections.chart
-    tempo = corrections.tempo
+    key, tempo, meter, chords = (
+        corrections.key,
+        corrections.tempo,
+        corrections.meter,
+        corrections.chart,
+    )
     given = Facts(
         key=str(key) if key else None,
         tempo=f"{tempo:g}" if tempo else None,
         meter=str(meter) if meter else None,
         chords=chart_text(chords) if chords else None,
+        melody=melody,
+        start=None if start is None else f"{start:g}",
     )
     song = album.song(card.song)
     midi = album.midi_demo(song)
     if midi and (melody is not None or start is not None):
         raise click.UsageError("--melody and --start describe a recording, but this demo is MIDI.")
-    facts = given if midi else asked_facts(album, song, given)
-    done = make_sketch(album, card, request, facts, melody, corrections, start or 0)
+    about = known(album, card.song)
+    facts = given if midi or about.found else asked_facts(album, about.song, given)
+    done = make_sketch(album, card, request, facts, corrections)
     for notice in done.notices:
         warn(printable(notice))
-    if song.knowing(facts) != song:
-        say("Kept with the song. 'companion album song' changes them.")
     for line in done.news:
         say(printable(line))
-    if play:
+    if play and done.mix:
+        from companion.terminal.album.playing import play_mix
+
+        play_mix(done.mix)
+    elif play:
         from companion.terminal.playback.play import play_song
 
         performance = replace(done.performance, title=song.title)

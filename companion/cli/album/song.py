@@ -33,7 +33,9 @@ from generators.music.typed_text import printable
 @click.option("--tempo", metavar="BPM", help="Quarter notes a minute.")
 @click.option("--meter", metavar="METER", help="Such as 3/4.")
 @click.option("--chords", metavar="CHART", help='Such as "Am | F | C G | E7".')
-@click.option("--melody", metavar="NOTES", help='A recording\'s tune, such as "E4 D C D | E Eh".')
+@click.option(
+    "--melody", metavar="NOTES|FILE", help='A recording\'s tune, such as "E4 D C D | E Eh".'
+)
 @click.option("--start", metavar="M:SS", help="Where bar 1 is in a recording, such as 0:07.3.")
 def song(
     folder: Path,

@@ -29,6 +29,7 @@ from companion.games.album.rules.songs import Facts, Song, relative, split_at_co
 from companion.games.album.rules.state import Card, Phase
 from companion.games.album.rules.vote import ballot_of
 from companion.games.album.secrets import blind_with, may_see
+from companion.games.album.tracks import kept_melody
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
@@ -218,6 +219,7 @@ def describe_song(
     with editing(folder) as album:
         number = album.find_song(song).id
         links = tuple(relative(file, album.folder) for file in files)
+        facts = replace(facts, melody=facts.melody and kept_melody(album, number, facts.melody))
         facts = replace(facts, files=links or None).checked(album.song(number), album.notices)
         _check_title(album, number, facts.title)
         album.enter(player, e.SongFacts(number, facts))

@@ -5,11 +5,12 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from hashlib import file_digest
+from io import BufferedReader
 from pathlib import Path
-from typing import BinaryIO
 
 from companion.games.album.album import Album
-from companion.games.album.rules.songs import existing
+from companion.games.album.rules.songs import MELODIES, Song, existing
 from companion.games.album.rules.state import Card
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
@@ -56,6 +57,30 @@ def copying_in(
         raise
 
 
+def kept_melody(album: Album, song: int, typed: str) -> str:
+    """Return a melody as it is stored: typed notes, or the place of a copy of the file named."""
+    from companion.songs.overdubs.options import melody_file
+
+    if not (source := melody_file(typed)):
+        return typed
+    with _reading(source) as original:
+        digest = file_digest(original, "sha256").hexdigest()[:8]
+        name = f"{MELODIES}/{song:02} {digest}{source.suffix.lower()}"
+        original.seek(0)
+        with replacing(album.folder / name) as copy:
+            shutil.copyfileobj(original, copy)
+    return name
+
+
+def melody_source(album: Album, song: Song) -> str | None:
+    """Return a song's typed notes, or the path of its melody's file in the album's folder."""
+    from companion.songs.overdubs.options import melody_file
+
+    if not (path := melody_file(song.melody)):
+        return song.melody or None
+    return str(album.folder / path) if path.parent == Path(MELODIES) else None
+
+
 def arrived(folder: Path, file: str, size: int) -> Path | None:
     """Return a delivered file, once the sync has brought all of it."""
     if Path(file).parent != Path(TRACKS):
@@ -77,7 +102,7 @@ def track_notices(album: Album) -> list[str]:
     ]
 
 
-def _reading(source: Path) -> BinaryIO:
+def _reading(source: Path) -> BufferedReader:
     if not os.path.isfile(source):  # noqa: PTH113
         raise CompanionError(f"There is no file {source}. Check its name; zip a folder first.")
     try:

@@ -1,4 +1,4 @@
-"""Asking for what a recording cannot tell: its key, its tempo and its chords."""
+"""Asking for what no demo can tell: a song's key, tempo and chords."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,7 +20,7 @@ def asked_facts(album: Album, song: Song, given: Facts) -> Facts:
     known, facts = song.knowing(given), given
     wants_chords = not known.chords and not sketches_of(album, song.id)
     if wants_chords or not (known.key and known.tempo):
-        say(printable(f"{song.title} has no MIDI demo here, so say how it goes."))
+        say(printable(f"{song.title} has no demo here to follow, so say how it goes."))
     try:
         if not known.key:
             facts = replace(facts, key=_answer("Key (such as Am or Bb): ", Key.parse))
@@ -37,7 +37,7 @@ def asked_facts(album: Album, song: Song, given: Facts) -> Facts:
             "A sketch needs the song's key and tempo. Answer, or add such as: "
             '--key Am --tempo 96 --chords "Am | F | C G | E7".'
         )
-    return facts.checked()
+    return facts
 
 
 def _answer(question: str, parse: Callable[[str], object]) -> str:

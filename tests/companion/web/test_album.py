@@ -214,7 +214,9 @@ def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed
     stack = ExitStack()
 
     def start(port):
-        server = subprocess.Popen([*command, f"127.0.0.1:{port}"], stdout=subprocess.PIPE, text=True)
+        server = subprocess.Popen(
+            [*command, f"127.0.0.1:{port}"], stdout=subprocess.PIPE, text=True
+        )
         stack.enter_context(server)
         stack.callback(server.kill)
         ports = (re.search(r"127.0.0.1:(\d+)", line) for line in server.stdout)
@@ -234,7 +236,9 @@ def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed
             acts += [("deliver", {"card": card, "note": name}) for card in ("1.1", "1.2")]
             for action, fields in acts:
                 state = until_answered(lambda: page.get("/album/a/state")).json()
-                same = partial(page.post, f"/album/a/{action}", json=fields | {"revision": state["revision"]})
+                same = partial(
+                    page.post, f"/album/a/{action}", json=fields | {"revision": state["revision"]}
+                )
                 assert until_answered(same).status_code in (200, 409)
                 done.append(name)
 

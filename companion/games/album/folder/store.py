@@ -27,6 +27,7 @@ from companion.games.album.record.ledger import Ledger
 from companion.games.album.record.notation import line_of
 from companion.games.album.rules.moves import AddSong, Amend, RemoveSong
 from companion.games.album.rules.setup import SIMULATED, Setup
+from companion.games.album.rules.songs import MELODIES
 from companion.games.album.tracks import SKETCHES, TRACKS, track_notices
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record
@@ -135,7 +136,7 @@ def _check_fetched(folder: Path) -> None:
 def _clear_litter(folder: Path) -> None:
     """A command that was killed may have left a draft in any of the album's folders."""
     clear_drafts(folder)
-    for name in (ENTRIES, SIMULATED_ENTRIES, TRACKS, SKETCHES, KEPT):
+    for name in (ENTRIES, SIMULATED_ENTRIES, TRACKS, SKETCHES, MELODIES, KEPT):
         clear_drafts(folder / name)
 
 

@@ -17,6 +17,8 @@ from generators.music.errors import CompanionError
 
 MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi")
 LONGEST_TITLE = 200
+MELODIES = "melodies"
+"""The album's folder for melodies that were given as files."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Facts:
         reading = read_chart(self.chords, key, meter) if self.chords else None
         if reading and notices is not None:
             notices += reading.notices
-        if self.melody:
+        if self.melody and not self.melody.startswith(f"{MELODIES}/"):
             parse_melody(self.melody, meter or Meter())
         return replace(
             self,
@@ -80,7 +82,7 @@ class Song:
     meter: str = ""
     chords: str = ""
     melody: str = ""
-    """Typed notes, from bar 1."""
+    """Typed notes from bar 1, or a file in `MELODIES`."""
     start: str = ""
     """Seconds into a recorded demo at which bar 1 begins."""
 

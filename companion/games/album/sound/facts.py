@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -12,22 +10,15 @@ from typing import Any
 
 from companion.games.album.album import Album
 from companion.games.album.folder.machine import cache_path
-from companion.games.album.rules.songs import Facts, Song
+from companion.games.album.rules.songs import Song
+from companion.games.album.sound.names import with_name_facts
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from midi_out.files import write_file
 
 FACTS = ("key", "tempo", "meter", "chords")
-_VERSION = 1
+_VERSION = 2
 """Of what is found and how. A new one leaves the cache behind."""
-
-_TEMPO = re.compile(
-    r"(?i)(?<![\w.])(\d{2,3}(?:[.,]\d+)?) ?-?bpm\b|\bbpm[ :=-]?(\d{2,3}(?:\.\d+)?)\b"
-)
-_NOTE = r"(?<![\w'’#♯])[A-G](?:[#♯b♭]| sharp| flat)?"
-_MODE = r"(?: ?(?i:minor|major|min|maj|dorian|mixolydian)|m)"
-_END = r"(?![\w'’#♯♭])"
-_METER = re.compile(r"(?<![\w/.:-])([23567]|9|12)[/:-]([48])(?![\w/.:-])")
 
 
 @dataclass(frozen=True)
@@ -80,33 +71,6 @@ def known(album: Album, number: int) -> Known:
         song = replace(song, **heard)
         sources += [(fact, "demo") for fact in heard]
     return Known(song, tuple(sources), found)
-
-
-def with_name_facts(song: Song) -> Song:
-    """Fill in what the band has not said from the title, or else from a demo's file name."""
-    for name in (song.title, *(Path(file).stem for file in song.files)):
-        for fact, text in _in_name(name.replace("_", " ")):
-            with suppress(CompanionError):
-                value = getattr(Facts(files=None, **{fact: text}).checked(), fact)
-                song = song if getattr(song, fact) else replace(song, **{fact: value})
-    return song
-
-
-def _in_name(name: str) -> Iterator[tuple[str, str]]:
-    """A bare letter is a key only beside a tempo or after "in": "Plan B" and "I Am" have none."""
-    keys = [rf"(?i:\b(?:in|key(?: of)?):? )({_NOTE}{_MODE}?){_END}\W*(?:$|\d)"]
-    keys.append(rf"[(\[]({_NOTE}{_MODE}|[A-G][#♯b♭])[)\],]")
-    keys.append(rf"(?![AE]m\b)({_NOTE}{_MODE}|(?<!\w)[A-G][#♯♭]){_END}\W*(?:$|\d)")
-    if tempo := _TEMPO.search(name):
-        yield "tempo", (tempo[1] or tempo[2]).replace(",", ".")
-        gap, said = r"[\s,()\[\]-]*", re.escape(tempo[0])
-        keys += [rf"{said}{gap}({_NOTE}{_MODE}?){_END}", rf"({_NOTE}{_MODE}){gap}{said}"]
-        keys.append(rf"[-,(\[] ?({_NOTE}){gap}{said}")
-        if meter := _METER.search(name):
-            yield "meter", f"{meter[1]}/{meter[2]}"
-    for pattern in reversed(keys):
-        if key := re.search(pattern, name):
-            yield "key", key[1]
 
 
 def _found(demos: list[Path], song: Song) -> Found | None:

@@ -20,6 +20,7 @@ from companion.games.album.tracks import arrived
 from companion.songs.demos.opening import demo_of
 from companion.songs.overdubs.layers import Layers, label_of
 from companion.wording import listed
+from generators.analysis.recording import STAND_IN
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.overdub.part import ALTERED
@@ -28,7 +29,7 @@ from midi_out.smf.read import read_midi
 
 Sound = Recording | Performance
 
-_STAND_INS = ("Melody", "Chords", "Bass", "Drums")
+_STAND_INS = ("Melody", "Chords", STAND_IN)
 """The tracks that play for a recording in a sketch's MIDI file."""
 
 
@@ -53,7 +54,7 @@ class Lineup:
 
 
 def lineup(
-    album: Album, song: int, viewer: str | None, sketch: tuple[Card, Path] | None = None
+    album: Album, song: int, viewer: str | None, sketch: tuple[Card, Performance] | None = None
 ) -> Lineup:
     """Gather the demo and the delivered tracks that a viewer may hear. None is the whole band.
 
@@ -84,21 +85,21 @@ class _Gathering:
         self._altered: set[str] = set()
         """The names of a MIDI demo's tracks that a delivery stands in for."""
 
-    def add(self, card: Card, take: Delivered, paths: Sequence[Path]) -> None:
+    def add(self, card: Card, take: Delivered, files: Sequence[Path | Performance]) -> None:
         delivery, name = take.delivery, str(card.id)
         replaces, is_mix = replaced_by(card, delivery), delivery.holds is not None
         sounds: list[Sound] = []
-        for path in paths:
+        for given in files:
             try:
-                if path.suffix not in MIDI_SUFFIXES:
-                    sounds.append(Recording(path))
+                if isinstance(given, Path) and given.suffix not in MIDI_SUFFIXES:
+                    sounds.append(Recording(given))
                     continue
-                file = read_midi(path).performance
+                file = read_midi(given).performance if isinstance(given, Path) else given
                 if replaces == DEMO and any(t.name.startswith(ALTERED) for t in file.tracks):
                     replaces = ""  # a sketch alters one of the demo's tracks, and not the whole
                 sounds.append(self._part(file, name, is_mix or replaces == DEMO, delivery))
             except CompanionError:
-                self.notices.append(f"{path.name} is left out: it has no sound that can be read.")
+                self.notices.append(f"A file of {name} is left out: it has no sound to read.")
         if sounds:
             kept = tuple(sound_kept_from(self._album, card, take))
             track = Track(name, tuple(sounds), delivery.start, delivery.level, is_mix, kept)

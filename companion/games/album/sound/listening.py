@@ -1,18 +1,26 @@
 """Listening to a song's demo, with whatever the band has said of it."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from companion.games.album.album import Album
 from companion.games.album.rules.songs import MIDI_SUFFIXES, Song
-from generators.analysis.analysis import Analysis, analyze
-from generators.analysis.inference.bars import has_pickup
+from companion.games.album.sound.names import with_name_facts
+from companion.games.album.tracks import melody_source
+from companion.songs.demos.opening import OpenedDemo, open_demo
+from companion.songs.options import parse_tempo
+from companion.songs.overdubs.options import lead_sheet, parse_start, with_melody
+from generators.analysis.analysis import Analysis
+from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
 from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
+from generators.music.meter import Meter
 from generators.music.performance import Bar
 from generators.music.pitch import Key
-from midi_out.smf.read import read_midi
+from generators.overdub.demo import Demo
 
 _MOST_BARS = 16
 """Of chords, on a card."""
@@ -20,19 +28,56 @@ _KICKS = (35, 36)
 _OPENING_NOTES = 4
 
 
+@dataclass(frozen=True)
+class SongDemo:
+    """A song as a sketch follows it."""
+
+    demo: Demo
+    opened: OpenedDemo | None
+    """None if no demo could be listened to, and the song's facts stand in for it."""
+    wait: float
+    """Seconds from the start of the song's sound to that of `demo`."""
+    notices: tuple[str, ...]
+
+
+def song_demo(album: Album, song: Song, more: Corrections = NO_CORRECTIONS) -> SongDemo:
+    """Open a song's demo, MIDI before a recording, or else make one from its key and chords."""
+    song, notices = with_name_facts(song), []
+    melody = melody_source(album, song)
+    for path in album.demos(song)[:1]:
+        try:
+            opened = _opened(path, song, more)
+        except CompanionError as error:
+            if path.suffix.lower() in MIDI_SUFFIXES:
+                raise
+            notices.append(f"The sketch follows the song's facts, and not its demo. {error}")
+        else:
+            demo = opened.demo
+            if melody and opened.measured:
+                demo = with_melody(demo, melody, opened.measured.recording.seconds)
+            return SongDemo(demo, opened, 0, opened.warnings)
+    said = _corrections(song, more)
+    if not (said.key and said.tempo):
+        raise CompanionError(
+            f"A sketch needs the key and tempo of {song.title}. Give them, such as: "
+            '‹key› Am ‹tempo› 96 ‹chords› "Am | F | C G | E7".'
+        )
+    sheet = lead_sheet(said.key, said.tempo, said.meter, said.chart, melody)
+    return SongDemo(sheet.demo(), None, parse_start(song.start or "0"), tuple(notices))
+
+
 def findings(path: Path, song: Song) -> dict[str, Any]:
     """Listen to a demo, and return the fields of `facts.Found`."""
-    if path.suffix.lower() not in MIDI_SUFFIXES:
-        raise CompanionError("no MIDI")
-    timed = read_midi(path).performance
-    heard = analyze(
-        timed,
-        key=Key.parse(song.key) if song.key else None,
-        chart=parse_chart(song.chords) if song.chords else None,
-    )
-    bars = heard.bars[has_pickup(heard.bars, heard.resolution) :]
+    opened = _opened(path, song, NO_CORRECTIONS)
+    timed, heard = opened.demo.timed, opened.demo.heard
+    bars = heard.bars[heard.bar_one :]
     has_notes = bool(heard.notes)
-    drums = (n for track in timed.tracks for n in track.notes if n.channel == DRUM_CHANNEL)
+    drums = (
+        n
+        for track in opened.demo.performance.tracks
+        for n in track.notes
+        if n.channel == DRUM_CHANNEL
+    )
     found: dict[str, Any] = {
         "key": str(heard.key) * has_notes,
         "tempo": f"{heard.tempo:.0f}",
@@ -48,6 +93,25 @@ def findings(path: Path, song: Song) -> dict[str, Any]:
         found["opening"] = tuple(note.pitch for note in heard.melody[:_OPENING_NOTES])
         found["peak"] = top.pitch, max(1, sum(bar.start <= top.start for bar in bars))
     return found
+
+
+def _opened(path: Path, song: Song, more: Corrections) -> OpenedDemo:
+    said = _corrections(song, more)
+    if path.suffix.lower() in MIDI_SUFFIXES:  # it has a tempo of its own
+        said = replace(said, tempo=None)
+    return open_demo(path, said)
+
+
+def _corrections(song: Song, more: Corrections) -> Corrections:
+    start = FirstBar(parse_start(song.start), is_seconds=True) if song.start else None
+    return replace(
+        more,
+        key=Key.parse(song.key) if song.key else None,
+        chart=parse_chart(song.chords) if song.chords else None,
+        meter=Meter.parse(song.meter) if song.meter else None,
+        tempo=parse_tempo(song.tempo) if song.tempo else None,
+        first_bar=more.first_bar or start,
+    )
 
 
 def _chart(heard: Analysis) -> str:

@@ -12,33 +12,48 @@ from companion.games.album.rules.directives import summary
 from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, Song
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, kept_from, may_see
-from companion.games.album.sound.sketch_files import PART, SONG, last_part, save_sketch
-from companion.games.album.tracks import arrived
-from companion.songs.demos.opening import demo_of
-from companion.songs.options import parse_tempo
+from companion.games.album.sound.lineup import Lineup, Track, lineup
+from companion.games.album.sound.listening import SongDemo, song_demo
+from companion.games.album.sound.mix import cached_mix, contents
+from companion.games.album.sound.sketch_files import MIX, PART, SONG, last_part, save_sketch
+from companion.games.album.tracks import arrived, kept_melody
 from companion.songs.overdubs.layers import Layers, with_label
-from companion.songs.overdubs.options import lead_sheet
 from companion.songs.overdubs.request import OverdubRequest, part_only
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
-from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
 from generators.music.performance import Performance
-from generators.music.pitch import Key
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.overdub.part import Overdub
+from midi_out.audio.decode import Recording
 from midi_out.parts import parts_called, parts_of
-from midi_out.smf.read import read_midi
+from midi_out.smf.read import parse_midi, read_midi
 
 _SHORTEST_NAME = 4
 """Letters. A word such as "the" would be found inside a track's name."""
 
 
 @dataclass(frozen=True)
+class Draft:
+    """A card's part, not yet written anywhere."""
+
+    card: Card
+    song: SongDemo
+    made: Overdub
+    layers: Layers
+    """The song as MIDI, with the part on top."""
+    part: bytes
+    """A MIDI file of the part alone, which starts with the demo."""
+    under: tuple[str, ...]
+    """What became of each of the song's other additions in `layers`."""
+
+
+@dataclass(frozen=True)
 class Sketch:
     performance: Performance
     """The song with the new part."""
+    mix: Lineup | None
+    """The same on the rough mix, if that has any recording in it."""
     whole: Path
     part: Path
     news: tuple[str, ...]
@@ -59,55 +74,82 @@ def directive_for(
     return Directive(do, instrument, effects or (Effect.CLEAN,))
 
 
+def draft_sketch(
+    album: Album,
+    card: Card,
+    request: OverdubRequest,
+    song: Song | None = None,
+    corrections: Corrections = NO_CORRECTIONS,
+) -> Draft:
+    """Make a card's part for its song, or for that song with other facts."""
+    source = song_demo(album, song or album.song(card.song), corrections)
+    bare = Layers.on(source.demo, source.opened.file if source.opened else None)
+    layers, under = _with_additions(album, card, bare)
+    made = _made(card, layers, request)
+    _check_source(album, card, layers, made)
+    part = part_only(bare.demo, made, source.wait)
+    return Draft(card, source, made, layers.with_overdub(made), part, tuple(under))
+
+
+def sketch_lineup(album: Album, draft: Draft) -> Lineup:
+    """Put a part on the rough mix that its player may hear. Chords stand in for a missing demo."""
+    card, part = draft.card, parse_midi(Path("Sketch"), draft.part).performance
+    found = lineup(album, card.song, card.player, (card, part))
+    if any(track.is_whole_song for track in found.tracks):
+        return found
+    chords = Track(DEMO, (draft.song.demo.performance,), draft.song.wait, is_whole_song=True)
+    return replace(found, tracks=(chords, *found.tracks))
+
+
 def make_sketch(
     album: Album,
     card: Card,
     request: OverdubRequest,
     facts: Facts,
-    melody: str | None = None,
     corrections: Corrections = NO_CORRECTIONS,
-    start: float = 0,
 ) -> Sketch:
     """Write a card's part into `sketches/`, and keep any new facts with its song.
 
-    `start` is where bar 1 begins in a recording, in seconds.
+    `corrections` are those that are no facts as they stand, such as half the tempo.
     """
-    song = album.song(card.song).knowing(facts)
-    midi = album.midi_demo(song)
-    demo, notices = _demo(song, midi, melody, corrections)
-    layers, under = _with_additions(album, card, demo)
-    made = _made(card, layers, request)
-    _check_source(album, card, layers, made)
-    layers = layers.with_overdub(made)
-    if song != album.song(card.song):
+    before = album.song(card.song)
+    facts = replace(facts, melody=facts.melody and kept_melody(album, card.song, facts.melody))
+    draft = draft_sketch(album, card, request, before.knowing(facts.checked(before)), corrections)
+    facts = _with_outcome(facts, corrections, draft.song).checked(before)
+    news, notices = [], list(draft.song.notices)
+    if before.knowing(facts) != before:
         with editing(album.folder) as current:
-            current.enter(card.player, SongFacts(song.id, facts))
-    whole = save_sketch(album, card, request.take, SONG, layers.content)
-    part = save_sketch(album, card, request.take, PART, part_only(demo.demo, made, start))
-    news = [
-        f"{card.id}, on {song.title}: {summary(request.directive)}",
-        made.sentence,
-        *made.notices,
-    ]
-    news += [f"Also in it: {listed(under)}."] if under else []
-    news += [f"With the {'demo' if midi else 'chords'}: {whole}", f"The part alone: {part}"]
+            current.enter(card.player, SongFacts(card.song, facts))
+        news.append(f"Kept with the song by {card.player}, for everyone.")
+        notices += [notice for notice in current.notices if notice not in album.notices]
+    whole = save_sketch(album, card, request.take, SONG, draft.layers.content)
+    part = save_sketch(album, card, request.take, PART, draft.part)
+    news += [f"{card.id}, on {before.title}: {summary(request.directive)}", draft.made.sentence]
+    news += draft.made.notices
+    mix = sketch_lineup(album, draft)
+    if has_recording := any(isinstance(s, Recording) for t in mix.tracks for s in t.sounds):
+        heard = save_sketch(album, card, request.take, MIX, cached_mix(album, mix).read_bytes())
+        news.append(f"On the rough mix, of {contents(mix)}: {heard}")
+    news += [
+        f"Also in {'the MIDI file' if has_recording else 'it'}: {listed(draft.under)}."
+    ] * bool(draft.under)
+    is_midi = draft.song.opened and draft.song.opened.file
+    news += [f"With the {'demo' if is_midi else 'chords'}: {whole}", f"The part alone: {part}"]
     if others := kept_from(album, card):
         news.append(f"This card is still secret from {listed(others)}, so do not play it to them.")
-    return Sketch(layers.file.performance, whole, part, tuple(news), tuple(notices))
+    elif others := list(dict.fromkeys(player for t in mix.tracks for player in t.kept_from)):
+        news.append(f"Some of this is still secret from {listed(others)}: do not play it to them.")
+    performance = draft.layers.file.performance
+    return Sketch(performance, mix if has_recording else None, whole, part, (*news,), (*notices,))
 
 
-def _demo(
-    song: Song, midi: Path | None, melody: str | None, corrections: Corrections
-) -> tuple[Layers, list[str]]:
-    key = Key.parse(song.key) if song.key else None
-    chart = parse_chart(song.chords) if song.chords else None
-    meter = Meter.parse(song.meter) if song.meter else None
-    if midi:
-        file = read_midi(midi, corrections.drums)
-        corrections = replace(corrections, key=key, chart=chart, meter=meter)
-        notices = [f"In {midi}, {warning}." for warning in file.warnings]
-        return Layers.on(demo_of(file.performance, corrections), file), notices
-    return Layers.on(lead_sheet(key, parse_tempo(song.tempo), meter, chart, melody).demo()), []
+def _with_outcome(facts: Facts, corrections: Corrections, song: SongDemo) -> Facts:
+    """What a correction of the beat came to, so that it holds for the next sketch too."""
+    if song.opened and corrections.tempo_factor != 1:
+        facts = replace(facts, tempo=f"{song.demo.heard.tempo:.0f}")
+    if song.opened and (corrections.first_bar or corrections.offbeat):
+        facts = replace(facts, start=f"{song.opened.bar_one_seconds:.3f}")
+    return facts
 
 
 def _with_additions(album: Album, card: Card, layers: Layers) -> tuple[Layers, list[str]]:

@@ -16,13 +16,14 @@ from companion.games.album.tracks import SKETCHES
 from companion.storage.outputs import file_name
 from midi_out.files import write_file
 
-SONG, PART = "song", "part"
+SONG, PART, MIX = "song", "part", "mix"
 
 
 def save_sketch(album: Album, card: Card, take: int, kind: str, content: bytes) -> Path:
     title = file_name(album.song(card.song).title[:40])
     digest = sha256(content).hexdigest()[:8]
-    name = f"{card.song:02} {title} {file_name(str(card.id))} take {take} {kind} {digest}.mid"
+    name = f"{card.song:02} {title} {file_name(str(card.id))} take {take} {kind} {digest}"
+    name += ".mp3" if kind == MIX else ".mid"
     write_file(path := album.folder / SKETCHES / name, content)
     return path
 

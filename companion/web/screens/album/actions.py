@@ -16,6 +16,7 @@ from companion.games.album.rules.songs import Facts
 from companion.games.album.session import AlbumSession, Story
 from companion.games.album.sound.facts import FACTS, known
 from companion.games.session import StaleMoveError
+from companion.songs.overdubs.options import melody_file
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.routing import Who
@@ -130,6 +131,8 @@ def describe(call: Call) -> Answer:
     song = album_of(call).find_song(call.text("song"))
     given = {name: call.text(name) for name in vars(Facts()) if name in call.fields}
     changed = {k: text for k, text in given.items() if k != "files" and text != getattr(song, k)}
+    if melody_file(changed.get("melody", "")):  # it would be a file of the host's
+        raise CompanionError("Type the tune's notes, such as E4 D C D | E Eh.")
     if not changed:
         return {}
     answer = act(call, actions.describe_song, str(song.id), Facts(files=None, **changed))

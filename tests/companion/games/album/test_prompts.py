@@ -13,7 +13,8 @@ from companion.games.album.record.entries import Instruments, SongFacts
 from companion.games.album.rules.songs import Facts, Song
 from companion.games.album.rules.state import Card, CardId
 from companion.games.album.sound import listening
-from companion.games.album.sound.facts import Known, with_name_facts
+from companion.games.album.sound.facts import Known
+from companion.games.album.sound.names import with_name_facts
 from companion.terminal.album.board import card_text
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from midi_out.smf.write import midi_bytes

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,8 @@ from companion.games.album.rules.directives import Column
 from generators.music.performance import PlayedNote, Track
 from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes
-from tests import demos
+from tests import demos, recordings
+from tests.companion.games.album.tones import decibels, write_tone
 
 MIDI_SONG, AUDIO_SONG = 1, 2
 COUNTERPOINT_STRINGS, RHYTHM_THROAT, AMBIANCE_ALTER = (3, 1), (4, 2), (2, 3)
@@ -166,3 +168,42 @@ def test_a_whole_sketch_with_a_blind_part_in_it_is_not_handed_over(band):
     assert ["tracks/" in board for board in boards] == [True, False]
     flags = "--as", "Ana", "--instrument", "alter", "--track", "Ana-1.1"
     assert "secret from Ben" in band.run("album", "sketch", "album", "2.1", *flags, status=1).stderr
+
+
+@pytest.fixture
+def memo(band, tmp_path):
+    """Song 2 is a recording of Am F C G, which drifts about 100 bpm."""
+    made = recordings.band(bars=8)
+    made.saved(tmp_path / "demos" / "b.wav")
+    band.turn("Ana", AUDIO_SONG, RHYTHM_THROAT)
+    return made
+
+
+def test_a_recording_tells_its_own_facts_and_the_sketch_goes_on_its_mix(band, memo, tmp_path):
+    said = band.run("album", "song", "album", "2").stdout
+    assert "Am | F | C | G\n" in said and "heard in the demo" in said
+    assert 96 <= int(re.search(r"(\d+) bpm, 4/4", said)[1]) <= 104
+    band.turn("Ben", AUDIO_SONG)
+    band.deliver("Ben", "1.1", write_tone(tmp_path / "blind.wav", 9000, seconds=9))
+    band.turn("Ana", AUDIO_SONG)
+    band.deliver("Ana", "2.1", write_tone(tmp_path / "own.wav", 7000, seconds=9))
+    said, _, part = band.sketch("Ana", "1.1")
+    assert "Key (" not in said
+    made = read_midi(part).performance
+    first = made.seconds_at(made.tracks[0].notes[0].start)
+    assert min(abs(memo.beats[:, None] + [0, 0.3] - first).flat) < 0.04
+    (mix,) = band.folder.glob("sketches/*.mp3")
+    assert decibels(mix, 7000) > decibels(mix, 9000) + 12
+
+
+def test_a_melody_a_start_and_half_the_tempo_are_kept_for_everyone(band, memo, tmp_path):
+    (tmp_path / "tune.txt").write_text("E5w | C5w | G5w | D5w")
+    flags = "--melody", "tune.txt", "--start", f"{memo.bars[1]:.2f}", "--do", "mimic"
+    said, _, part = band.sketch("Ana", "1.1", *flags)
+    assert "for everyone" in said
+    (tmp_path / "tune.txt").unlink()
+    assert band.sketch("Ana", "1.1", "--do", "mimic")[2] == part
+    made = read_midi(part).performance
+    assert made.seconds_at(made.tracks[0].notes[0].start) >= memo.bars[1] - 0.05
+    band.sketch("Ana", "1.1", "--tempo", "half")
+    assert 48 <= float(open_album(band.folder).song(AUDIO_SONG).tempo) <= 52
