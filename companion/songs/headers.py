@@ -42,6 +42,7 @@ _OF_FORMAT_1 = re.compile(
     "|(intro|verse|chorus|solo|trade|bridge|outro)-chords"
 )
 _REBARRED = "The melodies that were kept are in {}, so they are composed anew for this meter."
+_MOST_LETTERS = 10_000
 _QUOTES = "\"'“”‘’"
 
 
@@ -93,7 +94,7 @@ def read_headers(
                 chords[name], told = read_chart(_text(lines[0]), options.key or key, options.meter)
             notices += (f"{record.path}, line {lines[0].number}: {notice}" for notice in told)
         elif thing == "lyrics":
-            lyrics[name] = tuple(line.text for line in lines)
+            lyrics[name] = _words(record, lines)
         elif is_rebarred and header in kept.headers:
             notices[:] = dict.fromkeys([*notices, _REBARRED.format(kept.meter)])
         else:
@@ -239,6 +240,16 @@ def _settings(record: Record, form_is_kept: bool) -> SongOptions:
     if "style" in chosen:
         chosen["style"] = _style_beside(record, chosen["style"])
     return under_flags(SongOptions(author=record.header("author") or ""), SongFlags(**chosen))
+
+
+def _words(record: Record, lines: Sequence[Line]) -> tuple[str, ...]:
+    if sum(len(line.text) for line in lines) > _MOST_LETTERS:
+        with record.reading(lines[0]):
+            raise CompanionError(
+                f"these words have over {_MOST_LETTERS:,} letters, too many for one section."
+                " Share them among several."
+            )
+    return tuple(line.text for line in lines)
 
 
 def _text(line: Line) -> str:

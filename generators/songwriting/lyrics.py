@@ -136,17 +136,18 @@ def _joined(piece: str) -> str:
 
 def _set(words: Sequence[Sequence[_Sung]], notes: Sequence[Note]) -> tuple[Syllable, ...]:
     """Whatever is left when the notes run out is sung on the last one."""
+    waiting = [(sung, n == len(line)) for line in words for n, sung in enumerate(line, 1)]
     placed: list[Syllable] = []
     index = 0
-    for line in words:
-        for count, (text, goes_on, held) in enumerate(line, 1):
-            if index < len(notes):
-                start, index = notes[index].start, min(len(notes), index + held)
-            else:
-                last = placed.pop()
-                start, text = last.start, last.text + " " * (not last.word_goes_on) + text
-            end = notes[index - 1].end
-            placed.append(Syllable(start, end, text, goes_on, ends_line=count == len(line)))
+    for (text, goes_on, held), ends_line in waiting:
+        if index == len(notes):
+            crowd = (
+                sung.text + " " * (not sung.word_goes_on) for sung, _ in waiting[len(placed) - 1 :]
+            )
+            placed[-1] = Syllable(*placed[-1][:2], "".join(crowd).rstrip(), ends_line=True)
+            break
+        start, index = notes[index].start, min(len(notes), index + held)
+        placed.append(Syllable(start, notes[index - 1].end, text, goes_on, ends_line))
     return tuple(placed)
 
 

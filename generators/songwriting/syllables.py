@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
+_LONGEST_WORD = 60
 # The long patterns are compiled when they are first used, as most songs have no words.
 _VOWELS = "aeiouyæøœаеиоуыэюяіїєαεηιουω"
 _ALWAYS_APART = "аеиоуыэюяіїє"
@@ -28,7 +29,7 @@ _BETWEEN_VOWELS = (
     r"|(?<=[^pg]e)(?=o)|(?<=cre)(?=at[eio])|(?<=ide)(?=a)|(?<=po)(?=e[mt])|(?<=re)(?=ali[stz]|act)"
     r"|(?<=[aeou]y)(?=[aou]|e[rt])|(?<=[^aeiouw]y)(?=[ao]|er)"
 )
-_SUFFIX = re.compile(r"(ings?|in'|ly|ful|less|ness|ments?)$")
+_SUFFIX = re.compile(r"(ings?|in'|ly|ful|less|ness|ments?|(?<=[td])ed)$")
 _ONSETS = re.compile(r"(?:s[ct]r|spl|thr|[bcfgp]l|[bcdfgpt]r|[cpstw]h|qu|[^aeiouy])?$")
 """The consonants with which a syllable may start."""
 _EXCEPTIONS = {
@@ -50,7 +51,9 @@ def syllables(word: str) -> list[str]:
     if re.search(_LETTER_A_NOTE, word):
         found = re.findall(_CHARACTER, word)
         return found if "".join(found) == word else [word]
-    if not (letters := re.search(r"[^\W\d_](?:.*[^\W\d_])?(?:(?<=in)['’])?", word)):
+    if len(word) > _LONGEST_WORD or not (
+        letters := re.search(r"[^\W\d_](?:.*[^\W\d_])?(?:(?<=in)['’])?", word)
+    ):
         return [word]
     cuts = [0, *(letters.start() + cut for cut in _cuts(letters[0])), len(word)]
     return [word[start:stop] for start, stop in pairwise(cuts)]

@@ -80,8 +80,9 @@ def best_move(song: Song, voice: Range, keeps_key: bool) -> tuple[int, int]:
         middle = sum((own or composed).elements()) / (own or composed).total() + semitones
         off_centre = abs(middle - (voice[0].midi + voice[1].midi) / 2)
         awkward = max(0, abs(key_at(semitones).signature) - 3)
-        changes = (semitones % 12 != 0, semitones != 0)
-        return _outside(own, semitones, voice), strays, *changes, off_centre + awkward
+        other_key = semitones % 12 != 0
+        changes = (semitones != 0, other_key and bool(own))
+        return _outside(own, semitones, voice), strays, *changes, off_centre + awkward + other_key
 
     moves = range(PIANO[0] - sung[0], PIANO[-1] - sung[-1] + 1)
     semitones = min((n for n in moves if not (keeps_key and n % 12)), key=cost, default=0)

@@ -127,11 +127,12 @@ def test_the_prompt_counts_syllables_line_by_line():
         ("verse-melody: Cw Dw |", "line 7: Bar 5 of the melody is too long"),
         ("chorus-chords: C | G | Xm", "line 7: .*[Bb]ar 3"),
         ("voice: E4-A2", "line 7: .*lowest note first"),
+        pytest.param("verse-lyrics: " + "la " * 4000, "line 7: .*10,000 letters", id="words"),
         ("capo: 13", "line 7: .*0 to 12"),
         ("sounds: melody=flutte", "line 7: .*mean flute"),
         ("sounds: kazoo=flute", "line 7: There is no part called 'kazoo'"),
         ("mix: drums=loud", "line 7: 'loud' is not a level"),
-        ("verse-2-chords: C x2000", "line 7: .*over 60 minutes"),
+        ("tempo: 30\nverse-2-chords: C x600", "line 8: .*over 60 minutes"),
     ],
 )
 def test_a_mistake_names_its_line_and_bar(line, message):
@@ -160,6 +161,11 @@ def test_the_melody_lies_within_the_voice(voice, low, high, is_kept):
     sung = {note.pitch.midi for note in source.score().melody}
     assert Pitch.parse(low).midi <= min(sung) < max(sung) <= Pitch.parse(high).midi
     assert source.notices == ()
+
+
+def test_a_composed_melody_lies_near_the_middle_of_the_voice():
+    sung = [note.pitch.midi for note in opened(record(SHORT), voice="C2-C5").score().melody]
+    assert fmean(sung) == pytest.approx(54, abs=2.5)
 
 
 def test_in_a_named_key_the_chorus_stays_above_the_verse():

@@ -32,6 +32,17 @@ def test_a_word_has_the_syllables_that_are_sung(split):
     assert "".join(syllables(word)) == word
 
 
+@pytest.mark.parametrize(
+    "split", ["paint-ed", "nod-ded", "fall-ing", "ta-ble", "win-dow", "to-night"]
+)
+def test_a_word_is_split_where_a_reader_expects(split):
+    assert syllables(split.replace("-", "")) == split.split("-")
+
+
+def test_what_is_too_long_for_a_word_stays_whole():
+    assert syllables("some" * 2000) == ["some" * 2000]
+
+
 def test_a_melody_breathes_at_its_rests():
     assert [len(line) for line in lines_of(verse())] == [5, 6]
     assert max(map(len, lines_of(verse(melody="C D E F " * 10)))) <= 12
