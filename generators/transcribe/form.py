@@ -28,14 +28,17 @@ _NAMES = tuple(
 _SIZES = {8: 0.0, 16: 0.4, 12: 0.6, 4: 0.8, 6: 1.4, 10: 1.4, 9: 1.4}
 """What speaks against a section of so many bars, in bars that do not repeat."""
 _ODD_SIZE = 2.5
-_USUAL, _LONGEST = 8, 16  # bars
+_PHRASE, _USUAL, _LONGEST = 4, 8, 16  # bars
 _EACH_SECTION = 0.3
 _FURTHEST_REPEAT = 128  # bars
 _ALIKE = 0.6
 """Sections whose bars are this much alike are of one kind."""
+_ANSWERS = 0.35
 _AFTER_A_REST = 0.5
 """For a section that starts where the melody has just waited."""
 _SHORTEST_INTRO = 2
+_VERSE_FIRST = 0.5
+"""Against the first tune being the chorus: as much as lying two semitones lower."""
 
 
 class BarSummary(NamedTuple):
@@ -119,7 +122,23 @@ def _lines(bars: Sequence[BarSummary]) -> list[int]:
             score += max(recurs(start, stop) - _ALIKE / 2 * size, 0) - oddness - _EACH_SECTION
             ways.append((score + _AFTER_A_REST * has_waited * (size >= 4), [*lines, stop]))
         best[stop] = max(ways)
-    return sorted({0, *best[len(bars)][1]})
+    return sorted({0, *_without_half_lines(bars, best[len(bars)][1])})
+
+
+def _without_half_lines(bars: Sequence[BarSummary], lines: Sequence[int]) -> list[int]:
+    """A phrase of four bars and its answer are one section, and so is all of a short piece."""
+    if len(bars) - lines[0] <= _USUAL + _PHRASE:
+        return [lines[0], len(bars)]
+    kept = list(lines[:1])
+    for line, following in pairwise((*lines[1:], 0)):
+        is_half = line - kept[-1] == following - line == _PHRASE
+        if not is_half or _likeness_of(bars, range(kept[-1], line), line) < _ANSWERS:
+            kept.append(line)
+    return kept
+
+
+def _likeness_of(bars: Sequence[BarSummary], span: range, other: int) -> float:
+    return fmean(_likeness(bars[n], bars[other + n - span.start]) for n in span)
 
 
 def _is_only_a_pickup(bars: Sequence[BarSummary], index: int) -> bool:
@@ -128,7 +147,7 @@ def _is_only_a_pickup(bars: Sequence[BarSummary], index: int) -> bool:
 
 
 def _kinds(bars: Sequence[BarSummary], spans: Sequence[range]) -> list[SectionKind]:
-    """The first tune is the verse, and the highest and fullest one that comes back the chorus."""
+    """The highest and fullest tune that comes back is the chorus, and the first other the verse."""
     groups = _groups(bars, spans)
     kinds = [SectionKind.SOLO] * len(spans)
     kinds[-1], kinds[0] = SectionKind.OUTRO, SectionKind.INTRO
@@ -143,23 +162,33 @@ def _kinds(bars: Sequence[BarSummary], spans: Sequence[range]) -> list[SectionKi
             fmean(pitches) / 4 + fmean(bar.loudness for bar in own) / usual + min(len(group), 3) / 2
         )
 
-    # A tune that is heard only at the start, and not at length, introduces the song.
-    opens_only = len(groups) > 2 and groups[0] == [0] and any(len(g) > 1 for g in groups[1:])
-    verse, *others = groups[opens_only:]
-    chorus = max([g for g in others if len(g) > 1] or others, key=lift, default=[])
-    for group in (verse, *others):
+    if len(groups) > 2 and groups[0] == [0] and any(len(group) > 1 for group in groups):
+        del groups[0]  # a tune that is heard only at the start introduces the song
+    recurring = [group for group in groups if len(group) > 1]
+    rivals = recurring if len(recurring) > 1 else groups
+    chorus = max(rivals, key=lambda group: lift(group) - _VERSE_FIRST * (group is groups[0]))
+    chorus = chorus if len(groups) > 1 else []
+    verse = next(group for group in rivals if group is not chorus)
+    for group in groups:
         for index in group:
-            if group is verse or group is chorus:
-                kinds[index] = SectionKind.VERSE if group is verse else SectionKind.CHORUS
-            elif index == len(spans) - 1 and len(group) == 1:
-                kinds[index] = SectionKind.OUTRO
-            elif len(group) > 1 and all(n + 1 in chorus for n in group):
-                kinds[index] = SectionKind.PRE_CHORUS
-            elif len(group) > 1 and all(n - 1 in chorus for n in group):
-                kinds[index] = SectionKind.POST_CHORUS
-            else:
-                kinds[index] = SectionKind.BRIDGE if group[0] > min(chorus) else SectionKind.VERSE
+            kinds[index] = _kind_of(group, verse, chorus, is_last=index == len(spans) - 1)
+    if 0 in chorus and len(spans[0]) < max(len(spans[index]) for index in chorus):
+        kinds[0] = SectionKind.INTRO
     return kinds
+
+
+def _kind_of(
+    group: list[int], verse: list[int], chorus: list[int], *, is_last: bool
+) -> SectionKind:
+    if group is verse or group is chorus:
+        return SectionKind.VERSE if group is verse else SectionKind.CHORUS
+    if len(group) > 1 and all(index + 1 in chorus for index in group):
+        return SectionKind.PRE_CHORUS
+    if len(group) > 1 and all(index - 1 in chorus for index in group):
+        return SectionKind.POST_CHORUS
+    if is_last:
+        return SectionKind.OUTRO
+    return SectionKind.BRIDGE if group[0] > max(verse[0], chorus[0]) else SectionKind.VERSE
 
 
 def _groups(bars: Sequence[BarSummary], spans: Sequence[range]) -> list[list[int]]:
@@ -170,8 +199,7 @@ def _groups(bars: Sequence[BarSummary], spans: Sequence[range]) -> list[list[int
         if has_a_tune and 2 * sum(bool(bars[n].tune) for n in span) < len(span):
             continue
         for group in groups:
-            pairs = zip(spans[group[0]], span, strict=False)
-            if fmean(_likeness(bars[a], bars[b]) for a, b in pairs) >= _ALIKE:
+            if _likeness_of(bars, spans[group[0]][: len(span)], span.start) >= _ALIKE:
                 group.append(index)
                 break
         else:

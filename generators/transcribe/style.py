@@ -9,10 +9,11 @@ from generators.music.score import STRAIGHT, Swing
 from generators.styles.reader import built_in_names, load_style
 from generators.styles.style import Style
 
-_USUAL = "pop"
+_PLAIN = {"pop": 0.35, "folk": 0.3, "ballad": 0.25, "rock": 0.2}
+"""Where little else speaks, a tune is better served by one of these than by a bossa nova."""
 _SAME_PART, _SAME_SOUND, _SAME_FAMILY = 1.0, 0.6, 0.2
 """For each track: by name and sound, as in our own exports; by sound; by General MIDI's eights."""
-_IN_TEMPO, _SAME_FEEL, _IS_USUAL = 0.8, 0.5, 0.3
+_IN_TEMPO, _SAME_FEEL = 0.2, 0.5
 _LOSES_THE_SWING = 10.0
 """A straight song can be asked of any style, but only a style can make one swing."""
 _SWING_APART = 5.0  # for the whole of a pair's time
@@ -25,7 +26,7 @@ def nearest_style(performance: Performance, tempo: float, meter: Meter, swing: S
     def likeness(style: Style) -> float:
         sounds = {name: sound.program for name, sound in style.sounds.items()}
         sounds |= {player.name: player.sound.program for player in style.instruments}
-        found = _IN_TEMPO * (round(tempo) in style.tempos) + _IS_USUAL * (style.name == _USUAL)
+        found = _IN_TEMPO * (round(tempo) in style.tempos) + _PLAIN.get(style.name, 0)
         for track in tracks if len(tracks) > 1 else ():  # a lone piano says nothing of a band
             found += max(
                 _SAME_PART * (sounds.get(track.name) == track.program),
