@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
+from companion.songs.demos.opening import OpenedDemo, open_demo
 from companion.songs.editing import set_melody
 from companion.songs.keeping import song_record
 from companion.songs.options import NO_FLAGS
@@ -13,9 +15,8 @@ from companion.songs.overdubs.options import Bars
 from companion.songs.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record, is_vacant
-from generators.analysis.analysis import analyze_with
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
-from generators.analysis.inference.bars import has_pickup
+from generators.compose.options import LONGEST_SONG_SECONDS
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.pitch import Key
@@ -23,9 +24,10 @@ from generators.music.score import TAKE_TRACK
 from generators.music.song import Melody, Song, interval
 from generators.styles.reader import load_style
 from generators.transcribe.song import Transcription, is_ours
+from midi_out.audio import Progress, is_recording
 from midi_out.parts import melody_parts, parts_of
-from midi_out.smf.read import read_midi, require_notes
 
+_MIDDLE = 67  # G4
 _IN_THE_KEY = 0.9
 """A passage with this share of its notes in the song's key is left where it is."""
 
@@ -44,23 +46,26 @@ def import_song(
     output: Path,
     corrections: Corrections = NO_CORRECTIONS,
     style: str | None = None,
+    progress: Progress | None = None,
 ) -> Imported:
     """Write a new record with the form, chords, melody and words of a MIDI file or recording."""
     _check_is_free(output)
-    written, _, notices = _transcribed(path, corrections, of_a_take=False)
+    opened = open_demo(path, corrections, progress)
+    written, _ = _transcribed(opened, corrections, of_a_take=False)
     try:
         song = written.song(load_style(style) if style else None)
-        record = song_record(output, replace(song, style=style or song.style))
+        sounds = song.sounds if opened.file else {}  # a recording's tracks only stand in
+        record = song_record(output, replace(song, style=style or song.style, sounds=sounds))
         if len(record.text.encode("utf-8", "replace")) > LARGEST_RECORD:
             raise CompanionError("It is too long for a record. Save a shorter part of it.")
         back = GameSource(record, NO_FLAGS).song
     except CompanionError as error:
         raise CompanionError(f"Cannot import {path}. {error}") from None
-    notices += written.notices
+    notices = [*opened.warnings, *written.notices]
     if not written.notes:
+        way_out = "name its track with ‹melody-track›" if opened.file else "hum it alone"
         notices.append(
-            "No melody was found, so one is composed over the chords. "
-            "If the file has one, name its track with ‹melody-track›."
+            f"No melody was found, so one is composed over the chords. If there is one, {way_out}."
         )
     with locked(output):
         _check_is_free(output)
@@ -76,10 +81,11 @@ def import_passage(
     section: str,
     bars: Bars | None = None,
     corrections: Corrections = NO_CORRECTIONS,
+    progress: Progress | None = None,
 ) -> Imported:
     """Do `with_passage` to the record at `output`, and save it."""
     with locked(output):
-        done = with_passage(Record.load(output), path, section, bars, corrections)
+        done = with_passage(Record.load(output), path, section, bars, corrections, progress)
         done.record.save()
     return done
 
@@ -90,6 +96,7 @@ def with_passage(
     section: str,
     bars: Bars | None = None,
     corrections: Corrections = NO_CORRECTIONS,
+    progress: Progress | None = None,
 ) -> Imported:
     """Make the tune of some bars of a file, or its whole tune, one section's melody. Saves nothing.
 
@@ -100,7 +107,9 @@ def with_passage(
     if not any(name in (own.id, own.kind.value.lower()) for own in song.sections):
         there = ", ".join(dict.fromkeys(own.id for own in song.sections))
         raise CompanionError(f"{record.path} has no section '{section}'. Choose from {there}.")
-    written, bar_one, notices = _transcribed(path, corrections, of_a_take=True)
+    opened = _opened_for(song, path, corrections, progress)
+    written, bar_one = _transcribed(opened, corrections, of_a_take=True)
+    notices = list(opened.warnings)
     span = _span(written, bar_one, bars, path)
     if others := set(written.barring.meters[span.start : span.stop]) - {song.meter}:
         raise CompanionError(
@@ -116,6 +125,7 @@ def with_passage(
     if move := _move(melody, written.key, song.key, written.knows_its_key):
         melody = melody.transposed(*move)
         notices.append(f"It was in {written.key}, and was moved into the song's {song.key}.")
+    melody = melody if opened.file else _in_the_octave_of(song, melody)
     record = set_melody(record, name, _spelled(melody, song.key))
     first = span.start - bar_one + 1
     news = f"{Bars(max(first, 1), max(first + len(span) - 1, 1))} of {path}"
@@ -136,35 +146,52 @@ def _check_is_free(output: Path) -> None:
 
 
 def _transcribed(
-    path: Path, corrections: Corrections, *, of_a_take: bool
-) -> tuple[Transcription, int, list[str]]:
-    """Also the index of the bar that `analyze` numbers 1, and what the user should be told."""
-    file = read_midi(path, corrections.drums)
-    require_notes(path, file)
-    performance = file.performance
-    notices = [f"In {path}, {warning}." for warning in file.warnings]
-    tracks = [] if corrections.melody_track else _melody_tracks(performance, of_a_take=of_a_take)
-    heard = analyze_with(performance, corrections)
-    keeps_bars = is_ours(performance) and not (corrections.meter or corrections.first_bar)
+    opened: OpenedDemo, corrections: Corrections, *, of_a_take: bool
+) -> tuple[Transcription, int]:
+    """Also the index of the bar that `analyze` numbers 1."""
+    demo = opened.demo.on_its_beats()
+    performance, heard = demo.performance, demo.heard
+    is_on_its_click = opened.file is not None and opened.demo.tempo_map is None
+    is_our_file = is_on_its_click and is_ours(performance)
+    has_our_names = is_our_file and not corrections.melody_track
+    keeps_bars = is_our_file and not (corrections.meter or corrections.first_bar)
     try:
+        if performance.seconds_at(heard.bars[-1].end) > LONGEST_SONG_SECONDS:
+            raise CompanionError("A song lasts at most 60 minutes. Save a shorter part of it.")
         written = Transcription(
             performance,
-            heard,
-            tracks,
+            heard if is_on_its_click else replace(heard, tempo=round(heard.tempo)),
+            _melody_tracks(performance, of_a_take=of_a_take) if has_our_names else (),
             keeps_bars=keeps_bars,
-            keeps_chords=not corrections.chart,
+            keeps_chords=is_our_file and not corrections.chart,
             key=corrections.key,
         )
     except CompanionError as error:
-        raise CompanionError(f"Cannot import {path}. {error}") from None
-    has_bar_zero = not keeps_bars and has_pickup(heard.bars, heard.resolution)
-    return written, written.barring.first_of[has_bar_zero], notices
+        raise CompanionError(f"Cannot import {opened.path}. {error}") from None
+    return written, written.barring.first_of[0 if keeps_bars else heard.bar_one]
+
+
+def _opened_for(
+    song: Song, path: Path, corrections: Corrections, progress: Progress | None
+) -> OpenedDemo:
+    """A recording that is meant for a song is one voice, in the song's meter."""
+    if not is_recording(path):
+        return open_demo(path, corrections)
+    corrections = replace(corrections, meter=corrections.meter or song.meter)
+    opened = open_demo(path, corrections, progress)
+    assert opened.measured
+    return opened if opened.demo.melody else replace(opened, demo=opened.measured.tune(corrections))
+
+
+def _in_the_octave_of(song: Song, melody: Melody) -> Melody:
+    """People hum where their voice lies, which says nothing of where the song does."""
+    theirs = [note.pitch.midi for section in song.sections for note in section.notes]
+    apart = fmean(theirs or [_MIDDLE]) - fmean(note.pitch.midi for note in melody.notes)
+    return melody.transposed(12 * round(apart / 12), 0)
 
 
 def _melody_tracks(performance: Performance, *, of_a_take: bool) -> list[str]:
     """In a file of ours the tracks' names say which have the tune."""
-    if not is_ours(performance):
-        return []
     names = [track.name for track in performance.tracks if track.notes]
     takes = [name for name in names if name.rstrip("0123456789 ") == TAKE_TRACK]
     return takes[-1:] if takes and of_a_take else melody_parts(parts_of(performance))

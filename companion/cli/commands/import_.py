@@ -9,6 +9,7 @@ from companion.cli.parsed_option import parsed_option
 from companion.songs.importing import import_passage, import_song
 from companion.songs.overdubs.options import Bars, parse_bars
 from companion.terminal import say, warn
+from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
 from generators.music.typed_text import printable
 
@@ -48,13 +49,15 @@ def import_(
             raise click.UsageError(
                 "--bars chooses a passage, so it needs --section, such as verse."
             )
-        done = import_song(path, output, corrections, style)
+        with progress_bar("Analyzing") as progress:
+            done = import_song(path, output, corrections, style, progress)
         form = ", ".join(own.name for own in done.song.sections)
         lines = [f"Wrote {output}: {done.news}.", f"Form: {form}."]
     else:
         if style:
             raise click.UsageError("--section sets only a melody. Leave --style out.")
-        done = import_passage(path, output, section, bars, corrections)
+        with progress_bar("Analyzing") as progress:
+            done = import_passage(path, output, section, bars, corrections, progress)
         lines = [f"In {output}, {section} now has the melody of {done.news}."]
     for notice in done.notices:
         warn(printable(notice))

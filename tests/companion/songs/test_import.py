@@ -22,6 +22,7 @@ from generators.music.performance import Lyric, Marker, Track
 from generators.music.pitch import Key
 from generators.perform.tracks import perform
 from midi_out.smf.write import midi_bytes
+from tests.recordings import hummed
 from tests.sketches import BAR, comping, line, part, sketch
 from tests.songs import song, well_played
 
@@ -256,6 +257,30 @@ def test_a_passage_of_a_take_becomes_one_sections_melody_in_the_songs_key(tmp_pa
     for old, new in zip(before.sections, done.song.sections, strict=True):
         assert (old.chords, old.bars) == (new.chords, new.bars)
         assert (old.notes == new.notes) == (old.id != "verse-2")
+
+
+def test_a_hummed_tune_becomes_a_song_or_a_sections_melody(tmp_path):
+    tune = line(VERSE.replace(".", "-"))
+    low = [(note.pitch - 22, (note.end - note.start) / 480) for note in tune]
+    memo = hummed(low).saved(tmp_path / "memo.wav")
+    alone = import_song(memo, tmp_path / "alone.txt").song
+    assert (str(alone.key), alone.tempo) == ("D major", pytest.approx(96, abs=2))
+    sung = [(note.start, note.pitch.midi + 22) for note in assemble(alone).melody]
+    assert sung == [(note.start, note.pitch) for note in tune]
+    assert alone.sections[0].chords[0].symbol == "D"
+
+    (tmp_path / "in.mid").write_bytes(midi_bytes(anyones()))
+    import_song(tmp_path / "in.mid", tmp_path / "song.txt")
+    chorus = import_passage(memo, tmp_path / "song.txt", "chorus-2").song.sections[-1]
+    assert [(note.start, note.pitch.midi) for note in chorus.notes] == sung
+
+
+def test_a_file_that_ignores_its_click_is_written_on_its_own_beats(imported):
+    band = (line(VERSE), comping(VERSE_CHORDS))
+    slow = [[n._replace(start=n.start * 9 // 7, end=n.end * 9 // 7) for n in t] for t in band]
+    made = imported(sketch(part("Voice", slow[0]), part("Keys", slow[1]), tempos=[(0, 120)])).song
+    assert (made.tempo, form(made)) == (93, [("Verse", 8)])
+    assert [note.start for note in made.sections[0].notes] == [note.start for note in band[0]]
 
 
 def test_the_command(run, tmp_path):
