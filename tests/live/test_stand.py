@@ -118,3 +118,20 @@ def test_a_server_that_is_killed_leaves_no_note_sounding_and_keeps_the_take(
     assert receiver.sounding() == set()
     notes = [m.note for m in mido.MidiFile(tmp_path / "tune take.mid") if m.type == "note_on"]
     assert len(notes) == len(receiver.struck)
+
+
+def test_the_song_screen_plays_on_the_computer_too(receiver, web, page):
+    from playwright.sync_api import expect
+
+    sheet = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\nform: verse (8)\n"
+    (web.folder / "song.txt").write_text(sheet)
+    page.goto(f"{web.origin}/song/song.txt")
+    choose(page, **{"The band plays on": receiver.name})
+    press(page, "Use this computer")
+    page.locator("#play").click()
+    expect(page.locator("#time")).to_contain_text("0:02")
+    assert receiver.struck
+    page.locator("#play").click()
+    wait_for(lambda: b"\xe0\x00\x40" in receiver.messages, "the stop")
+    receiver.settle()
+    assert receiver.sounding() == set()
