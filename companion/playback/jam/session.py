@@ -50,7 +50,9 @@ class Session:
             if plan.leader:
                 follower = Follower(transport, outputs.latency)
                 self.jam.leader = Leader(inputs[plan.leader], follower, clock.now)
-                self.greeting += " " + printable(f"It follows {plan.leader.name}: press play there.")
+                self.greeting += " " + printable(
+                    f"It follows {plan.leader.name}: press play there."
+                )
             if plan.record:
                 recording = Recording(plan.record, Recorder(transport.song, transport.path))
                 self.jam.recording, transport.mixer.recording = recording, recording.recorder.track

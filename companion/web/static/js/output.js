@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { setup } from "./devices.js";
-import { act, follow } from "./page.js";
+import { follow } from "./page.js";
 import { Player } from "./player.js";
 import { toast } from "./ui.js";
 
@@ -36,9 +36,12 @@ class Computer extends EventTarget {
 
   async start(fields) {
     this.watch();
-    const answer = await act(`/stand/${item}/start`, fields);
-    if (answer && answer.live.number !== this.live.number) this.#take(answer.live);
-    return Boolean(answer);
+    try {
+      const { live } = await post(`/stand/${item}/start`, fields);
+      if (live.number !== this.live.number) this.#take(live);
+    } catch (error) {
+      toast(error.message, "error");
+    }
   }
 
   async send(action, value) {
@@ -67,17 +70,20 @@ export const computer = new Computer();
 class Output extends EventTarget {
   #player = new Player();
   #until = Infinity;
-  #wasOurs = false;
+  #isStarting = false;
+  #turn = 0;
+  #wasPlaying = false;
 
   constructor() {
     super();
-    this.#player.addEventListener("change", () => this.dispatchEvent(new Event("change")));
+    this.#player.addEventListener("change", () => {
+      this.#wasPlaying = this.isPlaying();
+      this.dispatchEvent(new Event("change"));
+    });
     setup.addEventListener("change", () => this.stop());
     computer.addEventListener("change", () => {
       if (computer.isOurs && computer.live.view.seconds >= this.#until) this.stop();
-      if (computer.isOurs === this.#wasOurs) return;
-      this.#wasOurs = computer.isOurs;
-      this.dispatchEvent(new Event("change"));
+      this.#tell();
     });
   }
 
@@ -86,11 +92,11 @@ class Output extends EventTarget {
   }
 
   isPlaying() {
-    return computer.isOurs || this.#player.isPlaying();
+    return this.#isStarting || computer.isOurs || this.#player.isPlaying();
   }
 
   get position() {
-    if (!computer.isOurs) return this.#player.position;
+    if (this.#isStarting || !computer.isOurs) return this.#player.position;
     const { seconds, is_paused } = computer.live.view;
     return seconds + (is_paused ? 0 : (performance.now() - computer.heardAt) / 1000);
   }
@@ -105,7 +111,15 @@ class Output extends EventTarget {
     await setup.ready;
     if (setup.where() === "browser") return this.#player.play(action, fields, { loop });
     this.#until = Infinity;
+    this.#isStarting = true;
+    const turn = ++this.#turn;
+    this.#tell();
     await computer.start({ ...setup.fields(parts), from: fields.from, to: fields.to, loop });
+    if (turn !== this.#turn) return; // a later start has taken over
+    const isStillWanted = this.#isStarting;
+    this.#isStarting = false;
+    if (!isStillWanted) this.stop();
+    this.#tell();
     this.#until = loop ? Infinity : (fields.to ?? Infinity);
   }
 
@@ -116,7 +130,15 @@ class Output extends EventTarget {
   stop() {
     this.#player.stop();
     this.#until = Infinity;
+    this.#isStarting = false;
     if (computer.isOurs) computer.send("stop");
+    this.#tell();
+  }
+
+  #tell() {
+    if (this.isPlaying() === this.#wasPlaying) return;
+    this.#wasPlaying = this.isPlaying();
+    this.dispatchEvent(new Event("change"));
   }
 }
 
