@@ -40,12 +40,15 @@ def prepare_streams() -> None:
 class _Pipe(io.FileIO):
     """Once its reader has seen enough, as `head` does, the work goes on unprinted."""
 
+    is_unread = False
+
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
         except OSError as error:
             if error.errno not in (errno.EPIPE, errno.EINVAL):  # the latter is Windows' word for it
                 raise
+            self.is_unread = True
             return len(data)
 
 

@@ -25,8 +25,10 @@ class Printer:
 
     def is_ready(self) -> bool:
         """Whether it has caught up. Raises if nobody is reading any more."""
-        if self._fault:  # a closed pipe or window, which the command knows by this error
-            raise BrokenPipeError(errno.EPIPE, "Nobody is reading") from self._fault
+        # Other work goes on without a reader, but a loop would never end.
+        pipe = getattr(getattr(self._stream, "buffer", None), "raw", None)
+        if self._fault or getattr(pipe, "is_unread", False):
+            raise BrokenPipeError(errno.EPIPE, "the output was closed") from self._fault
         return self._texts.empty()
 
     def write(self, text: str) -> None:
