@@ -22,6 +22,15 @@ DRUMS = click.option(
     metavar="TRACK,...",
     help="The tracks or channels of a MIDI file that are drums, or none.",
 )
+OFFBEAT = click.option(
+    "--offbeat", is_flag=True, help="Move the beats that were found half a beat later."
+)
+FIRST_BAR = parsed_option(
+    "--first-bar",
+    "BEAT|TIME",
+    FirstBar.parse,
+    "Where the first full bar starts: on beat 1, 2 and so on, or at a time such as 0:04.2.",
+)
 _FLAGS = together(
     parsed_option("--key", "KEY", Key.parse, 'The key, such as Bb, F#m or "D dorian".'),
     click.option(
@@ -37,16 +46,9 @@ _FLAGS = together(
         parse_rough_tempo,
         "For a demo with no click: roughly its tempo, or half or double what was found.",
     ),
-    click.option(
-        "--offbeat", is_flag=True, help="Move the beats that were found half a beat later."
-    ),
+    OFFBEAT,
     parsed_option("--meter", "METER", Meter.parse, "The meter, such as 3/4 or 6/8."),
-    parsed_option(
-        "--first-bar",
-        "BEAT|TIME",
-        FirstBar.parse,
-        "Where the first full bar starts: on beat 1, 2 and so on, or at a time such as 0:04.2.",
-    ),
+    FIRST_BAR,
     DRUMS,
 )
 

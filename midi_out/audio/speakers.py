@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from queue import Empty, Full, Queue
 from threading import Event
@@ -15,6 +15,7 @@ import numpy as np
 from generators.music.errors import CompanionError
 from midi_out.audio.blocks import Block, in_blocks_of
 from midi_out.live.output import NoAudioDeviceError
+from midi_out.quiet import without_stderr
 
 _BUFFER_SECONDS = 0.2
 """Nobody plays along with their fingers here, so a long buffer costs nothing and never gaps."""
@@ -32,7 +33,7 @@ def play_blocks(blocks: Iterable[Block], rate: int) -> None:
     """
     waiting: Queue[bytes | None] = Queue(_BLOCKS_AHEAD)
     ended = Event()
-    device = _started(rate, waiting, ended)
+    device = open_device(rate, _BUFFER_SECONDS, lambda: _frames(waiting, ended))
     try:
         for block in in_blocks_of(blocks, _BLOCK):
             stereo = np.broadcast_to(block, (2, block.shape[1]))
@@ -46,21 +47,26 @@ def play_blocks(blocks: Iterable[Block], rate: int) -> None:
         device.close()
 
 
-def _started(rate: int, waiting: Queue[bytes | None], ended: Event) -> miniaudio.PlaybackDevice:
-    """Backends are tried one by one: miniaudio stops at the first installed, device or none."""
+def open_device(
+    rate: int, buffer_seconds: float, source: Callable[[], Generator[bytes, int, None]]
+) -> miniaudio.PlaybackDevice:
+    """Start the device on a generator that is sent a number of frames and yields stereo floats.
+
+    Backends are tried one by one: miniaudio stops at the first installed, device or none.
+    """
     os.environ.setdefault("JACK_NO_START_SERVER", "1")
     for backend in miniaudio.Backend:
         if backend in (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM):
             continue
-        with suppress(miniaudio.MiniaudioError):
+        with suppress(miniaudio.MiniaudioError), without_stderr():
             device = miniaudio.PlaybackDevice(
                 miniaudio.SampleFormat.FLOAT32,
                 sample_rate=rate,
-                buffersize_msec=round(1000 * _BUFFER_SECONDS),
+                buffersize_msec=round(1000 * buffer_seconds),
                 backends=[backend],
                 app_name="Composition Companion",
             )
-            next(frames := _frames(waiting, ended))
+            next(frames := source())
             device.start(frames)
             return device
     raise NoAudioDeviceError(

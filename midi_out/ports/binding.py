@@ -1,6 +1,5 @@
 """RtMidi through either of its bindings: python-rtmidi, or supriya-midi on Python 3.13 and up."""
 
-import os
 import platform
 import sys
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import Any
 from generators.music.errors import CompanionError
 from midi_out.ports.jack import load_system_library
 from midi_out.ports.names import told_apart
+from midi_out.quiet import without_stderr
 
 CLIENT_NAME = "Composition Companion"
 _MESSAGES_QUEUED = 8192
@@ -117,24 +117,7 @@ def _binding() -> Any:
 def _guarded() -> Iterator[None]:
     """Turn a binding's errors into ours, and hide what its C code prints on standard error."""
     try:
-        with _without_stderr():
+        with without_stderr():
             yield
     except Exception as error:
         raise MidiSystemError(str(error).rstrip(".")) from error
-
-
-@contextmanager
-def _without_stderr() -> Iterator[None]:
-    try:
-        saved = os.dup(2)
-    except OSError:  # there is none to hide
-        yield
-        return
-    try:
-        nowhere = os.open(os.devnull, os.O_WRONLY)
-        os.dup2(nowhere, 2)
-        os.close(nowhere)
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)

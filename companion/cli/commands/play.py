@@ -6,13 +6,22 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from companion.cli.demo_options import FIRST_BAR, OFFBEAT
 from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
 from companion.playback.routing import RouteSpec, Wiring, parse_route
 from companion.songs.options import SongFlags
+from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
+from midi_out.audio import is_recording
+
+_FOR_RECORDINGS = (
+    *("--from", "--loop", "--count-in"),
+    *("--key", "--tempo", "--meter", "--first-bar", "--offbeat"),
+)
 
 
 class _PlayCommand(click.Command):
@@ -104,6 +113,8 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
 @click.option(
     "--follow", metavar="PORT", help="Follow the MIDI clock of a DAW or drum machine on this input."
 )
+@FIRST_BAR
+@OFFBEAT
 @song_options
 def play(
     source: Path,
@@ -116,9 +127,11 @@ def play(
     channel: int | None,
     programs: bool | None,
     song: SongFlags,
+    first_bar: FirstBar | None,
+    offbeat: bool,
     **options: Any,
 ) -> None:
-    """Play a game's song or a MIDI file, and jam over it.
+    """Play a game's song, a MIDI file or a recording, and jam over it.
 
     In a terminal you get a music stand, and keys to loop, steer and change the band. The sound
     goes to the port or routes you last named, or else to a synth's port, or else to FluidSynth or
@@ -132,10 +145,20 @@ def play(
       companion play song.txt --input keystation --loop trade
       companion play song.txt --route hook=minilogue,channel=1 --clock
       companion play song.txt --follow TR-8
+      companion play memo.m4a --loop 9-16
     """
     from companion.playback.jam.plan import PlayOptions
-    from companion.terminal.playback.play import play_file
+    from companion.terminal.playback.play import play_file, play_recording
 
+    if is_recording(source):
+        _check_recordings_flags()
+        said = Corrections(
+            song.key, meter=song.meter, first_bar=first_bar, tempo=song.tempo, offbeat=offbeat
+        )
+        play_recording(source, said, PlayOptions(**options))
+        return
+    if first_bar or offbeat:
+        raise click.UsageError("--first-bar and --offbeat correct a recording. Leave them out.")
     if (port is not None) + virtual + (synth or soundfont is not None) > 1:
         raise click.UsageError("Choose one output: --port, --virtual, or --synth or --soundfont.")
     if route and channel and port is None and not virtual:
@@ -144,3 +167,13 @@ def play(
         )
     request = OutputRequest(port, virtual, synth, soundfont, Wiring(only, channel, programs), route)
     play_file(source, song, PlayOptions(**options), request)
+
+
+def _check_recordings_flags() -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        is_typed = context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+        if is_typed and isinstance(option, click.Option) and option.opts[0] not in _FOR_RECORDINGS:
+            raise click.UsageError(
+                f"A recording plays as it is, on the audio device, so leave {option.opts[0]} out."
+            )

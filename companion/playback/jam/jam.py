@@ -105,6 +105,10 @@ _VALUES: dict[Action, Container[int | str]] = {
     Action.MODULATE: range(-11, 12),
     Action.COUNT_IN: range(LONGEST_COUNT_IN + 1),
 }
+_NOT_FOR_RECORDINGS = (
+    *(Action.TEMPO, Action.FASTER, Action.TRANSPOSE, Action.MODULATE),
+    *(Action.TAKE, Action.KEEP),
+)
 
 
 class Command(NamedTuple):
@@ -211,6 +215,8 @@ class Jam:
             self._collect(self._job)
 
     def _obey(self, command: Command) -> None:
+        if self.steering.newest.is_fixed and command.action in _NOT_FOR_RECORDINGS:
+            raise CompanionError("A recording plays as it is, at its own tempo and pitch.")
         steering, (action, value) = self.steering, command
         if self.leader and action in _LEADERS and not self.outage:
             raise CompanionError(f"{self.leader.source.name} starts, stops and sets the tempo.")

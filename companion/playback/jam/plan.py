@@ -80,13 +80,14 @@ def prepare(
     take = Take.of(source, arranging, options.hook)
     find_among(take.cues.parts, request.wiring.parts)
     check_parts(request.routes, take.cues.parts)
-    plan = replace(_planned(options, take), tempo=tempo)
+    plan = replace(plan_for(options, take), tempo=tempo)
     if plan.record:
         check_recording_path(plan.record, source.inputs)
     return source, take, plan
 
 
-def _planned(options: PlayOptions, take: Take) -> Plan:
+def plan_for(options: PlayOptions, take: Take) -> Plan:
+    """Check the options against a take, and find the bars and ports that they name."""
     form, practice = take.form, Practice(options.faster or 0, options.modulate or 0)
     start = None if options.start is None else form.find(options.start).start
     loop = None if options.loop is None else form.find(options.loop)

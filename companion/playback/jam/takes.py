@@ -29,6 +29,8 @@ class Take:
     """None for a MIDI file, which has no other takes."""
     is_by_ear: bool = False
     """Whether the chords are what we hear in a file that names none."""
+    is_fixed: bool = False
+    """Whether it is a recording, which has only its own tempo and pitch."""
 
     @classmethod
     def of(cls, source: Source, flags: SongFlags, hook: bool = False) -> Take:

@@ -17,6 +17,7 @@ _MOST_DOTS = 12
 _LONGEST_NAME = 18
 _KEYS = ("space pause", "←→ section", "l loop", "+- tempo", "u d key up, down", "1-9 mute")
 _LEADERS_KEYS = ("space pause", "+- tempo")
+_BANDS_KEYS = ("+- tempo", "u d key up, down")
 _GAME_KEYS = ("t another take", "b take before", "k keep this one")
 _GAP: Row = ()
 _MUTE_KEYS = "1234567890"
@@ -100,6 +101,8 @@ class Stand:
     def _keys(self, view: JamView, width: int) -> list[list[Run]]:
         keys = [*_KEYS, *(_GAME_KEYS if view.take else ()), "q stop"]
         keys = [key for key in keys if not (view.leader and key in _LEADERS_KEYS)]
+        if self._jam.steering.newest.is_fixed:
+            keys = [key for key in keys if key not in _BANDS_KEYS]
         shown = keys if self._jam.is_attended else ["Ctrl-C stops"]
         return flowed((Run(key, Ink.FAINT) for key in shown), width, gap="   ")
 

@@ -14,7 +14,7 @@ import click
 from companion.playback import wav_fallback
 from companion.playback.destination import OutputRequest, open_outputs
 from companion.playback.jam.form import Form
-from companion.playback.jam.plan import Plan, PlayOptions, prepare
+from companion.playback.jam.plan import Plan, PlayOptions, plan_for, prepare
 from companion.playback.jam.session import Session
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import Outputs
@@ -25,12 +25,14 @@ from companion.terminal.jam.screen import Screen, can_draw
 from companion.terminal.jam.stand import Stand
 from companion.terminal.playback.signals import signals_posted_to
 from companion.terminal.playback.status_line import StatusLine, minutes
+from companion.terminal.progress import progress_bar
+from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.typed_text import printable
 from midi_out.live.cues import CueList
 from midi_out.live.pacing import SystemClock
-from midi_out.live.transport import give_up
+from midi_out.live.transport import Transport, give_up
 from midi_out.synth.soundfonts import choose_soundfont, synth_name
 
 _USUAL_OUTPUT = OutputRequest()
@@ -61,6 +63,36 @@ def play_file(path: Path, flags: SongFlags, options: PlayOptions, request: Outpu
         song = source.hook_performance() if options.hook else source.performance()
         heard = replace(song, tracks=tuple(t for t in song.tracks if t.name not in plan.muted))
         _write_instead(heard, outputs, Path(f"{name}.wav"), request)
+
+
+def play_recording(path: Path, corrections: Corrections, options: PlayOptions) -> None:
+    """Play a recording with its bars and chords on the stand, through the audio device."""
+    from companion.playback.jam.recorded_demo import RecordedDemo
+    from companion.songs.demos.opening import open_demo
+    from companion.songs.demos.sound import demo_sound
+    from midi_out.audio import stage
+    from midi_out.audio.player import RecordingPlayer
+    from midi_out.synth import RATE
+
+    clock = SystemClock()
+    with closing(RecordingPlayer(RATE, clock.now)) as player:
+        with progress_bar("Analyzing") as progress:
+            opened = open_demo(path, corrections, stage(progress, 0, 0.7))
+            demo = RecordedDemo(opened, player)
+            plan = plan_for(options, demo.take)
+            player.load(demo_sound(opened, None, stage(progress, 0.7, 1)))
+        for warning in opened.warnings:
+            warn(printable(warning))
+        player.start()
+        if not (plan.start or plan.count_in):
+            clock.sleep(demo.lead_in(clock.now()))
+        _play(
+            demo.take,
+            demo.outputs,
+            plan,
+            is_steered=True,
+            follow=lambda transport: demo.follow(transport, clock.now()),
+        )
 
 
 def play_song(performance: Performance, wav_path: Path) -> None:
@@ -105,8 +137,12 @@ def _play(
     *,
     is_steered: bool,
     before_playing: Callable[[], None] = lambda: None,
+    follow: Callable[[Transport], None] = lambda _: None,
 ) -> None:
-    """`before_playing` is called once everything has opened, so that a mistake changes no file."""
+    """`before_playing` is called once everything has opened, so that a mistake changes no file.
+
+    `follow` is called whenever the transport wakes.
+    """
     with closing(Session(take, outputs, plan, SystemClock())) as session:
         transport = session.jam.transport
         if not is_steered:
@@ -117,13 +153,18 @@ def _play(
         if outputs.virtual_port and not plan.at_once:
             _wait_for_daw(outputs.virtual_port)
         display = _Display(session, is_steered)
+
+        def poll() -> None:
+            display.poll()
+            follow(transport)
+
         # All else is inside the signals' block: the note-offs and the take have to get out.
         with signals_posted_to(transport, display.aside) as stops, ExitStack() as packing:
             packing.callback(outputs.close)
             packing.callback(_save, session)
             packing.callback(display.close)
             say(f"{session.greeting} Ctrl-C stops.")
-            session.run(display.watch, display.poll)
+            session.run(display.watch, poll)
     if stops:
         say("Stopped.")
 

@@ -46,7 +46,12 @@ def test_a_narrow_terminal_gets_two_bars_a_line(run):
 
 def test_json(run):
     found = json.loads(run("analyze", "demo.mid", "--json").stdout)
-    assert found.pop("chords")[2:4] == [{"beat": 8, "symbol": "C"}, {"beat": 10, "symbol": "G"}]
+    assert found.pop("chords")[2:4] == [
+        {"beat": 8, "seconds": 4.8, "symbol": "C"},
+        {"beat": 10, "seconds": 6, "symbol": "G"},
+    ]
+    assert found.pop("beat_seconds") == pytest.approx([0.6 * beat for beat in range(28)])
+    assert found.pop("bar_seconds") == pytest.approx([2.4 * bar for bar in range(7)])
     assert found == {
         "key": "A minor",
         "mode": "minor",
@@ -54,6 +59,8 @@ def test_json(run):
         "meter": "4/4",
         "melody": "Flûte",
         "proposed": False,
+        "tuning": 0,
+        "sureness": None,
         "bars": [0, 4, 8, 12, 16, 20, 24],
         "groove": {"accents": [0], "swing": 0.5, "swing_unit": 8, "breaks": []},
     }
@@ -94,7 +101,7 @@ def test_a_demo_with_little_to_go_by_says_so(run, tmp_path, track, message, key)
     [
         ("a.mid", smf("00 c001 60 903c00"), "a.mid is a MIDI file, but it has no notes"),
         ("a.mid", b"<html>Not found</html>", "not a MIDI file"),
-        ("a.mp3", b"ID3\4\0\0\0", "not a MIDI file"),
+        ("a.mp3", b"ID3\4\0\0\0", "cannot be read"),
     ],
     ids=["no notes", "a web page", "audio"],
 )
