@@ -26,7 +26,8 @@ LATE = 0.008
 _SURROUNDINGS, _PASSAGE = 43, 689
 """Rows: half a second, and eight seconds."""
 _CLEAR_THIRDS = 1.35
-"""Onsets a third of the way through the beats, beside those at a quarter or a half."""
+"""Onsets a third of the way through the beats, beside those at a quarter or a half, and
+those on the beats beside the thirds."""
 _PUNCH = 0.3
 """A jump in amplitude, beside one in log units: it tells a loud onset from a clear one."""
 
@@ -89,7 +90,8 @@ def is_in_thirds(cues: Cues, beats: Seconds) -> bool:
         return float(cues.peaks_at(cues.strength, between(beats, share)).mean())
 
     others = max(struck(1 / 4), struck(1 / 2), 0.4 * struck(2 / 3), 0.12 * struck(0))
-    return min(struck(1 / 3), struck(2 / 3)) > _CLEAR_THIRDS * others
+    thirds = struck(1 / 3), struck(2 / 3)
+    return min(thirds) > _CLEAR_THIRDS * others and struck(0) > _CLEAR_THIRDS * max(thirds)
 
 
 def averaged(rows: Floats, starts: Seconds, ends: Seconds, rate: float = PITCH_RATE) -> Floats:
