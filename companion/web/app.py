@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Scope
 
 from companion.web.guards import Guard
 from companion.web.pages import refusal
-from companion.web.screens import album, common, home, links, notebook, song, stand
+from companion.web.screens import album, common, demo, home, links, notebook, song, stand
 from companion.web.site import Site
 
 SCREENS = (
@@ -23,6 +23,7 @@ SCREENS = (
     song.screen,
     stand.screen,
     stand.computer,
+    demo.screen,
     links.screen,
     links.joining,
     *common.SCREENS,

@@ -57,6 +57,11 @@ class Item:
     """An album's is its folder."""
 
 
+def choices_file(item: Item) -> Path:
+    """Return the hidden file beside a demo that keeps its corrections."""
+    return item.path.with_name(f".{item.name}.json")
+
+
 def default_folder() -> Path:
     """Return the current folder if it holds a song, game or album, else one under Music."""
     here = Path.cwd()
@@ -122,7 +127,7 @@ class Folder:
     def stamp(self, item: Item | None) -> int:
         """Return a number that changes when any file of the item, or of the folder, does."""
         if item and item.kind != "album":
-            paths = [item.path]
+            paths = [item.path, choices_file(item)]
         else:
             top = item.path if item else self.root
             paths = [Path(entry.path) for entry in _entries(top, deep=bool(item))]

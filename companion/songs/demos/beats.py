@@ -10,7 +10,9 @@ import numpy as np
 from generators.analysis.corrections import Corrections, FirstBar
 from generators.analysis.tempo_map import FoundBeats, beat_ticks
 from generators.music.errors import CompanionError
+from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import QUARTER, Meter
+from generators.music.performance import Performance
 from midi_out.audio.beats import USUAL_TEMPOS, Beats, Tracker
 from midi_out.audio.cues import Cues, Seconds, is_in_thirds
 from midi_out.audio.decode import clock_time
@@ -75,6 +77,16 @@ def found_beats(
         beats.chance,
         bars.chance * beats.chance,
     )
+
+
+def timed_notes(song: Performance) -> list[TimedNote]:
+    """List a performance's notes in seconds."""
+    at = song.seconds_at
+    return [
+        TimedNote(at(n.start), at(n.end), n.pitch, n.velocity / 127, n.channel == DRUM_CHANNEL)
+        for track in song.tracks
+        for n in track.notes
+    ]
 
 
 def beats_of_notes(

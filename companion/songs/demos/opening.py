@@ -15,7 +15,6 @@ from generators.analysis.recording import analyze_played
 from generators.analysis.report import click_caveat, doubts
 from generators.analysis.tempo_map import retimed
 from generators.music.errors import CompanionError
-from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance
 from generators.overdub.demo import Demo
@@ -96,17 +95,10 @@ def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS)
 
 def _in_free_time(whole: Performance, song: Performance, corrections: Corrections) -> Demo | None:
     """None if there is too little music to find a beat in."""
-    from companion.songs.demos.beats import TooShortError, beats_of_notes
-    from midi_out.audio.notes import TimedNote
+    from companion.songs.demos.beats import TooShortError, beats_of_notes, timed_notes
 
-    at = song.seconds_at
-    notes = [
-        TimedNote(at(n.start), at(n.end), n.pitch, n.velocity / 127, n.channel == DRUM_CHANNEL)
-        for track in song.tracks
-        for n in track.notes
-    ]
     try:
-        found = beats_of_notes(notes, corrections, song.title)
+        found = beats_of_notes(timed_notes(song), corrections, song.title)
     except TooShortError:
         return None
     resolution = QUARTER * _FINER * max(1, song.resolution // QUARTER)

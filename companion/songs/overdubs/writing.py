@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -46,6 +46,14 @@ class Written(NamedTuple):
     """What had to be mended in the demo, or cannot be relied on."""
 
 
+class PartSound(NamedTuple):
+    sentence: str
+    notices: tuple[str, ...]
+    what: str
+    blocks: Callable[[Path | None, Progress | None], Iterator[Block]]
+    """Renders it, with a SoundFont or else by the built-in synth."""
+
+
 def write_overdub(
     path: Path,
     output: Path,
@@ -80,27 +88,48 @@ def write_part(
     progress: Progress | None = None,
 ) -> Written:
     """The same for a demo that is open already."""
-    demo, is_midi = opened.demo, output.suffix.lower() in MIDI_SUFFIXES
-    is_alter = request.directive.instrument is Instrument.ALTER
-    effects = [_ON_THE_SOUND[e] for e in request.directive.effects if e in _ON_THE_SOUND]
-    if opened.measured and is_alter and effects and not is_midi:
-        return _write_altered(opened, output, request, alone, effects, progress)
+    demo = opened.demo
+    if output.suffix.lower() not in MIDI_SUFFIXES:
+        sound = part_sound(opened, request, alone=alone)
+        _write_sound(output, sound.blocks(_soundfont(), progress), demo)
+        return Written(demo, sound.sentence, sound.notices, sound.what, opened.warnings)
     made = request.make(demo, alone=alone or not opened.file)
-    if not is_midi:
-        from companion.songs.demos.sound import overdub_sound
-
-        font = _soundfont()
-        sound = overdub_sound(opened, made, alone=alone, soundfont=font, progress=progress)
-        _write_sound(output, sound, demo)
-        kind = "recording" if opened.measured else "demo"
-        what = "the part alone" if alone else f"the {kind} with the part"
-    elif opened.file and not alone:
+    if opened.file and not alone:
         write_file(output, with_demo(opened.file, made))
         what = "the demo with the part"
     else:
         write_file(output, part_only(demo, made))
         what = "the part alone" + (", with the recording's tempo map" if opened.measured else "")
     return Written(demo, made.sentence, made.notices, what, opened.warnings)
+
+
+def part_sound(opened: OpenedDemo, request: OverdubRequest, *, alone: bool) -> PartSound:
+    """Make a part that is to be heard. On a recording, `alter` treats the sound itself."""
+    from companion.songs.demos.sound import altered_sound, overdub_sound
+
+    directive = request.directive
+    effects = [_ON_THE_SOUND[effect] for effect in directive.effects if effect in _ON_THE_SOUND]
+    if not (opened.measured and directive.instrument is Instrument.ALTER and effects):
+        made = request.make(opened.demo, alone=alone or not opened.file)
+        kind = "recording" if opened.measured else "demo"
+        return PartSound(
+            made.sentence,
+            made.notices,
+            "the part alone" if alone else f"the {kind} with the part",
+            lambda font, progress: overdub_sound(
+                opened, made, alone=alone, soundfont=font, progress=progress
+            ),
+        )
+    if request.track is not None:
+        raise CompanionError(f"{opened.path} is a recording, and has no tracks. Leave ‹track› out.")
+    ticks = request.ticks_in(opened.demo)
+    dose = "a light dose of " if Effect.CLEAN in directive.effects else ""
+    return PartSound(
+        request.in_bars(f"The recording itself gets {dose}{', with '.join(effects)}."),
+        (),
+        "the altered bars alone" if alone and request.bars else "the altered recording",
+        lambda _, progress: altered_sound(opened, directive, ticks, alone=alone, progress=progress),
+    )
 
 
 def write_for_chart(
@@ -135,27 +164,6 @@ def write_for_chart(
         _write_sound(output, rendered(part, _soundfont(), progress), demo)
     what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else counted(len(demo.bars), "bar")
     return Written(demo, made.sentence, made.notices, f"{what} at {sheet.tempo:g} bpm")
-
-
-def _write_altered(
-    opened: OpenedDemo,
-    output: Path,
-    request: OverdubRequest,
-    alone: bool,
-    effects: list[str],
-    progress: Progress | None,
-) -> Written:
-    from companion.songs.demos.sound import altered_sound
-
-    if request.track is not None:
-        raise CompanionError(f"{opened.path} is a recording, and has no tracks. Leave ‹track› out.")
-    ticks = request.ticks_in(opened.demo)
-    sound = altered_sound(opened, request.directive, ticks, alone=alone, progress=progress)
-    _write_sound(output, sound, opened.demo)
-    dose = "a light dose of " if Effect.CLEAN in request.directive.effects else ""
-    sentence = request.in_bars(f"The recording itself gets {dose}{', with '.join(effects)}.")
-    what = "the altered bars alone" if alone and request.bars else "the altered recording"
-    return Written(opened.demo, sentence, (), what, opened.warnings)
 
 
 def _write_sound(output: Path, sound: Iterator[Block], demo: Demo) -> None:

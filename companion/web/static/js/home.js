@@ -1,8 +1,8 @@
 // Home: a first song in one click, and how far the song that is playing has come.
 
-import { act } from "./page.js";
+import { act, upload } from "./page.js";
 import { player } from "./player.js";
-import { on } from "./ui.js";
+import { on, onDrop } from "./ui.js";
 
 on("click", "#surprise", async (button) => {
   player.wake();
@@ -11,6 +11,8 @@ on("click", "#surprise", async (button) => {
   button.removeAttribute("aria-busy");
   if (dealt) player.play(dealt.sound);
 });
+
+onDrop(document.body, (file) => upload("/demo/new", file, {}, { label: "Bringing it in" }));
 
 function showProgress() {
   const cover = document.querySelector('.cover:has([data-sound][aria-pressed="true"])');

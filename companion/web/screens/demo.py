@@ -1,0 +1,245 @@
+"""A demo: its chords over its waveform, putting them right, and a directive heard on it."""
+
+from __future__ import annotations
+
+import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from starlette.responses import Response
+
+from companion.games.session import StaleMoveError
+from companion.songs.demos.choices import DemoChoices
+from companion.songs.demos.opening import OpenedDemo, open_demo
+from companion.songs.overdubs.writing import part_sound, write_part
+from companion.storage.locks import locked
+from companion.web.call import Call
+from companion.web.folder import DEMOS, MIDI_SUFFIXES, choices_file
+from companion.web.jobs import Progress
+from companion.web.pages import address
+from companion.web.routing import Screen, worded
+from companion.web.site import Site
+from companion.web.sound import blocks_sound, performance_sound
+from generators.analysis.report import sureness_words
+from generators.music.chords import Chord, Quality
+from generators.music.errors import CompanionError
+from generators.music.pitch import Key, Mode
+from generators.overdub.directive import Do, Effect, Instrument
+from midi_out.audio import RECORDING_SUFFIXES, is_recording
+
+if TYPE_CHECKING:
+    from companion.songs.demos.recordings import MeasuredRecording
+
+screen = Screen("demo", DEMOS, "Demo")
+
+_KEYS = [Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12)]
+_METERS = ("4/4", "3/4", "2/4", "5/4", "6/8", "7/8", "12/8")
+_COLUMNS: dict[str, type[Enum]] = {"do": Do, "instrument": Instrument, "effect": Effect}
+_KEPT = 3
+"""Demos whose analysis stays in memory."""
+_DOWNLOADS = {"mix": ("with part", ".mp3"), "sound": ("part", ".wav"), "midi": ("part", ".mid")}
+
+
+class _Analyses:
+    """The slow results for the latest few files, for as long as each file stays the same."""
+
+    def __init__(self, _site: Site) -> None:
+        self._kept: dict[object, dict[str, Any]] = {}
+        self._lock = threading.Lock()
+
+    def of(self, path: Path) -> dict[str, Any]:
+        facts = path.stat()
+        key = path, facts.st_mtime_ns, facts.st_size
+        with self._lock:
+            self._kept[key] = self._kept.pop(key, {})
+            self._kept = dict(list(self._kept.items())[-_KEPT:])
+            return self._kept[key]
+
+
+@screen.state
+def state(call: Call) -> dict[str, Any]:
+    from companion.songs.demos.chart import chart_bars
+
+    choices = _choices(call)
+    shown: dict[str, Any] = {"revision": choices.revision, "title": call.path.stem}
+    kept = call.site.shared(_Analyses).of(call.path)
+    if is_recording(call.path) and "measured" not in kept:
+        return shown | {"html": call.html("demo_wait.html", trouble=None), "unmeasured": True}
+    try:
+        opened = _opened(call, choices)
+    except CompanionError as error:
+        is_read = not isinstance(kept.get("measured", error), CompanionError)
+        html = call.html(
+            "demo_wait.html",
+            trouble=worded(call, str(error)),
+            is_read=is_read,
+            is_corrected=bool(choices.corrections or choices.chords),
+        )
+        return shown | {"html": html}
+    heard, bars = opened.demo.heard, chart_bars(opened)
+    try:
+        part = part_sound(opened, choices.request, alone=False)
+        told = [worded(call, line) for line in (part.sentence, *part.notices)]
+    except CompanionError as error:
+        told = [worded(call, str(error))]
+    html = call.html(
+        "demo_view.html",
+        heard=heard,
+        bars=bars,
+        choices=choices,
+        told=told,
+        trust=sureness_words(heard),
+        is_recording=opened.measured is not None,
+        keys=list(dict.fromkeys(map(str, (*_KEYS, heard.key)))),
+        meters=list(dict.fromkeys((*_METERS, str(heard.meter)))),
+        triads=_triads(heard.key),
+        columns=_COLUMNS,
+    )
+    return shown | {"html": html, "notices": list(opened.warnings)}
+
+
+@screen.upload("new", item=False)
+def new(call: Call) -> dict[str, Any]:
+    """Only what can be read is kept."""
+    assert call.upload
+    if call.upload.suffix not in (*MIDI_SUFFIXES, *RECORDING_SUFFIXES):
+        raise CompanionError("A demo is a recording or a MIDI file. Choose such as .m4a or .mid.")
+    if is_recording(call.upload):
+        from midi_out.audio.decode import Recording
+
+        Recording(call.upload)
+    else:
+        open_demo(call.upload)
+    return {"go": address(screen.name, call.site.folder.keep(call.upload).name)}
+
+
+@screen.post("measure")
+def measure(call: Call) -> dict[str, Any]:
+    def work(progress: Progress) -> dict[str, Any]:
+        _measured(call, progress)
+        return {}
+
+    return call.job(work)
+
+
+@screen.post("choose")
+def choose(call: Call) -> None:
+    """Any of the fields of `DemoChoices.with_typed`."""
+    typed = {name: call.text(name) for name in call.fields if name != "revision"}
+    _change(call, lambda choices: choices.with_typed(typed))
+
+
+@screen.post("nudge")
+def nudge(call: Call) -> None:
+    """`move` is half, double, offbeat, earlier or later."""
+    _change(call, lambda choices: choices.nudged(call.text("move"), _opened(call, choices)))
+
+
+@screen.post("chords")
+def chords(call: Call) -> None:
+    _change(call, lambda choices: choices.with_chords(call.number("seconds"), call.text("chords")))
+
+
+@screen.post("reset")
+def reset(call: Call) -> None:
+    _change(call, lambda choices: replace(choices, corrections={}, chords=()))
+
+
+@screen.post("roll")
+def roll(call: Call) -> None:
+    typed = {
+        name: secrets.choice([cell.value for cell in cells]) for name, cells in _COLUMNS.items()
+    }
+    _change(call, lambda choices: choices.with_typed(typed))
+
+
+@screen.get("sound")
+def sound(call: Call) -> Response:
+    """`with` is nothing, check or part."""
+    from companion.songs.demos.sound import check_sound, demo_sound
+
+    opened, added = _opened(call, choices := _choices(call)), call.text("with", "")
+    if added == "part":
+        blocks = part_sound(opened, choices.request, alone=False).blocks(None, None)
+    elif added == "check":
+        blocks = check_sound(opened)
+    elif opened.file:
+        return performance_sound(call, opened.demo.performance)
+    else:
+        blocks = demo_sound(opened)
+    return blocks_sound(call, blocks, opened.demo.performance.seconds)
+
+
+@screen.post("download")
+def download(call: Call) -> dict[str, Any]:
+    """`kind` is mix, sound or midi."""
+    if call.text("kind") not in _DOWNLOADS:
+        raise CompanionError("There is no such download. Reload the page, and try again.")
+    what, suffix = _DOWNLOADS[call.text("kind")]
+    opened = _opened(call, choices := _choices(call))
+    output = call.scratch() / f"{call.path.stem[:60]} {what}{suffix}"
+
+    def work(progress: Progress) -> Path:
+        write_part(opened, output, choices.request, what == "part", progress)
+        return output
+
+    return call.job(work)
+
+
+def _choices(call: Call) -> DemoChoices:
+    return DemoChoices.load(call.site.folder.allowed(choices_file(call.item)))
+
+
+def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
+    """A change is kept only if the demo can be analyzed with it."""
+    path = call.site.folder.allowed(choices_file(call.item))
+    with locked(path):
+        choices = DemoChoices.load(path)
+        if call.revision != choices.revision:
+            raise StaleMoveError("The demo has changed.")
+        changed = change(choices)
+        if changed.corrections or changed.chords:
+            _opened(call, changed)
+        changed.save(path)
+
+
+def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording | CompanionError:
+    from companion.songs.demos.recordings import MeasuredRecording
+
+    kept = call.site.shared(_Analyses).of(call.path)
+    if "measured" not in kept:
+        try:
+            kept["measured"] = MeasuredRecording.of(call.path, progress)
+        except CompanionError as error:
+            kept["measured"] = error
+    measured: MeasuredRecording | CompanionError = kept["measured"]
+    return measured
+
+
+def _opened(call: Call, choices: DemoChoices) -> OpenedDemo:
+    from companion.songs.demos.chart import with_bar_chords
+
+    measured = _measured(call) if is_recording(call.path) else None
+    if isinstance(measured, CompanionError):
+        raise measured
+    kept, said = call.site.shared(_Analyses).of(call.path), choices.said
+    before, opened = kept.get("opened", (None, None))
+    if before != said:
+        opened = open_demo(call.path, said, measured=measured)
+        kept["opened"] = said, opened
+    return with_bar_chords(opened, choices.chords)
+
+
+def _triads(key: Key) -> list[str]:
+    """The key's own major and minor chords, and in a minor key its major dominant."""
+    chords = [
+        Chord(root, quality)
+        for root in key.scale
+        for quality in (Quality.MAJOR, Quality.MINOR)
+        if Chord(root, quality).pitch_classes <= key.pitch_classes
+    ]
+    return list(dict.fromkeys(map(str, (*chords, Chord(key.scale[4], Quality.SEVEN)))))

@@ -1,0 +1,101 @@
+"""The Demo screen: through its routes, and in a real Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from midi_out.smf.read import read_midi
+from tests.recordings import away, band, spoken
+
+SOUNDING = """async () => {
+  const { player } = await import("/static/js/player.js");
+  while (!(player.position > 0)) await new Promise((resolve) => setTimeout(resolve, 20));
+  return player.position;
+}"""
+
+
+@pytest.fixture(scope="module")
+def memo(tmp_path_factory):
+    made = band(bars=8)
+    return made, made.saved(tmp_path_factory.mktemp("memo") / "Kitchen.wav")
+
+
+@pytest.mark.live
+@pytest.mark.xdist_group("demo-in-chromium")
+def test_from_a_memo_to_a_part_on_corrected_chords(web, visit, memo, tmp_path):
+    made, path = memo
+    page = visit(web.link())
+    page.locator("#bring-demo input").set_input_files(path)
+    chords = page.locator(".bar .chords")
+    expect(chords).to_have_text(["Am", "F", "C", "G"] * 2, timeout=60_000)
+    page.get_by_role("button", name="Chords of bar 2").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("D")
+    page.get_by_role("button", name="Set the chords").click()
+    expect(chords.nth(1)).to_have_text("D")
+    page.get_by_label("Who plays it").select_option("throat")
+    expect(page.locator("#told")).to_contain_text("A horn section lands on")
+    page.reload()
+    expect(chords.nth(1)).to_have_text("D")
+    page.get_by_role("button", name="Play from bar 3").click()
+    assert made.bars[2] - 0.05 < page.evaluate(SOUNDING) < made.bars[-1]
+    with page.expect_response(lambda answer: "with=part" in answer.url) as sounded:
+        page.get_by_role("button", name="Hear the part").click()
+    assert sounded.value.ok and page.evaluate(SOUNDING) > made.bars[2] - 0.05
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Part (.mid)").click()
+    download.value.save_as(tmp_path / "part.mid")
+    part = read_midi(tmp_path / "part.mid").performance
+    played = [(part.seconds_at(note.start), note.pitch % 12) for note in part.tracks[0].notes]
+    assert away([at for at, _ in played], made.beats).max() < 0.03
+    assert {pitch for at, pitch in played if 0 < at + 0.1 - made.bars[1] < 2} == {2, 6, 9}
+    assert (web.folder / "Kitchen.wav").read_bytes() == path.read_bytes()
+
+
+@pytest.fixture
+def act(web, memo):
+    (web.folder / "a.wav").write_bytes(memo[1].read_bytes())
+    client = web.client()
+
+    def act(action, status=200, **fields):
+        revision = client.get("/demo/a.wav/state").json()["revision"]
+        answer = client.post(f"/demo/a.wav/{action}", json={"revision": revision, **fields})
+        assert answer.status_code == status, answer.text
+        return answer.json()["state"]["html"] if status == 200 else answer.text
+
+    return act
+
+
+def test_corrections_move_the_bars_and_can_be_forgotten(act, memo):
+    assert "<b>0:01.9</b>" in act("nudge", move="later")
+    assert "<b>0:01.3</b>" in act("nudge", move="earlier")
+    assert "· 4 bars" in act("nudge", move="half")
+    assert "<option selected>F major" in act("choose", key="F")
+    html = act("reset")
+    assert "· 8 bars" in html and "<option selected>F major" not in html
+
+
+def test_a_wrong_or_stale_change_is_refused_and_keeps_nothing(act, web):
+    assert "not a" in act("chords", 400, seconds=2, chords="Hello")
+    assert "this one bar" in act("chords", 400, seconds=2, chords="C | G")
+    assert "is not a meter" in act("choose", 400, meter="x")
+    act("roll", 409, revision="old")
+    assert [path.name for path in web.folder.iterdir()] == ["a.wav"]
+
+
+def test_the_dice_choose_a_directive_that_can_be_heard(act, web):
+    act("choose", key="Am")
+    assert len({act("roll") for _ in range(6)}) > 1
+    act("choose", instrument="alter", effect="lagged", bars="2-3")
+    answer = web.client().get("/demo/a.wav/sound", params={"with": "part", "from": 4, "to": 5})
+    assert len(answer.content) == 4 * 44100 and any(answer.content)
+
+
+def test_what_is_no_demo_is_not_kept_and_speech_is_explained(web, tmp_path):
+    client = web.client()
+    for name in ("notes.pdf", "notes.mp3", "notes.mid"):
+        assert client.put("/demo/new", params={"name": name}, content=b"x" * 99).status_code == 400
+    assert not list(web.folder.iterdir())
+    spoken().saved(web.folder / "talk.wav")
+    revision = client.get("/demo/talk.wav/state").json()["revision"]
+    refused = client.post("/demo/talk.wav/choose", json={"revision": revision, "key": "C"})
+    assert "speech or noise" in refused.text
+    assert "beats a minute?" in client.get("/demo/talk.wav/state").json()["html"]
