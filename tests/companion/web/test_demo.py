@@ -1,8 +1,11 @@
 """The Demo screen: through its routes, and in a real Chromium."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
+from companion.songs.demos.choices import DemoChoices
 from midi_out.smf.read import read_midi
 from tests.recordings import away, band, spoken
 
@@ -99,3 +102,16 @@ def test_what_is_no_demo_is_not_kept_and_speech_is_explained(web, tmp_path):
     refused = client.post("/demo/talk.wav/choose", json={"revision": revision, "key": "C"})
     assert "speech or noise" in refused.text
     assert "beats a minute?" in client.get("/demo/talk.wav/state").json()["html"]
+
+
+def test_choices_that_were_kept_in_format_1_are_read_whole():
+    choices = DemoChoices.load(Path(__file__).parents[2] / "formats" / "demo-choices-1.json")
+    said, request = choices.said, choices.request
+    assert (str(said.key), said.tempo, said.offbeat, str(said.meter)) == (
+        "E minor",
+        96,
+        True,
+        "3/4",
+    )
+    assert (said.first_bar.value, choices.chords) == (2, ((4.9, "D G"),))
+    assert (request.directive.do.value, request.take, request.bars) == ("ambiance", 2, (2, 3))
