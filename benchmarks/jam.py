@@ -28,7 +28,7 @@ from jack_rig import KEYBOARD, PORT, Probe, Terminal, probing
 from timing import COMPANION, Command
 
 from generators.music.messages import starts_note
-from midi_out.live.midi_clock import PULSE, PULSES_A_QUARTER
+from midi_out.live.midi_clock import PULSE, PULSES_A_QUARTER, START
 from midi_out.synth.player import PERIOD_MILLISECONDS, PERIODS
 
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
@@ -151,7 +151,8 @@ def note_timing(probe: Probe, file: Path, cpu: float) -> Timing:
 def _pulses(probe: Probe, command: Command, seconds: float) -> Timing:
     """Another take has other notes, but the clock's pulses stay where they belong."""
     cpu = play_through(probe, command, seconds, each_while=lambda terminal: terminal.press("t"))
-    came = [arrived for arrived, message in probe.messages if message == PULSE]
+    started = [message for _, message in probe.messages].index(START)
+    came = [arrived for arrived, message in probe.messages[started:] if message == PULSE]
     step = 60 / TEMPO / PULSES_A_QUARTER
     offsets = [(arrived - number * step) * 1000 for number, arrived in enumerate(came)]
     return Timing(offsets, round(seconds / step) - len(came), cpu)
