@@ -43,9 +43,8 @@ def turn(folder: Path, as_name: str | None, table: bool | None) -> None:
         return
     terminal.say("\nYour turn is over.")
     say_what_next(session.album)
-    terminal.say(
-        f"\nTo paste into the chat, safe for all to read:\n{chat_message(session.album, player)}\n"
-    )
+    if message := chat_message(session.album, player):
+        terminal.say(f"\nTo paste into the chat, safe for all to read:\n{message}\n")
     terminal.say(f"Your cards again:     {command('album prompts', album.folder)}")
     terminal.say(f"When a track is done: {command('album deliver', album.folder)} CARD --file FILE")
     terminal.say(f"After a slip:         {command('album undo', album.folder)}")

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.games.album.album import Album
 from companion.games.album.cards import advantages, day_text, due_text, open_cards, status
-from companion.games.album.rules.moves import Lapsed
+from companion.games.album.rules.moves import Amend, Lapsed
 from companion.games.album.rules.setup import GAME
 from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import (
@@ -72,11 +72,15 @@ def news(album: Album, viewer: str | None) -> list[str]:
 
 
 def chat_message(album: Album, player: str) -> str:
-    """Write what to tell the band after a player's turn. It has only what everyone may know."""
+    """Write what to tell the band after a player's turn. It has only what everyone may know.
+
+    It is empty once another player has moved.
+    """
     state = album.state
-    last = next(
-        (made.before for made in reversed(album.history.trail) if made.player == player), state
-    )
+    turns = (made for made in reversed(album.history.trail) if not isinstance(made.move, Amend))
+    if not (made := next(turns, None)) or made.before.player != player:
+        return ""
+    last = made.before
     cards = [c for c in state.cards if c.player == player and c.id.round == last.card_round]
     if last.phase is Phase.POLISH:
         named = [] if player in state.passed else cards[-1:]

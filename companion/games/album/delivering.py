@@ -12,11 +12,13 @@ from companion.games.album.cards import find_card, own_card, tell
 from companion.games.album.folder.store import editing, open_album
 from companion.games.album.record.entries import LATEST_START, LEVELS, Delivery
 from companion.games.album.rules.quoting import tidy
+from companion.games.album.rules.songs import MIDI_SUFFIXES
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, blind_with, may_see, sound_kept_from
 from companion.games.album.tracks import arrived, copying_in
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from midi_out.audio import is_recording
 
 _NOTHING = ("nothing", "none", "")
 
@@ -73,7 +75,10 @@ def deliver(
     again = " again" if before.ledger.deliveries(done) else ""
     news = [f"Delivered{again}: {done.id}, on {album.song(done.song).title}, by {player}."]
     news += [f"Copied to {album.folder / name}" for name, _ in copies]
-    news += _place_in_words(done, delivery) if delivery.file else []
+    sounds = [name for name, _ in delivery.files if _is_sound(album.folder / name)]
+    if len(sounds) < len(delivery.files):
+        news.append("Only recordings and MIDI files go into the rough mix. Any other is just kept.")
+    news += _place_in_words(done, delivery) if sounds else []
     return Done(album, (*news, *_secrecy_news(before, album, done)))
 
 
@@ -147,6 +152,10 @@ def _other(album: Album, card: Card, typed: str) -> Card:
     if other.song != card.song or other == card or not may_see(album, other, card.player):
         raise CompanionError(f"{other.id} is not another track that you can hear on this song.")
     return other
+
+
+def _is_sound(path: Path) -> bool:
+    return path.suffix in MIDI_SUFFIXES or is_recording(path)
 
 
 def _place_in_words(card: Card, delivery: Delivery) -> list[str]:

@@ -108,7 +108,7 @@ def was_lifted(album: Album, card: Card) -> bool:
     ledger = album.ledger
     take = ledger.take(card) or next(iter(ledger.deliveries(card)), None)
     for other in album.state.partners(card):
-        ends = [serial for serial in map(ledger.dropped_at, (card, other)) if serial is not None]
+        ends = [drop.serial for drop in map(ledger.drop_of, (card, other)) if drop]
         if take and (theirs := ledger.deliveries(other)):
             ends.append(max(theirs[0].serial, ledger.deliveries(card)[0].serial))
         if ends and (not take or min(ends) < take.serial):

@@ -7,6 +7,7 @@ least. Which ones a card gets follows from the record alone, so it is the same o
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -97,12 +98,13 @@ def _others(album: Album, card: Card) -> list[str]:
     """The parts that the whole band knew of when the card was made, or else the demo."""
     dealt = album.history.dealt.get(card.id)
     then = dealt.after if dealt else album.state
+    start = then.starts.get(card.id.round, date.max)
     parts = [
         f"your own {part}" if other.player == card.player else f"{other.player}'s {part}"
         for other in then.additions
         if other.song == card.song and other.id.round != card.id.round and not is_blind(then, other)
         if other.directive and (part := _PARTS.get(other.directive.instrument))
-        if not album.ledger.was_dropped(other)
+        if not (drop := album.ledger.drop_of(other)) or drop.day >= start
         if (now := album.state.card(other.id)) and may_see(album, now, None)
     ]
     return parts or ["the demo's main instrument"]

@@ -44,7 +44,7 @@ class Ledger:
         self.in_the_cloud: set[str] = set()
         """The kinds of entry for which this machine has only a placeholder."""
         self._deliveries: dict[tuple[CardId, int], list[Delivered]] = {}
-        self._dropped: dict[tuple[CardId, int], int] = {}
+        self._dropped: dict[tuple[CardId, int], e.Entry] = {}
 
     def deliveries(self, card: Card) -> list[Delivered]:
         """List a card's deliveries, oldest first."""
@@ -75,8 +75,8 @@ class Ledger:
         """Return the instruments that a card is written for. Its delivery settles them."""
         return self.owned_by(card.player, next((d.serial for d in self.deliveries(card)), inf))
 
-    def dropped_at(self, card: Card) -> int | None:
-        """Return the serial of the entry that dropped a card."""
+    def drop_of(self, card: Card) -> e.Entry | None:
+        """Return the entry that dropped a card."""
         return self._dropped.get((card.id, card.picked_song))
 
     def was_dropped(self, card: Card) -> bool:
@@ -113,7 +113,7 @@ class Ledger:
                     Delivered(entry.day, body, entry.serial)
                 )
             case e.Drop(card, song):
-                self._dropped.setdefault((card, song), entry.serial)
+                self._dropped.setdefault((card, song), entry)
             case e.Instruments(names):
                 self.instruments.append((entry.serial, entry.player, names))
             case e.SongFacts(song, facts):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -74,22 +74,25 @@ def known(album: Album, number: int) -> Known:
 
 
 def _found(demos: list[Path], song: Song) -> Found | None:
-    """None for a demo that is not here or cannot be read. Its mix says why."""
+    """None for a demo that is not here, or holds no music that can be read."""
     if not demos:
         return None
-    with suppress(OSError, CompanionError):
-        stat, told = demos[0].stat(), replace(song, id=0, title="", files=())
-        cache = cache_path(
-            (_VERSION, demos[0].resolve(), stat.st_size, stat.st_mtime_ns, told), ".json"
-        )
+    with suppress(OSError):
+        stat, told = demos[0].stat(), replace(song, id=0, title="", files=(), melody="")
+        key = _VERSION, demos[0].resolve(), stat.st_size, stat.st_mtime_ns, told
+        cache = cache_path(key, ".json")
         with suppress(OSError, ValueError, TypeError, AttributeError):
             stored: dict[str, Any] = json.loads(cache.read_bytes())
             stored |= {name: tuple(got) for name, got in stored.items() if isinstance(got, list)}
-            return Found(**stored)
+            return Found(**stored) if stored else None
         from companion.games.album.sound.listening import findings
 
-        found = Found(**findings(demos[0], song))
+        with demos[0].open("rb") as file:  # one that cannot be fetched now is tried again
+            file.read(1)
+        stored = {}
+        with suppress(CompanionError):
+            stored = findings(demos[0], song)
         with suppress(CompanionError):  # it is only a cache
-            write_file(cache, json.dumps(asdict(found)).encode())
-        return found
+            write_file(cache, json.dumps(stored).encode())
+        return Found(**stored) if stored else None
     return None

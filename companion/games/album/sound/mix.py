@@ -112,6 +112,8 @@ def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
         for track in tracks.tracks
     ]
     with mixing(channels, rate) as mixdown:
+        if not mixdown.frames:
+            raise CompanionError(" ".join([_nothing_to_hear(tracks), *troubles(tracks)[:1]]))
         yield mixdown, rate
 
 
@@ -134,11 +136,19 @@ def troubles(tracks: Lineup) -> list[str]:
 
 def _blocks(sound: Sound, rate: int) -> Callable[[], Iterable[Block]]:
     if isinstance(sound, Recording):
-        return partial(sound.blocks, rate, min(sound.channels, 2))
+        return partial(_as_far_as_it_goes, sound, rate)
     from midi_out.synth.render import rendered
     from midi_out.synth.soundfonts import choose_soundfont
 
     return partial(rendered, sound, choose_soundfont())
+
+
+def _as_far_as_it_goes(recording: Recording, rate: int) -> Iterator[Block]:
+    """One player's broken file must not cost the band its mix."""
+    try:
+        yield from recording.blocks(rate, min(recording.channels, 2))
+    except CompanionError as error:
+        recording.warnings.append(str(error))
 
 
 def _identity(sound: Sound) -> object:

@@ -74,7 +74,7 @@ def state(call: Call) -> dict[str, Any]:
         choices=session.choices(me),
         story=[e.text for e in recap(album, len(trail), me) if e.kind == "move"] if me else [],
         may_undo=bool(me and turn.may_undo(album, me)),
-        chat=board.chat_message(album, me) if me and trail and trail[-1].player == me else "",
+        chat=board.chat_message(album, me) if me else "",
         cards=[
             _own(album, c) for c in album.state.cards if c.player == me and album.ledger.is_open(c)
         ],

@@ -284,3 +284,14 @@ def test_the_next_change_clears_what_a_killed_delivery_left(here):
     os.utime(draft, (time.time() - 5,) * 2)
     actions.back(here, "Ben")
     assert not draft.exists()
+
+
+def test_an_album_of_format_2_always_opens():
+    game = open_album(FORMAT_1.with_name("album-2"))
+    assert (game.notices, [song.id for song in game.songs]) == ([], [*range(1, 12), 13])
+    assert (game.song(13).title, game.song(13).tempo) == ("Late Idea", "96")
+    assert (game.song(1).melody, game.song(1).start) == ("E4 D C D", "7.3")
+    assert game.ledger.owned_by("Ana") == ("banjo", "voice")
+    stem, mix = (game.ledger.take(card(game, f"Ana-1.{n}")).delivery for n in (1, 2))
+    assert (len(stem.files), stem.start, stem.level, stem.replaces) == (2, 42.5, -3, "the demo")
+    assert mix.holds == (card(game, "Ana-1.1").id,)

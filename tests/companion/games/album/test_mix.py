@@ -1,6 +1,7 @@
 """The rough mix, searched for each track's own tone."""
 
 import re
+import wave
 
 import av
 import numpy as np
@@ -186,3 +187,11 @@ def test_the_commands_take_what_a_delivery_may_have(band, cli, tmp_path):
         "--without 1.2",
     ):
         assert "Traceback" not in cli(f"album deliver a 1.1 {flags}", status=1)
+
+
+def test_a_file_with_no_samples_is_told_of_and_the_rest_is_mixed(band):
+    with wave.open(str(band.place / "empty.wav"), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+    deliver(band.folder, "Cy", "2.2", [band.place / "empty.wav"])
+    assert band.hears("Cy") == {DEMO}
+    assert "no sound" in band.mixed.notices[0]
