@@ -46,7 +46,7 @@ class Hint:
     """What the bot would play."""
 
     move: str
-    """One of the choices."""
+    """One of the choices, or empty where the player is to find it."""
     reasons: str
 
 

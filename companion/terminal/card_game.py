@@ -76,8 +76,10 @@ class CardGameDialogue(ABC, Generic[S]):
         return fill(message, terminal.WIDTH) if sys.stderr.isatty() else message
 
     def play(self, move: str) -> None:
-        self.session.play(move, self.session.revision)
+        outcome = self.session.play(move, self.session.revision)
         self._show_anew()
+        for line in outcome.news:
+            terminal.warn(line)
 
     def _undo(self) -> None:
         self.session.undo()

@@ -15,7 +15,7 @@ from companion.cli.game_commands import (
 )
 from companion.games.chance import REAL_DECK
 from companion.games.maids.game import NAME, load
-from companion.games.maids.settings import Settings, read_players
+from companion.games.maids.settings import Settings, read_players, with_settings
 from companion.games.players import unaccented
 from companion.storage.locks import locked
 from companion.storage.records import Record
@@ -43,8 +43,24 @@ def maids() -> None:
 @click.option("--table", is_flag=True, help="Keep the score of a game with real cards.")
 @click.option("--auto", is_flag=True, help="Let the bot play every seat.")
 @click.option("--open-hands", is_flag=True, help="Show every hand, as for a class.")
+@click.option("--short", is_flag=True, help="A short game: one of each card to claim, not three.")
+@click.option("--rise", metavar="step|any", help="Whether notes go up by step, or may leap.")
+@click.option("--meter-points", metavar="POINTS", help='For 3/4 to 6/4.  [default: "3 4 5 6"]')
+@click.option("--chord-points", metavar="POINTS", help='For 3 and 4 cards.  [default: "7 10"]')
+@click.option("--teamwork-points", metavar="N", help="For a Teamwork card.  [default: 3]")
+@click.option(
+    "--hide-plays/--list-plays", default=None, help="Let the players do the counting, or not."
+)
 def play(
-    file: Path, players: str | None, seed: int | None, table: bool, auto: bool, open_hands: bool
+    file: Path,
+    players: str | None,
+    seed: int | None,
+    table: bool,
+    auto: bool,
+    open_hands: bool,
+    short: bool,
+    hide_plays: bool | None,
+    **typed: str | None,
 ) -> None:
     """Start a game in FILE, or resume the one there.
 
@@ -55,8 +71,14 @@ def play(
     from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
+    typed["copies"] = "1" if short else None
+    typed["plays"] = None if hide_plays is None else "hidden" if hide_plays else "listed"
+    settings = {
+        name.replace("_", "-"): text for name, text in sorted(typed.items()) if text is not None
+    }
     with locked(file):
-        session = MaidsSession(_under_flags(file, players, seed, table, auto), auto, open_hands)
+        record = with_settings(_under_flags(file, players, seed, table, auto), settings)
+        session = MaidsSession(record, auto, open_hands)
     run(MaidsDialogue(session, reopen=not auto))
     if load(Record.load(file)).finished:
         say_what_next(file)

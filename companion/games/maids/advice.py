@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from companion.games.maids import bot
-from companion.games.maids.cards import BAR, REPEAT, REST, spelled
+from companion.games.maids.cards import BAR, DECK, REPEAT, REST, spelled
 from companion.games.maids.game import Made
 from companion.games.maids.moves import (
     MYSTERY,
@@ -17,7 +17,7 @@ from companion.games.maids.moves import (
     Replace,
 )
 from companion.games.maids.rules import Sight
-from companion.games.maids.settings import Rise, Settings
+from companion.games.maids.settings import Plays, Rise, Settings
 from companion.games.maids.table import Table
 from companion.wording import counted, listed
 
@@ -64,6 +64,16 @@ def play_label(play: Organize) -> str:
     return deed + " with a Repeat" * play.repeat
 
 
+def unlikely_cards(table: Table) -> list[str]:
+    """Warn of each card that lies on a real table more often than our deck holds it."""
+    lying = Counter(card for claim in table.claims for card in claim.cards)
+    return [
+        f"Check {card}: that makes {lying[card]} on the table, and our deck has "
+        f"{DECK.count(card) or 'none'}. If yours differs, play on."
+        for card in lying - Counter(DECK)
+    ]
+
+
 def reasons(sight: Sight, action: Action) -> str:
     if not isinstance(action, Draw):
         points = counted(sight.table.points_for(sight.seat, action), "point")
@@ -90,6 +100,7 @@ def reasons(sight: Sight, action: Action) -> str:
 def help_text(settings: Settings, real: bool) -> str:
     rise = "by step (after G comes A)" if settings.rise is Rise.STEP else "within an octave"
     points = ", ".join(map(str, settings.meter_points))
+    chords = " or ".join(map(str, settings.chord_points))
     moves = {
         "4/4 qA eBC qD rq": "claim a meter with one full measure",
         "bar #2 hE hF": "with a Bar, add a measure to your meter #2",
@@ -107,7 +118,8 @@ def help_text(settings: Settings, real: bool) -> str:
         turn = "Type a name, then one of:"
     else:
         moves = {"2 m": "draw two cards: a number in the Mess, or m for Mystery", **moves}
-        words["hint, more"] = "see the bot's move, or every play in your hand"
+        if settings.plays is Plays.LISTED:
+            words["hint, more"] = "see the bot's move, or every play in your hand"
         turn = "A turn is one of these:"
     return "\n".join(
         (
@@ -117,7 +129,8 @@ def help_text(settings: Settings, real: bool) -> str:
             f"A measure has two note cards or more, going up {rise}.",
             "Rests come last. The game ends when the Mess is empty or all is claimed.",
             f"A measure of 3/4 to 6/4 scores {points}; a meter with all of A to G 5 more;",
-            "a chord 7 or 10; a Teamwork card 3. Each card left in hand costs 1.",
+            f"a chord {chords}; a Teamwork card {settings.teamwork_points}. "
+            "Each card left in hand costs 1.",
             *(f"  {typed:<20}{meaning}" for typed, meaning in words.items()),
         )
     )

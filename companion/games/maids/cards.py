@@ -86,12 +86,49 @@ _WORDS = {
 }
 
 
+_SPOKEN = {
+    **dict.fromkeys(("half", "minim"), "h"),
+    **dict.fromkeys(("quarter", "crotchet"), "q"),
+    **dict.fromkeys(("eighths", "eighth", "quavers", "quaver", "pair"), "e"),
+}
+
+
 def as_card(word: str) -> Card | None:
     """Any pair of letters is read, since a printed deck may have pairs that ours lacks."""
     word = word.lower().replace("♩", "q").replace("♫", "e")
     if re.fullmatch("[hq][a-g]|e[a-g]{2}", word):
         return Card(Kind(_SIGNS.index(word[0])), word[1:].upper())
     return _WORDS.get(word)
+
+
+def unspoken(words: list[str]) -> list[str]:
+    """Turn cards as they are said into cards as they are typed: half A, B crotchet, minim rest."""
+    parts = [part for word in words for part in _parted(word)]
+    if not _SPOKEN.keys() & parts:
+        return words
+    left = [part for part in parts if part not in ("note", "notes", "of")]
+    typed: list[str] = []
+    while left:
+        word = left.pop(0)
+        if word in _SPOKEN and left[:1] and _SPOKEN.get(left[0]) == _SPOKEN[word] == "e":
+            continue  # a pair of eighths
+        if word in _SPOKEN and left and re.fullmatch("rest|[a-g]{1,2}", left[0]):
+            sign, what = _SPOKEN[word], left.pop(0)
+            if sign == "e" and len(what) == 1 and left and re.fullmatch("[a-g]", left[0]):
+                what += left.pop(0)
+            word = f"r{sign}" if what == "rest" else sign + what
+        elif (
+            left
+            and left[0] in _SPOKEN
+            and re.fullmatch("[a-g]" * (1 + (_SPOKEN[left[0]] == "e")), word)
+        ):
+            word = _SPOKEN[left.pop(0)] + word
+        typed.append(word)
+    return typed
+
+
+def _parted(word: str) -> list[str]:
+    return word.split("-") if word.partition("-")[0] in _SPOKEN else [word]
 
 
 def read_card(word: str) -> Card:

@@ -17,6 +17,7 @@ from companion.games.maids.cards import (
     as_card,
     read_card,
     spelled,
+    unspoken,
     words_of,
 )
 from companion.games.maids.moves import (
@@ -35,10 +36,16 @@ from companion.games.maids.rules import State
 from companion.games.maids.settings import GAME_WORDS
 from companion.games.maids.table import Meter, Table
 from companion.games.players import unaccented
+from companion.games.session import IllegalMoveError
 from generators.music.errors import CompanionError
 
 _METER = re.compile(r"([0-9]{1,2})/([0-9]{1,2})")
 _NUMBER = re.compile(r"#?([0-9]{1,4})(?:\.([0-9]{1,4}))?")
+_NO_MOVES = {
+    **dict.fromkeys(("pass", "skip"), "nobody may pass. With nothing to claim, draw two cards."),
+    "repeat": "a Repeat is never played alone. Add it to a new meter or a Bar, in the same move: "
+    "'3/4 hG qA repeat'.",
+}
 
 
 def named_seat(words: list[str], players: Sequence[str]) -> tuple[int | None, list[str]]:
@@ -81,7 +88,9 @@ def read_move(text: str, state: State) -> tuple[int, Move]:
     if word == "end":
         return seat, _end(rest, players) if state.real else End(())
     if word == "draw":
-        return seat, Draw(MYSTERY) if state.real else read_draw(rest, state)
+        return seat, Draw(MYSTERY) if state.real else read_draw(unspoken(rest), state)
+    if word in _NO_MOVES:
+        raise IllegalMoveError(_NO_MOVES[word])
     if not _is_play(word):
         if named is None and any(map(_is_play, rest)) and not as_card(word):
             who = ", ".join(players)
@@ -93,6 +102,7 @@ def read_move(text: str, state: State) -> tuple[int, Move]:
         )
     if state.real and named is None:
         raise CompanionError(f"who played it? Put the name first: '{players[0]} {text[:40]}'.")
+    rest = rest if word == "replace" else unspoken(rest)  # there a name may come first
     if meter := _METER.fullmatch(word):
         beats = int(meter[1]) if meter[2] == "4" else 0
         return seat, ClaimMeter(beats, *_measure(rest, beats))
@@ -174,6 +184,7 @@ def _bar(words: list[str], seat: int, table: Table) -> AddBar:
 def _replace(words: list[str], seat: int, table: Table) -> Replace:
     """The meter and its measure may be left out where the card fits only one."""
     owner, words = named_seat(words, table.settings.players)
+    words = unspoken(words)
     where = _NUMBER.fullmatch(".".join(words[:-1]))
     if not words or (words[:-1] and not where):
         raise CompanionError("write the meter's number and one card, as in 'replace #2 qD'.")

@@ -1,27 +1,41 @@
 """Meter Maids in play: who plays by themselves, and what each player may see and do."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from companion.games.chance import seed_of
 from companion.games.maids import advice
 from companion.games.maids.bot import best_action
-from companion.games.maids.cards import read_card, words_of
+from companion.games.maids.cards import REPEAT, read_card, unspoken, words_of
+from companion.games.maids.corrections import corrected
 from companion.games.maids.game import Made, Maids, load, next_deal
 from companion.games.maids.moves import Deal, Draw, Organize
 from companion.games.maids.notation import drawn_words, named_seat, read_draw, read_move
+from companion.games.maids.settings import Hands, Plays, with_settings
 from companion.games.maids.view import MaidsView, view_of
 from companion.games.record_session import RecordSession
-from companion.games.session import Choice, Hint, IllegalMoveError
+from companion.games.session import Choice, Hint, IllegalMoveError, Outcome
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
+
+COUNT_FOR_YOURSELF = "In this game the plays are not listed: count the beats for yourself."
 
 
 class MaidsSession(RecordSession[Maids]):
     def __init__(self, record: Record, auto: bool = False, open_hands: bool = False) -> None:
         """With `auto` the bot plays every seat. With `open_hands` every view holds every hand."""
-        self.auto, self.open_hands = auto, open_hands
+        self.auto, self._open_hands = auto, open_hands
         super().__init__(record)
+
+    @property
+    def open_hands(self) -> bool:
+        return self._open_hands or self.game.state.settings.hands is Hands.OPEN
+
+    @property
+    def hides_plays(self) -> bool:
+        """The players do the counting, so no choice and no hint names a play."""
+        return self.game.state.settings.plays is Plays.HIDDEN
 
     @property
     def waiting_for(self) -> tuple[str, ...]:
@@ -52,15 +66,19 @@ class MaidsSession(RecordSession[Maids]):
             return []
         actions = state.sight.legal_actions()
         draws = [Choice(str(a), advice.draw_label(a)) for a in actions if isinstance(a, Draw)]
+        if self.hides_plays:
+            return draws
         return draws + self._plays(state.seat, [a for a in actions if not isinstance(a, Draw)])
 
     def choices_with(self, cards: str) -> list[Choice]:
         """List what some real cards could do. After a name, Bars and replacing are counted in."""
+        if self.hides_plays:
+            raise CompanionError(COUNT_FOR_YOURSELF)
         table = self.game.state.table
         seat, words = named_seat(words_of(cards), table.settings.players)
         if not words:
             raise self._no_cards_named()
-        hand = tuple(read_card(word).held for word in words)
+        hand = tuple(read_card(word).held for word in unspoken(words))
         seat = len(table.settings.players) if seat is None else seat
         return [] if table.all_claimed else self._plays(seat, list(table.plays(seat, hand)))
 
@@ -71,7 +89,31 @@ class MaidsSession(RecordSession[Maids]):
             raise self._no_cards_named()
         self._check_turn(player)
         action = best_action(state.sight)
+        if self.hides_plays:
+            if isinstance(action, Draw):
+                return Hint(str(action), "A draw looks best.")
+            return Hint("", "There is a play in your hand. Count the beats, or look for thirds.")
         return Hint(str(action), advice.reasons(state.sight, action))
+
+    def play(self, move: str, revision: str, player: str | None = None) -> Outcome:
+        """Play and save a move as it would be typed. The news warns of an unlikely real card."""
+        return self._warning_of_cards(partial(super().play, move, revision, player))
+
+    def correct(self, index: int, move: str | None, revision: str) -> Outcome:
+        """With real cards, put another move in place of the one at `index`, or with None none."""
+        return self._warning_of_cards(
+            lambda: self._change(revision, lambda: corrected(self.game, index, move))
+        )
+
+    def set_up(self, typed: Mapping[str, str], revision: str) -> Outcome:
+        """Change settings, by their headers."""
+        return self._change(revision, lambda: with_settings(self.game.record, typed))
+
+    def _warning_of_cards(self, change: Callable[[], Outcome]) -> Outcome:
+        known = advice.unlikely_cards(self.game.state.table)
+        outcome = change()
+        warnings = advice.unlikely_cards(self.game.state.table)
+        return replace(outcome, news=tuple(each for each in warnings if each not in known))
 
     def _no_cards_named(self) -> CompanionError:
         name = self.game.state.settings.players[0]
@@ -110,7 +152,8 @@ class MaidsSession(RecordSession[Maids]):
     def _with_move(self, move: str, player: str | None) -> Record:
         self._check_turn(player)
         state, words = self.game.state, words_of(move)
-        if not state.real and (picks := drawn_words(words)):
+        is_lone_repeat = words == ["repeat"] and REPEAT not in state.mess.uncovered.values()
+        if not (state.real or is_lone_repeat) and (picks := drawn_words(unspoken(words))):
             return self._drawn(picks).record
         is_unnamed = named_seat(words, state.settings.players)[0] is None
         seat, read = read_move(f"{player} {move}" if player and is_unnamed else move, state)

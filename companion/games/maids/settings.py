@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import TypeVar
 
 from companion.games.maids.cards import as_card, words_of
@@ -18,8 +20,17 @@ METERS = (3, 4, 5, 6)
 """Quarter notes in a measure."""
 SEATS = range(2, 7)
 LONGEST_NAME = 24
-SETTING_HEADERS = ("players", "copies", "mess", "rise", "meter-points")
+_DEALT_BY = ("copies", "mess", "rise")
+"""The moves depend on these, so they cannot change in a game that has begun."""
+_SINCE_FORMAT_2 = ("chord-points", "teamwork-points", "plays", "hands")
+SETTING_HEADERS = ("players", *_DEALT_BY, "meter-points", *_SINCE_FORMAT_2)
 
+_POINTS = {
+    "meter": ("3/4, 4/4, 5/4 and 6/4", "3 4 5 6"),
+    "chord": ("a chord of three cards and one of four", "7 10"),
+    "teamwork": ("a Teamwork card", "3"),
+}
+"""What each header of points is for, and an example."""
 _BOT = re.compile(r"(?i)bot ?\d*")
 GAME_WORDS = re.compile(
     r"(?i)deal|draw|mystery|m|mess|chord|bar|replace|end|listen|slow|loop|hear|hint|[\d/]+"
@@ -39,6 +50,18 @@ class Rise(Enum):
     ANY = "any"
 
 
+class Plays(Enum):
+    """Whether the legal plays are listed, or the players count for themselves."""
+
+    LISTED = "listed"
+    HIDDEN = "hidden"
+
+
+class Hands(Enum):
+    SECRET = "secret"
+    OPEN = "open"
+
+
 @dataclass(frozen=True)
 class Settings:
     players: tuple[str, ...] = ("You", "bot")
@@ -47,6 +70,11 @@ class Settings:
     mess: Layout = Layout.STACKS
     rise: Rise = Rise.STEP
     meter_points: tuple[int, ...] = METERS
+    chord_points: tuple[int, ...] = (7, 10)
+    """For three cards, and for four."""
+    teamwork_points: int = 3
+    plays: Plays = Plays.LISTED
+    hands: Hands = Hands.SECRET
 
     def is_bot(self, seat: int) -> bool:
         return bool(_BOT.fullmatch(self.players[seat]))
@@ -61,8 +89,33 @@ class Settings:
             record.setting("copies", _read_copies, cls.copies),
             record.setting("mess", lambda text: _choice("mess", Layout, text), cls.mess),
             record.setting("rise", lambda text: _choice("rise", Rise, text), cls.rise),
-            record.setting("meter-points", _read_points, cls.meter_points),
+            record.setting("meter-points", partial(_points, "meter"), cls.meter_points),
+            record.setting("chord-points", partial(_points, "chord"), cls.chord_points),
+            record.setting(
+                "teamwork-points", lambda t: _points("teamwork", t)[0], cls.teamwork_points
+            ),
+            record.setting("plays", lambda text: _choice("plays", Plays, text), cls.plays),
+            record.setting("hands", lambda text: _choice("hands", Hands, text), cls.hands),
         )
+
+
+def with_settings(record: Record, typed: Mapping[str, str]) -> Record:
+    """Return the record with these settings, by header. One that changes nothing gets no line."""
+    for name, text in typed.items():
+        changed = record.with_header(name, text.strip() or None)
+        try:
+            is_same = Settings.of(changed) == Settings.of(record)
+        except CompanionError as error:  # the line that it names is in no file yet
+            Settings.of(record)
+            raise CompanionError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None
+        if is_same:
+            continue
+        if name in _DEALT_BY and record.moves:
+            raise CompanionError(
+                f"The game has begun, so its {name} cannot change. Start a new one."
+            )
+        record = changed.with_header("format", "2") if name in _SINCE_FORMAT_2 else changed
+    return record
 
 
 def read_players(text: str) -> tuple[str, ...]:
@@ -111,10 +164,10 @@ def _choice(name: str, choices: type[_E], text: str) -> _E:
         raise CompanionError(f"{name} is {known}, not '{text}'.") from None
 
 
-def _read_points(text: str) -> tuple[int, ...]:
-    words = re.findall(r"[^\s,;]+", text)
-    if len(words) != len(METERS) or not all(re.fullmatch("[0-9]{1,2}", word) for word in words):
+def _points(card: str, text: str) -> tuple[int, ...]:
+    words, (what, example) = re.findall(r"[^\s,;]+", text), _POINTS[card]
+    if len(words) != len(example.split()) or not all(re.fullmatch("[0-9]{1,2}", w) for w in words):
         raise CompanionError(
-            "give the points of 3/4, 4/4, 5/4 and 6/4, from 0 to 99: 'meter-points: 3 4 5 6'."
+            f"give the points of {what}, from 0 to 99: '{card}-points: {example}'."
         )
     return tuple(map(int, words))

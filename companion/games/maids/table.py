@@ -16,9 +16,7 @@ from companion.games.session import IllegalMoveError
 from generators.compose.brief import LETTERS
 
 TEAMWORK_CARDS = 10
-TEAMWORK_POINTS = 3
 EVERY_LETTER_POINTS = 5
-CHORD_POINTS = {3: 7, 4: 10}
 CARD_IN_HAND_POINTS = -1
 MOST_MEASURES = 24
 """In one meter. Real cards are not counted, but even several decks have too few Bars for more."""
@@ -90,24 +88,24 @@ class Table:
 
     def worth(self, claim: Claim) -> int:
         if isinstance(claim, Chord):
-            return CHORD_POINTS[len(claim.cards)]
+            return self.settings.chord_points[theory.CHORD_SIZES.index(len(claim.cards))]
         measures = self.settings.points(claim.beats) * len(claim.measures) * (1 + claim.repeat)
         return measures + EVERY_LETTER_POINTS * claim.has_every_letter
 
     def points(self, seat: int) -> int:
         """Before the cards in hand are counted."""
         claimed = sum(self.worth(claim) for claim in self.claims if claim.seat == seat)
-        return claimed + TEAMWORK_POINTS * self.teamwork.count(seat)
+        return claimed + self.settings.teamwork_points * self.teamwork.count(seat)
 
     def points_for(self, seat: int, play: Organize) -> int:
         """What a legal play adds to its player's points."""
         if isinstance(play, ClaimChord):
-            return CHORD_POINTS[len(play.cards)]
+            return self.worth(Chord(seat, play.cards))
         if isinstance(play, ClaimMeter):
             return self.worth(Meter(seat, play.beats, (play.measure,), play.repeat))
         if isinstance(play, AddBar):
             return self.worth(self._extended(seat, play)) - self.worth(self.claim(play.number))
-        return TEAMWORK_POINTS
+        return self.settings.teamwork_points
 
     def plays(self, seat: int, hand: Cards, using: Card | None = None) -> Iterator[Organize]:
         """Every way in which a hand can organize. `using` is a note that a measure must hold."""

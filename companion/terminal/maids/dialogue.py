@@ -12,12 +12,13 @@ from companion.games.maids import advice
 from companion.games.maids.cards import words_of
 from companion.games.maids.mess import Mess
 from companion.games.maids.moves import MYSTERY, Draw
-from companion.games.maids.session import MaidsSession
+from companion.games.maids.session import COUNT_FOR_YOURSELF, MaidsSession
 from companion.games.session import Choice
 from companion.terminal.card_game import CardGameDialogue
 from companion.terminal.maids import listening
-from companion.terminal.maids.view import cards_in_rows, game_view, tidy
+from companion.terminal.maids.view import cards_in_rows, game_view, packed_view, tidy
 from companion.wording import counted
+from generators.music.errors import CompanionError
 
 _PLAYS_SHOWN = 6
 _OPEN_WORDS = ("help", "show", "undo", *listening.WORDS)
@@ -43,15 +44,38 @@ class MaidsDialogue(CardGameDialogue[MaidsSession]):
             return "A name and a claim (or end, listen, undo, help, quit): "
         if view.drawing:
             return f"{self._player}, draw a second card (or hint, undo, help, quit): "
-        asked = "draw or play" if self._plays() else "draw"
+        asked = "draw or play" if self._plays() or self.session.hides_plays else "draw"
         return f"{self._player}, {asked} (or hint, listen, undo, help, quit): "
 
     @property
     def commands(self) -> Mapping[str, Callable[[], None]]:
         listens = {word: partial(self.answer, word) for word in listening.WORDS}
-        return {**super().commands, **listens, "more": self._list_every_play}
+        return {
+            **super().commands,
+            **listens,
+            "more": self._list_every_play,
+            "show": self._show_whole,
+        }
 
     def show(self) -> None:
+        """Open hands that would scroll off a short screen are packed."""
+        view, room = self.session.view(), terminal.height() - 1  # a row is the prompt's
+        if not self.session.open_hands or view.real or view.finished:
+            self._show_whole()
+            return
+        whole = Group(game_view(view), *map(Text, view.news), Text(), self._hand())
+        if len(terminal.console().render_lines(whole)) <= room:
+            self._show_whole()
+            return
+        rows, plays = packed_view(view), _play_rows(self._plays())
+        plays = plays[: max(0, min(_PLAYS_SHOWN, room - len(rows) - 2))]
+        if more := len(self._plays()) - len(plays):
+            plays.append(Text(f"{'':11}and {more} more: type more", "dim"))
+        news = [Text(line, "italic", no_wrap=True, overflow="ellipsis") for line in view.news]
+        spare = max(0, room - len(rows) - len(plays))
+        terminal.show(tidy([*rows, *news[max(0, len(news) - spare) :], *plays]))
+
+    def _show_whole(self) -> None:
         view = self.session.view()
         has_hand = not (view.real or view.finished)
         is_shared = sum(not seat.is_bot for seat in view.seats) > 1 and not self.session.open_hands
@@ -87,6 +111,9 @@ class MaidsDialogue(CardGameDialogue[MaidsSession]):
 
     def hint(self) -> None:
         hint = self.session.hint()
+        if not hint.move:
+            terminal.show(Text(hint.reasons))
+            return
         keys = {str(Draw(MYSTERY)): "m"}
         keys |= {str(Draw(*top)): str(top[0]) for top in self.session.view().uncovered.items()}
         keys |= {play.move: number for number, play in reversed(self._plays().items())}
@@ -123,13 +150,15 @@ class MaidsDialogue(CardGameDialogue[MaidsSession]):
         rows += _play_rows(plays)[:_PLAYS_SHOWN]
         if (hidden := len(plays) - _PLAYS_SHOWN) > 0:
             rows.append(Text(f"{'':11}and {hidden} more: type more", "dim"))
-        elif not plays and not view.drawing:
+        elif not (plays or view.drawing or self.session.hides_plays):
             rows.append(
                 Text(f"{'':11}Nothing to claim yet. Draw by number, or m for Mystery.", "dim")
             )
         return tidy(rows)
 
     def _list_every_play(self) -> None:
+        if self.session.hides_plays:
+            raise CompanionError(COUNT_FOR_YOURSELF)
         if self.session.view().real:
             self.hint()
         rows = _play_rows(self._plays())

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from companion.games.maids.cards import UNNAMED, Card, Cards, Kind, spelled
 from companion.games.maids.settings import METERS, Layout
-from companion.games.maids.table import EVERY_LETTER_POINTS, TEAMWORK_POINTS, Claim, Meter, Table
+from companion.games.maids.table import EVERY_LETTER_POINTS, Claim, Meter, Table
 from companion.games.maids.view import MaidsView, MessCard
 from companion.terminal import WIDTH, heading
 from companion.terminal.maids.staff import in_a_line
@@ -32,6 +32,23 @@ def game_view(view: MaidsView) -> RenderableType:
     if view.mess and not view.finished:
         rows += _mess(view)
     return tidy(rows)
+
+
+def packed_view(view: MaidsView) -> list[Text]:
+    """Draw open hands on a short screen: a claim by its number and meter, without its notes."""
+    rows = [heading(view.title, "type show for the notes")]
+    for seat, player in enumerate(view.seats):
+        claims = (
+            f"#{n} {claim_name(c)}" for n, c in enumerate(view.table.claims, 1) if c.seat == seat
+        )
+        rows.append(
+            Text.assemble(
+                (player.name, "bold"), "  ", "  ".join([counted(player.points, "point"), *claims])
+            )
+        )
+        rows[-1].truncate(WIDTH, overflow="ellipsis")
+        rows += cards_in_rows(" ", player.hand or ())
+    return [*rows, _left_to_claim(view.table), *_mess(view, draws_heap=False)]
 
 
 def tidy(rows: list[Text]) -> RenderableType:
@@ -75,7 +92,7 @@ def _player(view: MaidsView, seat: int) -> list[Text]:
     table, (name, _, points, held, hand) = view.table, view.seats[seat]
     facts = [counted(points, "point")]
     if teamwork := table.teamwork.count(seat):
-        facts.append(f"{teamwork} Teamwork (+{teamwork * TEAMWORK_POINTS})")
+        facts.append(f"{teamwork} Teamwork (+{teamwork * table.settings.teamwork_points})")
     if view.finished or not view.real:
         penalty = f" (−{held})" * bool(view.finished and held)
         facts.append(f"{counted(held, 'card')} in hand{penalty}")
@@ -95,7 +112,7 @@ def _left_to_claim(table: Table) -> Text:
     return Text.assemble(("To claim   ", "bold"), "nothing" if table.all_claimed else cards)
 
 
-def _mess(view: MaidsView) -> list[Text]:
+def _mess(view: MaidsView, draws_heap: bool = True) -> list[Text]:
     """What can be drawn, each with what to type for it."""
     offers = {str(place): _card(card) for place, card in view.uncovered.items()}
     offers |= {"m": Text(f"Mystery ({view.mystery_size})")} if view.mystery_size else {}
@@ -104,7 +121,8 @@ def _mess(view: MaidsView) -> list[Text]:
         if rows[-1].cell_len + len(key) + offer.cell_len >= WIDTH:
             rows.append(Text(" " * _LABEL))
         rows[-1] += Text.assemble((key, "bold cyan"), " ", offer, "   ")
-    return [*_heap(view.mess), *rows] if view.table.settings.mess is Layout.HEAP else rows
+    is_heap = draws_heap and view.table.settings.mess is Layout.HEAP
+    return [*_heap(view.mess), *rows] if is_heap else rows
 
 
 def _heap(mess: tuple[MessCard, ...]) -> list[Text]:

@@ -64,7 +64,7 @@ def test_a_draw_is_two_cards_one_after_the_other():
         (["draw m", "draw m", "draw m"], "the Mystery pile is empty"),
         (["draw 1", "3/4 qF hG"], "Draw a second card"),
         (["Ben draw 1"], "the next to play is Ana"),
-        (["pass"], "is not a move"),
+        (["pass"], "nobody may pass"),
         (["end 1 2"], "the game ends by itself"),
         (["3/4 qA hB"], "your hand lacks qA, hB"),
         (["3/4 qF hG repeat"], "your hand lacks repeat"),
