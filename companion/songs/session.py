@@ -197,7 +197,11 @@ class SongSession:
             signature(EDITS[action]).bind(None, **arguments)
         except TypeError as error:
             raise CompanionError(f"That is not what '{action}' needs: {error}.") from None
-        before, after = self._change(revision, lambda record: EDITS[action](record, **arguments))
+        return self.apply(lambda record: EDITS[action](record, **arguments), revision)
+
+    def apply(self, change: Callable[[Record], Record], revision: str) -> Outcome:
+        """Make and save any change of the record, as one step to undo."""
+        before, after = self._change(revision, change)
         if after != before:
             self._done, self._undone = [*self._done[-_MOST_UNDOS:], (before, after)], []
         return Outcome(notices=self.source.notices)

@@ -55,6 +55,13 @@ class Call:
         return self.item.path
 
     @property
+    def uploaded(self) -> Path:
+        """The file of an upload action."""
+        if self.upload is None:
+            raise CompanionError("No file arrived. Choose one, and send it again.")
+        return self.upload
+
+    @property
     def player(self) -> str:
         """The visitor's seat, where an action needs one. For a view, use `visitor.player`."""
         if self.visitor.player is None:

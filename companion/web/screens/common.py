@@ -10,7 +10,7 @@ from companion.web.folder import DEMOS, SONGS, NotFoundError
 from companion.web.guards import Visitor, links_of
 from companion.web.jobs import Job
 from companion.web.pages import address
-from companion.web.routing import Screen, Who, screens_for
+from companion.web.routing import Screen, Who, screens_for, worded
 from companion.web.sound import blocks_sound, performance_sound
 from companion.web.transfers import download
 from midi_out.synth import RATE
@@ -46,7 +46,10 @@ def follow(call: Call) -> dict[str, Any]:
         raise job.outcome
     if isinstance(job.outcome, Path):
         return {"result": {"download": address("jobs", call.request.path_params["job"], "file")}}
-    return {"progress": job.progress} if job.outcome is None else {"result": job.outcome}
+    if job.outcome is None:
+        return {"progress": job.progress}
+    notices = [worded(call, notice) for notice in job.outcome.get("notices", ())]
+    return {"result": {**job.outcome, "notices": notices} if notices else job.outcome}
 
 
 @jobs.get("{job}/file", Who.ANY_KEY)

@@ -168,6 +168,29 @@ def test_the_form_is_dragged_the_band_is_set_and_the_cursor_follows(song, page):
     expect(page.locator("#section-name")).to_contain_text("Verse")
 
 
+@pytest.mark.live
+def test_a_dropped_midi_file_becomes_a_melody_that_can_be_undone_or_a_new_song(song, page):
+    tune = mido.MidiFile(ticks_per_beat=96)
+    track = tune.add_track("Melody")
+    for pitch in (72, 71, 69, 67, 65, 64, 62, 60):
+        track.append(mido.Message("note_on", note=pitch))
+        track.append(mido.Message("note_off", note=pitch, time=96))
+    tune.save(file=(content := io.BytesIO()))
+    drop = """(bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "scale.mid"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(drop, list(content.getvalue()))
+    page.get_by_role("button", name="The melody of Verse").click()
+    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
+    assert [note.midi for note in verse(song).notes[:8]] == [72, 71, 69, 67, 65, 64, 62, 60]
+    page.evaluate(drop, list(content.getvalue()))
+    page.get_by_role("button", name="A new song").click()
+    expect(page).to_have_url(re.compile("/song/scale.txt"))
+    assert Record.load(song.folder / "scale.txt").game == "song"
+
+
 def test_a_stale_edit_and_a_bad_one_change_nothing(song):
     owner = song.client()
     revision = owner.get("/song/song.txt/state").json()["revision"]

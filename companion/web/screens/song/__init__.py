@@ -6,6 +6,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from companion.storage.records import Record
 from companion.web.call import Call
 from companion.web.folder import SONGS
 from companion.web.jobs import Progress
+from companion.web.pages import address
 from companion.web.routing import Screen
 from companion.web.screens.song import view
 from companion.web.site import Site
@@ -93,6 +95,38 @@ def edit(call: Call) -> None:
         arguments["value"] = str(call.site.folder.allowed(Path(style)))
     with _session(call) as session:
         session.edit(call.text("edit"), call.revision, **arguments)
+
+
+@screen.upload("tune")
+def take_tune(call: Call) -> dict[str, Any]:
+    """Make the tune of a MIDI file or a recording the melody of the section in `section`."""
+    from companion.songs.importing import with_passage
+
+    def work(progress: Progress) -> dict[str, Any]:
+        with _session(call) as session:
+            record = session.source.record
+        taken = with_passage(record, call.uploaded, call.text("section"))
+        with _session(call) as session:
+            session.apply(lambda _: taken.record, call.revision)
+        return {"notices": taken.notices}
+
+    return call.job(work)
+
+
+@screen.upload("import", item=False)
+def import_file(call: Call) -> dict[str, Any]:
+    """Make a new song of a MIDI file or a recording."""
+    from companion.songs.importing import import_song
+
+    def work(progress: Progress) -> dict[str, Any]:
+        imported = import_song(
+            call.uploaded, call.uploaded.parent / "song" / f"{call.uploaded.stem}.txt"
+        )
+        with call.site.folder.creating(call.uploaded.stem, ".txt") as path:
+            replace(imported.record, path=path).save()
+        return {"go": address(screen.name, path.name), "notices": imported.notices}
+
+    return call.job(work)
 
 
 @screen.post("undo")

@@ -32,9 +32,9 @@ export function onState(draw) {
 /**
  * Do an action on the revision in view, and draw the outcome. Resolves to the answer, or to null
  * after showing why not. With `queue`, it waits for this page's earlier actions and builds on them,
- * as edits should and moves should not.
+ * as edits should and moves should not. `refused(why)` shows a refusal in a place of its own.
  */
-export async function act(action, fields = {}, { label, queue = false } = {}) {
+export async function act(action, fields = {}, { label, queue = false, refused } = {}) {
   const key = JSON.stringify([action, fields]);
   if (pending.has(key) && !queue) return null; // a double tap
   pending.add(key);
@@ -42,7 +42,7 @@ export async function act(action, fields = {}, { label, queue = false } = {}) {
   const sent = queue ? lastAction.then(send) : send();
   lastAction = sent.catch(() => {});
   try {
-    return await settled(sent, label);
+    return await settled(sent, label, refused);
   } finally {
     pending.delete(key);
   }
@@ -121,7 +121,7 @@ function took(answer) {
   return answer;
 }
 
-async function settled(sent, label) {
+async function settled(sent, label, refused = (why) => toast(why, "error")) {
   try {
     let answer = await sent;
     if (answer.job) {
@@ -130,11 +130,12 @@ async function settled(sent, label) {
     }
     const told = [...(answer.news ?? []), ...(answer.notices ?? [])];
     if (told.length) toast(told.join("\n"));
+    if (told.length && answer.go) sessionStorage.setItem("told", told.join("\n"));
     if (answer.go) location.assign(url(answer.go));
     return answer;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    toast(error.message, "error");
+    refused(error.message);
     if (error.stale) await refresh();
     return null;
   }
@@ -194,6 +195,9 @@ on("click", "[data-copy]", async (button) => {
     toast(button.dataset.copy); // a page on plain HTTP has no clipboard
   }
 });
+
+if (sessionStorage.getItem("told")) toast(sessionStorage.getItem("told")); // on the page before
+sessionStorage.removeItem("told");
 
 function markSounding() {
   for (const button of document.querySelectorAll("[data-sound]")) {

@@ -2,6 +2,7 @@
 
 import { act, onState, state } from "./page.js";
 import "./song/chords.js";
+import "./song/files.js";
 import "./song/form.js";
 import "./song/grid.js";
 import { byId, inTurn } from "./song/section.js";

@@ -96,6 +96,35 @@ export function onDrop(element, take) {
   });
 }
 
+/** Follow a press: `move(dx, dy, event)` once it has become a drag, and then `drop()`. */
+export function drag(element, press, { move, drop, cancel }) {
+  const stopper = new AbortController();
+  const listen = (type, listener) =>
+    element.addEventListener(type, listener, { signal: stopper.signal });
+  let isDragging = false;
+  element.setPointerCapture(press.pointerId);
+  listen("pointermove", (event) => {
+    const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    isDragging ||= Math.hypot(dx, dy) > 5;
+    element.classList.toggle("dragging", isDragging);
+    if (isDragging) move(dx, dy, event);
+  });
+  for (const [type, end] of [
+    ["pointerup", drop],
+    ["pointercancel", cancel],
+  ]) {
+    listen(type, () => {
+      stopper.abort();
+      element.classList.remove("dragging");
+      if (!isDragging) return;
+      const swallow = (click) => click.stopImmediatePropagation(); // the one that ends the drag
+      document.addEventListener("click", swallow, { capture: true });
+      setTimeout(() => document.removeEventListener("click", swallow, { capture: true }));
+      end();
+    });
+  }
+}
+
 /** Whether a key press belongs to a field or a dialog, and so is no shortcut. */
 export function isTyping(event) {
   return Boolean(event.target.closest?.("input, textarea, select, dialog, [contenteditable]"));

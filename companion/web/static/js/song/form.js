@@ -1,8 +1,8 @@
-// The form: a block for each section, to choose and to drag, and the section's own buttons.
+// The form: a block for each section, to choose and to and the section's own buttons.
 
 import { state } from "../page.js";
-import { h, on } from "../ui.js";
-import { byId, drag, edit, inTurn, onSection, place, redraw, section, show } from "./section.js";
+import { drag, h, on } from "../ui.js";
+import { byId, edit, inTurn, onSection, place, redraw, section, show } from "./section.js";
 import { jump } from "./transport.js";
 
 function draw() {
@@ -35,7 +35,7 @@ function dragBlock(press, from) {
   const [button, items] = [press.currentTarget, [...byId("form").children]];
   const boxes = items.map((item) => item.getBoundingClientRect());
   let to = from;
-  drag(press, {
+  drag(button, press, {
     move(dx, _, event) {
       to = Math.max(
         0,

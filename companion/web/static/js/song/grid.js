@@ -3,12 +3,11 @@
 import { get } from "../api.js";
 import { state } from "../page.js";
 import { player } from "../player.js";
-import { h, on } from "../ui.js";
+import { drag, h, on } from "../ui.js";
 import { chooseChord } from "./chords.js";
 import {
   barLines,
   byId,
-  drag,
   edit,
   inTurn,
   onSection,
@@ -240,7 +239,7 @@ function dragNote(press, note) {
   const isByItsEnd = press.target.matches(".end");
   const now = { start: note.start, length: note.length, pitch: note.midi };
   choose(note);
-  drag(press, {
+  drag(button, press, {
     move(dx, dy, event) {
       const unit = event.altKey ? step / 2 : step;
       const later = Math.round(((dx / box.width) * width) / unit) * unit;

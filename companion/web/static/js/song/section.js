@@ -81,33 +81,3 @@ export function redraw(element, children) {
   element.replaceChildren(...children.flat().filter(Boolean));
   if (key) element.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
 }
-
-/** Follow a press: `move(dx, dy, event)` once it has become a drag, and then `drop()`. */
-export function drag(press, { move, drop, cancel }) {
-  const element = press.currentTarget;
-  const stopper = new AbortController();
-  const listen = (type, listener) =>
-    element.addEventListener(type, listener, { signal: stopper.signal });
-  let isDragging = false;
-  element.setPointerCapture(press.pointerId);
-  listen("pointermove", (event) => {
-    const [dx, dy] = [event.clientX - press.clientX, event.clientY - press.clientY];
-    isDragging ||= Math.hypot(dx, dy) > 5;
-    element.classList.toggle("dragging", isDragging);
-    if (isDragging) move(dx, dy, event);
-  });
-  for (const [type, end] of [
-    ["pointerup", drop],
-    ["pointercancel", cancel],
-  ]) {
-    listen(type, () => {
-      stopper.abort();
-      if (!isDragging) return;
-      element.addEventListener("click", (click) => click.stopImmediatePropagation(), {
-        once: true,
-        capture: true,
-      });
-      end();
-    });
-  }
-}
