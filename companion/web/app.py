@@ -13,12 +13,13 @@ from starlette.types import ASGIApp, Scope
 
 from companion.web.guards import Guard
 from companion.web.pages import refusal
-from companion.web.screens import album, common, demo, home, links, notebook, song, stand
+from companion.web.screens import album, common, demo, home, links, maids, notebook, song, stand
 from companion.web.site import Site
 
 SCREENS = (
     home.screen,
     notebook.screen,
+    maids.screen,
     album.screen,
     song.screen,
     stand.screen,

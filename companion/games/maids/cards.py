@@ -27,6 +27,17 @@ class Kind(IntEnum):
 
 _SIGNS = ("h", "q", "e", "rest", "rq", "rh", "bar", "repeat", "?")
 _FRACTIONS = str.maketrans({"¾": "3/4", "⁄": "/", "／": "/", "：": ":", "\ufe0f": None})
+_NAMES = (
+    "half",
+    "quarter",
+    "eighths",
+    "rest",
+    "quarter rest",
+    "half rest",
+    "Bar",
+    "Repeat",
+    "card",
+)
 _BEATS = (2, 1, 1, 0, 1, 2, 0, 0, 0)
 
 
@@ -51,6 +62,11 @@ class Card(NamedTuple):
     @property
     def figure(self) -> Figure:
         return Figure(self.beats, self.letters)
+
+    @property
+    def name(self) -> str:
+        """As it is said: "half A", "eighths B C", "quarter rest"."""
+        return " ".join((_NAMES[self.kind], *self.letters))
 
     def __str__(self) -> str:
         return _SIGNS[self.kind] + self.letters
@@ -148,6 +164,16 @@ def read_card(word: str) -> Card:
 
 def spelled(cards: Iterable[Card]) -> str:
     return " ".join(map(str, cards))
+
+
+def in_words(text: str) -> str:
+    """Name the cards in a sentence as they are said, for those who never type one."""
+
+    def named(run: re.Match[str]) -> str:
+        return ", ".join(read_card(word).name for word in run[0].split())
+
+    card = r"(?:[hq][A-G]|e[A-G]{2}|r[hq])\b"
+    return re.sub(rf"\b{card}(?: {card})*", named, text)
 
 
 def letters_of(cards: Iterable[Card]) -> str:

@@ -10,7 +10,7 @@ from companion.games.maids.bot import best_action
 from companion.games.maids.cards import REPEAT, read_card, unspoken, words_of
 from companion.games.maids.corrections import corrected
 from companion.games.maids.game import Made, Maids, load, next_deal
-from companion.games.maids.moves import Deal, Draw, Organize
+from companion.games.maids.moves import Deal, Draw, End, Organize
 from companion.games.maids.notation import drawn_words, named_seat, read_draw, read_move
 from companion.games.maids.settings import Hands, Plays, with_settings
 from companion.games.maids.view import MaidsView, view_of
@@ -157,6 +157,8 @@ class MaidsSession(RecordSession[Maids]):
             return self._drawn(picks).record
         is_unnamed = named_seat(words, state.settings.players)[0] is None
         seat, read = read_move(f"{player} {move}" if player and is_unnamed else move, state)
+        if player is not None and isinstance(read, End) and state.real:
+            raise IllegalMoveError("whoever keeps the score ends the game.")
         if player is not None and seat != self._seat(player):
             raise IllegalMoveError(f"you are {player}, and can make only your own moves.")
         return self.game.then(seat, read).record

@@ -1,0 +1,173 @@
+"""Meter Maids on phones: a whole game, its secrets, one screen passed round, and real cards."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+import companion
+from companion.games.maids.bot import best_action
+from companion.games.maids.session import MaidsSession
+from companion.storage.records import Record
+
+pytestmark = pytest.mark.xdist_group("maids-in-chromium")
+
+LESSON = "game: maids\nplayers: Ana, Ben\nseed: 2\ndeal Ana qA hB\ndeal Ben qC rest\n"
+TABLE = "/maids/class.txt"
+CAUGHT_UP = """async (revision) => {
+  const page = await import("/static/js/page.js");
+  for (let tries = 0; page.state.revision !== revision; tries++) {
+    if (tries > 3000) throw new Error("The page did not catch up.");
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}"""
+
+
+def moves(web, name="class.txt"):
+    return [m.text for m in Record.load(web.folder / name).moves if not m.text.startswith("deal")]
+
+
+@pytest.fixture
+def lesson(web):
+    (web.folder / "class.txt").write_text(LESSON)
+    return web
+
+
+def lay(page, move):
+    """Make a move as a child would: by tapping cards, and then what they claim."""
+    word, *rest = move.split()
+    if word == "draw":
+        page.locator(f'[data-draw="{0 if rest == ["mystery"] else rest[-1]}"]').tap()
+        return
+    target = f"{word} {rest.pop(0)}" if word in ("bar", "replace") else word
+    for card in ["bar"] * (word == "bar") + rest:
+        held = "rest" if card in ("rq", "rh") else card
+        page.locator(f'[data-card="{held}"]:enabled').first.tap()
+        if card == "rh":
+            page.get_by_role("button", name="Make it 2").last.tap()
+    page.locator(f'[data-lay="{target}"]').tap()
+
+
+@pytest.mark.live
+def test_a_whole_game_on_two_phones_and_a_projector(web, visit):
+    path = web.folder / "class.txt"
+    path.write_text("game: maids\nplayers: Ana, Ben, bot, bot\nseed: 4\ncopies: 1\nplays: hidden\n")
+    projector, phones = visit(web.link("table", "class.txt"), "projector"), {}
+    for name in ("Ana", "Ben"):
+        phones[name] = visit(web.link("join", "class.txt"), "phone")
+        phones[name].get_by_role("button", name=name).tap()
+        expect(phones[name].locator("#hand")).to_contain_text(f"{name}, these are your cards")
+    while (session := MaidsSession.open(path)).waiting_for:
+        page, state = phones[session.waiting_for[0]], session.game.state
+        page.evaluate(CAUGHT_UP, session.revision)
+        with page.expect_response(lambda answer: answer.url.endswith("/play")) as answered:
+            lay(page, str(best_action(state.sight)))
+        assert answered.value.ok
+    assert any(re.match(r"(Ana|Ben) (\d/4|chord)", move) for move in moves(web))
+    expect(projector.locator("#turn")).to_contain_text(companion.show(path)["winners"][0])
+    with projector.expect_response(lambda answer: "/piece" in answer.url) as piece:
+        projector.get_by_role("button", name="Hear the table as a piece").click()
+    assert piece.value.ok
+
+
+@pytest.mark.live
+def test_one_screen_is_passed_round_and_a_dragged_measure_is_counted(lesson, visit):
+    page = visit(lesson.link())
+    page.goto(lesson.origin + TABLE)
+    page.get_by_role("button", name="I am Ana").click()
+    page.get_by_role("button", name="half B", exact=True).drag_to(page.locator("#tray"))
+    expect(page.locator("#count")).to_have_text("2 beats")
+    quarter = page.get_by_role("button", name="quarter A", exact=True)
+    quarter.drag_to(page.locator("#tray"), target_position={"x": 8, "y": 20})
+    expect(page.locator(".counts i")).to_have_text(["1", "2", "3"])
+    page.get_by_role("button", name="Claim 4/4", exact=True).click()
+    expect(page.locator("#why")).to_contain_text("That is 3 beats, and 4/4 holds 4.")
+    page.get_by_role("button", name="Claim 3/4", exact=True).click()
+    expect(page.get_by_role("button", name="I am Ben")).to_be_visible()
+    expect(page.locator("#hand")).to_have_count(0)
+    assert moves(lesson) == ["Ana 3/4 qA hB"]
+
+
+@pytest.mark.live
+def test_the_score_of_real_cards_is_kept_and_corrected(web, visit):
+    page = visit(web.link(), "phone")
+    page.get_by_role("button", name="Play Meter Maids").tap()
+    page.get_by_label("The players").fill("Ana, Ben")
+    page.get_by_label("Cards").select_option("real")
+    page.get_by_role("button", name="Start the game").tap()
+    page.get_by_label("A claim by").select_option(label="Ben")
+    lay(page, "4/4 qA qB rh")
+    page.get_by_role("button", name="Correct").tap()
+    field = page.get_by_label("Move 1", exact=True)
+    expect(field).to_have_value("Ben 4/4 quarter A, quarter B, half rest")
+    field.fill("Ana 4/4 quarter A, eighths B D, half rest")
+    field.press("Enter")
+    expect(page.locator(".toast")).to_contain_text("Check eighths B D")
+    page.get_by_role("button", name="End the game").tap()
+    page.get_by_role("button", name="Finish").tap()
+    expect(page.locator("#turn")).to_have_text("Ana won")
+    assert moves(web, "Meter Maids.txt") == ["Ana 4/4 qA eBD rh", "end Ana 0, Ben 0"]
+
+
+@pytest.mark.parametrize("role", [("player", "Ana"), ("table", None), ("join", None), ("owner",)])
+def test_no_byte_that_a_link_gets_depends_on_anothers_cards(lesson, role):
+    """Ben's hand, the Mystery pile and the bottom of the Mess change places, and nothing shows."""
+    path = lesson.folder / "class.txt"
+    session = MaidsSession.open(path)
+    session.play("3/4 qA hB", session.revision)
+    session.play("m m", session.revision)
+    client = lesson.client(role[0], *(("class.txt", role[1]) if role[1:] else ()))
+    gets = ["", "/state", "/hint", "/claim?number=1", "/piece?to=0.1"]
+    addresses = [TABLE + get for get in gets] + ["/join/class.txt"]
+    addresses += ["/song/class.txt/state"] * (role[0] != "owner")
+
+    def everything():
+        refused = client.post(
+            TABLE + "/play", json={"move": "Ben 3/4 qC rh", "revision": session.revision}
+        )
+        with client.stream("GET", TABLE + "/events") as events:
+            event = re.sub(rb"data: \d+", b"", next(events.iter_bytes()))
+        return [refused.content, event, *(client.get(address).content for address in addresses)]
+
+    before, bens = everything(), session.view("Ben")
+    lines = path.read_text().splitlines()
+    at = {line.split()[1]: n for n, line in enumerate(lines) if line.startswith("deal")}
+    ben, mystery, mess = (lines[at[to]].split() for to in ("Ben", "mystery", "mess"))
+    ben[2:4], mystery[2:4], mess[2:4] = mess[2:4], ben[2:4], mystery[2:4]
+    for words in (ben, mystery, mess):
+        lines[at[words[1]]] = " ".join(words)
+    path.write_text("\n".join(lines).replace("seed: 2", "seed: 3"))
+    assert MaidsSession.open(path).view("Ben") != bens
+    assert everything() == before
+
+
+def test_a_link_does_only_its_own_part(lesson):
+    ana, ben = (lesson.client("player", "class.txt", name) for name in ("Ana", "Ben"))
+    table, owner = lesson.client("table", "class.txt"), lesson.client()
+
+    def status(client, action, **fields):
+        revision = owner.get(TABLE + "/state").json()["revision"]
+        return client.post(f"{TABLE}/{action}", json={"revision": revision, **fields}).status_code
+
+    assert [status(c, "play", move="draw 1") for c in (ben, table, owner)] == [400, 403, 403]
+    assert status(ana, "play", move="3/4 qA hB") == 200
+    assert [status(ben, "undo"), status(table, "undo")] == [400, 403]
+    assert [status(ana, a, hands="open", player="Ben") for a in ("settings", "sit")] == [403, 403]
+    assert status(owner, "sit", player="Ben") == 400  # a phone holds that seat
+    assert moves(lesson) == ["Ana 3/4 qA hB"]
+
+
+def test_six_phones_that_all_tap_at_once_play_each_card_once(web):
+    names = ["Ana", "Ben", "Cy", "Di", "Ed", "Flo"]
+    (web.folder / "class.txt").write_text(f"game: maids\nplayers: {', '.join(names)}\nseed: 1\n")
+    phones = [web.client("player", "class.txt", name) for name in names]
+    for _ in range(6):
+        move = {
+            "move": "draw mystery",
+            "revision": phones[0].get(TABLE + "/state").json()["revision"],
+        }
+        with ThreadPoolExecutor(12) as pool:
+            taps = [pool.submit(phone.post, TABLE + "/play", json=move) for phone in phones * 2]
+        assert sum(tap.result().status_code == 200 for tap in taps) == 1
+    assert moves(web) == [f"{name} draw mystery" for name in names[:3] for _ in range(2)]
