@@ -118,7 +118,7 @@ def test_a_paper_sheet_is_stored_as_format_1(run, song):
         ("my lyrics\n", PLAY, "not a game record"),
         ("game: maids\n", PLAY, "holds a game of 'maids'"),
         ("game: chess\n", ("show", "song.txt"), "line 1: 'chess' is not a game"),
-        ("game: notebook\nformat: 2\n", PLAY, "Update"),
+        ("game: notebook\nformat: 3\n", PLAY, "Update"),
         ("game: notebook\nseed: 1\n", (*PLAY, "--seed", 2), "seed 1"),
         ("game: notebook\ndeck: blue\n", PLAY, "line 2"),
         ("game: notebook\ndeal 5H KS\n5H miss\n", PLAY, "song.txt, line 3"),
