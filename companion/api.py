@@ -63,6 +63,7 @@ def export(
     only: str | Sequence[str] = (),
     hook: bool = False,
     short: bool = False,
+    children: str | None = None,
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
     arguments = dict(locals())
@@ -85,6 +86,7 @@ def export(
         only=alone,
         hook=hook,
         short=short,
+        children=children,
     )
     return job.write()
 

@@ -44,6 +44,8 @@ class Export:
     """The hook alone, in place of the song."""
     short: bool = False
     """A lead sheet with each section once."""
+    children: str | None = None
+    """The instrument for which a game of Meter Maids is printed for children."""
 
     @cached_property
     def chosen_soundfont(self) -> Path | None:
@@ -58,6 +60,8 @@ class Export:
         is_audio = chosen is not None and chosen.is_audio
         if self.soundfont and not is_audio:
             raise CompanionError("A SoundFont is for audio. Leave it out, or export to a .wav.")
+        if self.children and not (self.path and self.path.suffix.lower() == ".html"):
+            raise CompanionError("‹children› makes a page to print. End its name with .html.")
         if self.short and not (chosen and chosen.is_sheet):
             raise CompanionError(
                 "‹short› is for a lead sheet (.html, .musicxml, .txt or .cho). "
@@ -167,6 +171,13 @@ def _write_musicxml(export: Export, path: Path) -> None:
 
 
 def _write_page(export: Export, path: Path) -> None:
+    if export.children:
+        from companion.pages.childrens_sheet import childrens_page
+
+        source = export.source
+        table = load_game(source.record) if isinstance(source, GameSource) else None
+        write_file(path, childrens_page(table, export.children).encode())
+        return
     source, score = export.source, export.written_score()
     from companion.pages.lead_sheet import lead_sheet_page, short_sheet_page
 

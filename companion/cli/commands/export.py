@@ -46,6 +46,9 @@ def _horn(text: str) -> Horn:
 @parts_option("--only", "These parts alone, such as hook,bass.")
 @click.option("--hook", is_flag=True, help="The hook alone, in whole bars that loop.")
 @click.option("--short", is_flag=True, help="A lead sheet with each section once.")
+@click.option(
+    "--children", metavar="recorder|glockenspiel", help="Meter Maids in large print, a page each."
+)
 @parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
 @click.option(
     "--as", "as_name", metavar="NAME", help="Put this player's secrets on an album's page."
@@ -61,6 +64,7 @@ def export(
     only: tuple[str, ...],
     hook: bool,
     short: bool,
+    children: str | None,
     transpose_for: Horn | None,
     as_name: str | None,
     song: SongFlags,
@@ -92,7 +96,15 @@ def export(
         if not is_album(path):
             raise
         is_for_a_song = (
-            stems or soundfont or transpose_for or mute or only or hook or short or song != NO_FLAGS
+            stems
+            or soundfont
+            or transpose_for
+            or mute
+            or only
+            or hook
+            or short
+            or children
+            or song != NO_FLAGS
         )
         _export_album(path, None if is_for_a_song else output, as_name)
         return
@@ -110,6 +122,7 @@ def export(
         only=only,
         hook=hook,
         short=short,
+        children=children,
     )
     with source.keeping(song.keep):
         written = _with_progress(job) if is_audio else job.write()

@@ -1,0 +1,64 @@
+import re
+
+import pytest
+
+from tests.companion.pages.test_lead_sheet import Page
+
+GAME = """game: maids
+players: Ana, <b>Ben, Cy
+deck: real
+Ana 5/4 hA eBC qD rq repeat
+<b>Ben chord qF qA qC
+Ana 6/4 eGA eBC eDE qF hG
+"""
+
+
+@pytest.fixture
+def sheet(run, tmp_path):
+    def sheet(instrument):
+        (tmp_path / "class.txt").write_text(GAME)
+        run("export", "class.txt", "-o", "class.html", "--children", instrument)
+        return (tmp_path / "class.html").read_text("utf-8")
+
+    return sheet
+
+
+def steps(html):
+    """Each note head's steps above middle C, which lies 50 below the top line."""
+    heights = re.findall(r'href="#sign-E0A[34]" x="[^"]*" y="(-?\d+)"', html)
+    return [(50 - int(height)) // 5 for height in heights]
+
+
+def test_each_child_with_a_claim_gets_a_page_of_letters_and_counts(sheet):
+    page = Page(sheet("recorder"))
+    assert page.values("class").count("child") == 2
+    assert "<b>Ben" in page.words
+    assert "Count to 5, and play it twice 5 4 A 1 (2) B C 3 & D 4 (5)" in page.text
+    assert "FAC" in page.words
+    assert "guide" not in page.text
+
+
+def test_only_the_two_notes_of_a_card_share_a_beam(sheet):
+    assert len(re.findall(r'<path d="M[^"]*z"/>', sheet("recorder"))) == 4
+
+
+@pytest.mark.parametrize(
+    ("instrument", "long_run"),
+    [("recorder", [4, 5, 6, 7, 8, 2, 3, 4]), ("Glockenspiel", [4, 5, 6, 7, 8, 9, 10, 11])],
+)
+def test_notes_above_the_instrument_go_down_an_octave(sheet, instrument, long_run):
+    assert steps(sheet(instrument)) == [5, 6, 7, 8, *long_run, 3, 5, 7]
+
+
+@pytest.mark.parametrize(
+    ("record", "flags", "words"),
+    [
+        (GAME, "-o a.html --children tuba", "recorder or glockenspiel"),
+        (GAME, "-o a.mid --children recorder", "with .html"),
+        ("game: notebook\n", "-o a.html --children recorder", "for a game of Meter Maids"),
+        ("game: maids\n", "-o a.html --children recorder", "Nothing is claimed"),
+    ],
+)
+def test_mistakes_get_a_line(run, tmp_path, record, flags, words):
+    (tmp_path / "g.txt").write_text(record)
+    assert words in run("export", "g.txt", *flags.split(), status=1).stderr
