@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from generators.music.chart.bars import LONGEST_CHART as LONGEST_CHART
 from generators.music.chart.bars import Chart as Chart
 from generators.music.chart.bars import ChartBar as ChartBar
 from generators.music.chart.bars import played_bars
 from generators.music.chart.lines import chart_lines
 from generators.music.chart.names import chord_reader
+from generators.music.chart.signs import LONGEST_CHART as LONGEST_CHART
 from generators.music.chart.signs import is_sign, with_bar_lines
 from generators.music.chords import NO_CHORD, ChordChange
 from generators.music.meter import Meter

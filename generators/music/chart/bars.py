@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.music.chart.names import ChordReader
-from generators.music.chart.signs import ENDING, HOLDS, NEW_LINE, SAME_BAR, SECTION, TIMES, is_sign
+from generators.music.chart.signs import (
+    ENDING,
+    HOLDS,
+    LONGEST_CHART,
+    NEW_LINE,
+    SAME_BAR,
+    SECTION,
+    TIMES,
+    is_sign,
+)
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 
@@ -13,7 +22,6 @@ ChartBar = tuple[Chord | None, ...]
 """The chords that share a bar. None is N.C."""
 Chart = tuple[ChartBar, ...]
 
-LONGEST_CHART = 2000
 MOST_CHORDS_A_BAR = 16
 
 

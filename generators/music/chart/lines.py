@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from generators.music.chart.names import is_chord
-from generators.music.chart.signs import SECTION, TIMES, Line, is_sign
+from generators.music.chart.signs import LONGEST_CHART, SECTION, TIMES, Line, is_sign
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, plain_accidentals
 
@@ -49,7 +49,9 @@ class ChartLines(NamedTuple):
 def chart_lines(text: str, notices: list[str]) -> ChartLines:
     """Cut a chart into lines of words. A section's start is a line of its own."""
     if len(text) > _LONGEST_TEXT:
-        raise CompanionError("This is too long to be a chord chart. Shorten it.")
+        raise CompanionError(
+            f"This is too long for a chart, which has at most {LONGEST_CHART} bars. Shorten it."
+        )
     text = plain_accidentals(text).translate(_BAR_LINES).strip().strip("\"'“”‘’")
     rows = [row.strip() for row in _LATER_LABEL.sub("\n", text).splitlines()]
     # Among bar lines, [A] alone on a line is a rehearsal mark.

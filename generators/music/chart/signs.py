@@ -4,6 +4,9 @@ import re
 from itertools import groupby
 from typing import NamedTuple
 
+LONGEST_CHART = 2000
+"""In bars."""
+
 TIMES = r"[(\[]?(?:[x×*] ?(\d{1,4})|(\d{1,4}) ?[x×])[)\]]?"
 ENDING = r"\[([1-4])\.?|\(?([1-4])\.\)?"
 """A first or second ending."""

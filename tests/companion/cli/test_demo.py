@@ -21,6 +21,8 @@ def test_the_demo_replaces_nothing_and_plays_what_it_wrote(tmp_path, monkeypatch
     mine = [tmp_path / "demo.txt", tmp_path / "demo-2.mid"]
     for path in mine:
         path.write_text("mine")
-    assert CliRunner().invoke(companion, ["demo", "--seed", "1", "-o", tmp_path]).exit_code == 0
+    assert (
+        CliRunner().invoke(companion, ["demo", "--seed", "1", "-o", str(tmp_path)]).exit_code == 0
+    )
     assert [path.read_text() for path in mine] == ["mine", "mine"]
     assert played == [(read_midi(tmp_path / "demo-3.mid").performance, tmp_path / "demo-3.wav")]
