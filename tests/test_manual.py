@@ -1,13 +1,16 @@
 """The README's commands and the examples, run as a new user would."""
 
+import inspect
 import re
 import shlex
 import shutil
 from pathlib import Path
 
+import click
 import pytest
 
 import companion
+from companion import cli
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
@@ -35,8 +38,34 @@ def test_the_readmes_commands_work_in_order(run, checkout):
     said = {" ".join(words[1:3]): run(*words[1:], typed="1\n" * 40).stdout for words in commands}
     assert companion.show("song.txt")["finished"]
     assert "Night Bus" in said["album prompts"]
-    for name in ("song.mid", "song.html", "funk.wav", "more.mid", "table.txt"):
+    assert "style: funk" in (checkout / "song.txt").read_text("utf-8")
+    assert list((checkout / "our-album/sketches").glob("*.mid"))
+    for name in ("song.mid", "song.html", "backing.wav"):
         assert (checkout / name).stat().st_size > 100
+
+
+def flags_of(command):
+    context = click.Context(command)
+    found = {flag for p in command.get_params(context) for flag in p.opts + p.secondary_opts}
+    if isinstance(command, click.Group):
+        for name in command.list_commands(context):
+            found |= flags_of(command.get_command(context, name))
+    return found
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
+def test_every_flag_that_a_page_names_exists(page):
+    text = re.sub(r"\]\([^)]*\)", "", page.read_text("utf-8"))
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", text)) - flags_of(cli.companion) == set()
+
+
+@pytest.mark.parametrize("name", ["show", "export", "analyze", "overdub"])
+def test_the_api_page_names_every_argument(name):
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    rows = dict(re.findall(r"(?m)^\| `(\w+)\((.*)", page))
+    row = rows[name] + (rows["analyze"] if name == "overdub" else "")
+    arguments = inspect.signature(getattr(companion, name)).parameters
+    assert set(arguments) - set(re.findall(r"\w+", row)) == set()
 
 
 def test_the_api_pages_program_runs(checkout, capsys):

@@ -23,7 +23,7 @@ class ChartReading(NamedTuple):
 
 
 def read_chart(text: str, key: Key | None = None, meter: Meter | None = None) -> ChartReading:
-    """Read a chart into its bars as they are played. docs/songs.md lists what may be typed.
+    """Read a chart into its bars as they are played. docs/writing.md has what may be typed.
 
     Numerals need the key, and chords held by the beat with no bar lines need the meter (or 4/4).
 
