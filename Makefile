@@ -3,6 +3,8 @@
 # Only some tests: make test TESTS=tests/midi_out
 
 VENV ?= .venv
+# Without cached bytecode, every command that a test starts compiles the product anew.
+unexport PYTHONDONTWRITEBYTECODE
 ifeq ($(OS),Windows_NT)
 PYTHON ?= py -3
 BIN := $(VENV)/Scripts

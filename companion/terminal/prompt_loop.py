@@ -78,7 +78,11 @@ def read_line(prompt: str) -> str:
     if at_keyboard and sys.stdout.isatty():
         with suppress(ImportError):  # a Windows console edits lines by itself
             import readline  # noqa: F401  (gives `input` the arrow keys)
-    typed = printable(input(terminal.legible(prompt, sys.stdout.encoding)))
+    prompt = terminal.legible(prompt, sys.stdout.encoding)
+    if not sys.stdout.isatty():  # `input` would swallow a Ctrl-C that lands as it writes
+        print(prompt, end="", flush=True)
+        prompt = ""
+    typed = printable(input(prompt))
     if not at_keyboard:
         terminal.say(typed)
     return typed
