@@ -134,8 +134,10 @@ def smoothed(rows: Floats, width: int) -> Floats:
 
 def _standing_out(rows: Floats) -> Floats:
     """What rises above its surroundings, scaled so that quiet passages count nearly as much."""
-    above = np.maximum(rows - smoothed(rows, _SURROUNDINGS), 0)
-    power = above * above
-    scale = np.sqrt(np.abs(smoothed(power, _PASSAGE))) + 0.3 * np.sqrt(power.mean(0))
-    scaled: Floats = above / (scale + np.float32(1e-9))
+    scaled = np.empty_like(rows)
+    for band, column in zip(rows.T, scaled.T, strict=True):
+        above = np.maximum(band - smoothed(band, _SURROUNDINGS), 0)
+        power = above * above
+        scale = np.sqrt(np.abs(smoothed(power, _PASSAGE))) + 0.3 * np.sqrt(power.mean())
+        column[:] = above / (scale + np.float32(1e-9))
     return scaled

@@ -101,7 +101,8 @@ class _Convolver:
         self._ringing = np.zeros((2, self._size), np.float32)
 
     def __call__(self, sound: Block) -> Block:
-        whole = self._ringing + np.fft.irfft(np.fft.rfft(sound, self._size) * self._spectrum)
+        spectrum = np.fft.rfft(sound, self._size, norm="ortho")
+        whole = self._ringing + np.fft.irfft(spectrum * self._spectrum, norm="ortho")
         frames = sound.shape[1]
         self._ringing = np.pad(whole[:, frames:], ((0, 0), (0, frames)))
         return whole[:, :frames].astype(np.float32)

@@ -28,8 +28,8 @@ def loudness(blocks: Iterable[Block], *, weighted: bool = True) -> float:
     powers = []
     for block in in_blocks_of(blocks, _MOMENT):
         if weighted:
-            spectrum = np.abs(np.fft.rfft(block, _MOMENT)) ** 2
-            powers.append(2 * float((spectrum @ _EAR).mean()) / _MOMENT**2)
+            spectrum = np.abs(np.fft.rfft(block, _MOMENT, norm="forward")) ** 2
+            powers.append(2 * float((spectrum @ _EAR).mean()))
         else:
             powers.append(float((block * block).mean()))
     every = np.array(powers or [0.0])

@@ -18,7 +18,8 @@ def periodicity(windows: NDArray[np.float32], rate: int) -> NDArray[np.float32]:
     size, lags = windows.shape[1], rate // _LOWEST_HERTZ
     start, width = (size - lags) // 4, (size - lags) * 3 // 4
     sound = windows[:, start:]
-    spectrum = np.fft.rfft(sound, size) * np.fft.rfft(sound[:, :width], size).conj()
+    whole, first = (np.fft.rfft(part, size, norm="ortho") for part in (sound, sound[:, :width]))
+    spectrum = whole * first.conj() * size
     sums = np.cumsum(sound * sound, axis=1)
     power = sums[:, width - 1 : width - 1 + lags] - np.pad(sums[:, : lags - 1], ((0, 0), (1, 0)))
     apart = np.abs(power[:, :1] + power - 2 * np.fft.irfft(spectrum)[:, :lags]) + 1e-12

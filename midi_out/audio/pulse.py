@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -32,7 +34,12 @@ def repeats(onsets: Floats) -> Floats:
         windows = sliding_window_view(np.pad(band, _WINDOW // 2), _WINDOW)[::_HOP][: len(found)]
         for start in range(0, len(found), 128):
             some = windows[start : start + 128]
-            power = np.abs(np.fft.rfft((some - some.mean(1, keepdims=True)) * taper, 1152)) ** 2
+            power = (
+                np.abs(
+                    np.fft.rfft((some - some.mean(1, keepdims=True)) * taper, 1152, norm="ortho")
+                )
+                ** 2
+            )
             found[start : start + 128] += np.fft.irfft(power)[:, : found.shape[1]]
     usual = found[:, 0].mean() + 1e-9
     return np.asarray(found / (found[:, :1] + 0.1 * usual) / (overlap / overlap[0]) ** 0.5)
@@ -73,15 +80,25 @@ def beat_rows(strength: Floats, lengths: Floats) -> Rows:
     scores, before = np.zeros(lead + count), np.zeros(count, np.intp)
     start = 0
     while start < count:
-        length = float(lengths[start])
-        gaps = np.arange(max(1, int(0.7 * length)), int(1.5 * length) + 1)
-        rows = np.arange(start, min(count, start + gaps[0]))  # none of these can follow another
-        ways = scores[lead + rows[:, None] - gaps] - _TIGHTNESS * np.log(gaps / length) ** 2
-        before[rows] = rows - gaps[ways.argmax(1)]
-        scores[lead + rows] = ways.max(1) + strength[rows]
-        start += len(rows)
+        gaps, costs, back = _gaps(round(4 * float(lengths[start])) / 4)
+        stop = min(count, start + len(back))
+        ways = scores[lead + start + back[: stop - start]] - costs
+        before[start:stop] = gaps[ways.argmax(1)]
+        scores[lead + start : lead + stop] = ways.max(1) + strength[start:stop]
+        start = stop
+    before = np.arange(count) - before
     last = min(count, int(lengths[-1]) + 1)
     beats = [count - last + int(scores[-last:].argmax())]
     while before[beats[-1]] >= 0:
         beats.append(int(before[beats[-1]]))
     return np.array(beats[::-1])
+
+
+@lru_cache(maxsize=256)
+def _gaps(length: float) -> tuple[Rows, NDArray[np.float64], Rows]:
+    """The rows that may part two beats, their costs, and where they lead back to.
+
+    The last is for a run of rows so short that none of them can follow another.
+    """
+    gaps = np.arange(max(1, int(0.7 * length)), int(1.5 * length) + 1)
+    return gaps, _TIGHTNESS * np.log(gaps / length) ** 2, np.arange(gaps[0])[:, None] - gaps

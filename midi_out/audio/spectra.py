@@ -26,6 +26,8 @@ LOWEST_PITCH, PITCHES = 28, 72
 """Six octaves from a bass guitar's low E, as MIDI notes."""
 
 _SHORT, _LONG = 1024, 4096
+_BINS = 512
+"""All of a short spectrum, and of a long one as far as notes go."""
 _FILTERS_AN_OCTAVE = 12
 _STEPS = 3
 """In a semitone, for as long as the tuning is unknown."""
@@ -89,8 +91,8 @@ def measure(blocks: Iterable[Block]) -> Spectra:
     partials.add(None)
     tuning = float(np.angle(partials.pull)) / (2 * np.pi)
     return Spectra(
-        np.concatenate(onsets.rises),
-        np.concatenate(onsets.levels),
+        np.frombuffer(onsets.rises, np.float32).reshape(-1, len(BAND_EDGES) - 1),
+        np.frombuffer(onsets.levels, np.float32).reshape(-1, len(BAND_EDGES) - 1),
         partials.by_semitone(tuning),
         100 * tuning,
         abs(partials.pull) / (partials.weight or 1),
@@ -99,20 +101,22 @@ def measure(blocks: Iterable[Block]) -> Spectra:
 
 
 def _magnitudes(windows: Floats) -> Floats:
-    return np.abs(np.fft.rfft(windows * _taper(windows.shape[1]))).astype(np.float32, copy=False)
+    """With any other `norm`, numpy works in double precision, and takes three times as long."""
+    spectra = np.fft.rfft(windows * _taper(windows.shape[1]), norm="forward")
+    return np.abs(spectra[:, :_BINS]).astype(np.float32, copy=False)
 
 
 @cache
 def _taper(size: int) -> Floats:
-    return (np.hanning(size + 1)[:-1] * 4 / size).astype(np.float32)
+    return (np.hanning(size + 1)[:-1] * 4).astype(np.float32)
 
 
 class _Onsets:
     """Spectral flux. Each filter is compared with its neighbours too, so vibrato starts nothing."""
 
     def __init__(self) -> None:
-        self.rises: list[Floats] = []
-        self.levels: list[Floats] = []
+        self.rises, self.levels = bytearray(), bytearray()
+        """Rows of floats. Thousands of small arrays would leave the heap full of holes."""
         self._windows = Windows(_SHORT, round(RATE / ONSET_RATE))
         hertz = BAND_EDGES[0] * 2 ** np.arange(0, 8.5, 1 / _FILTERS_AN_OCTAVE)
         self._filters = np.unique(np.rint(hertz * _SHORT / RATE).astype(int))
@@ -126,7 +130,7 @@ class _Onsets:
         if not len(windows := self._windows(samples)):
             return
         power = np.add.reduceat(_magnitudes(windows) ** 2, self._filters, axis=1)
-        self.levels.append(np.sqrt(np.add.reduceat(power, self._bands, axis=1)))
+        self.levels += np.sqrt(np.add.reduceat(power, self._bands, axis=1)).tobytes()
         heard = np.concatenate((self._before, np.sqrt(power)))
         self._before = heard[-2:]
         fade = 0.5 ** (len(windows) / _PEAK_HALF_LIFE)
@@ -136,7 +140,7 @@ class _Onsets:
         np.maximum(was[:, 1:], heard[:-2, :-1], out=was[:, 1:])
         np.maximum(was[:, :-1], heard[:-2, 1:], out=was[:, :-1])
         rise = np.maximum(heard[2:] - was, 0)
-        self.rises.append(np.add.reduceat(rise, self._bands, axis=1) / self._sizes)
+        self.rises += (np.add.reduceat(rise, self._bands, axis=1) / self._sizes).tobytes()
 
 
 class _Partials:
@@ -146,14 +150,14 @@ class _Partials:
         self.pull, self.weight = 0j, 0.0
         """The partials' distances from the semitones, added up around a circle, and their sum."""
         self._windows = Windows(_LONG, round(RATE / PITCH_RATE))
-        self._rows: list[NDArray[np.float16]] = []
+        self._rows = bytearray()
         self._periods: list[Floats] = []
 
     def add(self, samples: Floats | None) -> None:
         if not len(windows := self._windows(samples)):
             return
-        heard = _magnitudes(windows)[:, :512] + np.float32(1e-9)
-        self._sample_periods(windows[::8], heard[::8])
+        heard = _magnitudes(windows) + np.float32(1e-9)
+        self._sample_periods(windows[::11], heard[::11])
         logs = np.log(heard)
         sums = np.cumsum(np.pad(logs, ((0, 0), (_NOISE_BINS // 2,) * 2), "reflect"), axis=1)
         noise = np.exp((sums[:, _NOISE_BINS:] - sums[:, :-_NOISE_BINS]) / _NOISE_BINS)
@@ -173,7 +177,7 @@ class _Partials:
         at, size = rows[inside] * width + below.astype(int), len(windows) * width
         grid = np.bincount(at, height[inside] * (1 - share), size)
         grid = grid + np.bincount(at + 1, height[inside] * share, size)
-        self._rows.append(np.sqrt(grid).reshape(-1, width).astype(np.float16))
+        self._rows += np.sqrt(grid).astype(np.float16).tobytes()
 
     def _sample_periods(self, windows: Floats, heard: Floats) -> None:
         """A major chord has one period too, but nothing sounds at that pitch or its octave."""
@@ -191,5 +195,10 @@ class _Partials:
         steps = np.arange((PITCHES + 2) * _STEPS) / _STEPS - 1 - tuning
         away = np.abs(steps[:, None] - np.arange(PITCHES))
         shares = np.clip(1.25 - 2 * away, 0, 1).astype(np.float32)
-        rows, self._rows = self._rows, []
-        return np.concatenate([row.astype(np.float32) ** 2 @ shares for row in rows])
+        rows = np.frombuffer(self._rows, np.float16).reshape(-1, len(steps))
+        pitches = np.empty((len(rows), PITCHES), np.float32)
+        for start in range(0, len(rows), 512):
+            pitches[start : start + 512] = (
+                rows[start : start + 512].astype(np.float32) ** 2 @ shares
+            )
+        return pitches
