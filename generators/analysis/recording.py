@@ -47,7 +47,9 @@ def analyze_recording(
     timed = found.tempo_map(measured.title, measured.seconds)
     resolution, bars = timed.resolution, found.bars(timed)
     first_bar = timed.bar_at(found.ticks()[found.downbeats[0]])
-    evidence = Evidence(resolution, bars, beats_from_spectra(measured, bars, resolution))
+    evidence = Evidence(
+        resolution, bars, beats_from_spectra(measured, bars, resolution), is_from_sound=True
+    )
     if chart:
         key_chance, (key, chords) = 1.0, charted_harmony(evidence, first_bar, key, chart)
     else:

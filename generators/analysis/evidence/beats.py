@@ -47,6 +47,8 @@ class Evidence:
     """Whether the lowest notes come from an instrument that is there to play the roots."""
     likely_key: Key | None = None
     """The key, if it has been found from evidence of another kind."""
+    is_from_sound: bool = False
+    """Then a quiet third may have been missed, and the bar lines are less sure."""
 
 
 def empty_beats(bars: Sequence[Bar], resolution: int) -> list[Beat]:

@@ -4,6 +4,7 @@ Each bar is cut into stretches of whole beats, and each stretch is judged as a w
 broken chord counts like a struck one. A Viterbi search picks the cuts and the triads together.
 """
 
+from array import array
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
@@ -48,6 +49,8 @@ _OUT_OF_KEY = 0.06
 _UNUSUAL = 0.2  # diminished and augmented
 # All of the above is for each beat. A change has to gain this much in all to be believed.
 _CHANGE_AT_BAR_LINE, _CHANGE_ON_STRONG_BEAT, _CHANGE_ON_WEAK_BEAT = 0.05, 0.15, 0.4
+_CHANGE_IN_SOUND = 0.28
+"""On a weak beat of a recording, which may really be a strong one."""
 _LONGEST_STRETCH = 4
 """Beats. A chord may last longer: it is then judged piece by piece."""
 
@@ -65,30 +68,38 @@ _HIGHEST_BASS = 57
 """Above this A the lowest note is only a matter of voicing."""
 
 
-def triads_of(beats: Sequence[Beat], scales: Sequence[int], *, has_bassist: bool) -> list[Stretch]:
+def triads_of(
+    beats: Sequence[Beat], scales: Sequence[int], *, has_bassist: bool, is_from_sound: bool = False
+) -> list[Stretch]:
     """Cut the beats into stretches of one triad each. `scales` has each bar's major scale.
 
     A silent bar is a rest; a shorter silence is not.
     """
     bars = [list(bar) for _, bar in groupby(beats, key=lambda beat: beat.bar)]
     stretches = []
+    weak = _CHANGE_IN_SOUND if is_from_sound else _CHANGE_ON_WEAK_BEAT
     for sounds, run in groupby(bars, key=lambda bar: any(any(beat.weights) for beat in bar)):
         passage = [beat for bar in run for beat in bar]
-        stretches += _search(passage, scales, has_bassist) if sounds else [Stretch(passage, None)]
+        stretches += (
+            _search(passage, scales, has_bassist, weak) if sounds else [Stretch(passage, None)]
+        )
     return stretches
 
 
-def _search(beats: Sequence[Beat], scales: Sequence[int], has_bassist: bool) -> list[Stretch]:
-    # For each beat line and triad: the best score of all before it, and where that triad began.
-    arrivals = [[(0.0, 0)] * len(_TRIADS)]
+def _search(
+    beats: Sequence[Beat], scales: Sequence[int], has_bassist: bool, weak: float
+) -> list[Stretch]:
+    # For each triad: the best score of all before this beat line, and where that triad began.
+    best = [(0.0, 0)] * len(_TRIADS)
+    # The same for every line, packed, since an hour has thousands of them.
+    arrivals, beginnings = [array("d", [0] * len(_TRIADS))], [array("I", [0] * len(_TRIADS))]
     departures = []
     leaders = []
     for stop in range(1, len(beats) + 1):
-        beat = beats[stop - 1]
-        scores = [score for score, _ in arrivals[-1]]
-        changed = max(scores) - _change_cost(beats, stop - 1)
+        beat, scores = beats[stop - 1], arrivals[-1]
+        changed = max(scores) - _change_cost(beats, stop - 1, weak)
         leaders.append((scores.index(max(scores)), changed))
-        departures.append([max(score, changed) for score in scores])
+        departures.append(array("d", [max(score, changed) for score in scores]))
         best = [(float("-inf"), 0)] * len(_TRIADS)
         for start in range(stop - 1, max(stop - _LONGEST_STRETCH, 0) - 1, -1):
             if beats[start].bar != beat.bar:
@@ -98,23 +109,23 @@ def _search(beats: Sequence[Beat], scales: Sequence[int], has_bassist: bool) -> 
                 old if old[0] >= before + fit else (before + fit, start)
                 for old, before, fit in zip(best, departures[start], fits, strict=True)
             ]
-        arrivals.append(best)
-    stop = len(beats)
-    index = max(range(len(_TRIADS)), key=arrivals[stop].__getitem__)
+        arrivals.append(array("d", [score for score, _ in best]))
+        beginnings.append(array("I", [start for _, start in best]))
+    stop, index = len(beats), best.index(max(best))
     found: list[Triad] = []
     while stop:
-        start = arrivals[stop][index][1]
+        start = beginnings[stop][index]
         found += [_TRIADS[index]] * (stop - start)
         leader, changed = leaders[start]
-        stop, index = start, leader if changed > arrivals[start][index][0] else index
+        stop, index = start, leader if changed > arrivals[start][index] else index
     runs = groupby(zip(beats, reversed(found), strict=True), key=lambda pair: pair[1])
     return [Stretch([beat for beat, _ in run], triad) for triad, run in runs]
 
 
-def _change_cost(beats: Sequence[Beat], index: int) -> float:
+def _change_cost(beats: Sequence[Beat], index: int, weak: float) -> float:
     if beats[index].bar != beats[index - 1].bar:
         return _CHANGE_AT_BAR_LINE
-    return _CHANGE_ON_STRONG_BEAT if beats[index].is_strong else _CHANGE_ON_WEAK_BEAT
+    return _CHANGE_ON_STRONG_BEAT if beats[index].is_strong else weak
 
 
 def _fits(beats: Sequence[Beat], scale: int, has_bassist: bool) -> list[float]:
@@ -171,10 +182,10 @@ def _expected(scale: int) -> list[float]:
     ]
 
 
-def chord_named(triad: Triad, beats: Sequence[Beat], key: Key) -> Chord:
+def chord_named(triad: Triad, beats: Sequence[Beat], key: Key, *, suspends: bool = True) -> Chord:
     """Name the chord that a triad stands for over these beats: spelling, added note and bass."""
     weights = [fsum(beat.weights[(triad.root + n) % 12] for beat in beats) for n in range(12)]
-    chord = Chord(_spelled(triad, key), _quality(triad.quality, weights)).readable()
+    chord = Chord(_spelled(triad, key), _quality(triad.quality, weights, suspends)).readable()
     lowest = min(beat.bass for beat in beats)
     first = next((beat.bass for beat in beats if beat.bass != NO_BASS), NO_BASS)
     # A bass that walks or alternates through the root is no inversion.
@@ -193,13 +204,13 @@ def _spelled(triad: Triad, key: Key) -> NoteName:
     return NoteName(nearest + 12 * round((middle - nearest) / 12))
 
 
-def _quality(triad: Quality, weights: Sequence[float]) -> Quality:
+def _quality(triad: Quality, weights: Sequence[float], suspends: bool) -> Quality:
     """`weights` are by semitones above the root."""
     enough = _BELONGS * sorted(weights[n] for n in triad.semitones)[1]
     if not enough or triad not in _WITH:
         return triad
-    is_perfect = triad is not Quality.DIMINISHED
-    if is_perfect and weights[5] >= enough and weights[3] + weights[4] < _MISSING * weights[5]:
+    may_suspend = suspends and triad is not Quality.DIMINISHED
+    if may_suspend and weights[5] >= enough and weights[3] + weights[4] < _MISSING * weights[5]:
         return Quality.SEVEN_SUS4 if weights[10] >= enough else Quality.SUS4
     added = max(_WITH[triad], key=weights.__getitem__)
     return _WITH[triad][added] if weights[added] >= enough else triad

@@ -27,14 +27,20 @@ def heard_harmony(evidence: Evidence, key: Key | None = None) -> Harmony:
     at_home = [is_near(scale, home) for scale in scales]
     if key:
         scales = [key.signature * 7 % 12 if scale == home else scale for scale in scales]
-    stretches = triads_of(evidence.beats, scales, has_bassist=evidence.has_bassist)
+    stretches = triads_of(
+        evidence.beats,
+        scales,
+        has_bassist=evidence.has_bassist,
+        is_from_sound=evidence.is_from_sound,
+    )
     key = key or evidence.likely_key or _home_key(evidence, stretches, at_home)
     changes = []
     for stretch_beats, triad in stretches:
         for bar, group in groupby(stretch_beats, key=lambda beat: beat.bar):
             part = list(group)
             local = key if at_home[bar] else Key.of(scales[bar])
-            changes.append(ChordChange(part[0].start, triad and chord_named(triad, part, local)))
+            chord = triad and chord_named(triad, part, local, suspends=not evidence.is_from_sound)
+            changes.append(ChordChange(part[0].start, chord))
     return key, _tidied(changes)
 
 

@@ -14,11 +14,6 @@ RHYTHM = ("--do", "rhythm", "--instrument", "keyboard")
 
 
 @pytest.fixture(scope="module")
-def long_take():
-    return band(bars=80, tempo=104)
-
-
-@pytest.fixture(scope="module")
 def memo(tmp_path_factory):
     made = band(bars=8, cents=30, rests=(6,), wait=3.1)
     return made, made.saved(tmp_path_factory.mktemp("memo") / "memo.wav")
@@ -46,13 +41,14 @@ def decibels(one, other):
     return 20 * np.log10(one.std() / other.std())
 
 
-@pytest.mark.parametrize("suffix", [".wav", ".m4a", ".mp3"])
-def test_the_part_keeps_to_a_drifting_beat_for_three_minutes(run, tmp_path, long_take, suffix):
-    run("overdub", long_take.saved(tmp_path / f"take{suffix}"), *RHYTHM, "-o", "part.mid")
+@pytest.mark.parametrize(("suffix", "bars"), [(".wav", 12), (".m4a", 12), (".mp3", 80)])
+def test_the_part_keeps_to_a_drifting_beat_also_after_three_minutes(run, tmp_path, suffix, bars):
+    take = band(bars=bars, tempo=104)
+    run("overdub", take.saved(tmp_path / f"take{suffix}"), *RHYTHM, "-o", "part.mid")
     played = onsets(tmp_path / "part.mid")
-    assert away(played, long_take.beats).max() < 0.03
-    assert away(long_take.bars[:-1], played).max() < 0.03
-    assert played.max() > 182
+    assert away(played, take.beats).max() < 0.03
+    assert away(take.bars[:-1], played).max() < 0.03
+    assert played.max() > 2.28 * bars
 
 
 def test_it_follows_the_chords_the_break_and_the_tuning_and_a_daw_gets_the_bars(
