@@ -105,7 +105,7 @@ def take_tune(call: Call) -> dict[str, Any]:
     def work(progress: Progress) -> dict[str, Any]:
         with _session(call) as session:
             record = session.source.record
-        taken = with_passage(record, call.uploaded, call.text("section"))
+        taken = with_passage(record, call.uploaded, call.text("section"), progress=progress)
         with _session(call) as session:
             session.apply(lambda _: taken.record, call.revision)
         return {"notices": taken.notices}
@@ -120,7 +120,9 @@ def import_file(call: Call) -> dict[str, Any]:
 
     def work(progress: Progress) -> dict[str, Any]:
         imported = import_song(
-            call.uploaded, call.uploaded.parent / "song" / f"{call.uploaded.stem}.txt"
+            call.uploaded,
+            call.uploaded.parent / "song" / f"{call.uploaded.stem}.txt",
+            progress=progress,
         )
         with call.site.folder.creating(call.uploaded.stem, ".txt") as path:
             replace(imported.record, path=path).save()
