@@ -1,6 +1,6 @@
 """How soon the web app answers, as a ratio to the command that does the same work.
 
-    python -m benchmarks.web
+    python benchmarks/web.py
 
 A move is timed to the end of its answer, against one `companion show` process. An edit is timed
 from its request to the first second of the section's new sound, against an export to .wav.
@@ -81,18 +81,25 @@ def edits(page: httpx.Client, game: Path) -> tuple[list[float], list[float]]:
     return ours, theirs
 
 
-def main() -> None:
+def main() -> bool:
+    """Return whether a target was missed."""
+    missed = False
     with TemporaryDirectory() as scratch:
         os.environ["COMPANION_HOME"] = str(Path(scratch, "settings"))
         game = Path(scratch, "game.txt")
         game.write_text("game: notebook\nseed: 7\n")
         with owners_page(Path(scratch)) as page:
-            for name, peer, measure in (("A move", "show", moves), ("An edit", "export", edits)):
+            for name, peer, measure, target in (
+                ("A move", "show", moves, 0.25),
+                ("An edit", "export", edits, 0.5),
+            ):
                 ours, theirs = map(median, measure(page, game))
                 print(f"{name}: {ours:.3f} s, {ours / theirs:.2f} of {peer}'s {theirs:.3f} s")
+                missed |= ours / theirs > target
     if hasattr(os, "getloadavg"):
         print(f"Load: {os.getloadavg()[0]:.1f}")
+    return missed
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

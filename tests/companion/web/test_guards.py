@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from pathlib import Path
 
 import httpx
 import pytest
@@ -275,3 +276,11 @@ def test_slow_work_is_followed_to_its_file_by_its_asker_alone(uploads):
         assert 0 <= answer["progress"] <= 0.5
     assert owner.get(answer["result"]["download"]).text == "done"
     assert guest.get(answer["result"]["download"]).status_code == 404
+
+
+def test_stored_links_of_format_1_still_open(web):
+    stored = Path(__file__).parents[2] / "formats" / "web-links-1.json"
+    web.site.keys.path.write_bytes(stored.read_bytes())
+    player = web.client(None)
+    player.get("/?key=a-players-key")
+    assert "You are <bdi>Ana" in player.get("/join/class.txt").text

@@ -158,6 +158,15 @@ def test_a_link_does_only_its_own_part(lesson):
     assert moves(lesson) == ["Ana 3/4 qA hB"]
 
 
+def test_the_host_downloads_the_childrens_sheet(lesson):
+    session = MaidsSession.open(lesson.folder / "class.txt")
+    session.play("3/4 qA hB", session.revision)
+    owner = lesson.client()
+    sheet = owner.get(re.search(r'href="([^"]+=recorder)"', owner.get(TABLE).text)[1])
+    assert sheet.headers["content-disposition"].startswith("attachment")
+    assert "Count to 3" in sheet.text
+
+
 def test_six_phones_that_all_tap_at_once_play_each_card_once(web):
     names = ["Ana", "Ben", "Cy", "Di", "Ed", "Flo"]
     (web.folder / "class.txt").write_text(f"game: maids\nplayers: {', '.join(names)}\nseed: 1\n")

@@ -31,10 +31,12 @@ from companion.web.routing import Screen, Who
 from companion.web.screens import links
 from companion.web.screens.maids import staff
 from companion.web.sound import performance_sound
+from companion.web.transfers import download
 from generators.compose.brief import Phrase
 from generators.compose.maids.practice import SLOW_TEMPO, TEMPO, practice
 from generators.music.errors import CompanionError
 from generators.perform.tracks import perform
+from midi_out.files import write_file
 
 screen = Screen("maids", (NAME,), "Table", Who.TABLE)
 
@@ -165,6 +167,16 @@ def hear_cards(call: Call) -> Response:
 @screen.get("piece", Who.TABLE)
 def hear_piece(call: Call) -> Response:
     return performance_sound(call, call.source().performance())
+
+
+@screen.get("sheet")
+def childrens_sheet(call: Call) -> Response:
+    """Download the claims in large print, for the instrument in `instrument`."""
+    from companion.pages.childrens_sheet import childrens_page
+
+    page = childrens_page(MaidsSession.open(call.path).game, call.text("instrument"))
+    write_file(path := call.scratch() / f"{call.path.stem} for children.html", page.encode())
+    return download(path)
 
 
 def _mover(call: Call) -> str | None:

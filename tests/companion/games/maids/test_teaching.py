@@ -1,6 +1,7 @@
 """What a teacher sets, what children say, and keeping the score of real cards."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -99,3 +100,8 @@ def test_an_earlier_claim_is_corrected_or_struck_and_later_ones_keep_their_place
         with pytest.raises(CompanionError, match=r"Correct 'Ben replace #1\.1 hC' first"):
             session.correct(0, breaking, session.revision)
     assert len(moves(session)) == 2
+
+
+def test_a_stored_game_of_format_2_keeps_its_points():
+    stored = show(Path(__file__).parents[3] / "formats" / "maids-2.txt")
+    assert [player["score"] for player in stored["players"]] == [3, 25]
