@@ -27,10 +27,6 @@ class Seed:
         """From 0 up to 1."""
         return int.from_bytes(blake2b(self.path.encode(), digest_size=6).digest()) / 2**48
 
-    def fractions(self, count: int) -> list[float]:
-        """Up to 64 coarse ones, for the price of one."""
-        return [byte / 256 for byte in blake2b(self.path.encode(), digest_size=count).digest()]
-
     def pick(self, choices: Sequence[T], take: int = 1) -> T:
         """One of the choices. Each further take is the next one, so it always differs."""
         return choices[(int(self.fraction * len(choices)) + take - 1) % len(choices)]

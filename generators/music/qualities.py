@@ -44,23 +44,13 @@ class Quality:
     SEVEN_SUS4: ClassVar[Quality]
     SIX: ClassVar[Quality]
     MINOR_SIX: ClassVar[Quality]
-    SIX_NINE: ClassVar[Quality]
     ADD_NINE: ClassVar[Quality]
     MINOR_ADD_NINE: ClassVar[Quality]
     SEVEN: ClassVar[Quality]
     MAJOR_SEVEN: ClassVar[Quality]
     MINOR_SEVEN: ClassVar[Quality]
-    MINOR_MAJOR_SEVEN: ClassVar[Quality]
     HALF_DIMINISHED: ClassVar[Quality]
     DIMINISHED_SEVEN: ClassVar[Quality]
-    SEVEN_FLAT_NINE: ClassVar[Quality]
-    SEVEN_SHARP_NINE: ClassVar[Quality]
-    NINE: ClassVar[Quality]
-    MAJOR_NINE: ClassVar[Quality]
-    MINOR_NINE: ClassVar[Quality]
-    ELEVEN: ClassVar[Quality]
-    MINOR_ELEVEN: ClassVar[Quality]
-    THIRTEEN: ClassVar[Quality]
 
     @staticmethod
     @lru_cache(maxsize=1024)
@@ -282,23 +272,18 @@ Quality.SUS4 = Quality.parse("sus4")
 Quality.SEVEN_SUS4 = Quality.parse("7sus4")
 Quality.SIX = Quality.parse("6")
 Quality.MINOR_SIX = Quality.parse("m6")
-Quality.SIX_NINE = Quality.parse("6/9")
 Quality.ADD_NINE = Quality.parse("add9")
 Quality.MINOR_ADD_NINE = Quality.parse("madd9")
 Quality.SEVEN = Quality.parse("7")
 Quality.MAJOR_SEVEN = Quality.parse("maj7")
 Quality.MINOR_SEVEN = Quality.parse("m7")
-Quality.MINOR_MAJOR_SEVEN = Quality.parse("mMaj7")
 Quality.HALF_DIMINISHED = Quality.parse("m7b5")
 Quality.DIMINISHED_SEVEN = Quality.parse("dim7")
-Quality.SEVEN_FLAT_NINE = Quality.parse("7b9")
-Quality.SEVEN_SHARP_NINE = Quality.parse("7#9")
-Quality.NINE = Quality.parse("9")
-Quality.MAJOR_NINE = Quality.parse("maj9")
-Quality.MINOR_NINE = Quality.parse("m9")
-Quality.ELEVEN = Quality.parse("11")
-Quality.MINOR_ELEVEN = Quality.parse("m11")
-Quality.THIRTEEN = Quality.parse("13")
 
-COMMON_QUALITIES = tuple(_BY_SYMBOL.values())
-"""Those that have a name here, plainest first."""
+
+_COMMON = (
+    " m dim aug 5 sus2 sus4 7sus4 6 m6 6/9 add9 madd9 7 maj7 m7 mMaj7 m7b5 dim7 7b9 7#9 9 maj9 m9"
+    " 11 m11 13"
+)
+COMMON_QUALITIES = tuple(map(Quality.parse, _COMMON.split(" ")))
+"""Those that pop charts use, from the major triad on."""

@@ -16,7 +16,7 @@ from generators.music.chords import Chord, ChordChange, Quality
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import Bar, Performance, PlayedNote
 from generators.music.pitch import Key
-from generators.overdub.grid import Slot, is_compound, slots_of
+from generators.overdub.grid import Slot, slots_of
 
 PHRASE_BARS = 4
 _NEARBY_BARS = 4
@@ -83,7 +83,7 @@ class Demo:
     @property
     def beat(self) -> int:
         """What a foot taps: a quarter note, or in 6/8 a dotted one."""
-        return self.quarter * 3 // 2 if is_compound(self.heard.meter) else self.quarter
+        return self.quarter * 3 // 2 if self.heard.meter.is_compound else self.quarter
 
     @property
     def is_swung(self) -> bool:

@@ -26,14 +26,10 @@ class Slot(NamedTuple):
     rank: Rank
 
 
-def is_compound(meter: Meter) -> bool:
-    return meter.unit > 4 and meter.beats % 3 == 0
-
-
 def slots_of(bar: Bar, resolution: int, groove: Groove, is_first: bool) -> tuple[Slot, ...]:
     """List a bar's places in order. A short first bar is a pickup: the end of a whole one."""
     origin = bar.end - bar.meter.ticks(resolution) if is_first else bar.start
-    swing = groove.swing if bar.meter.unit <= 4 else 0.5
+    swing = 0.5 if bar.meter.counts_short_notes else groove.swing
     pair = 32 // groove.swing_unit
     slots: dict[int, Slot] = {}
     for place, rank in sorted(enumerate(_ranks(bar.meter)), key=lambda item: item[1]):
@@ -57,7 +53,7 @@ def _ranks(meter: Meter) -> tuple[Rank, ...]:
     def rank(place: int) -> Rank:
         if place in strong:
             return Rank.STRONG if place else Rank.DOWNBEAT
-        if place % 4 == 0 and meter.unit <= 4:
+        if place % 4 == 0 and not meter.counts_short_notes:
             return Rank.BEAT
         return Rank.SIXTEENTH if place % 2 else Rank.EIGHTH
 

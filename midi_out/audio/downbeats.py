@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from midi_out.audio.cues import HIGH, LOW, MIDDLE, Cues, Seconds, averaged, between, change, folded
 from midi_out.audio.notes import TimedNote
 from midi_out.audio.spectra import ONSET_RATE, Floats
+from midi_out.audio.viterbi import best_path
 
 WEIGHTS = {
     "chord": 0.1,  # changes from the last beat to this one
@@ -172,12 +173,4 @@ def _places(gains: Floats) -> NDArray[np.intp]:
     moves = np.full((size, size), -np.inf)  # to, from
     moves[0], moves[-1, -1] = -_ODD_BAR, -_ODD_BAR
     moves[np.arange(size), np.arange(size) - 1] = 0
-    scores, trail = gains[0], []
-    for gain in gains[1:]:
-        ways = scores + moves
-        trail.append(ways.argmax(1))
-        scores = ways.max(1) + gain
-    path = [int(scores.argmax())]
-    for came_from in reversed(trail):
-        path.append(int(came_from[path[-1]]))
-    return np.array(path[::-1])
+    return best_path(gains, moves)

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from midi_out.audio.spectra import ONSET_RATE, Floats
+from midi_out.audio.viterbi import best_path
 
 Rows = NDArray[np.intp]
 
@@ -62,15 +63,8 @@ def periods(felt: Floats, tempo: float, rows: int) -> Floats:
     gains = felt[:, near] - 0.1 * np.abs(away) - 0.6 * np.maximum(np.abs(away) - _FREE_DRIFT, 0)
     steps = np.abs(away[:, None] - away)
     moves = -np.minimum(_STEADINESS * steps**2 + 0.5 * steps, 0.8)
-    scores, trail = gains[0], []
-    for gain in gains[1:]:
-        ways = scores + moves
-        trail.append(ways.argmax(1))
-        scores = ways.max(1) + gain
-    path = [int(scores.argmax())]
-    for came_from in reversed(trail):
-        path.append(int(came_from[path[-1]]))
-    lengths = 60 * ONSET_RATE / TEMPOS[near][path[::-1]]
+    path = best_path(gains, moves)
+    lengths = 60 * ONSET_RATE / TEMPOS[near][path]
     return np.asarray(np.interp(np.arange(rows) / _HOP, np.arange(len(path)), lengths), np.float32)
 
 

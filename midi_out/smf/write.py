@@ -71,8 +71,7 @@ def named_events(track: Track) -> list[Event]:
 
 def meter_data(meter: Meter) -> bytes:
     """Give the four bytes of a time signature event."""
-    is_compound = meter.unit > 4 and meter.beats % 3 == 0
-    click = max(1, _CLOCKS_IN_A_WHOLE_NOTE // meter.unit) * (3 if is_compound else 1)
+    click = max(1, _CLOCKS_IN_A_WHOLE_NOTE // meter.unit) * (3 if meter.is_compound else 1)
     return bytes((meter.beats, meter.unit.bit_length() - 1, click, _THIRTY_SECONDS_IN_A_QUARTER))
 
 

@@ -64,7 +64,7 @@ def empty_beats(bars: Sequence[Bar], resolution: int) -> list[Beat]:
 
 def beats_of(bar: Bar, resolution: int) -> list[int]:
     """List the ticks that a foot taps: quarters, or in 6/8 and 7/8 each group of eighths."""
-    if bar.meter.unit > 4:
+    if bar.meter.counts_short_notes:
         places: Sequence[int] = bar.meter.strong_beats(resolution)
     else:
         places = range(0, bar.meter.ticks(resolution), resolution)

@@ -67,7 +67,7 @@ def groove_of(
         return bar, tick - bar.start + missing
 
     onsets = [place(tick)[1] for notes in everything for tick in {n.start for n in notes}]
-    swing, unit = _swing(onsets, resolution) if meter.unit <= 4 else (0.5, 8)
+    swing, unit = (0.5, 8) if meter.counts_short_notes else _swing(onsets, resolution)
     strengths: Counter[int] = Counter()
     for notes in band:
         for tick, strength in _strikes(notes, resolution).items():

@@ -5,7 +5,7 @@ from statistics import median
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Texture, Tone
-from generators.overdub.grid import Rank, is_compound
+from generators.overdub.grid import Rank
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import is_consonant, is_harsh
 from generators.overdub.roles.melody_lines import fitted, sung_phrases, tune
@@ -56,7 +56,7 @@ def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
 
 def _cross_rhythm(demo: Demo, _register: Register, _seed: Seed) -> Figure:
     """Groups of three eighths against beats of two, or the reverse. Each phrase starts it anew."""
-    in_threes = is_compound(demo.heard.meter)
+    in_threes = demo.heard.meter.is_compound
     size, hits = 2 if in_threes else 3, []
     for phrase in demo.phrases:
         eighths = [slot for bar in phrase for slot in demo.slots[bar] if slot.place % 2 == 0]

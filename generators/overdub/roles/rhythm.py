@@ -133,7 +133,7 @@ def _strum(demo: Demo, _register: Register, seed: Seed) -> Figure:
     stock, hits = seed.pick(_STOCK), []
     for bar, slots in zip(demo.bars, demo.slots, strict=True):
         for slot in slots:
-            if bar.meter.ticks(4) == 16 and bar.meter.unit <= 4:
+            if bar.meter.ticks(4) == 16 and not bar.meter.counts_short_notes:
                 mark = "." if slot.place % 2 else stock[slot.place // 2]
             else:
                 is_upbeat = slot.rank is Rank.EIGHTH and slot.place + 2 >= bar.meter.ticks(4)
