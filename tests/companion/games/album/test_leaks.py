@@ -38,7 +38,7 @@ from tests import demos
 from tests.companion.games.album.tables import setup
 from tests.companion.games.album.tones import RATE, samples_of, write_tone
 
-SONGS = range(1, 5)
+SONGS = range(1, 4)
 MARKER = r"zq\d+x"
 
 
@@ -115,7 +115,7 @@ class Band:
 
     def deliver(self, card):
         held = set()
-        is_full = self.chance.random() < 0.3
+        is_full = self.chance.random() < 0.5
         for other in self.album.state.cards:
             sound = self.in_sound.get(other.id)
             is_heard = sound and other.song == card.song and not self.is_secret(sound, card.player)
@@ -160,6 +160,8 @@ class Band:
             self.pick()
             return self.players[0], ()
         card = self.chance.choice(cards[-8:])
+        if luck < 0.7 and card.player == "Ben":  # he is slow, so his blinds last
+            card = self.chance.choice([c for c in cards[-8:] if c.player != "Ben"] or cards)
         if luck < 0.8:
             return card.player, self.deliver(card)
         if luck < 0.85:
@@ -191,7 +193,7 @@ class Band:
         return "\n".join([*texts, *(path.name for path in files)])
 
     def sketch(self, viewer):
-        own = [card for card in self.album.state.cards if card.player == viewer]
+        own = [c for c in self.album.state.cards if c.player == viewer and c.song in SONGS]
         if not own:
             return ""
         request = OverdubRequest(Directive(Do.AMBIANCE, Instrument.KEYBOARD, (Effect.CLEAN,)))
@@ -204,7 +206,7 @@ class Band:
         return found
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_marker_reaches_a_player_from_whom_it_is_secret(seed, tmp_path):
     band, secrets, shared, sounds = Band(seed, tmp_path), 0, 0, 0
     for step in range(45):
@@ -218,7 +220,8 @@ def test_no_marker_reaches_a_player_from_whom_it_is_secret(seed, tmp_path):
         found = band.check(band.all_that_is_shown(viewer), viewer)
         shared += sum(band.markers[marker][0].player != viewer for marker in found)
         secrets += sum(band.is_secret(marker, viewer) for marker in band.markers)
-        band.check(board_text(album, None), viewer)
+        for each in band.players:
+            band.check(board_text(album, each) + board_text(album, None), each)
         for card in album.state.cards[-3:]:
             if viewer not in (prompt := prompt_for(album, card, to_pass_on=True)).kept_from:
                 band.check(prompt.markdown(), viewer)

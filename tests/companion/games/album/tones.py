@@ -24,13 +24,13 @@ def samples_of(path):
     return np.concatenate(list(Recording(path).blocks(RATE, 1)), axis=1)[0]
 
 
-def envelope(samples, hertz, seconds=0.04):
-    """How strongly one pitch sounds at each moment."""
-    window = np.hanning(round(seconds * RATE) | 1)
-    turned = samples * np.exp(-2j * np.pi * hertz * np.arange(len(samples)) / RATE)
-    size = 1 << (len(samples) + len(window)).bit_length()
-    smooth = np.fft.ifft(np.fft.fft(turned, size) * np.fft.fft(window / window.sum(), size))
-    return 2 * np.abs(smooth[len(window) // 2 :][: len(samples)])
+def envelope(samples, hertz, half=300):
+    """How strongly one pitch sounds at each moment: three running means of `2 * half` frames."""
+    turned = samples * np.exp(-2j * np.pi * hertz / RATE * np.arange(len(samples)))
+    for _ in range(3):
+        sums = np.pad(turned, half).cumsum()
+        turned = (sums[2 * half :] - sums[: -2 * half]) / (2 * half)
+    return 2 * np.abs(turned)
 
 
 def heard(path, pitches):
