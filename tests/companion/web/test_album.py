@@ -256,3 +256,30 @@ def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed
     album = open_album(folder)
     assert dict(album.state.bonus) == dict.fromkeys(NAMES, 8)
     assert [len(album.ledger.deliveries(card)) for card in album.state.cards] == [1] * 16
+
+
+def test_the_owner_relinks_a_demo_and_the_band_downloads_the_album(web, folder, tmp_path):
+    owner, demo = web.client(), write_tone(tmp_path / "new.wav", CY).read_bytes()
+    owner.post("/links/a/sit", json={"player": "Cy"})
+    sent = owner.put("/album/a/upload?name=../new.wav", content=demo).json()["upload"]
+    assert post(owner, "relink", song=2, uploads=sent).status_code == 200
+    assert open_album(folder).song(2).files == ("demos/new.wav",)
+    assert post(owner, "simulate").status_code == 200
+    was = ",".join(map(str, open_album(folder).tracklist))
+    assert [post(owner, "tracklist", was=was, order="2").status_code for _ in "12"] == [200, 409]
+    job = owner.get("/album/a/finished").json()["job"]
+    while "progress" in owner.get(f"/jobs/{job}").json():
+        time.sleep(0.02)
+    zipped = zipfile.ZipFile(io.BytesIO(owner.get(f"/jobs/{job}/file").content))
+    assert zipped.namelist() == ["01 Song 2.mp3"]
+
+
+def test_seeded_dice_roll_by_themselves_and_the_owner_settles_a_conflict(web, folder):
+    record, ana, owner = folder / "album.txt", web.client("player", "a", "Ana"), web.client()
+    before = record.read_text()
+    assert 'data-step="place"' in post(ana, "play", move="song 11").json()["state"]["html"]
+    (folder / "album (conflicted copy).txt").write_text(f"{before}{date.today()} Ana song 12\n")
+    assert "disagree" in ana.get("/album/a/state").json()["notices"][0]
+    assert "Go on from this one" in owner.get("/album/a").text
+    assert post(owner, "resolve", keep=2).json()["state"]["notices"] == []
+    assert open_album(folder).state.pick.song == 12
