@@ -7,12 +7,13 @@ returns, and whatever needs no person (a seeded deal, a roll, a bot's turn) has 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from enum import Enum
 from pathlib import PurePath
 from typing import Any, Protocol, TypeVar
 
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 View_co = TypeVar("View_co", covariant=True)
 
@@ -29,7 +30,7 @@ class RecordError(CompanionError):
     """The game's file could not be read or saved, so another move would fare no better."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """A legal move."""
 
@@ -41,7 +42,7 @@ class Choice:
     """What it would add to the player's score at once, in a game that has one."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Hint:
     """What the bot would play."""
 
@@ -50,7 +51,7 @@ class Hint:
     reasons: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """What a front end has to tell after an action."""
 

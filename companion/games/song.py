@@ -1,6 +1,5 @@
 """The record of a song that came from no game: it has headers, and no moves."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from companion.games.headers import header_notices
@@ -9,11 +8,12 @@ from companion.storage.records import Record
 from generators.compose.brief import SongBrief
 from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 NAME = "song"
 
 
-@dataclass(frozen=True)
+@frozen
 class PlainSong:
     record: Record
     finished: bool = True

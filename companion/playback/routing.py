@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 
 from companion.songs.options import parse_switch
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.messages import CHANNELS
 from midi_out.parts import Part, find_among, part_words
 from midi_out.ports.names import Port, find_port
@@ -18,7 +19,7 @@ MOST_LATENCY = 1000
 """Milliseconds. Bluetooth speakers, the slowest of all, take about 300."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Wiring:
     """What an output is sent. Left open, it gets the whole band on General MIDI's terms."""
 
@@ -29,7 +30,7 @@ class Wiring:
     """Whether to set the synth's sounds and levels. Left open: not on a port's chosen channel."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LastPort:
     """The port that was last named alone, and what it was sent."""
 
@@ -44,7 +45,7 @@ class OwnOutput(Enum):
     VIRTUAL = "virtual"
 
 
-@dataclass(frozen=True)
+@frozen
 class RouteSpec:
     """One route as it is asked for: the parts that its wiring names go to one output."""
 

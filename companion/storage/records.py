@@ -9,13 +9,14 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from companion.storage.locks import locked
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.typed_text import decode, printable, single_spaced
 from midi_out.files import read_file, write_file
 
@@ -44,7 +45,7 @@ class NoRecordError(CompanionError):
     """The file is something else altogether, rather than a record with a mistake in it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     path: Path
     lines: tuple[str, ...] = ()

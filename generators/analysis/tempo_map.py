@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from math import ceil, gcd
 
 from generators.music.chords import ChordChange
+from generators.music.frozen import frozen
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import (
     Bar,
@@ -26,7 +27,7 @@ _AT_ONCE = 0.025
 _NEARLY_A_BEAT = 0.7
 
 
-@dataclass(frozen=True)
+@frozen
 class FoundBeats:
     """The beats of a demo that has no click, from the music's first to its last."""
 

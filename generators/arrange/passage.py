@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from random import Random
 from typing import NamedTuple
 
 from generators.music.chords import Chord, ChordChange
+from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH, Meter
 from generators.music.pitch import Key
 from generators.music.score import Note
@@ -27,7 +28,7 @@ _FADE_BARS = 4
 _SWUNG = 0.55
 
 
-@dataclass(frozen=True)
+@frozen
 class Texture:
     """How the band plays a section."""
 
@@ -71,7 +72,7 @@ class Tutti(NamedTuple):
         return self.hits[0].start
 
 
-@dataclass(frozen=True)
+@frozen
 class Passage:
     """Ticks count from its own start. Only its last bar depends on what comes next."""
 

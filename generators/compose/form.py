@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import cycle, product
 from math import fsum
 
+from generators.music.frozen import frozen
 from generators.music.score import SectionKind
 from generators.seeds import Dice, Seed
 
@@ -47,7 +48,7 @@ _EXTRA_SECTION = 1.5
 _PLAINER_ORDER = 1.8
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     order: Order
     bars: Mapping[SectionKind, int] = field(hash=False)

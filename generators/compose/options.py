@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from generators.compose.brief import HookNote
 from generators.music.chart import Chart, readable, transposed
 from generators.music.form import KINDS, Form
+from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import SectionKind
@@ -23,7 +24,7 @@ PART_NAMES = ("lead", "bass", "drums", "comping")
 """What `takes` calls the parts."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Kept:
     """What keeping wrote into a record and nobody has touched, and what the song was like then."""
 
@@ -57,7 +58,7 @@ class Kept:
         return replace(self, headers=self.headers.difference(headers))
 
 
-@dataclass(frozen=True)
+@frozen
 class SongOptions:
     style: str | None = None
     """A built-in style's name, or the path of a style file."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.pitch import Key, NoteName, Pitch, plain_accidentals
 from generators.music.qualities import Quality as Quality
 
@@ -19,7 +19,7 @@ _GERMAN_NOTE = r"[ACDFG]is|[DG]es|[AE]s(?![uU])"
 _SYMBOL = re.compile(rf"({_GERMAN_NOTE}|{_NOTE})(.*?)(?:[/\\]({_GERMAN_NOTE}|{_NOTE}))?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Chord:
     """A root, a quality and perhaps another bass note.
 
@@ -115,7 +115,7 @@ def _note(text: str) -> NoteName:
     return NoteName.parse(re.sub("(?<=.)e?s$", "b", re.sub("is$", "#", text)))
 
 
-@dataclass(frozen=True)
+@frozen
 class ChordChange:
     """A chord that holds from this tick to the next change. None is N.C."""
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 
 from generators.music.chart import LONGEST_CHART
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.score import SectionKind
 
 MOST_SECTIONS = 200
@@ -25,7 +26,7 @@ _ENTRY = re.compile(
 _HOW = "Write it like: intro, verse (12), chorus, verse 2, chorus, outro."
 
 
-@dataclass(frozen=True)
+@frozen
 class FormEntry:
     kind: SectionKind
     number: int

@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from generators.music.chords import ChordChange
+from generators.music.frozen import frozen
 from generators.music.messages import ends_note, note_off, note_on, starts_note
 from generators.music.meter import Meter
 from generators.music.pitch import Key
@@ -73,7 +74,7 @@ class Bar(NamedTuple):
     meter: Meter
 
 
-@dataclass(frozen=True)
+@frozen
 class Track:
     name: str
     events: tuple[Event, ...]
@@ -119,7 +120,7 @@ class Track:
         return tuple(sorted(notes))
 
 
-@dataclass(frozen=True)
+@frozen
 class Performance:
     title: str
     resolution: int

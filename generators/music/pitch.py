@@ -8,6 +8,7 @@ from enum import Enum
 from functools import cached_property
 
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 _LETTERS_BY_FIFTHS = "FCGDAEB"
 _ACCIDENTALS = str.maketrans({"♯": "#", "♭": "b", "♮": None, "\ufe0f": None, "\ufe0e": None})
@@ -116,7 +117,7 @@ _MODE_WORDS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Key:
     tonic: NoteName
     mode: Mode = Mode.MAJOR

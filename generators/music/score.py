@@ -6,13 +6,13 @@ Ticks count the music as it is played, so a repeated stretch stands in the score
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from generators.music.chords import ChordChange
+from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, NoteName, Pitch
 
@@ -48,7 +48,7 @@ class Role(Enum):
         return self in (Role.HOOK, Role.LEAD)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sound:
     """A General MIDI program (from 0) and its place in the mix, as controller values."""
 
@@ -58,7 +58,7 @@ class Sound:
     reverb: int = 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     name: str
     role: Role
@@ -81,7 +81,7 @@ class SectionKind(StrEnum):
     OUTRO = "Outro"
 
 
-@dataclass(frozen=True)
+@frozen
 class Advice:
     """What the player gets for a section, beside its chords and their guide tones."""
 
@@ -92,7 +92,7 @@ class Advice:
     """A prompt for the words, with the syllables that the melody holds; empty if none is sung."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Section:
     name: str
     """Starts with the word of its kind: "Verse 1", "Chorus 2"."""
@@ -119,14 +119,14 @@ class Syllable(NamedTuple):
     ends_line: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Repeat:
     """These bars are played twice: the same number of bars after them is their second pass."""
 
     bars: range
 
 
-@dataclass(frozen=True)
+@frozen
 class Swing:
     """The first of each pair of `unit` notes takes `ratio` of the pair's time; 0.5 is straight."""
 
@@ -137,7 +137,7 @@ class Swing:
 STRAIGHT = Swing()
 
 
-@dataclass(frozen=True)
+@frozen
 class Transposition:
     """A horn in Bb reads two semitones above what sounds."""
 
@@ -146,7 +146,7 @@ class Transposition:
     concert_key: Key
 
 
-@dataclass(frozen=True)
+@frozen
 class Score:
     title: str
     key: Key

@@ -7,12 +7,13 @@ is in the song's own key, as it sounds. Ticks and bars in a section count from i
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
 from itertools import accumulate
 
 from generators.music.chords import ChordChange
+from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Note, SectionKind, Sound
@@ -33,7 +34,7 @@ class Mood(Enum):
     LOSS = "loss"
 
 
-@dataclass(frozen=True)
+@frozen
 class Theme:
     mood: Mood
     words: str
@@ -57,7 +58,7 @@ class Own(Flag):
     WORDS = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Melody:
     """The tune of a section, or of its first `bars` bars. A pickup starts before tick 0."""
 
@@ -108,7 +109,7 @@ class Melody:
         return self.within((meter,) * bars)
 
 
-@dataclass(frozen=True)
+@frozen
 class SongSection:
     """One section where it stands in the song: the second verse is not the first."""
 
@@ -189,7 +190,7 @@ class SongSection:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Player:
     """Someone at a Meter Maids table, whose verse has a part of its own."""
 
@@ -198,7 +199,7 @@ class Player:
     sound: Sound
 
 
-@dataclass(frozen=True)
+@frozen
 class Song:
     title: str
     key: Key

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.messages import BEND, BEND_CENTRE, DRUM_CHANNEL, bend, kind_of
 from generators.music.performance import Event, Track
 from generators.overdub.balance import balanced, clear_of, decibels_under, set_up
@@ -38,7 +39,7 @@ _SLOW_TO_SPEAK, _ADRIFT = (49, 89), (89,)
 an echo to be heard, and the pad wanders between the speakers by itself."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Overdub:
     """A new track for a demo, or a changed copy of one of its own."""
 

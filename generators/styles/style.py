@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, IntEnum
 
 from generators.music.chart import Chart
 from generators.music.chords import Chord
+from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, Mode
 from generators.music.score import SectionKind, Sound, Swing
@@ -98,7 +99,7 @@ class Ending(Enum):
     FADE = "fade"
 
 
-@dataclass(frozen=True)
+@frozen
 class Fill:
     steps: str
     """Letters of FILL_DRUMS, and rests."""
@@ -106,7 +107,7 @@ class Fill:
     """Whether the steps are eighth-note triplets, and not sixteenths."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ChordInstrument:
     """One that plays chords."""
 
@@ -117,7 +118,7 @@ class ChordInstrument:
     register: Register = Register.LOW
 
 
-@dataclass(frozen=True)
+@frozen
 class Groove:
     drums: Mapping[Drum, Choices]
     bass: Choices
@@ -125,7 +126,7 @@ class Groove:
     """By the instrument's name. The first is the one that stays under a solo."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Vocabulary:
     """The chords of a style, written on the tonic C."""
 
@@ -147,7 +148,7 @@ class Vocabulary:
         return tuple(chord.transposed(key.tonic.fifths) for chord in self.chords[key.mode])
 
 
-@dataclass(frozen=True)
+@frozen
 class MelodyHabits:
     """How a style is sung. The first three are odds, and 1 is as in most songs."""
 
@@ -167,7 +168,7 @@ class MelodyHabits:
         return (self.held or self.sung) if is_held else self.sung
 
 
-@dataclass(frozen=True)
+@frozen
 class Style:
     name: str
     description: str

@@ -10,7 +10,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import cache
 from tempfile import TemporaryFile
 from threading import Event
@@ -20,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 
 CEILING = 10 ** (-1.5 / 20)
@@ -32,7 +32,7 @@ _GATE = 10 ** (-13 / 10)
 _MOST_THREADS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Channel:
     """Sounds that are levelled as one, so that the balance between them stays."""
 

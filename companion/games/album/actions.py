@@ -7,7 +7,7 @@ or a song may be named in any way that a player would type it.
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -32,12 +32,13 @@ from companion.games.album.secrets import blind_with, may_see
 from companion.games.album.tracks import kept_melody
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.overdub.directive import Do, Effect, Instrument
 
 _MOST_INSTRUMENTS = 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Done:
     album: Album
     """As it stands afterwards, with its notices."""
@@ -45,7 +46,7 @@ class Done:
     """What happened, as the player who acted may know it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class CardEdit:
     """What an amendment changes on a card. None, or no effects, leaves a thing as it is."""
 

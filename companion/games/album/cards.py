@@ -1,7 +1,6 @@
 """Finding a player's cards, and telling of any card as much as a viewer may know."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 
 from companion.games.album.album import Album
@@ -22,6 +21,7 @@ from companion.games.album.secrets import (
 from companion.games.album.tracks import arrived
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 _LIFTED = "blind lifted early"
 _HINDSIGHT = {
@@ -68,7 +68,7 @@ def _only(album: Album, cards: list[Card], none: str) -> Card:
     return cards[0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Told:
     """A card in words. What is secret is not in it."""
 

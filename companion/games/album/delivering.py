@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,13 @@ from companion.games.album.secrets import audible_take, blind_with, may_see, sou
 from companion.games.album.tracks import arrived, copying_in
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from midi_out.audio import is_recording
 
 _NOTHING = ("nothing", "none", "")
 
 
-@dataclass(frozen=True)
+@frozen
 class Placing:
     """How delivered files sit in the mix. None leaves a thing as it is for the same files."""
 

@@ -1,7 +1,6 @@
 """A turn as one player may know it, and the moves that are open to that player."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from itertools import permutations
 
 from companion.games.album.album import Album
@@ -15,9 +14,10 @@ from companion.games.album.rules.rounds import polish_left
 from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
 from companion.games.album.turn import last_typed_roll
+from generators.music.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class SongView:
     song: Song
     additions: int
@@ -28,7 +28,7 @@ class SongView:
     would_lock: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class PickView:
     """The pick in progress, for its player alone."""
 
@@ -53,7 +53,7 @@ class PickView:
     """A warning, if an undo has shown the player dice that are still to come."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TurnView:
     phase: Phase
     round: int

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from companion.games.chance import Chance, has_real_deck, seed_of
@@ -17,6 +16,7 @@ from companion.games.maids.table import Chord, Claim, Table
 from companion.games.maids.view import MaidsView, view_of
 from companion.storage.records import Record
 from generators.compose.brief import Claimant, Phrase, Stack, TableBrief
+from generators.music.frozen import frozen
 
 NAME = "maids"
 HEADERS = (*SETTING_HEADERS, "deck")
@@ -27,7 +27,7 @@ class Made(NamedTuple):
     move: Move
 
 
-@dataclass(frozen=True)
+@frozen
 class Maids:
     record: Record
     state: State

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from typing import TypeVar
@@ -13,6 +12,7 @@ from companion.games.maids.cards import as_card, words_of
 from companion.games.players import read_names
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 _E = TypeVar("_E", bound=Enum)
 
@@ -62,7 +62,7 @@ class Hands(Enum):
     OPEN = "open"
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     players: tuple[str, ...] = ("You", "bot")
     copies: int = 3

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,13 @@ from companion.storage.records import Record
 from generators.compose.brief import SongBrief
 from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 NAME = "notebook"
 HEADERS = (*SETTING_HEADERS, "hook", "themes", "deck")
 
 
-@dataclass(frozen=True)
+@frozen
 class NotebookView:
     title: str
     sheet: Sheet
@@ -37,7 +38,7 @@ class NotebookView:
     last_move: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Notebook:
     record: Record
     sheet: Sheet

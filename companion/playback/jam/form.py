@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
 from companion.playback.jam.words import Lyrics
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.performance import Performance, PlayedNote
 from generators.music.score import Score, SectionKind
 from generators.music.typed_text import printable, single_spaced
@@ -23,7 +24,7 @@ _BARS_A_STRETCH = 8
 _BARS = re.compile(r"(?:bars? ?)?(\d{1,6})(?: ?[-–—] ?(\d{1,6}))?")
 
 
-@dataclass(frozen=True)
+@frozen
 class FormSection:
     """A named run of bars, with the prompts for its words and for playing over it."""
 
@@ -37,7 +38,7 @@ class FormSection:
         return self.name.casefold().split()[:1] == [kind.value.casefold()]
 
 
-@dataclass(frozen=True)
+@frozen
 class LeadPart:
     """The part that answers in a trade."""
 
@@ -46,7 +47,7 @@ class LeadPart:
     centre: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     """The sections and bar lines of a performance. Bars count from 0, and lines are ticks."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 
 from companion.playback.destination import OutputRequest
@@ -14,6 +14,7 @@ from companion.playback.routing import check_parts
 from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from midi_out.files import read_file
 from midi_out.parts import find_among
 from midi_out.ports import devices
@@ -21,7 +22,7 @@ from midi_out.ports.names import Port, find_port
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 
 
-@dataclass(frozen=True)
+@frozen
 class PlayOptions:
     """How to play a song, as the user gave it: sections, parts and ports by their typed names."""
 
@@ -48,7 +49,7 @@ class PlayOptions:
         return replace(self, hook=False, mute=()) != PlayOptions()
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     """How the jam is to begin. All of it has been checked against the song."""
 

@@ -14,7 +14,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -26,13 +26,14 @@ from companion.playback.jam.session import Session, plan_of
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import JamView, view_of
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from midi_out.live.pacing import SystemClock
 
 _SECONDS_TO_END = 15
 """A take that is being kept has to be composed first, and a synth rings out."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Order:
     take: Take
     plan: Plan
@@ -42,7 +43,7 @@ class Order:
     """The names of the player's input, and of the one whose clock to follow."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Report:
     view: JamView | None = None
     """None before the jam has begun, and once it is over."""

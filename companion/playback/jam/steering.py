@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from companion.playback.jam.form import Form, FormSection
 from companion.playback.jam.takes import Take
+from generators.music.frozen import frozen
 from generators.music.meter import TEMPOS
 from midi_out.live.transport import Transport
 from midi_out.parts import part_names
@@ -16,7 +17,7 @@ _FURTHEST_DOWN = 5
 """Semitones. Practice reaches a key further below by going up, where a band gets less muddy."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Practice:
     """What changes each time the loop goes round."""
 

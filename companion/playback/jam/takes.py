@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from companion.playback.jam.form import Form
 from companion.songs.options import SongFlags, takes_text
@@ -11,6 +11,7 @@ from companion.songs.sources import GameSource, Source
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from generators.music.pitch import Key
 from midi_out.live.cues import CueList
@@ -19,7 +20,7 @@ _MOST_EVENTS_HEARD = 60_000
 """Finding the chords of a bigger file would hold up the start by more than two seconds."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Take:
     """One arrangement of a song, ready to play."""
 
@@ -54,7 +55,7 @@ def _with_harmony(song: Performance) -> Performance:
     return song
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     """All that another process needs to compose a take."""
 
@@ -81,7 +82,7 @@ class Recipe:
         return replace(self, flags=replace(self.flags, take=whole, takes=single))
 
 
-@dataclass(frozen=True)
+@frozen
 class Compose:
     recipe: Recipe
 
@@ -90,7 +91,7 @@ class Compose:
         return Take.of(Source.of(recipe.record, recipe.flags), recipe.flags, recipe.hook)
 
 
-@dataclass(frozen=True)
+@frozen
 class Keep:
     recipe: Recipe
     key: Key | None

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from companion.playback.jam.jam import Jam
 from companion.playback.jam.steering import Practice, Steering
 from generators.music.chords import NO_CHORD, Chord, chord_at
+from generators.music.frozen import frozen
 from generators.music.pitch import Key, NoteName
 from midi_out.live.beats import beat_ticks
 from midi_out.live.transposing import moved_chord, moved_key
@@ -24,7 +24,7 @@ _HARMONIES = 4
 BARS_A_ROW, CHART_ROWS = 4, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class SectionView:
     name: str
     bars: int
@@ -32,7 +32,7 @@ class SectionView:
     """Whether it ends with bars that are left to the player."""
 
 
-@dataclass(frozen=True)
+@frozen
 class BarView:
     number: int
     """In the song, from 1."""
@@ -41,7 +41,7 @@ class BarView:
     is_yours: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class HarmonyView:
     chord: str
     guide_tones: tuple[str, ...]
@@ -49,13 +49,13 @@ class HarmonyView:
     """From the chord's root, or else the key's."""
 
 
-@dataclass(frozen=True)
+@frozen
 class PartView:
     name: str
     is_muted: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class JamView:
     title: str
     take: str | None
@@ -207,7 +207,7 @@ class _Harmony(NamedTuple):
         return HarmonyView(symbol, tuple(map(str, guides)), tuple(map(str, self.scale)))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Ahead:
     steering: Steering
     tick: float

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from generators.analysis.tempo_map import BAR_ONE
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL, NOTE_OFF, NOTE_ON, channel_of, kind_of
 from generators.music.performance import Event, Performance, Track
 from generators.overdub.channels import Channels
@@ -23,7 +24,7 @@ _SAME_NOTES = 0.9
 """A track with this share of its notes in the demo is the demo, saved again by a DAW."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Layers:
     """A demo with parts on it. Each part's name ends in a label, such as [Ana-3.1]."""
 

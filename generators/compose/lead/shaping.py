@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from generators.compose.lead.lines import CLOSE, ECHO
 from generators.compose.lead.phrasing import Worded
 from generators.compose.lead.pitches import Setting, Syllable, sing
+from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER
 from generators.music.score import Note
 from generators.seeds import Dice, Seed
@@ -28,7 +29,7 @@ _PEAK_ABOVE_CENTRE = 6
 _CHORUS_COMES_HOME, _SONG_COMES_HOME = 5.0, 1e6
 
 
-@dataclass(frozen=True)
+@frozen
 class Shaping:
     """How a section's lines get their pitches."""
 

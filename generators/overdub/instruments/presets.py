@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from generators.music.frozen import frozen
 from generators.overdub.directive import Instrument
 from generators.overdub.figures import Texture
 
@@ -32,7 +33,7 @@ class Strikes(NamedTuple):
     light: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Preset:
     """One real instrument: its sound, its range in MIDI notes and how it is played."""
 

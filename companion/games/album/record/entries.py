@@ -18,6 +18,7 @@ from companion.games.album.rules.songs import Facts
 from companion.games.album.rules.state import CardId
 from companion.games.album.rules.vote import Ballot
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 FORMAT = 2
 """The newest that is read. An entry is written in the oldest format that holds it."""
@@ -32,7 +33,7 @@ class NewerFormatError(CompanionError):
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Delivery:
     card: CardId
     song: int
@@ -58,26 +59,26 @@ class Delivery:
         return ((self.file, self.size), *self.more) if self.file else ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Instruments:
     """What the player owns, in their own words."""
 
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Drop:
     card: CardId
     song: int
 
 
-@dataclass(frozen=True)
+@frozen
 class SongFacts:
     song: int
     facts: Facts
 
 
-@dataclass(frozen=True)
+@frozen
 class Choice:
     """A move that chooses the target's next song. It counts once it is in the record."""
 
@@ -86,23 +87,23 @@ class Choice:
     pay: Pay
 
 
-@dataclass(frozen=True)
+@frozen
 class Withdrawal:
     choice: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Away:
     first: date
     last: date
 
 
-@dataclass(frozen=True)
+@frozen
 class Back:
     day: date
 
 
-@dataclass(frozen=True)
+@frozen
 class Order:
     """The band's own track list. An empty one goes back to the vote's."""
 

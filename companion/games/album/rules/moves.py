@@ -1,12 +1,12 @@
 """Everything that is done in turn. A roll is a move like any other."""
 
-from dataclasses import dataclass
 from datetime import date
 from enum import Enum
 
 from companion.games.album.rules.directives import Cell, Column
 from companion.games.album.rules.songs import Song
 from companion.games.album.rules.state import CardId
+from generators.music.frozen import frozen
 from generators.overdub.directive import Do, Effect, Instrument
 
 
@@ -17,17 +17,17 @@ class Pay(Enum):
     MAGIC = "magic"
 
 
-@dataclass(frozen=True)
+@frozen
 class PickSong:
     song: int
 
 
-@dataclass(frozen=True)
+@frozen
 class DutySong:
     song: int
 
 
-@dataclass(frozen=True)
+@frozen
 class ChosenSong:
     """Another player's move, taken into the record by the turn's owner."""
 
@@ -37,67 +37,67 @@ class ChosenSong:
     entry: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Lapsed:
     """A choice put in ahead that could not be played when its time came. It costs nothing."""
 
     entry: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Roll:
     dice: tuple[int, ...]
     at_table: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     first: Column
     second: Column
 
 
-@dataclass(frozen=True)
+@frozen
 class Shift:
     column: Column
     steps: int
     pay: Pay
 
 
-@dataclass(frozen=True)
+@frozen
 class Keep:
     """No more shifts for these dice."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Choose:
     cell: Cell
     note: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Alter:
     track: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Reroll:
     pass
 
 
-@dataclass(frozen=True)
+@frozen
 class Skip:
     """Gives up what is left of a turn, or passes in the polish round. Anyone may write it."""
 
     player: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Polish:
     song: int
     note: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class AmendCard:
     """None leaves a thing as it is."""
 
@@ -110,30 +110,30 @@ class AmendCard:
     note: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class StrikeCard:
     card: CardId
 
 
-@dataclass(frozen=True)
+@frozen
 class AmendBonus:
     player: str
     points: int
 
 
-@dataclass(frozen=True)
+@frozen
 class AmendRoundDays:
     days: int
 
 
-@dataclass(frozen=True)
+@frozen
 class AddSong:
     """With the number of a song that was removed, it brings that one back."""
 
     song: Song
 
 
-@dataclass(frozen=True)
+@frozen
 class RemoveSong:
     song: int
 
@@ -141,13 +141,13 @@ class RemoveSong:
 Change = AmendCard | StrikeCard | AmendBonus | AmendRoundDays | AddSong | RemoveSong
 
 
-@dataclass(frozen=True)
+@frozen
 class Amend:
     change: Change
     why: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Undo:
     """Written down like a move, so that a record only ever grows and its versions can merge."""
 
@@ -159,7 +159,7 @@ DiceMove = Roll | Place | Shift | Keep | Choose | Alter | Reroll
 Move = SongMove | DiceMove | Skip | Polish | Amend
 
 
-@dataclass(frozen=True)
+@frozen
 class Played:
     day: date
     player: str

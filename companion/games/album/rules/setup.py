@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +16,7 @@ from companion.games.players import read_names, unaccented
 from companion.storage.records import Record
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -52,7 +52,7 @@ class BonusVotes(Enum):
     CAPPED = "capped"
 
 
-@dataclass(frozen=True)
+@frozen
 class Setup:
     title: str
     players: tuple[str, ...]

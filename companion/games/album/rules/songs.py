@@ -6,7 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from companion.games.album.rules.quoting import tidy
 from companion.games.players import unaccented
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 
 MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi")
 LONGEST_TITLE = 200
@@ -21,7 +22,7 @@ MELODIES = "melodies"
 """The album's folder for melodies that were given as files."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Facts:
     """None leaves a fact as it is, and an empty one is forgotten."""
 
@@ -70,7 +71,7 @@ class Facts:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Song:
     id: int
     """Its place in the pool, from 1, for ever."""

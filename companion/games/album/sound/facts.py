@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from companion.games.album.rules.songs import Song
 from companion.games.album.sound.names import with_name_facts
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from midi_out.files import write_file
 
 FACTS = ("key", "tempo", "meter", "chords")
@@ -21,7 +22,7 @@ _VERSION = 2
 """Of what is found and how. A new one leaves the cache behind."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Found:
     """What listening to a demo gave. Bars count from 1, and notes are MIDI numbers."""
 
@@ -41,7 +42,7 @@ class Found:
     has_drums: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Known:
     song: Song
     """With every fact that is known filled in."""

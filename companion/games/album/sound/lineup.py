@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ from companion.songs.overdubs.layers import Layers, label_of
 from companion.wording import listed
 from generators.analysis.recording import STAND_IN
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from generators.overdub.part import ALTERED
 from midi_out.audio.decode import Recording
@@ -33,7 +34,7 @@ _STAND_INS = ("Melody", "Chords", STAND_IN)
 """The tracks that play for a recording in a sketch's MIDI file."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Track:
     name: str
     """`DEMO`, or a card's id."""
@@ -45,7 +46,7 @@ class Track:
     kept_from: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Lineup:
     song: Song
     tracks: tuple[Track, ...]

@@ -1,6 +1,6 @@
 """Listening to a song's demo, with whatever the band has said of it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBa
 from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import Bar
@@ -28,7 +29,7 @@ _KICKS = (35, 36)
 _OPENING_NOTES = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class SongDemo:
     """A song as a sketch follows it."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from companion.games.album.tracks import TRACKS
 from companion.storage.outputs import check_outputs, file_name
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from midi_out.audio import WRITTEN_SUFFIXES
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording, clock_time
@@ -33,7 +33,7 @@ _MOST_CACHED = 120
 """Mixes of a few megabytes each."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Mixed:
     files: tuple[Path, ...]
     news: tuple[str, ...]

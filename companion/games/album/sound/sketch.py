@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from companion.games.album.album import Album
@@ -22,6 +22,7 @@ from companion.songs.overdubs.request import OverdubRequest, part_only
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.overdub.part import Overdub
@@ -33,7 +34,7 @@ _SHORTEST_NAME = 4
 """Letters. A word such as "the" would be found inside a track's name."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     """A card's part, not yet written anywhere."""
 
@@ -48,7 +49,7 @@ class Draft:
     """What became of each of the song's other additions in `layers`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Sketch:
     performance: Performance
     """The song with the new part."""

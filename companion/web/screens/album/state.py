@@ -1,6 +1,5 @@
 """All that the album's page shows. Whatever could be secret is asked for by the visitor's seat."""
 
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -20,9 +19,10 @@ from companion.games.album.session import AlbumSession
 from companion.games.album.view import SongView
 from companion.web.call import Call
 from companion.web.screens.album.opening import album_of, revision_of, screen
+from generators.music.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     """A card on the board."""
 
@@ -32,7 +32,7 @@ class Line:
     """What moving or striking it would do to a blind."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     """A song on the board."""
 
@@ -42,7 +42,7 @@ class Row:
     has_sound: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class OwnCard:
     id: str
     song: int
