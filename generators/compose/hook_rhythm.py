@@ -10,7 +10,7 @@ from generators.seeds import Seed
 
 BREATH = QUARTER
 SEATS = (2, 4, 6, 8, 12, 16)
-FASTEST_SIXTEENTHS = 112
+FASTEST_SIXTEENTHS = 108
 """Above this tempo, halved eighths are too quick to sing."""
 DRAGS_AFTER_SECONDS = 5.0
 LATEST_START = HALF

@@ -30,7 +30,7 @@ _BELOW, _ABOVE, _PEAK = 7, 6, 8  # a section's compass and its climax, from its 
 _MOST_DRIFT = 1.5
 _TRIES = 5
 _SIXTEENTHS_ALWAYS, _SIXTEENTHS_NEVER = 72, 116  # tempos
-_SUNG_INTO = 0.5  # the share of choruses whose hook the lead walks up to
+_SUNG_INTO = 0.65  # the share of choruses whose hook the lead walks up to
 
 Statements = Mapping[Line, tuple[Note, ...]]
 

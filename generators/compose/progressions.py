@@ -36,6 +36,8 @@ class Changes:
             return self._drawn(kind, bars, take)
         source = _BORROWS.get(kind, SectionKind.CHORUS)
         borrowed = self._drawn(source, plan.usual_form.bars[source], take)
+        if kind is SectionKind.TRADE and len(borrowed) == plan.style.vocabulary.bars > bars:
+            borrowed = borrowed[-bars:]  # the end of a blues is where its changes are
         chart = (*borrowed[:lead_in], *cycled(borrowed, bars - lead_in))
         if kind is SectionKind.OUTRO:
             chart = self._ended(chart)
@@ -98,7 +100,7 @@ class Changes:
             if goal.purpose is Purpose.BRIDGE:
                 weight = float(not at_home and not (last and last.root == plan.key.tonic))
             else:
-                weight = 1.0 if at_home else 0.3
+                weight = 1.0 if at_home else 0.3 if goal.purpose is Purpose.CHORUS else 0.1
                 weight *= 1 if not vocabulary.bars or len(own) == bars else 0.001
             changes = chord_changes(chart, [plan.song.meter] * bars)
             stated = goal.melody[: len(plan.hook.notes)] if vocabulary.bars else goal.melody

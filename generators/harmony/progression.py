@@ -39,6 +39,7 @@ _USUAL_MOVE = 0.25  # a move with this share of its chord's moves is as good as 
 _RARELY = 0.01
 _USUAL_MOTION, _USUAL_VAMP = 0.2, 0.2
 _USUAL_ENDING = 0.1
+_STRAYS = 0.15
 _LOOPS = 2.0  # makes up for the rows that the rules keep from coming again
 _MOOD_LEAN = 1.6
 _COPY_STRAIN = 2.5  # a row is not repeated under a melody that it suits this much worse
@@ -166,6 +167,8 @@ class _Drawing:
             weights[ROW] *= tilt ** (3 - used) * (1 if vamps else 0.6) / (3 - used)
         if len(rows) > 1:
             weights[ROW] *= 2.5
+        if self.goal.purpose is Purpose.CHORUS and used < self.fewest_in_a_chorus:
+            weights[ROW] *= 0.15
         if used == 1 and (tilt <= 1 or len(rows) > 1):  # only a vamping band stays eight bars
             weights[ROW] = 0
         if start + ROW >= len(self.spans):
@@ -283,7 +286,8 @@ class _Drawing:
             departs and is_last and row[-1] == self.home,
             row[-1] != self.home and motion.is_secondary_dominant(self.chords[row[-1]], self.key),
         ]
-        return _RARELY ** sum(faults) * (self.closing(row) if is_last else 1)
+        strays = not departs and not rows and self.home not in row  # an intro has only this row
+        return _RARELY ** sum(faults) * _STRAYS**strays * (self.closing(row) if is_last else 1)
 
     def closing(self, row: Row) -> float:
         """How well a section ends on this row: 1, or less."""

@@ -81,7 +81,8 @@ def _statement(plan: Plan, kind: SectionKind, line: Line, stop: int) -> list[Lin
         is_extra = kind is SectionKind.INTRO and notes and not is_first
         return [Line(REST if is_extra else ECHO, line.bar, min(PHRASE_BARS, stop - line.bar))]
     used = max(1, notes[-1].end // bar + (notes[-1].end % bar > bar // 4))
-    if line.bars * bar - notes[-1].end < max(WHOLE, bar * 3 // 4) or kind is not SectionKind.CHORUS:
+    is_answered = kind in (SectionKind.CHORUS, SectionKind.OUTRO)
+    if line.bars * bar - notes[-1].end < max(WHOLE, bar * 3 // 4) or not is_answered:
         return [line]
     return [replace(line, bars=used), Line("y", line.bar + used, line.bars - used)]
 

@@ -15,8 +15,8 @@ from generators.seeds import Dice, Seed
 from generators.styles.patterns import Pattern
 
 # Where a line comes in, in eighths from its first bar line.
-_FIRST_ENTRIES = {-3: 0.8, -2: 1.5, -1: 2.2, 0: 2.2, 1: 1.0, 2: 0.8, 3: 0.5, 4: 0.5, 5: 0.3}
-_ENTRIES = {-4: 0.9, -3: 1.4, -2: 1.5, -1: 1.7, 0: 1.6, 1: 0.9, 2: 0.9, 3: 0.7, 4: 0.6, 5: 0.4}
+_FIRST_ENTRIES = {-3: 1.0, -2: 1.7, -1: 2.5, 0: 2.0, 1: 1.0, 2: 0.8, 3: 0.5, 4: 0.5, 5: 0.3}
+_ENTRIES = {-4: 1.1, -3: 1.7, -2: 1.9, -1: 2.0, 0: 1.4, 1: 0.9, 2: 0.9, 3: 0.7, 4: 0.6, 5: 0.4}
 _ENTERS_ALIKE = 0.45
 # The eighths from a line's last syllable to the next line's first, at the least.
 _GAPS = {3: 1.8, 4: 1.8, 5: 1.6, 6: 1.3, 7: 1.0, 8: 0.7, 10: 0.6, 12: 0.4, 14: 0.3}
@@ -70,9 +70,10 @@ class Phrasing:
     def verse_again(self, lines: Sequence[Worded], seed: Seed) -> list[Worded]:
         """With a syllable changed here and there, as new words would."""
         beats, dice = beats_of(self.meters), Dice(seed)
+        sung = [index for index, line in enumerate(lines) if line.onsets]
         again = []
         for index, old in enumerate(lines):
-            if old.onsets and not self.patterns and (index == 1 or dice.chance(0.6)):
+            if old.onsets and not self.patterns and (index in sung[1:2] or dice.chance(0.6)):
                 onsets = reworded(old.onsets, 1, beats, self.delivery, dice)
                 old = _with_lengths(old, onsets, old.onsets[-1] + old.lengths[-1])
             again.append(old)
@@ -136,9 +137,9 @@ class _Section:
                 if abs(eighths) * EIGHTH <= length / 3 and (eighths <= 2 or not is_answer)
             }
             usual = dice.draw(odds) if any(odds.values()) else 0
-        if this.line.bars == 1 and this.line.stop + 1 == len(self.bar_lines):
-            usual = min(usual, 0)  # a section's last bar is partly the next one's
-        return max(this.start + usual, earliest)
+        # A line keeps half of its room, and a section's last bar is partly the next one's.
+        middle = (this.start + self.bar_lines[this.line.stop]) // 2 // EIGHTH * EIGHTH
+        return max(min(this.start + usual, middle, self.bar_lines[-2]), earliest)
 
     def worded(self) -> list[Worded]:
         for index, this in enumerate(self.lines):
@@ -169,9 +170,10 @@ class _Section:
         if missing := max(0, min(_FEWEST_SYLLABLES, 2 + this.line.bars) - len(onsets)):
             onsets = with_more_words(onsets, missing)
         held = dice.pick((HALF, HALF, HALF + QUARTER, WHOLE)) if not is_last else 2 * WHOLE
-        end = min(stop, onsets[-1] + held + -onsets[-1] % QUARTER)
-        if end == stop and end - onsets[-1] >= HALF and not is_last:
-            end -= EIGHTH * bool(end % QUARTER)  # a longer breath, taken on the beat
+        end = min(stop, onsets[-1] + held + EIGHTH)
+        on_a_beat = max((beat.start for beat in self.beats if beat.start <= end), default=end)
+        if on_a_beat - onsets[-1] >= QUARTER + EIGHTH:
+            end = on_a_beat  # a held note is let go on a beat
         return _with_lengths(replace(this, like_until=like_until), onsets, end)
 
     def room(self, index: int, dice: Dice) -> tuple[int, int]:
@@ -236,6 +238,10 @@ class _Section:
 
 def _with_lengths(line: Worded, onsets: Sequence[int], end: int) -> Worded:
     """Each syllable lasts until the next. After a long one the singer snatches a breath."""
-    gaps = (after - tick for tick, after in pairwise(onsets))
-    lengths = [min(gap - EIGHTH, WHOLE) if gap > HALF else gap for gap in gaps]
+    lengths = [
+        min(after - EIGHTH, tick + WHOLE) // EIGHTH * EIGHTH - tick
+        if after - tick > HALF
+        else after - tick
+        for tick, after in pairwise(onsets)
+    ]
     return replace(line, onsets=tuple(onsets), lengths=(*lengths, end - onsets[-1]))

@@ -79,6 +79,8 @@ def chord_changes(chart: Chart, meters: Sequence[Meter]) -> tuple[ChordChange, .
 def places_in_bar(chords: int, meter: Meter) -> tuple[int, ...]:
     """Where chords that share a bar fall: on strong beats if they can, the first held longest."""
     strong = meter.strong_beats()
+    if meter.is_compound and len(strong) % chords == 0:  # 12/8 is halved as 4/4 is
+        return strong[:: len(strong) // chords]
     if chords <= len(strong):
         return (0, *strong[len(strong) - chords + 1 :])
     if chords <= meter.beats:

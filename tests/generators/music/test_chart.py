@@ -92,6 +92,7 @@ def test_a_bad_chart_says_what_is_wrong(typed, cause):
         ("|C G|", "5/4", [0, 3]),
         ("|C F G|", "6/4", [0, 2, 4]),
         ("|C G|", "6/8", [0, 1.5]),
+        ("|C G|", "12/8", [0, 3]),
     ],
 )
 def test_chords_share_a_bar_on_its_strong_beats(bar, meter, beats):
