@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import threading
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from companion.games.session import StaleMoveError
 from companion.songs import editing
 from companion.songs.exporting import FORMATS, Export
 from companion.songs.headers import is_style_file
@@ -94,7 +96,12 @@ def edit(call: Call) -> None:
     if arguments.get("name") == "style" and is_style_file(style := call.text("value").strip()):
         arguments["value"] = str(call.site.folder.allowed(Path(style)))
     with _session(call) as session:
-        session.edit(call.text("edit"), call.revision, **arguments)
+        try:
+            session.edit(call.text("edit"), call.revision, **arguments)
+        except StaleMoveError:
+            raise
+        except CompanionError as error:  # a line that it names was never saved
+            raise CompanionError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None
 
 
 @screen.upload("tune")
