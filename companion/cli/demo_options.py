@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from companion.cli.parsed_option import parsed_option, together
+from companion.cli.song_options import DRUMS
 from companion.songs.demos.options import parse_rough_tempo
 from companion.terminal import warn
 from generators.analysis.corrections import Corrections, FirstBar
@@ -17,11 +18,6 @@ from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.typed_text import printable
 
-DRUMS = click.option(
-    "--drums",
-    metavar="TRACK,...",
-    help="The tracks or channels of a MIDI file that are drums, or none.",
-)
 OFFBEAT = click.option(
     "--offbeat", is_flag=True, help="Move the beats that were found half a beat later."
 )

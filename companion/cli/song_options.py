@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from companion.cli.demo_options import DRUMS
 from companion.cli.parsed_option import Command, Options, parsed_option, together
 from companion.songs.options import OPTIONS, Option, SongFlags
 from midi_out.parts import part_words
@@ -22,6 +21,11 @@ def _flag(option: Option) -> Options:
     )
 
 
+DRUMS = click.option(
+    "--drums",
+    metavar="TRACK,...",
+    help="The tracks or channels of a MIDI file that are drums, or none.",
+)
 _KEEP = click.option(
     "--keep",
     is_flag=True,

@@ -204,6 +204,7 @@ def _played(
         else None
     )
     for span, voices in voiced:
+        top = len(voices) - 1
         share = hits_in(span, hits, "x")
         if not share and leads and span.start in changes:
             share = [Hit(span.start, min(span.stop - span.start, 2 * passage.pulse), "x")]
@@ -223,8 +224,8 @@ def _played(
                 continue
             length, level = passage.touched(hit), _LEVELS[stroke] + _UNEVENNESS * chance
             roll = min(SIXTEENTH, length // 4) if last and start >= last.start else 0
-            for string in range(len(voices))[-2 if stroke == "u" else 0 :][::-1]:
-                velocity = round((level + _TOP_VOICE * (string == len(voices) - 1)) * force)
+            for string in range(top, -1, -1)[: 2 if stroke == "u" else None]:
+                velocity = round((level + _TOP_VOICE * (string == top)) * force)
                 own.append(
                     Note(start + string * roll, length - string * roll, pitches[string], velocity)
                 )

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from itertools import groupby, pairwise
@@ -21,6 +20,7 @@ from generators.harmony import motion
 from generators.harmony.colour import families, finished, spans_of
 from generators.harmony.fit import FORBIDDEN, strain
 from generators.music.chart import Chart
+from generators.music.frozen import frozen
 from generators.music.meter import HALF, Meter
 from generators.music.pitch import Key, Mode
 from generators.music.score import Note
@@ -60,7 +60,7 @@ class Purpose(Enum):
     """Starts away from the tonic, and ends on a chord that asks for it. So does a pre-chorus."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Goal:
     """What a section asks of its chords."""
 

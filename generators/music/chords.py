@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
@@ -36,6 +36,7 @@ class Chord:
     """The bass note, where it is not the root."""
 
     @classmethod
+    @lru_cache(1024)
     def parse(cls, text: str) -> Chord:
         """Read a symbol such as Bb, F#m7b5, C6/9, D/F# or, as in German, H7 and Fism."""
         match = _SYMBOL.fullmatch(plain_accidentals(text.strip()))
@@ -74,7 +75,7 @@ class Chord:
     def spell(self, midi: int, key: Key) -> Pitch:
         """Name a note as this chord does if it belongs to it, else as the key does."""
         name = self._names.get(midi % 12)
-        return Pitch(midi, name) if name else key.spell(midi)
+        return _pitch(midi, name.fifths) if name else key.spell(midi)
 
     @cached_property
     def _names(self) -> dict[int, NoteName]:
@@ -108,6 +109,12 @@ class Chord:
 
     def __str__(self) -> str:
         return f"{self.root}{self.quality.symbol}" + (f"/{self.slash}" if self.slash else "")
+
+
+@lru_cache(1024)
+def _pitch(midi: int, fifths: int) -> Pitch:
+    """A band plays the same few notes thousands of times."""
+    return Pitch(midi, NoteName(fifths))
 
 
 def _note(text: str) -> NoteName:

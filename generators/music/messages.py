@@ -1,6 +1,7 @@
 """The numbers of MIDI 1.0 that the project uses, and channel messages as plain bytes."""
 
 from enum import IntEnum
+from functools import lru_cache
 
 CHANNELS = 16
 DRUM_CHANNEL = 9
@@ -38,10 +39,12 @@ class Controller(IntEnum):
     ALL_NOTES_OFF = 123
 
 
+@lru_cache(4096)
 def note_on(channel: int, pitch: int, velocity: int) -> bytes:
     return bytes((NOTE_ON | channel, pitch, velocity))
 
 
+@lru_cache(4096)
 def note_off(channel: int, pitch: int) -> bytes:
     return bytes((NOTE_OFF | channel, pitch, 64))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 
 from generators.music.errors import CompanionError
 
@@ -84,7 +85,7 @@ class Meter:
     def strong_beats(self, resolution: int = QUARTER) -> tuple[int, ...]:
         """The tick in the bar at which each group starts."""
         beat = resolution * 4 // self.unit
-        return tuple(beat * sum(self.groups[:index]) for index in range(len(self.groups)))
+        return (0, *accumulate([beat * group for group in self.groups[:-1]]))
 
     def __str__(self) -> str:
         return f"{self.beats}/{self.unit}"

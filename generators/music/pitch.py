@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
@@ -73,6 +73,7 @@ class Pitch:
     name: NoteName
 
     @classmethod
+    @lru_cache(256)
     def parse(cls, text: str) -> Pitch:
         match = re.fullmatch(r"(\D+?)(-1|\d)", text.strip())
         if not match:

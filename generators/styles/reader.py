@@ -48,6 +48,7 @@ MOST_CHORDS = 24
 LONGEST_FILL = 8
 
 _FOLDER = Path(__file__).parent
+_BUILT_IN = sorted(path.stem for path in _FOLDER.iterdir() if path.suffix == ".toml")
 _DRUM_STROKES, _BASS_STROKES, _CHORD_STROKES = "Xxo", "135678aw", "Xxou1234"
 _DRUMS = {plain(drum.name): drum for drum in Drum}
 _TOP_KEYS = (
@@ -66,7 +67,7 @@ _TRIADS = {
 
 def built_in_names() -> list[str]:
     """List the built-in styles, in alphabetical order."""
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
+    return list(_BUILT_IN)
 
 
 def built_in_name(name: str) -> str | None:
@@ -135,7 +136,7 @@ def _toml(path: Path) -> dict[str, Any]:
         raise CompanionError(f"Cannot read the style {path}: {error.strerror}.") from None
     if len(content) > LARGEST_STYLE:
         raise CompanionError(f"{path} is over 1 MB, too big for a style. Is it the right file?")
-    text = re.sub(r"[^\S\n]", " ", decode(content))
+    text = re.sub(r"[^\S\n ]", " ", decode(content))
     text = re.sub(r"(?m)^```\w* *$", "", text)  # the fence around an example in a manual or chat
     if deep := _DEEP_NAME.search(text):
         line = text.count("\n", 0, deep.start()) + 1

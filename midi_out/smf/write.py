@@ -9,7 +9,7 @@ from typing import Any
 
 import mido
 
-from generators.music.messages import SYSEX
+from generators.music.messages import NOTE_OFF, NOTE_ON, SYSEX
 from generators.music.meter import Meter
 from generators.music.performance import Event, Performance, Track
 from midi_out.smf.chunks import END_OF_TRACK, join_chunks
@@ -18,6 +18,7 @@ from midi_out.smf.meta import META, Meta, key_events
 _LONGEST_DELTA = (1 << 28) - 1
 _BEFORE_EVENTS, _AFTER_EVENTS = 22, -4
 """mido saves only whole files: two chunk headers, the events, and an end of its own."""
+_NOTE_TYPES = {NOTE_OFF: "note_off", NOTE_ON: "note_on"}
 _CLOCKS_IN_A_WHOLE_NOTE = 96
 _THIRTY_SECONDS_IN_A_QUARTER = 8
 
@@ -95,6 +96,11 @@ class _Packet(mido.UnknownMetaMessage):  # type: ignore[misc]
 
 @lru_cache(maxsize=4096)  # music repeats itself, and mido's messages are slow to make
 def _mido_message(message: bytes, delta: int) -> Any:
+    if (kind := _NOTE_TYPES.get(message[0] & 0xF0)) and len(message) == 3 and message[1:].isascii():
+        status, note, velocity = message  # they are in range, so mido need not check them again
+        return mido.Message(
+            kind, skip_checks=True, channel=status & 0x0F, note=note, velocity=velocity, time=delta
+        )
     if message[0] == META:
         # As plain bytes: mido's own meta messages hold only Latin-1, by a global setting.
         return mido.UnknownMetaMessage(message[1], message[2:], time=delta)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from generators.music.frozen import frozen
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 
@@ -32,7 +33,7 @@ class Beat:
     """The same for the melody alone. All zero where there is none, or it cannot be told apart."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """All that a key and chords are inferred from."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from generators.compose.hook_rhythm import BREATH, longest_pickup
 from generators.compose.lead.lines import CLOSE, ECHO, REST, Line
 from generators.compose.lead.rhythm import Delivery, beats_of, drawn, reworded, with_more_words
+from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER, WHOLE, Meter
 from generators.music.score import Note
 from generators.seeds import Dice, Seed
@@ -28,7 +29,7 @@ _FEWEST_SYLLABLES = 5
 _ECHO_LOOSENESS = 0.45
 
 
-@dataclass(frozen=True)
+@frozen
 class Worded:
     """A line with its rhythm, in ticks from the start of its section."""
 
@@ -45,7 +46,7 @@ class Worded:
     """The tick at which it leaves its model."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Phrasing:
     """How a section's lines get their rhythm."""
 
