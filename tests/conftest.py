@@ -1,6 +1,8 @@
 import contextlib
+import gc
 import subprocess
 import sys
+import tempfile
 
 import pytest
 from click.testing import CliRunner
@@ -13,10 +15,34 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker takes a whole file, so that what its tests share is made once.
+
+    Only one JACK server may run at a time, so one worker takes all that need one.
+    """
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            file = item.nodeid.partition("::")[0]
+            item.add_marker(pytest.mark.xdist_group("jack" if "tests/live/" in file else file))
+
+
+def pytest_collection_finish():
+    """The collector need not search all the modules and tests again while songs are made."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def settings_folders(tmp_path_factory):
+    """Apart from the tests' own folders, which pytest lists whenever it numbers a new one."""
+    return tmp_path_factory.mktemp("settings")
+
+
 @pytest.fixture(autouse=True)
-def own_settings_folder(tmp_path_factory, monkeypatch):
+def own_settings_folder(settings_folders, monkeypatch):
     """No test reads or changes the settings of whoever runs it."""
-    monkeypatch.setenv("COMPANION_HOME", str(tmp_path_factory.mktemp("settings")))
+    monkeypatch.setenv("COMPANION_HOME", tempfile.mkdtemp(dir=settings_folders))
     monkeypatch.setenv("COMPANION_SOUNDFONT", "none")  # or depends on what they have installed
 
 

@@ -20,7 +20,7 @@ from generators.perform.tracks import perform
 from midi_out.smf.read import parse_midi, read_midi
 from midi_out.smf.write import midi_bytes
 from tests import reference
-from tests.songs import cached_song, well_played
+from tests.songs import song, well_played
 
 BAR = 1920
 ACCENTS = (0, 720, 1440)
@@ -87,7 +87,7 @@ def file(name):
     if name == "band":
         return through_a_file(band())
     game, beats = _SONGS[name]
-    return through_a_file(perform(cached_song(well_played(game), name, beats)))
+    return through_a_file(perform(song(well_played(game), style=name, meter=Meter(beats))))
 
 
 def through_a_file(made):

@@ -52,8 +52,9 @@ class FakeInput:
         self._events = [Played(time, bytes.fromhex(message)) for time, message in sorted(events)]
 
     def receive(self):
-        due = [event for event in self._events if event.time <= self.clock.now()]
-        del self._events[: len(due)]
+        due, now = [], self.clock.now()
+        while self._events and self._events[0].time <= now:
+            due.append(self._events.pop(0))
         return due
 
     def is_present(self):

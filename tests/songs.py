@@ -1,7 +1,6 @@
 """Briefs and songs for tests of the arranger."""
 
 import random
-from functools import cache
 
 from companion.songs.making import make
 from generators.arrange.assemble import assemble
@@ -9,7 +8,6 @@ from generators.compose.brief import HookNote, SongBrief, Value
 from generators.compose.options import SongOptions
 from generators.music.chart import parse_chart
 from generators.music.chords import chord_at
-from generators.music.meter import Meter
 from generators.music.score import SectionKind
 from generators.music.song import Mood, Theme
 
@@ -41,14 +39,19 @@ def well_played(number):
     return brief(hook, ["HDCS"[int(4 * chance.random())] for _ in range(5)])
 
 
-def song(game=None, **options):
+_SCORES = {}
+
+
+def unarranged(game=None, **options):
     charts = {name: parse_chart(text) for name, text in options.pop("chords", {}).items()}
-    return assemble(make(game or brief(), SongOptions(**options, chords=charts)).song)
+    return make(game or brief(), SongOptions(**options, chords=charts)).song
 
 
-@cache
-def cached_song(game, style=None, beats=4):
-    return song(game, style=style, meter=Meter(beats))
+def song(game=None, **options):
+    """The score, which is made once for all the tests that ask for it."""
+    if (asked := repr((game or brief(), options))) not in _SCORES:
+        _SCORES[asked] = assemble(unarranged(game, **options))
+    return _SCORES[asked]
 
 
 def sections(score, *kinds):

@@ -1,17 +1,8 @@
 from functools import partial
-from pathlib import Path
 
 import pytest
 
 from tests.live.rig import Rig
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Only one JACK server may run at a time, so one worker takes them all and no other waits."""
-    for item in items:
-        if Path(__file__).parent in item.path.parents:
-            item.add_marker(pytest.mark.xdist_group("jack"))
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from generators.compose.options import SongOptions
 from generators.compose.song import fill, outline
 from generators.music.meter import EIGHTH, HALF, QUARTER, Meter
 from generators.styles.reader import built_in_names, load_style
+from tests import songs
 from tests.songs import (
     BRIDGE,
     CHORUS,
@@ -21,7 +22,6 @@ from tests.songs import (
     TRADE,
     VERSE,
     brief,
-    cached_song,
     unsuited,
     well_played,
 )
@@ -176,7 +176,8 @@ def test_secondary_dominants_resolve(song):
 @pytest.mark.parametrize("style", ["pop", "swing"])
 def test_the_player_gets_advice_and_a_count_of_syllables(style):
     game = well_played(3)
-    score, written = cached_song(game, style), composed(game, style, "4/4")
+    score = songs.song(game, style=style, meter=Meter())
+    written = composed(game, style, "4/4")
     for section, own in zip(score.sections, written.sections, strict=True):
         assert section.advice.scale.startswith(str(score.key))
         assert "hook" in section.advice.idea

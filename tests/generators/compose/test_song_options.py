@@ -6,6 +6,7 @@ from companion.songs.keeping import kept_options
 from companion.songs.making import make
 from generators.arrange.assemble import assemble, hook_alone
 from generators.compose.options import SongOptions
+from generators.compose.song import outline
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode
@@ -25,6 +26,7 @@ from tests.songs import (
     seconds,
     sections,
     song,
+    unarranged,
     well_played,
 )
 
@@ -49,7 +51,7 @@ def changed_sections(before, after):
 
 
 def test_the_same_game_gives_the_same_song():
-    assert song() == song()
+    assert song() == assemble(unarranged())
 
 
 @pytest.mark.parametrize("tonic", ["C#", "Eb", "F#", "Gb", "Ab", "B"])
@@ -131,7 +133,14 @@ def test_each_suit_in_a_box_is_heard_in_its_section_alone(box, name):
     [(EXTREME[0], "ballad", 6), (EXTREME[1], "swing", 3), (EXTREME[3], "lo-fi", 4)],
 )
 def test_a_length_is_met_within_a_tenth(length, hook, style, beats):
-    score = song(brief(hook), style=style, meter=Meter(beats), length=length)
+    made = unarranged(brief(hook), style=style, meter=Meter(beats), length=length)
+    assert made.seconds == pytest.approx(length, rel=0.1)
+    assert sections(made, CHORUS)
+
+
+@pytest.mark.parametrize("length", [60, 3600])
+def test_the_band_plays_the_whole_length(length):
+    score = song(brief(EXTREME[3]), style="lo-fi", length=length)
     assert seconds(score) == pytest.approx(length, rel=0.1)
     assert sections(score, CHORUS)
 
@@ -139,7 +148,7 @@ def test_a_length_is_met_within_a_tenth(length, hook, style, beats):
 def test_a_shorter_song_drops_trade_then_a_chorus_then_the_bridge_then_a_verse():
     seen = set()
     for length in range(60, 180, 6):
-        score = song(style="ballad", length=length)
+        score = outline(brief(), SongOptions(style="ballad", length=length))
         dropped = (
             not sections(score, TRADE),
             len(sections(score, CHORUS)) < 3,
@@ -222,10 +231,10 @@ def test_what_cannot_be_done_says_why(options, cause):
 
 
 def test_forty_games_give_many_styles_and_choruses():
-    scores = [song(well_played(number)) for number in range(40)]
-    assert len({score.style for score in scores}) >= 6
+    songs = [unarranged(well_played(number)) for number in range(40)]
+    assert len({s.style for s in songs}) >= 6
     choruses = {
-        tuple(s.key.semitones_to(chord.root) for _, chord in changes(s, sections(s, CHORUS)[0]))
-        for s in scores
+        tuple(s.key.semitones_to(change.chord.root) for change in sections(s, CHORUS)[0].chords)
+        for s in songs
     }
     assert len(choruses) >= 20

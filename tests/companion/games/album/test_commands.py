@@ -267,8 +267,9 @@ def test_a_turn_that_cannot_be_saved_fails(cli, begun, monkeypatch):
 
 
 def test_commands_at_once_on_one_machine_lose_nothing(cli, begun, run, tmp_path):
+    amend = "album", "amend", "a", "--bonus", "+1"
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda _: run("album", "amend", "a", "--bonus", "+1"), range(6)))
+        list(pool.map(lambda _: run(*amend, own_process=True), range(6)))
     assert shown(cli)["players"][0]["bonus"] == 11
 
 
