@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from copy import copy
+from typing import ClassVar, NamedTuple
 
 from companion.games.album.record.notation import read_line
 from companion.games.album.rules.dice import DiePlace, dice_due
@@ -28,6 +29,9 @@ class Dealt(NamedTuple):
 
 
 class History:
+    _latest: ClassVar[tuple[Setup, list[str], History] | None] = None
+    """The last replay. Every answer reads the record afresh, and it has seldom more than grown."""
+
     def __init__(self, setup: Setup) -> None:
         self.state = State.new(setup)
         self.trail: list[Made] = []
@@ -49,12 +53,15 @@ class History:
         if record.game != GAME:
             raise CompanionError(f"{record.path} holds a game of '{record.game}', not an album.")
         setup = Setup.of(record)
-        history = cls(setup)
-        for line in record.moves:
+        history, lines = cls(setup), [line.text for line in record.moves]
+        if (latest := History._latest) and latest[:2] == (setup, lines[: len(latest[1])]):
+            history = latest[2]._copy()
+        for line in record.moves[history.length :]:
             try:
                 history.play(read_line(line.text, setup))
             except CompanionError as error:
                 raise CompanionError(f"{record.path}, line {line.number}: {error}") from None
+        History._latest = (setup, lines, history._copy())
         return history
 
     def play(self, played: Played) -> None:
@@ -83,6 +90,14 @@ class History:
     def has_seen(self, step: Step) -> bool:
         """Whether the pick in progress has had this roll already, before an undo."""
         return dice_due(self.state._replace(pick=Pick(step))) in self.rolls
+
+    def _copy(self) -> History:
+        """One that can be played on without changing this one."""
+        other = copy(self)
+        other.trail, other.rolls, other.dealt = [*self.trail], {**self.rolls}, {**self.dealt}
+        other._before_rolls = {**self._before_rolls}
+        other.hindsight = {card: {**steps} for card, steps in self.hindsight.items()}
+        return other
 
     def _rolled(self, before: State, roll: Roll) -> None:
         places, pick = dice_due(before), before.pick

@@ -82,6 +82,28 @@ def test_a_game_with_undos_skips_and_amendments_ends_and_reads_back_the_same(pla
     assert History.of(Record.parse(Path("a"), text)).state == game.state
 
 
+def test_a_record_reads_the_same_whatever_was_read_before_it():
+    game = played_at_random(3, 20, 1, accidents=True)
+    lines = [line_of(move) for move in game.new_moves]
+
+    def read(lines):
+        return History.of(game.setup.record(Path("a")).with_moves(*lines))
+
+    def played(moves):
+        history = History(game.setup)
+        for move in moves:
+            history.play(move)
+        return history
+
+    for count in (40, 40, 41, 300, 90, len(lines)):
+        history = read(lines[:count])
+        assert vars(history) == vars(played(game.new_moves[:count]))
+        for move in game.new_moves[count : count + 50]:  # and never saved
+            history.play(move)
+    with pytest.raises(CompanionError, match="line"):
+        read([lines[0], *lines])
+
+
 def test_every_question_can_be_answered_and_told_within_eighty_columns():
     game, chance = album(3), Random(1)
     while game.state.has_turns:
