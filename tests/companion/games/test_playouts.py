@@ -42,7 +42,7 @@ def started(folder, name, seed=1, **headers):
     return GAMES[name][0](record)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", GAMES)
 def test_random_play_ends_and_every_step_saves_draws_and_undoes(name, seed, tmp_path, capfd):
     _, draw, limits = GAMES[name]

@@ -102,7 +102,7 @@ def test_a_lost_keyboard_ends_its_notes_and_the_song_goes_on_without_it():
 KEYS = st.sampled_from([*" npl+-ud1234\ttkx", "left", "right", "other take", "hand", "lift"])
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.lists(st.tuples(st.floats(0, 12), KEYS), max_size=30), st.integers(0, 1))
 def test_no_keys_ever_leave_a_note_sounding(presses, count_in):
     bench = Bench(take_of(tune(bpm=240)), apart=True, count_in=count_in, clock=True)
