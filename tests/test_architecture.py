@@ -123,14 +123,34 @@ def test_no_folder_holds_twenty_modules():
 )
 def test_heavy_libraries_load_only_where_they_are_used(tmp_path, command, needed, allowed):
     (tmp_path / "song.txt").write_text(SHEET)
+    loaded = modules_of(command, tmp_path)
+    assert needed <= loaded
+    assert loaded & HEAVY <= allowed
+
+
+def test_a_midi_file_is_exported_without_loading_the_rest(tmp_path):
+    (tmp_path / "song.txt").write_text(SHEET)
+    unneeded = (
+        "companion.games.album", "companion.games.maids", "companion.pages", "companion.playback",
+        "companion.songs.demos", "generators.analysis", "generators.compose.maids",
+        "generators.overdub", "midi_out.audio", "midi_out.notation", "midi_out.smf.read",
+        "midi_out.synth", "platformdirs", "statistics",
+    )  # fmt: skip
+    composed = modules_of("export song.txt -o song.mid --keep", tmp_path)
+    assert [name for name in composed if name.startswith(unneeded)] == []
+    kept = modules_of("export song.txt -o song.mid", tmp_path)
+    assert {"generators.compose.melody", "generators.harmony.progression"} <= composed - kept
+    assert [name for name in kept if name.startswith((*unneeded, "filelock"))] == []
+
+
+def modules_of(command, folder):
+    """Run a command, and name all that it has loaded by its end."""
     script = (
         "import atexit, sys; from companion.cli import main;"
         "atexit.register(lambda: print(*sys.modules, file=sys.stderr)); main()"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, *command.split()],
-        cwd=tmp_path, capture_output=True, encoding="utf-8", check=True,
+        cwd=folder, capture_output=True, encoding="utf-8", check=True,
     )  # fmt: skip
-    loaded = set(done.stderr.split())
-    assert needed <= loaded
-    assert loaded & HEAVY <= allowed
+    return set(done.stderr.split())

@@ -56,7 +56,7 @@ class Form:
     @property
     def length(self) -> int:
         """In bars."""
-        return sum(self.bars[kind] for kind in self.order)
+        return sum(map(self.bars.__getitem__, self.order))
 
 
 def section_sizes(hook_bars: int, lead_in: int, measure: int, chorus_bars: int = 0) -> Sizes:
@@ -186,7 +186,8 @@ def _forms(
     times = Counter(order)
     kinds = list(times)
     for choice in product(*(sizes[kind].items() for kind in kinds)):
-        form = Form(order, dict(zip(kinds, (size for size, _ in choice), strict=True)))
+        chosen, costs = zip(*choice, strict=True)
+        form = Form(order, dict(zip(kinds, chosen, strict=True)))
         if grows:
             form = lengthened(form, bars)
         counts = Counter(form.order) if grows else times
@@ -195,5 +196,5 @@ def _forms(
         open_bars = total.get(SectionKind.SOLO, 0) + total.get(SectionKind.TRADE, 0) / 2
         missing = max(0, _OPEN_SHARE - open_bars / length)
         missing += max(0, _VERSE_SHARE - total.get(SectionKind.VERSE, 0) / length)
-        cost = fsum(cost for _, cost in choice) + _OFF_LENGTH * abs(length / bars - 1)
+        cost = fsum(costs) + _OFF_LENGTH * abs(length / bars - 1)
         yield cost + _TOO_LITTLE * missing + _EXTRA_SECTION * (len(form.order) - len(order)), form

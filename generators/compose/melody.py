@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import exp
-from statistics import mean
 
 from generators.compose.hook import fitted, other_seats, sits_on, sits_well, strain_over
 from generators.compose.hook_rhythm import longest_pickup
@@ -171,7 +170,7 @@ def _shaping(
     kind, dice = section.kind, Dice(seed / "shape")
     centre = plan.centre + _REGISTERS.get(kind, 0)
     if section.notes:
-        centre = mean(note.pitch.midi for note in section.notes)
+        centre = sum(note.pitch.midi for note in section.notes) / len(section.notes)
     low, peak = round(centre - _BELOW), round(centre + _PEAK)
     if pitches := [note.pitch.midi for note in around]:
         low = max(min(low, *pitches), max(peak, *pitches) - TWELFTH)
@@ -211,7 +210,7 @@ def _well_sung(shaping: Shaping, lines: Sequence[Worded], seed: Seed) -> list[tu
         pitches = [note.pitch.midi for notes in own for note in notes]
         if len(pitches) < 8:
             return sung
-        drift = max(0, abs(mean(pitches) - shaping.centre) - _MOST_DRIFT)
+        drift = max(0, abs(sum(pitches) / len(pitches) - shaping.centre) - _MOST_DRIFT)
         tried.append((drift + (len(set(pitches)) < 4), number, sung))
         if not tried[-1][0]:
             break

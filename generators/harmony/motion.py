@@ -1,5 +1,7 @@
 """Which chords a key leans on, and which follow each other well."""
 
+from functools import lru_cache
+
 from generators.harmony.fit import FORBIDDEN
 from generators.music.chords import Chord, Quality
 from generators.music.pitch import Key, Mode
@@ -51,6 +53,7 @@ def is_home(chord: Chord, key: Key) -> bool:
     return degree(chord, key) == TONIC and at_rest
 
 
+@lru_cache(256)
 def is_secondary_dominant(chord: Chord, key: Key) -> bool:
     """A major chord on a note of the key that points a fifth down: E7 or D in C major."""
     on_the_key = chord.root.pitch_class in key.pitch_classes
@@ -69,6 +72,7 @@ def rarity(chord: Chord, key: Key) -> float:
     )
 
 
+@lru_cache(4096)
 def move_cost(first: Chord, second: Chord, key: Key) -> float:
     """How weak it is to go from one chord to another; about 0 for the strongest moves."""
     rise = (second.root.pitch_class - first.root.pitch_class) % 12

@@ -12,7 +12,7 @@ import json
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, repeat
 from math import exp, fsum, prod
 from pathlib import Path
 
@@ -91,6 +91,11 @@ def _counts() -> Mapping[str, Mapping[str, Mapping[str, int]]]:
     return tables
 
 
+def _as_shares(weights: Sequence[float], least_total: float = 0) -> list[float]:
+    total = max(fsum(weights), least_total)
+    return [weight / total for weight in weights]
+
+
 class _Drawing:
     def __init__(
         self, goal: Goal, key: Key, meters: Sequence[Meter], vocabulary: Vocabulary
@@ -107,6 +112,7 @@ class _Drawing:
         self.foreign = {index for index, chord in enumerate(chords) if chord.is_chromatic(key)} - {
             self.home
         }
+        self.names = [self.name(index) for index in range(len(chords))]
         self.moves = [self.moves_from(index) for index in range(len(chords))]
         self.strains = [self.strains_in(span) for span in self.spans]
 
@@ -124,13 +130,14 @@ class _Drawing:
         """How often each of our chords stands in a row of the counts; they add up to 1."""
         counts = _counts()[table].get(f"{self.mode} {given}", {})
         liked = _MOOD_ROOTS[self.goal.mood] if self.goal.mood else ()
+        modal = _MODAL.get(self.key.mode, {})
         weights = [
-            (counts.get(self.name(index), 0) + _UNSEEN)
-            * _MODAL.get(self.key.mode, {}).get(degree, 1)
+            (counts.get(name, 0) + _UNSEEN)
+            * modal.get(degree, 1)
             * (_MOOD_LEAN if degree in liked else 1)
-            for index, degree in enumerate(self.degrees)
+            for name, degree in zip(self.names, self.degrees, strict=True)
         ]
-        return [weight / fsum(weights) for weight in weights]
+        return _as_shares(weights)
 
     def moves_from(self, old: int) -> list[float]:
         def may_follow(new: int) -> bool:
@@ -139,7 +146,7 @@ class _Drawing:
 
         shares = self.shares("moves", self.name(old))
         weights = [share * (may_follow(new) or 1e-6) for new, share in enumerate(shares)]
-        return [weight / max(fsum(weights), _RARELY) for weight in weights]
+        return _as_shares(weights, _RARELY)
 
     def rows(self, seed: Seed) -> list[Row]:
         rows: list[Row] = []
@@ -195,10 +202,11 @@ class _Drawing:
         tries = _TRIES if is_free else _TRIES_UNDER_A_MELODY
         drawn: dict[Row, float] = {}
         merits = [0.0]
+        opening = [] if head else self.opening(rows)
         for count in range(_MOST_TRIES):
             if count >= tries and max(merits) >= _RARELY * 10:
                 break
-            row, weight = self.filled(dice.draw(shapes), head, rows, dice)
+            row, weight = self.filled(dice.draw(shapes), head, opening, rows, dice)
             merits.append(self.merit(row, rows))
             drawn[row] = drawn.get(row, 0) + weight * merits[-1]
         best = dice.draw(drawn)
@@ -222,7 +230,9 @@ class _Drawing:
                 weights[shape] = weight
         return weights
 
-    def filled(self, shape: str, head: Row, rows: Sequence[Row], dice: Dice) -> tuple[Row, float]:
+    def filled(
+        self, shape: str, head: Row, opening: Sequence[float], rows: Sequence[Row], dice: Dice
+    ) -> tuple[Row, float]:
         """A chord for each letter of a shape, and how likely the whole row is beside others."""
         start = len(rows) * ROW
         chosen = dict(zip(shape, head, strict=False))
@@ -230,14 +240,15 @@ class _Drawing:
         for at, letter in enumerate(shape):
             if letter in chosen:
                 continue
-            odds = self.moves[chosen[shape[at - 1]]] if at else self.opening(rows)
+            odds = self.moves[chosen[shape[at - 1]]] if at else opening
             odds = [0.0 if index in chosen.values() else odd for index, odd in enumerate(odds)]
             places = [
                 s for s, own in zip(self.strains[start:], shape, strict=False) if own == letter
             ]
+            strains = map(fsum, zip(*places, strict=True)) if places else repeat(0.0)
             weights = {
-                index: odd * exp(-_FIT * min(FORBIDDEN, fsum(place[index] for place in places)))
-                for index, odd in enumerate(odds)
+                index: odd * exp(-_FIT * min(FORBIDDEN, strain))
+                for index, (odd, strain) in enumerate(zip(odds, strains, strict=False))
             }
             chosen[letter] = dice.draw(weights)
             likelihood *= fsum(weights.values()) / max(fsum(odds), 2 * _USUAL_MOVE)
@@ -259,7 +270,7 @@ class _Drawing:
         odds = self.shares("openings", "answer")
         odds = [odd * min(1, moves[index] / _USUAL_MOVE) for index, odd in enumerate(odds)]
         odds[last] = max(odds[last], 0.1 * (last == self.home))
-        return [odd / fsum(odds) for odd in odds]
+        return _as_shares(odds)
 
     def merit(self, row: Row, rows: Sequence[Row]) -> float:
         """1 for a row that breaks no rule of the section, and far less for one that does."""

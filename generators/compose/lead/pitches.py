@@ -31,6 +31,7 @@ _LONGEST_RUN = 7
 _FALLS_AT_THE_END, _CARRIES_ON = 1.8, 1.4
 _FOLLOWS_THE_MOTIF = 2.5
 _LEAP_TO_THE_PEAK = 8.0
+_MOVES = range(-12, 13)
 _PEAK_LEAPS = (4, 5, 7, 8, 9)
 _BLUE_THIRD = 3
 # Degrees that are safe over whatever chord ends the section before, in semitones.
@@ -128,8 +129,9 @@ class Setting:
         """The odds of each pitch, up to an octave away, after this one."""
         if (old, approach) not in self._moves:
             degree = (old - self.key.tonic.pitch_class) % 12
+            tastes = self._tastes[approach]
             self._moves[old, approach] = {
-                old + move: odd * self._taste(move, approach)
+                old + move: odd * tastes[move]
                 for move, odd in _moves(self.key.mode.has_minor_third, degree).items()
             }
         return self._moves[old, approach]
@@ -140,6 +142,10 @@ class Setting:
         if approach is Approach.CLOSELY and abs(move) > 4:
             return 0.15
         return (self.speaking, self.semitones, 1, self.leaping)[min(3, abs(move))]
+
+    @cached_property
+    def _tastes(self) -> dict[Approach, dict[int, float]]:
+        return {way: {move: self._taste(move, way) for move in _MOVES} for way in Approach}
 
     @cached_property
     def _fits(self) -> dict[object, Sequence[float]]:
@@ -278,10 +284,7 @@ def _moves(is_minor: bool, degree: int) -> dict[int, float]:
     usual = shares("after a move", "first")
     ease = {-8: 0.3, -9: 0.3, -12: 0.1}
     ease |= dict.fromkeys((6, -6, 10, -10, 11, -11), 0.01)
-    odds = {
-        move: 0.7 * own.get(str(move), 0) + 0.3 * usual.get(str(move), 1e-4)
-        for move in range(-12, 13)
-    }
+    odds = {move: 0.7 * own.get(str(move), 0) + 0.3 * usual.get(str(move), 1e-4) for move in _MOVES}
     return {move: odd * ease.get(move, 1) for move, odd in odds.items()}
 
 

@@ -1,6 +1,7 @@
 """Chord charts as musicians type them: `Am | F | C G | E7 x2`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -76,6 +77,7 @@ def chord_changes(chart: Chart, meters: Sequence[Meter]) -> tuple[ChordChange, .
     return tuple(changes)
 
 
+@lru_cache(256)
 def places_in_bar(chords: int, meter: Meter) -> tuple[int, ...]:
     """Where chords that share a bar fall: on strong beats if they can, the first held longest."""
     strong = meter.strong_beats()
