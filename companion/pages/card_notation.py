@@ -3,34 +3,32 @@
 Lengths are in tenths of a staff space, and heights are from the top line down.
 """
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import accumulate
 
 from companion.games.maids.cards import HALF_REST, Card, Cards, Kind
 from companion.games.maids.table import Chord, Claim
 from generators.compose.brief import climb
-from generators.music.errors import CompanionError
-from midi_out.notation.toolkit import fonts_folder
+from midi_out.notation.toolkit import glyph_outline
 
 _SCALE = "CDEFGAB"
 """A step is counted on this from middle C."""
 _MIDDLE_LINE, _TOP_LINE = 6, 10
 _BEAT, _STEM = 56, 33
-# Each sign's code in SMuFL fonts, and the character to use where there is no such font.
 _SIGNS = {
-    "clef": ("E050", "𝄞"), "half": ("E0A3", "○"), "black": ("E0A4", "●"),
-    "quarter rest": ("E4E5", "𝄽"), "half rest": ("E4E4", "▬"),
-}  # fmt: skip
+    "clef": "E050",
+    "half": "E0A3",
+    "black": "E0A4",
+    "quarter rest": "E4E5",
+    "half rest": "E4E4",
+}
+"""By their codes in SMuFL."""
 _HEAD = 12.4
 
 
 def signs() -> str:
     """Draw the signs that the pictures refer to. A page holds this once."""
-    shapes = "".join(
-        f'<g id="sign-{code}">{_outline(code, text)}</g>' for code, text in _SIGNS.values()
-    )
+    shapes = "".join(f'<g id="sign-{code}">{_outline(code)}</g>' for code in _SIGNS.values())
     return (
         f'<svg class="pictures" width="0" height="0" aria-hidden="true"><defs>{shapes}</defs></svg>'
     )
@@ -166,19 +164,12 @@ def _height(step: int) -> int:
 
 
 def _sign(name: str, x: float, y: float) -> str:
-    return f'<use href="#sign-{_SIGNS[name][0]}" x="{x:g}" y="{y}"/>'
+    return f'<use href="#sign-{_SIGNS[name]}" x="{x:g}" y="{y}"/>'
 
 
 def _text(x: float, y: float, text: str, kind: str) -> str:
     return f'<text class="{kind}" x="{x:g}" y="{y}" text-anchor="middle">{text}</text>'
 
 
-@cache
-def _outline(code: str, character: str) -> str:
-    """From the engraver's font, in which a staff space is 250."""
-    try:
-        glyph = (fonts_folder() / "Leipzig" / f"{code}.xml").read_text("utf-8")
-    except (CompanionError, OSError):
-        return f'<text y="7" font-size="24">{character}</text>'
-    outline = " ".join(re.findall(r'\sd="([^"]*)"', glyph))
-    return f'<path transform="scale(.04 -.04)" d="{outline}"/>'
+def _outline(code: str) -> str:
+    return f'<path transform="scale(.04 -.04)" d="{glyph_outline(code)}"/>'

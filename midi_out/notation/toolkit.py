@@ -1,10 +1,12 @@
 """Starting Verovio, the engraver, in any thread and wherever it is installed."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -31,6 +33,13 @@ def new_toolkit() -> Any:
 def fonts_folder() -> Path:
     """Return the folder of Verovio's fonts."""
     return Path(str(_verovio().__file__)).with_name("data")
+
+
+@cache
+def glyph_outline(code: str) -> str:
+    """Return the SVG path of a sign by its SMuFL code. A staff space is 250, and up is positive."""
+    glyph = (fonts_folder() / "Leipzig" / f"{code}.xml").read_text("utf-8")
+    return " ".join(re.findall(r'\sd="([^"]*)"', glyph))
 
 
 def _with_fonts(folder: Path) -> Any:

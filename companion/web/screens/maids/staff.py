@@ -3,7 +3,6 @@
 A staff space is 10, and the top line is at 0. Each beat takes the same room, as children count it.
 """
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import groupby
@@ -16,7 +15,7 @@ from companion.games.maids.game import as_music
 from companion.games.maids.table import Claim, Table
 from generators.compose.maids.claims import written_claim
 from generators.music.meter import EIGHTH, HALF, QUARTER, Meter
-from midi_out.notation.toolkit import fonts_folder
+from midi_out.notation.toolkit import glyph_outline
 
 _GLYPHS = {
     "clef": "E050",
@@ -107,11 +106,7 @@ def _columns(heads: Sequence[Head]) -> tuple[tuple[Head, ...], ...]:
 @cache
 def glyphs() -> Markup:
     """Return the clef, rests and digits of the engraver's own font, for <use> to refer to."""
-    shapes = []
-    for name, code in _GLYPHS.items():
-        text = (fonts_folder() / "Leipzig" / f"{code}.xml").read_text(encoding="utf-8")
-        (outline,) = re.findall(r' d="([^"]+)"', text)
-        shapes.append(
-            Markup('<path id="{}" transform="scale(.04 -.04)" d="{}"/>').format(name, outline)
-        )
-    return Markup("").join(shapes)
+    shape = Markup('<path id="{}" transform="scale(.04 -.04)" d="{}"/>')
+    return Markup("").join(
+        shape.format(name, glyph_outline(code)) for name, code in _GLYPHS.items()
+    )
