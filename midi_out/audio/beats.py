@@ -15,25 +15,25 @@ from midi_out.audio.cues import HIGH, LATE, LOW, Cues, Seconds, between, change,
 from midi_out.audio.spectra import ONSET_RATE, Floats
 
 WEIGHTS = {
-    "fast": 0.21,  # octaves above a walking tempo
-    "extreme": -0.04,  # the same, squared
-    "repeats": 4.32,  # the onsets come again a beat later
-    "pairs": 1.09,  # and two beats later
-    "struck": 0.35,  # onsets on the beats
-    "all struck": 1.04,  # on every one of them
-    "halves": 0.03,  # onsets half-way, straight or swung
-    "quarters": -0.53,
+    "fast": 0.62,  # octaves above a walking tempo
+    "extreme": -0.4,  # the same, squared
+    "repeats": 3.65,  # the onsets come again a beat later
+    "pairs": 0.49,  # and two beats later
+    "struck": 0.59,  # onsets on the beats
+    "all struck": 1.2,  # on every one of them
+    "halves": 0.12,  # onsets half-way, straight or swung
+    "quarters": -0.58,
     "thirds": -0.68,
-    "low": 0.83,  # kick and bass on the beats
-    "high": 0.75,  # cymbals and picks
-    "chords": 0.55,  # the chords change on the beats, and not between them
-    "bass notes": 0.05,
-    "backbeat": 2.64,  # every other beat has the same colour
-    "bars": 2.64,  # every fourth one even more so
-    "unsteady": -2.85,
-    "changes": 0.94,  # the chords move on from beat to beat, and from bar to bar
-    "bare and extreme": -1.91,  # without drums, few songs are very fast or slow
-    "bare and low": 1.28,  # and the bass has to mark the beat
+    "low": 0.68,  # kick and bass on the beats
+    "high": 0.45,  # cymbals and picks
+    "chords": 0.63,  # the chords change on the beats, and not between them
+    "bass notes": 0.06,
+    "backbeat": 2.53,  # every other beat has the same colour
+    "bars": 1.75,  # every fourth one even more so
+    "unsteady": -3.3,
+    "changes": 0.66,  # the chords move on from beat to beat, and from bar to bar
+    "bare and extreme": -1.75,  # without drums, few songs are very fast or slow
+    "bare and low": 1.07,  # and the bass has to mark the beat
 }
 """What speaks for a pulse, in log odds. benchmarks/fit_recordings.py learns them."""
 

@@ -85,8 +85,9 @@ def measure(blocks: Iterable[Block]) -> Spectra:
     """Measure mono blocks at `RATE`."""
     onsets, partials = _Onsets(), _Partials()
     for block in blocks:
-        onsets.add(block[0])
-        partials.add(block[0])
+        samples = block[0] - block[0].mean()  # an offset from zero is no sound
+        onsets.add(samples)
+        partials.add(samples)
     onsets.add(None)
     partials.add(None)
     tuning = float(np.angle(partials.pull)) / (2 * np.pi)

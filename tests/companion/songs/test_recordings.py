@@ -117,6 +117,7 @@ def test_a_hummed_tune_becomes_notes_in_bars_with_chords_for_it(tmp_path):
     ("make", "words"),
     [
         (lambda: np.zeros(5 * RATE), "is silent"),
+        (lambda: np.full(5 * RATE, 0.25), "is silent"),
         (lambda: np.random.default_rng(1).normal(0, 0.1, 12 * RATE), "speech or noise"),
         (lambda: spoken().sound, "speech or noise"),
         (lambda: band(bars=1, wait=0).sound[: RATE // 2], "too little music"),
