@@ -9,6 +9,15 @@ import pytest
 from tests import needs
 
 SIZES = {"phone": (360, 740), "laptop": (1366, 768), "projector": (1920, 1080)}
+UNUSED_FEATURES = (
+    # Chromium's own address bar is a web page too, which costs a second for every window.
+    *("InitialWebUI", "PreloadTopChromeWebUI"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    # This list takes the place of Playwright's, which has these.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PreconnectToSearch", "AimEnabled"),
+    *("LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+)
 
 
 class Web:
@@ -78,6 +87,7 @@ def chromium():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--mute-audio", "--no-proxy-server"]
+        flags.append(f"--disable-features={','.join(UNUSED_FEATURES)}")
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
         browser.close()

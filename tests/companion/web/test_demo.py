@@ -23,7 +23,6 @@ def memo(tmp_path_factory):
 
 
 @pytest.mark.live
-@pytest.mark.xdist_group("demo-in-chromium")
 def test_from_a_memo_to_a_part_on_corrected_chords(web, visit, memo, tmp_path):
     made, path = memo
     page = visit(web.link())

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import companion
 from companion.storage.records import Record
 
-pytestmark = [pytest.mark.live, pytest.mark.xdist_group("notebook-in-chromium")]
+pytestmark = pytest.mark.live
 
 SOUNDING = """async () => {
   const { player } = await import("/static/js/player.js");

@@ -20,7 +20,6 @@ form: intro (2), verse (4), chorus (4), outro (2)
 verse-chords: C | F | G | C
 verse-melody: E4q G4q rh | A4h F4h | G4h rh | C4w
 """
-pytestmark = pytest.mark.xdist_group("song-in-chromium")
 
 
 def verse(web):
