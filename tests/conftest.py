@@ -14,6 +14,9 @@ from tests.web import chromium, visit, web  # noqa: F401  (fixtures)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 
+SLOWEST = ("tests/live/", "tests/companion/web/", "tests/generators/", "tests/companion/")
+"""These start first, so that no worker is left alone with a long file at the end."""
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -21,6 +24,7 @@ def pytest_collection_modifyitems(items):
 
     Only one JACK server may run at a time, so one worker takes all that need one.
     """
+    items.sort(key=lambda item: [not item.nodeid.startswith(folder) for folder in SLOWEST])
     for item in items:
         if not item.get_closest_marker("xdist_group"):
             file = item.nodeid.partition("::")[0]
