@@ -11,7 +11,6 @@ from companion.games.maids.bot import best_action
 from companion.games.maids.session import MaidsSession
 from companion.storage.records import Record
 
-
 LESSON = "game: maids\nplayers: Ana, Ben\nseed: 2\ndeal Ana qA hB\ndeal Ben qC rest\n"
 TABLE = "/maids/class.txt"
 CAUGHT_UP = """async (revision) => {
