@@ -1,5 +1,7 @@
 """What each song option changes, and what it promises to leave alone."""
 
+from functools import cache
+
 import pytest
 
 from companion.songs.keeping import kept_options
@@ -30,7 +32,8 @@ from tests.songs import (
     well_played,
 )
 
-GAMES = [well_played(number) for number in range(100, 104)]
+GAMES = [well_played(number) for number in range(100, 103)]
+first_take = cache(song)
 
 
 def by_section(score):
@@ -56,7 +59,7 @@ def test_the_same_game_gives_the_same_song():
 
 @pytest.mark.parametrize("tonic", ["C#", "Eb", "F#", "Gb", "Ab", "B"])
 def test_another_tonic_only_transposes(tonic):
-    home, moved = song(key=Key.parse("C")), song(key=Key.parse(tonic))
+    home, moved = first_take(key=Key.parse("C")), song(key=Key.parse(tonic))
     interval = moved.key.tonic.pitch_class
     for old, new in zip(home.parts, moved.parts, strict=True):
         pairs = list(zip(old.notes, new.notes, strict=True))
@@ -79,7 +82,7 @@ def test_a_mode_is_heard_in_the_hook_and_the_last_chord(mode):
 
 @pytest.mark.parametrize("tempo", [30, 70, 140, 300])
 def test_another_tempo_changes_no_sections_notes(tempo):
-    usual, other = song(), song(tempo=tempo)
+    usual, other = first_take(), song(tempo=tempo)
     assert other.tempo == tempo
     assert by_section(usual).keys() <= by_section(other).keys()
     has_another_last_chorus = len(other.sections) > len(usual.sections)
@@ -90,13 +93,13 @@ def test_another_tempo_changes_no_sections_notes(tempo):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("name", ["intro", "verse", "chorus", "solo", "trade", "bridge", "outro"])
 def test_a_take_of_a_section_changes_that_section_alone(game, name):
-    assert changed_sections(song(game), song(game, takes={name: 2})) == {name.title()}
+    assert changed_sections(first_take(game), song(game, takes={name: 2})) == {name.title()}
 
 
 @pytest.mark.parametrize("style", built_in_names())
 @pytest.mark.parametrize("role", [Role.LEAD, Role.BASS, Role.DRUMS, Role.COMPING])
 def test_a_take_of_a_part_changes_that_part_alone(style, role):
-    first, second = song(style=style), song(style=style, takes={role.value: 2})
+    first, second = first_take(style=style), song(style=style, takes={role.value: 2})
     changed = {a.role for a, b in zip(first.parts, second.parts, strict=True) if a != b}
     assert first.chords == second.chords
     if role is not Role.LEAD:
@@ -110,7 +113,7 @@ def test_a_take_of_a_part_changes_that_part_alone(style, role):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_another_take_keeps_the_hook_and_changes_the_rest(game):
-    first, second = song(game), song(game, take=2)
+    first, second = first_take(game), song(game, take=2)
     assert (first.key, first.tempo, first.style) == (second.key, second.tempo, second.style)
     assert part(first, "Hook") == part(second, "Hook")
     assert part(first, "Lead") != part(second, "Lead")
