@@ -5,7 +5,7 @@ from generators.music.pitch import Key, Mode, NoteName
 from generators.music.score import SectionKind
 from generators.music.song import Mood, Theme, theme_box
 from generators.seeds import Seed
-from generators.styles.reader import built_in_names, load_style
+from generators.styles.reader import built_in_moods, built_in_names
 from generators.styles.style import Style
 
 FIRST_LINES = 4
@@ -47,7 +47,7 @@ def song_seed(brief: SongBrief) -> Seed:
 def style_name(brief: SongBrief) -> str:
     mood = theme(brief, CHORUS).mood
     names = sorted(built_in_names(), key=lambda name: (song_seed(brief) / name).fraction)
-    return next(name for name in names if mood in load_style(name).moods)
+    return next(name for name in names if mood in built_in_moods(name))
 
 
 def mode(brief: SongBrief) -> Mode:

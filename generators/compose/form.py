@@ -1,10 +1,11 @@
 """The form: which sections a song has, in what order, and how many bars each."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import field
 from itertools import cycle, product
-from math import fsum
+from math import fsum, inf
+from operator import mul
 
 from generators.music.frozen import frozen
 from generators.music.score import SectionKind
@@ -122,17 +123,19 @@ def plain_form(bar_seconds: float, sizes: Sizes) -> Form:
 
 def _of_usual_length(orders: Sequence[str], bar_seconds: float, sizes: Sizes) -> Form:
     bars = USUAL_SECONDS / bar_seconds
-
-    def cost(costed: tuple[float, Form]) -> float:
-        seconds = costed[1].length * bar_seconds
-        return costed[0] + _OUT_OF_BOUNDS * max(0, seconds / (LONGEST_USUAL - 10) - 1)
-
-    forms = (
-        (own + _PLAINER_ORDER * rank, form)
-        for rank, order in enumerate(orders)
-        for own, form in _forms(_order(order), bars, sizes)
-    )
-    return min(forms, key=cost)[1]
+    least, best = inf, Form((), {})
+    for rank, order in enumerate(map(_order, orders)):
+        times = Counter(order)
+        for chosen, own in _choices(times, sizes):
+            length = sum(map(mul, chosen, times.values()))
+            if own + _OFF_LENGTH * abs(length / bars - 1) > least:  # most need no closer look
+                continue
+            form = Form(order, dict(zip(times, chosen, strict=True)))
+            too_long = max(0, length * bar_seconds / (LONGEST_USUAL - 10) - 1)
+            cost = _cost(form, own, bars) + _PLAINER_ORDER * rank + _OUT_OF_BOUNDS * too_long
+            if cost < least:
+                least, best = cost, form
+    return best
 
 
 def form_of_length(
@@ -184,17 +187,29 @@ def _forms(
     order: Order, bars: float, sizes: Sizes, *, grows: bool = False
 ) -> Iterator[tuple[float, Form]]:
     times = Counter(order)
-    kinds = list(times)
-    for choice in product(*(sizes[kind].items() for kind in kinds)):
-        chosen, costs = zip(*choice, strict=True)
-        form = Form(order, dict(zip(kinds, chosen, strict=True)))
+    for chosen, own in _choices(times, sizes):
+        form = Form(order, dict(zip(times, chosen, strict=True)))
         if grows:
             form = lengthened(form, bars)
-        counts = Counter(form.order) if grows else times
-        total = {kind: size * counts[kind] for kind, size in form.bars.items()}
-        length = sum(total.values())
-        open_bars = total.get(SectionKind.SOLO, 0) + total.get(SectionKind.TRADE, 0) / 2
-        missing = max(0, _OPEN_SHARE - open_bars / length)
-        missing += max(0, _VERSE_SHARE - total.get(SectionKind.VERSE, 0) / length)
-        cost = fsum(costs) + _OFF_LENGTH * abs(length / bars - 1)
-        yield cost + _TOO_LITTLE * missing + _EXTRA_SECTION * (len(form.order) - len(order)), form
+        yield _cost(form, own, bars) + _EXTRA_SECTION * (len(form.order) - len(order)), form
+
+
+def _choices(
+    kinds: Collection[SectionKind], sizes: Sizes
+) -> Iterator[tuple[tuple[int, ...], float]]:
+    """Every way to give each kind a size, with what those sizes cost."""
+    costs = map(fsum, product(*(sizes[kind].values() for kind in kinds)))
+    return zip(product(*(sizes[kind] for kind in kinds)), costs, strict=True)
+
+
+def _cost(form: Form, of_sizes: float, bars: float) -> float:
+    """With what it costs to miss so many bars, and to have too little verse or room to play."""
+
+    def total(kind: SectionKind) -> int:
+        return form.bars.get(kind, 0) * form.order.count(kind)
+
+    length = form.length
+    open_bars = total(SectionKind.SOLO) + total(SectionKind.TRADE) / 2
+    missing = max(0, _OPEN_SHARE - open_bars / length)
+    missing += max(0, _VERSE_SHARE - total(SectionKind.VERSE) / length)
+    return of_sizes + _OFF_LENGTH * abs(length / bars - 1) + _TOO_LITTLE * missing

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate
 
 from generators.music.errors import CompanionError
@@ -45,7 +46,7 @@ class Meter:
         """The length of a bar in quarter notes, which is what a tempo counts."""
         return Fraction(4 * self.beats, self.unit)
 
-    @property
+    @cached_property
     def is_compound(self) -> bool:
         """Whether the beats go in threes, as in 6/8, 9/8 and 12/8."""
         return self.counts_short_notes and self.beats % 3 == 0
@@ -68,7 +69,7 @@ class Meter:
         """The length of one tap: a quarter in 3/4, a dotted quarter in 6/8."""
         return self.beat_ticks(resolution) * (3 if self.is_compound else 1)
 
-    @property
+    @cached_property
     def groups(self) -> tuple[int, ...]:
         """The beats in groups of two and three: 4/4 is 2+2, 5/4 is 3+2 and 6/8 is 3+3.
 

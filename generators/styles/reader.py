@@ -87,7 +87,12 @@ def load_style(name_or_path: str) -> Style:
             f"There is no style '{name_or_path}'. Name a .toml file of your own, or one of: "
             f"{', '.join(built_in_names())}."
         )
-    return _read(path)
+    return _read(path, _toml(path))
+
+
+def built_in_moods(name: str) -> tuple[Mood, ...]:
+    """Tell which moods a built-in style suits, without the work of reading the rest of it."""
+    return TomlTable(_built_in_toml(name)).choices("moods", Mood)
 
 
 def style_notices(name_or_path: str) -> list[str]:
@@ -108,11 +113,16 @@ def style_notices(name_or_path: str) -> list[str]:
 
 @cache
 def _built_in(name: str) -> Style:
-    return _read(_FOLDER / f"{name}.toml")
+    return _read(_FOLDER / f"{name}.toml", _built_in_toml(name))
 
 
-def _read(path: Path) -> Style:
-    values = _with_whole_instruments(_toml(path))
+@cache
+def _built_in_toml(name: str) -> dict[str, Any]:
+    return _toml(_FOLDER / f"{name}.toml")
+
+
+def _read(path: Path, values: dict[str, Any]) -> Style:
+    values = _with_whole_instruments(values)
     try:
         top = TomlTable(values)
         if top.number("format", 1, 999, FORMAT) > FORMAT:
