@@ -32,7 +32,7 @@ def test_a_track_is_changed_on_its_own_channel(name, do):
 def test_with_no_track_named_it_is_the_accompaniment_and_the_others_are_offered():
     made = overdub(demo(), "ambiance", "alter")
     assert made.replaces.name == "Piano"
-    assert made.notices == ("--track alters another: 'Voice', 'Bass', 'Drums'.",)
+    assert made.notices == ("‹track› alters another: 'Voice', 'Bass', 'Drums'.",)
 
 
 def test_ambiance_holds_the_tracks_own_voicings():
