@@ -1,5 +1,6 @@
 import contextlib
 import gc
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,16 @@ settings.load_profile("quick")
 
 SLOWEST = ("tests/live/", "tests/companion/web/", "tests/generators/", "tests/companion/")
 """These start first, so that no worker is left alone with a long file at the end."""
+
+
+def pytest_configure():
+    """Under nohup or `&`, the commands that tests signal would inherit ignoring those signals.
+
+    A handler that does nothing keeps this process as it was, and is not inherited.
+    """
+    for name in ("SIGHUP", "SIGINT"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.hookimpl(tryfirst=True)
