@@ -11,6 +11,7 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
+from threading import Lock
 from typing import BinaryIO, cast
 
 import av
@@ -29,6 +30,7 @@ _SLACK_SECONDS = 0.5
 """Encoders pad the end, so a stated length is only this exact."""
 _UNKNOWN_SIZES = (0, 0x7FFFFFFF, 0xFFFFFFFF)
 """What a recorder writes in a header when it cannot go back to put the size in."""
+_DECODING = Lock()
 
 
 class Recording:
@@ -86,7 +88,7 @@ class Recording:
         layout, kind = "mono" if channels == 1 else "stereo", None
         resampler = av.AudioResampler("fltp", layout, rate)
         with self._opened() as (container, _):
-            for frame in _joined(self._frames(container)):
+            for frame in _in_turn(_joined(self._frames(container))):
                 if kind not in (None, now := _kind(frame)):
                     yield from map(_samples, resampler.resample(None))
                     resampler = av.AudioResampler("fltp", layout, rate)
@@ -236,6 +238,16 @@ def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
             while fifo.samples >= BLOCK:
                 yield from filter(None, [fifo.read(BLOCK)])
         yield from filter(None, [fifo.read()] if fifo.samples else [])
+
+
+def _in_turn(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Threads that decode at once hand Python's lock to and fro at every packet, which is slow."""
+    while True:
+        with _DECODING:
+            frame = next(frames, None)
+        if frame is None:
+            return
+        yield frame
 
 
 def _samples(frame: av.AudioFrame) -> Block:
