@@ -28,6 +28,8 @@ _TOP_LINE = 7 * 5 + 3
 """F5, in steps above C0."""
 _MIDDLE_LINE = 20
 _STEM = 33
+_LOWEST_TIP = 58
+"""The letters stand below this."""
 
 
 class Head(NamedTuple):
@@ -58,7 +60,8 @@ class Figure(NamedTuple):
         """Where each column's stem starts and ends. A beam slants by at most a space."""
         runs = [sorted(self.way * head.y for head in column) for column in self.columns]
         farthest = max(run[-1] for run in runs)
-        return [(self.way * r[0], self.way * (max(r[-1], farthest - 10) + _STEM)) for r in runs]
+        tips = (min(self.way * (max(r[-1], farthest - 10) + _STEM), _LOWEST_TIP) for r in runs)
+        return [(self.way * run[0], tip) for run, tip in zip(runs, tips, strict=True)]
 
 
 class Measure(NamedTuple):
