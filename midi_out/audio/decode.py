@@ -12,18 +12,23 @@ from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from threading import Lock
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import av
 import numpy as np
 from av.container import InputContainer
 
 from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
 from midi_out.audio import LARGEST_BYTES, LONGEST_MINUTES, Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
 
 _CONTAINERS = "mov,mp3,wav,w64,flac,ogg,aiff,aac,caf,asf,amr,matroska,avi"
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
+"""Tags are often not in UTF-8. Before its version 19, PyAV has to be told to bear with that."""
 _LOUDEST = 16.0
 """A file of floats may pass full scale, but beyond this its samples are damage."""
 _SLACK_SECONDS = 0.5
@@ -47,7 +52,7 @@ class Recording:
             stream = container.streams.audio[0]
             self.rate: int = stream.codec_context.sample_rate
             self.channels: int = stream.codec_context.layout.nb_channels
-            self.title: str = container.metadata.get("title", "")
+            self.title: str = printable(container.metadata.get("title", ""))
             self.seconds = _stated_seconds(container)
             """As the file states it, and exact once the blocks have been read to their end."""
             # Without an index, FFmpeg can only guess the length of these from their first frames.
@@ -126,9 +131,7 @@ class Recording:
             _check_file(path)
             with (
                 path.open("rb") as file,
-                av.open(
-                    _Nameless(file), "r", container_options=_OPTIONS, metadata_errors="replace"
-                ) as container,
+                av.open(_Nameless(file), "r", container_options=_OPTIONS, **_ANY_TAGS) as container,
             ):
                 if not container.streams.audio:
                     raise CompanionError(f"{path} has no sound track. Name another file.")

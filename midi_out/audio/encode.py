@@ -28,8 +28,10 @@ _FORMATS = {
     ".flac": _Format("flac", "flac"),
     ".m4a": _Format("ipod", "aac", 96_000),
 }
-_OPTIONS = {"fflags": "+bitexact", "id3v2_version": "3"}
-"""No date or version goes into the file, and the tags are of the kind that Windows reads too."""
+_OPTIONS = {"fflags": "+bitexact"}
+"""No date or version goes into the file."""
+_MP3_OPTIONS = {"id3v2_version": "3"}
+"""The kind of tag that Windows reads too."""
 
 
 def write_audio(
@@ -58,12 +60,13 @@ def encode(
     kind, coming = _FORMATS[suffix], iter(blocks)
     first = next(coming)
     layout = "mono" if len(first) == 1 else "stereo"
-    container = av.open(file, "w", format=kind.container, container_options=dict(_OPTIONS))
+    options = _OPTIONS | (_MP3_OPTIONS if suffix == ".mp3" else {})
+    container = av.open(file, "w", format=kind.container, container_options=options)
     try:
         container.metadata.update({name: _tag(text) for name, text in (tags or {}).items() if text})
         stream = cast(av.AudioStream, container.add_stream(kind.codec, rate=rate, layout=layout))
         if kind.bits_a_second:
-            stream.bit_rate = kind.bits_a_second * len(first)
+            stream.codec_context.bit_rate = kind.bits_a_second * len(first)
         if kind.codec == "aac":
             stream.codec_context.options = {"aac_coder": "fast"}  # as good at this rate
         written = 0

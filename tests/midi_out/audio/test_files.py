@@ -152,3 +152,12 @@ def test_streams_are_shifted_and_summed_to_the_frame():
     stereo = [np.array([[10], [20]], np.float32)]
     total = np.concatenate(list(summed([shifted(ramp, 2), shifted(ramp, -3), stereo])), axis=1)
     assert total.tolist() == [[14, 5, 1, 2, 3, 4, 5], [24, 5, 1, 2, 3, 4, 5]]
+
+
+def test_a_title_that_is_not_in_utf_8_does_not_stop_the_sound(tmp_path):
+    path = tmp_path / "old.wav"
+    write_audio(path, [np.full((1, 8000), 0.1, np.float32)], 8000, {"title": "CafX"})
+    path.write_bytes(path.read_bytes().replace(b"CafX", "Café".encode("latin-1")))
+    recording = Recording(path)
+    assert recording.title.encode().startswith(b"Caf")
+    assert sum(block.shape[1] for block in recording.blocks(8000)) == 8000
