@@ -13,7 +13,7 @@ from pathlib import Path
 from timing import COMPANION, Command, best_costs, cost_of
 
 from companion.games.album.bot import simulate
-from companion.games.album.delivering import Placing, deliver
+from companion.games.album.delivering import MixPlacement, deliver
 
 TRACKS, SECONDS = 6, 180
 MOST_TIMES, MOST_MEGABYTES = 2, 300
@@ -43,7 +43,7 @@ def album(folder: Path, track: Path) -> tuple[Path, int]:
     state = simulate(path).state
     for card in state.additions:
         if card.song == state.locked[0]:
-            deliver(path, card.player, str(card.id), [track], "", Placing(replaces="nothing"))
+            deliver(path, card.player, str(card.id), [track], "", MixPlacement(replaces="nothing"))
     return path, state.locked[0]
 
 

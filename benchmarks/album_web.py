@@ -22,7 +22,7 @@ from web import owners_page
 from companion.games.album.bot import simulate
 from companion.games.album.folder.store import create
 from companion.games.album.rules.setup import Setup
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.web.keys import Keys, Role
 
 PLAYERS = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal")
@@ -41,7 +41,7 @@ def follow(page: httpx.Client, album: str) -> None:
 
 def answer_times(root: Path, pages: int) -> list[float]:
     """The first player picks a song and takes it back, again and again."""
-    songs = tuple(Song(number, f"Demo {number}") for number in range(1, 23))
+    songs = tuple(PoolSong(number, f"Demo {number}") for number in range(1, 23))
     simulate(create(root / "a", Setup("Ours", PLAYERS, songs, 2)).folder, "4")
     keys = [Keys(root).issue(Role.PLAYER, "a", name).key for name in PLAYERS[:pages]]
     with owners_page(root) as owner:

@@ -84,7 +84,7 @@ def charts(path: Path) -> Iterator[Case]:
                 if match := re.match(r"([b#]?)([IV]+|[iv]+)", word):
                     root = DEGREES[match[2].upper()] + {"b": -1, "#": 1, "": 0}[match[1]]
                     quality = Quality.MAJOR if match[2].isupper() else Quality.MINOR
-                    chords.append(keys.Held(Triad(root % 12, quality), 48 // len(bar.split())))
+                    chords.append(keys.HeldTriad(Triad(root % 12, quality), 48 // len(bar.split())))
                     for above in (0, *quality.semitones):  # the bass doubles the root
                         lengths[(root + above) % 12] += chords[-1].ticks
         mode = Mode.MINOR if lengths[3] > lengths[4] else Mode.MAJOR

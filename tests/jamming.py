@@ -1,9 +1,9 @@
 """A small song to jam over, and a whole jam on a fake clock."""
 
-from companion.playback.jam.form import Form
-from companion.playback.jam.plan import Plan
+from companion.playback.jam.form import JamForm
+from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.player_input import PlayerInput
-from companion.playback.jam.session import Session
+from companion.playback.jam.session import JamSession
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import OpenRoute, Outputs
 from companion.playback.routing import OwnOutput, Wiring
@@ -14,7 +14,7 @@ from generators.music.pitch import Key
 from midi_out.live.cues import CueList
 from midi_out.live.output import ReconnectingOutput
 from midi_out.live.routes import Route
-from midi_out.ports.inputs import Played
+from midi_out.ports.inputs import TimedMessage
 from tests.playing import FakeClock, FakeOutput, song, track
 
 BAR = 1920
@@ -41,7 +41,7 @@ def tune(bpm=120):
 
 
 def take_of(performance):
-    return Take(CueList(performance), Form.of(performance))
+    return Take(CueList(performance), JamForm.of(performance))
 
 
 class FakeInput:
@@ -49,7 +49,9 @@ class FakeInput:
 
     def __init__(self, clock, events):
         self.clock, self.present = clock, True
-        self._events = [Played(time, bytes.fromhex(message)) for time, message in sorted(events)]
+        self._events = [
+            TimedMessage(time, bytes.fromhex(message)) for time, message in sorted(events)
+        ]
 
     def receive(self):
         due, now = [], self.clock.now()
@@ -74,9 +76,9 @@ class Bench:
             lines.append(
                 OpenRoute(_plugged(self.second), OwnOutput.VIRTUAL, Wiring(("pad",), 5), 0.03)
             )
-        self.plan = Plan(**plan)
+        self.plan = JamPlan(**plan)
         outputs = Outputs(tuple(lines))
-        self.session = Session(take or take_of(tune()), outputs, self.plan, self.clock)
+        self.session = JamSession(take or take_of(tune()), outputs, self.plan, self.clock)
         self.jam = self.session.jam
         self.transport, self.news = self.jam.transport, []
         self.stand = Stand(self.jam)

@@ -13,7 +13,7 @@ from companion.games.album.album import Album
 from companion.games.album.cards import tell
 from companion.games.album.folder.store import open_album
 from companion.games.album.folder.versions import RECORD
-from companion.games.album.rules.songs import Song, relative
+from companion.games.album.rules.songs import PoolSong, relative
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Card
 from companion.games.album.secrets import audible_take
 from companion.pages.shell import escape, isolated, page
@@ -94,7 +94,7 @@ class _Page:
     ) -> None:
         self.album, self.viewer, self.place, self.mixes = album, viewer, place, mixes or {}
 
-    def player(self, song: Song) -> str:
+    def player(self, song: PoolSong) -> str:
         """The rough mix, or for a song that has none a demo that a browser can play."""
         demos = [file for file in song.files if file.lower().endswith(_PLAYABLE)]
         if mix := self.mixes.get(song.id):
@@ -122,7 +122,7 @@ class _Page:
             parts.append(f"<h2>Amendments</h2><ul>{items}</ul>")
         return '<div class="album">\n' + "\n".join(filter(None, parts)) + "\n</div>"
 
-    def cards(self, song: Song) -> list[Card]:
+    def cards(self, song: PoolSong) -> list[Card]:
         return [card for card in self.album.state.cards if card.song == song.id]
 
     def tracklist(self) -> str:
@@ -155,11 +155,11 @@ class _Page:
             rows.append([str(song.id), f"{self.link(song)}{self.player(song)}", dots, status])
         return _table(["No.", "Song", "Additions", "Status"], rows)
 
-    def link(self, song: Song) -> str:
+    def link(self, song: PoolSong) -> str:
         title = isolated(song.title)
         return f'<a href="#song-{song.id}">{title}</a>' if self.cards(song) else title
 
-    def song(self, song: Song) -> str:
+    def song(self, song: PoolSong) -> str:
         facts = [escape(fact) for fact in (song.facts_line, song.chords) if fact]
         facts += [
             f'<a href="{self.url(file)}">demo ({escape(Path(file).suffix)})</a>'

@@ -14,10 +14,10 @@ from companion.pages.shell import escape, isolated, page, stylesheet
 from companion.songs.options import length_text
 from generators.music.meter import QUARTER
 from generators.music.score import Role, Score
-from midi_out.notation.bars import BARS_A_LINE, Passage, passages, printed_bars
+from midi_out.notation.bars import BARS_A_LINE, PrintedPassage, passages, printed_bars
 from midi_out.notation.engrave import Engraver
 from midi_out.notation.guitar import with_shapes
-from midi_out.notation.musicxml import Layout
+from midi_out.notation.musicxml import PageLayout
 from midi_out.notation.short_sheet import has_same_words, shortened, with_first_times
 from midi_out.notation.staff import staff_lines
 from midi_out.notation.words import facts, notices, with_signs
@@ -103,20 +103,20 @@ def _hook(score: Score, length: int, engraver: Engraver) -> str:
         for bar in printed_bars(alone)
         if bar.ticks.stop > notes[0].start and bar.ticks.start < notes[-1].end
     ]
-    staff = _staff(alone, [Passage(None, tuple(bars))], engraver)
+    staff = _staff(alone, [PrintedPassage(None, tuple(bars))], engraver)
     names = with_signs(" ".join(str(note.pitch.name) for note in notes))
     return f'{staff}<p class="caption">The notes from your game: <b>{names}</b></p>'
 
 
 def _staff(
     score: Score,
-    music: list[Passage],
+    music: list[PrintedPassage],
     engraver: Engraver,
     sizes: Sequence[tuple[str, int, int]] = _STAFFS,
 ) -> str:
     staffs = []
     for name, most, width in sizes:
-        layout = Layout(
+        layout = PageLayout(
             staff_lines(score, music, most, width / most / _BAR_WIDTH),
             shows_tempo=False,
             hook_colour=HOOK_COLOUR,

@@ -8,7 +8,7 @@ from itertools import repeat, starmap, zip_longest
 from companion.pages.shell import escape, isolated
 from generators.music.chords import ChordChange
 from generators.music.score import Advice, Score
-from midi_out.notation.bars import Bar, Passage, passages
+from midi_out.notation.bars import PrintedBar, PrintedPassage, passages
 from midi_out.notation.guitar import with_shapes
 from midi_out.notation.lyrics import sung_lines
 from midi_out.notation.numerals import numerals
@@ -31,7 +31,7 @@ def section_charts(score: Score) -> str:
     return "\n".join([legend, *map(_section, music, repeat(degrees), words)])
 
 
-def plain_section(score: Score, passage: Passage) -> str:
+def plain_section(score: Score, passage: PrintedPassage) -> str:
     """Write a section as its words under their chords, or if it has none, as its bars."""
     name = isolated(passage.section.name) if passage.section else ""
     bars = "".join(_bar(bar, None) for bar in passage.bars)
@@ -40,7 +40,7 @@ def plain_section(score: Score, passage: Passage) -> str:
     return f"<article><h3>{name} <small>{turns}</small></h3>{body}</article>"
 
 
-def _words(score: Score, passage: Passage) -> str:
+def _words(score: Score, passage: PrintedPassage) -> str:
     def piece(chord: str, text: str) -> str:
         # A span for each word, so that a line can break between them.
         words = re.findall(r"\S+\s*|\s+", text) or [""]
@@ -53,7 +53,7 @@ def _words(score: Score, passage: Passage) -> str:
     return "".join(f'<p class="sung" dir="auto">{line}</p>' for line in lines)
 
 
-def _section(passage: Passage, degrees: Mapping[tuple[int, int], str], words: str) -> str:
+def _section(passage: PrintedPassage, degrees: Mapping[tuple[int, int], str], words: str) -> str:
     section = passage.section
     where = " · ".join(filter(None, (passage.extent, passage.turns))).replace("-", "–")
     bars = "".join(_bar(bar, degrees) for bar in passage.bars)
@@ -64,7 +64,7 @@ def _section(passage: Passage, degrees: Mapping[tuple[int, int], str], words: st
     )
 
 
-def _bar(bar: Bar, degrees: Mapping[tuple[int, int], str] | None) -> str:
+def _bar(bar: PrintedBar, degrees: Mapping[tuple[int, int], str] | None) -> str:
     """Each chord is as wide as it is long."""
     marks = {"open": bar.is_open, "from": bar.starts_repeat, "back": bar.ends_repeat}
     classes = " ".join(["bar", *(name for name, applies in marks.items() if applies)])

@@ -15,7 +15,7 @@ from generators.analysis.inference.bars import (
     tick_of,
 )
 from generators.analysis.inference.click import ignores_click
-from generators.analysis.inference.groove import Groove, groove_of
+from generators.analysis.inference.groove import HeardGroove, groove_of
 from generators.analysis.inference.harmony import charted_harmony, heard_harmony, proposed_harmony
 from generators.analysis.inference.melody import is_bare, melody_of
 from generators.music.chart import Chart
@@ -59,7 +59,7 @@ class Analysis:
     melody: tuple[PlayedNote, ...]
     """One line, in order and without overlaps. It may be empty."""
     melody_name: str | None
-    groove: Groove
+    groove: HeardGroove
     notes: tuple[PlayedNote, ...]
     """The pitched notes as they sound, pedal included, in order. Empty if there are only drums."""
     first_bar: int = 0

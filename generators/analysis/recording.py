@@ -9,10 +9,10 @@ from statistics import median
 
 from generators.analysis.analysis import Analysis, Sureness, analyze_with
 from generators.analysis.corrections import Corrections, FirstBar
-from generators.analysis.evidence.beats import NO_BASS, Beat, Evidence
-from generators.analysis.evidence.spectra import Measured, beats_from_spectra
+from generators.analysis.evidence.beats import NO_BASS, BeatEvidence, Evidence
+from generators.analysis.evidence.spectra import Measurements, beats_from_spectra
 from generators.analysis.evidence.tracks import TrackNotes
-from generators.analysis.inference.groove import Groove, groove_of, on_grid
+from generators.analysis.inference.groove import HeardGroove, groove_of, on_grid
 from generators.analysis.inference.harmony import charted_harmony, heard_harmony
 from generators.analysis.inference.recorded_key import key_of_recording
 from generators.analysis.tempo_map import FoundBeats
@@ -36,7 +36,7 @@ _NOISE_EXPLAINED = 0.6
 
 
 def analyze_recording(
-    measured: Measured, key: Key | None = None, chart: Chart | None = None
+    measured: Measurements, key: Key | None = None, chart: Chart | None = None
 ) -> tuple[Performance, Analysis]:
     """Infer the key, chords and groove. A key or a chart, if given, is taken on trust.
 
@@ -58,7 +58,7 @@ def analyze_recording(
         chords = _plain(chords, evidence.beats)
     strikes = list(_strikes(measured, timed, bars[-1].end))
     clear = tuple(n for n in strikes if n.velocity >= _velocity(_FAINT)) or tuple(strikes)
-    groove = Groove()
+    groove = HeardGroove()
     if strikes:
         swung = groove_of(
             [TrackNotes(STAND_IN, 0, clear, clear)], (), bars, found.meter, resolution
@@ -113,7 +113,7 @@ def _usual_tempo(found: FoundBeats) -> float:
     return round(60 * reach / median(lengths) * found.ticks(4).step / 4, 1)
 
 
-def _plain(chords: Sequence[ChordChange], beats: Sequence[Beat]) -> tuple[ChordChange, ...]:
+def _plain(chords: Sequence[ChordChange], beats: Sequence[BeatEvidence]) -> tuple[ChordChange, ...]:
     """An inversion stays only over a real bass note: a guitar's lowest string is often unheard."""
     basses = {beat.start: beat.bass for beat in beats}
     plain = (
@@ -129,7 +129,7 @@ def _velocity(force: float) -> int:
     return round(_SOFTEST + (_HARD - _SOFTEST) * force)
 
 
-def _strikes(measured: Measured, timed: Performance, stop: int) -> Iterator[PlayedNote]:
+def _strikes(measured: Measurements, timed: Performance, stop: int) -> Iterator[PlayedNote]:
     first = measured.beats.ticks().start
     for start, end, force in measured.strikes:
         tick, last = round(timed.tick_at(start)), min(round(timed.tick_at(end)), stop)
@@ -138,7 +138,10 @@ def _strikes(measured: Measured, timed: Performance, stop: int) -> Iterator[Play
 
 
 def _evened(
-    strikes: Sequence[PlayedNote], groove: Groove, found: FoundBeats, beats: Sequence[Beat]
+    strikes: Sequence[PlayedNote],
+    groove: HeardGroove,
+    found: FoundBeats,
+    beats: Sequence[BeatEvidence],
 ) -> list[PlayedNote]:
     """The strikes on their places in the bar, held for as long as the recording sounds."""
     ticks, resolution = found.ticks(), QUARTER
@@ -164,7 +167,7 @@ def _evened(
 
 
 def _voiced(
-    strikes: Sequence[PlayedNote], chords: Sequence[ChordChange], measured: Measured
+    strikes: Sequence[PlayedNote], chords: Sequence[ChordChange], measured: Measurements
 ) -> Iterator[PlayedNote]:
     """Each strike on the notes of its chord that are loudest in the recording."""
     ticks = measured.beats.ticks()
@@ -178,7 +181,7 @@ def _voiced(
             yield strike._replace(pitch=pitch)
 
 
-def _explained(beats: Sequence[Beat], chords: Sequence[ChordChange]) -> float:
+def _explained(beats: Sequence[BeatEvidence], chords: Sequence[ChordChange]) -> float:
     """From 0 to 1: how much of what sounds belongs to the chords, beyond what chance would."""
     inside = fsum(
         beat.weights[pitch_class]

@@ -16,7 +16,7 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.directive import Directive, Do
 from generators.overdub.effects.amounts import Amounts
-from generators.overdub.figures import Approach, Stroke, Texture, Tone
+from generators.overdub.figures import Approach, PartTone, Stroke, Texture
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.instruments.register import Register
@@ -80,7 +80,7 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         own = [note for note in own if demo.bar_at(note.start) in said] or own
         tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
-    tones += [Tone(n.start, n.end, n.pitch, n.velocity / usual) for n in _held(demo, tune)]
+    tones += [PartTone(n.start, n.end, n.pitch, n.velocity / usual) for n in _held(demo, tune)]
     amounts = Amounts.of(directive.effects)
     copy, is_shared = altered_track(
         demo, directive, track, own, sorted(tones), approach.texture, usual, keeps_tune=bool(tune)
@@ -130,7 +130,7 @@ def _reworked(
     keeps_tune: bool,
     take: int,
     turn: int,
-) -> tuple[str, list[Tone]]:
+) -> tuple[str, list[PartTone]]:
     centre = round(median(note.pitch for note in material))
     register = Register(preset.low, preset.high, centre)
     if keeps_tune and demo.melody:  # a second voice, under the first

@@ -26,7 +26,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive
 from generators.overdub.effects.amounts import FULL, Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
-from generators.overdub.figures import Texture, Tone
+from generators.overdub.figures import PartTone, Texture
 from generators.overdub.part import ALTERED, directive_words
 
 _SOFTER = 0.8  # for long chords
@@ -51,7 +51,7 @@ def altered_track(
     directive: Directive,
     track: Track,
     replaced: Sequence[PlayedNote],
-    tones: list[Tone],
+    tones: list[PartTone],
     texture: Texture,
     velocity: float,
     keeps_tune: bool,

@@ -11,7 +11,7 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.effects.amounts import Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
-from generators.overdub.figures import Texture, Tone
+from generators.overdub.figures import PartTone, Texture
 
 _DECIBELS_DOWN = (
     31, 31, 28, 30, 24, 27, 30, 27,  30, 30, 27, 23, 32, 33, 24, 32,
@@ -111,7 +111,7 @@ def dynamics(demo: Demo, energies: Sequence[float]) -> list[float]:
     ]
 
 
-def struck(tones: Sequence[Tone], channel: int, velocity: Sequence[float]) -> list[PlayedNote]:
+def struck(tones: Sequence[PartTone], channel: int, velocity: Sequence[float]) -> list[PlayedNote]:
     """Turn tones into notes. `velocity` is that of an accent at each of the tones."""
     return [
         PlayedNote(
@@ -128,7 +128,7 @@ def decibels_under(texture: Texture, amounts: Amounts) -> float:
 
 def balanced(
     demo: Demo,
-    tones: Sequence[Tone],
+    tones: Sequence[PartTone],
     texture: Texture,
     amounts: Amounts,
     channel: int,
@@ -160,7 +160,7 @@ def balanced(
 
 def set_up(
     demo: Demo,
-    tones: Sequence[Tone],
+    tones: Sequence[PartTone],
     amounts: Amounts,
     channel: int,
     sound: int,

@@ -30,7 +30,7 @@ _BAND_REST_BEATS = 2
 """A band that is silent this long has stopped. A lone melody may only be taking a breath."""
 
 
-class ChordSpan(NamedTuple):
+class DemoSpan(NamedTuple):
     """A stretch of one chord, in ticks."""
 
     start: int
@@ -117,21 +117,21 @@ class Demo:
         )
 
     @cached_property
-    def spans(self) -> tuple[ChordSpan, ...]:
+    def spans(self) -> tuple[DemoSpan, ...]:
         """The chords, wherever the demo sounds and the part is wanted."""
         changes = self.heard.chords
         if not any(change.chord for change in changes):
             changes = (ChordChange(0, home_chord(self.key)),)
         end = self.bars[-1].end if self.is_chart else self._last_tick
         whole = (
-            ChordSpan(change.tick, min(following.tick, end), self._as_played(change.chord))
+            DemoSpan(change.tick, min(following.tick, end), self._as_played(change.chord))
             for change, following in pairwise((*changes, ChordChange(end, None)))
             if change.chord
         )
         return tuple(_without(whole, [*self._rests(), *self.left_alone]))
 
     @cached_property
-    def band_spans(self) -> tuple[ChordSpan, ...]:
+    def band_spans(self) -> tuple[DemoSpan, ...]:
         """The same, but not in a break, where the melody goes on alone."""
         breaks = () if self.is_chart else self.heard.groove.breaks
         return tuple(_without(self.spans, breaks)) or self.spans
@@ -233,13 +233,13 @@ def home_chord(key: Key) -> Chord:
     return Chord(key.tonic, Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR)
 
 
-def span_at(spans: Sequence[ChordSpan], tick: int) -> ChordSpan | None:
+def span_at(spans: Sequence[DemoSpan], tick: int) -> DemoSpan | None:
     """Return the span that holds a tick, or None in a rest."""
     index = bisect_right(spans, tick, key=lambda span: span.start) - 1
     return spans[index] if index >= 0 and tick < spans[index].end else None
 
 
-def open_until(spans: Sequence[ChordSpan], start: int, end: int) -> int:
+def open_until(spans: Sequence[DemoSpan], start: int, end: int) -> int:
     """How far towards `end` a note from `start` may sound before it meets a rest."""
     while start < end and (span := span_at(spans, start)):
         start = span.end
@@ -254,16 +254,16 @@ def _beside(pitch_class: int) -> set[int]:
     return {(pitch_class - 1) % 12, (pitch_class + 1) % 12}
 
 
-def _without(spans: Iterable[ChordSpan], holes: Iterable[range]) -> Iterator[ChordSpan]:
+def _without(spans: Iterable[DemoSpan], holes: Iterable[range]) -> Iterator[DemoSpan]:
     ahead = sorted((hole for hole in holes if hole), key=lambda hole: hole.start, reverse=True)
     for start, end, chord in spans:
         while ahead and ahead[-1].start < end:
             hole = ahead[-1]
             if hole.start > start:
-                yield ChordSpan(start, hole.start, chord)
+                yield DemoSpan(start, hole.start, chord)
             start = max(start, hole.stop)
             if hole.stop > end:
                 break
             ahead.pop()
         if start < end:
-            yield ChordSpan(start, end, chord)
+            yield DemoSpan(start, end, chord)

@@ -21,7 +21,7 @@ class Texture(Enum):
     """Each stroke is one note of the chord."""
 
 
-class Tone(NamedTuple):
+class PartTone(NamedTuple):
     """A note of a part, in ticks, before it has a channel and a velocity."""
 
     start: int
@@ -49,7 +49,7 @@ class Figure:
 
     words: str
     """What the part does, to follow its instrument's name: "doubles the melody"."""
-    tones: tuple[Tone, ...] = ()
+    tones: tuple[PartTone, ...] = ()
     """A line, in order and without overlaps."""
     strokes: tuple[Stroke, ...] = ()
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
-from generators.analysis.inference.groove import Groove
+from generators.analysis.inference.groove import HeardGroove
 from generators.music.meter import Meter
 from generators.music.performance import Bar
 
@@ -26,7 +26,7 @@ class Slot(NamedTuple):
     rank: Rank
 
 
-def slots_of(bar: Bar, resolution: int, groove: Groove, is_first: bool) -> tuple[Slot, ...]:
+def slots_of(bar: Bar, resolution: int, groove: HeardGroove, is_first: bool) -> tuple[Slot, ...]:
     """List a bar's places in order. A short first bar is a pickup: the end of a whole one."""
     origin = bar.end - bar.meter.ticks(resolution) if is_first else bar.start
     swing = 0.5 if bar.meter.counts_short_notes else groove.swing

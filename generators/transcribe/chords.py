@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from math import fsum
 
 from generators.analysis.analysis import Analysis
-from generators.analysis.evidence.beats import Beat
+from generators.analysis.evidence.beats import BeatEvidence
 from generators.analysis.evidence.notes import beats_from_notes
 from generators.music.chords import Chord, ChordChange, chord_at
 
@@ -51,7 +51,7 @@ def _same_root(one: Chord | None, other: Chord | None) -> bool:
     return bool(one and other and one.root.pitch_class == other.root.pitch_class)
 
 
-def _outweighs(heard: Chord | None, written: Chord | None, beats: Sequence[Beat]) -> bool:
+def _outweighs(heard: Chord | None, written: Chord | None, beats: Sequence[BeatEvidence]) -> bool:
     if not (heard and written) or len(beats) < _FEWEST_BEATS:
         return False
     sound = [fsum(beat.weights[n] for beat in beats) for n in range(12)]

@@ -50,7 +50,7 @@ class BarSummary(NamedTuple):
     """How many notes all the parts strike."""
 
 
-class Span(NamedTuple):
+class SectionSpan(NamedTuple):
     kind: SectionKind
     bars: range
 
@@ -61,21 +61,21 @@ def kind_named(marker: str) -> SectionKind | None:
     return next((kind for kind, pattern in _NAMES if pattern.search(name)), None)
 
 
-def sections_of(bars: Sequence[BarSummary], markers: Mapping[int, str]) -> list[Span]:
+def sections_of(bars: Sequence[BarSummary], markers: Mapping[int, str]) -> list[SectionSpan]:
     """Divide bars into sections. `markers` are names by the index of the bar that they start."""
     named = {bar: kind_named(name) for bar, name in markers.items()}
     is_marked = len(markers) > 1 or any(named.values())
     lines = sorted({0, *markers, len(bars)}) if is_marked else _lines(bars)
     spans = [range(*pair) for pair in pairwise(lines)]
-    sections: list[Span] = []
+    sections: list[SectionSpan] = []
     for span, kind in zip(spans, _kinds(bars, spans), strict=True):
-        if not is_marked and sections and _goes_on(sections[-1], Span(kind, span)):
+        if not is_marked and sections and _goes_on(sections[-1], SectionSpan(kind, span)):
             span = range(sections.pop().bars.start, span.stop)
-        sections.append(Span(named.get(span.start) or kind, span))
+        sections.append(SectionSpan(named.get(span.start) or kind, span))
     return sections
 
 
-def _goes_on(before: Span, after: Span) -> bool:
+def _goes_on(before: SectionSpan, after: SectionSpan) -> bool:
     """Two short pieces of one kind are one section."""
     sizes = len(before.bars), len(after.bars)
     return before.kind is after.kind and min(sizes) < _USUAL and sum(sizes) <= _LONGEST

@@ -42,7 +42,7 @@ _BREATH = 150
 """Ticks. A shorter gap is only a finger lifting, and no rest."""
 
 
-class Place(NamedTuple):
+class GridPoint(NamedTuple):
     played: int
     written: int
     rarity: float
@@ -55,7 +55,7 @@ class Grid:
     def __init__(self, meters: Sequence[Meter], swing: Swing, spread: float) -> None:
         self.swing, self._spread = swing, spread
         by_meter = {meter: _places(meter, swing) for meter in dict.fromkeys(meters)}
-        self._places: list[Place] = []
+        self._places: list[GridPoint] = []
         line = 0
         for meter in meters:
             self._places += (
@@ -63,7 +63,7 @@ class Grid:
                 for place in by_meter[meter]
             )
             line += meter.ticks()
-        self._places.append(Place(line, line, 0, False))
+        self._places.append(GridPoint(line, line, 0, False))
         self._played = [place.played for place in self._places]
 
     @classmethod
@@ -97,7 +97,7 @@ class Grid:
         A note that finds no place of its own, such as a grace note, is left out.
         """
 
-        def move(_step: int, _before: Place | None, last: Place, new: Place) -> float:
+        def move(_step: int, _before: GridPoint | None, last: GridPoint, new: GridPoint) -> float:
             if new.written <= last.written:
                 return 2 * max(_RARITY.values()) if new == last else inf
             are_between = new.written % QUARTER and last.written % QUARTER
@@ -123,25 +123,25 @@ class Grid:
             for (note, start, following), end in zip(placed, exact, strict=True)
         ]
 
-    def _choices(self, tick: int) -> dict[Place, float]:
+    def _choices(self, tick: int) -> dict[GridPoint, float]:
         index = bisect_left(self._played, tick)
         near = self._places[max(0, index - _CANDIDATES) : index + _CANDIDATES]
         return {place: _cost(place, tick, self._spread) for place in near}
 
-    def _ends_near(self, start: Place, end: int, following: Place) -> list[Place]:
+    def _ends_near(self, start: GridPoint, end: int, following: GridPoint) -> list[GridPoint]:
         first, stop = (bisect_left(self._played, t) for t in (end - QUARTER, end + QUARTER))
         return [
             p for p in self._places[first:stop] if start.written < p.written <= following.written
         ]
 
-    def _exact_end(self, start: Place, end: int, following: Place) -> Place | None:
+    def _exact_end(self, start: GridPoint, end: int, following: GridPoint) -> GridPoint | None:
         """Our band lets each note go a little early, by a rule that can be run backwards."""
         near = self._ends_near(start, end, following)
         ours = [p for p in near if abs(start.played + held(p.played - start.played) - end) <= 1]
         fitting = ours or [place for place in near if place.played == end]
         return min(fitting, key=lambda p: (p != following, _rarity_after(start, p)), default=None)
 
-    def _end(self, start: Place, end: int, following: Place) -> Place:
+    def _end(self, start: GridPoint, end: int, following: GridPoint) -> GridPoint:
         """A note lasts to the next one unless a rest is plain, and then ends on a plain place."""
         gap, wait = following.played - end, following.played - start.played
         if wait <= EIGHTH or gap < _BREATH:
@@ -166,7 +166,7 @@ class Grid:
         return sum(hits) >= _NEARLY_ALL * len(hits)
 
 
-def _places(meter: Meter, swing: Swing) -> list[Place]:
+def _places(meter: Meter, swing: Swing) -> list[GridPoint]:
     """In one bar, in the order in which they are played."""
     score = Score("", Key.of(0), 0, (meter,), (), swing=swing)
     rarities = dict(_RARITY)
@@ -174,28 +174,28 @@ def _places(meter: Meter, swing: Swing) -> list[Place]:
         rarities = {EIGHTH: 0.0, SIXTEENTH: 1.5, 60: 4.5, 80: 5.0}
     elif swing.unit == EIGHTH and swing != STRAIGHT:  # swung eighths lead to triplets
         rarities[SIXTEENTH], rarities[_TRIPLET] = _RARITY[_TRIPLET], _RARITY[SIXTEENTH]
-    places: dict[int, Place] = {}
+    places: dict[int, GridPoint] = {}
     for step, rarity in sorted(rarities.items(), key=lambda item: item[1]):
         for tick in range(0, meter.ticks(), step):
-            places.setdefault(tick, Place(swung(score, tick), tick, rarity, tick % 60 > 0))
+            places.setdefault(tick, GridPoint(swung(score, tick), tick, rarity, tick % 60 > 0))
     if swing.unit == EIGHTH and swing != STRAIGHT and not meter.counts_short_notes:
         for tick in range(2 * _TRIPLET, meter.ticks(), QUARTER):
             places[tick] = places[tick]._replace(rarity=_LAST_OF_THREE)
     return sorted(places.values())
 
 
-def _cost(place: Place, tick: int, spread: float) -> float:
+def _cost(place: GridPoint, tick: int, spread: float) -> float:
     return ((tick - place.played) / spread) ** 2 / 2 + place.rarity
 
 
-def _rarity_after(start: Place, end: Place) -> float:
+def _rarity_after(start: GridPoint, end: GridPoint) -> float:
     return end.rarity + _MIXED * bool(end.written % QUARTER and start.is_triplet != end.is_triplet)
 
 
 def _misfit(phases: Counter[int], swing: Swing, spread: float) -> float:
     """How unlikely these places in a beat are, under a swing."""
     places = [p for p in _places(Meter(1, 4), swing) if p.rarity <= _RARITY[_TRIPLET]]
-    places.append(Place(QUARTER, QUARTER, 0, False))
+    places.append(GridPoint(QUARTER, QUARTER, 0, False))
     return fsum(
         count * min(_FAR, *(_cost(place, phase, spread) for place in places))
         for phase, count in phases.items()

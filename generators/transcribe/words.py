@@ -17,7 +17,7 @@ _LONGEST_LINE = 16  # syllables, in a file that marks no lines
 
 
 @dataclass
-class Sung:
+class SungSyllable:
     """A syllable, on the note that starts at a tick."""
 
     tick: int
@@ -26,14 +26,14 @@ class Sung:
     ends_line: bool
 
 
-def sung_on(lyrics: Sequence[Lyric], notes: Sequence[Note]) -> list[Sung]:
+def sung_on(lyrics: Sequence[Lyric], notes: Sequence[Note]) -> list[SungSyllable]:
     """Put each syllable on the nearest note. Both are in order, and in the same ticks.
 
     Files part words by a space after or before a syllable, or else join them by hyphens.
     """
     starts = [note.start for note in notes]
     has_spaces = any(text != text.strip(" ") for _, text in lyrics)
-    sung: list[Sung] = []
+    sung: list[SungSyllable] = []
     for tick, text in lyrics if notes else ():
         bare = text.strip().lstrip("/\\").strip()
         before = text[: text.index(bare)] if bare else text
@@ -46,11 +46,11 @@ def sung_on(lyrics: Sequence[Lyric], notes: Sequence[Note]) -> list[Sung]:
         index = bisect_left(starts, tick)
         start = min(starts[max(0, index - 1) : index + 1], key=lambda start: abs(start - tick))
         ends_word = not bare.endswith("-") and (bool(after) or not has_spaces)
-        sung.append(Sung(start, bare.strip("-_"), ends_word, bool(_NEW_LINE.search(after))))
+        sung.append(SungSyllable(start, bare.strip("-_"), ends_word, bool(_NEW_LINE.search(after))))
     return sung
 
 
-def lines_of(sung: Sequence[Sung], notes: Sequence[Note]) -> tuple[str, ...]:
+def lines_of(sung: Sequence[SungSyllable], notes: Sequence[Note]) -> tuple[str, ...]:
     """Type the syllables that fall on these notes, which are one section's."""
     places = {note.start: index for index, note in enumerate(notes)}
     own = [syllable for syllable in sung if syllable.tick in places]

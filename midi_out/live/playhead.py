@@ -13,7 +13,7 @@ from midi_out.live.sounding import PEDALS
 
 
 @frozen
-class Settings:
+class PlaySettings:
     """What is played, and how. Speed and mutes change on a beat, the rest on a bar line."""
 
     cues: CueList
@@ -26,7 +26,7 @@ class Playhead:
     """Sends a song's cues to the mixer in order. It knows ticks, and nothing of time."""
 
     def __init__(self, cues: CueList, mixer: Mixer) -> None:
-        self.settings = Settings(cues)
+        self.settings = PlaySettings(cues)
         self._mixer = mixer
         self._cursor = Cursor(cues, 0)
         self._landed: int | None = None
@@ -56,14 +56,14 @@ class Playhead:
         if not (is_late and starts_note(cue.message)):
             self._mixer.play(cue, again=cue.tick == self._landed and cue.rank != ENDS)
 
-    def take_up(self, settings: Settings) -> None:
+    def take_up(self, settings: PlaySettings) -> None:
         """Change the settings while nothing sounds."""
         if settings.cues is not self.settings.cues:
             self._mixer.load(settings.cues.parts)
         self.settings = settings
         self._mixer.muted, self._mixer.transposition = settings.muted, settings.transposition
 
-    def change(self, settings: Settings, tick: int) -> None:
+    def change(self, settings: PlaySettings, tick: int) -> None:
         """Change the settings in mid-play. Only the notes concerned are ended, or struck again."""
         before = self.settings
         is_other = (settings.cues, settings.transposition) != (before.cues, before.transposition)

@@ -21,7 +21,7 @@ from midi_out.live.mixer import Mixer
 from midi_out.live.output import Output, OutputLostError
 from midi_out.live.pacing import Clock, Pacer
 from midi_out.live.played_path import PlayedPath, Segment
-from midi_out.live.playhead import Playhead, Settings
+from midi_out.live.playhead import Playhead, PlaySettings
 from midi_out.synth.protocol import is_reset
 
 TOO_LATE = 0.15
@@ -45,7 +45,7 @@ class Loop(NamedTuple):
     end: int
 
 
-Command = Callable[["Transport"], None]
+Callback = Callable[["Transport"], None]
 
 
 def _nothing(_: Transport) -> None:
@@ -61,7 +61,7 @@ class Transport:
     """Plays a cue list to a mixer. Only `post` may be called from another thread or a signal."""
 
     def __init__(self, cues: CueList, mixer: Mixer, clock: Clock) -> None:
-        self.wanted = Settings(cues)
+        self.wanted = PlaySettings(cues)
         self.jump: int | None = None
         """The tick to go on from at the next bar line."""
         self.pausing = False
@@ -79,14 +79,14 @@ class Transport:
         """The played tick that has to wait for word from that clock."""
         self.mixer, self.pacer = mixer, Pacer(clock)
         self.path, self.midi_clock = PlayedPath(), MidiClock()
-        self.on_pass: Command = _nothing
+        self.on_pass: Callback = _nothing
         """Called as the loop turns, in time to steer the next pass."""
-        self.on_bar: Command = _nothing
+        self.on_bar: Callback = _nothing
         """Called on each bar line, before its first notes."""
         self.on_loss: Callable[[Output], None] = give_up
         self._clock = clock
-        self._commands: SimpleQueue[Command] = SimpleQueue()
-        self._watcher: Command = _nothing
+        self._commands: SimpleQueue[Callback] = SimpleQueue()
+        self._watcher: Callback = _nothing
         self._segment: Segment | None = None
         self._head = Playhead(cues, mixer)
         self._resting_at: int | None = 0
@@ -100,7 +100,7 @@ class Transport:
         self._stopped = False
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> PlaySettings:
         """The settings in force. `wanted` takes their place on a beat or a bar line."""
         return self._head.settings
 
@@ -129,11 +129,11 @@ class Transport:
             return None
         return self._segment.song.length - self._reached()
 
-    def post(self, command: Command) -> None:
+    def post(self, command: Callback) -> None:
         """Have the transport's own thread carry out a command when nothing is due."""
         self._commands.put(command)
 
-    def run(self, watcher: Command = _nothing, *, paused: bool = False) -> None:
+    def run(self, watcher: Callback = _nothing, *, paused: bool = False) -> None:
         """Play to the end or until stopped. However that comes about, nothing is left sounding.
 
         The watcher is called after each beat and some ten times a second, when there is time to
@@ -152,7 +152,7 @@ class Transport:
         """Make `run` return."""
         self._stopped = True
 
-    def steer(self, settings: Settings) -> None:
+    def steer(self, settings: PlaySettings) -> None:
         """Change the speed and mutes on the next beat, and the rest on the next bar line."""
         self.wanted = settings
         if self._resting_at is not None:

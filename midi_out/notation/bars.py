@@ -14,7 +14,7 @@ BARS_A_LINE = 4
 
 
 @frozen
-class Bar:
+class PrintedBar:
     number: int
     """As printed, from 1."""
     ticks: range
@@ -35,11 +35,11 @@ class Bar:
 
 
 @frozen
-class Passage:
+class PrintedPassage:
     """The bars of a section, or those between sections."""
 
     section: Section | None
-    bars: tuple[Bar, ...]
+    bars: tuple[PrintedBar, ...]
 
     @property
     def extent(self) -> str:
@@ -53,7 +53,7 @@ class Passage:
             return "all yours"
         return f"yours in {_named(open_bars)}" if open_bars else ""
 
-    def lines(self, most: int = BARS_A_LINE) -> list[tuple[Bar, ...]]:
+    def lines(self, most: int = BARS_A_LINE) -> list[tuple[PrintedBar, ...]]:
         """Full lines, except that a last bar is not left alone on one."""
         starts = list(range(0, len(self.bars), most))
         if most > 2 and 0 < starts[-1] == len(self.bars) - 1:
@@ -61,24 +61,24 @@ class Passage:
         return [self.bars[start:stop] for start, stop in pairwise([*starts, len(self.bars)])]
 
 
-def passages(score: Score) -> list[Passage]:
-    groups: list[list[Bar]] = []
+def passages(score: Score) -> list[PrintedPassage]:
+    groups: list[list[PrintedBar]] = []
     for bar in printed_bars(score):
         if not groups or groups[-1][0].section is not bar.section:
             groups.append([])
         groups[-1].append(bar)
-    return [Passage(bars[0].section, tuple(bars)) for bars in groups]
+    return [PrintedPassage(bars[0].section, tuple(bars)) for bars in groups]
 
 
-def printed_bars(score: Score) -> list[Bar]:
+def printed_bars(score: Score) -> list[PrintedBar]:
     second_passes = {bar + len(repeat.bars) for repeat in score.repeats for bar in repeat.bars}
     sections = {bar: section for section in score.sections for bar in section.bars}
-    bars: list[Bar] = []
+    bars: list[PrintedBar] = []
     for index, meter in enumerate(score.bars):
         if index in second_passes:
             continue
         ticks, section = range(*score.bar_lines[index : index + 2]), sections.get(index)
-        bar = Bar(
+        bar = PrintedBar(
             number=len(bars) + 1,
             ticks=ticks,
             meter=meter,
@@ -93,7 +93,7 @@ def printed_bars(score: Score) -> list[Bar]:
     return bars
 
 
-def _named(bars: Sequence[Bar]) -> str:
+def _named(bars: Sequence[PrintedBar]) -> str:
     """ "bars 5-8, 13-16" """
     numbers = {bar.number for bar in bars}
     firsts = sorted(number for number in numbers if number - 1 not in numbers)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from generators.music.score import Score
-from midi_out.notation.bars import BARS_A_LINE, Bar, Passage, passages
+from midi_out.notation.bars import BARS_A_LINE, PrintedBar, PrintedPassage, passages
 from midi_out.notation.guitar import fingerings, frets_text, with_shapes
 from midi_out.notation.lyrics import SungLine, sung_lines
 from midi_out.notation.short_sheet import has_same_words, with_first_times
@@ -53,12 +53,12 @@ def _chords_over(line: SungLine) -> Iterator[str]:
     yield from filter(None, (chords, *rows))
 
 
-def _heading(passage: Passage) -> str:
+def _heading(passage: PrintedPassage) -> str:
     name = f"[{passage.section.name}] " if passage.section else ""
     return name + ", ".join(filter(None, (passage.extent, passage.turns)))
 
 
-def _grid(passage: Passage) -> list[str]:
+def _grid(passage: PrintedPassage) -> list[str]:
     """Write a passage's chords between bar lines, four bars to a line, or as many as fit."""
     for most in (BARS_A_LINE, 2, 1):
         rows = [_row(bars, (COLUMNS - 1) // most) for bars in passage.lines(most)]
@@ -67,7 +67,7 @@ def _grid(passage: Passage) -> list[str]:
     return [line for row in rows for line in _wrapped(row, COLUMNS)]
 
 
-def _row(bars: Sequence[Bar], width: int) -> str:
+def _row(bars: Sequence[PrintedBar], width: int) -> str:
     cells = []
     for bar in bars:
         start = ("|:" if bar.starts_repeat else "|") + f" ({bar.meter})" * bar.changes_meter
@@ -76,14 +76,14 @@ def _row(bars: Sequence[Bar], width: int) -> str:
     return "".join(cells) + "|"
 
 
-def _chords(bar: Bar) -> str:
+def _chords(bar: PrintedBar) -> str:
     """Where chords share a bar, each further beat of one is a slash."""
     if len(bar.chords) == 1:
         return bar.chords[0].symbol
     return " ".join(" ".join(change.symbol for change in beat) or "/" for beat in bar.beats)
 
 
-def _advice(passage: Passage) -> Iterator[str]:
+def _advice(passage: PrintedPassage) -> Iterator[str]:
     if not (passage.section and (advice := passage.section.advice)):
         return
     for label, text in (("Scale:", advice.scale), ("Idea:", advice.idea), ("Lyric:", advice.lyric)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from generators.music.score import Score, SectionKind
-from midi_out.notation.bars import Passage, passages
+from midi_out.notation.bars import PrintedPassage, passages
 from midi_out.notation.guitar import fingerings, first_fret, shapes_key, with_shapes
 from midi_out.notation.lyrics import sung_lines
 from midi_out.notation.short_sheet import has_same_words, with_first_times
@@ -54,7 +54,7 @@ def _head(score: Score) -> Iterator[str]:
         yield f"{{define: {chord} base-fret {base} frets {places}}}"
 
 
-def _body(score: Score, passage: Passage) -> Iterator[str]:
+def _body(score: Score, passage: PrintedPassage) -> Iterator[str]:
     for line in (sung := sung_lines(score, passage)):
         pieces = ((p.chord and f"[{p.chord}]") + p.text.translate(_AS_TEXT) for p in line)
         text = "".join(pieces).rstrip()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from generators.music.score import Score
-from midi_out.notation.musicxml import Layout, musicxml_tree
+from midi_out.notation.musicxml import PageLayout, musicxml_tree
 from midi_out.notation.toolkit import fonts_folder, new_toolkit
 from midi_out.notation.words import with_signs
 
@@ -44,7 +44,7 @@ class Engraver:
 
     _glyphs: dict[str, Element] = field(default_factory=dict)
 
-    def lines(self, score: Score, layout: Layout, width: int) -> list[str]:
+    def lines(self, score: Score, layout: PageLayout, width: int) -> list[str]:
         """`width` is in tenths of a millimetre, at a staff 7.2 mm high."""
         toolkit = new_toolkit()
         toolkit.setOptions({**_OPTIONS, "pageWidth": width})

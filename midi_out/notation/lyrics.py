@@ -6,7 +6,7 @@ from typing import NamedTuple
 from generators.music.chords import ChordChange
 from generators.music.meter import EIGHTH
 from generators.music.score import Score, Syllable
-from midi_out.notation.bars import Passage
+from midi_out.notation.bars import PrintedPassage
 from midi_out.notation.words import plain
 
 
@@ -20,7 +20,7 @@ class Piece(NamedTuple):
 SungLine = list[Piece]
 
 
-def sung_lines(score: Score, passage: Passage) -> list[SungLine]:
+def sung_lines(score: Score, passage: PrintedPassage) -> list[SungLine]:
     """Set a section's chords over its words. A section without words has no lines."""
     section = passage.section
     if not (section and section.words):

@@ -10,14 +10,14 @@ from music21 import expressions, note, spanner, stream, style, tempo
 
 from generators.music.chords import NO_CHORD
 from generators.music.score import Role, Score, Syllable
-from midi_out.notation.bars import Bar
+from midi_out.notation.bars import PrintedBar
 from midi_out.notation.measures import quarters
 from midi_out.notation.rhythm import snapped
 from midi_out.notation.staff import Sign
 from midi_out.notation.symbols import chord_symbol
 from midi_out.notation.words import feel, plain
 
-Placed = tuple[Bar, stream.Measure, Sign, note.NotRest]
+Placed = tuple[PrintedBar, stream.Measure, Sign, note.NotRest]
 """A written note, and where it stands."""
 
 YOUR_TURN = "your turn"
@@ -40,7 +40,9 @@ def mark_tempo(measure: stream.Measure, score: Score) -> None:
     measure.insert(0, mark)
 
 
-def mark_bar(measure: stream.Measure, bar: Bar, before: Bar | None, starts_line: bool) -> None:
+def mark_bar(
+    measure: stream.Measure, bar: PrintedBar, before: PrintedBar | None, starts_line: bool
+) -> None:
     """A chord that is still held is named again wherever the eye may land."""
     starts_section = before is None or before.section is not bar.section
     if bar.section and starts_section:
@@ -84,7 +86,7 @@ def mark_parts(part: stream.Part, notes: Sequence[Placed], score: Score, colour:
                 written.style.color = colour
 
 
-def mark_slowing(measure: stream.Measure, bar: Bar, score: Score) -> None:
+def mark_slowing(measure: stream.Measure, bar: PrintedBar, score: Score) -> None:
     """Write "rit." if the band begins to slow down in this bar."""
     if score.slows_from is not None and score.slows_from in bar.ticks:
         words = _cue("rit.")

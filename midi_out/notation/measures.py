@@ -13,7 +13,7 @@ from music21 import chord, duration, note, pitch, stream, tie
 
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH
 from generators.music.pitch import Pitch
-from midi_out.notation.bars import Bar
+from midi_out.notation.bars import PrintedBar
 from midi_out.notation.rhythm import beam_groups, written_length
 from midi_out.notation.staff import Sign
 from midi_out.notation.symbols import spelled
@@ -30,7 +30,7 @@ def quarters(ticks: int) -> Fraction:
 
 
 def fill(
-    measure: stream.Measure, bar: Bar, signs: Sequence[Sign], middle_line: Pitch
+    measure: stream.Measure, bar: PrintedBar, signs: Sequence[Sign], middle_line: Pitch
 ) -> list[tuple[Sign, note.NotRest]]:
     """Write the bar's notes, slashes or whole-bar rest, and give each note with its sign."""
     if not signs:
@@ -50,7 +50,7 @@ def fill(
     return notes
 
 
-def _fill_silence(measure: stream.Measure, bar: Bar, middle_line: Pitch) -> None:
+def _fill_silence(measure: stream.Measure, bar: PrintedBar, middle_line: Pitch) -> None:
     if not bar.is_open:
         measure.insert(0, note.Rest(quarterLength=quarters(len(bar.ticks)), fullMeasure=True))
         return

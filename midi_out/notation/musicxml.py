@@ -14,7 +14,7 @@ from music21.musicxml.m21ToXml import ScoreExporter
 from generators.music.frozen import frozen
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Score
-from midi_out.notation.bars import Bar, passages
+from midi_out.notation.bars import PrintedBar, passages
 from midi_out.notation.guitar import fingerings, first_fret, with_shapes
 from midi_out.notation.marks import (
     HELD,
@@ -52,8 +52,8 @@ _TENOR = _Clef(clef.Treble8vbClef, "B3")
 
 
 @frozen
-class Layout:
-    lines: Sequence[Sequence[Bar]]
+class PageLayout:
+    lines: Sequence[Sequence[PrintedBar]]
     """The bars to print, line by line."""
     shows_tempo: bool = True
     hook_colour: str = ""
@@ -63,13 +63,13 @@ def musicxml_bytes(score: Score, short: bool = False) -> bytes:
     """Write the whole lead sheet, or with `short` each section once."""
     score = with_shapes(score)
     score, music = shortened(score) if short else (score, passages(score))
-    root = musicxml_tree(score, Layout(staff_lines(score, music)))
+    root = musicxml_tree(score, PageLayout(staff_lines(score, music)))
     _add_diagrams(root, score)
     indent(root)
     return (_HEAD + tostring(root, encoding="unicode") + "\n").encode()
 
 
-def musicxml_tree(score: Score, page: Layout) -> Element:
+def musicxml_tree(score: Score, page: PageLayout) -> Element:
     sheet = stream.Score([_part(score, page)])
     sheet.metadata = metadata.Metadata(title=plain(score.title) or "Untitled")
     root: Element = ScoreExporter(sheet, makeNotation=False).parse()
@@ -86,7 +86,7 @@ def musicxml_tree(score: Score, page: Layout) -> Element:
     return root
 
 
-def _part(score: Score, page: Layout) -> stream.Part:
+def _part(score: Score, page: PageLayout) -> stream.Part:
     part = stream.Part([_instrument(score)])
     part.atSoundingPitch = False
     bars = [bar for line in page.lines for bar in line]
@@ -135,7 +135,7 @@ def _middle_line(of_key: Key, in_force: _Clef) -> Pitch:
     return Pitch(natural.midi + name.alter, name)
 
 
-def _draw_bar_lines(measure: stream.Measure, bar: Bar, after: Bar | None) -> None:
+def _draw_bar_lines(measure: stream.Measure, bar: PrintedBar, after: PrintedBar | None) -> None:
     if bar.starts_repeat:
         measure.leftBarline = barlines.Repeat("start")
     if bar.ends_repeat:

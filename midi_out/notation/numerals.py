@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from generators.music.chords import Chord
 from generators.music.pitch import Key, NoteName
-from midi_out.notation.bars import Bar
+from midi_out.notation.bars import PrintedBar
 
 _NUMERALS = ("I", "II", "III", "IV", "V", "VI", "VII")
 _SIGNS = ((r"^m7b5", "ø7"), (r"^dim", "°"), (r"^aug", "+"), (r"^m(?!aj)", ""), ("Maj", "maj"))
@@ -15,7 +15,7 @@ _USUAL_DEGREES, _LEADING_DEGREES = range(-6, 7), range(-6, 11)
 Beyond them, a chord was respelled to be easier to read."""
 
 
-def numerals(bars: Sequence[Bar], key: Key) -> dict[tuple[int, int], str]:
+def numerals(bars: Sequence[PrintedBar], key: Key) -> dict[tuple[int, int], str]:
     """Each chord's numeral, by its bar's number and its tick in that bar."""
     found = {}
     later: Chord | None = None

@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import pairwise
 
 from generators.music.score import Note, Score, Section
-from midi_out.notation.bars import Passage, passages
+from midi_out.notation.bars import PrintedPassage, passages
 
 _ALIKE = 0.5
 """The share of notes that two verses have in common, although new words have changed some."""
 
 
-def with_first_times(score: Score) -> list[tuple[Passage, Passage]]:
+def with_first_times(score: Score) -> list[tuple[PrintedPassage, PrintedPassage]]:
     """Pair each passage with the first that has its chords and much its melody, or with itself."""
     music, melody = passages(score), score.melody
-    firsts: list[tuple[Passage, set[tuple[int, int]]]] = []
+    firsts: list[tuple[PrintedPassage, set[tuple[int, int]]]] = []
     pairs = []
     for passage in music:
         span = range(passage.bars[0].ticks.start, passage.bars[-1].ticks.stop)
@@ -31,12 +31,12 @@ def with_first_times(score: Score) -> list[tuple[Passage, Passage]]:
     return pairs
 
 
-def has_same_words(one: Passage, other: Passage) -> bool:
+def has_same_words(one: PrintedPassage, other: PrintedPassage) -> bool:
     """Say whether two passages are sung to the same words, or both to none."""
     return (one.section and one.section.words) == (other.section and other.section.words)
 
 
-def shortened(score: Score, skips_open: bool = False) -> tuple[Score, list[Passage]]:
+def shortened(score: Score, skips_open: bool = False) -> tuple[Score, list[PrintedPassage]]:
     """Choose the passages to engrave, and give the score with each led into by its own pickup.
 
     With `skips_open`, those that leave bars to the player are not chosen.
@@ -56,7 +56,7 @@ def shortened(score: Score, skips_open: bool = False) -> tuple[Score, list[Passa
     return score, music
 
 
-def _outline(passage: Passage) -> object:
+def _outline(passage: PrintedPassage) -> object:
     kind = passage.section and passage.section.kind
     return kind, [(bar.meter, bar.chords, bar.is_open) for bar in passage.bars]
 

@@ -9,7 +9,7 @@ from generators.music.frozen import frozen
 from generators.music.meter import HALF, QUARTER
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Part, Role, Score, Syllable
-from midi_out.notation.bars import BARS_A_LINE, Bar, Passage
+from midi_out.notation.bars import BARS_A_LINE, PrintedBar, PrintedPassage
 from midi_out.notation.rhythm import VALUES, grid_for, triplets, written_values
 
 _ROOM_A_BAR, _ROOM_FOR_A_CHORD = 10, 3
@@ -36,7 +36,7 @@ class Sign:
     syllable: Syllable | None = None
 
 
-def staff(score: Score, bars: Sequence[Bar]) -> list[list[Sign]]:
+def staff(score: Score, bars: Sequence[PrintedBar]) -> list[list[Sign]]:
     """The signs of each bar. A silent bar has none."""
     sounds = _sounds(score)
     signs = []
@@ -48,8 +48,8 @@ def staff(score: Score, bars: Sequence[Bar]) -> list[list[Sign]]:
 
 
 def staff_lines(
-    score: Score, music: Sequence[Passage], most: int = BARS_A_LINE, widening: float = 1.0
-) -> list[tuple[Bar, ...]]:
+    score: Score, music: Sequence[PrintedPassage], most: int = BARS_A_LINE, widening: float = 1.0
+) -> list[tuple[PrintedBar, ...]]:
     """So many bars to a line, but half as many in a passage that would be crowded.
 
     `widening` is how much wider the bars are than on a page of the usual size.
@@ -60,7 +60,7 @@ def staff_lines(
         for bar, signs in zip(bars, staff(score, bars), strict=True)
     }
 
-    def fits(lines: Sequence[Sequence[Bar]]) -> bool:
+    def fits(lines: Sequence[Sequence[PrintedBar]]) -> bool:
         return all(
             sum(room[bar.number] for bar in line) <= _ROOM_A_BAR * widening * most for line in lines
         )
@@ -94,7 +94,9 @@ def _sounds(score: Score) -> list[Sign]:
     return sounds
 
 
-def _signs(sounds: Sequence[Sign], bar: Bar, chosen_rests: Sequence[range]) -> Iterator[Sign]:
+def _signs(
+    sounds: Sequence[Sign], bar: PrintedBar, chosen_rests: Sequence[range]
+) -> Iterator[Sign]:
     origin, length, now = bar.ticks.start, len(bar.ticks), 0
     chosen = {range(rest.start - origin, rest.stop - origin) for rest in chosen_rests}
     edges = (tick - origin for sound in sounds for tick in (sound.ticks.start, sound.ticks.stop))
@@ -122,7 +124,9 @@ def _is_game_half(sound: Sign, in_bar: range) -> bool:
     return is_half and sound.part is not None and sound.part.role is Role.HOOK
 
 
-def _rests(silence: range, bar: Bar, chosen: set[range], threes: list[range]) -> Iterator[Sign]:
+def _rests(
+    silence: range, bar: PrintedBar, chosen: set[range], threes: list[range]
+) -> Iterator[Sign]:
     if not silence:
         return
     edges = {edge for rest in chosen for edge in (rest.start, rest.stop) if edge in silence}

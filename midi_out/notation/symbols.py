@@ -10,7 +10,7 @@ from generators.music.chords import Chord, Quality
 from generators.music.pitch import NoteName
 
 
-class Kind(NamedTuple):
+class ChordKind(NamedTuple):
     """One of MusicXML's own kinds, and how a chord differs from it."""
 
     name: str
@@ -37,7 +37,7 @@ _THIRDS = frozenset(("2", "b3", "3", "4"))
 _SEVENTHS = frozenset(("bb7", "b7", "7"))
 
 
-def kind_of(quality: Quality) -> Kind:
+def kind_of(quality: Quality) -> ChordKind:
     """Find the kind that needs the fewest changes, keeping the chord's third and seventh."""
     degrees = frozenset(quality.degrees)
 
@@ -51,7 +51,7 @@ def kind_of(quality: Quality) -> Kind:
         )
 
     name = min(_KINDS, key=cost)
-    return Kind(name, _changes(_KINDS[name], degrees))
+    return ChordKind(name, _changes(_KINDS[name], degrees))
 
 
 def _changes(kind: frozenset[str], degrees: frozenset[str]) -> tuple[tuple[str, int, int], ...]:

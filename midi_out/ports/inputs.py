@@ -20,7 +20,7 @@ POLL_SECONDS = 0.002
 CLOCK_POLL_SECONDS = 0.001
 
 
-class Played(NamedTuple):
+class TimedMessage(NamedTuple):
     time: float
     """By `time.perf_counter`."""
     message: bytes
@@ -31,11 +31,11 @@ class PortInput:
         self.port = port
         self.name = port.name
         self._with_clock = with_clock
-        self._clock_messages: list[Played] = []
+        self._clock_messages: list[TimedMessage] = []
         self._connection = self._connect(port)
         self._polled = self._last = time.perf_counter()
 
-    def receive(self) -> list[Played]:
+    def receive(self) -> list[TimedMessage]:
         """The channel messages since the last call.
 
         Each came between that call and this one. After a stall, the gaps that the MIDI system
@@ -48,14 +48,14 @@ class PortInput:
                 message, gap = arrival
                 self._last = min(max(self._last + gap, since), time.perf_counter())
                 if is_for_a_channel(message):
-                    played.append(Played(self._last, message))
+                    played.append(TimedMessage(self._last, message))
                 elif self._with_clock:
-                    self._clock_messages.append(Played(self._last, message))
+                    self._clock_messages.append(TimedMessage(self._last, message))
         except MidiSystemError:
             self._connection.close()
         return played
 
-    def clock_messages(self) -> list[Played]:
+    def clock_messages(self) -> list[TimedMessage]:
         """The system messages that `receive` has come across since the last call."""
         messages, self._clock_messages = self._clock_messages, []
         return messages

@@ -53,7 +53,7 @@ def deliver(
     files = (*tracks, *files)
     if card and Path(card).suffix[1:2].isalpha() and os.path.isfile(card):  # noqa: PTH113
         files, card = (Path(card), *files), None
-    place = delivering.Placing.typed(start, level, **placing)
+    place = delivering.MixPlacement.typed(start, level, **placing)
     if not (files or tidy(note)) and place == delivering.AS_IT_COMES:
         raise click.UsageError("Give the track with --file, or say where it is with --note.")
     act(folder, as_name, delivering.deliver, card, files, note, place)

@@ -72,7 +72,7 @@ def new(
         band,
         pool.songs,
         new_seed() if seed is None else seed,
-        rules.Dice.TABLE if table else rules.Dice.SEEDED,
+        rules.DiceSource.TABLE if table else rules.DiceSource.SEEDED,
         round_days,
         polish,
         bonus_votes,

@@ -25,7 +25,7 @@ from companion.games.album.rules.directives import instrument_column, name
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
 from companion.games.album.rules.setup import LONGEST_NAME, ROUND_DAYS, number_in
-from companion.games.album.rules.songs import Facts, Song, relative, split_at_commas
+from companion.games.album.rules.songs import Facts, PoolSong, relative, split_at_commas
 from companion.games.album.rules.state import Card, Phase
 from companion.games.album.rules.vote import ballot_of
 from companion.games.album.secrets import blind_with, may_see
@@ -90,7 +90,7 @@ def choose(folder: Path, player: str, song: str, pay: m.Pay, target: str | None 
                 f"You cannot make a {pay.value} move: {reason}. Choose another ‹pay›."
             )
         ahead = [album.song(c.song).title for c in waiting_choices(album, player, target).values()]
-        album.enter(player, e.Choice(target, chosen.id, pay))
+        album.enter(player, e.SongChoice(target, chosen.id, pay))
     place = f", after {listed(ahead)}" if ahead else "'s next free pick"
     cost = f"The cost, when it is played: {price(state, player, pay, target)}."
     return Done(album, (f"{player} put in {chosen.title} for {target}{place}. {cost}",))
@@ -106,7 +106,9 @@ def withdraw(folder: Path, player: str, target: str | None = None) -> Done:
     return Done(album, (f"Withdrawn by {player}, at no cost.",))
 
 
-def waiting_choices(album: Album, player: str, target: str | None = None) -> dict[str, e.Choice]:
+def waiting_choices(
+    album: Album, player: str, target: str | None = None
+) -> dict[str, e.SongChoice]:
     """Return the player's choices that are put in and not yet played, by entry."""
     return {
         entry: choice
@@ -237,7 +239,7 @@ def add_song(folder: Path, player: str, facts: Facts, files: Sequence[Path] = ()
         _check_title(album, 0, facts.title)
         removed = (album.song(number) for number in sorted(album.state.removed))
         old = next((s for s in removed if s.title.casefold() == str(facts.title).casefold()), None)
-        song = (old or Song(len(album.setup.songs) + 1, "")).knowing(facts)
+        song = (old or PoolSong(len(album.setup.songs) + 1, "")).knowing(facts)
         done = _amended(album, player, m.AddSong(replace(song, melody="", start="")), "")
         if album.song(song.id) != song:  # it was brought back, or has facts that no move holds
             album.enter(player, e.SongFacts(song.id, facts))
@@ -274,7 +276,7 @@ def set_tracklist(folder: Path, player: str, order: str | None) -> Done:
     """Override the vote's list with songs between commas, or with None go back to it."""
     with editing(folder) as album:
         check_done(album)
-        album.enter(player, e.Order(() if order is None else _songs(album, order)))
+        album.enter(player, e.Tracklist(() if order is None else _songs(album, order)))
     return Done(
         album, (f"{player} {'went back to the vote' if order is None else 'set the list'}.",)
     )

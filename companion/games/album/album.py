@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 
-from companion.games.album.record.entries import Body, Choice, Entry
+from companion.games.album.record.entries import Body, Entry, SongChoice
 from companion.games.album.record.history import History
 from companion.games.album.record.ledger import Ledger
-from companion.games.album.rules.moves import Move, Played, Undo
+from companion.games.album.rules.moves import Move, RecordedMove, Undo
 from companion.games.album.rules.setup import Setup
-from companion.games.album.rules.songs import MIDI_SUFFIXES, Song, find_song
+from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong, find_song
 from companion.games.album.rules.state import Phase, State
 from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
@@ -36,7 +36,7 @@ class Album:
     """Why no move may be made until the band has chosen between two records."""
     may_read: Callable[[Path], bool] = field(default=lambda path: True, repr=False)
     """Asked before a demo is opened, since a bandmate can write any path into the record."""
-    new_moves: list[Played] = field(default_factory=list)
+    new_moves: list[RecordedMove] = field(default_factory=list)
     new_entries: list[Entry] = field(default_factory=list)
 
     @classmethod
@@ -52,21 +52,21 @@ class Album:
         return self.state.setup
 
     @property
-    def songs(self) -> list[Song]:
+    def songs(self) -> list[PoolSong]:
         """The pool, without the songs that were taken out."""
         return [song for song in self.ledger.songs if song.id not in self.state.removed]
 
-    def song(self, song_id: int) -> Song:
+    def song(self, song_id: int) -> PoolSong:
         return self.ledger.songs[song_id - 1]
 
-    def demos(self, song: Song) -> list[Path]:
+    def demos(self, song: PoolSong) -> list[Path]:
         """List the files of a song's demo that are here and may be read, MIDI first."""
         return [path for path in song.demos(self.folder) if self.may_read(path)]
 
-    def midi_demo(self, song: Song) -> Path | None:
+    def midi_demo(self, song: PoolSong) -> Path | None:
         return next((p for p in self.demos(song) if p.suffix.lower() in MIDI_SUFFIXES), None)
 
-    def find_song(self, typed: str) -> Song:
+    def find_song(self, typed: str) -> PoolSong:
         return find_song(self.songs, typed)
 
     @property
@@ -90,14 +90,14 @@ class Album:
         return (self.ledger.order or result.tracklist) if (result := self.result) else ()
 
     @property
-    def choices(self) -> dict[str, tuple[str, Choice]]:
+    def choices(self) -> dict[str, tuple[str, SongChoice]]:
         """Those put in ahead that still wait, by entry, each with its mover."""
         if self.state.phase is not Phase.ROUNDS:
             return {}
         taken = self.state.choices_taken
         return {key: choice for key, choice in self.ledger.choices.items() if key not in taken}
 
-    def legal_song(self, typed: str) -> Song:
+    def legal_song(self, typed: str) -> PoolSong:
         """Find a song by number or title, and refuse one that may not be named in this phase."""
         song = self.find_song(typed)
         if reason := self.state.why_not(song.id):
@@ -117,7 +117,7 @@ class Album:
     def play(self, player: str, move: Move | Undo) -> None:
         if self.conflict:
             raise CompanionError(self.conflict)
-        played = Played(date.today(), player, move)
+        played = RecordedMove(date.today(), player, move)
         try:
             self.history.play(played)
         except CompanionError as error:

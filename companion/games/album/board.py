@@ -7,7 +7,7 @@ from companion.games.album.album import Album
 from companion.games.album.cards import advantages, day_text, due_text, open_cards, status
 from companion.games.album.rules.moves import Amend, Lapsed
 from companion.games.album.rules.setup import GAME
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import (
     ADDITIONS_TO_LOCK,
     LOCKS_TO_END,
@@ -208,7 +208,7 @@ def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
     } | ({"remarks": remarks} if remarks else {})
 
 
-def _song(album: Album, song: Song, viewer: str | None) -> dict[str, Any]:
+def _song(album: Album, song: PoolSong, viewer: str | None) -> dict[str, Any]:
     state = album.state
     return {
         "id": song.id,

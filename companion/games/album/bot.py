@@ -12,7 +12,7 @@ from companion.games.album.cards import open_cards
 from companion.games.album.folder.entry_files import SIMULATED_ENTRIES
 from companion.games.album.folder.store import editing
 from companion.games.album.folder.versions import KEPT, RECORD, keep
-from companion.games.album.record.entries import Choice, Delivery
+from companion.games.album.record.entries import Delivery, SongChoice
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import ways_to_pay
 from companion.games.album.rules.rounds import takes_choices
@@ -82,7 +82,7 @@ class _Bots:
             mover = self.one_of([p for p in state.setup.players if p != state.player], "mover")
             if ways := ways_to_pay(state, mover, shift=False):
                 song, pay = self.one_of(state.legal_songs(), "song"), self.one_of(ways, "pay")
-                self.album.enter(mover, Choice(state.player, song, pay))
+                self.album.enter(mover, SongChoice(state.player, song, pay))
 
     def decide(self) -> m.Move:
         state = self.album.state

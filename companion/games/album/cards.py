@@ -69,7 +69,7 @@ def _only(album: Album, cards: list[Card], none: str) -> Card:
 
 
 @frozen
-class Told:
+class CardView:
     """A card in words. What is secret is not in it."""
 
     card_id: str
@@ -87,18 +87,18 @@ class Told:
         return f"{self.card_id}: {self.what} ({', '.join((self.status, *self.remarks))}){notes}"
 
 
-def tell(album: Album, card: Card, viewer: str | None) -> Told:
+def tell(album: Album, card: Card, viewer: str | None) -> CardView:
     """Put a card into words, as far as the viewer may know it. None is the whole band."""
     state, remarks = status(album, card), advantages(album, card)
     if not may_see(album, card, viewer):
-        return Told(str(card.id), _why_secret(album, card, viewer), state, True, tuple(remarks))
+        return CardView(str(card.id), _why_secret(album, card, viewer), state, True, tuple(remarks))
     if is_blind(album.state, card) and _LIFTED not in remarks:
         remarks.insert(0, "double blind")
     if album.ledger.take(card) and not audible_take(album, card, viewer):
         remarks.append("made on a track that is still secret")
     what = summary(card.directive) if card.directive else "Polish"
     files = shown_files(album, card, viewer)
-    return Told(
+    return CardView(
         str(card.id),
         f"{what}, on {card.track}" if card.track else what,
         state,

@@ -25,7 +25,7 @@ _NOTHING = ("nothing", "none", "")
 
 
 @frozen
-class Placing:
+class MixPlacement:
     """How delivered files sit in the mix. None leaves a thing as it is for the same files."""
 
     start: float | None = None
@@ -40,14 +40,14 @@ class Placing:
     """A card, "demo" or "nothing". Left out, an alter replaces the track that it names."""
 
     @classmethod
-    def typed(cls, start: str | None, level: str | None, **others: Any) -> "Placing":
+    def typed(cls, start: str | None, level: str | None, **others: Any) -> "MixPlacement":
         """Read a start such as "0:42.5" or "-1.5", and a level such as "-3 dB"."""
         return cls(
             _seconds(start) if start else None, _decibels(level) if level else None, **others
         )
 
 
-AS_IT_COMES = Placing()
+AS_IT_COMES = MixPlacement()
 
 
 def deliver(
@@ -56,7 +56,7 @@ def deliver(
     card: str | None,
     files: Sequence[Path] = (),
     note: str = "",
-    placing: Placing = AS_IT_COMES,
+    placing: MixPlacement = AS_IT_COMES,
 ) -> Done:
     """Mark a card done and copy its files in. With no files, `placing` is for the last ones."""
     before = open_album(folder)
@@ -108,7 +108,7 @@ def _decibels(typed: str) -> float:
     return float(text)
 
 
-def _placed(album: Album, card: Card, delivery: Delivery, placing: Placing) -> Delivery:
+def _placed(album: Album, card: Card, delivery: Delivery, placing: MixPlacement) -> Delivery:
     if placing.start is not None:
         if not abs(placing.start) <= LATEST_START:
             raise CompanionError("The ‹start› has to be within an hour of the demo's.")

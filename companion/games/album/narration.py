@@ -3,7 +3,7 @@
 from typing import Literal
 
 from companion.games.album.album import Album
-from companion.games.album.record.history import Made
+from companion.games.album.record.history import PastMove
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import MAGIC_POINTS
 from companion.games.album.rules.directives import TWO_EFFECTS, Column, name
@@ -14,7 +14,7 @@ from generators.music.frozen import frozen
 
 
 @frozen
-class Event:
+class NewsItem:
     """A pick's heading, a move in words, a new card, or what follows from that card."""
 
     kind: Literal["heading", "move", "card", "consequence"]
@@ -32,7 +32,7 @@ def heading(state: State) -> str:
     )
 
 
-def recap(album: Album, index: int, player: str) -> list[Event]:
+def recap(album: Album, index: int, player: str) -> list[NewsItem]:
     """The story from the start of the pick in which this place in the trail lies."""
     trail = album.history.trail
     state = trail[index].before if index < len(trail) else album.state
@@ -42,10 +42,10 @@ def recap(album: Album, index: int, player: str) -> list[Event]:
         index and state.phase is Phase.ROUNDS and _place(trail[index - 1].before) == _place(state)
     ):
         index -= 1
-    return [Event("heading", heading(state)), *story(album, index, player)]
+    return [NewsItem("heading", heading(state)), *story(album, index, player)]
 
 
-def story(album: Album, start: int, player: str) -> list[Event]:
+def story(album: Album, start: int, player: str) -> list[NewsItem]:
     """The moves of the trail from `start` on, with each card that they made."""
     trail, events = album.history.trail[start:], []
     afters = [*(made.before for made in trail[1:]), album.state]
@@ -53,13 +53,13 @@ def story(album: Album, start: int, player: str) -> list[Event]:
         if made.player != player or isinstance(made.move, m.Amend):
             continue
         if line := _told(album, made, after):
-            events.append(Event("move", line))
+            events.append(NewsItem("move", line))
         for card in after.cards[len(made.before.cards) :]:
             title = album.song(card.song).title
-            events.append(Event("card", f"Card {card.id}: {title}", card.id))
-            events += [Event("consequence", line) for line in _consequences(album, card, after)]
+            events.append(NewsItem("card", f"Card {card.id}: {title}", card.id))
+            events += [NewsItem("consequence", line) for line in _consequences(album, card, after)]
         if after.has_turns and after.player == player and _place(after) != _place(made.before):
-            events.append(Event("heading", heading(after)))
+            events.append(NewsItem("heading", heading(after)))
     return events
 
 
@@ -67,7 +67,7 @@ def _place(state: State) -> tuple[Phase, int, int, int]:
     return state.phase, state.round, state.seat, state.pick_number
 
 
-def _told(album: Album, made: Made, after: State) -> str:
+def _told(album: Album, made: PastMove, after: State) -> str:
     match made.move:
         case m.PickSong(song):
             return f"The song is {album.song(song).title}."

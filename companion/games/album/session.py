@@ -13,11 +13,11 @@ from pathlib import Path
 from companion.games.album import actions, turn
 from companion.games.album.album import Album
 from companion.games.album.folder.store import editing, open_album
-from companion.games.album.narration import Event, recap, story
+from companion.games.album.narration import NewsItem, recap, story
 from companion.games.album.record.notation import move_text, read_move
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.dice import read_dice
-from companion.games.album.rules.setup import Dice
+from companion.games.album.rules.setup import DiceSource
 from companion.games.album.rules.state import Phase, Step
 from companion.games.album.rules.vote import read_points
 from companion.games.album.view import TurnView, label, legal_moves, turn_view
@@ -37,7 +37,7 @@ _DECISIONS = (m.PickSong, m.Place, m.Shift, m.Keep, m.Choose, m.Alter, m.Reroll,
 class Story(Outcome):
     """The news, each piece with its kind."""
 
-    events: tuple[Event, ...] = ()
+    events: tuple[NewsItem, ...] = ()
 
 
 class OvertakenError(StaleMoveError):
@@ -58,7 +58,7 @@ class AlbumSession:
     def __init__(self, album: Album, at_table: bool | None = None) -> None:
         self.album = album
         """As it was last read. It holds everyone's secrets."""
-        self.at_table = album.setup.dice is Dice.TABLE if at_table is None else at_table
+        self.at_table = album.setup.dice is DiceSource.TABLE if at_table is None else at_table
 
     @classmethod
     def open(cls, folder: Path, at_table: bool | None = None) -> AlbumSession:
@@ -141,7 +141,7 @@ class AlbumSession:
             raise OvertakenError(self._moved_to(album, events))
         return self._moved_to(album, events)
 
-    def _moved_to(self, album: Album, events: list[Event]) -> Story:
+    def _moved_to(self, album: Album, events: list[NewsItem]) -> Story:
         notices = tuple(notice for notice in album.notices if notice not in self.album.notices)
         self.album = album
         return Story(tuple(event.text for event in events), notices, tuple(events))

@@ -10,7 +10,7 @@ from io import BufferedReader
 from pathlib import Path
 
 from companion.games.album.album import Album
-from companion.games.album.rules.songs import MELODIES, Song, existing
+from companion.games.album.rules.songs import MELODIES, PoolSong, existing
 from companion.games.album.rules.state import Card
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
@@ -72,7 +72,7 @@ def kept_melody(album: Album, song: int, typed: str) -> str:
     return name
 
 
-def melody_source(album: Album, song: Song) -> str | None:
+def melody_source(album: Album, song: PoolSong) -> str | None:
     """Return a song's typed notes, or the path of its melody's file in the album's folder."""
     from companion.songs.overdubs.options import melody_file
 

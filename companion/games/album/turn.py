@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from companion.games.album.album import Album
-from companion.games.album.record.history import Made
+from companion.games.album.record.history import PastMove
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import why_not_pay
 from companion.games.album.rules.dice import check_roll, dice_due, ways_to_shift
@@ -88,7 +88,7 @@ def _choice_put_in(album: Album) -> m.ChosenSong | m.Lapsed | None:
     return None
 
 
-def _is_decision(made: Made) -> bool:
+def _is_decision(made: PastMove) -> bool:
     if isinstance(made.move, m.Keep):
         return bool(ways_to_shift(made.before))
     return not isinstance(made.move, m.Roll | m.DutySong | m.ChosenSong | m.Lapsed)

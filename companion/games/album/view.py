@@ -4,22 +4,22 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from companion.games.album.album import Album
-from companion.games.album.cards import Told, tell
+from companion.games.album.cards import CardView, tell
 from companion.games.album.narration import heading
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import price
 from companion.games.album.rules.dice import choices, dice_due, ways_to_shift
 from companion.games.album.rules.directives import CHOOSE, Cell, Column, described, shifted
 from companion.games.album.rules.rounds import polish_left
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
 from companion.games.album.turn import last_typed_roll
 from generators.music.frozen import frozen
 
 
 @frozen
-class SongView:
-    song: Song
+class PoolSongView:
+    song: PoolSong
     additions: int
     refusal: str | None
     """Why it may not be named in this phase."""
@@ -44,7 +44,7 @@ class PickView:
     """The ways to pay for a shift, with what each costs."""
     cells: tuple[Cell, ...]
     """What a 6 may be."""
-    tracks: tuple[Told, ...]
+    tracks: tuple[CardView, ...]
     """The cards on this song that an alter may name."""
     may_reroll: bool
     may_retype: bool
@@ -60,7 +60,7 @@ class TurnView:
     waiting_for: tuple[str, ...]
     heading: str
     bonus: Mapping[str, int]
-    songs: tuple[SongView, ...]
+    songs: tuple[PoolSongView, ...]
     polish_left: int
     pick: PickView | None
     """None unless it is the viewer's turn in a round with dice."""
@@ -123,13 +123,13 @@ def label(album: Album, move: m.Move) -> str:
     return {m.Keep: "Keep the dice", m.Reroll: "Re-roll, for free"}.get(type(move), "Pass")
 
 
-def _song_view(state: State, song: Song, viewer: str | None) -> SongView:
+def _song_view(state: State, song: PoolSong, viewer: str | None) -> PoolSongView:
     in_rounds = state.phase is Phase.ROUNDS
     this_round = (c for c in state.additions if c.song == song.id and c.id.round == state.round)
     others = tuple(dict.fromkeys(c.player for c in this_round if c.player != viewer))
     additions = state.counts[song.id]
     would_lock = in_rounds and additions == ADDITIONS_TO_LOCK - 1
-    return SongView(song, additions, state.why_not(song.id), others * in_rounds, would_lock)
+    return PoolSongView(song, additions, state.why_not(song.id), others * in_rounds, would_lock)
 
 
 def _pick_view(album: Album) -> PickView:

@@ -1,5 +1,5 @@
 """Playing a song and jamming over it, for any front end.
 
-`plan.prepare` checks what was asked against the song, and a `session.Session` plays it. Meanwhile
+`plan.prepare` checks what was asked against the song, and a `JamSession` plays it. Meanwhile
 its `Jam` offers `choices` and takes commands, and `view.view_of` gives all that a stand shows.
 """

@@ -48,7 +48,7 @@ class LeadPart:
 
 
 @frozen
-class Form:
+class JamForm:
     """The sections and bar lines of a performance. Bars count from 0, and lines are ticks."""
 
     sections: tuple[FormSection, ...]
@@ -59,7 +59,7 @@ class Form:
     lead: LeadPart | None = None
 
     @classmethod
-    def of(cls, song: Performance, score: Score | None = None) -> Form:
+    def of(cls, song: Performance, score: Score | None = None) -> JamForm:
         """From the markers and the melody's rests. A score knows its open bars, and has advice."""
         lines = (*(bar.start for bar in song.bars), song.bars[-1].end)
         if len(lines) > 2 and song.length - lines[-2] < song.resolution // 4:

@@ -13,9 +13,9 @@ from companion.playback.background import BackgroundJob
 from companion.playback.jam.form import WHOLE_SONG
 from companion.playback.jam.leader import Leader
 from companion.playback.jam.player_input import PlayerInput, answer_if_due
-from companion.playback.jam.recording import Recording
+from companion.playback.jam.recording import RecordingFile
 from companion.playback.jam.steering import Practice, Steering
-from companion.playback.jam.takes import Compose, Keep, Take
+from companion.playback.jam.takes import ComposeJob, KeepJob, Take
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
@@ -64,7 +64,7 @@ class Outage:
         return now - self._began > PATIENCE
 
 
-class Action(StrEnum):
+class JamAction(StrEnum):
     PAUSE = "pause"
     """Pause, or go on."""
     MOVE = "move"
@@ -93,30 +93,30 @@ class Action(StrEnum):
     STOP = "stop"
 
 
-_LEADERS = (Action.PAUSE, Action.TEMPO, Action.FASTER, Action.COUNT_IN)
+_LEADERS = (JamAction.PAUSE, JamAction.TEMPO, JamAction.FASTER, JamAction.COUNT_IN)
 """What a jam leaves to the clock that it follows."""
 
 
-_VALUES: dict[Action, Container[int | str]] = {
-    **dict.fromkeys((Action.MOVE, Action.TAKE), (-1, 1)),
-    Action.TEMPO: range(-300, 301),
-    Action.TRANSPOSE: range(-24, 25),
-    Action.FASTER: range(61),
-    Action.MODULATE: range(-11, 12),
-    Action.COUNT_IN: range(LONGEST_COUNT_IN + 1),
+_VALUES: dict[JamAction, Container[int | str]] = {
+    **dict.fromkeys((JamAction.MOVE, JamAction.TAKE), (-1, 1)),
+    JamAction.TEMPO: range(-300, 301),
+    JamAction.TRANSPOSE: range(-24, 25),
+    JamAction.FASTER: range(61),
+    JamAction.MODULATE: range(-11, 12),
+    JamAction.COUNT_IN: range(LONGEST_COUNT_IN + 1),
 }
 _NOT_FOR_RECORDINGS = (
-    *(Action.TEMPO, Action.FASTER, Action.TRANSPOSE, Action.MODULATE),
-    *(Action.TAKE, Action.KEEP),
+    *(JamAction.TEMPO, JamAction.FASTER, JamAction.TRANSPOSE, JamAction.MODULATE),
+    *(JamAction.TAKE, JamAction.KEEP),
 )
 
 
 class Command(NamedTuple):
-    action: Action
+    action: JamAction
     value: int | str = 0
 
 
-class Controls(NamedTuple):
+class ControlNames(NamedTuple):
     """What a front end calls the controls that notices point to."""
 
     keep: str = "Keep"
@@ -132,10 +132,10 @@ class Jam:
         self.steering, self.practice = steering, practice
         self.transport = transport = steering.transport
         self.instrument: PlayerInput | None = None
-        self.recording: Recording | None = None
+        self.recording: RecordingFile | None = None
         self.leader: Leader | None = None
         self._lost_leader: Outage | None = None
-        self.controls = Controls()
+        self.controls = ControlNames()
         self.is_attended = False
         """Whether somebody is at the controls, who can end a wait."""
         self.outage: Outage | None = None
@@ -164,20 +164,20 @@ class Jam:
     def choices(self) -> list[Command]:
         """The commands that make sense for this song, with the usual steps as their values."""
         steering = self.steering
-        values: dict[Action, Iterable[int | str]] = {
-            Action.MOVE: (-1, 1),
-            Action.GO_TO: range(len(steering.newest.form.sections)),
-            Action.LOOP_OVER: (WHOLE_SONG, *steering.newest.form.trades),
-            Action.FASTER: (0, 1, 2, TEMPO_STEP, 2 * TEMPO_STEP),
-            Action.MODULATE: (0, 1, 2, 5, 7, -1, -2),
-            Action.TEMPO: (-TEMPO_STEP, TEMPO_STEP),
-            Action.TRANSPOSE: (-1, 1),
-            Action.MUTE: steering.parts,
-            Action.COUNT_IN: range(LONGEST_COUNT_IN + 1),
-            Action.TAKE: (-1, 1) if steering.newest.recipe else (),
-            Action.KEEP: (0,) if steering.newest.recipe else (),
+        values: dict[JamAction, Iterable[int | str]] = {
+            JamAction.MOVE: (-1, 1),
+            JamAction.GO_TO: range(len(steering.newest.form.sections)),
+            JamAction.LOOP_OVER: (WHOLE_SONG, *steering.newest.form.trades),
+            JamAction.FASTER: (0, 1, 2, TEMPO_STEP, 2 * TEMPO_STEP),
+            JamAction.MODULATE: (0, 1, 2, 5, 7, -1, -2),
+            JamAction.TEMPO: (-TEMPO_STEP, TEMPO_STEP),
+            JamAction.TRANSPOSE: (-1, 1),
+            JamAction.MUTE: steering.parts,
+            JamAction.COUNT_IN: range(LONGEST_COUNT_IN + 1),
+            JamAction.TAKE: (-1, 1) if steering.newest.recipe else (),
+            JamAction.KEEP: (0,) if steering.newest.recipe else (),
         }
-        actions = (action for action in Action if not (self.leader and action in _LEADERS))
+        actions = (action for action in JamAction if not (self.leader and action in _LEADERS))
         return [Command(action, value) for action in actions for value in values.get(action, (0,))]
 
     def do(self, command: Command) -> list[str]:
@@ -211,7 +211,7 @@ class Jam:
         """End the player's notes, and wait for any take that is being kept."""
         if self.instrument:
             self.instrument.let_go()
-        while self._job and (isinstance(self._job.job, Keep) or self._keep in self._waiting):
+        while self._job and (isinstance(self._job.job, KeepJob) or self._keep in self._waiting):
             self._collect(self._job)
 
     def _obey(self, command: Command) -> None:
@@ -220,25 +220,25 @@ class Jam:
         steering, (action, value) = self.steering, command
         if self.leader and action in _LEADERS and not self.outage:
             raise CompanionError(f"{self.leader.source.name} starts, stops and sets the tempo.")
-        allowed = steering.parts if action is Action.MUTE else _VALUES.get(action, (value,))
+        allowed = steering.parts if action is JamAction.MUTE else _VALUES.get(action, (value,))
         if value not in allowed:
             raise CompanionError(f"'{value}' is no choice for {action}.")
         number = value if isinstance(value, int) else 0
-        acts: dict[Action, Callable[[], None]] = {
-            Action.PAUSE: self._pause_or_play,
-            Action.MOVE: partial(steering.move, number),
-            Action.GO_TO: partial(steering.go_to, number),
-            Action.LOOP: steering.loop_or_go_on,
-            Action.LOOP_OVER: partial(steering.loop_over, str(value)),
-            Action.FASTER: partial(self._practise, faster=number),
-            Action.MODULATE: partial(self._practise, modulate=number),
-            Action.TEMPO: partial(steering.change_tempo, number),
-            Action.TRANSPOSE: partial(steering.transpose, number),
-            Action.MUTE: partial(steering.mute_or_unmute, str(value)),
-            Action.COUNT_IN: partial(setattr, self.transport, "count_in", number),
-            Action.TAKE: partial(self._in_turn, partial(self._compose, number)),
-            Action.KEEP: partial(self._in_turn, self._keep),
-            Action.STOP: self.transport.stop,
+        acts: dict[JamAction, Callable[[], None]] = {
+            JamAction.PAUSE: self._pause_or_play,
+            JamAction.MOVE: partial(steering.move, number),
+            JamAction.GO_TO: partial(steering.go_to, number),
+            JamAction.LOOP: steering.loop_or_go_on,
+            JamAction.LOOP_OVER: partial(steering.loop_over, str(value)),
+            JamAction.FASTER: partial(self._practise, faster=number),
+            JamAction.MODULATE: partial(self._practise, modulate=number),
+            JamAction.TEMPO: partial(steering.change_tempo, number),
+            JamAction.TRANSPOSE: partial(steering.transpose, number),
+            JamAction.MUTE: partial(steering.mute_or_unmute, str(value)),
+            JamAction.COUNT_IN: partial(setattr, self.transport, "count_in", number),
+            JamAction.TAKE: partial(self._in_turn, partial(self._compose, number)),
+            JamAction.KEEP: partial(self._in_turn, self._keep),
+            JamAction.STOP: self.transport.stop,
         }
         acts[action]()
 
@@ -281,7 +281,7 @@ class Jam:
         looped = self.steering.looped_section
         kind = looped.name.split()[0].lower() if looped else None
         if further := recipe.further(step, kind if kind in SECTION_NAMES else None):
-            self._job = BackgroundJob(Compose(further))
+            self._job = BackgroundJob(ComposeJob(further))
             self.tell("The band is working on it…")
         else:
             self.tell("This is the first take.")
@@ -298,7 +298,7 @@ class Jam:
             is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
             moved = moved_key(key, wanted.transposition) if key and is_moved else None
             tempo = round(self.steering.tempo, 1) if wanted.speed != 1 else None
-            self._job = BackgroundJob(Keep(take.recipe, moved, tempo))
+            self._job = BackgroundJob(KeepJob(take.recipe, moved, tempo))
             self.tell("Keeping it…")
 
     def _collect(self, job: BackgroundJob[Take | str]) -> None:
@@ -316,7 +316,7 @@ class Jam:
             self.tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
         else:
             self.tell(outcome)
-            if isinstance(job.job, Keep):
+            if isinstance(job.job, KeepJob):
                 self.kept = self._news
         self._in_turn()
 

@@ -7,11 +7,11 @@ from typing import Protocol
 
 from companion.playback.jam.player_input import Input
 from midi_out.live.follower import Follower
-from midi_out.ports.inputs import Played
+from midi_out.ports.inputs import TimedMessage
 
 
 class ClockInput(Input, Protocol):
-    def clock_messages(self) -> list[Played]: ...
+    def clock_messages(self) -> list[TimedMessage]: ...
 
 
 class Leader:

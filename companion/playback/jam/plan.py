@@ -50,7 +50,7 @@ class PlayOptions:
 
 
 @frozen
-class Plan:
+class JamPlan:
     """How the jam is to begin. All of it has been checked against the song."""
 
     start: int = 0
@@ -73,7 +73,7 @@ class Plan:
 
 def prepare(
     path: Path, flags: SongFlags, options: PlayOptions, request: OutputRequest
-) -> tuple[Source, Take, Plan]:
+) -> tuple[Source, Take, JamPlan]:
     """Read and compose a song, and check every name in the options against it. Nothing is kept."""
     tempo = flags.tempo if flags.tempo and _is_midi_file(path) else None
     arranging = replace(flags, keep=False, tempo=None if tempo else flags.tempo)
@@ -87,7 +87,7 @@ def prepare(
     return source, take, plan
 
 
-def plan_for(options: PlayOptions, take: Take) -> Plan:
+def plan_for(options: PlayOptions, take: Take) -> JamPlan:
     """Check the options against a take, and find the bars and ports that they name."""
     form, practice = take.form, Practice(options.faster or 0, options.modulate or 0)
     start = None if options.start is None else form.find(options.start).start
@@ -105,7 +105,7 @@ def plan_for(options: PlayOptions, take: Take) -> Plan:
             f"With ‹follow›, the other device starts the song and sets its tempo. "
             f"Leave ‹{clash}› out."
         )
-    return Plan(
+    return JamPlan(
         start=(loop.start if loop else 0) if start is None else start,
         loop=loop,
         muted=tuple(find_among(take.cues.parts, options.mute)),

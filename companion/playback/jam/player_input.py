@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Protocol
 
-from companion.playback.jam.form import Form
+from companion.playback.jam.form import JamForm
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
 from generators.music.performance import Event, PlayedNote, Track
@@ -20,7 +20,7 @@ from midi_out.live.routes import Route
 from midi_out.live.sounding import Sounding
 from midi_out.live.transport import Transport
 from midi_out.parts import Part, melody_parts
-from midi_out.ports.inputs import Played
+from midi_out.ports.inputs import TimedMessage
 
 _PIANO = 0
 _EVENTS_REMEMBERED = 512
@@ -31,7 +31,7 @@ class Input(Protocol):
     @property
     def name(self) -> str: ...
 
-    def receive(self) -> list[Played]: ...
+    def receive(self) -> list[TimedMessage]: ...
 
     def is_present(self) -> bool: ...
 
@@ -126,7 +126,7 @@ def _unused(name: str, taken: Iterable[str]) -> str:
     return next(candidate for candidate in names if candidate.casefold() not in folded)
 
 
-def answer_if_due(transport: Transport, form: Form, instrument: PlayerInput) -> range | None:
+def answer_if_due(transport: Transport, form: JamForm, instrument: PlayerInput) -> range | None:
     """On a bar line, bring in the lead's answer if its turn begins. Gives the answer's bars.
 
     The phrase is whatever the player did for as long before as the turn lasts. If that is

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from companion.playback.jam.form import Form
+from companion.playback.jam.form import JamForm
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import OpenRoute, Outputs
 from companion.playback.routing import REST, OwnOutput, Wiring
@@ -23,7 +23,7 @@ class RecordedDemo:
 
     def __init__(self, opened: OpenedDemo, player: RecordingPlayer) -> None:
         song = _from_bar_one(opened)
-        self.take = Take(CueList(song), Form.of(song), is_by_ear=True, is_fixed=True)
+        self.take = Take(CueList(song), JamForm.of(song), is_by_ear=True, is_fixed=True)
         route = OpenRoute(
             ReconnectingOutput(player, lambda: None), OwnOutput.SYNTH, Wiring((REST,))
         )

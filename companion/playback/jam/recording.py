@@ -25,7 +25,7 @@ def check_recording_path(path: Path, inputs: Iterable[Path]) -> None:
         raise CompanionError(f"{path} is no name for a MIDI file. Choose one like take.mid.")
 
 
-class Recording:
+class RecordingFile:
     """The file of a recorder, kept up to date by another thread."""
 
     def __init__(self, path: Path, recorder: Recorder) -> None:

@@ -20,9 +20,9 @@ from typing import IO, Any
 
 from companion.playback.background import start_serving
 from companion.playback.destination import OutputRequest, open_outputs
-from companion.playback.jam.jam import Action, Command
-from companion.playback.jam.plan import Plan, input_called
-from companion.playback.jam.session import Session, plan_of
+from companion.playback.jam.jam import Command, JamAction
+from companion.playback.jam.plan import JamPlan, input_called
+from companion.playback.jam.session import JamSession, plan_of
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import JamView, view_of
 from generators.music.errors import CompanionError
@@ -34,9 +34,9 @@ _SECONDS_TO_END = 15
 
 
 @frozen
-class Order:
+class JamRequest:
     take: Take
-    plan: Plan
+    plan: JamPlan
     request: OutputRequest
     controller: str | None = None
     leader: str | None = None
@@ -44,10 +44,10 @@ class Order:
 
 
 @frozen
-class Report:
+class JamReport:
     view: JamView | None = None
     """None before the jam has begun, and once it is over."""
-    plan: Plan | None = None
+    plan: JamPlan | None = None
     """What would start it again where it is."""
     choices: tuple[Command, ...] = ()
     notices: tuple[str, ...] = ()
@@ -58,9 +58,9 @@ class Report:
 class RemoteJam:
     """The front end's side. Any thread may use it."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: JamRequest) -> None:
         """Returns once the jam has begun, and raises if it cannot."""
-        self.report = Report()
+        self.report = JamReport()
         self._process = start_serving(__name__)
         self._answered, self._sending = threading.Event(), threading.Lock()
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -77,14 +77,14 @@ class RemoteJam:
 
     def close(self) -> None:
         """Stop the music, and wait until any recording is saved and the ports are free."""
-        self._send(Command(Action.STOP))
+        self._send(Command(JamAction.STOP))
         try:
             self._process.wait(_SECONDS_TO_END)
         except subprocess.TimeoutExpired:
             self._process.kill()
         self._reader.join()
 
-    def _send(self, value: Order | Command) -> None:
+    def _send(self, value: JamRequest | Command) -> None:
         assert self._process.stdin
         with self._sending, suppress(OSError, ValueError):  # it is over
             self._process.stdin.write(pickle.dumps(value))
@@ -98,13 +98,13 @@ class RemoteJam:
                 self.report, is_over = report, report.view is None
                 self._answered.set()
         if not is_over:
-            self.report = Report(plan=self.report.plan, error="The sound broke off. Play again.")
+            self.report = JamReport(plan=self.report.plan, error="The sound broke off. Play again.")
         self._answered.set()
 
 
 def serve() -> None:
     """The jam's side. A thread does the writing, so that a slow reader holds up no note."""
-    reports: SimpleQueue[Report | None] = SimpleQueue()
+    reports: SimpleQueue[JamReport | None] = SimpleQueue()
     writer = threading.Thread(target=_write, args=(reports,))
     writer.start()
     try:
@@ -114,9 +114,9 @@ def serve() -> None:
         reports.put(None)
 
 
-def _play(incoming: Iterator[Any], reports: SimpleQueue[Report | None]) -> None:
-    order: Order = next(incoming)
-    last = Report()
+def _play(incoming: Iterator[Any], reports: SimpleQueue[JamReport | None]) -> None:
+    order: JamRequest = next(incoming)
+    last = JamReport()
     try:
         inputs = input_called(order.controller), input_called(order.leader)
         plan = replace(order.plan, input=inputs[0], leader=inputs[1])
@@ -126,18 +126,18 @@ def _play(incoming: Iterator[Any], reports: SimpleQueue[Report | None]) -> None:
                     "This computer has no audio device or synth to play on. "
                     "Choose a MIDI port, or play in the browser."
                 )
-            with closing(Session(order.take, outputs, plan, SystemClock())) as session:
+            with closing(JamSession(order.take, outputs, plan, SystemClock())) as session:
                 try:
                     _run(session, incoming, reports)
                 finally:
-                    last = Report(plan=plan_of(session.jam), notices=tuple(session.save()))
+                    last = JamReport(plan=plan_of(session.jam), notices=tuple(session.save()))
     except CompanionError as error:
         last = replace(last, error=str(error))
     reports.put(last)
 
 
 def _run(
-    session: Session, commands: Iterator[Command], reports: SimpleQueue[Report | None]
+    session: JamSession, commands: Iterator[Command], reports: SimpleQueue[JamReport | None]
 ) -> None:
     jam, port = session.jam, session.outputs.virtual_port
     jam.is_attended = True
@@ -154,17 +154,17 @@ def _run(
     def listen() -> None:
         for command in commands:
             post(command)
-        post(Command(Action.STOP))
+        post(Command(JamAction.STOP))
 
     def watch(_notices: list[str]) -> None:
-        reports.put(Report(view_of(jam), plan_of(jam), tuple(jam.choices())))
+        reports.put(JamReport(view_of(jam), plan_of(jam), tuple(jam.choices())))
 
-    signal.signal(signal.SIGTERM, lambda *_: post(Command(Action.STOP)))
+    signal.signal(signal.SIGTERM, lambda *_: post(Command(JamAction.STOP)))
     threading.Thread(target=listen, daemon=True).start()
     session.run(watch, lambda: None, paused=waits)
 
 
-def _write(reports: SimpleQueue[Report | None]) -> None:
+def _write(reports: SimpleQueue[JamReport | None]) -> None:
     with suppress(OSError):
         while report := reports.get():
             sys.stdout.buffer.write(pickle.dumps(report))

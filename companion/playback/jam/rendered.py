@@ -1,6 +1,6 @@
 """A jam whose sound is rendered ahead and heard somewhere else, as in a browser.
 
-No transport runs. A jam at rest takes the commands, and each `Stretch` of it is rendered whole.
+No transport runs. A jam at rest takes the commands, and each pass is rendered whole.
 """
 
 from __future__ import annotations
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.playback.jam.jam import Jam
-from companion.playback.jam.plan import Plan
-from companion.playback.jam.session import Session, plan_of
+from companion.playback.jam.plan import JamPlan
+from companion.playback.jam.session import JamSession, plan_of
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import JamView, view_of
 from companion.playback.outputs import OpenRoute, Outputs
@@ -22,16 +22,16 @@ from midi_out.live.pacing import SystemClock
 from midi_out.live.transposing import moved_message
 
 
-def resting_jam(take: Take, plan: Plan) -> Jam:
+def resting_jam(take: Take, plan: JamPlan) -> Jam:
     """Set a jam up with no output, so that every command takes effect at once."""
     nowhere = Outputs((OpenRoute(None, OwnOutput.SYNTH, Wiring((REST,))),))
-    return Session(take, nowhere, plan, SystemClock()).jam
+    return JamSession(take, nowhere, plan, SystemClock()).jam
 
 
-class Stretch:
+class RenderedPass:
     """The music from a plan's start to the end of its loop or of the song, after any count-in."""
 
-    def __init__(self, take: Take, plan: Plan, *, is_counted_in: bool) -> None:
+    def __init__(self, take: Take, plan: JamPlan, *, is_counted_in: bool) -> None:
         self._take, self._plan = take, plan
         self._settings = (transport := resting_jam(take, plan).transport).settings
         self._song, loop = transport.song, transport.loop
@@ -44,7 +44,7 @@ class Stretch:
     def seconds(self) -> float:
         return self._seconds_at(self._end)
 
-    def following(self) -> Plan | None:
+    def following(self) -> JamPlan | None:
         """The plan of the loop's next pass. None at the end of the song."""
         if not (self._turns and self._plan.loop):
             return None

@@ -8,9 +8,9 @@ from contextlib import ExitStack, closing, contextmanager
 
 from companion.playback.jam.jam import Jam
 from companion.playback.jam.leader import Leader
-from companion.playback.jam.plan import Plan
+from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.player_input import PlayerInput
-from companion.playback.jam.recording import Recording
+from companion.playback.jam.recording import RecordingFile
 from companion.playback.jam.steering import Steering
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import Outputs
@@ -27,10 +27,10 @@ from midi_out.ports.inputs import CLOCK_POLL_SECONDS, POLL_SECONDS, PortInput
 from midi_out.ports.names import Port
 
 
-class Session:
+class JamSession:
     """A jam with its input and its recording open. Close it, and then the outputs."""
 
-    def __init__(self, take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> None:
+    def __init__(self, take: Take, outputs: Outputs, plan: JamPlan, clock: Clock) -> None:
         self.outputs, self.plan = outputs, plan
         self.jam = _set_up(take, outputs, plan, clock)
         self.notices: list[str] = []
@@ -54,7 +54,7 @@ class Session:
                     f"It follows {plan.leader.name}: press play there."
                 )
             if plan.record:
-                recording = Recording(plan.record, Recorder(transport.song, transport.path))
+                recording = RecordingFile(plan.record, Recorder(transport.song, transport.path))
                 self.jam.recording, transport.mixer.recording = recording, recording.recorder.track
                 if recording.earlier:
                     moved = f"The earlier {plan.record} is now {recording.earlier}."
@@ -136,12 +136,12 @@ class Session:
         self.greeting += " " + printable(f"{source.name} {heard}.")
 
 
-def plan_of(jam: Jam) -> Plan:
+def plan_of(jam: Jam) -> JamPlan:
     """Where a jam is heading and how it is steered, as a plan that would start it there again."""
     transport, form = jam.transport, jam.steering.newest.form
     bar, loop, wanted = form.bar_at(jam.steering.heading), transport.loop, transport.wanted
     written = transport.song.tempo_at(form.bar_lines[bar]).bpm
-    return Plan(
+    return JamPlan(
         start=bar,
         loop=range(form.bar_at(loop.start), form.bar_at(loop.end - 1) + 1) if loop else None,
         muted=tuple(sorted(wanted.muted)),
@@ -152,7 +152,7 @@ def plan_of(jam: Jam) -> Plan:
     )
 
 
-def _set_up(take: Take, outputs: Outputs, plan: Plan, clock: Clock) -> Jam:
+def _set_up(take: Take, outputs: Outputs, plan: JamPlan, clock: Clock) -> Jam:
     transport = Transport(take.cues, Mixer(outputs.devices, outputs.routes_of, clock.now), clock)
     followers = [] if plan.leader else outputs.clock_routes(plan.clock)
     if plan.clock and not followers:

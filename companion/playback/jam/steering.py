@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from companion.playback.jam.form import Form, FormSection
+from companion.playback.jam.form import FormSection, JamForm
 from companion.playback.jam.takes import Take
 from generators.music.frozen import frozen
 from generators.music.meter import TEMPOS
@@ -45,7 +45,7 @@ class Steering:
         return self.newest if self.transport.settings.cues is self.newest.cues else self._before
 
     @property
-    def form(self) -> Form:
+    def form(self) -> JamForm:
         return self.take.form
 
     @property
@@ -104,7 +104,7 @@ class Steering:
         self.transport.passes = 0
 
     def loop_over(self, name: str) -> None:
-        """Go round a section or bars, named as `Form.find` takes them. Jump there if need be."""
+        """Go round a section or bars, named as `JamForm.find` takes them, and jump there."""
         form = self.newest.form
         loop = form.span(form.find(name))
         self.transport.loop, self.transport.passes = loop, 0
@@ -159,5 +159,5 @@ class Steering:
         return self.transport.song.tempo_at(self.transport.position).bpm
 
 
-def _outline(form: Form) -> object:
+def _outline(form: JamForm) -> object:
     return form.bar_lines, [(section.name, section.bars) for section in form.sections]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.playback.jam.form import Form
+from companion.playback.jam.form import JamForm
 from companion.songs.options import SongFlags, takes_text
 from companion.songs.sources import GameSource, Source
 from companion.storage.records import Record
@@ -25,7 +25,7 @@ class Take:
     """One arrangement of a song, ready to play."""
 
     cues: CueList
-    form: Form
+    form: JamForm
     recipe: Recipe | None = None
     """None for a MIDI file, which has no other takes."""
     is_by_ear: bool = False
@@ -39,9 +39,9 @@ class Take:
         song = source.hook_performance() if hook else source.performance()
         if isinstance(source, GameSource):
             recipe = Recipe(source.record, replace(flags, keep=False), source.options, hook)
-            return cls(CueList(song), Form.of(song, None if hook else source.score()), recipe)
+            return cls(CueList(song), JamForm.of(song, None if hook else source.score()), recipe)
         heard = song if song.chords and song.key else _with_harmony(song)
-        return cls(CueList(heard), Form.of(heard), is_by_ear=heard.chords != song.chords)
+        return cls(CueList(heard), JamForm.of(heard), is_by_ear=heard.chords != song.chords)
 
 
 def _with_harmony(song: Performance) -> Performance:
@@ -83,7 +83,7 @@ class Recipe:
 
 
 @frozen
-class Compose:
+class ComposeJob:
     recipe: Recipe
 
     def __call__(self) -> Take:
@@ -92,7 +92,7 @@ class Compose:
 
 
 @frozen
-class Keep:
+class KeepJob:
     recipe: Recipe
     key: Key | None
     tempo: float | None

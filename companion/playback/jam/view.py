@@ -25,7 +25,7 @@ BARS_A_ROW, CHART_ROWS = 4, 2
 
 
 @frozen
-class SectionView:
+class JamSectionView:
     name: str
     bars: int
     is_yours: bool
@@ -50,7 +50,7 @@ class HarmonyView:
 
 
 @frozen
-class PartView:
+class JamPartView:
     name: str
     is_muted: bool
 
@@ -68,7 +68,7 @@ class JamView:
     seconds: float
     length: float
     """The song's. Both are in seconds at the speed of the moment."""
-    sections: tuple[SectionView, ...]
+    sections: tuple[JamSectionView, ...]
     section: int
     """From 0."""
     bar: int
@@ -115,7 +115,7 @@ class JamView:
     """What this section's words could be about."""
     idea: str
     """What to try when playing over it."""
-    parts: tuple[PartView, ...]
+    parts: tuple[JamPartView, ...]
     is_recording: bool
     news: str
 
@@ -138,7 +138,7 @@ def view_of(jam: Jam) -> JamView:
         seconds=song.seconds_at(ahead.tick) / wanted.speed,
         length=song.seconds / wanted.speed,
         sections=tuple(
-            SectionView(s.name, len(s.bars), s.bars[-1] in form.open_bars) for s in form.sections
+            JamSectionView(s.name, len(s.bars), s.bars[-1] in form.open_bars) for s in form.sections
         ),
         section=form.section_index(ahead.bar),
         bar=ahead.bar - section.bars.start + 1,
@@ -166,7 +166,7 @@ def view_of(jam: Jam) -> JamView:
         next_words=next_words,
         prompt=section.lyric,
         idea=section.idea,
-        parts=tuple(PartView(name, name in wanted.muted) for name in steering.parts),
+        parts=tuple(JamPartView(name, name in wanted.muted) for name in steering.parts),
         is_recording=jam.recording is not None,
         news=jam.news,
     )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from companion.songs.demos.beats import TooShortError, beats_of_notes, found_beats
 from generators.analysis.corrections import Corrections
-from generators.analysis.evidence.spectra import Measured
+from generators.analysis.evidence.spectra import Measurements
 from generators.analysis.recording import analyze_played, analyze_recording
 from generators.analysis.sung import sung_track
 from generators.music.errors import CompanionError
@@ -55,7 +55,7 @@ class MeasuredRecording:
         is_on, tracker = self._is_on, self._tracker
         found = found_beats(tracker, self._span, corrections, str(self.recording.path))
         edges = np.append(found.seconds, 2 * found.seconds[-1] - found.seconds[-2])
-        measured = Measured(
+        measured = Measurements(
             self.title,
             self.recording.seconds,
             self.spectra.tuning,

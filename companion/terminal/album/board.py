@@ -14,7 +14,7 @@ from companion.games.album.board import (
 )
 from companion.games.album.cards import tell
 from companion.games.album.prompts.prompt import Prompt
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.terminal.album.layout import wrapped
 from companion.wording import counted
 from generators.music.typed_text import printable
@@ -56,7 +56,7 @@ def tracklist_text(album: Album, viewer: str | None) -> str:
     return "\n".join([*lines, *map(wrapped, remarks_on_the_vote(album))])
 
 
-def song_line(song: Song, additions: int, remark: str = "") -> str:
+def song_line(song: PoolSong, additions: int, remark: str = "") -> str:
     label = f"{song.id:3} {dots(additions)} "
     return wrapped(song.title + f"  ({remark})" * bool(remark), label)
 

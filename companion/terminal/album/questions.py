@@ -12,7 +12,7 @@ from companion.games.album.rules.dice import read_dice
 from companion.games.album.rules.directives import CHOOSE, Column, chosen_by, described, shifted
 from companion.games.album.rules.songs import find_song
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Step
-from companion.games.album.view import PickView, SongView, TurnView
+from companion.games.album.view import PickView, PoolSongView, TurnView
 from companion.terminal.album.board import song_line
 from companion.terminal.album.layout import on_one_screen, wrapped
 from companion.wording import counted, listed
@@ -90,7 +90,7 @@ def _pool(view: TurnView) -> list[str]:
     return on_one_screen(lines, sum(note.count("\n") + 1 for note in notes)) + notes
 
 
-def _remarks(item: SongView) -> list[str]:
+def _remarks(item: PoolSongView) -> list[str]:
     remarks = [f"You would be double blind with {listed(item.blind_with)} on"]
     locks = ["You would have a free shift, for locking"]
     return remarks * bool(item.blind_with) + locks * item.would_lock

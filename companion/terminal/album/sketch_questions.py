@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from companion.games.album.album import Album
-from companion.games.album.rules.songs import Facts, Song
+from companion.games.album.rules.songs import Facts, PoolSong
 from companion.games.album.sound.sketch_files import sketches_of
 from companion.songs.options import parse_tempo
 from companion.terminal import say, warn
@@ -15,7 +15,7 @@ from generators.music.pitch import Key
 from generators.music.typed_text import printable
 
 
-def asked_facts(album: Album, song: Song, given: Facts) -> Facts:
+def asked_facts(album: Album, song: PoolSong, given: Facts) -> Facts:
     """`given`, and whatever the song still lacks. Chords may be left out, and are asked once."""
     known, facts = song.knowing(given), given
     wants_chords = not known.chords and not sketches_of(album, song.id)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from companion import terminal
 from companion.games.album.album import Album
 from companion.games.album.folder.store import NotSavedError
-from companion.games.album.narration import Event
+from companion.games.album.narration import NewsItem
 from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.record.notation import move_text
 from companion.games.album.rules.directives import SIDES, Column, described
@@ -130,7 +130,7 @@ class TurnDialogue:
         terminal.say("\n".join(["", *self._asked.lines]))
 
 
-def story_text(album: Album, events: Iterable[Event]) -> str:
+def story_text(album: Album, events: Iterable[NewsItem]) -> str:
     lines, last = [], ""
     for event in events:
         if event.card and (card := album.state.card(event.card)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from companion.playback.jam.jam import TEMPO_STEP, Action, Command, Controls, Jam
+from companion.playback.jam.jam import TEMPO_STEP, Command, ControlNames, Jam, JamAction
 from companion.playback.jam.view import BARS_A_ROW, CHART_ROWS, JamView, view_of
 from companion.terminal.jam.keyboard import DOWN, LEFT, RIGHT, UP
 from companion.terminal.jam.rows import Ink, Row, Run, fitted, flowed, spread
@@ -22,18 +22,18 @@ _GAME_KEYS = ("t another take", "b take before", "k keep this one")
 _GAP: Row = ()
 _MUTE_KEYS = "1234567890"
 _COMMANDS = {
-    " ": Command(Action.PAUSE),
-    **dict.fromkeys((RIGHT, "n"), Command(Action.MOVE, 1)),
-    **dict.fromkeys((LEFT, "p"), Command(Action.MOVE, -1)),
-    "l": Command(Action.LOOP),
-    **dict.fromkeys((UP, "+", "="), Command(Action.TEMPO, TEMPO_STEP)),
-    **dict.fromkeys((DOWN, "-", "_"), Command(Action.TEMPO, -TEMPO_STEP)),
-    "u": Command(Action.TRANSPOSE, 1),
-    "d": Command(Action.TRANSPOSE, -1),
-    "t": Command(Action.TAKE, 1),
-    "b": Command(Action.TAKE, -1),
-    "k": Command(Action.KEEP),
-    "q": Command(Action.STOP),
+    " ": Command(JamAction.PAUSE),
+    **dict.fromkeys((RIGHT, "n"), Command(JamAction.MOVE, 1)),
+    **dict.fromkeys((LEFT, "p"), Command(JamAction.MOVE, -1)),
+    "l": Command(JamAction.LOOP),
+    **dict.fromkeys((UP, "+", "="), Command(JamAction.TEMPO, TEMPO_STEP)),
+    **dict.fromkeys((DOWN, "-", "_"), Command(JamAction.TEMPO, -TEMPO_STEP)),
+    "u": Command(JamAction.TRANSPOSE, 1),
+    "d": Command(JamAction.TRANSPOSE, -1),
+    "t": Command(JamAction.TAKE, 1),
+    "b": Command(JamAction.TAKE, -1),
+    "k": Command(JamAction.KEEP),
+    "q": Command(JamAction.STOP),
 }
 
 # A small terminal loses the highest numbers first.
@@ -47,7 +47,7 @@ class Stand:
         self._jam = jam
         self._first_part = 0
         """The part that the key 1 mutes, in a band of more than ten."""
-        jam.controls = Controls(keep="k", stop="q", play="space", record="--record")
+        jam.controls = ControlNames(keep="k", stop="q", play="space", record="--record")
 
     def press(self, key: str) -> list[str]:
         """Do what a key stands for, if anything. Gives the jam's notices."""
@@ -56,7 +56,7 @@ class Stand:
             following = self._first_part + len(_MUTE_KEYS)
             self._first_part = following if following < len(parts) else 0
             self._jam.transport.pacer.hurry()
-        mutes = (Command(Action.MUTE, part) for part in parts[self._first_part :])
+        mutes = (Command(JamAction.MUTE, part) for part in parts[self._first_part :])
         command = (_COMMANDS | dict(zip(_MUTE_KEYS, mutes, strict=False))).get(key.lower())
         return self._jam.do(command) if command else []
 

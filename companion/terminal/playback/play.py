@@ -13,9 +13,9 @@ import click
 
 from companion.playback import wav_fallback
 from companion.playback.destination import OutputRequest, open_outputs
-from companion.playback.jam.form import Form
-from companion.playback.jam.plan import Plan, PlayOptions, plan_for, prepare
-from companion.playback.jam.session import Session
+from companion.playback.jam.form import JamForm
+from companion.playback.jam.plan import JamPlan, PlayOptions, plan_for, prepare
+from companion.playback.jam.session import JamSession
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import Outputs
 from companion.songs.options import SongFlags
@@ -125,15 +125,15 @@ def listen(performance: Performance, *, loop: bool = False) -> None:
 
 
 def _play_through(performance: Performance, outputs: Outputs, loop: bool) -> None:
-    take = Take(CueList(performance), Form.of(performance))
-    plan = Plan(loop=range(take.form.bar_count) if loop else None, at_once=loop)
+    take = Take(CueList(performance), JamForm.of(performance))
+    plan = JamPlan(loop=range(take.form.bar_count) if loop else None, at_once=loop)
     _play(take, outputs, plan, is_steered=False)
 
 
 def _play(
     take: Take,
     outputs: Outputs,
-    plan: Plan,
+    plan: JamPlan,
     *,
     is_steered: bool,
     before_playing: Callable[[], None] = lambda: None,
@@ -143,7 +143,7 @@ def _play(
 
     `follow` is called whenever the transport wakes.
     """
-    with closing(Session(take, outputs, plan, SystemClock())) as session:
+    with closing(JamSession(take, outputs, plan, SystemClock())) as session:
         transport = session.jam.transport
         if not is_steered:
             transport.on_loss = give_up
@@ -172,7 +172,7 @@ def _play(
 class _Display:
     """The music stand for a jam in a terminal. Otherwise a status line, or plain lines."""
 
-    def __init__(self, session: Session, is_steered: bool) -> None:
+    def __init__(self, session: JamSession, is_steered: bool) -> None:
         self._session, self._stand, jam = session, Stand(session.jam), session.jam
         self._output: Screen | StatusLine
         if is_steered and can_draw(sys.stdout):
@@ -223,14 +223,14 @@ def _wait_for_daw(port: str) -> None:
         time.sleep(_SECONDS_TO_CONNECT)
 
 
-def _save(session: Session) -> None:
+def _save(session: JamSession) -> None:
     """The file comes first: the terminal may be gone."""
     notices = session.save()
     with suppress(OSError):
         _say_all(notices)
 
 
-def _check_that_a_file_will_do(options: PlayOptions, plan: Plan) -> None:
+def _check_that_a_file_will_do(options: PlayOptions, plan: JamPlan) -> None:
     if options.needs_live_sound:
         raise CompanionError(
             "There is no audio device or synth port to play on, and --clock, --follow, --input and "

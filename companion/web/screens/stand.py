@@ -19,10 +19,10 @@ from companion.games.session import plain
 from companion.playback.background import BackgroundJob
 from companion.playback.destination import OutputRequest
 from companion.playback.devices import find_devices, send_test_note
-from companion.playback.jam.jam import LONGEST_COUNT_IN, Action, Command
-from companion.playback.jam.plan import Plan
-from companion.playback.jam.remote import Order, RemoteJam, Report
-from companion.playback.jam.rendered import Stretch, resting_jam
+from companion.playback.jam.jam import LONGEST_COUNT_IN, Command, JamAction
+from companion.playback.jam.plan import JamPlan
+from companion.playback.jam.remote import JamReport, JamRequest, RemoteJam
+from companion.playback.jam.rendered import RenderedPass, resting_jam
 from companion.playback.jam.session import plan_of
 from companion.playback.jam.steering import Practice
 from companion.playback.jam.takes import Take
@@ -45,8 +45,8 @@ screen = Screen("stand", (*SONGS, "midi"), "Stand", Who.TABLE)
 computer = Screen("computer")
 
 _LOOK_SECONDS = 0.025
-_LIVE_ONLY = (Action.PAUSE, Action.TAKE, Action.KEEP, Action.STOP)
-_MOVES = (Action.MOVE, Action.GO_TO)
+_LIVE_ONLY = (JamAction.PAUSE, JamAction.TAKE, JamAction.KEEP, JamAction.STOP)
+_MOVES = (JamAction.MOVE, JamAction.GO_TO)
 _UNREADABLE = "That could not be read. Reload the page, and try again."
 
 
@@ -84,7 +84,7 @@ def state(call: Call) -> dict[str, Any]:
         "revision": str(call.site.folder.stamp(call.item)),
         "title": take.cues.song.title or call.path.stem,
         "notices": notices if call.visitor.is_owner else (),
-        "rest": _at_rest(take, Plan(), None),
+        "rest": _at_rest(take, JamPlan(), None),
     }
 
 
@@ -148,7 +148,7 @@ def start(call: Call) -> dict[str, Any]:
     if leader:
         plan = replace(plan, count_in=0, tempo=None, practice=Practice(0, plan.practice.modulate))
     plan = replace(plan, clock=bool(call.fields.get("clock")) and not leader)
-    order = Order(take, plan, _request(call), controller, leader)
+    order = JamRequest(take, plan, _request(call), controller, leader)
     name = f"{call.path.stem} take" if call.fields.get("record") else None
     with band.starting, call.site.folder.creating(name, ".mid") if name else nullcontext() as path:
         band.stop()
@@ -161,7 +161,7 @@ def start(call: Call) -> dict[str, Any]:
 @computer.post("command")
 def command(call: Call) -> None:
     band, wanted = call.site.shared(_Band), _command(call)
-    if wanted.action is Action.STOP:
+    if wanted.action is JamAction.STOP:
         band.stop()
     elif band.jam:
         band.jam.do(wanted)
@@ -181,7 +181,7 @@ def live(call: Call) -> Response:
 
 
 def _live(call: Call, band: _Band) -> dict[str, Any]:
-    report = band.jam.report if band.jam else Report()
+    report = band.jam.report if band.jam else JamReport()
     view = report.view and replace(report.view, news=worded(call, report.view.news))
     return {
         "number": band.number,
@@ -200,7 +200,7 @@ def _take(call: Call) -> Take:
 
 
 def _at_rest(
-    take: Take, plan: Plan, command: Command | None, reach: int | None = None
+    take: Take, plan: JamPlan, command: Command | None, reach: int | None = None
 ) -> dict[str, Any]:
     jam = resting_jam(take, plan)
     news = jam.do(command) if command else []
@@ -228,21 +228,21 @@ def _by_action(commands: tuple[Command, ...] | list[Command]) -> dict[str, list[
     return values
 
 
-def _stretch(call: Call) -> Stretch:
+def _stretch(call: Call) -> RenderedPass:
     take = _take(call)
-    return Stretch(take, _plan(call, take), is_counted_in=call.text("counted", "") == "true")
+    return RenderedPass(take, _plan(call, take), is_counted_in=call.text("counted", "") == "true")
 
 
 def _command(call: Call) -> Command:
     try:
-        action = Action(call.text("action"))
+        action = JamAction(call.text("action"))
     except ValueError:
         raise CompanionError(_UNREADABLE) from None
-    is_name = action in (Action.MUTE, Action.LOOP_OVER)
+    is_name = action in (JamAction.MUTE, JamAction.LOOP_OVER)
     return Command(action, call.text("value") if is_name else call.integer("value", 0))
 
 
-def _fields(plan: Plan) -> dict[str, Any]:
+def _fields(plan: JamPlan) -> dict[str, Any]:
     return {
         "start": plan.start,
         "loop": plan.loop and [plan.loop.start, plan.loop.stop],
@@ -254,13 +254,13 @@ def _fields(plan: Plan) -> dict[str, Any]:
     }
 
 
-def _plan(call: Call, take: Take) -> Plan:
+def _plan(call: Call, take: Take) -> JamPlan:
     """Read what `_fields` wrote. The song may have been edited since, so it is made to fit."""
     last = take.form.bar_count - 1
     with suppress(KeyError, TypeError, ValueError, RecursionError):
         given = json.loads(call.text("plan"))
         first, stop = (_within(bar, 0, last + 1) for bar in given["loop"] or (0, 0))
-        return Plan(
+        return JamPlan(
             start=_within(given["start"], 0, last),
             loop=range(first, stop) or None,
             muted=tuple(map(str, given["muted"])),
@@ -272,11 +272,11 @@ def _plan(call: Call, take: Take) -> Plan:
     raise CompanionError(_UNREADABLE)
 
 
-def _plan_in_seconds(call: Call, take: Take) -> Plan:
+def _plan_in_seconds(call: Call, take: Take) -> JamPlan:
     song, form, slack = take.cues.song, take.form, 0.01
     first = form.bar_at(song.tick_at(max(0, call.number("from", 0)) + slack))
     last = form.bar_at(song.tick_at(max(0, call.number("to", song.seconds) - slack)))
-    return Plan(first, range(first, max(first, last) + 1) if call.fields.get("loop") else None)
+    return JamPlan(first, range(first, max(first, last) + 1) if call.fields.get("loop") else None)
 
 
 def _request(call: Call) -> OutputRequest:

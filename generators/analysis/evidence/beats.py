@@ -15,7 +15,7 @@ def _silence() -> list[float]:
 
 
 @dataclass(slots=True)
-class Beat:
+class BeatEvidence:
     """One beat, from tick `start` to tick `end`. Each list is by pitch class, from C."""
 
     start: int
@@ -40,7 +40,7 @@ class Evidence:
     resolution: int
     """Ticks in a quarter note."""
     bars: Sequence[Bar]
-    beats: Sequence[Beat]
+    beats: Sequence[BeatEvidence]
     """Every beat of every bar, in order."""
     signature: Key | None = None
     """The key that the file claims."""
@@ -52,14 +52,14 @@ class Evidence:
     """Then a quiet third may have been missed, and the bar lines are less sure."""
 
 
-def empty_beats(bars: Sequence[Bar], resolution: int) -> list[Beat]:
+def empty_beats(bars: Sequence[Bar], resolution: int) -> list[BeatEvidence]:
     """Lay out every beat of these bars, with nothing heard in them yet."""
     beats = []
     for number, bar in enumerate(bars):
         starts = beats_of(bar, resolution)
         strong = {bar.start + place for place in bar.meter.strong_beats(resolution)}
         for start, end in zip(starts, (*starts[1:], bar.end), strict=True):
-            beats.append(Beat(start, end, number, start in strong))
+            beats.append(BeatEvidence(start, end, number, start in strong))
     return beats
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
-from generators.analysis.evidence.beats import Beat, empty_beats
+from generators.analysis.evidence.beats import BeatEvidence, empty_beats
 from generators.music.performance import Bar, PlayedNote
 
 _MELODY = 0.25
@@ -20,7 +20,7 @@ _LONGEST_NOTE = 32
 
 def beats_from_notes(
     bars: Sequence[Bar], resolution: int, notes: Iterable[PlayedNote], melody: Sequence[PlayedNote]
-) -> list[Beat]:
+) -> list[BeatEvidence]:
     """Fill each beat of these bars from pitched notes. `melody` is the line among them, if any."""
     beats = empty_beats(bars, resolution)
     starts = [beat.start for beat in beats]

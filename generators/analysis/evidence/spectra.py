@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from generators.analysis.evidence.beats import NO_BASS, Beat
+from generators.analysis.evidence.beats import NO_BASS, BeatEvidence
 from generators.analysis.tempo_map import FoundBeats
 from generators.music.frozen import frozen
 from generators.music.performance import Bar
@@ -13,7 +13,7 @@ _SLOW_BEAT = 0.85
 
 
 @frozen
-class Measured:
+class Measurements:
     """All that the analysis of a recording goes by."""
 
     title: str
@@ -28,13 +28,15 @@ class Measured:
     """Each onset's start and end in seconds, and its force, where 1 is a hard one."""
 
 
-def beats_from_spectra(measured: Measured, bars: Sequence[Bar], resolution: int) -> list[Beat]:
+def beats_from_spectra(
+    measured: Measurements, bars: Sequence[Bar], resolution: int
+) -> list[BeatEvidence]:
     """Lay out the beats on the ticks of their tempo map. Each bar before the music is one rest."""
     ticks, starts = measured.beats.ticks(resolution), [bar.start for bar in bars]
     seconds = measured.beats.seconds
     is_slow = (seconds[-1] - seconds[0]) / (len(seconds) - 1) > _SLOW_BEAT
     beats = [
-        Beat(bar.start, min(bar.end, ticks.start), number, is_strong=False)
+        BeatEvidence(bar.start, min(bar.end, ticks.start), number, is_strong=False)
         for number, bar in enumerate(bars)
         if bar.start < ticks.start
     ]
@@ -45,6 +47,8 @@ def beats_from_spectra(measured: Measured, bars: Sequence[Bar], resolution: int)
         is_strong = place in bar.meter.strong_beats(resolution) or is_slow
         lengths = [ticks.step * share for share in chroma]
         beats.append(
-            Beat(tick, tick + ticks.step, number, is_strong, chroma, bass or NO_BASS, lengths)
+            BeatEvidence(
+                tick, tick + ticks.step, number, is_strong, chroma, bass or NO_BASS, lengths
+            )
         )
     return beats

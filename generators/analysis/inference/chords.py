@@ -11,7 +11,7 @@ from itertools import groupby
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from generators.analysis.evidence.beats import NO_BASS, Beat
+from generators.analysis.evidence.beats import NO_BASS, BeatEvidence
 from generators.analysis.inference.scales import MAJOR_SCALE
 from generators.music.chords import Chord, Quality
 from generators.music.pitch import Key, NoteName
@@ -22,8 +22,8 @@ class Triad(NamedTuple):
     quality: Quality
 
 
-class Stretch(NamedTuple):
-    beats: Sequence[Beat]
+class TriadSpan(NamedTuple):
+    beats: Sequence[BeatEvidence]
     triad: Triad | None
     """None where nothing sounds."""
 
@@ -69,8 +69,12 @@ _HIGHEST_BASS = 57
 
 
 def triads_of(
-    beats: Sequence[Beat], scales: Sequence[int], *, has_bassist: bool, is_from_sound: bool = False
-) -> list[Stretch]:
+    beats: Sequence[BeatEvidence],
+    scales: Sequence[int],
+    *,
+    has_bassist: bool,
+    is_from_sound: bool = False,
+) -> list[TriadSpan]:
     """Cut the beats into stretches of one triad each. `scales` has each bar's major scale.
 
     A silent bar is a rest; a shorter silence is not.
@@ -81,14 +85,14 @@ def triads_of(
     for sounds, run in groupby(bars, key=lambda bar: any(any(beat.weights) for beat in bar)):
         passage = [beat for bar in run for beat in bar]
         stretches += (
-            _search(passage, scales, has_bassist, weak) if sounds else [Stretch(passage, None)]
+            _search(passage, scales, has_bassist, weak) if sounds else [TriadSpan(passage, None)]
         )
     return stretches
 
 
 def _search(
-    beats: Sequence[Beat], scales: Sequence[int], has_bassist: bool, weak: float
-) -> list[Stretch]:
+    beats: Sequence[BeatEvidence], scales: Sequence[int], has_bassist: bool, weak: float
+) -> list[TriadSpan]:
     # For each triad: the best score of all before this beat line, and where that triad began.
     best = [(0.0, 0)] * len(_TRIADS)
     # The same for every line, packed, since an hour has thousands of them.
@@ -119,16 +123,16 @@ def _search(
         leader, changed = leaders[start]
         stop, index = start, leader if changed > arrivals[start][index] else index
     runs = groupby(zip(beats, reversed(found), strict=True), key=lambda pair: pair[1])
-    return [Stretch([beat for beat, _ in run], triad) for triad, run in runs]
+    return [TriadSpan([beat for beat, _ in run], triad) for triad, run in runs]
 
 
-def _change_cost(beats: Sequence[Beat], index: int, weak: float) -> float:
+def _change_cost(beats: Sequence[BeatEvidence], index: int, weak: float) -> float:
     if beats[index].bar != beats[index - 1].bar:
         return _CHANGE_AT_BAR_LINE
     return _CHANGE_ON_STRONG_BEAT if beats[index].is_strong else weak
 
 
-def _fits(beats: Sequence[Beat], scale: int, has_bassist: bool) -> list[float]:
+def _fits(beats: Sequence[BeatEvidence], scale: int, has_bassist: bool) -> list[float]:
     """How well each triad explains a stretch."""
     # By the square root, since a note that is doubled or repeated is not twice as much there.
     weights = [sqrt(fsum(column)) for column in zip(*(b.weights for b in beats), strict=True)]
@@ -182,7 +186,9 @@ def _expected(scale: int) -> list[float]:
     ]
 
 
-def chord_named(triad: Triad, beats: Sequence[Beat], key: Key, *, suspends: bool = True) -> Chord:
+def chord_named(
+    triad: Triad, beats: Sequence[BeatEvidence], key: Key, *, suspends: bool = True
+) -> Chord:
     """Name the chord that a triad stands for over these beats: spelling, added note and bass."""
     weights = [fsum(beat.weights[(triad.root + n) % 12] for beat in beats) for n in range(12)]
     chord = Chord(_spelled(triad, key), _quality(triad.quality, weights, suspends)).readable()

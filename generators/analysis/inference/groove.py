@@ -30,7 +30,7 @@ _UNUSUAL_GAP = 1.5
 
 
 @frozen
-class Groove:
+class HeardGroove:
     accents: tuple[int, ...] = (0,)
     """The accented places in a bar of the main meter, in order: ticks from the bar line, as they
     are played (so already swung)."""
@@ -48,7 +48,7 @@ def groove_of(
     bars: Sequence[Bar],
     meter: Meter,
     resolution: int,
-) -> Groove:
+) -> HeardGroove:
     """Find the accents, swing and breaks, in ticks.
 
     The band is everyone but the melody, or else the melody is all the band there is.
@@ -77,7 +77,7 @@ def groove_of(
                     strength
                 )
     breaks = _breaks(sorted(note for notes in band for note in notes), resolution)
-    return Groove(_accents(strengths, meter, resolution), swing, unit, breaks)
+    return HeardGroove(_accents(strengths, meter, resolution), swing, unit, breaks)
 
 
 def _swing(onsets: Sequence[int], resolution: int) -> tuple[float, int]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle, groupby, pairwise
 from math import fsum
 
-from generators.analysis.evidence.beats import Beat, Evidence
-from generators.analysis.inference.chords import Stretch, Triad, chord_named, triads_of
-from generators.analysis.inference.key import Held, key_of_song, key_of_tune
+from generators.analysis.evidence.beats import BeatEvidence, Evidence
+from generators.analysis.inference.chords import Triad, TriadSpan, chord_named, triads_of
+from generators.analysis.inference.key import HeldTriad, key_of_song, key_of_tune
 from generators.analysis.inference.proposal import proposed_chords
 from generators.analysis.inference.scales import home_scale, is_near, scales_by_bar
 from generators.music.chart import Chart, places_in_bar
@@ -86,17 +86,17 @@ def charted_harmony(evidence: Evidence, first_bar: int, key: Key | None, chart: 
         for change, after in pairwise((*changes, ChordChange(evidence.bars[-1].end, None))):
             if (chord := change.chord) and (ticks := after.tick - change.tick):
                 quality = Quality.MINOR if "b3" in chord.quality.degrees else Quality.MAJOR
-                held.append(Held(Triad(chord.root.pitch_class, quality), ticks))
+                held.append(HeldTriad(Triad(chord.root.pitch_class, quality), ticks))
                 for pitch_class in chord.pitch_classes:
                     weights[pitch_class] += ticks
         key = key_of_song(weights, tune, held, evidence.signature, _last_note(evidence.beats))
     return key, _with_rests(changes, evidence) if has_pitches else _tidied(changes)
 
 
-def _home_key(evidence: Evidence, stretches: Sequence[Stretch], at_home: Sequence[bool]) -> Key:
+def _home_key(evidence: Evidence, stretches: Sequence[TriadSpan], at_home: Sequence[bool]) -> Key:
     """Bars in another key are left out, or they would pull towards one between the two."""
     chords = [
-        Held(triad, beats[-1].end - beats[0].start)
+        HeldTriad(triad, beats[-1].end - beats[0].start)
         for beats, triad in stretches
         if triad and at_home[beats[0].bar]
     ]
@@ -104,12 +104,12 @@ def _home_key(evidence: Evidence, stretches: Sequence[Stretch], at_home: Sequenc
     return key_of_song(*_lengths(beats), chords, evidence.signature, _last_note(beats))
 
 
-def _last_note(beats: Sequence[Beat]) -> int | None:
+def _last_note(beats: Sequence[BeatEvidence]) -> int | None:
     """The pitch class of the longest note in the melody's last beat."""
     return next((b.tune.index(max(b.tune)) for b in reversed(beats) if any(b.tune)), None)
 
 
-def _lengths(beats: Sequence[Beat]) -> tuple[list[float], list[float]]:
+def _lengths(beats: Sequence[BeatEvidence]) -> tuple[list[float], list[float]]:
     """For how long each pitch class sounds in all, and in the melody."""
     return (
         [fsum(beat.lengths[n] for beat in beats) for n in range(12)],

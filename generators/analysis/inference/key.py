@@ -74,7 +74,7 @@ Clues = dict[Key, dict[str, float]]
 """For each key that is possible, the strength of each clue."""
 
 
-class Held(NamedTuple):
+class HeldTriad(NamedTuple):
     """A triad, and for how many ticks it holds."""
 
     triad: Triad
@@ -84,7 +84,7 @@ class Held(NamedTuple):
 def key_of_song(
     lengths: Sequence[float],
     tune: Sequence[float],
-    chords: Sequence[Held],
+    chords: Sequence[HeldTriad],
     signed: Key | None,
     last_note: int | None = None,
 ) -> Key:
@@ -109,7 +109,10 @@ def key_of_tune(
 
 
 def song_clues(
-    lengths: Sequence[float], tune: Sequence[float], chords: Sequence[Held], last_note: int | None
+    lengths: Sequence[float],
+    tune: Sequence[float],
+    chords: Sequence[HeldTriad],
+    last_note: int | None,
 ) -> Clues:
     """Measure the clues of CHART_WEIGHTS for each key. The arguments are `key_of_song`'s."""
     ticks: dict[Triad, int] = {}

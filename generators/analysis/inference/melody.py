@@ -34,14 +34,14 @@ _BLOCK_CHORDS = 0.9
 """If this share of a line is only the top of chords that move as one, it is no melody."""
 
 
-class Melody(NamedTuple):
+class MelodyLine(NamedTuple):
     name: str | None = None
     notes: tuple[PlayedNote, ...] = ()
 
 
 def melody_of(
     tracks: Sequence[TrackNotes], resolution: int, wanted: str | None, *, bare: bool
-) -> Melody:
+) -> MelodyLine:
     """Find the line of the track called `wanted`, or else the most tuneful one.
 
     Strummed chords have none.
@@ -57,12 +57,12 @@ def melody_of(
     if len(ours) == len(_OUR_OWN):
         return _together(ours, resolution)
     busy = len({note.start // (4 * resolution) for track in pitched for note in track.notes})
-    best, melody = _LEAST_TUNEFUL, Melody()
+    best, melody = _LEAST_TUNEFUL, MelodyLine()
     for track in pitched:
         line = _line(track.notes, resolution)
         merit = _tunefulness(track, line, resolution, busy)
         if merit > best:
-            best, melody = merit, Melody(track.name, one_line(line))
+            best, melody = merit, MelodyLine(track.name, one_line(line))
     return melody
 
 
@@ -86,11 +86,13 @@ def _is_broken_chords(line: Sequence[PlayedNote]) -> bool:
     return _mean_pitch(line) < _MIDDLE_C and leaps > _ALL_LEAPS * len(line)
 
 
-def _together(tracks: Sequence[TrackNotes], resolution: int, *, every_note: bool = False) -> Melody:
+def _together(
+    tracks: Sequence[TrackNotes], resolution: int, *, every_note: bool = False
+) -> MelodyLine:
     notes = sorted(note for track in tracks for note in track.notes)
     line = [] if every_note else _line(notes, resolution)
     line = line or [group[0] for group in strikes(notes, resolution)]
-    return Melody(_JOINED.join(track.name for track in tracks), one_line(line))
+    return MelodyLine(_JOINED.join(track.name for track in tracks), one_line(line))
 
 
 def _named(tracks: Sequence[TrackNotes], wanted: str) -> TrackNotes:

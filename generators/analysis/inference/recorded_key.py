@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import exp, fsum, hypot, sqrt
 from statistics import fmean, pstdev
 
-from generators.analysis.evidence.beats import Beat
+from generators.analysis.evidence.beats import BeatEvidence
 from generators.music.pitch import Key, Mode
 
 KEYS = tuple(Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12))
@@ -34,7 +34,7 @@ _PICKY = 7.0
 """How sharply a beat's weight goes to the triads that fit it best."""
 
 
-def key_of_recording(beats: Sequence[Beat]) -> tuple[Key, float]:
+def key_of_recording(beats: Sequence[BeatEvidence]) -> tuple[Key, float]:
     """Return the likeliest major or minor key, and the chance that it is right, from 0 to 1."""
     heard = [beat.weights for beat in beats if any(beat.weights)]
     if not heard:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import fsum
 
-from generators.analysis.evidence.beats import Beat
+from generators.analysis.evidence.beats import BeatEvidence
 
 MAJOR_SCALE = (0, 2, 4, 5, 7, 9, 11)
 
@@ -31,7 +31,7 @@ def is_near(scale: int, home: int) -> bool:
     return (scale - home) % 12 in (0, 5, 7)
 
 
-def scales_by_bar(beats: Sequence[Beat]) -> list[int]:
+def scales_by_bar(beats: Sequence[BeatEvidence]) -> list[int]:
     """Find for each bar the pitch class of the major scale that its notes come from."""
     bars = [[0.0] * 12 for _ in range(beats[-1].bar + 1)]
     for beat in beats:

@@ -10,7 +10,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect
 from generators.overdub.effects.delay import delay_for, echoed
 from generators.overdub.effects.sweeps import fluttered
-from generators.overdub.figures import Texture, Tone
+from generators.overdub.figures import PartTone, Texture
 
 FULL, LIGHT_DOSE = 1.0, 0.5
 _HARDER = 0.3  # of the velocity
@@ -56,8 +56,8 @@ class Amounts:
         return settings
 
     def on_notes(
-        self, demo: Demo, tones: list[Tone], texture: Texture, is_pitched: bool, is_shared: bool
-    ) -> list[Tone]:
+        self, demo: Demo, tones: list[PartTone], texture: Texture, is_pitched: bool, is_shared: bool
+    ) -> list[PartTone]:
         if self.warp and is_shared:
             tones = fluttered(demo, tones)
         if self.lag:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import Texture, Tone
+from generators.overdub.figures import PartTone, Texture
 from generators.overdub.grid import Rank
 from generators.overdub.roles.ambiance import MOST_ONSETS_A_BAR
 from generators.overdub.roles.intervals import is_harsh
@@ -21,25 +21,25 @@ _QUICKEST_SECONDS = 0.3
 """A dotted eighth that is shorter is a flutter, so the delay is a whole beat."""
 
 
-class Delay(NamedTuple):
+class DelayTime(NamedTuple):
     ticks: int
     words: str
 
 
-def delay_for(demo: Demo, texture: Texture) -> Delay:
+def delay_for(demo: Demo, texture: Texture) -> DelayTime:
     """A dotted eighth falls between the notes of a straight rhythm, but trips up a swung one."""
     if texture is Texture.HELD:
-        return Delay(2 * demo.beat, "two beats later")
+        return DelayTime(2 * demo.beat, "two beats later")
     dotted_eighth = demo.quarter * 3 // 4
     is_slow = dotted_eighth >= demo.ticks_in(_QUICKEST_SECONDS, demo.spans[0].start)
     if is_slow and not demo.is_swung and demo.beat == demo.quarter and demo.quarter % 4 == 0:
-        return Delay(dotted_eighth, "a dotted eighth later")
-    return Delay(demo.beat, "a beat later")
+        return DelayTime(dotted_eighth, "a dotted eighth later")
+    return DelayTime(demo.beat, "a beat later")
 
 
 def echoed(
-    demo: Demo, dry: Sequence[Tone], texture: Texture, is_light: bool, is_pitched: bool
-) -> list[Tone]:
+    demo: Demo, dry: Sequence[PartTone], texture: Texture, is_light: bool, is_pitched: bool
+) -> list[PartTone]:
     """The notes and their repeats. A repeat that would foul the chord or the melody is left out.
 
     One pitch cannot sound twice on a channel, so a note ends where its own repeat starts.
@@ -65,11 +65,11 @@ def echoed(
             if end > start and not is_taken and not is_crowded:
                 insort(others, start)
                 in_bar.add(start)
-                repeats.append(Tone(start, end, tone.pitch, tone.weight * fade**count))
+                repeats.append(PartTone(start, end, tone.pitch, tone.weight * fade**count))
     return sorted([*dry, *repeats])
 
 
-def _room(demo: Demo, tone: Tone, start: int, is_pitched: bool) -> int:
+def _room(demo: Demo, tone: PartTone, start: int, is_pitched: bool) -> int:
     """Where a repeat from `start` has to end. If it may not sound at all, that is `start`."""
     if not (span := span_at(demo.spans, start)):
         return start

@@ -12,7 +12,7 @@ from generators.arrange.phrasing import arch
 from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Stroke, Texture, Tone
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, PartTone, Stroke, Texture
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.chord_shapes import voicings
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
@@ -31,7 +31,7 @@ _ROLLS = ((0, 1, 2, 3, 2, 1), (0, 2, 1, 3), (0, 1, 2, 3), (0, 3, 2, 1, 2, 3, 1, 
 """The orders in which a broken chord's notes come, counted from its lowest."""
 
 
-Sung = TypeVar("Sung", Tone, Stroke)
+Sung = TypeVar("Sung", PartTone, Stroke)
 BREATH_SECONDS = 0.3
 LONGEST_PHRASE_SECONDS = 6.0
 _SHORTEST_PHRASE_SHARE = 0.4
@@ -53,7 +53,7 @@ def played(
     register: Register,
     take: int,
     voiced: Sequence[Voices] | None = None,
-) -> list[Tone]:
+) -> list[PartTone]:
     """Return a figure's notes in order. `voiced` gives the strokes' pitches, if already chosen."""
     if preset.strikes:
         return _with_a_drummers_touch(_unpitched(demo, figure, preset.strikes), take)
@@ -79,13 +79,13 @@ def played(
     return sorted(_lifted(demo, tone) for tone in tones)
 
 
-def _with_a_drummers_touch(tones: Sequence[Tone], take: int) -> list[Tone]:
+def _with_a_drummers_touch(tones: Sequence[PartTone], take: int) -> list[PartTone]:
     """No two strokes are equally hard. Half the usual unevenness keeps the accents on top."""
     dice = Random(take)
     return [t._replace(weight=touch_of(t.pitch).varied(t.weight, dice, 0.5)) for t in tones]
 
 
-def _arched(line: Sequence[Tone]) -> list[Tone]:
+def _arched(line: Sequence[PartTone]) -> list[PartTone]:
     """A line grows as it climbs, as a song's melody does."""
     middle = fmean([tone.pitch for tone in line] or [0])
     return [tone._replace(weight=tone.weight * arch(tone.pitch, middle)) for tone in line]
@@ -102,7 +102,7 @@ def _touched(demo: Demo, stroke: Stroke, preset: Preset) -> Stroke:
 
 def _chord(
     demo: Demo, stroke: Stroke, voices: Voices, preset: Preset, texture: Texture
-) -> list[Tone]:
+) -> list[PartTone]:
     """A guitarist's hand goes down on the beat, and up over fewer strings between beats."""
     top, gap = voices[-1], 0
     if preset.idiom is Idiom.FRETS and texture is Texture.STRUCK:
@@ -111,7 +111,7 @@ def _chord(
         if min(slots, key=lambda slot: abs(slot.tick - stroke.start)).rank > Rank.BEAT:
             voices = voices[::-1][:_UPSTROKE_STRINGS]
     return [
-        Tone(start, stroke.end, pitch, stroke.weight * (1 if pitch == top else _INNER_VOICE))
+        PartTone(start, stroke.end, pitch, stroke.weight * (1 if pitch == top else _INNER_VOICE))
         for count, pitch in enumerate(voices)
         if (start := stroke.start + count * gap) < stroke.end
     ]
@@ -119,7 +119,7 @@ def _chord(
 
 def _broken(
     demo: Demo, chords: list[tuple[Stroke, Voices]], preset: Preset, roll: Sequence[int]
-) -> list[Tone]:
+) -> list[PartTone]:
     """The roll starts anew with each bar and each chord. A guitar's strings ring on."""
     tones = []
     for (_, voices), group in groupby(chords, lambda c: (demo.bar_at(c[0].start), c[1])):
@@ -132,13 +132,13 @@ def _broken(
             rings = 2 * (preset.idiom is Idiom.FRETS)
             end = strokes[min(count + rings, len(strokes) - 1)].end
             pitch = notes[roll[count % len(roll)] % len(notes)]
-            tones.append(Tone(stroke.start, end, pitch, stroke.weight))
+            tones.append(PartTone(stroke.start, end, pitch, stroke.weight))
     return tones
 
 
-def _tied(demo: Demo, tones: list[Tone]) -> list[Tone]:
+def _tied(demo: Demo, tones: list[PartTone]) -> list[PartTone]:
     """A note that two chords share is held through, as long as a bow lasts."""
-    tied: list[Tone] = []
+    tied: list[PartTone] = []
     for tone in sorted(tones, key=lambda tone: (tone.pitch, tone.start)):
         follows = tied and tied[-1][1:3] == (tone.start, tone.pitch)
         if follows and tone.end - tied[-1].start <= demo.ticks_in(_LONGEST_TIE_SECONDS, tone.start):
@@ -148,15 +148,15 @@ def _tied(demo: Demo, tones: list[Tone]) -> list[Tone]:
     return tied
 
 
-def _lifted(demo: Demo, tone: Tone) -> Tone:
+def _lifted(demo: Demo, tone: PartTone) -> PartTone:
     lift = min(demo.ticks_in(_LIFT_SECONDS, tone.start), (tone.end - tone.start) // 8)
     return tone._replace(end=tone.end - lift)
 
 
-def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[Tone]:
+def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[PartTone]:
     """Strokes choose their drum by their weight, and a line's notes by their height."""
     tones = [
-        Tone(start, end, strikes[(weight < ACCENT) + (weight <= LIGHT)], max(weight, PLAIN))
+        PartTone(start, end, strikes[(weight < ACCENT) + (weight <= LIGHT)], max(weight, PLAIN))
         for start, end, _, weight in figure.strokes
     ]
     if pitches := [tone.pitch for tone in figure.tones]:
@@ -207,7 +207,7 @@ def _best_break(demo: Demo, phrase: Sequence[Sung], limit: int) -> int:
     return max(late, key=ease, default=0)
 
 
-def left_hand(demo: Demo, right: Sequence[Tone], is_line: bool) -> list[Tone]:
+def left_hand(demo: Demo, right: Sequence[PartTone], is_line: bool) -> list[PartTone]:
     """Add a keyboard's left hand: a held note for each chord in each bar.
 
     Under chords it is the bass note. Under a line it has to agree with the melody as well.
@@ -220,7 +220,7 @@ def left_hand(demo: Demo, right: Sequence[Tone], is_line: bool) -> list[Tone]:
             right, lambda t: (span_at(demo.spans, t.start + early), demo.bar_at(t.start + early))
         )
     ]
-    left: list[Tone] = []
+    left: list[PartTone] = []
     for span, tones in groups:
         if span is None:
             continue
@@ -228,7 +228,7 @@ def left_hand(demo: Demo, right: Sequence[Tone], is_line: bool) -> list[Tone]:
         reach = range(min(floor, ceiling - 11), ceiling + 1)
         options = _bass_first(span.chord, reach)
         end = min(span.end, max(tone.end for tone in tones))
-        notes = (Tone(tones[0].start, end, pitch, PLAIN * tones[0].weight) for pitch in options)
+        notes = (PartTone(tones[0].start, end, pitch, PLAIN * tones[0].weight) for pitch in options)
         left += [note for note in notes if not is_line or _agrees(demo, note, left)][:1]
     following = [*left[1:], *left[-1:]]
     return [
@@ -242,7 +242,7 @@ def _bass_first(chord: Chord, reach: range) -> list[int]:
     return [pitch for name in names for pitch in reach if pitch % 12 == name.pitch_class]
 
 
-def _agrees(demo: Demo, note: Tone, left: Sequence[Tone]) -> bool:
+def _agrees(demo: Demo, note: PartTone, left: Sequence[PartTone]) -> bool:
     """Consonant on each strong beat that it is held over, and in no parallel with the melody."""
     for tick, _, rank in demo.slots[demo.bar_at(note.start)]:
         sung = (

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from generators.music.chords import Chord, Quality
-from generators.overdub.demo import ChordSpan, Demo
+from generators.overdub.demo import Demo, DemoSpan
 from generators.overdub.figures import PLAIN, Approach, Figure, Stroke, Texture
 from generators.overdub.instruments.register import Register
 from generators.seeds import Seed
@@ -23,7 +23,7 @@ def approaches(_demo: Demo) -> list[Approach]:
 
 
 def held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
-    by_bar: defaultdict[int, list[ChordSpan]] = defaultdict(list)
+    by_bar: defaultdict[int, list[DemoSpan]] = defaultdict(list)
     for span in demo.band_spans:
         for piece in _pieces(demo, span):
             by_bar[demo.bar_at(piece.start)].append(piece)
@@ -41,17 +41,17 @@ def held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
     return Figure("holds long, soft chords and colours", strokes=tuple(strokes))
 
 
-def _pieces(demo: Demo, span: ChordSpan) -> Iterator[ChordSpan]:
+def _pieces(demo: Demo, span: DemoSpan) -> Iterator[DemoSpan]:
     start = span.start
     for bar in demo.bars[demo.bar_at(span.start) + 1 : demo.bar_at(span.end - 1) + 1]:
         is_too_long = min(bar.end, span.end) - start > demo.ticks_in(_LONGEST_SECONDS, start)
         if is_too_long and min(bar.start - start, span.end - bar.start) >= 2 * demo.beat:
-            yield ChordSpan(start, bar.start, span.chord)
+            yield DemoSpan(start, bar.start, span.chord)
             start = bar.start
     yield span._replace(start=start)
 
 
-def _coloured(demo: Demo, span: ChordSpan) -> Chord:
+def _coloured(demo: Demo, span: DemoSpan) -> Chord:
     """A ninth, seventh or sixth from the key, if no melody note lies a semitone from it."""
     chord = span.chord
     if span.end - span.start < 2 * demo.beat:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from generators.overdub.demo import ChordSpan, Demo, span_at
+from generators.overdub.demo import Demo, DemoSpan, span_at
 from generators.overdub.grid import Rank, Slot
 from generators.seeds import Seed
 
@@ -20,12 +20,12 @@ _QUICKEST_SECONDS = 0.17
 """Eighths that are shorter would make a counter-line scurry."""
 
 
-class Step(NamedTuple):
+class LineStep(NamedTuple):
     """A moment at which the line has to agree with the melody and the chord."""
 
     start: int
     end: int
-    span: ChordSpan
+    span: DemoSpan
     rank: Rank
     moves: bool
     """Whether a new note is wanted. If not, the last one is held for as long as it fits."""
@@ -33,7 +33,7 @@ class Step(NamedTuple):
     """How far the line is through its rise and fall of two phrases, from 0 to 1."""
 
 
-def steps_of(demo: Demo, seed: Seed) -> list[Step]:
+def steps_of(demo: Demo, seed: Seed) -> list[LineStep]:
     marks: dict[int, tuple[Rank, bool, float] | None] = {}
     for number, phrase in enumerate(demo.phrases):
         cell = (seed / (number // 4 % 2)).pick(_CELLS)
@@ -49,7 +49,7 @@ def steps_of(demo: Demo, seed: Seed) -> list[Step]:
             marks[span.start] = (Rank.BEAT, False, last[2])
     ticks = sorted(marks)
     return [
-        Step(start, min(stop, within.end), within, *mark)
+        LineStep(start, min(stop, within.end), within, *mark)
         for start, stop in zip(ticks, [*ticks[1:], demo.bars[-1].end], strict=True)
         if (mark := marks[start]) and (within := span_at(demo.band_spans, start))
     ]

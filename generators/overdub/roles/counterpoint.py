@@ -7,10 +7,10 @@ from statistics import median
 from generators.harmony.search import cheapest
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, PLAIN, Approach, Figure, Texture, Tone
+from generators.overdub.figures import ACCENT, PLAIN, Approach, Figure, PartTone, Texture
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.register import Register
-from generators.overdub.roles.counter_rhythm import Step, steps_of
+from generators.overdub.roles.counter_rhythm import LineStep, steps_of
 from generators.overdub.roles.intervals import (
     are_parallel,
     direction,
@@ -63,20 +63,20 @@ def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
     choices = [
         _choices(demo, step, _aimed(demo, step, register, side, phase), side) for step in steps
     ]
-    tones: list[Tone] = []
+    tones: list[PartTone] = []
     for step, pitch in zip(steps, cheapest(choices, line.move), strict=True):
         is_held = tones and not step.moves and tones[-1][1:3] == (step.start, pitch)
         if is_held and step.end - tones[-1].start <= _LONGEST_BEATS * demo.beat:
             tones[-1] = tones[-1]._replace(end=step.end)
         else:
             weight = ACCENT if step.rank <= Rank.STRONG else PLAIN
-            tones.append(Tone(step.start, step.end, pitch, weight))
+            tones.append(PartTone(step.start, step.end, pitch, weight))
     if demo.melody:
         return Figure("weaves a line of its own, which moves when the melody holds", tuple(tones))
     return Figure("plays a line of its own through the chords", tuple(tones))
 
 
-def _aimed(demo: Demo, step: Step, register: Register, side: int, phase: float) -> Register:
+def _aimed(demo: Demo, step: LineStep, register: Register, side: int, phase: float) -> Register:
     """The register centred on the line's arch, which gives way where the melody comes near."""
     near = demo.melody_in(step.start - 4 * demo.beat, step.end + 4 * demo.beat)
     limits = [side * note.pitch + _CLEAR for note in near]
@@ -85,7 +85,7 @@ def _aimed(demo: Demo, step: Step, register: Register, side: int, phase: float) 
     return register._replace(centre=min(max(centre, register.low + 2), register.high - 2))
 
 
-def _choices(demo: Demo, step: Step, register: Register, side: int) -> dict[int, float]:
+def _choices(demo: Demo, step: LineStep, register: Register, side: int) -> dict[int, float]:
     chord, above = step.span.chord, demo.melody_at(step.start)
     during = demo.melody_in(step.start, step.end)
     is_long = step.end - step.start > 1.25 * demo.beat or step.start == step.span.start
@@ -111,7 +111,7 @@ def _choices(demo: Demo, step: Step, register: Register, side: int) -> dict[int,
 class _Line:
     """The cost of each move, against what the melody does at the same time."""
 
-    def __init__(self, demo: Demo, steps: Sequence[Step]) -> None:
+    def __init__(self, demo: Demo, steps: Sequence[LineStep]) -> None:
         self.steps = steps
         self.melody_moves = [self._melody_moves(demo, index) for index in range(len(steps))]
 

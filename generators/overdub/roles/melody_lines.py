@@ -6,7 +6,7 @@ from statistics import fmean, median
 
 from generators.harmony.search import cheapest
 from generators.overdub.demo import Demo, open_until, span_at
-from generators.overdub.figures import ACCENT, LIGHT, Tone
+from generators.overdub.figures import ACCENT, LIGHT, PartTone
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import direction
@@ -24,17 +24,19 @@ _OFF_CENTRE = 0.2  # for each semitone
 _NEW_DISTANCE = 2.0  # a harmony singer keeps to one side of the tune
 
 
-def tune(demo: Demo) -> list[Tone]:
+def tune(demo: Demo) -> list[PartTone]:
     """The melody where the part may play, with its own accents."""
     usual = median([note.velocity for note in demo.melody] or [1])
     tones = (
-        Tone(n.start, open_until(demo.spans, n.start, n.end), n.pitch, 0.92 * n.velocity / usual)
+        PartTone(
+            n.start, open_until(demo.spans, n.start, n.end), n.pitch, 0.92 * n.velocity / usual
+        )
         for n in demo.melody
     )
     return [t._replace(weight=min(max(t.weight, LIGHT), ACCENT)) for t in tones if t.end > t.start]
 
 
-def sung_phrases(demo: Demo, tones: Sequence[Tone]) -> Iterator[Sequence[Tone]]:
+def sung_phrases(demo: Demo, tones: Sequence[PartTone]) -> Iterator[Sequence[PartTone]]:
     """A line in pieces of a few bars, parted where it waits longest."""
     waiting = [tones] if tones else []
     while waiting:
@@ -50,12 +52,12 @@ def sung_phrases(demo: Demo, tones: Sequence[Tone]) -> Iterator[Sequence[Tone]]:
 
 
 def placed(
-    demo: Demo, tones: Sequence[Tone], register: Register, distances: dict[int, float]
-) -> list[Tone]:
+    demo: Demo, tones: Sequence[PartTone], register: Register, distances: dict[int, float]
+) -> list[PartTone]:
     """Each phrase moved by one of `distances` (each with its cost), to lie well in the register."""
     phrases = list(sung_phrases(demo, tones))
 
-    def cost(phrase: Sequence[Tone], distance: int) -> float:
+    def cost(phrase: Sequence[PartTone], distance: int) -> float:
         pitches = [tone.pitch + distance for tone in phrase]
         outside = fmean(not register.low <= pitch <= register.high for pitch in pitches)
         return _OUT_OF_RANGE * outside + _OFF_CENTRE * abs(fmean(pitches) - register.centre)
@@ -72,13 +74,13 @@ def placed(
 
 
 def fitted(
-    demo: Demo, shape: Sequence[Tone], register: Register, against: Callable[[int, int], float]
-) -> tuple[Tone, ...]:
+    demo: Demo, shape: Sequence[PartTone], register: Register, against: Callable[[int, int], float]
+) -> tuple[PartTone, ...]:
     """The shape on notes that suit the chords. `against(pitch, melody_pitch)` is a further cost."""
     onsets = {tone.start for tone in shape}
     shape = [piece for tone in shape for piece in _by_chord(demo, tone)]
 
-    def choices(tone: Tone) -> dict[int, float]:
+    def choices(tone: PartTone) -> dict[int, float]:
         chord = (span_at(demo.spans, (tone.start + tone.end) // 2) or demo.spans[0]).chord
         scale, above = demo.scale(chord, tone.start), demo.melody_at(tone.start)
         stands_out = _stands_out(demo, tone)
@@ -99,7 +101,7 @@ def fitted(
         return _WRONG_WAY * wrong_way + _WRONG_SIZE * abs(new - last - second + first)
 
     pitches = cheapest([choices(tone) for tone in shape], move)
-    line: list[Tone] = []
+    line: list[PartTone] = []
     for tone, pitch in zip(shape, pitches, strict=True):
         if tone.start not in onsets and line[-1].pitch == pitch:
             line[-1] = line[-1]._replace(end=tone.end)
@@ -108,7 +110,7 @@ def fitted(
     return tuple(line)
 
 
-def _by_chord(demo: Demo, tone: Tone) -> Iterator[Tone]:
+def _by_chord(demo: Demo, tone: PartTone) -> Iterator[PartTone]:
     """A long note in a piece for each chord under it: it may have to move when they do."""
     while (span := span_at(demo.spans, tone.start + demo.beat * 3 // 4)) and (
         tone.end - span.end >= demo.beat * 3 // 4
@@ -118,7 +120,7 @@ def _by_chord(demo: Demo, tone: Tone) -> Iterator[Tone]:
     yield tone
 
 
-def _stands_out(demo: Demo, tone: Tone) -> float:
+def _stands_out(demo: Demo, tone: PartTone) -> float:
     """From 0 to 1: how much it matters that this is a note of the chord."""
     if tone.end - tone.start > 1.25 * demo.beat:
         return 1.0

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo, open_until
-from generators.overdub.figures import Approach, Figure, Texture, Tone
+from generators.overdub.figures import Approach, Figure, PartTone, Texture
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.counterpoint import own_line
 from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth
@@ -61,7 +61,7 @@ def _echo(demo: Demo, register: Register, _seed: Seed) -> Figure:
     return Figure("echoes the end of each phrase in the melody's gaps", tones)
 
 
-def _echoes(demo: Demo) -> Iterator[list[Tone]]:
+def _echoes(demo: Demo) -> Iterator[list[PartTone]]:
     """The last notes before each wait, again a whole number of beats later, within the wait."""
     melody, beat = tune(demo), demo.beat
     for index, last in enumerate(melody):
@@ -72,12 +72,12 @@ def _echoes(demo: Demo) -> Iterator[list[Tone]]:
             delay = beat * ceil((reach + beat / 3) / beat)
             if reach < _ECHO_BEATS * beat and last.start + delay + beat // 3 <= stop:
                 yield [
-                    Tone(t.start + delay, min(t.end + delay, stop), t.pitch, t.weight)
+                    PartTone(t.start + delay, min(t.end + delay, stop), t.pitch, t.weight)
                     for t in melody[first : index + 1]
                 ]
                 break
 
 
-def _side(tones: tuple[Tone, ...], melody: list[Tone]) -> str:
+def _side(tones: tuple[PartTone, ...], melody: list[PartTone]) -> str:
     is_higher = fmean(tone.pitch for tone in tones) > fmean(tone.pitch for tone in melody)
     return "above" if is_higher else "below"

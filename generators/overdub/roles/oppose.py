@@ -4,12 +4,12 @@ from statistics import median
 
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Texture, Tone
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, PartTone, Texture
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.register import Register
 from generators.overdub.roles.intervals import is_consonant, is_harsh
 from generators.overdub.roles.melody_lines import fitted, sung_phrases, tune
-from generators.overdub.roles.rhythm import Hit, strokes_at
+from generators.overdub.roles.rhythm import WeightedHit, strokes_at
 from generators.seeds import Seed
 
 _FEWEST_PITCHES = 3
@@ -34,7 +34,7 @@ def approaches(demo: Demo) -> list[Approach]:
 
 def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
     """Each phrase upside down, about the middle of the register."""
-    shape: list[Tone] = []
+    shape: list[PartTone] = []
     for phrase in sung_phrases(demo, tune(demo)):
         low, high = min(tone.pitch for tone in phrase), max(tone.pitch for tone in phrase)
         squeeze = min(1, (register.high - register.low) / max(1, high - low))
@@ -61,7 +61,7 @@ def _cross_rhythm(demo: Demo, _register: Register, _seed: Seed) -> Figure:
     for phrase in demo.phrases:
         eighths = [slot for bar in phrase for slot in demo.slots[bar] if slot.place % 2 == 0]
         for slot in eighths[: -1 if len(eighths) > size else None : size]:
-            hits.append(Hit(slot.tick, ACCENT if slot.rank is Rank.DOWNBEAT else PLAIN))
+            hits.append(WeightedHit(slot.tick, ACCENT if slot.rank is Rank.DOWNBEAT else PLAIN))
     against = "twos against its threes" if in_threes else "threes against its twos"
     words = f"opposes the demo's pulse with a cross-rhythm, {against}"
     return Figure(words, strokes=strokes_at(demo, hits))
@@ -74,7 +74,7 @@ def _dense(demo: Demo, _register: Register, _seed: Seed) -> Figure:
         for tick, _, rank in slots:
             if is_slow or rank <= Rank.EIGHTH:
                 weight = ACCENT if rank <= Rank.STRONG else PLAIN if rank is Rank.BEAT else LIGHT
-                hits.append(Hit(tick, weight))
+                hits.append(WeightedHit(tick, weight))
     words = "opposes the demo's sparseness with dense, running notes"
     return Figure(words, strokes=strokes_at(demo, hits))
 
@@ -85,7 +85,7 @@ def _sparse(demo: Demo, _register: Register, _seed: Seed) -> Figure:
     for phrase in demo.phrases:
         for bar in phrase[::2]:
             beats = [slot for slot in demo.slots[bar] if slot.rank <= Rank.BEAT]
-            hits += [Hit(slot.tick, ACCENT) for slot in beats[:2][-1:]]
+            hits += [WeightedHit(slot.tick, ACCENT) for slot in beats[:2][-1:]]
     strokes = (
         stroke._replace(end=min(stroke.end, demo.bars[demo.bar_at(stroke.start)].end))
         for stroke in strokes_at(demo, hits)

@@ -27,7 +27,7 @@ _STOCK = ("X..X..Xx", "X.XxX.Xx", "X..xX.X.")
 """Strums in eighths for a chart in 4/4, which has no rhythm to follow. X is an accent."""
 
 
-class Hit(NamedTuple):
+class WeightedHit(NamedTuple):
     tick: int
     weight: float
 
@@ -36,7 +36,7 @@ def approaches(demo: Demo) -> list[Approach]:
     return [Approach(Texture.STRUCK, _strum if demo.is_chart else _accents)]
 
 
-def strokes_at(demo: Demo, hits: Iterable[Hit]) -> tuple[Stroke, ...]:
+def strokes_at(demo: Demo, hits: Iterable[WeightedHit]) -> tuple[Stroke, ...]:
     """A chord at each hit, to the next. None is played in a break or rings into a new chord."""
     spans, early = demo.band_spans, demo.quarter // 8
     ticks = sorted(dict(hits).items())
@@ -72,7 +72,7 @@ def _in_pairs(phrases: Sequence[range]) -> Iterator[tuple[range, range]]:
         yield first, waiting.pop() if is_pair else range(0)
 
 
-def _played(demo: Demo) -> list[dict[int, Hit]]:
+def _played(demo: Demo) -> list[dict[int, WeightedHit]]:
     """For each bar, the places at which the demo starts a note, and how heavily."""
     found: list[defaultdict[Slot, list[PlayedNote]]] = [defaultdict(list) for _ in demo.bars]
     near = demo.quarter // 8
@@ -83,11 +83,13 @@ def _played(demo: Demo) -> list[dict[int, Hit]]:
             found[bar][slot].append(note)
     accents = set(demo.heard.groove.accents)
 
-    def hit(slot: Slot, notes: list[PlayedNote], start: int) -> Hit:
+    def hit(slot: Slot, notes: list[PlayedNote], start: int) -> WeightedHit:
         weights = sorted((_weight(note, demo.beat), note.start) for note in notes)[::-1]
         total = fsum(weight / count for count, (weight, _) in enumerate(weights, 1))
         is_known = any(abs(slot.tick - start - accent) <= near for accent in accents)
-        return Hit(weights[0][1], total * _METRIC_WEIGHT[slot.rank] * _KNOWN_ACCENT**is_known)
+        return WeightedHit(
+            weights[0][1], total * _METRIC_WEIGHT[slot.rank] * _KNOWN_ACCENT**is_known
+        )
 
     return [
         {slot.place: hit(slot, notes, bar.start) for slot, notes in slots.items()}
@@ -103,7 +105,9 @@ def _weight(note: PlayedNote, beat: int) -> float:
     return force * length * (_BASS_WEIGHT if note.pitch < _LOWEST_NOT_BASS else 1)
 
 
-def _pattern(bars: Sequence[Mapping[int, Hit]], places: int, lights: int) -> dict[int, float]:
+def _pattern(
+    bars: Sequence[Mapping[int, WeightedHit]], places: int, lights: int
+) -> dict[int, float]:
     """The heaviest places of these bars: about one to a beat, and never two side by side."""
     totals = {p: fsum(bar[p].weight for bar in bars if p in bar) for p in range(places)}
     heaviest = max(totals.values())
@@ -119,13 +123,23 @@ def _pattern(bars: Sequence[Mapping[int, Hit]], places: int, lights: int) -> dic
 
 
 def _in_bar(
-    slots: Sequence[Slot], played: Mapping[int, Hit], pattern: dict[int, float], changes: set[int]
-) -> list[Hit]:
+    slots: Sequence[Slot],
+    played: Mapping[int, WeightedHit],
+    pattern: dict[int, float],
+    changes: set[int],
+) -> list[WeightedHit]:
     """The pattern where this bar bears it out, and each new chord that the demo strikes."""
     weights = pattern | {slot.place: ACCENT for slot in slots if slot.tick in changes}
-    hits = [Hit(played[place].tick, weight) for place, weight in weights.items() if place in played]
+    hits = [
+        WeightedHit(played[place].tick, weight)
+        for place, weight in weights.items()
+        if place in played
+    ]
     return (
-        hits or [Hit(max(played.values(), key=lambda h: h.weight).tick, PLAIN) for _ in played][:1]
+        hits
+        or [WeightedHit(max(played.values(), key=lambda h: h.weight).tick, PLAIN) for _ in played][
+            :1
+        ]
     )
 
 
@@ -140,6 +154,6 @@ def _strum(demo: Demo, _register: Register, seed: Seed) -> Figure:
                 mark = "X" if slot.rank <= Rank.BEAT else "x" if is_upbeat else "."
             if mark != ".":
                 accent = ACCENT if slot.rank <= Rank.STRONG else PLAIN
-                hits.append(Hit(slot.tick, accent if mark == "X" else LIGHT))
-    hits += [Hit(span.start, ACCENT) for span in demo.spans]
+                hits.append(WeightedHit(slot.tick, accent if mark == "X" else LIGHT))
+    hits += [WeightedHit(span.start, ACCENT) for span in demo.spans]
     return Figure("keeps a steady pattern, and marks each chord", strokes=strokes_at(demo, hits))

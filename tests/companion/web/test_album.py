@@ -17,7 +17,7 @@ import pytest
 
 from companion.games.album import actions
 from companion.games.album.bot import simulate
-from companion.games.album.delivering import Placing, deliver
+from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts
@@ -50,7 +50,7 @@ def folder(web, tmp_path):
         pick(play(pick(game, 1, 1, 3), m.Alter("Ana-1.1")), 10)
     actions.amend_card(folder, "Ana", "1.1", actions.CardEdit(note="zq-note"), "zq-why")
     deliver(folder, "Ana", "1.1", [write_tone(tmp_path / "zq.wav", ANA)], "zq-ana")
-    beside = Placing(replaces="nothing")
+    beside = MixPlacement(replaces="nothing")
     deliver(folder, "Cy", "2.1", [write_tone(tmp_path / "zq.wav", CY)], "zq-cy", beside)
     return folder
 

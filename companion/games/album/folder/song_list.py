@@ -12,7 +12,13 @@ from unicodedata import normalize
 
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.setup import POOL
-from companion.games.album.rules.songs import LONGEST_TITLE, MIDI_SUFFIXES, Facts, Song, relative
+from companion.games.album.rules.songs import (
+    LONGEST_TITLE,
+    MIDI_SUFFIXES,
+    Facts,
+    PoolSong,
+    relative,
+)
 from companion.storage.records import LARGEST_RECORD
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
@@ -48,7 +54,7 @@ _Row = tuple[int, dict[str, str]]
 
 
 class Pool(NamedTuple):
-    songs: tuple[Song, ...]
+    songs: tuple[PoolSong, ...]
     left_out: tuple[str, ...]
     """What a folder holds beside them, which might have been meant as demos."""
     notices: tuple[str, ...] = ()
@@ -69,7 +75,7 @@ def read_pool(source: Path, album_folder: Path) -> Pool:
             f"An album needs {POOL[0]} to {POOL[-1]} songs, and {source} has {len(found)}{kind}. "
             "Between 20 and 25 is best."
         )
-    songs = tuple(Song(n, "").knowing(facts) for n, facts in enumerate(found, 1))
+    songs = tuple(PoolSong(n, "").knowing(facts) for n, facts in enumerate(found, 1))
     return Pool(songs, tuple(left_out), tuple(notices))
 
 

@@ -17,7 +17,7 @@ from companion.games.album.prompts.slots import Pick, player_slots, song_slots
 from companion.games.album.rules.directives import light_dose
 from companion.games.album.rules.state import Card
 from companion.games.album.secrets import is_blind, may_see
-from companion.games.album.sound.facts import Known
+from companion.games.album.sound.facts import KnownFacts
 from companion.games.chance import Chance
 from generators.overdub.directive import Directive, Effect, Instrument
 
@@ -31,7 +31,7 @@ _PARTS = {
 }
 
 
-def things_to_try(album: Album, card: Card, known: Known, more: int = 0) -> list[str]:
+def things_to_try(album: Album, card: Card, known: KnownFacts, more: int = 0) -> list[str]:
     """Write a card's ideas, or with `more` the next three, or the three after those."""
     deck = _Deck(Chance(album.setup.seed), card.player)
     for dealt in album.history.dealt.values():

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import groupby, pairwise
 
 from companion.games.album.rules.directives import instrument_column
-from companion.games.album.sound.facts import Known
+from companion.games.album.sound.facts import KnownFacts
 from companion.wording import listed
 from generators.music.chart import parse_chart
 from generators.music.chords import Chord
@@ -69,7 +69,7 @@ _ROOMY_BASS = 48
 """C3. A demo that stays above it has left the bass free."""
 
 
-def song_slots(known: Known, pick: Pick) -> dict[str, str]:
+def song_slots(known: KnownFacts, pick: Pick) -> dict[str, str]:
     """Name the song's own notes, chords, times and places, as far as they are known."""
     song, slots = known.song, dict(VAGUE)
     key, meter, beat = None, Meter(), 0.0

@@ -79,7 +79,7 @@ class SongFacts:
 
 
 @frozen
-class Choice:
+class SongChoice:
     """A move that chooses the target's next song. It counts once it is in the record."""
 
     target: str
@@ -104,14 +104,23 @@ class Back:
 
 
 @frozen
-class Order:
+class Tracklist:
     """The band's own track list. An empty one goes back to the vote's."""
 
     songs: tuple[int, ...]
 
 
 Body = (
-    Delivery | Drop | SongFacts | Choice | Withdrawal | Away | Back | Ballot | Order | Instruments
+    Delivery
+    | Drop
+    | SongFacts
+    | SongChoice
+    | Withdrawal
+    | Away
+    | Back
+    | Ballot
+    | Tracklist
+    | Instruments
 )
 
 
@@ -177,7 +186,7 @@ def _fields(body: Body, entry_id: str) -> dict[str, Any]:
         case SongFacts(song, facts):
             known = {name: value for name, value in vars(facts).items() if value is not None}
             return {"kind": "song", "song": song, **known}
-        case Choice(target, song, pay):
+        case SongChoice(target, song, pay):
             return {"kind": "choice", "for": target, "song": song, "pay": pay.value}
         case Withdrawal(choice):
             return {"kind": "withdrawal", "choice": choice}
@@ -187,7 +196,7 @@ def _fields(body: Body, entry_id: str) -> dict[str, Any]:
             return {"kind": "back", "day": day.isoformat()}
         case Ballot(points):
             return {"kind": "ballot", "sealed": sealed(points, entry_id)}
-        case Order(songs):
+        case Tracklist(songs):
             return {"kind": "tracklist", "songs": songs}
 
 
@@ -208,7 +217,7 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
         case "song", {"song": int(song)}:
             return SongFacts(song, _facts(fields))
         case "choice", {"for": str(target), "song": int(song), "pay": str(pay)}:
-            return Choice(target, song, Pay(pay))
+            return SongChoice(target, song, Pay(pay))
         case "withdrawal", {"choice": str(choice)}:
             return Withdrawal(choice)
         case "away", {"from": str(first), "until": str(last)}:
@@ -218,7 +227,7 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
         case "ballot", {"sealed": str(text)}:
             return Ballot(unsealed(text, entry_id))
         case "tracklist", {"songs": list(songs)} if all(isinstance(s, int) for s in songs):
-            return Order(tuple(songs))
+            return Tracklist(tuple(songs))
     raise ValueError
 
 

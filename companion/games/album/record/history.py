@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from companion.games.album.record.notation import read_line
 from companion.games.album.rules.dice import DiePlace, dice_due
-from companion.games.album.rules.moves import Amend, Move, Played, Polish, Roll, Skip, Undo
+from companion.games.album.rules.moves import Amend, Move, Polish, RecordedMove, Roll, Skip, Undo
 from companion.games.album.rules.rounds import after
 from companion.games.album.rules.setup import GAME, Setup
 from companion.games.album.rules.state import Card, CardId, Phase, Pick, State, Step
@@ -15,7 +15,7 @@ from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
 
-class Made(NamedTuple):
+class PastMove(NamedTuple):
     """A move that stands, and the album before it."""
 
     player: str
@@ -23,7 +23,7 @@ class Made(NamedTuple):
     before: State
 
 
-class Dealt(NamedTuple):
+class DealtCard(NamedTuple):
     card: Card
     after: State
 
@@ -34,14 +34,14 @@ class History:
 
     def __init__(self, setup: Setup) -> None:
         self.state = State.new(setup)
-        self.trail: list[Made] = []
+        self.trail: list[PastMove] = []
         self.rolls: dict[tuple[DiePlace, ...], Roll] = {}
         """Every roll that was ever made, undone or not."""
         self._before_rolls: dict[tuple[DiePlace, ...], Pick] = {}
         """The pick as it stood when each roll was first seen."""
         self.hindsight: dict[CardId, dict[Step, bool]] = {}
         """For each roll of a pick that came again: whether an undo had changed what led to it."""
-        self.dealt: dict[CardId, Dealt] = {}
+        self.dealt: dict[CardId, DealtCard] = {}
         """Every card as it was made, whatever has been amended since."""
         self.length = 0
         """The lines of moves in the record, undos and undone ones included."""
@@ -64,7 +64,7 @@ class History:
         History._latest = (setup, lines, history._copy())
         return history
 
-    def play(self, played: Played) -> None:
+    def play(self, played: RecordedMove) -> None:
         move, before = played.move, self.state
         if isinstance(move, Undo):
             if not 0 < move.moves <= len(self.trail):
@@ -75,13 +75,15 @@ class History:
             return
         self.state = after(before, played.player, move, played.day)
         self.length += 1
-        self.trail.append(Made(played.player, move, before))
+        self.trail.append(PastMove(played.player, move, before))
         if isinstance(move, Roll):
             self._rolled(before, move)
         if len(self.state.additions) > len(before.additions):
-            self.dealt[self.state.additions[-1].id] = Dealt(self.state.additions[-1], self.state)
+            self.dealt[self.state.additions[-1].id] = DealtCard(
+                self.state.additions[-1], self.state
+            )
         elif isinstance(move, Polish):
-            self.dealt[self.state.polish[-1].id] = Dealt(self.state.polish[-1], self.state)
+            self.dealt[self.state.polish[-1].id] = DealtCard(self.state.polish[-1], self.state)
         if isinstance(move, Amend):
             self.floor = len(self.trail)
         elif before.phase is Phase.ROUNDS and before.seat not in (0, self.state.seat):

@@ -30,7 +30,7 @@ class Ledger:
         self._players = setup.players
         self.songs = list(setup.songs)
         self.serial = 0
-        self.choices: dict[str, tuple[str, e.Choice]] = {}
+        self.choices: dict[str, tuple[str, e.SongChoice]] = {}
         """By entry, oldest first, each with its mover."""
         self.absences: list[Absence] = []
         self.ballots: dict[str, Ballot] = {}
@@ -91,13 +91,13 @@ class Ledger:
         match entry.body:
             case e.SongFacts(song, facts):
                 fits = song in pool and facts.title != ""
-            case e.Choice(target, song, _):
+            case e.SongChoice(target, song, _):
                 fits = song in pool and target in self._players and target != entry.player
             case e.Away(first, last):
                 fits = last - first <= LONGEST_ABSENCE
             case Ballot(points):
                 fits = POOL[0] <= len(points) <= len(pool)
-            case e.Order(songs):
+            case e.Tracklist(songs):
                 fits = all(song in pool for song in songs)
             case _:
                 fits = True
@@ -118,7 +118,7 @@ class Ledger:
                 self.instruments.append((entry.serial, entry.player, names))
             case e.SongFacts(song, facts):
                 self.songs[song - 1] = self.songs[song - 1].knowing(facts)
-            case e.Choice():
+            case e.SongChoice():
                 self.choices[entry.id] = (entry.player, body)
             case e.Withdrawal(choice):
                 self.choices.pop(choice, None)
@@ -128,7 +128,7 @@ class Ledger:
                 self._end_absences(entry.player, day)
             case Ballot():
                 self.ballots[entry.player] = body
-            case e.Order(songs):
+            case e.Tracklist(songs):
                 self.order = songs
 
     def due(self, start: date, days: int) -> date:

@@ -18,7 +18,7 @@ from companion.games.album.rules.setup import (
     read_song,
     song_text,
 )
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import CardId
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
@@ -29,14 +29,16 @@ _CELLS = {cell.value: cell for column in Column for cell in column.cells}
 _UNREADABLE = "this line is not a move that can be read."
 
 
-def line_of(played: m.Played) -> str:
+def line_of(played: m.RecordedMove) -> str:
     return f"{played.day.isoformat()} {word(played.player)} {move_text(played.move)}"
 
 
-def read_line(line: str, setup: Setup) -> m.Played:
+def read_line(line: str, setup: Setup) -> m.RecordedMove:
     try:
         day, player, verb, *rest = split(line)
-        return m.Played(date.fromisoformat(day), setup.player(player), _read(verb, rest, setup))
+        return m.RecordedMove(
+            date.fromisoformat(day), setup.player(player), _read(verb, rest, setup)
+        )
     except CompanionError:
         raise
     except (ValueError, KeyError):
@@ -152,7 +154,7 @@ def _read_change(kind: str, words: list[str], setup: Setup) -> m.Change:
         case "round-days", [days]:
             return m.AmendRoundDays(parse_round_days(days))
         case "add-song", [number, *facts]:
-            return m.AddSong(Song(_song(number), *read_song(facts)))
+            return m.AddSong(PoolSong(_song(number), *read_song(facts)))
         case "remove-song", [number]:
             return m.RemoveSong(_song(number))
         case "strike", [card]:

@@ -15,7 +15,7 @@ from companion.games.album.rules.moves import (
     StrikeCard,
 )
 from companion.games.album.rules.setup import POOL
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import (
     ADDITIONS_TO_LOCK,
     DEMO,
@@ -77,7 +77,7 @@ def _changed(state: State, change: Change) -> tuple[State, str]:
             return _with_card(state, old, new), what
 
 
-def _with_song(state: State, song: Song) -> State:
+def _with_song(state: State, song: PoolSong) -> State:
     songs = state.setup.songs
     if song.id in state.removed:
         return state._replace(removed=state.removed - {song.id})

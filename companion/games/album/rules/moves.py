@@ -4,7 +4,7 @@ from datetime import date
 from enum import Enum
 
 from companion.games.album.rules.directives import Cell, Column
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import CardId
 from generators.music.frozen import frozen
 from generators.overdub.directive import Do, Effect, Instrument
@@ -130,7 +130,7 @@ class AmendRoundDays:
 class AddSong:
     """With the number of a song that was removed, it brings that one back."""
 
-    song: Song
+    song: PoolSong
 
 
 @frozen
@@ -160,7 +160,7 @@ Move = SongMove | DiceMove | Skip | Polish | Amend
 
 
 @frozen
-class Played:
+class RecordedMove:
     day: date
     player: str
     move: Move | Undo

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.games.album.rules.quoting import pairs, quoted, split, tidy
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.chance import seed_of
 from companion.games.players import read_names, unaccented
 from companion.storage.records import Record
@@ -37,7 +37,7 @@ HEADERS = (
 _FACTS = ("key", "tempo", "meter", "chords")
 
 
-class Dice(Enum):
+class DiceSource(Enum):
     SEEDED = "seeded"
     TABLE = "table"
 
@@ -56,9 +56,9 @@ class BonusVotes(Enum):
 class Setup:
     title: str
     players: tuple[str, ...]
-    songs: tuple[Song, ...]
+    songs: tuple[PoolSong, ...]
     seed: int
-    dice: Dice = Dice.SEEDED
+    dice: DiceSource = DiceSource.SEEDED
     round_days: int = USUAL_ROUND_DAYS
     polish: PolishLimit = PolishLimit.EACH
     bonus_votes: BonusVotes = BonusVotes.FREE
@@ -78,11 +78,11 @@ class Setup:
             title=read("title", str, "Untitled"),
             players=read("players", parse_players),
             songs=tuple(
-                Song(n, *read(_song_header(n), lambda text: read_song(split(text))))
+                PoolSong(n, *read(_song_header(n), lambda text: read_song(split(text))))
                 for n in range(1, size + 1)
             ),
             seed=seed_of(record) or 0,
-            dice=read("dice", lambda text: one_of(Dice, text), "seeded"),
+            dice=read("dice", lambda text: one_of(DiceSource, text), "seeded"),
             round_days=read("round-days", parse_round_days, str(USUAL_ROUND_DAYS)),
             polish=read("polish", lambda text: one_of(PolishLimit, text), "each"),
             bonus_votes=read("bonus-votes", lambda text: one_of(BonusVotes, text), "free"),
@@ -151,7 +151,7 @@ def _song_header(number: int) -> str:
     return f"song-{number:02}"
 
 
-def song_text(song: Song) -> str:
+def song_text(song: PoolSong) -> str:
     """Write a song as the record has it: its title, then its files and facts."""
     facts = [("file", file) for file in song.files] + [(f, getattr(song, f)) for f in _FACTS]
     return " ".join([quoted(song.title), *(f"{k} {quoted(v)}" for k, v in facts if v)])

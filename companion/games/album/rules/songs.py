@@ -35,7 +35,7 @@ class Facts:
     melody: str | None = None
     start: str | None = None
 
-    def checked(self, song: Song | None = None, notices: list[str] | None = None) -> Facts:
+    def checked(self, song: PoolSong | None = None, notices: list[str] | None = None) -> Facts:
         """Return the facts in the spelling that is stored, or raise CompanionError.
 
         Chords are read in the key and meter given here, or else the song's. `notices` gains a line
@@ -51,7 +51,7 @@ class Facts:
         title = self.title and tidy(self.title)
         if title is not None and not 0 < len(title) <= LONGEST_TITLE:
             raise CompanionError(f"A title has 1 to {LONGEST_TITLE} characters.")
-        known = (song or Song(0, "")).knowing(self)
+        known = (song or PoolSong(0, "")).knowing(self)
         key = Key.parse(known.key) if known.key else None
         meter = Meter.parse(known.meter) if known.meter else None
         reading = read_chart(self.chords, key, meter) if self.chords else None
@@ -72,7 +72,7 @@ class Facts:
 
 
 @frozen
-class Song:
+class PoolSong:
     id: int
     """Its place in the pool, from 1, for ever."""
     title: str
@@ -87,7 +87,7 @@ class Song:
     start: str = ""
     """Seconds into a recorded demo at which bar 1 begins."""
 
-    def knowing(self, facts: Facts) -> Song:
+    def knowing(self, facts: Facts) -> PoolSong:
         return replace(self, **{k: v for k, v in vars(facts).items() if v is not None})
 
     @property
@@ -114,7 +114,7 @@ def relative(path: Path, folder: Path) -> str:
         return path.resolve().as_posix()
 
 
-def split_at_commas(songs: Sequence[Song], typed: str) -> list[str]:
+def split_at_commas(songs: Sequence[PoolSong], typed: str) -> list[str]:
     """The items of a list in which each starts with a song, whose title may hold a comma."""
     titles = sorted((song.title for song in songs), key=len, reverse=True)
     whole = "|".join(re.escape(title) for title in titles if re.search("[,;]", title))
@@ -122,7 +122,7 @@ def split_at_commas(songs: Sequence[Song], typed: str) -> list[str]:
     return [found.strip() for found in re.findall(item, tidy(typed))]
 
 
-def find_song(songs: Sequence[Song], typed: str) -> Song:
+def find_song(songs: Sequence[PoolSong], typed: str) -> PoolSong:
     """By its number, its title, or a part of the title that no other has."""
     text = tidy(typed).casefold()
     number = int(text) if text.isdecimal() and len(text) < 3 else 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from companion.games.album.rules.setup import BonusVotes
-from companion.games.album.rules.songs import Song, find_song, split_at_commas
+from companion.games.album.rules.songs import PoolSong, find_song, split_at_commas
 from companion.games.album.rules.state import State
 from companion.wording import counted
 from generators.music.errors import CompanionError
@@ -87,7 +87,7 @@ def count(state: State, ballots: Iterable[Ballot]) -> Result:
     return Result(votes, ranking, size, tied)
 
 
-def read_points(songs: Sequence[Song], items: Iterable[str]) -> Points:
+def read_points(songs: Sequence[PoolSong], items: Iterable[str]) -> Points:
     """Read a typed ballot, such as "3=2 7=1" or "Night Bus=2"."""
     given: Points = {}
     for item in items:

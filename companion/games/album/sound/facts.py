@@ -10,7 +10,7 @@ from typing import Any
 
 from companion.games.album.album import Album
 from companion.games.album.folder.machine import cache_path
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import with_name_facts
 from companion.wording import listed
 from generators.music.errors import CompanionError
@@ -23,7 +23,7 @@ _VERSION = 2
 
 
 @frozen
-class Found:
+class DemoFacts:
     """What listening to a demo gave. Bars count from 1, and notes are MIDI numbers."""
 
     key: str
@@ -43,12 +43,12 @@ class Found:
 
 
 @frozen
-class Known:
-    song: Song
+class KnownFacts:
+    song: PoolSong
     """With every fact that is known filled in."""
     sources: tuple[tuple[str, str], ...]
     """Each fact that nobody typed, with where it was found: "name" or "demo"."""
-    found: Found | None
+    found: DemoFacts | None
 
     @property
     def caveat(self) -> str:
@@ -62,7 +62,7 @@ class Known:
         return f"{'; '.join(parts).capitalize()}, until someone corrects it." if parts else ""
 
 
-def known(album: Album, number: int) -> Known:
+def known(album: Album, number: int) -> KnownFacts:
     """Gather a song's facts. The first call on a machine takes a second to listen to the demo."""
     told = album.song(number)
     song = with_name_facts(told)
@@ -71,10 +71,10 @@ def known(album: Album, number: int) -> Known:
         heard = {f: getattr(found, f) for f in FACTS if getattr(found, f) and not getattr(song, f)}
         song = replace(song, **heard)
         sources += [(fact, "demo") for fact in heard]
-    return Known(song, tuple(sources), found)
+    return KnownFacts(song, tuple(sources), found)
 
 
-def _found(demos: list[Path], song: Song) -> Found | None:
+def _found(demos: list[Path], song: PoolSong) -> DemoFacts | None:
     """None for a demo that is not here, or holds no music that can be read."""
     if not demos:
         return None
@@ -85,7 +85,7 @@ def _found(demos: list[Path], song: Song) -> Found | None:
         with suppress(OSError, ValueError, TypeError, AttributeError):
             stored: dict[str, Any] = json.loads(cache.read_bytes())
             stored |= {name: tuple(got) for name, got in stored.items() if isinstance(got, list)}
-            return Found(**stored) if stored else None
+            return DemoFacts(**stored) if stored else None
         from companion.games.album.sound.listening import findings
 
         with demos[0].open("rb") as file:  # one that cannot be fetched now is tried again
@@ -95,5 +95,5 @@ def _found(demos: list[Path], song: Song) -> Found | None:
             stored = findings(demos[0], song)
         with suppress(CompanionError):  # it is only a cache
             write_file(cache, json.dumps(stored).encode())
-        return Found(**stored) if stored else None
+        return DemoFacts(**stored) if stored else None
     return None

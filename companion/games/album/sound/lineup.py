@@ -13,7 +13,7 @@ from companion.games.album.album import Album
 from companion.games.album.delivering import replaced_by
 from companion.games.album.record.entries import Delivery
 from companion.games.album.record.ledger import Delivered
-from companion.games.album.rules.songs import MIDI_SUFFIXES, Song
+from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, sound_kept_from
 from companion.games.album.tracks import arrived
@@ -48,7 +48,7 @@ class Track:
 
 @frozen
 class Lineup:
-    song: Song
+    song: PoolSong
     tracks: tuple[Track, ...]
     notices: tuple[str, ...]
     """What had to be left out. Nothing that is secret is mentioned."""
@@ -78,7 +78,7 @@ def lineup(
 
 
 class _Gathering:
-    def __init__(self, album: Album, song: Song) -> None:
+    def __init__(self, album: Album, song: PoolSong) -> None:
         self._album, self.song = album, song
         self.notices: list[str] = []
         self._added: dict[str, tuple[Track, Delivered, str]] = {}

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.games.album.album import Album
-from companion.games.album.rules.songs import MIDI_SUFFIXES, Song
+from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong
 from companion.games.album.sound.names import with_name_facts
 from companion.games.album.tracks import melody_source
 from companion.songs.demos.opening import OpenedDemo, open_demo
@@ -41,7 +41,7 @@ class SongDemo:
     notices: tuple[str, ...]
 
 
-def song_demo(album: Album, song: Song, more: Corrections = NO_CORRECTIONS) -> SongDemo:
+def song_demo(album: Album, song: PoolSong, more: Corrections = NO_CORRECTIONS) -> SongDemo:
     """Open a song's demo, MIDI before a recording, or else make one from its key and chords."""
     song, notices = with_name_facts(song), []
     melody = melody_source(album, song)
@@ -67,8 +67,8 @@ def song_demo(album: Album, song: Song, more: Corrections = NO_CORRECTIONS) -> S
     return SongDemo(sheet.demo(), None, parse_start(song.start or "0"), tuple(notices))
 
 
-def findings(path: Path, song: Song) -> dict[str, Any]:
-    """Listen to a demo, and return the fields of `facts.Found`."""
+def findings(path: Path, song: PoolSong) -> dict[str, Any]:
+    """Listen to a demo, and return the fields of `facts.DemoFacts`."""
     opened = _opened(path, song, NO_CORRECTIONS)
     timed, heard = opened.demo.timed, opened.demo.heard
     bars = heard.bars[heard.bar_one :]
@@ -96,14 +96,14 @@ def findings(path: Path, song: Song) -> dict[str, Any]:
     return found
 
 
-def _opened(path: Path, song: Song, more: Corrections) -> OpenedDemo:
+def _opened(path: Path, song: PoolSong, more: Corrections) -> OpenedDemo:
     said = _corrections(song, more)
     if path.suffix.lower() in MIDI_SUFFIXES:  # it has a tempo of its own
         said = replace(said, tempo=None)
     return open_demo(path, said)
 
 
-def _corrections(song: Song, more: Corrections) -> Corrections:
+def _corrections(song: PoolSong, more: Corrections) -> Corrections:
     start = FirstBar(parse_start(song.start), is_seconds=True) if song.start else None
     return replace(
         more,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from companion.games.album.rules.songs import Facts, Song
+from companion.games.album.rules.songs import Facts, PoolSong
 from generators.music.errors import CompanionError
 
 _TEMPO = re.compile(
@@ -18,7 +18,7 @@ _END = r"(?![\w'’#♯♭])"
 _METER = re.compile(r"(?<![\w/.:-])([23567]|9|12)[/:-]([48])(?![\w/.:-])")
 
 
-def with_name_facts(song: Song) -> Song:
+def with_name_facts(song: PoolSong) -> PoolSong:
     """Fill in what the band has not said from the title, or else from a demo's file name."""
     for name in (song.title, *(Path(file).stem for file in song.files)):
         for fact, text in _in_name(name.replace("_", " ")):

@@ -9,7 +9,7 @@ from companion.games.album.album import Album
 from companion.games.album.folder.store import editing
 from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
-from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, Song
+from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, PoolSong
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, kept_from, may_see
 from companion.games.album.sound.lineup import Lineup, Track, lineup
@@ -79,7 +79,7 @@ def draft_sketch(
     album: Album,
     card: Card,
     request: OverdubRequest,
-    song: Song | None = None,
+    song: PoolSong | None = None,
     corrections: Corrections = NO_CORRECTIONS,
 ) -> Draft:
     """Make a card's part for its song, or for that song with other facts."""

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from companion.games.album import actions
 from companion.games.album.album import Album
 from companion.games.album.cards import find_card, own_card
-from companion.games.album.delivering import Placing, deliver
+from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.song_list import read_pool
 from companion.games.album.folder.store import create
 from companion.games.album.rules import setup as rules
@@ -116,7 +116,7 @@ def new(call: Call) -> Answer:
             players,
             pool.songs,
             new_seed(),
-            rules.Dice.TABLE if call.text("real_dice", "") else rules.Dice.SEEDED,
+            rules.DiceSource.TABLE if call.text("real_dice", "") else rules.DiceSource.SEEDED,
             rules.parse_round_days(call.text("days", str(rules.USUAL_ROUND_DAYS))),
         )
         if uploads:
@@ -130,7 +130,7 @@ def new(call: Call) -> Answer:
 @screen.post("deliver", Who.PLAYER)
 def deliver_card(call: Call) -> Answer:
     files, kind = call.site.shared(_Uploads).take(call), call.text("kind", "")
-    placing = Placing.typed(
+    placing = MixPlacement.typed(
         call.text("start", ""),
         call.text("level", ""),
         full_mix={"mix": True, "stem": False, "beside": False}.get(kind),

@@ -7,7 +7,7 @@ from typing import Any
 from companion.games.album import board, turn
 from companion.games.album.actions import waiting_choices
 from companion.games.album.album import Album
-from companion.games.album.cards import Told, lifting_warning, tell
+from companion.games.album.cards import CardView, lifting_warning, tell
 from companion.games.album.folder.store import candidates
 from companion.games.album.folder.versions import account_of
 from companion.games.album.narration import recap
@@ -16,7 +16,7 @@ from companion.games.album.rules import directives, vote
 from companion.games.album.rules.costs import price, ways_to_pay
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Card, Phase
 from companion.games.album.session import AlbumSession
-from companion.games.album.view import SongView
+from companion.games.album.view import PoolSongView
 from companion.web.call import Call
 from companion.web.screens.album.opening import album_of, revision_of, screen
 from generators.music.frozen import frozen
@@ -26,7 +26,7 @@ from generators.music.frozen import frozen
 class Line:
     """A card on the board."""
 
-    told: Told
+    told: CardView
     player: str
     warning: str
     """What moving or striking it would do to a blind."""
@@ -36,7 +36,7 @@ class Line:
 class Row:
     """A song on the board."""
 
-    view: SongView
+    view: PoolSongView
     status: str
     lines: list[Line]
     has_sound: bool
@@ -107,7 +107,7 @@ def state(call: Call) -> dict[str, Any]:
     }
 
 
-def _row(album: Album, me: str | None, view: SongView, status: str) -> Row:
+def _row(album: Album, me: str | None, view: PoolSongView, status: str) -> Row:
     lines = []
     for card in album.state.cards:
         if card.song == view.song.id:

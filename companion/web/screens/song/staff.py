@@ -8,7 +8,7 @@ from companion.web.screens.song.view import first_bar
 from generators.music.meter import QUARTER
 from midi_out.notation.bars import passages
 from midi_out.notation.engrave import Engraver
-from midi_out.notation.musicxml import Layout
+from midi_out.notation.musicxml import PageLayout
 from midi_out.notation.staff import staff, staff_lines
 
 _WIDE, _NARROW = (4, 2300), (2, 1250)
@@ -32,7 +32,7 @@ def engraved(source: GameSource, place: int, is_narrow: bool) -> dict[str, Any]:
         else:
             lines[0] = (pickup, *lines[0])
     bars, engraver = [bar for line in lines for bar in line], Engraver()
-    pictures = engraver.lines(score, Layout(lines, shows_tempo=False), width)
+    pictures = engraver.lines(score, PageLayout(lines, shows_tempo=False), width)
     return {
         "svg": "".join(pictures) + engraver.glyphs(),
         "bars": [

@@ -7,7 +7,7 @@ from companion.games.album.record.entries import Delivery
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.setup import Setup
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import Card, CardId, Phase
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 
@@ -17,7 +17,7 @@ PLAIN = Directive(Do.MIMIC, Instrument.THROAT, (Effect.CLEAN,))
 
 
 def setup(players=2, songs=22, seed=1, **settings):
-    pool = tuple(Song(n, f"Song {n}") for n in range(1, songs + 1))
+    pool = tuple(PoolSong(n, f"Song {n}") for n in range(1, songs + 1))
     return Setup("Test", NAMES[:players], pool, seed, **settings)
 
 

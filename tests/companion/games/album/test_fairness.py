@@ -11,7 +11,7 @@ from companion.games.album.cards import tell
 from companion.games.album.record.entries import Drop
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.directives import chosen_by
-from companion.games.album.rules.songs import Song
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.turn import carry_on, undo
 from companion.games.album.view import turn_view
 from generators.music.errors import CompanionError
@@ -121,7 +121,7 @@ def test_an_album_with_added_and_removed_songs_plays_to_its_end():
     for change, message in [(m.RemoveSong(1), "been picked"), (m.RemoveSong(5), "needs 12")]:
         with pytest.raises(CompanionError, match=message):
             game.play("Ana", m.Amend(change))
-    game.play("Ana", m.Amend(m.AddSong(Song(13, "New"))))
+    game.play("Ana", m.Amend(m.AddSong(PoolSong(13, "New"))))
     game.play("Ana", m.Amend(m.RemoveSong(5)))
     play_out(game)
     assert sorted(game.tracklist) == [1, 2, 3, 4, *range(6, 14)]

@@ -23,7 +23,7 @@ from companion.games.album.folder.store import (
     resolve,
 )
 from companion.games.album.rules import moves as m
-from companion.games.album.rules.songs import Facts, Song
+from companion.games.album.rules.songs import Facts, PoolSong
 from companion.games.album.turn import undo
 from generators.music.errors import CompanionError
 from tests.companion.games.album.tables import card, deliver, pick, picks, setup
@@ -206,7 +206,7 @@ def test_a_record_saved_by_an_editor_goes_on_with_its_comments(here, encoding):
 
 
 def test_any_name_title_or_file_name_reads_back(tmp_path):
-    odd = Song(1, 'a # "b": \\# ночь', ("two  spaces # cafe\u0301.wav",), chords="F#m | D")
+    odd = PoolSong(1, 'a # "b": \\# ночь', ("two  spaces # cafe\u0301.wav",), chords="F#m | D")
     wanted = setup()
     wanted = replace(wanted, players=("Mary Jo", '# "李"'), songs=(odd, *wanted.songs[1:]))
     create(tmp_path / "a", wanted)

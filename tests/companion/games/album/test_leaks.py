@@ -13,7 +13,7 @@ import pytest
 
 from companion.games.album import actions
 from companion.games.album.board import album_json
-from companion.games.album.delivering import Placing, deliver
+from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.rules import moves as m
@@ -128,7 +128,7 @@ class Band:
             str(card.id),
             self.take(marker),
             marker,
-            Placing(full_mix=is_full),
+            MixPlacement(full_mix=is_full),
         ).news
         self.delivered.add(card.id)
         self.in_sound[card.id] = marker

@@ -9,7 +9,7 @@ import pytest
 
 from companion.games.album import actions
 from companion.games.album.bot import simulate
-from companion.games.album.delivering import Placing, deliver
+from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts
@@ -41,7 +41,9 @@ class Band:
             write_tone(self.place / f"{n}.wav", *np.atleast_1d(tone), rate=rate, height=height)
             for n, tone in enumerate(tones)
         ]
-        return deliver(self.folder, card.partition("-")[0], card, files, "", Placing(**placing))
+        return deliver(
+            self.folder, card.partition("-")[0], card, files, "", MixPlacement(**placing)
+        )
 
     def mix(self, viewer, stems=None):
         album = open_album(self.folder)
@@ -129,7 +131,7 @@ def test_a_midi_track_is_in_its_place_without_the_secret_beside_it(band, has_mid
         actions.describe_song(band.folder, "Ana", "1", Facts(), [demo])
     own = Track.of("Bell", [PlayedNote(960, 1900, 93, 100, 1)])  # 1760 Hz
     other = Track.of("Overdub: x [Ana-1.1]", [PlayedNote(0, 1900, 86, 100, 2)])  # 1175 Hz
-    deliver(band.folder, "Cy", "2.2", [write("take.mid", own, other)], "", Placing(start=0.5))
+    deliver(band.folder, "Cy", "2.2", [write("take.mid", own, other)], "", MixPlacement(start=0.5))
     place = 0.5 + demos.performance(own, bars=1).seconds_at(960)
     assert heard(band.mix("Ben"), (1760, 1175)) == pytest.approx({1760: place}, abs=0.005)
 

@@ -9,7 +9,7 @@ import pytest
 
 from companion.games.album.bot import play_out
 from companion.games.album.narration import story
-from companion.games.album.record.entries import Choice
+from companion.games.album.record.entries import SongChoice
 from companion.games.album.record.history import History
 from companion.games.album.record.notation import line_of
 from companion.games.album.rules import moves as m
@@ -28,7 +28,7 @@ def meddle(game, chance):
     state = game.state
     mover, target = chance.sample(state.setup.players, 2)
     if ways := ways_to_pay(state, mover, shift=False):
-        game.enter(mover, Choice(target, chance.choice(game.songs).id, chance.choice(ways)))
+        game.enter(mover, SongChoice(target, chance.choice(game.songs).id, chance.choice(ways)))
 
 
 def have_an_accident(game, chance):

@@ -10,10 +10,10 @@ from companion.games.album.prompts.ideas import _book, things_to_try
 from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.prompts.slots import VAGUE, player_slots, song_slots
 from companion.games.album.record.entries import Instruments, SongFacts
-from companion.games.album.rules.songs import Facts, Song
+from companion.games.album.rules.songs import Facts, PoolSong
 from companion.games.album.rules.state import Card, CardId
 from companion.games.album.sound import listening
-from companion.games.album.sound.facts import Known
+from companion.games.album.sound.facts import KnownFacts
 from companion.games.album.sound.names import with_name_facts
 from companion.terminal.album.board import card_text
 from generators.overdub.directive import Directive, Do, Effect, Instrument
@@ -28,8 +28,10 @@ FACT = r"(?<=[ (])(?:[A-G][#b]?m?\b|[\d.]+ (?:ms|bpm|s)\b|\d\.\d Hz)"
 def ideas_for(directive, song=None, owned=()):
     game = album()
     game.enter("Ana", Instruments(owned))
-    song = song or Song(1, "x")
-    return things_to_try(game, Card(CardId("Ana", 1, 1), 1, 1, directive), Known(song, (), None))
+    song = song or PoolSong(1, "x")
+    return things_to_try(
+        game, Card(CardId("Ana", 1, 1), 1, 1, directive), KnownFacts(song, (), None)
+    )
 
 
 def sentences(value):
@@ -60,8 +62,8 @@ def test_every_sentence_is_new_has_its_slots_and_assumes_no_drums_or_words():
 
 
 def test_ideas_use_the_songs_key_chords_and_tempo():
-    song = Song(1, "x", key="Bb major", tempo="120", meter="3/4", chords="Gm | Gm | Eb")
-    slots = song_slots(Known(song, (), None), lambda *_: 0)
+    song = PoolSong(1, "x", key="Bb major", tempo="120", meter="3/4", chords="Gm | Gm | Eb")
+    slots = song_slots(KnownFacts(song, (), None), lambda *_: 0)
     wanted = {"tonic": "Bb", "fifth": "F", "notes": "G, Bb and D", "n3": "G", "tonic_hz": "233 Hz"}
     wanted |= {"dotted": "a dotted eighth (375 ms)", "sixteenth": "a sixteenth (125 ms)"}
     wanted |= {
@@ -89,10 +91,13 @@ def test_ideas_use_the_players_own_instruments(column, words):
 
 @pytest.mark.parametrize(("players", "seed"), [(2, 1), (2, 2), (3, 3)])
 def test_over_an_album_ideas_are_new_name_the_songs_facts_and_stay(players, seed):
-    game, song = album(players, seed=seed), Song(1, "x", (), "A minor", "96", "4/4", "Am | F | C G")
+    game, song = (
+        album(players, seed=seed),
+        PoolSong(1, "x", (), "A minor", "96", "4/4", "Am | F | C G"),
+    )
 
     def ideas(each, more=0):
-        return things_to_try(game, each, Known(song, (), None), more)
+        return things_to_try(game, each, KnownFacts(song, (), None), more)
 
     play_out(game, "6")
     early = {each: ideas(each) for each in game.state.cards if each.player == "Ana"}
@@ -121,7 +126,7 @@ def test_over_an_album_ideas_are_new_name_the_songs_facts_and_stay(players, seed
     ],
 )
 def test_a_name_tells_its_facts_and_no_others(name, facts):
-    assert with_name_facts(Song(1, "x", (f"demos/{name}.wav",))).facts_line == facts
+    assert with_name_facts(PoolSong(1, "x", (f"demos/{name}.wav",))).facts_line == facts
 
 
 def test_facts_are_found_once_outside_the_folder_until_they_are_corrected(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.games.album.record.entries import Choice, Withdrawal
+from companion.games.album.record.entries import SongChoice, Withdrawal
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import ways_to_pay
 from companion.games.album.rules.dice import ways_to_shift
@@ -272,7 +272,7 @@ def test_the_fifth_addition_has_a_grace_for_that_pick_alone():
 
 def test_a_duty_comes_first_then_a_move_then_an_owed_random_pick_then_the_player():
     game = pick(pick(staged(debts={"Ana": 0, "Ben": 1}), 5, 1, 1), 6)
-    game.enter("Ana", Choice("Ben", 9, Pay.BONUS))
+    game.enter("Ana", SongChoice("Ben", 9, Pay.BONUS))
     assert (go_on(game).state.pick.song, game.state.bonus["Ana"]) == (5, 5)
     assert (go_on(dice(game)).state.pick.song, game.state.bonus["Ana"]) == (9, 4)
     assert go_on(skip(dice(game))).state.pick.step is Step.RANDOM_SONG
@@ -281,8 +281,8 @@ def test_a_duty_comes_first_then_a_move_then_an_owed_random_pick_then_the_player
 
 def test_a_choice_put_in_ahead_costs_nothing_if_it_lapses_or_is_withdrawn():
     game = staged({1: 4})
-    game.enter("Ana", Choice("Ben", 1, Pay.BONUS))
-    game.enter("Ana", Withdrawal(game.enter("Ana", Choice("Ben", 2, Pay.BONUS)).id))
+    game.enter("Ana", SongChoice("Ben", 1, Pay.BONUS))
+    game.enter("Ana", Withdrawal(game.enter("Ana", SongChoice("Ben", 2, Pay.BONUS)).id))
     go_on(picks(game, 1, 2))
     assert (game.state.pick.step, game.state.bonus["Ana"], game.choices) == (Step.SONG, 5, {})
 

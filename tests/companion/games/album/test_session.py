@@ -6,7 +6,7 @@ import pytest
 
 from companion.games.album import actions
 from companion.games.album.folder.store import create, open_album
-from companion.games.album.rules.setup import Dice
+from companion.games.album.rules.setup import DiceSource
 from companion.games.album.rules.state import Phase
 from companion.games.album.session import AlbumSession
 from companion.games.session import StaleMoveError, plain
@@ -61,7 +61,7 @@ def test_an_undo_gives_a_new_revision_and_the_same_dice(session):
 
 
 def test_of_many_threads_with_one_revision_one_plays(tmp_path):
-    album = create(tmp_path / "a", setup(dice=Dice.TABLE))
+    album = create(tmp_path / "a", setup(dice=DiceSource.TABLE))
     revision = AlbumSession(album).revision
 
     def attempt(song):

@@ -1,7 +1,7 @@
 import pytest
 
 from companion.games.album.folder.song_list import read_pool
-from companion.games.album.rules.songs import Song, find_song
+from companion.games.album.rules.songs import PoolSong, find_song
 from generators.music.errors import CompanionError
 
 TITLES = ["#1 Hit", "Salt, Then Rain", "1979", "Café", "夜の歌", *(f"Song {n}" for n in range(7))]
@@ -51,7 +51,7 @@ def test_a_plain_list_as_people_save_it(tmp_path, head, line, name, encoding):
 def test_a_table_as_spreadsheets_save_it(tmp_path, head, line):
     songs = pool(tmp_path, head + "".join(line.format(t=t) for t in TITLES) + "```\n")
     facts = (("../d/a.wav",), "F# minor", "92.5", "6/8", "F#m | D")
-    assert songs == tuple(Song(n, title, *facts) for n, title in enumerate(TITLES, 1))
+    assert songs == tuple(PoolSong(n, title, *facts) for n, title in enumerate(TITLES, 1))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_bad_list_is_refused_with_its_cause(tmp_path, text, message):
 
 
 def test_a_song_is_found_by_number_title_or_part():
-    songs = [Song(n, title) for n, title in enumerate(TITLES, 1)]
+    songs = [PoolSong(n, title) for n, title in enumerate(TITLES, 1)]
     assert [
         find_song(songs, typed).id for typed in ("2", "1979", "RAIN", "cafe\u0301", "cafe")
     ] == [2, 3, 2, 4, 4]

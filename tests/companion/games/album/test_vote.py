@@ -1,6 +1,6 @@
 import pytest
 
-from companion.games.album.record.entries import Order
+from companion.games.album.record.entries import Tracklist
 from companion.games.album.rules.setup import BonusVotes
 from companion.games.album.rules.state import Phase
 from companion.games.album.rules.vote import Ballot, ballot_of, count
@@ -66,7 +66,7 @@ def test_the_last_ballot_of_each_counts_once_all_are_in_and_the_band_may_overrid
     assert (game.phase, game.result, game.waiting_for) == (Phase.VOTE, None, ["Ben"])
     game.enter("Ben", ballot({}))
     assert (game.phase, game.tracklist[0], game.result.votes[1]) == (Phase.DONE, 5, 0)
-    game.enter("Ben", Order((9, 8)))
+    game.enter("Ben", Tracklist((9, 8)))
     assert game.tracklist == (9, 8)
-    game.enter("Ana", Order(()))
+    game.enter("Ana", Tracklist(()))
     assert game.tracklist[0] == 5

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.playback.jam.jam import Action, Command
+from companion.playback.jam.jam import Command, JamAction
 from companion.playback.jam.leader import Leader
 from companion.playback.jam.view import view_of
 from generators.music.performance import TempoChange
@@ -146,8 +146,8 @@ def test_a_loop_of_its_own_goes_round_in_step_while_the_leader_goes_on():
 
 def test_the_tempo_and_the_pause_are_the_leaders():
     jam = led_by(Daw()).jam
-    assert not {Action.TEMPO, Action.PAUSE} & {command.action for command in jam.choices()}
-    assert jam.do(Command(Action.TEMPO, 4)) == [
+    assert not {JamAction.TEMPO, JamAction.PAUSE} & {command.action for command in jam.choices()}
+    assert jam.do(Command(JamAction.TEMPO, 4)) == [
         "the fake keyboard starts, stops and sets the tempo."
     ]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.playback.jam.form import Form
+from companion.playback.jam.form import JamForm
 from generators.music.errors import CompanionError
 from generators.music.performance import Marker
 from generators.perform.tracks import perform
@@ -13,7 +13,9 @@ from tests import songs
 from tests.jamming import BAR, tune
 
 NAMES = ("Intro", "Verse 1", "Chorus", "Verse 2", "Chorus 2", "サビ")
-FORM = Form.of(replace(tune(), markers=tuple(Marker(2 * n * BAR, s) for n, s in enumerate(NAMES))))
+FORM = JamForm.of(
+    replace(tune(), markers=tuple(Marker(2 * n * BAR, s) for n, s in enumerate(NAMES)))
+)
 
 
 @pytest.mark.parametrize(
@@ -35,14 +37,14 @@ def test_what_is_not_there_says_what_is(typed):
 
 
 def test_a_file_with_no_markers_goes_in_eights_and_an_overhang_is_no_bar():
-    form = Form.of(replace(tune(), markers=(), length=12 * BAR + 5))
+    form = JamForm.of(replace(tune(), markers=(), length=12 * BAR + 5))
     assert [section.name for section in form.sections] == ["Bars 1-8", "Bars 9-12"]
     assert form.open_bars == set()
 
 
 def test_markers_count_from_the_nearest_bar_line():
     markers = (Marker(BAR - 100, "A"), Marker(4 * BAR + 9, "B"), Marker(12 * BAR, "End"))
-    sections = Form.of(replace(tune(), markers=markers)).sections
+    sections = JamForm.of(replace(tune(), markers=markers)).sections
     assert [(s.name, s.bars.start) for s in sections] == [("Bar 1", 0), ("A", 1), ("B", 4)]
 
 
@@ -50,7 +52,7 @@ def test_markers_count_from_the_nearest_bar_line():
 def test_an_exported_song_has_the_sections_and_open_bars_of_its_record(number):
     score = songs.song(songs.well_played(number), humanize=number % 2 == 1)
     performance = perform(score, humanize=number % 2 == 1)
-    written = Form.of(performance, score)
-    read = Form.of(parse_midi(Path("song.mid"), midi_bytes(performance)).performance)
+    written = JamForm.of(performance, score)
+    read = JamForm.of(parse_midi(Path("song.mid"), midi_bytes(performance)).performance)
     assert [(s.name, s.bars) for s in read.sections] == [(s.name, s.bars) for s in written.sections]
     assert read.open_bars == written.open_bars != set()

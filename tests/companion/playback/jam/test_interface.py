@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from companion.playback.jam.jam import Action, Command
+from companion.playback.jam.jam import Command, JamAction
 from companion.playback.jam.view import view_of
 from tests.jamming import Bench
 
@@ -12,13 +12,13 @@ def test_a_jam_is_steered_to_its_end_by_plain_values_with_nothing_printed(capfd)
     bench, views, notices = Bench(), [], []
     jam = bench.jam
     script = [
-        (0.3, Command(Action.GO_TO, 1)),
-        (2.3, Command(Action.TRANSPOSE, 1)),
-        (2.3, Command(Action.MUTE, "Drums")),
-        (4.3, Command(Action.MOVE, 1)),
-        (6.1, Command(Action.LOOP)),
-        (10.1, Command(Action.TEMPO, 4)),
-        (11, Command(Action.STOP)),
+        (0.3, Command(JamAction.GO_TO, 1)),
+        (2.3, Command(JamAction.TRANSPOSE, 1)),
+        (2.3, Command(JamAction.MUTE, "Drums")),
+        (4.3, Command(JamAction.MOVE, 1)),
+        (6.1, Command(JamAction.LOOP)),
+        (10.1, Command(JamAction.TEMPO, 4)),
+        (11, Command(JamAction.STOP)),
     ]
 
     def poll():
@@ -46,9 +46,9 @@ def test_a_jam_is_steered_to_its_end_by_plain_values_with_nothing_printed(capfd)
 def test_what_cannot_be_done_is_no_choice_and_comes_back_as_a_notice():
     jam = Bench().jam
     for command, notice in [
-        (Command(Action.TAKE, 1), "A MIDI file has only this take."),
-        (Command(Action.MUTE, "Tuba"), "'Tuba' is no choice for mute."),
-        (Command(Action.COUNT_IN, 9), "'9' is no choice for count-in."),
+        (Command(JamAction.TAKE, 1), "A MIDI file has only this take."),
+        (Command(JamAction.MUTE, "Tuba"), "'Tuba' is no choice for mute."),
+        (Command(JamAction.COUNT_IN, 9), "'9' is no choice for count-in."),
     ]:
         assert command not in jam.choices()
         [said] = jam.do(command)

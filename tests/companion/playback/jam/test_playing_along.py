@@ -6,7 +6,7 @@ from time import sleep
 
 import pytest
 
-from companion.playback.jam.recording import Recording
+from companion.playback.jam.recording import RecordingFile
 from companion.playback.jam.takes import Take
 from companion.songs.options import SongFlags
 from companion.songs.sources import Source
@@ -27,7 +27,10 @@ def notes(times, pitches):
 
 def record(bench, path, events, latency=0.0):
     recorder = Recorder(bench.transport.song, bench.transport.path)
-    bench.transport.mixer.recording, bench.jam.recording = recorder.track, Recording(path, recorder)
+    bench.transport.mixer.recording, bench.jam.recording = (
+        recorder.track,
+        RecordingFile(path, recorder),
+    )
     bench.plug_in(events, latency, recorder)
 
 

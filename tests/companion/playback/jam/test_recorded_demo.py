@@ -5,10 +5,10 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from companion.playback.jam.jam import Action, Command
+from companion.playback.jam.jam import Command, JamAction
 from companion.playback.jam.plan import PlayOptions, plan_for
 from companion.playback.jam.recorded_demo import RecordedDemo
-from companion.playback.jam.session import Session
+from companion.playback.jam.session import JamSession
 from companion.playback.jam.view import view_of
 from companion.songs.demos.opening import open_demo
 from midi_out.audio.player import DELAY, RecordingPlayer
@@ -32,10 +32,10 @@ def played(opened, seconds, commands=(), **options):
         ramp = np.arange(LENGTH * RATE, dtype=np.float32) / (LENGTH * RATE)
         player.load([np.stack([ramp, ramp])])
         demo = RecordedDemo(opened, player)
-        session = Session(
+        session = JamSession(
             demo.take, demo.outputs, plan_for(PlayOptions(**options), demo.take), clock
         )
-        for at, command in (*commands, (seconds, Command(Action.STOP))):
+        for at, command in (*commands, (seconds, Command(JamAction.STOP))):
             clock.at.append((at, lambda command=command: news.extend(session.jam.do(command))))
         heard.extend(player.read(1)[0])
 
@@ -66,8 +66,8 @@ def test_a_loop_goes_round_the_bars_that_analyze_numbers_with_their_chords(memo)
 
 def test_a_pause_is_silent_and_goes_on_from_its_beat_and_the_tempo_stays(memo):
     made, opened = memo
-    pause = Command(Action.PAUSE)
-    heard, _, news = played(opened, 5, [(1, pause), (2, Command(Action.TEMPO, 4)), (3, pause)])
+    pause = Command(JamAction.PAUSE)
+    heard, _, news = played(opened, 5, [(1, pause), (2, Command(JamAction.TEMPO, 4)), (3, pause)])
     assert not heard[1500:2900].any()
     assert heard[4000] == pytest.approx(made.beats[2] + 1, abs=0.05)
     assert news == ["A recording plays as it is, at its own tempo and pitch."]

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from companion.playback.jam.plan import Plan
-from companion.playback.jam.rendered import Stretch
+from companion.playback.jam.plan import JamPlan
+from companion.playback.jam.rendered import RenderedPass
 from companion.playback.jam.steering import Practice
 from generators.music.performance import TempoChange
 from tests.jamming import BAR, Bench, take_of, tune
@@ -17,17 +17,17 @@ SLOWING = replace(tune(), tempos=(TempoChange.from_bpm(0, 120), TempoChange.from
 @pytest.mark.parametrize(
     "plan",
     [
-        Plan(),
-        Plan(start=9, count_in=2, muted=("Lead",), transposition=-3),
-        Plan(start=2, loop=range(1, 5), tempo=150, count_in=1, practice=Practice(0, 5)),
-        Plan(start=4, loop=range(4, 6), practice=Practice(8, 0)),
+        JamPlan(),
+        JamPlan(start=9, count_in=2, muted=("Lead",), transposition=-3),
+        JamPlan(start=2, loop=range(1, 5), tempo=150, count_in=1, practice=Practice(0, 5)),
+        JamPlan(start=4, loop=range(4, 6), practice=Practice(8, 0)),
     ],
 )
 def test_stretch_after_stretch_holds_the_notes_that_the_transport_plays(plan):
     take, rendered, began, following = take_of(SLOWING), [], 0.0, plan
     for number in range(3):
         if following:
-            stretch = Stretch(take, following, is_counted_in=number == 0)
+            stretch = RenderedPass(take, following, is_counted_in=number == 0)
             [track] = (heard := stretch.performance()).tracks
             rendered += [(began + heard.seconds_at(n.start), n.pitch) for n in track.notes]
             began, following = began + stretch.seconds, stretch.following()
@@ -44,8 +44,8 @@ def test_stretch_after_stretch_holds_the_notes_that_the_transport_plays(plan):
 
 
 def test_the_views_count_in_and_then_follow_each_beat():
-    plan = Plan(start=3, loop=range(2, 5), count_in=1, tempo=240)
-    views = list(Stretch(take_of(tune()), plan, is_counted_in=True).views())
+    plan = JamPlan(start=3, loop=range(2, 5), count_in=1, tempo=240)
+    views = list(RenderedPass(take_of(tune()), plan, is_counted_in=True).views())
     assert [time for time, _, _ in views] == pytest.approx([n / 4 for n in range(12)])
     assert [bar for _, bar, _ in views][::4] == [None, 3, 4]
     assert [view.beat for _, _, view in views] == [1, 2, 3, 4] * 3
