@@ -1,5 +1,5 @@
 # Each target first makes a virtual environment of its own in $(VENV).
-# Another Python:  make test PYTHON=python3.13 VENV=.venv-3.13
+# Another Python:  make test PYTHON=python3.15 VENV=.venv-3.15
 # Only some tests: make test TESTS=tests/midi_out
 
 VENV ?= .venv
