@@ -105,6 +105,19 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 _WORD = re.compile(r"sus(?:24|42|2|4)?|(?:add|no)?[b#]?(?:1[13]|[2-79])|alt|[mMoh+(),/]")
 _ABOVE_THE_OCTAVE = {"2": "9", "b2": "b9", "#2": "#9", "4": "11", "#4": "#11"}
 _ALTERED = ("#5", "b9", "#9")
+_COMMON = (
+    "", "m", "dim", "aug", "5", "sus2", "sus4", "7sus4", "6", "m6", "6/9", "add9", "madd9", "7",
+    "maj7", "m7", "mMaj7", "m7b5", "dim7", "7b9", "7#9", "9", "maj9", "m9", "11", "m11", "13",
+)  # fmt: skip
+
+
+def _respelled(text: str) -> str:
+    if text in _COMMON:  # every command reads these as it starts, and patterns are slow to compile
+        return text.lower().replace("maj", "M").replace("dim", "o").replace("aug", "+")
+    symbol = plain_accidentals(unicodedata.normalize("NFKC", text.replace("˚", "°")))
+    for pattern, ours in _SPELLINGS:
+        symbol = re.sub(pattern, ours, symbol)
+    return symbol
 
 
 @dataclass
@@ -123,9 +136,7 @@ class _Parts:
 
     @classmethod
     def read(cls, text: str) -> _Parts | None:
-        symbol = plain_accidentals(unicodedata.normalize("NFKC", text.replace("˚", "°")))
-        for pattern, ours in _SPELLINGS:
-            symbol = re.sub(pattern, ours, symbol)
+        symbol = _respelled(text)
         words, parts = _WORD.findall(symbol), cls()
         if "".join(words) != symbol or symbol.endswith(("/", ",")):
             return None
@@ -281,10 +292,5 @@ Quality.MINOR_SEVEN = Quality.parse("m7")
 Quality.HALF_DIMINISHED = Quality.parse("m7b5")
 Quality.DIMINISHED_SEVEN = Quality.parse("dim7")
 
-
-_COMMON = (
-    " m dim aug 5 sus2 sus4 7sus4 6 m6 6/9 add9 madd9 7 maj7 m7 mMaj7 m7b5 dim7 7b9 7#9 9 maj9 m9"
-    " 11 m11 13"
-)
-COMMON_QUALITIES = tuple(map(Quality.parse, _COMMON.split(" ")))
+COMMON_QUALITIES = tuple(map(Quality.parse, _COMMON))
 """Those that pop charts use, from the major triad on."""

@@ -5,14 +5,14 @@ from functools import lru_cache
 from itertools import cycle, islice
 from typing import NamedTuple
 
+from generators.music.chart.bars import MOST_CHORDS_A_BAR, played_bars
 from generators.music.chart.bars import Chart as Chart
 from generators.music.chart.bars import ChartBar as ChartBar
-from generators.music.chart.bars import played_bars
-from generators.music.chart.lines import chart_lines
 from generators.music.chart.names import chord_reader
 from generators.music.chart.signs import LONGEST_CHART as LONGEST_CHART
 from generators.music.chart.signs import is_sign, with_bar_lines
-from generators.music.chords import NO_CHORD, ChordChange
+from generators.music.chords import NO_CHORD, Chord, ChordChange
+from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 
@@ -33,12 +33,28 @@ def read_chart(text: str, key: Key | None = None, meter: Meter | None = None) ->
     >>> read_chart("C a F G").notices
     ('Small letters are read as minor chords: a is Am. If not, write A.',)
     """
+    if chart := _as_we_write_it(text):
+        return ChartReading(chart, ())
+    from generators.music.chart.lines import chart_lines  # slow to load
+
     notices: list[str] = []
     lines, own_key = chart_lines(text, notices)
     words = with_bar_lines(lines, meter.pulses if meter else 4, notices)
     names = [word for word in words if not is_sign(word)]
     chart = played_bars(words, chord_reader(names, key or own_key, notices), notices)
     return ChartReading(chart, tuple(dict.fromkeys(notices)))
+
+
+def _as_we_write_it(text: str) -> Chart | None:
+    """A kept song's charts are what `chart_text` gives, which needs no sorting out."""
+    bars = [bar.split() for bar in text.strip("|").split("|", LONGEST_CHART)]
+    if len(bars) > LONGEST_CHART or not all(0 < len(bar) <= MOST_CHORDS_A_BAR for bar in bars):
+        return None
+    try:
+        chart = tuple(tuple(map(Chord.parse, bar)) for bar in bars)
+    except CompanionError:
+        return None
+    return chart if chart_text(chart) == text else None
 
 
 def parse_chart(text: str, key: Key | None = None, meter: Meter | None = None) -> Chart:

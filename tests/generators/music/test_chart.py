@@ -177,3 +177,4 @@ def test_any_text_is_refused_in_words_or_reads_back_the_same(text):
     except CompanionError:
         return
     assert read_chart(chart_text(chart)) == (chart, ())
+    assert read_chart(f"Verse: {chart_text(chart)}") == (chart, ())

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from generators.music.chords import Chord, ChordChange, chord_at
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, NoteName
+from generators.music.qualities import COMMON_QUALITIES, Quality
 from tests.sheets import QUALITIES
 
 
@@ -143,3 +144,8 @@ def test_whatever_is_read_is_printed_so_that_it_reads_the_same(symbol):
     assert len(chord.pitch_classes) == len(chord.tones) >= 2
     assert set(chord.guide_tones) <= set(chord.tones)
     assert pickle.loads(pickle.dumps(chord)).quality is chord.quality
+
+
+@pytest.mark.parametrize("quality", COMMON_QUALITIES, ids=lambda quality: quality.symbol)
+def test_a_common_quality_is_the_same_with_a_space_in_it(quality):
+    assert Quality.parse(f" {quality.symbol}") is quality
