@@ -1,4 +1,4 @@
-"""A performance as a Standard MIDI File. mido encodes every event that we write."""
+"""A performance as a Standard MIDI File. mido writes every track that we make."""
 
 from __future__ import annotations
 
@@ -18,7 +18,6 @@ from midi_out.smf.meta import META, Meta, key_events
 _LONGEST_DELTA = (1 << 28) - 1
 _BEFORE_EVENTS, _AFTER_EVENTS = 22, -4
 """mido saves only whole files: two chunk headers, the events, and an end of its own."""
-_NOTE_TYPES = {NOTE_OFF: "note_off", NOTE_ON: "note_on"}
 _CLOCKS_IN_A_WHOLE_NOTE = 96
 _THIRTY_SECONDS_IN_A_QUARTER = 8
 
@@ -94,13 +93,19 @@ class _Packet(mido.UnknownMetaMessage):  # type: ignore[misc]
         return encoded[1:]  # laid out as a meta event is, less the FF
 
 
-@lru_cache(maxsize=4096)  # music repeats itself, and mido's messages are slow to make
+class _Note:
+    """What mido's writer asks of a message. Its own are slow to make, only to be encoded again."""
+
+    type, is_meta, is_realtime = "note", False, False
+
+    def __init__(self, message: bytes, time: int) -> None:
+        self.bytes, self.time = message.__bytes__, time
+
+
+@lru_cache(maxsize=4096)  # music repeats itself
 def _mido_message(message: bytes, delta: int) -> Any:
-    if (kind := _NOTE_TYPES.get(message[0] & 0xF0)) and len(message) == 3 and message[1:].isascii():
-        status, note, velocity = message  # they are in range, so mido need not check them again
-        return mido.Message(
-            kind, skip_checks=True, channel=status & 0x0F, note=note, velocity=velocity, time=delta
-        )
+    if message[0] & 0xF0 in (NOTE_OFF, NOTE_ON) and len(message) == 3 and message[1:].isascii():
+        return _Note(message, delta)
     if message[0] == META:
         # As plain bytes: mido's own meta messages hold only Latin-1, by a global setting.
         return mido.UnknownMetaMessage(message[1], message[2:], time=delta)
