@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 
@@ -35,6 +36,16 @@ def prepare_streams() -> None:
             encoding = "utf-8" if is_ours else None
             stream.reconfigure(encoding=encoding, errors="replace")  # an old console lacks ♥ and ♭
         setattr(sys, name, stream)
+
+
+def skip_midos_version() -> None:
+    """Spare mido from looking up its own version as it loads, which is a tenth of an export.
+
+    No command asks for it. Only the command's own process does this, never the Python API.
+    """
+    unknown = ModuleType("mido.version")
+    vars(unknown).update(version_info=None, __version__=None)
+    sys.modules.setdefault(unknown.__name__, unknown)
 
 
 class _Pipe(io.FileIO):

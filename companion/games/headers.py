@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 
 from companion.songs.headers import SONG_HEADERS, THINGS, section_header
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from generators.music.form import KINDS
+from generators.music.typed_text import near_words
 
 _MOST_NOTICES = 10
 _ALIKE = 0.75
@@ -57,7 +57,7 @@ def _nearest(name: str, known: Collection[str]) -> str | None:
 
 
 def _near(word: str, known: Collection[str]) -> str | None:
-    return next(iter(get_close_matches(word, known, n=1, cutoff=_ALIKE)), None)
+    return next(iter(near_words(word, known, _ALIKE)), None)
 
 
 @contextmanager

@@ -7,7 +7,6 @@ NO_COLOR is obeyed, and where the output cannot encode a sign, an ASCII one stan
 from __future__ import annotations
 
 import os
-import shutil
 import sys
 from typing import TYPE_CHECKING
 
@@ -48,6 +47,8 @@ def show(view: RenderableType) -> None:
 
 def height() -> int:
     """The rows that can be seen at once. A pipe or a file has no end of them."""
+    import shutil  # slow to load
+
     return shutil.get_terminal_size().lines if sys.stdout.isatty() else sys.maxsize
 
 

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from difflib import get_close_matches
 
 from generators.music.chart import LONGEST_CHART
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.score import SectionKind
+from generators.music.typed_text import near_words
 
 MOST_SECTIONS = 200
 KINDS = {kind.value.lower(): kind for kind in SectionKind}
@@ -100,7 +100,7 @@ def kind_named(word: str, place: str = "") -> SectionKind:
     """Read "pre-chorus", "Pre chorus" or "prechorus". `place` goes before an error's message."""
     if kind := _BY_LETTERS.get(re.sub("[ _-]", "", word.lower())):
         return kind
-    near = get_close_matches(word.lower(), KINDS, n=1, cutoff=0.75)
+    near = near_words(word.lower(), KINDS)
     advice = f"Did you mean '{near[0]}'?" if near else f"Choose from: {', '.join(KINDS)}."
     raise CompanionError(f"{place}'{word}' is not a kind of section. {advice}")
 

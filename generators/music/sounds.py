@@ -1,10 +1,10 @@
 """The 128 sounds of General MIDI and its drum kits, by name."""
 
 import re
-from difflib import get_close_matches
 from functools import cache
 
 from generators.music.errors import CompanionError
+from generators.music.typed_text import near_words
 
 _FAMILIES = (
     "acoustic grand piano, bright acoustic piano, electric grand piano, honky-tonk piano, "
@@ -80,7 +80,7 @@ def program_of(sound: str | int) -> int:
     if (program := programs.get(name, programs.get(f"{name}1"))) is not None:
         return program
     near = [known for known in programs if len(name) > 2 and name in known]
-    near = near or get_close_matches(name, programs, n=3, cutoff=0.75)
+    near = near or near_words(name, programs, most=3)
     names = list(dict.fromkeys(NAMES[programs[known]] for known in near))[:4]
     advice = f"Did you mean {' or '.join(names)}?" if names else ""
     raise CompanionError(

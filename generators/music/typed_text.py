@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 _OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,6 +33,17 @@ def printable(text: str) -> str:
 def harmless(text: str) -> str:
     """Lines of text without control characters, or the marks that turn later text back to front."""
     return _OBEYED.sub("", text)
+
+
+def near_words(word: str, known: Iterable[str], alike: float = 0.75, most: int = 1) -> list[str]:
+    """Find what a mistyped word may have meant, the likeliest first. `alike` is from 0 to 1.
+
+    >>> near_words("chorsu", ["verse", "chorus"])
+    ['chorus']
+    """
+    from difflib import get_close_matches  # only mistakes need it
+
+    return get_close_matches(word, known, most, alike)
 
 
 def _line_ends(match: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 
 from generators.music.errors import CompanionError
+from generators.music.typed_text import near_words
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -43,9 +44,7 @@ class TomlTable:
         known = {plain(key): key for key in keys}
         for name in self.names:
             if plain(name) not in known:
-                from difflib import get_close_matches
-
-                near = get_close_matches(plain(name), known, 1)
+                near = near_words(plain(name), known, 0.6)
                 keys = ", ".join(known.values())
                 hint = f"Did you mean {known[near[0]]}?" if near else f"The keys here are: {keys}."
                 raise self.error(name, f"there is no such key. {hint}")
