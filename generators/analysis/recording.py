@@ -81,6 +81,7 @@ def analyze_recording(
         groove=groove,
         notes=track.notes,
         first_bar=first_bar,
+        is_charted=bool(chart),
         tuning=measured.tuning,
         found_beats=found.ticks(),
         sureness=Sureness(found.beat_chance, found.bar_chance, key_chance, chord_chance),

@@ -1,22 +1,17 @@
 """The beats of a performance: where the next one falls, and the clicks that count it in."""
 
 from generators.music.messages import DRUM_CHANNEL
-from generators.music.performance import Bar, Marker, MeterChange, Performance, PlayedNote, Track
+from generators.music.performance import Marker, MeterChange, Performance, PlayedNote, Track
 from midi_out.live.mixer import COUNT_IN
 
 _SIDE_STICK = 37
 _ACCENT, _PLAIN = 120, 85
 
 
-def beat_ticks(song: Performance, bar: Bar) -> int:
-    """The length of one of a bar's beats, in ticks."""
-    return max(1, song.resolution * 4 // bar.meter.unit)
-
-
 def next_beat(song: Performance, tick: int) -> int:
     """The first beat after a tick."""
     bar = song.bars[song.bar_at(tick)]
-    beat = beat_ticks(song, bar)
+    beat = bar.meter.beat_ticks(song.resolution)
     following = tick + beat - (tick - bar.start) % beat
     return min(following, bar.end) if tick < bar.end else following
 
@@ -24,7 +19,7 @@ def next_beat(song: Performance, tick: int) -> int:
 def count_in(song: Performance, tick: int, bars: int) -> tuple[Performance, int]:
     """Clicks that lead up to a tick, and where to start them: as far into a bar as that tick."""
     bar = song.bars[song.bar_at(tick)]
-    beat, size = beat_ticks(song, bar), bar.meter.ticks(song.resolution)
+    beat, size = bar.meter.beat_ticks(song.resolution), bar.meter.ticks(song.resolution)
     start = tick - bar.start
     end = start + bars * size
     clicks = (

@@ -2,127 +2,32 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from enum import StrEnum
 from functools import partial
-from typing import NamedTuple, Protocol
 
-from companion.playback.background import BackgroundJob
+from companion.playback.jam.commands import (
+    ALLOWED_VALUES,
+    LEFT_TO_A_LEADER,
+    LONGEST_COUNT_IN,
+    NOT_FOR_RECORDINGS,
+    TEMPO_STEP,
+    Command,
+    ControlNames,
+    JamAction,
+)
+from companion.playback.jam.connections import PATIENCE, Device, Leader, Outage
 from companion.playback.jam.form import WHOLE_SONG
-from companion.playback.jam.leader import Leader
 from companion.playback.jam.player_input import PlayerInput, answer_if_due
 from companion.playback.jam.recording import RecordingFile
 from companion.playback.jam.steering import Practice, Steering
-from companion.playback.jam.takes import ComposeJob, KeepJob, Take
-from generators.compose.options import SECTION_NAMES
+from companion.playback.jam.take_queue import TakeQueue
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.live.output import Output, OutputLostError, ReconnectingOutput
 from midi_out.live.transport import Transport
-from midi_out.live.transposing import moved_key
 
-TEMPO_STEP = 4
-"""Beats a minute: the step of a metronome's scale in its middle range."""
-LONGEST_COUNT_IN = 8
-"""Bars."""
 _NEWS_SECONDS = 6
-_MOST_WAITING = 3
-"""Commands that wait for the band to finish a take. More than this is a key held down."""
-PATIENCE = 10.0
-"""Seconds to wait for a port when nobody is there who could end the wait."""
-_RETRY_INTERVAL = 0.5
-
-
-class Device(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    def is_present(self) -> bool: ...
-
-    def reconnect(self) -> bool: ...
-
-
-class Outage:
-    """The wait for a port that was unplugged."""
-
-    def __init__(self, lost: Device, now: float, was_playing: bool) -> None:
-        self.lost = lost
-        self.was_playing = was_playing
-        self._began = now
-        self._retry_at = now + _RETRY_INTERVAL
-
-    def is_over(self, now: float) -> bool:
-        """Tries to reconnect now and then, which takes too long for while the music plays."""
-        if now < self._retry_at:
-            return False
-        self._retry_at = now + _RETRY_INTERVAL
-        return self.lost.reconnect()
-
-    def is_too_long(self, now: float) -> bool:
-        return now - self._began > PATIENCE
-
-
-class JamAction(StrEnum):
-    PAUSE = "pause"
-    """Pause, or go on."""
-    MOVE = "move"
-    """A section on (1) or back (-1)."""
-    GO_TO = "go-to"
-    """To a section, from 0."""
-    LOOP = "loop"
-    """Loop this section, or stop looping."""
-    LOOP_OVER = "loop-over"
-    """Go round a section or bars by their name, such as "trade", "9-16" or "all"."""
-    FASTER = "faster"
-    """So many beats a minute faster on each pass."""
-    MODULATE = "modulate"
-    """So many semitones higher on each pass."""
-    TEMPO = "tempo"
-    """So many beats a minute faster."""
-    TRANSPOSE = "transpose"
-    """So many semitones higher."""
-    MUTE = "mute"
-    """Mute the part of this name, or bring it back."""
-    COUNT_IN = "count-in"
-    """So many bars of clicks after each pause."""
-    TAKE = "take"
-    """The next take (1), or the one before (-1)."""
-    KEEP = "keep"
-    STOP = "stop"
-
-
-_LEADERS = (JamAction.PAUSE, JamAction.TEMPO, JamAction.FASTER, JamAction.COUNT_IN)
-"""What a jam leaves to the clock that it follows."""
-
-
-_VALUES: dict[JamAction, Container[int | str]] = {
-    **dict.fromkeys((JamAction.MOVE, JamAction.TAKE), (-1, 1)),
-    JamAction.TEMPO: range(-300, 301),
-    JamAction.TRANSPOSE: range(-24, 25),
-    JamAction.FASTER: range(61),
-    JamAction.MODULATE: range(-11, 12),
-    JamAction.COUNT_IN: range(LONGEST_COUNT_IN + 1),
-}
-_NOT_FOR_RECORDINGS = (
-    *(JamAction.TEMPO, JamAction.FASTER, JamAction.TRANSPOSE, JamAction.MODULATE),
-    *(JamAction.TAKE, JamAction.KEEP),
-)
-
-
-class Command(NamedTuple):
-    action: JamAction
-    value: int | str = 0
-
-
-class ControlNames(NamedTuple):
-    """What a front end calls the controls that notices point to."""
-
-    keep: str = "Keep"
-    stop: str = "Stop"
-    play: str = "Play"
-    record: str = "Record"
 
 
 class Jam:
@@ -141,20 +46,18 @@ class Jam:
         self.outage: Outage | None = None
         self.answering: range | None = None
         """The bars in which the lead is answering the player."""
-        self.kept = ""
-        """What came of the last "keep this one"."""
+        self.takes = TakeQueue(steering, self.tell, lambda: self.controls)
         self._now = now
         self._news, self._news_until = "", 0.0
         self._notices: list[str] = []
-        self._job: BackgroundJob[Take | str] | None = None
-        self._waiting: deque[Callable[[], None]] = deque(maxlen=_MOST_WAITING)
         transport.on_loss, transport.on_bar = self._lose_output, self._begin_bar
         transport.on_pass = lambda _: steering.practise(self.practice)
 
     @property
     def news(self) -> str:
         """The latest notice, for as long as it is worth showing."""
-        return self._news if self.outage or self._job or self._now() < self._news_until else ""
+        is_current = self.outage or self.takes.is_busy or self._now() < self._news_until
+        return self._news if is_current else ""
 
     def tell(self, news: str) -> None:
         """Add a notice."""
@@ -177,7 +80,9 @@ class Jam:
             JamAction.TAKE: (-1, 1) if steering.newest.recipe else (),
             JamAction.KEEP: (0,) if steering.newest.recipe else (),
         }
-        actions = (action for action in JamAction if not (self.leader and action in _LEADERS))
+        actions = (
+            action for action in JamAction if not (self.leader and action in LEFT_TO_A_LEADER)
+        )
         return [Command(action, value) for action in actions for value in values.get(action, (0,))]
 
     def do(self, command: Command) -> list[str]:
@@ -198,8 +103,7 @@ class Jam:
             self._lose(self.instrument.source)
         if self.leader:
             self._look_after(self.leader, now)
-        if self._job and self._job.is_done:
-            self._collect(self._job)
+        self.takes.tend()
         if self.recording:
             try:
                 self.recording.tend(now)
@@ -211,16 +115,17 @@ class Jam:
         """End the player's notes, and wait for any take that is being kept."""
         if self.instrument:
             self.instrument.let_go()
-        while self._job and (isinstance(self._job.job, KeepJob) or self._keep in self._waiting):
-            self._collect(self._job)
+        self.takes.finish()
 
     def _obey(self, command: Command) -> None:
-        if self.steering.newest.is_fixed and command.action in _NOT_FOR_RECORDINGS:
+        if self.steering.newest.is_fixed and command.action in NOT_FOR_RECORDINGS:
             raise CompanionError("A recording plays as it is, at its own tempo and pitch.")
         steering, (action, value) = self.steering, command
-        if self.leader and action in _LEADERS and not self.outage:
+        if self.leader and action in LEFT_TO_A_LEADER and not self.outage:
             raise CompanionError(f"{self.leader.source.name} starts, stops and sets the tempo.")
-        allowed = steering.parts if action is JamAction.MUTE else _VALUES.get(action, (value,))
+        allowed = (
+            steering.parts if action is JamAction.MUTE else ALLOWED_VALUES.get(action, (value,))
+        )
         if value not in allowed:
             raise CompanionError(f"'{value}' is no choice for {action}.")
         number = value if isinstance(value, int) else 0
@@ -236,8 +141,8 @@ class Jam:
             JamAction.TRANSPOSE: partial(steering.transpose, number),
             JamAction.MUTE: partial(steering.mute_or_unmute, str(value)),
             JamAction.COUNT_IN: partial(setattr, self.transport, "count_in", number),
-            JamAction.TAKE: partial(self._in_turn, partial(self._compose, number)),
-            JamAction.KEEP: partial(self._in_turn, self._keep),
+            JamAction.TAKE: partial(self.takes.compose, number),
+            JamAction.KEEP: self.takes.keep,
             JamAction.STOP: self.transport.stop,
         }
         acts[action]()
@@ -266,59 +171,6 @@ class Jam:
     def _new_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
         return notices
-
-    def _in_turn(self, *acts: Callable[[], None]) -> None:
-        """One job at a time, in the order of the commands."""
-        self._waiting.extend(acts)
-        while self._waiting and self._job is None:
-            self._waiting.popleft()()
-
-    def _compose(self, step: int) -> None:
-        """While one section is looped, only that section changes."""
-        if (recipe := self.steering.newest.recipe) is None:
-            self.tell("A MIDI file has only this take. Play the game's record for others.")
-            return
-        looped = self.steering.looped_section
-        kind = looped.name.split()[0].lower() if looped else None
-        if further := recipe.further(step, kind if kind in SECTION_NAMES else None):
-            self._job = BackgroundJob(ComposeJob(further))
-            self.tell("The band is working on it…")
-        else:
-            self.tell("This is the first take.")
-
-    def _keep(self) -> None:
-        """The take last announced, which may still be waiting for its bar line."""
-        take, wanted = self.steering.newest, self.transport.wanted
-        if take.recipe is None:
-            record = self.controls.record
-            self.tell(f"A MIDI file stays as it is. To keep what you hear, use {record}.")
-        else:
-            key = take.cues.song.key
-            # A hook on the staff's own lines does not follow its key, so it would change.
-            is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
-            moved = moved_key(key, wanted.transposition) if key and is_moved else None
-            tempo = round(self.steering.tempo, 1) if wanted.speed != 1 else None
-            self._job = BackgroundJob(KeepJob(take.recipe, moved, tempo))
-            self.tell("Keeping it…")
-
-    def _collect(self, job: BackgroundJob[Take | str]) -> None:
-        self._job = None
-        try:
-            outcome = job.result()
-        except CompanionError as error:
-            outcome = str(error)
-        if isinstance(outcome, Take):
-            is_same = outcome.cues.sounds_like(self.steering.newest.cues)
-            self.steering.bring_in(outcome)
-            verdict = (
-                "It came out the same." if is_same else f"Press {self.controls.keep} to keep it."
-            )
-            self.tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
-        else:
-            self.tell(outcome)
-            if isinstance(job.job, KeepJob):
-                self.kept = self._news
-        self._in_turn()
 
     def _begin_bar(self, transport: Transport) -> None:
         form = self.steering.form

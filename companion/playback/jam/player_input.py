@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
-from typing import Protocol
 
+from companion.playback.jam.connections import Input
 from companion.playback.jam.form import JamForm
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
@@ -20,22 +20,10 @@ from midi_out.live.routes import Route
 from midi_out.live.sounding import Sounding
 from midi_out.live.transport import Transport
 from midi_out.parts import Part, melody_parts
-from midi_out.ports.inputs import TimedMessage
 
 _PIANO = 0
 _EVENTS_REMEMBERED = 512
 """The starts and ends of more notes than fit into a turn."""
-
-
-class Input(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    def receive(self) -> list[TimedMessage]: ...
-
-    def is_present(self) -> bool: ...
-
-    def reconnect(self) -> bool: ...
 
 
 class PlayerInput:

@@ -23,7 +23,8 @@ class RecordedDemo:
 
     def __init__(self, opened: OpenedDemo, player: RecordingPlayer) -> None:
         song = _from_bar_one(opened)
-        self.take = Take(CueList(song), JamForm.of(song), is_by_ear=True, is_fixed=True)
+        is_by_ear = not opened.demo.heard.is_charted
+        self.take = Take(CueList(song), JamForm.of(song), is_by_ear=is_by_ear, is_fixed=True)
         route = OpenRoute(
             ReconnectingOutput(player, lambda: None), OwnOutput.SYNTH, Wiring((REST,))
         )

@@ -20,7 +20,7 @@ from typing import IO, Any
 
 from companion.playback.background import start_serving
 from companion.playback.destination import OutputRequest, open_outputs
-from companion.playback.jam.jam import Command, JamAction
+from companion.playback.jam.commands import Command, JamAction
 from companion.playback.jam.plan import JamPlan, input_called
 from companion.playback.jam.session import JamSession, plan_of
 from companion.playback.jam.takes import Take

@@ -6,8 +6,8 @@ import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
+from companion.playback.jam.connections import Leader
 from companion.playback.jam.jam import Jam
-from companion.playback.jam.leader import Leader
 from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.player_input import PlayerInput
 from companion.playback.jam.recording import RecordingFile
@@ -117,7 +117,7 @@ class JamSession:
             notes = self._instrument.notes_recorded if self._instrument else None
             yours = "" if notes is None else f", with {counted(notes, 'note')} of yours"
             notices.append(printable(f"Recorded {recording.path}{yours}."))
-        return [*notices, self.jam.kept] if self.jam.kept else notices
+        return [*notices, kept] if (kept := self.jam.takes.kept) else notices
 
     def close(self) -> None:
         """Let go of the input ports."""

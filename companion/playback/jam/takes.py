@@ -1,4 +1,4 @@
-"""A take of a song, and the background jobs that compose another or keep one."""
+"""A take of a song, and what it takes to compose another."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.performance import Performance
-from generators.music.pitch import Key
 from midi_out.live.cues import CueList
 
 _MOST_EVENTS_HEARD = 60_000
@@ -80,30 +79,3 @@ class Recipe:
         if min(whole, *single.values(), whole) < 1:
             return None
         return replace(self, flags=replace(self.flags, take=whole, takes=single))
-
-
-@frozen
-class ComposeJob:
-    recipe: Recipe
-
-    def __call__(self) -> Take:
-        recipe = self.recipe
-        return Take.of(Source.of(recipe.record, recipe.flags), recipe.flags, recipe.hook)
-
-
-@frozen
-class KeepJob:
-    recipe: Recipe
-    key: Key | None
-    tempo: float | None
-    """The key and the tempo are given where they were changed while it played."""
-
-    def __call__(self) -> str:
-        record = self.recipe.record
-        Source.of(record, replace(self.recipe.flags, keep=True))
-        # In a second step, since only a record that names its key has chords that follow one.
-        if self.key or self.tempo:
-            moved = SongFlags(key=self.key, tempo=self.tempo, keep=True)
-            Source.of(Record.load(record.path), moved)
-        details = [f"take {self.recipe.name}", self.key, self.tempo and f"{self.tempo:g} bpm"]
-        return f"Kept {', '.join(str(d) for d in details if d)} in {record.path}."

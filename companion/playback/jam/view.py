@@ -12,7 +12,6 @@ from companion.playback.jam.steering import Practice, Steering
 from generators.music.chords import NO_CHORD, Chord, chord_at
 from generators.music.frozen import frozen
 from generators.music.pitch import Key, NoteName
-from midi_out.live.beats import beat_ticks
 from midi_out.live.transposing import moved_chord, moved_key
 
 _BARS_AHEAD = 16
@@ -228,7 +227,7 @@ class _Ahead:
         """This beat, from 0, and the number in the bar. A count-in has beats too."""
         transport = self.steering.transport
         bar = transport.song.bars[self.bar]
-        size, beats = beat_ticks(transport.song, bar), bar.meter.beats
+        size, beats = bar.meter.beat_ticks(transport.song.resolution), bar.meter.beats
         return int((self.tick - (transport.count_left or 0) - bar.start) // size) % beats, beats
 
     def harmonies(self) -> Iterator[_Harmony]:

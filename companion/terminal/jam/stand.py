@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from companion.playback.jam.jam import TEMPO_STEP, Command, ControlNames, Jam, JamAction
+from companion.playback.jam.commands import TEMPO_STEP, Command, ControlNames, JamAction
+from companion.playback.jam.jam import Jam
 from companion.playback.jam.view import BARS_A_ROW, CHART_ROWS, JamView, view_of
 from companion.terminal.jam.keyboard import DOWN, LEFT, RIGHT, UP
 from companion.terminal.jam.rows import Ink, Row, Run, fitted, flowed, spread

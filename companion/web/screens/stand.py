@@ -19,7 +19,7 @@ from companion.games.session import plain
 from companion.playback.background import BackgroundJob
 from companion.playback.destination import OutputRequest
 from companion.playback.devices import find_devices, send_test_note
-from companion.playback.jam.jam import LONGEST_COUNT_IN, Command, JamAction
+from companion.playback.jam.commands import LONGEST_COUNT_IN, Command, JamAction
 from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.remote import JamReport, JamRequest, RemoteJam
 from companion.playback.jam.rendered import RenderedPass, resting_jam

@@ -5,12 +5,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from companion.playback.jam.jam import Command, JamAction
+from companion.playback.jam.commands import Command, JamAction
 from companion.playback.jam.plan import PlayOptions, plan_for
 from companion.playback.jam.recorded_demo import RecordedDemo
 from companion.playback.jam.session import JamSession
 from companion.playback.jam.view import view_of
 from companion.songs.demos.opening import open_demo
+from generators.analysis.corrections import Corrections
+from generators.music.chart import parse_chart
 from midi_out.audio.player import DELAY, RecordingPlayer
 from tests.playing import FakeClock
 from tests.recordings import band
@@ -84,3 +86,12 @@ def test_a_count_in_clicks_a_bar_before_the_recording_comes_in(memo):
 def test_flags_for_a_band_are_refused(run, memo):
     assert "leave --faster out" in run("play", memo[1].path, "--faster", "4", status=2).stderr
     assert "has bars 1 to" in run("play", memo[1].path, "--loop", "90-99", status=1).stderr
+
+
+def test_chords_that_were_given_are_the_users_and_not_found_by_ear(memo):
+    _, opened = memo
+    said = Corrections(chart=parse_chart("A | F#m"))
+    charted = open_demo(opened.path, said, measured=opened.measured)
+    with closing(RecordingPlayer(RATE, FakeClock().now)) as player:
+        assert [RecordedDemo(o, player).take.is_by_ear for o in (opened, charted)] == [True, False]
+    assert {str(span.chord) for span in charted.demo.spans} == {"A", "F#m"}

@@ -102,3 +102,11 @@ def test_k_keeps_the_take_that_was_announced_although_its_bar_line_has_not_come(
     press(jam, "tk")
     assert heard(jam) == first
     assert Source.open(path).options.take == 2
+
+
+def test_a_key_that_is_held_down_does_not_push_out_a_keep(path):
+    jam = jam_on(path)
+    for key in "tkttttttq":
+        Stand(jam).press(key)
+    jam.finish()
+    assert Source.open(path).options.take == 2

@@ -1,0 +1,143 @@
+"""Composing another take, or keeping one, in another process while the music goes on."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from companion.playback.background import BackgroundJob
+from companion.playback.jam.commands import ControlNames
+from companion.playback.jam.steering import Steering
+from companion.playback.jam.takes import Recipe, Take
+from companion.songs.options import SongFlags
+from companion.songs.sources import Source
+from companion.storage.records import Record
+from generators.compose.options import SECTION_NAMES
+from generators.music.errors import CompanionError
+from generators.music.frozen import frozen
+from generators.music.pitch import Key
+from generators.music.typed_text import printable
+from midi_out.live.transposing import moved_key
+
+_MOST_WAITING = 3
+"""Commands that wait for the band to finish a take. More than this is a key held down."""
+
+
+@frozen
+class ComposeJob:
+    recipe: Recipe
+
+    def __call__(self) -> Take:
+        recipe = self.recipe
+        return Take.of(Source.of(recipe.record, recipe.flags), recipe.flags, recipe.hook)
+
+
+@frozen
+class KeepJob:
+    recipe: Recipe
+    key: Key | None
+    tempo: float | None
+    """The key and the tempo are given where they were changed while it played."""
+
+    def __call__(self) -> str:
+        record = self.recipe.record
+        Source.of(record, replace(self.recipe.flags, keep=True))
+        # In a second step, since only a record that names its key has chords that follow one.
+        if self.key or self.tempo:
+            moved = SongFlags(key=self.key, tempo=self.tempo, keep=True)
+            Source.of(Record.load(record.path), moved)
+        details = [f"take {self.recipe.name}", self.key, self.tempo and f"{self.tempo:g} bpm"]
+        return f"Kept {', '.join(str(d) for d in details if d)} in {record.path}."
+
+
+class TakeQueue:
+    """Does one job at a time, in the order of the commands, and tells what came of each."""
+
+    def __init__(
+        self, steering: Steering, tell: Callable[[str], None], controls: Callable[[], ControlNames]
+    ) -> None:
+        self.kept = ""
+        """What came of the last "keep this one"."""
+        self._steering, self._tell, self._controls = steering, tell, controls
+        self._job: BackgroundJob[Take | str] | None = None
+        self._waiting: deque[Callable[[], None]] = deque()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None
+
+    def compose(self, step: int) -> None:
+        """Ask for the next take (1), or the one before (-1)."""
+        if len(self._waiting) < _MOST_WAITING:
+            self._waiting.append(partial(self._start_composing, step))
+        self._start_next()
+
+    def keep(self) -> None:
+        """Ask for the newest take to be written into the record. This is never dropped."""
+        if not self._waiting or self._waiting[-1] != self._start_keeping:
+            self._waiting.append(self._start_keeping)
+        self._start_next()
+
+    def tend(self) -> None:
+        """Collect the job if it is done, and start the next."""
+        if self._job and self._job.is_done:
+            self._collect(self._job)
+
+    def finish(self) -> None:
+        """Wait until every take that was to be kept is in the record."""
+        while self._job and (
+            isinstance(self._job.job, KeepJob) or self._start_keeping in self._waiting
+        ):
+            self._collect(self._job)
+
+    def _start_next(self) -> None:
+        while self._waiting and self._job is None:
+            self._waiting.popleft()()
+
+    def _start_composing(self, step: int) -> None:
+        """While one section is looped, only that section changes."""
+        if (recipe := self._steering.newest.recipe) is None:
+            self._tell("A MIDI file has only this take. Play the game's record for others.")
+            return
+        looped = self._steering.looped_section
+        kind = looped.name.split()[0].lower() if looped else None
+        if further := recipe.further(step, kind if kind in SECTION_NAMES else None):
+            self._job = BackgroundJob(ComposeJob(further))
+            self._tell("The band is working on it…")
+        else:
+            self._tell("This is the first take.")
+
+    def _start_keeping(self) -> None:
+        """The take last announced, which may still be waiting for its bar line."""
+        take, wanted = self._steering.newest, self._steering.transport.wanted
+        if take.recipe is None:
+            record = self._controls().record
+            self._tell(f"A MIDI file stays as it is. To keep what you hear, use {record}.")
+        else:
+            key = take.cues.song.key
+            # A hook on the staff's own lines does not follow its key, so it would change.
+            is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
+            moved = moved_key(key, wanted.transposition) if key and is_moved else None
+            tempo = round(self._steering.tempo, 1) if wanted.speed != 1 else None
+            self._job = BackgroundJob(KeepJob(take.recipe, moved, tempo))
+            self._tell("Keeping it…")
+
+    def _collect(self, job: BackgroundJob[Take | str]) -> None:
+        self._job = None
+        try:
+            outcome = job.result()
+        except CompanionError as error:
+            outcome = str(error)
+        if isinstance(outcome, Take):
+            is_same = outcome.cues.sounds_like(self._steering.newest.cues)
+            self._steering.bring_in(outcome)
+            advice = f"Press {self._controls().keep} to keep it."
+            verdict = "It came out the same." if is_same else advice
+            self._tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
+        else:
+            self._tell(outcome)
+            if isinstance(job.job, KeepJob):
+                self.kept = printable(outcome)
+        self._start_next()
