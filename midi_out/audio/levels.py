@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 from midi_out.synth import RATE
@@ -14,10 +16,16 @@ from midi_out.synth.effects import STEP, Limiter
 _MOMENT = BLOCK // 4
 _GATE = 0.05
 """Of the mean power. Quieter moments are rests, and do not count."""
-_HERTZ = np.fft.rfftfreq(_MOMENT, 1 / RATE)
-_EAR = _HERTZ**2 / (_HERTZ**2 + 120**2) * (1 + 1.5 * _HERTZ**2 / (_HERTZ**2 + 1700**2))
-"""Power by frequency: the ear makes little of deep bass, and more of the treble."""
+_DEEP_HERTZ = 120
 _CLICK_SECONDS, _BEAT_HERTZ, _BAR_HERTZ = 0.04, 1400, 2100
+
+
+@cache
+def ear_weights(window: int, rate: int, deep_hertz: float) -> NDArray[np.float64]:
+    """Weigh the power in each bin of a window's spectrum: deep bass less, and treble 4 dB more."""
+    squared = np.fft.rfftfreq(window, 1 / rate) ** 2
+    treble = 1 + 1.5 * squared / (squared + 1700**2)
+    return np.asarray(squared / (squared + deep_hertz**2) * treble)
 
 
 def loudness(blocks: Iterable[Block], *, weighted: bool = True) -> float:
@@ -29,7 +37,7 @@ def loudness(blocks: Iterable[Block], *, weighted: bool = True) -> float:
     for block in in_blocks_of(blocks, _MOMENT):
         if weighted:
             spectrum = np.abs(np.fft.rfft(block, _MOMENT, norm="forward")) ** 2
-            powers.append(2 * float((spectrum @ _EAR).mean()))
+            powers.append(2 * float((spectrum @ ear_weights(_MOMENT, RATE, _DEEP_HERTZ)).mean()))
         else:
             powers.append(float((block * block).mean()))
     every = np.array(powers or [0.0])

@@ -10,7 +10,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import cache
 from tempfile import TemporaryFile
 from threading import Event
 from typing import IO
@@ -21,15 +20,19 @@ from numpy.typing import NDArray
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
+from midi_out.audio.levels import ear_weights
 
 CEILING = 10 ** (-1.5 / 20)
 """The highest peak. An .mp3 overshoots its source a little."""
 _MOST_BOOST = 10 ** (40 / 20)
 """More would make a track of nothing but hiss as loud as the band."""
 _WINDOW = 2048
+_DEEP_HERTZ = 60
+"""Close to loudness meters, which count a bass guitar nearly in full."""
 _GATE = 10 ** (-13 / 10)
 """Of a track's loud windows' power. Softer ones are its rests, and do not count."""
 _MOST_THREADS = 4
+_STEPS, _SILENCE = 32767, 1e-10
 
 
 @frozen
@@ -66,8 +69,7 @@ class Mixdown:
     def _sum(self, tracks: Sequence[tuple[_Spool, float]], index: int) -> Block:
         total = np.zeros((2, min(BLOCK, self.frames - index * BLOCK)), np.float32)
         for spool, gain in tracks:
-            if (block := spool.read(index)) is not None:
-                block *= np.float32(gain)
+            if (block := spool.read(index, gain)) is not None:
                 total[:, : block.shape[1]] += block
         return total
 
@@ -106,7 +108,10 @@ def mixing(channels: Sequence[Channel], rate: int) -> Iterator[Mixdown]:
 
 
 class _Spool:
-    """One sound in a temporary file, from the common start. Silent blocks take no room."""
+    """One sound in a temporary file, from the common start. Silent blocks take no room.
+
+    Each block is kept in 16 bits of its own peak, so a quiet one loses no more than a loud one.
+    """
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -122,27 +127,28 @@ class _Spool:
                 return
             block = np.ascontiguousarray(loose)
             self.frames += block.shape[1]
-            self.peaks.append(peak := _peak_of(block))
+            peak = _peak_of(block)
+            self.peaks.append(peak := peak * (peak > _SILENCE))
             self.powers.append(_powers(block, rate))
             self._places.append((self._file.tell(), block.shape) if peak else None)
             if peak:
-                self._write(block)
+                self._write(np.rint(block * np.float32(_STEPS / peak)).astype(np.int16))
 
-    def read(self, index: int) -> Block | None:
+    def read(self, index: int, gain: float) -> Block | None:
         if index >= len(self._places) or not (place := self._places[index]):
             return None
-        block = np.empty(place[1], np.float32)
+        block = np.empty(place[1], np.int16)
         self._file.seek(place[0])
         self._file.readinto(block.data)  # type: ignore[attr-defined]
-        return block
+        return np.multiply(block, gain * self.peaks[index] / _STEPS, dtype=np.float32)
 
-    def _write(self, block: Block) -> None:
+    def _write(self, block: NDArray[np.int16]) -> None:
         try:
             if self._file.write(block.data) == block.nbytes:
                 return
         except OSError:
             pass
-        raise CompanionError("There is no room to mix in: it needs 21 MB a minute for each track.")
+        raise CompanionError("There is no room to mix in: it needs 11 MB a minute for each track.")
 
 
 def _gain(channel: Channel, spools: Sequence[_Spool]) -> float:
@@ -153,8 +159,8 @@ def _gain(channel: Channel, spools: Sequence[_Spool]) -> float:
     for spool in (spool for spool in spools if spool.powers):
         own = np.concatenate(spool.powers)
         powers[: len(own)] += own
-    sounding = powers[powers >= powers.max() * 1e-4]
-    power = float(sounding[sounding >= np.percentile(sounding, 95) * _GATE].mean())
+    sounding = np.sort(powers[powers >= powers.max() * 1e-4])
+    power = float(sounding[sounding >= sounding[len(sounding) * 19 // 20] * _GATE].mean())
     wanted = (10 ** (channel.loudness / 10) / max(power, 1e-20)) ** 0.5
     return float(min(wanted, _MOST_BOOST, CEILING / peak) * 10 ** (channel.level / 20))
 
@@ -171,13 +177,5 @@ def _powers(block: Block, rate: int) -> NDArray[np.float32]:
     windows = whole.reshape(len(block), -1, _WINDOW)
     powers: NDArray[np.float32] = np.einsum("cwf,cwf->w", windows, windows) / (len(block) * _WINDOW)
     spectrum = np.abs(np.fft.rfft(windows[:, powers.argmax()].sum(axis=0))) ** 2
-    return powers * np.float32((spectrum @ _ear(rate) + 1e-20) / (spectrum.sum() + 1e-20))
-
-
-@cache
-def _ear(rate: int) -> NDArray[np.float64]:
-    """Close to the weighting of loudness meters: deep bass counts less, and treble 4 dB more."""
-    squared = np.fft.rfftfreq(_WINDOW, 1 / rate) ** 2
-    return np.asarray(
-        (squared / (squared + 38**2)) ** 2 * (1 + 1.5 * squared / (squared + 1700**2))
-    )
+    heard = spectrum @ ear_weights(_WINDOW, rate, _DEEP_HERTZ)
+    return powers * np.float32((heard + 1e-20) / (spectrum.sum() + 1e-20))

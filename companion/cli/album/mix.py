@@ -56,7 +56,6 @@ def mix(
     """
     from companion.games.album.sound.lineup import lineup
     from companion.games.album.sound.mix import write_mix, write_tracklist
-    from companion.terminal.album.playing import play_mix
 
     if song is None and (not output or output.suffix.lower() in WRITTEN_SUFFIXES or stems or play):
         raise click.UsageError("Name a song, or for the whole track list give only -o FOLDER.")
@@ -75,4 +74,6 @@ def mix(
         for notice in result.notices:
             warn(printable(notice))
     if song is not None and (play or not (output or stems)):
+        from companion.terminal.album.playing import play_mix
+
         play_mix(tracks)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from companion.games.album.album import Album
 from companion.games.album.delivering import replaced_by
@@ -17,21 +17,17 @@ from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, sound_kept_from
 from companion.games.album.tracks import arrived
-from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.layers import Layers, label_of
 from companion.wording import listed
-from generators.analysis.recording import STAND_IN
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.performance import Performance
-from generators.overdub.part import ALTERED
 from midi_out.audio.decode import Recording
 from midi_out.smf.read import read_midi
 
-Sound = Recording | Performance
+if TYPE_CHECKING:
+    from companion.games.album.sound.midi_tracks import MidiTracks
 
-_STAND_INS = ("Melody", "Chords", STAND_IN)
-"""The tracks that play for a recording in a sketch's MIDI file."""
+Sound = Recording | Performance
 
 
 @frozen
@@ -83,8 +79,6 @@ class _Gathering:
         self.notices: list[str] = []
         self._added: dict[str, tuple[Track, Delivered, str]] = {}
         """By card, each with what it replaces."""
-        self._altered: set[str] = set()
-        """The names of a MIDI demo's tracks that a delivery stands in for."""
 
     def add(self, card: Card, take: Delivered, files: Sequence[Path | Performance]) -> None:
         delivery, name = take.delivery, str(card.id)
@@ -96,9 +90,9 @@ class _Gathering:
                     sounds.append(Recording(given))
                     continue
                 file = read_midi(given).performance if isinstance(given, Path) else given
-                if replaces == DEMO and any(t.name.startswith(ALTERED) for t in file.tracks):
-                    replaces = ""  # a sketch alters one of the demo's tracks, and not the whole
-                sounds.append(self._part(file, name, is_mix or replaces == DEMO, delivery))
+                if replaces == DEMO and self._midi.is_altered_track(file):
+                    replaces = ""
+                sounds.append(self._midi.part(file, name, is_mix or replaces == DEMO, delivery))
             except CompanionError:
                 self.notices.append(f"A file of {name} is left out: it has no sound to read.")
         if sounds:
@@ -135,34 +129,15 @@ class _Gathering:
             try:
                 if path.suffix.lower() not in MIDI_SUFFIXES:
                     return [Track(DEMO, (Recording(path),), is_whole_song=True)]
-                demo = read_midi(path).performance
-                kept = tuple(track for track in demo.tracks if track.name not in self._altered)
-                return [Track(DEMO, (replace(demo, tracks=kept),), is_whole_song=True)]
+                demo = self._midi.unaltered(read_midi(path).performance)
+                return [Track(DEMO, (demo,), is_whole_song=True)]
             except CompanionError as error:
                 troubles.append(str(error))
         self.notices += [f"The demo is left out. {trouble}" for trouble in troubles[:1]]
         return []
 
-    def _part(self, file: Performance, name: str, is_whole: bool, take: Delivery) -> Performance:
-        """What is the card's own in a MIDI file. On a MIDI demo it goes beat for beat."""
-        if self._midi_demo and not is_whole:
-            grown = self._midi_demo.with_file(file, name)
-            names = {track.name for track in grown.file.performance.tracks}
-            if take.replaces != "":
-                self._altered |= {t.name for t in self._midi_demo.file.performance.tracks} - names
-            file, own = grown.file.performance, grown.labelled(name)
-        else:
-            labels = (None, name, *map(str, take.holds or ()))
-            own = [track for track in file.tracks if label_of(track) in labels]
-            if not is_whole and any(map(label_of, file.tracks)):
-                own = [track for track in own if track.name not in _STAND_INS]
-        if not any(track.notes for track in own):
-            raise CompanionError("no notes")
-        return replace(file, tracks=tuple(own))
-
     @cached_property
-    def _midi_demo(self) -> Layers | None:
-        with suppress(CompanionError):
-            if path := self._album.midi_demo(self.song):
-                return Layers.on(demo_of((file := read_midi(path)).performance), file)
-        return None
+    def _midi(self) -> MidiTracks:
+        from companion.games.album.sound.midi_tracks import MidiTracks  # slow to load
+
+        return MidiTracks(self._album.midi_demo(self.song))

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from midi_out.audio.blocks import BLOCK
+from midi_out.audio.mixdown import Channel, mixing
+
+RATE = 44_100
+TONE = np.sin(np.arange(BLOCK) * 2 * np.pi * 440 / RATE).astype(np.float32)[None]
+
+
+def mixed(*blocks):
+    with mixing([Channel((lambda: blocks,), loudness=-20)], RATE) as mixdown:
+        return [block[0] for block in mixdown.blocks()]
+
+
+def test_a_quiet_passage_is_as_clean_as_a_loud_one():
+    loud, quiet = mixed(TONE, TONE * np.float32(1e-4))
+    gain = loud.max() / TONE.max()
+    assert loud / gain == pytest.approx(TONE[0], abs=1e-4)
+    assert quiet / gain * 1e4 == pytest.approx(TONE[0], abs=1e-4)
+
+
+def test_the_last_of_a_dying_reverb_is_silence():
+    _, tail = mixed(TONE, TONE * np.float32(1e-38))
+    assert not tail.any()
