@@ -7,13 +7,12 @@ from typing import NamedTuple
 from generators.music import messages
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
-from generators.music.score import Role
+from generators.music.score import MELODY, OTHER_PART_NAMES, Role
 
 _ROLES = {role.value: role for role in Role}
 """A file has only its tracks' names to go by..."""
 _SOMEONES_VERSE = re.compile(r"Verse \d+ \((.+)\)")
 """...and its markers, which name the players whose tracks have the tune."""
-_MELODY = "melody"
 
 
 class Part(NamedTuple):
@@ -86,8 +85,13 @@ def _called(parts: Sequence[Part], typed: str) -> list[str]:
     wanted, names = typed.strip().casefold(), part_names(parts)
     if exact := [name for name in names if name.strip().casefold() == wanted]:
         return exact
-    if wanted == _MELODY and (melody := melody_parts(parts)):
-        return melody
-    roles = {part.name: Role.DRUMS if part.is_drums else part.role for part in parts}
-    in_role = [name for name in names if roles[name].value == wanted]
-    return in_role or [name for name in names if wanted and wanted in name.casefold()]
+    if in_role := _in_role(parts, wanted):
+        return in_role
+    within = [name for name in names if wanted and wanted in name.casefold()]
+    return within or _in_role(parts, OTHER_PART_NAMES.get(wanted, ""))
+
+
+def _in_role(parts: Sequence[Part], word: str) -> list[str]:
+    if word == MELODY:
+        return melody_parts(parts)
+    return part_names(p for p in parts if (Role.DRUMS if p.is_drums else p.role).value == word)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from companion.songs.headers import SONG_HEADERS, THINGS, section_header
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
-from generators.music.form import KINDS
+from generators.music.form import KINDS, OTHER_NAMES
 from generators.music.typed_text import near_words
 
 _MOST_NOTICES = 10
@@ -15,7 +15,7 @@ _ALIKE = 0.75
 _OTHER_WORDS = {
     "words": "lyrics", "tune": "melody", "bpm": "tempo", "time": "meter", "time-signature": "meter",
     "structure": "form", "range": "voice", "composer": "author", "artist": "author", "by": "author",
-    "refrain": "chorus", "coda": "outro", "ending": "outro", "instruments": "sounds",
+    "instruments": "sounds", **OTHER_NAMES,
 }  # fmt: skip
 _COMMON_HEADERS = ("game", "format", "title", "seed")
 
@@ -46,7 +46,7 @@ def _nearest(name: str, known: Collection[str]) -> str | None:
     section, _, thing = name.rpartition("-")
     thing = _OTHER_WORDS.get(thing, thing)
     if not section and thing in THINGS:
-        return f"verse-{thing}"
+        return thing if thing in known else f"verse-{thing}"
     kind = section.rstrip("0123456789-")
     kinds, things = _near(_OTHER_WORDS.get(kind, kind), KINDS), _near(thing, THINGS)
     if kinds and things:

@@ -80,7 +80,7 @@ class Export:
         if isinstance(self.source, MidiSource) and (self.stems or not is_audio):
             raise CompanionError(
                 f"{self.source.path} is a MIDI file, which can only be exported to audio. "
-                "Export it to a .wav, without stems, or name a game's record."
+                "For stems or a lead sheet, first make it a song with 'companion import'."
             )
         stems = self._stems(self.stems) if self.stems else {}
         paths = [self.path, *stems] if self.path else list(stems)
@@ -205,6 +205,7 @@ FORMATS = {
     ".wav": Format(_write_wav, is_audio=True),
     ".mp3": Format(_write_tagged_audio, is_audio=True),
     ".flac": Format(_write_tagged_audio, is_audio=True),
+    ".m4a": Format(_write_tagged_audio, is_audio=True),
     ".musicxml": Format(_write_musicxml, is_sheet=True),
     ".html": Format(_write_page, is_sheet=True),
     ".txt": Format(_write_chart, is_sheet=True),
@@ -213,6 +214,10 @@ FORMATS = {
 
 
 def format_of(path: Path) -> Format:
+    if path.suffix.lower() == ".pdf":
+        raise CompanionError(
+            f"For a PDF, export to {path.with_suffix('.html')}, open it and print it as a PDF."
+        )
     if path.suffix.lower() not in FORMATS:
         *others, last = FORMATS
         raise CompanionError(

@@ -43,10 +43,11 @@ def make(brief: Brief, options: SongOptions) -> Made:
     else:
         options = _in_their_octaves(_with_key(options))
         song = _song(brief, options)
-    notices = []
+    notices: list[str] = []
     if voice := options.voice:
-        before = song
+        before, asked = song, options
         song, options = _for_voice(song, options)
+        notices += _moved(before, song, asked)
         notices += [*_bent(before, song, voice), *out_of_range(song, voice)]
     song = replace(
         song,
@@ -147,6 +148,16 @@ def _for_voice(song: Song, options: SongOptions) -> tuple[Song, SongOptions]:
         return song.transposed(*move), options.transposed(*move)
     move = best_move(song, options.voice, keeps_key=not is_free or options.staff_pitches)
     return as_stored(within_range(song.transposed(*move), options.voice)), options.transposed(*move)
+
+
+def _moved(before: Song, after: Song, options: SongOptions) -> Iterator[str]:
+    """Of chords or notes that the writer typed in one key and will hear in another."""
+    typed = [f"{n}-chords" for n in options.chords] + [f"{n}-melody" for n in options.melodies]
+    if before.key != after.key and any(map(options.kept.is_own, typed)):
+        yield (
+            f"The song moves from {before.key} to {after.key} to fit the voice, and what you typed "
+            "moves with it. To stay, name the key too."
+        )
 
 
 def _bent(before: Song, after: Song, voice: Range) -> Iterator[str]:

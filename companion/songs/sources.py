@@ -203,11 +203,12 @@ class GameSource(Source):
         notices: list[str] = []
         for name in ("sounds", "mix"):
             with self.record.reading_header(name):
-                absent = absent_parts(list(getattr(self._stored, name)), score.parts)
-            absent += absent_parts(list(getattr(self.flags, name)), score.parts)
+                stored = absent_parts(list(getattr(self._stored, name)), score.parts)
+            asked = absent_parts(list(getattr(self.flags, name)), score.parts)
+            naming = dict.fromkeys(stored, f"The {name} line") | dict.fromkeys(asked, f"‹{name}›")
             notices += (
-                f"‹{name}› names {part}, which does not play in this {score.style} song."
-                for part in dict.fromkeys(absent)
+                f"{where} names {part}, which does not play in this {score.style} song."
+                for part, where in naming.items()
             )
         if all(part.is_off for part in score.parts):
             raise CompanionError("‹mix› turns every part off. Leave one on.")

@@ -7,16 +7,14 @@ from math import inf
 from typing import TypeVar
 
 from generators.music.errors import CompanionError
-from generators.music.score import Part, Role
+from generators.music.score import MELODY, OTHER_PART_NAMES, Part, Role
 from generators.music.sounds import KITS, kit_of, name_of, program_of
 from generators.styles.reader import built_in_names, load_style
 
 _T = TypeVar("_T")
 
 OFF = -inf
-_MELODY = "melody"
-_GROUPS = (_MELODY, *(role.value for role in Role))
-_SAME_AS = {"chords": "comping", "vocal": _MELODY, "vocals": _MELODY, "drum": "drums"}
+_GROUPS = (MELODY, *(role.value for role in Role))
 _LOUDEST = 127
 _QUIETEST_DB, _LOUDEST_DB = -60, 24
 _DB_A_DECADE = 40
@@ -79,14 +77,14 @@ def absent_parts(names: Sequence[str], parts: Sequence[Part]) -> list[str]:
     for name in absent:
         others = (i.name for style in built_in_names() for i in load_style(style).instruments)
         if name not in _GROUPS and not any(_closeness(name, o, Role.COMPING) for o in others):
-            there = ", ".join(dict.fromkeys((_MELODY, *(part.name.lower() for part in parts))))
+            there = ", ".join(dict.fromkeys((MELODY, *(part.name.lower() for part in parts))))
             raise CompanionError(f"There is no part called '{name}'. Choose from: {there}.")
     return absent
 
 
 def _together(chosen: Mapping[str, _T]) -> Mapping[str, _T]:
-    named = [name for name in (_MELODY, Role.HOOK.value, Role.LEAD.value) if name in chosen]
-    return {**chosen, _MELODY: chosen[named[0]]} if named else chosen
+    named = [name for name in (MELODY, Role.HOOK.value, Role.LEAD.value) if name in chosen]
+    return {**chosen, MELODY: chosen[named[0]]} if named else chosen
 
 
 def _chosen(part: Part, chosen: Mapping[str, _T], otherwise: _T) -> _T:
@@ -98,7 +96,7 @@ def _closeness(name: str, part: str, role: Role) -> int:
     """A whole name beats a word of it, which beats a role, which beats "melody"."""
     part = " ".join(part.lower().replace("-", " ").split())
     is_a_word = name not in _GROUPS and name in part.split()
-    ways = (name == _MELODY and role.is_melody, name == role.value, is_a_word, name == part)
+    ways = (name == MELODY and role.is_melody, name == role.value, is_a_word, name == part)
     return max((rank for rank, is_so in enumerate(ways, 1) if is_so), default=0)
 
 
@@ -113,7 +111,7 @@ def _pairs(text: str, example: str, read: Callable[[str, str], _T]) -> dict[str,
                 f"'{item.strip()}' is not a part and its setting. Write it like {example}."
             )
         part = " ".join(match[1].replace("-", " ").split())
-        part = _SAME_AS.get(part, part)
+        part = OTHER_PART_NAMES.get(part, part)
         pairs[part] = read(part, match[2].strip())
     if not pairs:
         raise CompanionError(f"No part is named. Write it like {example}.")

@@ -15,7 +15,13 @@ MOST_SECTIONS = 200
 KINDS = {kind.value.lower(): kind for kind in SectionKind}
 """By the name that headers and `form` use."""
 
-_BY_LETTERS = {name.replace("-", ""): kind for name, kind in KINDS.items()}
+OTHER_NAMES = {
+    "introduction": "intro", "refrain": "chorus", "middle-eight": "bridge", "instrumental": "solo",
+    "coda": "outro", "ending": "outro",
+}  # fmt: skip
+"""What else songwriters call a kind."""
+
+_BY_LETTERS = {n.replace("-", ""): KINDS[OTHER_NAMES.get(n, n)] for n in (*KINDS, *OTHER_NAMES)}
 _BETWEEN = re.compile(r"[\s,;|/>→.\-–—]*")
 _ENTRY = re.compile(
     r"(?P<kind>(?:pre|post|break)[ _-]?[a-z]+|[^\W\d_]+)"
@@ -51,7 +57,7 @@ def parse_form(text: str, most_sections: int = MOST_SECTIONS) -> Form:
     """
     entries: list[FormEntry] = []
     highest: Counter[SectionKind] = Counter()
-    rest = text.lower()
+    rest = re.sub(r"middle[ _-]?(?:8(?![0-9])|eight)", "middleeight", text.lower())
     while rest := _BETWEEN.sub("", rest, count=1):
         place = f"Section {len(entries) + 1} of the form"
         if not (match := _ENTRY.match(rest)):

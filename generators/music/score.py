@@ -48,6 +48,12 @@ class Role(Enum):
         return self in (Role.HOOK, Role.LEAD)
 
 
+MELODY = "melody"
+"""The hook and the lead together."""
+OTHER_PART_NAMES = {"chords": "comping", "vocal": MELODY, "vocals": MELODY, "drum": "drums"}
+"""What else musicians call a role."""
+
+
 @frozen
 class Sound:
     """A General MIDI program (from 0) and its place in the mix, as controller values."""

@@ -37,7 +37,7 @@ def _horn(text: str) -> Horn:
     "--output",
     type=_PATH,
     metavar="FILE",
-    help="A .mid, .wav, .mp3, .flac, .musicxml, .html, .txt or .cho file.",
+    help="A .mid, .wav, .mp3, .flac, .m4a, .musicxml, .html, .txt or .cho file.",
 )
 @click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
 @click.option("--soundfont", type=_PATH, metavar="FILE", help="Make audio with this SoundFont.")

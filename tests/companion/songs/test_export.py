@@ -149,6 +149,7 @@ def test_the_melody_stem_has_hook_and_lead_on_one_channel(run, tmp_path):
     [
         (("--mute", "melody"), {"Bass", "Drums"}, {"Hook", "Lead"}),
         (("--only", "hook,bass", "--mute", "hook"), {"Bass"}, {"Hook", "Lead", "Drums"}),
+        (("--mute", "vocals,chords"), {"Bass", "Drums"}, {"Hook", "Lead", "Piano", "Guitar"}),
         (("--hook",), {"Hook"}, {"Lead", "Bass", "Drums"}),
     ],
 )
@@ -173,7 +174,7 @@ def test_parts_that_cannot_be_left_out(run, tmp_path, flags, cause):
     assert everything(tmp_path) == before
 
 
-@pytest.mark.parametrize("name", ["song.mp3", "song.flac"])
+@pytest.mark.parametrize("name", ["song.mp3", "song.flac", "song.m4a"])
 def test_something_to_send_has_its_title_and_author(run, tmp_path, name):
     (tmp_path / "song.txt").write_text(f"{SHEET}author: Zoë\nform: chorus (2)\n", "utf-8")
     run("export", "song.txt", "-o", name, "--tempo", "120", "--meter", "4/4", "--synth")
@@ -200,3 +201,11 @@ def test_a_midi_file_is_rendered_with_its_kit_and_without_its_closing_silence(ru
         sound[name] = (tmp_path / f"{name}.wav").read_bytes()
     assert sound["ten"] == sound["xg"] == sound["said"] != sound["piano"]
     assert len(sound["late"]) < 6 * 44100 * 4
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "way"),
+    [("song.txt", "a.pdf", "export to a.html"), ("tune.mid", "a.html", "companion import")],
+)
+def test_a_sheet_that_cannot_be_written_says_the_way_to_it(run, source, output, way):
+    assert way in run("export", source, "-o", output, status=1).stderr

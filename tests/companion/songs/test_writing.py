@@ -183,8 +183,10 @@ def test_a_voice_moves_a_typed_melody_whole_and_a_named_key_stays():
     moved = opened(record(*lines, "voice: D3-D4"))
     assert pitches(moved, "verse-1") == ["D3", "F#3", "A3", "D4"]
     assert symbols(moved, "verse-1") == ["D"]
+    assert told(moved, "moves from C major to D major to fit the voice")
     held = opened(record(*lines, "voice: D3-D4", "key: C"))
     assert pitches(held, "verse-1") == ["C3", "E3", "G3", "C4"]
+    assert not told(held, "moves from")
     assert told(held, "outside it is C3, in bar 1 of Verse 1")
 
 
@@ -230,7 +232,9 @@ def test_levels_are_decibels_on_the_general_midi_curve():
 
 
 def test_a_part_that_only_another_style_has_is_told_of():
-    assert told(opened(record(SHORT, "style: pop", "mix: organ=-3")), "organ, which does not play")
+    pop = opened(record(SHORT, "style: pop", "mix: organ=-3"), sounds="organ=flute")
+    assert told(pop, "The mix line names organ, which does not play")
+    assert told(pop, "‹sounds› names organ, which does not play")
 
 
 @pytest.mark.parametrize("typed", ["♩.=60", "60 dotted", "q. = 60", "dotted quarter = 60", "90"])
@@ -258,3 +262,8 @@ def test_a_song_needs_no_game(run, tmp_path):
     assert shown == {"game": "song", "title": "Mine", "style": "folk"}
     assert "Verse 2, 4 bars" in run("show", "mine.txt").stdout
     assert "folk" in run("export", "mine.txt", "-o", "mine.mid").stdout
+
+
+@pytest.mark.parametrize(("line", "meant"), [("time: 3/4", "meter"), ("tune: C4", "verse-melody")])
+def test_another_word_for_a_header_is_pointed_to_the_right_one(line, meant):
+    assert told(opened(record(SHORT, line)), f"Did you mean '{meant}'?")

@@ -12,6 +12,8 @@ from generators.music.form import form_text, parse_form
         ("Intro Verse1 Pre Chorus CHORUS", "intro, verse, pre-chorus, chorus"),
         ("verse [8 bars] | prechorus - chorus x2; break down → outro.",
          "verse (8), pre-chorus, chorus 1, chorus 2, breakdown, outro"),
+        ("verse, refrain, Middle 8 (4), instrumental, middle eight, coda",
+         "verse, chorus, bridge 1 (4), solo, bridge 2, outro"),
         ("verse 2, verse, chorus 2x", "verse 2, verse 3, chorus 1, chorus 2"),
         ("verse 1 (4), verse 2, verse 1", "verse 1 (4), verse 2, verse 1 (4)"),
     ],
