@@ -76,15 +76,6 @@ def doubts(analysis: Analysis) -> list[str]:
     ]
 
 
-def _real_bars(analysis: Analysis) -> Sequence[Bar]:
-    """Without those that only fill the wait before a recording's music."""
-    return analysis.bars[analysis.first_bar :] if analysis.sureness else analysis.bars
-
-
-def _seconds(timed: Performance, tick: int) -> float:
-    return round(timed.seconds_at(tick), 3)
-
-
 def caveat(analysis: Analysis) -> str | None:
     """Say why the key and the chords cannot be relied on, if they cannot, as a predicate."""
     if not analysis.notes:
@@ -102,3 +93,12 @@ def click_caveat(analysis: Analysis) -> str | None:
         f"was not played to its click of {round(analysis.tempo, 1):g} bpm, so its bars and chords "
         "fall in the wrong places. Record it to a click, or fit the tempo to it in your DAW"
     )
+
+
+def _real_bars(analysis: Analysis) -> Sequence[Bar]:
+    """Without those that only fill the wait before a recording's music."""
+    return analysis.bars[analysis.first_bar :] if analysis.sureness else analysis.bars
+
+
+def _seconds(timed: Performance, tick: int) -> float:
+    return round(timed.seconds_at(tick), 3)

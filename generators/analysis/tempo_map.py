@@ -95,14 +95,14 @@ def beat_ticks(meter: Meter, resolution: int = QUARTER) -> int:
     return meter.pulse_ticks(resolution) if meter.counts_short_notes else resolution
 
 
-def moved_tick(tick: int, old: Performance, new: Performance) -> int:
+def _moved_tick(tick: int, old: Performance, new: Performance) -> int:
     """Return the tick of `new` that comes at the same second as a tick of `old`."""
     return round(new.tick_at(old.seconds_at(tick)))
 
 
 def moved_track(track: Track, old: Performance, new: Performance) -> Track:
     """Put a track on another tempo map, where it sounds just the same."""
-    events = (Event(moved_tick(tick, old, new), message) for tick, message in track.events)
+    events = (Event(_moved_tick(tick, old, new), message) for tick, message in track.events)
     return replace(track, events=tuple(events))
 
 
@@ -110,16 +110,16 @@ def moved_chords(
     chords: tuple[ChordChange, ...], old: Performance, new: Performance
 ) -> tuple[ChordChange, ...]:
     """The same for chords."""
-    return tuple(ChordChange(moved_tick(change.tick, old, new), change.chord) for change in chords)
+    return tuple(ChordChange(_moved_tick(change.tick, old, new), change.chord) for change in chords)
 
 
 def retimed(performance: Performance, tempo_map: Performance) -> Performance:
     """Put a performance on another tempo map, with that map's bars. It sounds just the same."""
     tracks = tuple(moved_track(track, performance, tempo_map) for track in performance.tracks)
     markers = (
-        Marker(moved_tick(t, performance, tempo_map), name) for t, name in performance.markers
+        Marker(_moved_tick(t, performance, tempo_map), name) for t, name in performance.markers
     )
-    length = max(tempo_map.length, moved_tick(performance.length, performance, tempo_map))
+    length = max(tempo_map.length, _moved_tick(performance.length, performance, tempo_map))
     return replace(
         tempo_map,
         title=performance.title,

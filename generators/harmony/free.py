@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from generators.harmony.fit import LONG_NOTE, can_hold, tensions
 from generators.harmony.motion import DOMINANT, SUBDOMINANT, TONIC, degree, is_home, move_cost
+from generators.harmony.search import as_shares
 from generators.music.chords import Chord, ChordChange
 from generators.music.meter import QUARTER
 from generators.music.pitch import Key, Mode
@@ -181,17 +182,12 @@ def _likeliest(odds: Sequence[list[float]], moves: Sequence[list[list[float]]]) 
         if forward:
             ways_in = (fsum(map(mul, forward[-1], ways)) for ways in zip(*move, strict=True))
             row = list(map(mul, row, ways_in))
-        forward.append(_as_shares(row))
+        forward.append(as_shares(row))
     picks = []
     backward = [1.0] * len(odds[0])
     for before, row, move in zip(forward[::-1], odds[::-1], moves[::-1], strict=True):
         chances = list(map(mul, before, backward))
         picks.append(chances.index(max(chances)))
-        onward = _as_shares(list(map(mul, row, backward)))
+        onward = as_shares(list(map(mul, row, backward)))
         backward = [fsum(map(mul, ways_out, onward)) for ways_out in move]
     return picks[::-1]
-
-
-def _as_shares(odds: list[float]) -> list[float]:
-    total = fsum(odds) or 1
-    return [value / total for value in odds]

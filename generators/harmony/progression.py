@@ -19,6 +19,7 @@ from pathlib import Path
 from generators.harmony import motion
 from generators.harmony.colour import families, finished, spans_of
 from generators.harmony.fit import FORBIDDEN, strain
+from generators.harmony.search import as_shares
 from generators.music.chart import Chart
 from generators.music.frozen import frozen
 from generators.music.meter import HALF, Meter
@@ -91,11 +92,6 @@ def _counts() -> Mapping[str, Mapping[str, Mapping[str, int]]]:
     return tables
 
 
-def _as_shares(weights: Sequence[float], least_total: float = 0) -> list[float]:
-    total = max(fsum(weights), least_total)
-    return [weight / total for weight in weights]
-
-
 class _Drawing:
     def __init__(
         self, goal: Goal, key: Key, meters: Sequence[Meter], vocabulary: Vocabulary
@@ -137,7 +133,7 @@ class _Drawing:
             * (_MOOD_LEAN if degree in liked else 1)
             for name, degree in zip(self.names, self.degrees, strict=True)
         ]
-        return _as_shares(weights)
+        return as_shares(weights)
 
     def moves_from(self, old: int) -> list[float]:
         def may_follow(new: int) -> bool:
@@ -146,7 +142,7 @@ class _Drawing:
 
         shares = self.shares("moves", self.name(old))
         weights = [share * (may_follow(new) or 1e-6) for new, share in enumerate(shares)]
-        return _as_shares(weights, _RARELY)
+        return as_shares(weights, _RARELY)
 
     def rows(self, seed: Seed) -> list[Row]:
         rows: list[Row] = []
@@ -270,7 +266,7 @@ class _Drawing:
         odds = self.shares("openings", "answer")
         odds = [odd * min(1, moves[index] / _USUAL_MOVE) for index, odd in enumerate(odds)]
         odds[last] = max(odds[last], 0.1 * (last == self.home))
-        return _as_shares(odds)
+        return as_shares(odds)
 
     def merit(self, row: Row, rows: Sequence[Row]) -> float:
         """1 for a row that breaks no rule of the section, and far less for one that does."""

@@ -1,6 +1,7 @@
 """Choosing a run of notes or voicings as a whole, so that each leads well to the next."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import fsum
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -34,3 +35,9 @@ def cheapest(
     for came_from in reversed(trail[1:]):
         path.append(came_from[path[-1]])
     return path[::-1]
+
+
+def as_shares(weights: Sequence[float], least_total: float = 0) -> list[float]:
+    """Scale weights to add up to 1, or to less if they come to less than `least_total`."""
+    total = max(fsum(weights), least_total) or 1
+    return [weight / total for weight in weights]

@@ -71,9 +71,8 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
     channels = Channels(demo.performance.tracks)
     preset = _preset(material, channels.program(own[0].channel, own[0].start), approach)
     words, tones = _reworked(demo, approach, preset, material, bool(tune), take, turn)
-    if (
-        approach.texture is Texture.LINE
-    ):  # where a line has nothing to say, the track stays as it was
+    if approach.texture is Texture.LINE:
+        # Where a line has nothing to say, the track stays as it was.
         said = demo.bars_with(tones)
         if tune and material is not own:
             tune += [note for note in material if note.pitch < _LEFT_HAND]

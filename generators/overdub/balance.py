@@ -79,7 +79,7 @@ def by_bar(demo: Demo, energies: Iterable[tuple[PlayedNote, float]]) -> list[flo
     return bars
 
 
-def demo_energy(demo: Demo, channels: Channels) -> list[float]:
+def _demo_energy(demo: Demo, channels: Channels) -> list[float]:
     """Estimate the demo's energy in each bar."""
     drums = (note for note in demo.notes if note.channel == DRUM_CHANNEL)
     fingered = {(note.start, note.pitch, note.channel): note for note in demo.pitched}
@@ -87,13 +87,13 @@ def demo_energy(demo: Demo, channels: Channels) -> list[float]:
     return by_bar(
         demo,
         (
-            (n, energy(demo, n, channels.program(n.channel, n.start)) * faders(channels, n))
+            (n, energy(demo, n, channels.program(n.channel, n.start)) * _faders(channels, n))
             for n in (*drums, *(ringing.get(key, note) for key, note in fingered.items()))
         ),
     )
 
 
-def faders(channels: Channels, note: PlayedNote) -> float:
+def _faders(channels: Channels, note: PlayedNote) -> float:
     """Return the share of a note's power that its channel's volume and expression let through."""
     volume = channels.value(note.channel, Controller.VOLUME, note.start)
     middle = (note.start + note.end) // 2
@@ -139,7 +139,7 @@ def balanced(
 
     Where the volume cannot do that, or is someone else's, the velocities make up the rest.
     """
-    energies = demo_energy(demo, channels)
+    energies = _demo_energy(demo, channels)
     swell = dynamics(demo, energies)
     usual: float = _VELOCITY
     hardest: float = _LOUDEST_ACCENT
@@ -153,7 +153,7 @@ def balanced(
     under = decibels_under(texture, amounts)
     wanted = sorted(ratios or [gain(100)])[len(ratios) * 2 // 5] * 10 ** (-under / 10)
     volume = min(max(round(127 * wanted**0.25), _LOWEST_VOLUME), 127)
-    fader = fmean(faders(channels, n) for n in notes) if channels.notes[channel] else gain(volume)
+    fader = fmean(_faders(channels, n) for n in notes) if channels.notes[channel] else gain(volume)
     harder = min((wanted / (fader or 1)) ** 0.25, hardest / usual)
     return struck(tones, channel, [velocity * harder for velocity in velocities]), volume
 

@@ -140,6 +140,11 @@ class Demo:
         """Return the index of the bar that holds a tick."""
         return max(0, bisect_right(self.bars, tick, key=lambda bar: bar.start) - 1)
 
+    def slot_near(self, tick: int) -> Slot:
+        """Return the nearest place in the bar. Just before a bar line, that is in the next bar."""
+        slots = self.slots[self.bar_at(tick + self.quarter // 8)]
+        return min(slots, key=lambda slot: abs(slot.tick - tick))
+
     def bars_with(self, notes: Iterable[tuple[int, int, *tuple[object, ...]]]) -> set[int]:
         """The bars in which any of the notes sounds. Each begins with its start and its end."""
         return {

@@ -9,6 +9,7 @@ from fractions import Fraction
 from itertools import accumulate
 from math import ceil
 
+from generators.analysis.inference.bars import has_pickup
 from generators.music.meter import METERS, QUARTER, Meter
 from generators.music.performance import Bar
 
@@ -36,7 +37,7 @@ class Barring:
         self._moves: list[Fraction] = []
         line = 0
         for index, bar in enumerate(bars):
-            is_pickup = index == 0 and len(bars) > 1 and bar.end < bar.meter.ticks(resolution)
+            is_pickup = index == 0 and has_pickup(bars, resolution)
             ticks = (
                 bar.meter.ticks(resolution) if is_pickup else bar.end - bar.start
             ) * self._scale

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from math import fsum
 
 from generators.analysis.analysis import Analysis
-from generators.analysis.evidence.beats import BeatEvidence
+from generators.analysis.evidence.beats import NO_BASS, BeatEvidence
 from generators.analysis.evidence.notes import beats_from_notes
 from generators.music.chords import Chord, ChordChange, chord_at
 
@@ -57,5 +57,6 @@ def _outweighs(heard: Chord | None, written: Chord | None, beats: Sequence[BeatE
     sound = [fsum(beat.weights[n] for beat in beats) for n in range(12)]
     total = fsum(sound)
     ours, theirs = (fsum(sound[n] for n in chord.pitch_classes) for chord in (heard, written))
-    is_in_the_bass = any(beat.bass % 12 == written.bass.pitch_class for beat in beats[:1])
+    bass = beats[0].bass
+    is_in_the_bass = bass != NO_BASS and bass % 12 == written.bass.pitch_class
     return ours >= _PLAINLY * total > 0 and ours - theirs >= _BETTER * total and not is_in_the_bass

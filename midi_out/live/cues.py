@@ -38,7 +38,7 @@ class CueList:
         self.song = replace(performance, tracks=())
         """All but the tracks: tempos, bars, sections and chords."""
         self.parts: tuple[Part, ...] = parts_of(performance)
-        cues = list(merge(*map(cues_of, performance.tracks), key=lambda cue: cue[:2]))
+        cues = list(merge(*map(_cues_of, performance.tracks), key=lambda cue: cue[:2]))
         self._columns = tuple([cue[field] for cue in cues] for field in range(len(Cue._fields)))
         self._note_ends = _note_ends(cues)
         self._longest = max((end - cues[at].tick for at, end in self._note_ends.items()), default=0)
@@ -122,7 +122,7 @@ class Cursor:
 
     def cut_in(self, track: Track, parts: Collection[str], ticks: range) -> None:
         """From here, at the start of `ticks`, play a track instead of these parts' notes."""
-        self._cut_in, self._cut_out, self._until = deque(cues_of(track)), parts, ticks.stop
+        self._cut_in, self._cut_out, self._until = deque(_cues_of(track)), parts, ticks.stop
         self._index = self._cues.index_at(ticks.start)
         self.advance()
 
@@ -134,7 +134,7 @@ class Cursor:
         return is_there and messages.is_note(cue.message)
 
 
-def cues_of(track: Track) -> Iterator[Cue]:
+def _cues_of(track: Track) -> Iterator[Cue]:
     last_tick, rank = -1, ENDS
     for tick, message in track.events:
         own = SETTINGS

@@ -29,7 +29,7 @@ from companion.games.album.rules.songs import Facts, PoolSong, relative, split_a
 from companion.games.album.rules.state import Card, Phase
 from companion.games.album.rules.vote import ballot_of
 from companion.games.album.secrets import blind_with, may_see
-from companion.games.album.tracks import kept_melody
+from companion.games.album.tracks import with_melody_kept
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
@@ -222,9 +222,9 @@ def describe_song(
     with editing(folder) as album:
         number = album.find_song(song).id
         links = tuple(relative(file, album.folder) for file in files)
-        facts = replace(facts, melody=facts.melody and kept_melody(album, number, facts.melody))
+        _check_title(album, number, facts.title and tidy(facts.title))
+        facts = with_melody_kept(album, number, facts)
         facts = replace(facts, files=links or None).checked(album.song(number), album.notices)
-        _check_title(album, number, facts.title)
         album.enter(player, e.SongFacts(number, facts))
     return Done(album, (f"Changed by {player}, for everyone:",))
 

@@ -7,7 +7,7 @@ from companion.games.album.album import Album
 from companion.games.album.rules.directives import summary
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
-from companion.games.album.rules.state import Card, Phase, Step
+from companion.games.album.rules.state import Card, Step
 from companion.games.album.secrets import (
     audible_take,
     blind_with,
@@ -17,6 +17,7 @@ from companion.games.album.secrets import (
     shown_files,
     shown_note,
     was_lifted,
+    yet_to_pick,
 )
 from companion.games.album.tracks import arrived
 from companion.wording import listed
@@ -127,11 +128,10 @@ def lifting_warning(album: Album, card: Card) -> str:
 
 
 def _why_secret(album: Album, card: Card, viewer: str | None) -> str:
-    blinded, state = blind_with(album, card), album.state
+    blinded, to_pick = blind_with(album, card), yet_to_pick(album.state, card)
     if viewer in blinded if viewer else blinded:
         return "secret, double blind"
-    to_pick = state.setup.players[state.seat :]
-    if state.phase is Phase.ROUNDS and card.id.round == state.round and viewer in (None, *to_pick):
+    if viewer in to_pick if viewer else to_pick:
         return f"secret until {'you have' if viewer else 'all have'} picked"
     return "secret until a blind on this song lifts"
 
@@ -151,7 +151,7 @@ def secrecy(album: Album, card: Card) -> str:
         )
     if waiting := kept_from(album, card):
         why = "for whom what it alters is still secret"
-        if all(_why_secret(album, card, player).endswith("picked") for player in waiting):
+        if set(waiting) <= set(yet_to_pick(album.state, card)):
             why = "who may still pick this song"
         return f"Not so far. Keep it from {listed(waiting)}, {why}."
     return "No longer: the blind has lifted." if is_blind(album.state, card) else "No."

@@ -42,6 +42,12 @@ def blind_with(album: Album, card: Card) -> list[str]:
     return list(dict.fromkeys(players + obliged(album.state, card)))
 
 
+def yet_to_pick(state: State, card: Card) -> tuple[str, ...]:
+    """List who has still to pick in a card's round. Any of their picks may make it blind."""
+    is_current = state.phase is Phase.ROUNDS and card.id.round == state.round
+    return state.setup.players[state.seat :] if is_current else ()
+
+
 def kept_from(album: Album, card: Card) -> list[str]:
     """List who may not know a card's directive and note: for its own sake, or its sources'."""
     return _but_for(card, (p for each in _with_sources(album, card) for p in _barred(album, each)))
@@ -122,11 +128,7 @@ def was_lifted(album: Album, card: Card) -> bool:
 
 
 def _barred(album: Album, card: Card) -> list[str]:
-    """The blind, and whoever has yet to pick in the card's round."""
-    state = album.state
-    is_current = state.phase is Phase.ROUNDS and card.id.round == state.round
-    to_pick = state.setup.players[state.seat :] if is_current else ()
-    return _but_for(card, [*blind_with(album, card), *to_pick])
+    return _but_for(card, [*blind_with(album, card), *yet_to_pick(album.state, card)])
 
 
 def _with_sources(album: Album, card: Card) -> list[Card]:

@@ -5,12 +5,13 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from hashlib import file_digest
 from io import BufferedReader
 from pathlib import Path
 
 from companion.games.album.album import Album
-from companion.games.album.rules.songs import MELODIES, PoolSong, existing
+from companion.games.album.rules.songs import MELODIES, Facts, PoolSong, existing
 from companion.games.album.rules.state import Card
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
@@ -57,19 +58,20 @@ def copying_in(
         raise
 
 
-def kept_melody(album: Album, song: int, typed: str) -> str:
-    """Return a melody as it is stored: typed notes, or the place of a copy of the file named."""
+def with_melody_kept(album: Album, song: int, facts: Facts) -> Facts:
+    """Copy the file that the facts name as the melody, if any, and name the copy in its place."""
     from companion.songs.overdubs.options import melody_file
 
-    if not (source := melody_file(typed)):
-        return typed
+    if not (source := melody_file(facts.melody or "")):
+        return facts
+    replace(facts, melody=None).checked(album.song(song))  # a refusal must leave no copy behind
     with _reading(source) as original:
         digest = file_digest(original, "sha256").hexdigest()[:8]
         name = f"{MELODIES}/{song:02} {digest}{source.suffix.lower()}"
         original.seek(0)
         with replacing(album.folder / name) as copy:
             shutil.copyfileobj(original, copy)
-    return name
+    return replace(facts, melody=name)
 
 
 def melody_source(album: Album, song: PoolSong) -> str | None:

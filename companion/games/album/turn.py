@@ -39,20 +39,13 @@ def forced_move(album: Album, at_table: bool) -> m.Move | None:
 
 def undo(album: Album, player: str) -> None:
     """Take back the player's last decision. The dice that followed it will come again."""
-    trail = album.history.trail
-    index = next((i for i in reversed(range(len(trail))) if _is_decision(trail[i])), None)
-    if index is None:
-        raise CompanionError("There is nothing to undo. A roll always stands.")
-    _go_back(album, player, index)
+    _go_back(album, player, _last_decision(album))
 
 
 def may_undo(album: Album, player: str) -> bool:
     """Say whether `undo` would work now."""
-    trail = album.history.trail
-    with suppress(CompanionError, StopIteration):
-        _check_way_back(
-            album, player, next(i for i in reversed(range(len(trail))) if _is_decision(trail[i]))
-        )
+    with suppress(CompanionError):
+        _check_way_back(album, player, _last_decision(album))
         return True
     return False
 
@@ -86,6 +79,14 @@ def _choice_put_in(album: Album) -> m.ChosenSong | m.Lapsed | None:
                 return m.Lapsed(entry)
             return m.ChosenSong(choice.song, mover, choice.pay, entry)
     return None
+
+
+def _last_decision(album: Album) -> int:
+    trail = album.history.trail
+    for index in reversed(range(len(trail))):
+        if _is_decision(trail[index]):
+            return index
+    raise CompanionError("There is nothing to undo. A roll always stands.")
 
 
 def _is_decision(made: PastMove) -> bool:

@@ -8,8 +8,8 @@ from companion.games.album.cards import CardView, tell
 from companion.games.album.narration import heading
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import price
-from companion.games.album.rules.dice import choices, dice_due, ways_to_shift
-from companion.games.album.rules.directives import CHOOSE, Cell, Column, described, shifted
+from companion.games.album.rules.dice import choices, dice_due, may_reroll, ways_to_shift
+from companion.games.album.rules.directives import Cell, Column, described, shifted
 from companion.games.album.rules.rounds import polish_left
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
@@ -99,8 +99,7 @@ def legal_moves(state: State) -> list[m.Move]:
         case Step.CHOOSE:
             return [*map(m.Choose, choices(pick))]
         case Step.ALTER:
-            may_reroll = pick.faces[Column.INSTRUMENT] != CHOOSE
-            return [m.Alter(DEMO), m.Reroll()] if may_reroll else [m.Alter(DEMO)]
+            return [m.Alter(DEMO), m.Reroll()] if may_reroll(pick) else [m.Alter(DEMO)]
     return []
 
 
@@ -146,7 +145,7 @@ def _pick_view(album: Album) -> PickView:
         {pay: price(state, player, pay, state.next_player) for pay in ways_to_shift(state)},
         tuple(choices(pick)) if pick.step is Step.CHOOSE else (),
         tuple(told for told in on_song if not told.is_secret and told.status != "dropped"),
-        pick.faces.get(Column.INSTRUMENT) != CHOOSE,
+        may_reroll(pick),
         last_typed_roll(album) is not None,
         _caution(album),
     )

@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import fsum, sqrt
 from statistics import fmean, pstdev
 
-from generators.analysis.evidence.tracks import TrackNotes, strikes
+from generators.analysis.evidence.tracks import KICKS, TrackNotes, strikes
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 
@@ -21,7 +21,7 @@ Harmonies = dict[int, Counter[int]]
 _FEWEST_EIGHTHS = 32
 """With less music than this, the file's own bar lines are the best guess."""
 _LONGEST = 8  # eighths; a longer note weighs no more
-_KICKS, _KICK = (35, 36), 4  # a kick drum weighs as much as a half note on middle C
+_KICK = 4  # a kick drum weighs as much as a half note on middle C
 _CLEARLY_BETTER = 1.5
 """The file's bar lines stand unless others carry this much more weight."""
 _USUAL_UPBEAT, _A_LITTLE_BETTER = 2, 1.15
@@ -52,7 +52,7 @@ def stresses_of(tracks: Sequence[TrackNotes], resolution: int) -> Stresses:
                 if note.end - note.start > before.end - before.start + eighth / 4:
                     weight *= _AFTER_SHORTER
             else:
-                weight = _KICK * (note.channel == DRUM_CHANNEL and note.pitch in _KICKS)
+                weight = _KICK * (note.channel == DRUM_CHANNEL and note.pitch in KICKS)
             stresses[place] += round(100 * weight)
     return stresses if max(stresses, default=0) >= _FEWEST_EIGHTHS else Counter()
 

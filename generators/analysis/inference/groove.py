@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from generators.analysis.evidence.tracks import TrackNotes
+from generators.analysis.evidence.tracks import KICKS_AND_SNARES, TrackNotes
 from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
@@ -17,7 +17,6 @@ _FEWEST_OFF_BEATS = 6
 _STRAY = 0.35
 """Music swings unless notes on a straight or triplet grid come to this share of the swung ones."""
 
-_KICKS_AND_SNARES = frozenset(range(35, 41))
 _CRASHES = frozenset((49, 52, 55, 57))
 _ACCENTING_DRUM, _TIMEKEEPING_DRUM = 1.5, 0.3
 _ACCENTED = 0.55
@@ -103,7 +102,7 @@ def _strikes(notes: Sequence[PlayedNote], resolution: int) -> Counter[int]:
     strikes: Counter[int] = Counter()
     for start, end, pitch, velocity, channel in notes:
         if channel == DRUM_CHANNEL:
-            accents = pitch in _KICKS_AND_SNARES or pitch in _CRASHES
+            accents = pitch in KICKS_AND_SNARES or pitch in _CRASHES
             weight = _ACCENTING_DRUM if accents else _TIMEKEEPING_DRUM
         else:
             weight = min((end - start) / resolution, 2) ** 0.5

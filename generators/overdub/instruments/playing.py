@@ -59,7 +59,7 @@ def played(
         return _with_a_drummers_touch(_unpitched(demo, figure, preset.strikes), take)
     breathes = preset.idiom is Idiom.BREATH
     if texture is Texture.LINE:
-        tones = _arched(with_breaths(demo, figure.tones) if breathes else figure.tones)
+        tones = _arched(_with_breaths(demo, figure.tones) if breathes else figure.tones)
     else:
         voiced = voiced or voicings(demo, figure.strokes, preset, register)
         at = {stroke.start: v for stroke, v in zip(figure.strokes, voiced, strict=True)}
@@ -67,13 +67,13 @@ def played(
         if texture is Texture.STRUCK:
             wanted = [s for s in strokes if s.weight > LIGHT or not breathes]  # horns play accents
             strokes = [_touched(demo, stroke, preset) for stroke in wanted or strokes]
-        chords = [(s, at[s.start]) for s in (with_breaths(demo, strokes) if breathes else strokes)]
+        chords = [(s, at[s.start]) for s in (_with_breaths(demo, strokes) if breathes else strokes)]
         if texture is Texture.BROKEN:
             tones = _broken(demo, chords, preset, _ROLLS[take % len(_ROLLS)])
         else:
             tones = [t for s, v in chords for t in _chord(demo, s, v, preset, texture)]
     if preset.idiom is Idiom.TWO_HANDS:
-        tones += left_hand(demo, sorted(tones), texture is Texture.LINE)
+        tones += _left_hand(demo, sorted(tones), texture is Texture.LINE)
     if texture is Texture.HELD and preset.idiom is Idiom.BOW:
         tones = _tied(demo, tones)
     return sorted(_lifted(demo, tone) for tone in tones)
@@ -107,8 +107,7 @@ def _chord(
     top, gap = voices[-1], 0
     if preset.idiom is Idiom.FRETS and texture is Texture.STRUCK:
         gap = int(demo.ticks_in(100 * _STRING_SECONDS, stroke.start) / 100)
-        slots = demo.slots[demo.bar_at(stroke.start + demo.quarter // 8)]
-        if min(slots, key=lambda slot: abs(slot.tick - stroke.start)).rank > Rank.BEAT:
+        if demo.slot_near(stroke.start).rank > Rank.BEAT:
             voices = voices[::-1][:_UPSTROKE_STRINGS]
     return [
         PartTone(start, stroke.end, pitch, stroke.weight * (1 if pitch == top else _INNER_VOICE))
@@ -169,7 +168,7 @@ def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[PartTone]:
     return [tone._replace(end=min(tone.end, tone.start + short)) for tone in tones]
 
 
-def with_breaths(demo: Demo, notes: Sequence[Sung]) -> list[Sung]:
+def _with_breaths(demo: Demo, notes: Sequence[Sung]) -> list[Sung]:
     """Cut a note short, or leave a quick one out, wherever a phrase would outlast a breath."""
     ahead, sung = list(reversed(notes)), list[Sung]()
     while ahead:
@@ -207,7 +206,7 @@ def _best_break(demo: Demo, phrase: Sequence[Sung], limit: int) -> int:
     return max(late, key=ease, default=0)
 
 
-def left_hand(demo: Demo, right: Sequence[PartTone], is_line: bool) -> list[PartTone]:
+def _left_hand(demo: Demo, right: Sequence[PartTone], is_line: bool) -> list[PartTone]:
     """Add a keyboard's left hand: a held note for each chord in each bar.
 
     Under chords it is the bass note. Under a line it has to agree with the melody as well.

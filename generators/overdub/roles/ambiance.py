@@ -19,10 +19,10 @@ _COLOURS = {
 
 
 def approaches(_demo: Demo) -> list[Approach]:
-    return [Approach(Texture.HELD, held_chords)]
+    return [Approach(Texture.HELD, _held_chords)]
 
 
-def held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
+def _held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
     by_bar: defaultdict[int, list[DemoSpan]] = defaultdict(list)
     for span in demo.band_spans:
         for piece in _pieces(demo, span):

@@ -124,6 +124,5 @@ def _stands_out(demo: Demo, tone: PartTone) -> float:
     """From 0 to 1: how much it matters that this is a note of the chord."""
     if tone.end - tone.start > 1.25 * demo.beat:
         return 1.0
-    slots = demo.slots[demo.bar_at(tone.start + demo.quarter // 8)]
-    rank = min(slots, key=lambda slot: abs(slot.tick - tone.start)).rank
+    rank = demo.slot_near(tone.start).rank
     return {Rank.DOWNBEAT: 0.9, Rank.STRONG: 0.8, Rank.BEAT: 0.4}.get(rank, 0.1)

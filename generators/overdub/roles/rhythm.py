@@ -6,6 +6,7 @@ from itertools import pairwise
 from math import fsum
 from typing import NamedTuple
 
+from generators.analysis.evidence.tracks import KICKS_AND_SNARES
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, span_at
@@ -14,7 +15,6 @@ from generators.overdub.grid import Rank, Slot
 from generators.overdub.instruments.register import Register
 from generators.seeds import Seed
 
-_KICKS_AND_SNARES = range(35, 41)
 _DRUM_WEIGHT, _CYMBAL_WEIGHT = 1.5, 0.3
 _LOWEST_NOT_BASS = 48
 _BASS_WEIGHT = 1.3
@@ -77,8 +77,7 @@ def _played(demo: Demo) -> list[dict[int, WeightedHit]]:
     found: list[defaultdict[Slot, list[PlayedNote]]] = [defaultdict(list) for _ in demo.bars]
     near = demo.quarter // 8
     for note in demo.notes:
-        bar = demo.bar_at(note.start + near)
-        slot = min(demo.slots[bar], key=lambda slot: abs(slot.tick - note.start))
+        bar, slot = demo.bar_at(note.start + near), demo.slot_near(note.start)
         if abs(slot.tick - note.start) <= near * 2 // 3:
             found[bar][slot].append(note)
     accents = set(demo.heard.groove.accents)
@@ -100,7 +99,7 @@ def _played(demo: Demo) -> list[dict[int, WeightedHit]]:
 def _weight(note: PlayedNote, beat: int) -> float:
     force = (note.velocity / 127) ** 2
     if note.channel == DRUM_CHANNEL:
-        return force * (_DRUM_WEIGHT if note.pitch in _KICKS_AND_SNARES else _CYMBAL_WEIGHT)
+        return force * (_DRUM_WEIGHT if note.pitch in KICKS_AND_SNARES else _CYMBAL_WEIGHT)
     length = 0.5 + min((note.end - note.start) / beat, 1.5) / 2
     return force * length * (_BASS_WEIGHT if note.pitch < _LOWEST_NOT_BASS else 1)
 

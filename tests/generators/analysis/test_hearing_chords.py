@@ -2,10 +2,11 @@ import pytest
 
 from generators.analysis.analysis import analyze
 from generators.music.chart import parse_chart
-from generators.music.chords import chord_at
+from generators.music.chords import Chord, ChordChange, chord_at
 from generators.music.messages import Controller, control
 from generators.music.performance import Event
 from generators.music.pitch import Key
+from generators.transcribe.chords import checked
 from tests.sketches import BAR, comping, line, part, sketch, symbols
 
 JIG = "G4 B4 D5 G5 - D5 | C5 E5 G5 E5 - C5 | D5 F#5 A5 F#5 - D5 | G5 D5 B4 G4 - -"
@@ -148,3 +149,12 @@ def test_a_given_chart_goes_round_after_the_pickup_and_tells_the_key():
         (0, "N.C."), (1, "A"), (2, "D"), (2.5, "E7"), (3, "N.C."), (4, "D"), (4.5, "E7"), (5, "A"),
     ]  # fmt: skip
     assert (str(heard.key), heard.is_proposed) == ("A major", False)
+
+
+@pytest.mark.parametrize("symbol", ["Ab", "Bb"])
+def test_a_stale_symbol_gives_way_although_the_band_comes_in_after_the_first_beat(symbol):
+    struck = (n for bar in range(4) for n in comping("D", start=bar * BAR))
+    late = [n._replace(start=n.start + 480) if n.start == BAR else n for n in struck]
+    heard = analyze(sketch(part("Keys", late)))
+    written = [ChordChange(BAR * n, Chord.parse(c)) for n, c in enumerate(["D", symbol, "D", "D"])]
+    assert {change.symbol for change in checked(written, heard)[0]} == {"D"}

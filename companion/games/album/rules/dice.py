@@ -63,6 +63,11 @@ def choices(pick: Pick) -> list[Cell]:
     return [cell for cell in pick.columns[0].cells if cell not in pick.effects]
 
 
+def may_reroll(pick: Pick) -> bool:
+    """Say whether an alter may be rolled again. One that was chosen on a 6 may not."""
+    return pick.faces.get(Column.INSTRUMENT) != CHOOSE
+
+
 def directive_of(pick: Pick) -> Directive | None:
     """Once nothing is left open."""
     if pick.do and pick.instrument and len(pick.effects) == _effects_wanted(pick):
@@ -106,7 +111,7 @@ def _decided(pick: Pick, move: DiceMove) -> Pick:
             return _with(pick._replace(notes=(*pick.notes, note) if note else pick.notes), cell)
         case Step.ALTER, Alter(track) if track:
             return _read_off(pick._replace(track=track))
-        case Step.ALTER, Reroll() if pick.faces[Column.INSTRUMENT] != CHOOSE:
+        case Step.ALTER, Reroll() if may_reroll(pick):
             return pick._replace(step=Step.ONE_DIE, instrument=None, rerolls=pick.rerolls + 1)
     raise CompanionError(OUT_OF_TURN)
 

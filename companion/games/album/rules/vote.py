@@ -43,7 +43,7 @@ class Result:
         return self.ranking[: self.size]
 
 
-def bonus_needed(points: Iterable[int]) -> int:
+def _bonus_needed(points: Iterable[int]) -> int:
     spread = list(points)
     return sum(spread) - min(POINTS, sum(min(given, MOST_TO_A_SONG) for given in spread))
 
@@ -57,7 +57,7 @@ def ballot_of(state: State, player: str, points: Mapping[int, int]) -> Ballot:
         raise CompanionError(
             f"In this album a song gets at most {MOST_TO_A_SONG} points, bonus points included."
         )
-    if (needed := bonus_needed(points.values())) > state.bonus[player] or most > MOST_POINTS:
+    if (needed := _bonus_needed(points.values())) > state.bonus[player] or most > MOST_POINTS:
         raise CompanionError(
             f"That takes {counted(needed, 'bonus point')}, and you have {state.bonus[player]}. "
             f"Without them you have {POINTS} points, at most {MOST_TO_A_SONG} to a song."

@@ -18,7 +18,7 @@ from generators.music.frozen import frozen
 from midi_out.files import write_file
 
 FACTS = ("key", "tempo", "meter", "chords")
-_VERSION = 2
+_VERSION = 3
 """Of what is found and how. A new one leaves the cache behind."""
 
 

@@ -13,6 +13,7 @@ from companion.songs.options import parse_tempo
 from companion.songs.overdubs.options import lead_sheet, parse_start, with_melody
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
+from generators.analysis.evidence.tracks import KICKS
 from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
@@ -25,7 +26,6 @@ from generators.overdub.demo import Demo
 
 _MOST_BARS = 16
 """Of chords, on a card."""
-_KICKS = (35, 36)
 _OPENING_NOTES = 4
 
 
@@ -85,7 +85,7 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
         "meter": str(heard.meter),
         "chords": _chart(heard) * has_notes,
         "bar_seconds": tuple(round(timed.seconds_at(bar.start), 3) for bar in bars),
-        "has_drums": any(note.pitch in _KICKS for note in drums),
+        "has_drums": any(note.pitch in KICKS for note in drums),
     }
     if pitches := sorted(note.pitch for note in heard.notes):
         found["register"] = pitches[len(pitches) // 20], pitches[-1 - len(pitches) // 20]
@@ -98,8 +98,10 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
 
 def _opened(path: Path, song: PoolSong, more: Corrections) -> OpenedDemo:
     said = _corrections(song, more)
-    if path.suffix.lower() in MIDI_SUFFIXES:  # it has a tempo of its own
-        said = replace(said, tempo=None)
+    if path.suffix.lower() in MIDI_SUFFIXES:
+        opened = open_demo(path, replace(said, tempo=None))
+        if not (said.tempo and opened.demo.tempo_map):  # on a click, it has a tempo of its own
+            return opened
     return open_demo(path, said)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,12 +12,12 @@ from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
 from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, PoolSong
 from companion.games.album.rules.state import DEMO, Card
-from companion.games.album.secrets import audible_take, kept_from, may_see
+from companion.games.album.secrets import audible_take, kept_from, may_see, sound_kept_from
 from companion.games.album.sound.lineup import Lineup, Track, lineup
 from companion.games.album.sound.listening import SongDemo, song_demo
 from companion.games.album.sound.mix import cached_mix, contents
 from companion.games.album.sound.sketch_files import MIX, PART, SONG, last_part, save_sketch
-from companion.games.album.tracks import arrived, kept_melody
+from companion.games.album.tracks import arrived, with_melody_kept
 from companion.songs.overdubs.layers import Layers, with_label
 from companion.songs.overdubs.request import OverdubRequest, part_only
 from companion.wording import listed
@@ -47,6 +48,8 @@ class Draft:
     """A MIDI file of the part alone, which starts with the demo."""
     under: tuple[str, ...]
     """What became of each of the song's other additions in `layers`."""
+    kept_from: tuple[str, ...]
+    """The players from whom any of those is still secret."""
 
 
 @frozen
@@ -85,11 +88,11 @@ def draft_sketch(
     """Make a card's part for its song, or for that song with other facts."""
     source = song_demo(album, song or album.song(card.song), corrections)
     bare = Layers.on(source.demo, source.opened.file if source.opened else None)
-    layers, under = _with_additions(album, card, bare)
+    layers, under, others = _with_additions(album, card, bare)
     made = _made(card, layers, request)
     _check_source(album, card, layers, made)
     part = part_only(bare.demo, made, source.wait)
-    return Draft(card, source, made, layers.with_overdub(made), part, tuple(under))
+    return Draft(card, source, made, layers.with_overdub(made), part, tuple(under), tuple(others))
 
 
 def sketch_lineup(album: Album, draft: Draft) -> Lineup:
@@ -114,7 +117,7 @@ def make_sketch(
     `corrections` are those that are no facts as they stand, such as half the tempo.
     """
     before = album.song(card.song)
-    facts = replace(facts, melody=facts.melody and kept_melody(album, card.song, facts.melody))
+    facts = with_melody_kept(album, card.song, facts)
     draft = draft_sketch(album, card, request, before.knowing(facts.checked(before)), corrections)
     facts = _with_outcome(facts, corrections, draft.song).checked(before)
     news, notices = [], list(draft.song.notices)
@@ -136,12 +139,18 @@ def make_sketch(
     ] * bool(draft.under)
     is_midi = draft.song.opened and draft.song.opened.file
     news += [f"With the {'demo' if is_midi else 'chords'}: {whole}", f"The part alone: {part}"]
-    if others := kept_from(album, card):
-        news.append(f"This card is still secret from {listed(others)}, so do not play it to them.")
-    elif others := list(dict.fromkeys(player for t in mix.tracks for player in t.kept_from)):
-        news.append(f"Some of this is still secret from {listed(others)}: do not play it to them.")
+    news += _warnings(album, draft, mix)
     performance = draft.layers.file.performance
     return Sketch(performance, mix if has_recording else None, whole, part, (*news,), (*notices,))
+
+
+def _warnings(album: Album, draft: Draft, mix: Lineup) -> Iterator[str]:
+    """Name everyone to whom the sketch must not be played, for its own sake or its layers'."""
+    if barred := kept_from(album, draft.card):
+        yield f"This card is still secret from {listed(barred)}, so do not play it to them."
+    heard = (*draft.kept_from, *(player for track in mix.tracks for player in track.kept_from))
+    if others := [player for player in dict.fromkeys(heard) if player not in barred]:
+        yield f"Some of this is still secret from {listed(others)}: do not play it to them."
 
 
 def _with_outcome(facts: Facts, corrections: Corrections, song: SongDemo) -> Facts:
@@ -153,9 +162,14 @@ def _with_outcome(facts: Facts, corrections: Corrections, song: SongDemo) -> Fac
     return facts
 
 
-def _with_additions(album: Album, card: Card, layers: Layers) -> tuple[Layers, list[str]]:
-    """A card that is secret from the player leaves no trace, not even in what is said."""
-    under = []
+def _with_additions(
+    album: Album, card: Card, layers: Layers
+) -> tuple[Layers, list[str], list[str]]:
+    """Lay the other cards on the song, and say how, and from whom they are still secret.
+
+    A card that is secret from the player leaves no trace, not even in what is said.
+    """
+    under, others = [], []
     for other in album.state.cards:
         if other.song != card.song or other == card or not may_see(album, other, card.player):
             continue
@@ -163,8 +177,10 @@ def _with_additions(album: Album, card: Card, layers: Layers) -> tuple[Layers, l
         if take or not album.ledger.take(other):
             file = take and arrived(album.folder, take.delivery.file, take.delivery.size)
             layers, how = _laid_on(album, other, layers, file, other.player == card.player)
-            under += [f"{other.id} ({how})"] if how else []
-    return layers, under
+            if how:
+                under.append(f"{other.id} ({how})")
+                others += sound_kept_from(album, other, take) if take else kept_from(album, other)
+    return layers, under, others
 
 
 def _laid_on(

@@ -3,9 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+from companion.games.album.actions import describe_song
 from companion.games.album.folder.store import editing, open_album
 from companion.games.album.rules import moves
 from companion.games.album.rules.directives import Column
+from companion.games.album.rules.songs import Facts
+from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote, Track
 from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes
@@ -207,3 +210,36 @@ def test_a_melody_a_start_and_half_the_tempo_are_kept_for_everyone(band, memo, t
     assert made.seconds_at(made.tracks[0].notes[0].start) >= memo.bars[1] - 0.05
     band.sketch("Ana", "1.1", "--tempo", "half")
     assert 48 <= float(open_album(band.folder).song(AUDIO_SONG).tempo) <= 52
+
+
+def test_a_sketch_warns_of_the_players_own_blind_part_that_lies_under_it(band):
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    band.turn("Ben", 7)
+    assert "secret" not in band.sketch("Ana", "2.1")[0]
+    band.sketch("Ana", "1.1")
+    assert "Some of this is still secret from Ben" in band.sketch("Ana", "2.1")[0]
+
+
+def test_half_the_tempo_of_a_midi_demo_with_no_click_holds_for_the_next_sketch(band, tmp_path):
+    played = demos.band()
+    slower = [
+        Track.of(t.name, [n._replace(start=n.start * 9 // 7, end=n.end * 9 // 7) for n in t.notes])
+        for t in played.tracks
+    ]
+    free = replace(played, tracks=tuple(slower), length=played.length * 9 // 7)
+    (tmp_path / "demos" / "a.mid").write_bytes(midi_bytes(free))
+    band.turn("Ana", MIDI_SONG)
+    found = band.sketch("Ana", "1.1")[2]
+    halved = band.sketch("Ana", "1.1", "--tempo", "half")[2]
+    assert open_album(band.folder).song(MIDI_SONG).tempo == "39"  # 100 * 7/9 / 2
+    assert band.sketch("Ana", "1.1")[2] == halved != found
+
+
+@pytest.mark.parametrize("slip", [{"title": "b"}, {"start": "never"}])
+def test_a_song_that_is_refused_leaves_no_copy_of_its_melody(band, tmp_path, slip):
+    (tmp_path / "tune.txt").write_text("E5w | C5w")
+    with pytest.raises(CompanionError):
+        describe_song(band.folder, "Ana", "1", Facts(melody=str(tmp_path / "tune.txt"), **slip))
+    assert not (band.folder / "melodies").exists()
