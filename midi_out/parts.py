@@ -15,7 +15,7 @@ _SOMEONES_VERSE = re.compile(r"Verse \d+ \((.+)\)")
 """...and its markers, which name the players whose tracks have the tune."""
 
 
-class Part(NamedTuple):
+class PerformedPart(NamedTuple):
     name: str
     channels: frozenset[int]
     has_notes: bool
@@ -27,7 +27,7 @@ class Part(NamedTuple):
         return self.channels == {messages.DRUM_CHANNEL}
 
 
-def parts_of(performance: Performance) -> tuple[Part, ...]:
+def parts_of(performance: Performance) -> tuple[PerformedPart, ...]:
     """List a performance's parts. Tracks of one name are one part."""
     sent: dict[str, set[bytes]] = {}
     for track in performance.tracks:
@@ -36,7 +36,7 @@ def parts_of(performance: Performance) -> tuple[Part, ...]:
     verses = (_SOMEONES_VERSE.fullmatch(marker.name) for marker in performance.markers)
     named = {verse[1].casefold(): Role.HOOK for verse in verses if verse} | _ROLES
     return tuple(
-        Part(
+        PerformedPart(
             name,
             frozenset(n for n in map(messages.channel_of, distinct) if n is not None),
             any(map(messages.starts_note, distinct)),
@@ -46,7 +46,7 @@ def parts_of(performance: Performance) -> tuple[Part, ...]:
     )
 
 
-def part_names(parts: Iterable[Part]) -> list[str]:
+def part_names(parts: Iterable[PerformedPart]) -> list[str]:
     """List the names of the parts that have notes."""
     return [part.name for part in parts if part.has_notes]
 
@@ -56,7 +56,7 @@ def part_words(*typed: str) -> tuple[str, ...]:
     return tuple(word.strip() for text in typed for word in text.split(",") if word.strip())
 
 
-def parts_called(parts: Sequence[Part], typed: Iterable[str]) -> list[str]:
+def parts_called(parts: Sequence[PerformedPart], typed: Iterable[str]) -> list[str]:
     """Name the parts that these words stand for. A word that stands for none is passed over."""
     return list(dict.fromkeys(name for word in typed for name in _called(parts, word)))
 
@@ -66,7 +66,7 @@ def find_parts(performance: Performance, typed: Sequence[str]) -> list[str]:
     return find_among(parts_of(performance), typed)
 
 
-def find_among(parts: Sequence[Part], typed: Sequence[str]) -> list[str]:
+def find_among(parts: Sequence[PerformedPart], typed: Sequence[str]) -> list[str]:
     """Name the parts that these words stand for. A word that stands for none is an error."""
     for word in typed:
         if not _called(parts, word):
@@ -75,12 +75,12 @@ def find_among(parts: Sequence[Part], typed: Sequence[str]) -> list[str]:
     return parts_called(parts, typed)
 
 
-def melody_parts(parts: Iterable[Part]) -> list[str]:
+def melody_parts(parts: Iterable[PerformedPart]) -> list[str]:
     """Name what one voice can play: the hook and the lead, which never overlap."""
     return part_names(part for part in parts if part.role.is_melody)
 
 
-def _called(parts: Sequence[Part], typed: str) -> list[str]:
+def _called(parts: Sequence[PerformedPart], typed: str) -> list[str]:
     """A whole name beats a role, such as comping, which beats part of a name."""
     wanted, names = typed.strip().casefold(), part_names(parts)
     if exact := [name for name in names if name.strip().casefold() == wanted]:
@@ -91,7 +91,7 @@ def _called(parts: Sequence[Part], typed: str) -> list[str]:
     return within or _in_role(parts, OTHER_PART_NAMES.get(wanted, ""))
 
 
-def _in_role(parts: Sequence[Part], word: str) -> list[str]:
+def _in_role(parts: Sequence[PerformedPart], word: str) -> list[str]:
     if word == MELODY:
         return melody_parts(parts)
     return part_names(p for p in parts if (Role.DRUMS if p.is_drums else p.role).value == word)

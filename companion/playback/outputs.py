@@ -10,7 +10,7 @@ from generators.music.messages import DRUM_CHANNEL
 from midi_out.live.mixer import COUNT_IN
 from midi_out.live.output import ReconnectingOutput
 from midi_out.live.routes import Route
-from midi_out.parts import Part, melody_parts, part_names, parts_called
+from midi_out.parts import PerformedPart, melody_parts, part_names, parts_called
 from midi_out.ports.names import Port
 
 
@@ -92,7 +92,7 @@ class Outputs:
             self._route(opened) for opened in {opened.output: opened for opened in routes}.values()
         ]
 
-    def routes_of(self, parts: Sequence[Part]) -> dict[str, list[Route]]:
+    def routes_of(self, parts: Sequence[PerformedPart]) -> dict[str, list[Route]]:
         """The mixer's routes for each part by its name, and for the count-in."""
         routes: dict[str, list[Route]] = {}
         shares = self.shares(parts)
@@ -107,7 +107,7 @@ class Outputs:
             routes[COUNT_IN.name] = [self._route(counter[0])]
         return routes
 
-    def shares(self, parts: Sequence[Part]) -> list[tuple[OpenRoute, list[str]]]:
+    def shares(self, parts: Sequence[PerformedPart]) -> list[tuple[OpenRoute, list[str]]]:
         """Each route with the names of its parts."""
         if chosen := parts_called(parts, self.only):
             parts = [part for part in parts if part.name in chosen]
@@ -122,7 +122,7 @@ class Outputs:
             for opened, names in zip(self.routes, own, strict=True)
         ]
 
-    def describe(self, parts: Sequence[Part], title: str) -> str:
+    def describe(self, parts: Sequence[PerformedPart], title: str) -> str:
         """Say what goes where: '"Song" on the built-in synth', or each part with its output."""
         shares = [(opened, names) for opened, names in self.shares(parts) if names]
         whole = f'"{title}"' if title else "the song"
@@ -148,7 +148,7 @@ class Outputs:
         return opened.route(max(0.0, self.latency - opened.latency))
 
 
-def _for_one_route(parts: Sequence[Part], opened: OpenRoute) -> list[str]:
+def _for_one_route(parts: Sequence[PerformedPart], opened: OpenRoute) -> list[str]:
     """All the parts, unless a choice was remembered or they have to share one channel."""
     if chosen := parts_called(parts, opened.only):
         return chosen

@@ -12,7 +12,7 @@ from companion.songs.options import parse_switch
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.messages import CHANNELS
-from midi_out.parts import Part, find_among, part_words
+from midi_out.parts import PerformedPart, find_among, part_words
 from midi_out.ports.names import Port, find_port
 
 MOST_LATENCY = 1000
@@ -66,7 +66,7 @@ _QUOTES = " \"'“”‘’"
 _EXAMPLE = "Write it like hook=minilogue or bass=volca,channel=2,latency=10."
 
 
-def check_parts(routes: Sequence[RouteSpec], parts: Sequence[Part]) -> None:
+def check_parts(routes: Sequence[RouteSpec], parts: Sequence[PerformedPart]) -> None:
     """Refuse a route that names a part which the song lacks."""
     routed = [word for route in routes for word in route.wiring.parts if word not in OTHER_SOURCES]
     try:

@@ -11,7 +11,7 @@ from companion.songs.demos.opening import OpenedDemo, open_demo
 from companion.songs.editing import set_melody
 from companion.songs.keeping import song_record
 from companion.songs.options import NO_FLAGS
-from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.options import BarRange
 from companion.songs.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record, is_vacant
@@ -79,7 +79,7 @@ def import_passage(
     path: Path,
     output: Path,
     section: str,
-    bars: Bars | None = None,
+    bars: BarRange | None = None,
     corrections: Corrections = NO_CORRECTIONS,
     progress: Progress | None = None,
 ) -> Imported:
@@ -94,7 +94,7 @@ def with_passage(
     record: Record,
     path: Path,
     section: str,
-    bars: Bars | None = None,
+    bars: BarRange | None = None,
     corrections: Corrections = NO_CORRECTIONS,
     progress: Progress | None = None,
 ) -> Imported:
@@ -128,7 +128,7 @@ def with_passage(
     melody = melody if opened.file else _in_the_octave_of(song, melody)
     record = set_melody(record, name, _spelled(melody, song.key))
     first = span.start - bar_one + 1
-    news = f"{Bars(max(first, 1), max(first + len(span) - 1, 1))} of {path}"
+    news = f"{BarRange(max(first, 1), max(first + len(span) - 1, 1))} of {path}"
     return Imported(record, GameSource(record, NO_FLAGS).song, news, tuple(notices))
 
 
@@ -197,7 +197,7 @@ def _melody_tracks(performance: Performance, *, of_a_take: bool) -> list[str]:
     return takes[-1:] if takes and of_a_take else melody_parts(parts_of(performance))
 
 
-def _span(written: Transcription, bar_one: int, bars: Bars | None, path: Path) -> range:
+def _span(written: Transcription, bar_one: int, bars: BarRange | None, path: Path) -> range:
     if not written.notes:
         raise CompanionError(f"No melody was found in {path}. Name its track with ‹melody-track›.")
     if not bars:

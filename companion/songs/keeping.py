@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.songs.headers import with_options
-from companion.songs.making import Made
+from companion.songs.making import MadeSong
 from companion.storage.records import Record
 from generators.compose.brief import Brief, SongBrief
 from generators.compose.options import Kept, SongOptions
@@ -49,7 +49,7 @@ def song_record(path: Path, song: Song) -> Record:
     return with_options(record, options)
 
 
-def kept_options(brief: Brief, made: Made) -> SongOptions:
+def kept_options(brief: Brief, made: MadeSong) -> SongOptions:
     """Give the options that hold the whole song, with marks on what the writer did not give."""
     song, options, kept = made.song, made.options, made.options.kept
     chords = {

@@ -29,14 +29,14 @@ _MOST_MISFITS = 10
 
 
 @frozen
-class Made:
+class MadeSong:
     song: Song
     options: SongOptions
     """As they were asked for, but in the key that the song came to."""
     notices: tuple[str, ...]
 
 
-def make(brief: Brief, options: SongOptions) -> Made:
+def make(brief: Brief, options: SongOptions) -> MadeSong:
     """Write the song that a brief and these options give, and say what the writer should know."""
     if isinstance(brief, TableBrief):
         song = _piece(brief, options)
@@ -58,7 +58,7 @@ def make(brief: Brief, options: SongOptions) -> Made:
         mix=options.mix,
     )
     notices += [*_unused(song, options), *_off_length(song, options), *_misfits(song)]
-    return Made(song, options, tuple(notices))
+    return MadeSong(song, options, tuple(notices))
 
 
 def _with_key(options: SongOptions) -> SongOptions:

@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.games.loading import load_game
 from companion.songs.headers import is_style_file, naming_the_line, read_headers, with_options
 from companion.songs.keeping import kept_options
-from companion.songs.making import Made, make, usual_meter
+from companion.songs.making import MadeSong, make, usual_meter
 from companion.songs.making_way import carried_over
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
 from companion.storage.locks import locked
@@ -188,7 +188,7 @@ class GameSource(Source):
         return self.kept_in(self.record)
 
     @cached_property
-    def _made(self) -> Made:
+    def _made(self) -> MadeSong:
         with self._naming_the_line():
             return make(self.brief, self.options)
 

@@ -38,7 +38,7 @@ LETTERS = "ABCDEFG"
 
 
 @frozen
-class Figure:
+class CardRhythm:
     """What one card sounds like: its letters share its beats, and a rest has none."""
 
     beats: int
@@ -49,7 +49,7 @@ class Figure:
 class Phrase:
     """A claimed meter. Its measures are all of one length."""
 
-    measures: tuple[tuple[Figure, ...], ...]
+    measures: tuple[tuple[CardRhythm, ...], ...]
     repeat: bool = False
     points: int = 0
 
@@ -58,7 +58,7 @@ class Phrase:
 class Stack:
     """A claimed chord: figures of one value that sound together, from the root up."""
 
-    figures: tuple[Figure, ...]
+    figures: tuple[CardRhythm, ...]
 
 
 @frozen

@@ -6,10 +6,10 @@ from math import exp
 
 from generators.compose.hook import fitted, other_seats, sits_on, sits_well, strain_over
 from generators.compose.hook_rhythm import longest_pickup
-from generators.compose.lead.lines import ECHO, HOOK, REST, Line
+from generators.compose.lead.lines import ECHO, HOOK, REST, MelodyLine
 from generators.compose.lead.phrasing import Phrasing, Worded
 from generators.compose.lead.pitches import Setting
-from generators.compose.lead.rhythm import Delivery
+from generators.compose.lead.rhythm import VocalDelivery
 from generators.compose.lead.shaping import Shaping
 from generators.compose.plan import Plan
 from generators.harmony.fit import can_hold, rubs
@@ -31,11 +31,11 @@ _TRIES = 5
 _SIXTEENTHS_ALWAYS, _SIXTEENTHS_NEVER = 72, 116  # tempos
 _SUNG_INTO = 0.65  # the share of choruses whose hook the lead walks up to
 
-Statements = Mapping[Line, tuple[Note, ...]]
+Statements = Mapping[MelodyLine, tuple[Note, ...]]
 
 
 def statements(
-    plan: Plan, section: SongSection, lines: Sequence[Line], free_from: int, *, refit: bool
+    plan: Plan, section: SongSection, lines: Sequence[MelodyLine], free_from: int, *, refit: bool
 ) -> Statements:
     """The hook's notes for each line that states it, from the tick `free_from` on.
 
@@ -43,7 +43,7 @@ def statements(
     them. A later one is left out where it does not fit, and the lead echoes it there.
     """
     chords = section.chords or ()
-    found: dict[Line, tuple[Note, ...]] = {}
+    found: dict[MelodyLine, tuple[Note, ...]] = {}
     notes: tuple[Note, ...] = ()
     for line in (line for line in lines if line.letter == HOOK):
         start = section.bar_lines[line.bar]
@@ -77,7 +77,11 @@ def _first_statement(
 
 
 def melody(
-    plan: Plan, section: SongSection, lines: Sequence[Line], stated: Statements, free_from: int
+    plan: Plan,
+    section: SongSection,
+    lines: Sequence[MelodyLine],
+    stated: Statements,
+    free_from: int,
 ) -> tuple[Melody, Melody | None]:
     """Sing a section's `lines` over its chords, around the hook and the writer's own bars.
 
@@ -118,7 +122,7 @@ def melody(
     return take(shaping, seed / "lead" / number), first_take
 
 
-def _own_lines(section: SongSection, lines: Sequence[Line], given: Melody) -> Statements:
+def _own_lines(section: SongSection, lines: Sequence[MelodyLine], given: Melody) -> Statements:
     """The lines that lie in the writer's bars, which later ones may go like."""
     ticks = (-WHOLE * 4, *section.bar_lines[1:])
     return {
@@ -134,7 +138,7 @@ def _sung_into(lines: Sequence[Worded], earliest: int, seed: Seed) -> list[Worde
     onsets = range(max(earliest, entry - EIGHTH * dice.pick((1, 2, 2, 3))), entry, EIGHTH)
     if not (0 <= entry <= EIGHTH and onsets and onsets[0] < 0 and dice.chance(_SUNG_INTO)):
         return list(lines)
-    pickup = Worded(Line(REST, 0, 0), 0, tuple(onsets), (EIGHTH,) * len(onsets))
+    pickup = Worded(MelodyLine(REST, 0, 0), 0, tuple(onsets), (EIGHTH,) * len(onsets))
     moved = (replace(line, model=None if line.model is None else line.model + 1) for line in lines)
     return [pickup, *moved]
 
@@ -149,7 +153,7 @@ def _phrasing(
     swings = plan.style.swings_eighths
     # One singer sings the whole song, so the choice of sixteenths is the song's.
     quick = not swings and (plan.seed / "sixteenths").fraction < slowness * habits.sixteenths
-    delivery = Delivery(
+    delivery = VocalDelivery(
         density=habits.density
         * exp(dice.between(-0.6, 0.6) - 0.25 * is_held - 0.15 * quick + 0.3 * answers),
         syncopation=habits.syncopation * exp(dice.between(-0.6, 0.9) - 0.4 * (is_held or answers)),

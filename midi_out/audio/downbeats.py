@@ -48,7 +48,7 @@ _REPEATS_IN_THREE = 1.5
 """For each beat: waltzes are rare, unless the sound comes again after three beats, not four."""
 
 
-class Bars(NamedTuple):
+class Downbeats(NamedTuple):
     downbeats: list[int]
     """Indexes of beats."""
     beats: int
@@ -65,7 +65,7 @@ def find_bars(
     *,
     opens: bool = False,
     tune: Sequence[TimedNote] = (),
-) -> Bars:
+) -> Downbeats:
     """Find bars of one of `sizes` beats. With the index of a `first` downbeat, all are whole.
 
     `opens` says that the music is heard to start on the first of these beats. A `tune` that
@@ -92,10 +92,10 @@ def find_bars(
         found.append((totals[0] - _ODD_BAR * odd_bars, size, places, totals))
     _, size, places, totals = max(found, key=lambda way: way[0])
     if first is not None:
-        return Bars(list(range(first, len(beats), size)), size, 1.0)
+        return Downbeats(list(range(first, len(beats), size)), size, 1.0)
     # Bars repeat, so more of them are not that much more evidence.
     odds = np.exp(np.minimum(totals - totals[0], 0) / max(1.0, len(beats) / 12))
-    return Bars(np.nonzero(places == 0)[0].tolist() or [0], size, float(1 / odds.sum()))
+    return Downbeats(np.nonzero(places == 0)[0].tolist() or [0], size, float(1 / odds.sum()))
 
 
 def downbeat_cues(cues: Cues, beats: Seconds) -> Floats:

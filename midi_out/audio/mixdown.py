@@ -36,7 +36,7 @@ _STEPS, _SILENCE = 32767, 1e-10
 
 
 @frozen
-class Channel:
+class MixChannel:
     """Sounds that are levelled as one, so that the balance between them stays."""
 
     sounds: tuple[Callable[[], Iterable[Block]], ...]
@@ -51,7 +51,7 @@ class Channel:
 class Mixdown:
     """Channels that have been measured. Its streams may be read in turn, any number of times."""
 
-    def __init__(self, channels: Sequence[Channel], spools: Sequence[Sequence[_Spool]]) -> None:
+    def __init__(self, channels: Sequence[MixChannel], spools: Sequence[Sequence[_Spool]]) -> None:
         self._tracks = [
             (spool, _gain(channel, own))
             for channel, own in zip(channels, spools, strict=True)
@@ -87,7 +87,7 @@ class Mixdown:
 
 
 @contextmanager
-def mixing(channels: Sequence[Channel], rate: int) -> Iterator[Mixdown]:
+def mixing(channels: Sequence[MixChannel], rate: int) -> Iterator[Mixdown]:
     """Decode and measure channels whose sounds come at `rate` frames a second."""
     stop = Event()
     with ExitStack() as stack:
@@ -151,7 +151,7 @@ class _Spool:
         raise CompanionError("There is no room to mix in: it needs 11 MB a minute for each track.")
 
 
-def _gain(channel: Channel, spools: Sequence[_Spool]) -> float:
+def _gain(channel: MixChannel, spools: Sequence[_Spool]) -> float:
     peak = max(max(spool.peaks, default=0) for spool in spools)
     if not peak:
         return 1.0

@@ -13,7 +13,7 @@ from generators.music import messages
 from generators.music.messages import Controller
 from generators.music.performance import Performance, Track
 from midi_out.live.sounding import BANKS, PARAMETERS
-from midi_out.parts import Part, parts_of
+from midi_out.parts import PerformedPart, parts_of
 
 ENDS, SETTINGS, STARTS = range(3)
 
@@ -37,7 +37,7 @@ class CueList:
     def __init__(self, performance: Performance) -> None:
         self.song = replace(performance, tracks=())
         """All but the tracks: tempos, bars, sections and chords."""
-        self.parts: tuple[Part, ...] = parts_of(performance)
+        self.parts: tuple[PerformedPart, ...] = parts_of(performance)
         cues = list(merge(*map(_cues_of, performance.tracks), key=lambda cue: cue[:2]))
         self._columns = tuple([cue[field] for cue in cues] for field in range(len(Cue._fields)))
         self._note_ends = _note_ends(cues)

@@ -12,19 +12,21 @@ from midi_out.live.output import Output, Receiver
 from midi_out.live.routes import DelayLine, Route
 from midi_out.live.sounding import Sounding
 from midi_out.live.transposing import moved_message
-from midi_out.parts import Part, parts_of
+from midi_out.parts import PerformedPart, parts_of
 
-COUNT_IN = Part("Count-in", frozenset(), has_notes=False)
+COUNT_IN = PerformedPart("Count-in", frozenset(), has_notes=False)
 """The clicks. They are asked about with the song's parts, and need none of their settings."""
 
-Router = Callable[[Sequence[Part]], Mapping[str, Sequence[Route]]]
+Router = Callable[[Sequence[PerformedPart]], Mapping[str, Sequence[Route]]]
 """Given a song's parts, the routes of each by its name. One that has none is not heard."""
 
 
 class _Routing:
     """Notes go where their part goes. A setting goes to all the parts of its channel."""
 
-    def __init__(self, parts: Sequence[Part], routes: Mapping[str, Sequence[Route]]) -> None:
+    def __init__(
+        self, parts: Sequence[PerformedPart], routes: Mapping[str, Sequence[Route]]
+    ) -> None:
         self.of_parts = routes
         self._of_channels: dict[int | None, dict[Route, None]] = {}
         for part in parts:
@@ -59,7 +61,7 @@ class Mixer:
         """Everything as it is, to one output."""
         return cls([output], lambda parts: {part.name: [Route(output)] for part in parts}, now)
 
-    def load(self, parts: Sequence[Part]) -> None:
+    def load(self, parts: Sequence[PerformedPart]) -> None:
         """Work out the routes for a song's parts."""
         self._routing = _Routing(parts, self._router([*parts, COUNT_IN]))
 

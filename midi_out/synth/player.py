@@ -57,7 +57,7 @@ class Timeline:
         return round((sent + self._lead + TRAVEL) * RATE)
 
 
-class Player:
+class SynthPlayer:
     BURST = 0.25
     """Seconds of sound that a device may take at once, to fill its buffer."""
     FASTEST_CLOCK = 1.001
@@ -103,7 +103,7 @@ class Player:
 
 def main() -> None:
     _warm_up()
-    player = Player()
+    player = SynthPlayer()
     device = start_device(player)
     if device is None:
         print(NO_DEVICE, flush=True)
@@ -125,12 +125,12 @@ def main() -> None:
 
 def has_device() -> bool:
     """Whether this machine has anything to make sound with."""
-    if device := start_device(Player()):
+    if device := start_device(SynthPlayer()):
         device.close()
     return device is not None
 
 
-def start_device(player: Player) -> miniaudio.PlaybackDevice | None:
+def start_device(player: SynthPlayer) -> miniaudio.PlaybackDevice | None:
     """Start the first backend that has a device. miniaudio would stop at the first installed."""
     for backend in miniaudio.Backend:
         if backend in (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM):
@@ -152,7 +152,7 @@ def start_device(player: Player) -> miniaudio.PlaybackDevice | None:
     return None
 
 
-def _ring_out(player: Player) -> None:
+def _ring_out(player: SynthPlayer) -> None:
     began = player.heard_at = time.perf_counter()
     player.inbox.extend((began, message) for message in letting_go())
     player.fade_at = began + RING_OUT / 2

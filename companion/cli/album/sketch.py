@@ -12,7 +12,7 @@ from companion.games.album.cards import own_card
 from companion.games.album.rules.songs import Facts
 from companion.games.album.sound.facts import known
 from companion.games.album.sound.sketch import directive_for, make_sketch
-from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.options import BarRange
 from companion.songs.overdubs.request import OverdubRequest
 from companion.storage.outputs import file_name
 from companion.terminal import say, warn
@@ -40,7 +40,7 @@ def sketch(
     as_name: str | None,
     play: bool,
     take: int,
-    bars: Bars | None,
+    bars: BarRange | None,
     track: str | None,
     corrections: Corrections,
     melody: str | None,

@@ -7,7 +7,7 @@ import click
 from companion.cli.demo_options import demo_options
 from companion.cli.parsed_option import parsed_option
 from companion.songs.importing import import_passage, import_song
-from companion.songs.overdubs.options import Bars, parse_bars
+from companion.songs.overdubs.options import BarRange, parse_bars
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
@@ -30,7 +30,7 @@ def import_(
     output: Path,
     style: str | None,
     section: str | None,
-    bars: Bars | None,
+    bars: BarRange | None,
     corrections: Corrections,
 ) -> None:
     """Turn a MIDI file or a hummed tune into a song that you can edit.

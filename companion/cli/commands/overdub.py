@@ -8,7 +8,7 @@ import click
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.songs.options import length_text
-from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.options import BarRange
 from companion.songs.overdubs.request import OverdubRequest
 from companion.songs.overdubs.writing import write_for_chart, write_overdub
 from companion.terminal import say, warn
@@ -47,7 +47,7 @@ def overdub(
     take: int,
     alone: bool,
     track: str | None,
-    bars: Bars | None,
+    bars: BarRange | None,
     corrections: Corrections,
     melody: str | None,
     start: float | None,

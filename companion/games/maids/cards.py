@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from generators.compose.brief import LETTERS, Figure
+from generators.compose.brief import LETTERS, CardRhythm
 from generators.music.errors import CompanionError
 
 
@@ -60,8 +60,8 @@ class Card(NamedTuple):
         return REST if self.is_rest else self
 
     @property
-    def figure(self) -> Figure:
-        return Figure(self.beats, self.letters)
+    def figure(self) -> CardRhythm:
+        return CardRhythm(self.beats, self.letters)
 
     @property
     def name(self) -> str:

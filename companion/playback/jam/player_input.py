@@ -19,7 +19,7 @@ from midi_out.live.recorder import Recorder
 from midi_out.live.routes import Route
 from midi_out.live.sounding import Sounding
 from midi_out.live.transport import Transport
-from midi_out.parts import Part, melody_parts
+from midi_out.parts import PerformedPart, melody_parts
 
 _PIANO = 0
 _EVENTS_REMEMBERED = 512
@@ -32,7 +32,7 @@ class PlayerInput:
     def __init__(
         self,
         source: Input,
-        band: Sequence[Part],
+        band: Sequence[PerformedPart],
         path: PlayedPath,
         thru: Route | None,
         latency: float,

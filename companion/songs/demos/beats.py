@@ -16,7 +16,7 @@ from generators.music.performance import Performance
 from midi_out.audio.beats import USUAL_TEMPOS, Beats, Tracker
 from midi_out.audio.cues import Cues, Seconds, is_in_thirds
 from midi_out.audio.decode import clock_time
-from midi_out.audio.downbeats import Bars, find_bars
+from midi_out.audio.downbeats import Downbeats, find_bars
 from midi_out.audio.notes import TimedNote, spectra_of_notes
 
 _COMPOUND_TEMPOS, _EIGHTHS_TEMPOS = (40.0, 140.0), (150.0, 315.0)
@@ -61,7 +61,7 @@ def found_beats(
     in_thirds = not meter and is_in_thirds(cues, seconds)
     sizes = (meter.ticks() // beat_ticks(meter),) if meter else (4, 3, 2) if in_thirds else (4, 3)
 
-    def bars_of(beats: Seconds, sizes: tuple[int, ...]) -> Bars:
+    def bars_of(beats: Seconds, sizes: tuple[int, ...]) -> Downbeats:
         opens = tracker.opening is not None and abs(beats[0] - tracker.opening) < _ON_THE_BEAT
         return find_bars(cues, beats, sizes, first, opens=opens, tune=tune)
 

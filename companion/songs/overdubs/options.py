@@ -39,7 +39,7 @@ _SAME_TAKE = 0.3
 """Seconds. A voice that lasts as long as the demo, to within this, was sung along to it."""
 
 
-class Bars(NamedTuple):
+class BarRange(NamedTuple):
     """A run of bars, counted from 1, with both ends."""
 
     first: int
@@ -51,12 +51,12 @@ class Bars(NamedTuple):
         )
 
 
-def parse_bars(text: str) -> Bars:
+def parse_bars(text: str) -> BarRange:
     """Read "9-16", or one bar's number."""
     match = re.fullmatch(r"(\d{1,6})(?:(?:[-–—:]|\.\.|to)(\d{1,6}))?", "".join(text.split()))
     if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
         raise CompanionError(f"'{text}' is not a run of bars. Write the first and last, like 9-16.")
-    return Bars(int(match[1]), int(match[2] or match[1]))
+    return BarRange(int(match[1]), int(match[2] or match[1]))
 
 
 def parse_effects(text: str) -> tuple[Effect, ...]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.options import BarRange
 from generators.analysis.tempo_map import moved_chords, moved_track
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
@@ -28,7 +28,7 @@ class OverdubRequest:
     take: int = 1
     track: str | None = None
     """The one to alter."""
-    bars: Bars | None = None
+    bars: BarRange | None = None
 
     def __post_init__(self) -> None:
         if self.take < 1:

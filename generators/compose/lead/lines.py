@@ -42,7 +42,7 @@ _BLUES_ANSWERS = {2: "H a2 H a2 b2 c2", 4: "H H a2 b2"}
 
 
 @frozen
-class Line:
+class MelodyLine:
     letter: str
     bar: int
     bars: int
@@ -54,38 +54,40 @@ class Line:
         return self.bar + self.bars
 
 
-def lines_of(plan: Plan, kind: SectionKind, bars: int, take: int, lead_in: int = 0) -> list[Line]:
+def lines_of(
+    plan: Plan, kind: SectionKind, bars: int, take: int, lead_in: int = 0
+) -> list[MelodyLine]:
     """Lines that fill a section. The first `lead_in` bars are the band's."""
     dice = Dice(plan.seed / kind.value / take / "lines")
     size = 1 if kind is SectionKind.TRADE else bars_a_measure(plan.song.meter)
     closing = min(bars, PHRASE_BARS) if kind is SectionKind.OUTRO else 0
-    lines = [Line(REST, 0, lead_in)] if lead_in else []
+    lines = [MelodyLine(REST, 0, lead_in)] if lead_in else []
     bar, stop = lead_in, bars - closing
     words = _words(plan, kind, -(-stop // size), size, dice)
     while bar < stop:
         letter, tick, length = next(words)
-        line = Line(letter, bar, int(length) * size if length else plan.hook.bars, bool(tick))
+        line = MelodyLine(letter, bar, int(length) * size if length else plan.hook.bars, bool(tick))
         if letter == HOOK:
             lines += _statement(plan, kind, line, stop)
         else:
             lines.append(replace(line, bars=min(line.bars, stop - bar)))
         bar = lines[-1].stop
-    return [*lines, Line(CLOSE, stop, closing)] if closing else lines
+    return [*lines, MelodyLine(CLOSE, stop, closing)] if closing else lines
 
 
-def _statement(plan: Plan, kind: SectionKind, line: Line, stop: int) -> list[Line]:
+def _statement(plan: Plan, kind: SectionKind, line: MelodyLine, stop: int) -> list[MelodyLine]:
     """The hook where there is room for it, and an answer in any bars that it leaves empty."""
     notes = plan.hook.notes
     bar, is_first = plan.song.meter.ticks(), line.bar < line.bars
     room = (stop - line.bar) * bar - (0 if is_first else longest_pickup(plan.song.meter))
     if not notes or line.stop > stop or notes[-1].end > room:
         is_extra = kind is SectionKind.INTRO and notes and not is_first
-        return [Line(REST if is_extra else ECHO, line.bar, min(PHRASE_BARS, stop - line.bar))]
+        return [MelodyLine(REST if is_extra else ECHO, line.bar, min(PHRASE_BARS, stop - line.bar))]
     used = max(1, notes[-1].end // bar + (notes[-1].end % bar > bar // 4))
     is_answered = kind in (SectionKind.CHORUS, SectionKind.OUTRO)
     if line.bars * bar - notes[-1].end < max(WHOLE, bar * 3 // 4) or not is_answered:
         return [line]
-    return [replace(line, bars=used), Line("y", line.bar + used, line.bars - used)]
+    return [replace(line, bars=used), MelodyLine("y", line.bar + used, line.bars - used)]
 
 
 def _words(

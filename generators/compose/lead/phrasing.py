@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from generators.compose.hook_rhythm import BREATH, longest_pickup
-from generators.compose.lead.lines import CLOSE, ECHO, REST, Line
-from generators.compose.lead.rhythm import Delivery, beats_of, drawn, reworded, with_more_words
+from generators.compose.lead.lines import CLOSE, ECHO, REST, MelodyLine
+from generators.compose.lead.rhythm import VocalDelivery, beats_of, drawn, reworded, with_more_words
 from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER, WHOLE, Meter
 from generators.music.score import Note
@@ -33,7 +33,7 @@ _ECHO_LOOSENESS = 0.45
 class Worded:
     """A line with its rhythm, in ticks from the start of its section."""
 
-    line: Line
+    line: MelodyLine
     start: int
     """The tick of its first bar line."""
     onsets: tuple[int, ...] = ()
@@ -51,7 +51,7 @@ class Phrasing:
     """How a section's lines get their rhythm."""
 
     meters: Sequence[Meter]
-    delivery: Delivery
+    delivery: VocalDelivery
     looseness: float
     """The share of its syllables that a line changes when it comes again."""
     hook: Sequence[Note]
@@ -63,7 +63,7 @@ class Phrasing:
     """The first tick that the composer may use."""
 
     def worded(
-        self, lines: Sequence[Line], fixed: Mapping[Line, Sequence[Note]], seed: Seed
+        self, lines: Sequence[MelodyLine], fixed: Mapping[MelodyLine, Sequence[Note]], seed: Seed
     ) -> list[Worded]:
         """Give each line that is not `fixed` its onsets and lengths."""
         return _Section(self, lines, fixed, seed).worded()
@@ -85,8 +85,8 @@ class _Section:
     def __init__(
         self,
         phrasing: Phrasing,
-        lines: Sequence[Line],
-        fixed: Mapping[Line, Sequence[Note]],
+        lines: Sequence[MelodyLine],
+        fixed: Mapping[MelodyLine, Sequence[Note]],
         seed: Seed,
     ) -> None:
         self.phrasing, self.fixed, self.seed = phrasing, fixed, seed
@@ -105,7 +105,7 @@ class _Section:
             if line.letter not in (REST, ECHO) and (notes or line not in fixed):
                 heard.setdefault(line.letter, index)
 
-    def is_free(self, line: Line) -> bool:
+    def is_free(self, line: MelodyLine) -> bool:
         return line not in self.fixed and line.letter != REST
 
     def entry(self, index: int) -> int:

@@ -48,7 +48,7 @@ class Approach(IntEnum):
 
 
 @frozen
-class Syllable:
+class NoteSlot:
     start: int
     length: int
     """As long as it may be. It ends early rather than be held against a new chord."""
@@ -97,7 +97,7 @@ class Setting:
         inside = (change.chord for change in self.chords if start < change.tick < end)
         return [chord for chord in (chord_at(self.chords, start), *inside) if chord]
 
-    def note(self, syllable: Syllable, midi: int) -> Note:
+    def note(self, syllable: NoteSlot, midi: int) -> Note:
         """Cut short where it would be held over a chord that it does not suit."""
         start, end = syllable.start, syllable.start + syllable.length
         for change in self.chords:
@@ -118,7 +118,7 @@ class Setting:
                 return Pitch(midi, name)
         return self.key.spell(midi)
 
-    def fits(self, syllable: Syllable) -> Sequence[float]:
+    def fits(self, syllable: NoteSlot) -> Sequence[float]:
         """How well each pitch class suits a syllable: about 1 for a chord tone, 0 if it may not."""
         what = syllable.start, syllable.length, syllable.stress, syllable.is_final
         if what not in self._fits:
@@ -157,7 +157,7 @@ class Setting:
 
 
 def sing(
-    line: Sequence[Syllable],
+    line: Sequence[NoteSlot],
     setting: Setting,
     before: Sequence[Note],
     after: int | None,
@@ -199,7 +199,7 @@ def sing(
     return [setting.note(syllable, midi) for syllable, midi in zip(line, pitches, strict=True)]
 
 
-def _fits(setting: Setting, syllable: Syllable) -> list[float]:
+def _fits(setting: Setting, syllable: NoteSlot) -> list[float]:
     key, start, end = setting.key, syllable.start, syllable.start + syllable.length
     is_short = syllable.length <= QUARTER and syllable.stress != "last"
     chord, struck = setting.anchor(start, end), chord_at(setting.chords, start)
@@ -224,7 +224,7 @@ def _fits(setting: Setting, syllable: Syllable) -> list[float]:
     return [odd and odd * factor(pitch_class) for pitch_class, odd in enumerate(usual)]
 
 
-def _options(syllable: Syllable, setting: Setting, highest: int) -> dict[int, float]:
+def _options(syllable: NoteSlot, setting: Setting, highest: int) -> dict[int, float]:
     tonic, fits = setting.key.tonic.pitch_class, setting.fits(syllable)
 
     def odds(midi: int) -> float:
@@ -248,7 +248,7 @@ def _options(syllable: Syllable, setting: Setting, highest: int) -> dict[int, fl
 
 
 def _outlook(
-    line: Sequence[Syllable],
+    line: Sequence[NoteSlot],
     options: Sequence[dict[int, float]],
     setting: Setting,
     after: int | None,
@@ -271,7 +271,7 @@ def _outlook(
     return ahead[::-1]
 
 
-def _approach(before: Syllable, syllable: Syllable) -> Approach:
+def _approach(before: NoteSlot, syllable: NoteSlot) -> Approach:
     if before.length < EIGHTH or syllable.is_final:
         return Approach.CLOSELY
     return Approach.BY_LEAP if syllable.is_peak else Approach.FREELY

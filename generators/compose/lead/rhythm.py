@@ -39,7 +39,7 @@ class Beat(NamedTuple):
 
 
 @frozen
-class Delivery:
+class VocalDelivery:
     """How one section is sung. 1 is as usual in the counts."""
 
     density: float = 1.0
@@ -72,7 +72,7 @@ def beats_of(meters: Sequence[Meter]) -> list[Beat]:
 
 
 def drawn(
-    beats: Sequence[Beat], first: int, latest: int, delivery: Delivery, dice: Dice
+    beats: Sequence[Beat], first: int, latest: int, delivery: VocalDelivery, dice: Dice
 ) -> list[int]:
     """A line from the tick `first`, whose last syllable falls in the beat of `latest` or sooner."""
     own = [beat for beat in beats if beat.end > first and beat.start <= latest]
@@ -97,7 +97,7 @@ def drawn(
     return onsets
 
 
-def _row(beat: Beat, before: str, delivery: Delivery) -> dict[str, float]:
+def _row(beat: Beat, before: str, delivery: VocalDelivery) -> dict[str, float]:
     quick = delivery.sixteenths and beat.length == QUARTER
     feel = "sixteenths" if quick else "eighths"
     row = shares("beats", f"{feel} {beat.place} {before}")
@@ -106,7 +106,7 @@ def _row(beat: Beat, before: str, delivery: Delivery) -> dict[str, float]:
     return {cell: share for cell, share in row.items() if quick or cell in _ON_EIGHTHS}
 
 
-def _cells(beat: Beat, before: str, delivery: Delivery) -> dict[str, float]:
+def _cells(beat: Beat, before: str, delivery: VocalDelivery) -> dict[str, float]:
     weights = {_SILENT: 0.0} | _row(beat, before, delivery)
     for cell in weights:
         weights[cell] *= delivery.density ** cell.count("x")
@@ -124,7 +124,7 @@ def _ticks(cell: str, beat: Beat, dice: Dice) -> list[int]:
 
 
 def reworded(
-    onsets: Sequence[int], changes: int, beats: Sequence[Beat], delivery: Delivery, dice: Dice
+    onsets: Sequence[int], changes: int, beats: Sequence[Beat], delivery: VocalDelivery, dice: Dice
 ) -> list[int]:
     """The line as other words would have it: with a syllable more, one less, or one moved."""
     line = list(onsets)

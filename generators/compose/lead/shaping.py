@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from generators.compose.lead.lines import CLOSE, ECHO
 from generators.compose.lead.phrasing import Worded
-from generators.compose.lead.pitches import Setting, Syllable, sing
+from generators.compose.lead.pitches import NoteSlot, Setting, sing
 from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER
 from generators.music.score import Note
@@ -101,7 +101,7 @@ class Shaping:
             )
         return sung
 
-    def _syllables(self, line: Worded, progress: float, seed: Seed) -> list[Syllable]:
+    def _syllables(self, line: Worded, progress: float, seed: Seed) -> list[NoteSlot]:
         dice = Dice(seed / line.line.letter)
         contour = dice.draw(_CONTOURS)
         middle = self.centre + dice.between(-3, 3) + self.climb * (progress - 0.5)
@@ -113,12 +113,12 @@ class Shaping:
             height = contour[half] + (contour[half + 1] - contour[half]) * (part - half)
             is_strong = length > QUARTER or (length > EIGHTH and (tick - line.start) % HALF == 0)
             stress = "last" if tick == line.onsets[-1] else "strong" if is_strong else "weak"
-            syllables.append(Syllable(tick, length, stress, middle + height))
+            syllables.append(NoteSlot(tick, length, stress, middle + height))
         return syllables
 
     def _like(
-        self, syllables: list[Syllable], model: Sequence[Note], until: int, dice: Dice
-    ) -> list[Syllable]:
+        self, syllables: list[NoteSlot], model: Sequence[Note], until: int, dice: Dice
+    ) -> list[NoteSlot]:
         """Pinned to a model's pitches, or to the same shape higher or lower if that suits more."""
         if not model:
             return syllables
@@ -151,7 +151,7 @@ class Shaping:
             syllables[at] = replace(syllable, aim=midi, pinned=midi if stays else None)
         return syllables
 
-    def _with_peak(self, syllables: list[Syllable]) -> list[Syllable]:
+    def _with_peak(self, syllables: list[NoteSlot]) -> list[NoteSlot]:
         """The longest of the line's inner notes becomes the section's highest."""
         inner = [at for at in range(1, len(syllables) - 1) if syllables[at].pinned is None]
         if inner:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import accumulate, pairwise
 
-from generators.compose.brief import Figure, Phrase, Stack, TableBrief, climb
+from generators.compose.brief import CardRhythm, Phrase, Stack, TableBrief, climb
 from generators.music.chords import Chord, ChordChange
 from generators.music.frozen import frozen
 from generators.music.meter import QUARTER, Meter
@@ -103,7 +103,7 @@ def part_names(brief: TableBrief, taken: Collection[str]) -> list[str]:
     return names
 
 
-def _measure(figures: Sequence[Figure], meter: Meter) -> list[Note]:
+def _measure(figures: Sequence[CardRhythm], meter: Meter) -> list[Note]:
     letters = "".join(figure.letters for figure in figures)
     steps = climb(letters)
     first = _step(letters[0]) + 7 * round((_CENTRE - steps[-1] / 2 - _step(letters[0])) / 7)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from generators.compose.brief import TableBrief
 from generators.compose.maids import vamp as vamps
 from generators.compose.maids.claims import SOUNDS, part_names
-from generators.compose.maids.plan import Plan, plan_of
+from generators.compose.maids.plan import PiecePlan, plan_of
 from generators.compose.maids.verses import intro, verses
 from generators.compose.options import LONGEST_SONG_SECONDS, SongOptions
 from generators.music.chart import chord_changes, cycled
@@ -80,7 +80,7 @@ def section_for(song: Song, entry: FormEntry) -> SongSection:
     )
 
 
-def _players(plan: Plan) -> tuple[Player, ...]:
+def _players(plan: PiecePlan) -> tuple[Player, ...]:
     band = [*plan.style.sounds, *(instrument.name for instrument in plan.style.instruments)]
     named = zip(plan.brief.players, part_names(plan.brief, (*band, *_OTHER_TRACKS)), strict=True)
     return tuple(
@@ -89,7 +89,7 @@ def _players(plan: Plan) -> tuple[Player, ...]:
     )
 
 
-def _vamp_bars(plan: Plan, vamp: vamps.Vamp, other_ticks: int) -> int:
+def _vamp_bars(plan: PiecePlan, vamp: vamps.Vamp, other_ticks: int) -> int:
     """The table is always whole, so the vamp makes up the length."""
     tick = 60 / plan.tempo / QUARTER
     others, bar, length = other_ticks * tick, vamp.meter.ticks() * tick, plan.options.length

@@ -31,7 +31,7 @@ _FAMILIAR = {Mode.MAJOR: 1.0, Mode.MINOR: 0.93, Mode.MIXOLYDIAN: 0.85, Mode.DORI
 
 
 @frozen
-class Plan:
+class PiecePlan:
     """A piece is written on the white keys, as the cards are, and only then moved."""
 
     brief: TableBrief
@@ -74,7 +74,7 @@ class Plan:
         return self.options.takes.get(kind.value.lower(), self.options.take)
 
 
-def plan_of(brief: TableBrief, options: SongOptions) -> Plan:
+def plan_of(brief: TableBrief, options: SongOptions) -> PiecePlan:
     """Write out the claims, and choose the mode and style that suit them."""
     _check(options)
     written = written_claims(brief)
@@ -83,7 +83,7 @@ def plan_of(brief: TableBrief, options: SongOptions) -> Plan:
     seed = Seed(" ".join(notes))
     mode = options.key.mode if options.key else _mode(played)
     style = load_style(options.style or (seed / "style").pick(_plain_styles()))
-    return Plan(brief, options, written, style, white_key(mode), seed)
+    return PiecePlan(brief, options, written, style, white_key(mode), seed)
 
 
 def _check(options: SongOptions) -> None:

@@ -6,7 +6,7 @@ from itertools import cycle
 
 from generators.compose.brief import Phrase
 from generators.compose.maids.claims import WHITE_KEYS, later, meter_of, written_claim
-from generators.compose.maids.plan import VAMP, Plan
+from generators.compose.maids.plan import VAMP, PiecePlan
 from generators.compose.maids.verses import grouping
 from generators.harmony import motion
 from generators.harmony.fit import rubs
@@ -34,7 +34,7 @@ class Vamp:
     owner: str = ""
 
 
-def vamp_of(plan: Plan) -> Vamp:
+def vamp_of(plan: PiecePlan) -> Vamp:
     claims = [(claim, player.name) for player in plan.brief.players for claim in player.claims]
     vamp = Vamp(Meter(), ())
     if phrases := [(claim, name) for claim, name in claims if isinstance(claim, Phrase)]:
@@ -71,7 +71,7 @@ def usual_bars(vamp: Vamp) -> int:
     return _whole_loops(vamp, TRADE_BARS) * bool(vamp.call) + _whole_loops(vamp, SOLO_BARS)
 
 
-def ending(plan: Plan, vamp: Vamp) -> SongSection:
+def ending(plan: PiecePlan, vamp: Vamp) -> SongSection:
     """The call once more, the chord that leads home, and the tonic."""
     opening = cycled(vamp.loop, CALL_BARS)
     leading = _leading_home(opening[-1][-1], plan)
@@ -93,7 +93,7 @@ def _call(phrase: Phrase) -> list[Note]:
     return notes
 
 
-def _loop_of(claimed: Sequence[Chord | None], plan: Plan) -> Chart:
+def _loop_of(claimed: Sequence[Chord | None], plan: PiecePlan) -> Chart:
     """The claimed chords, a bar each, in a loop of four bars or eight."""
     chords = list(dict.fromkeys(claimed))
     if len(chords) == 1:
@@ -129,7 +129,7 @@ def _section(
     return SongSection(kind, number, meters, chord_changes(chart, meters), melody, idea=idea)
 
 
-def _leading_home(before: Chord | None, plan: Plan) -> Chord:
+def _leading_home(before: Chord | None, plan: PiecePlan) -> Chord:
     def cost(chord: Chord) -> float:
         arrival = motion.move_cost(before, chord, plan.key) if before else 0
         return motion.cadence_cost(chord, plan.key) + motion.rarity(chord, plan.key) + arrival
@@ -137,7 +137,7 @@ def _leading_home(before: Chord | None, plan: Plan) -> Chord:
     return min(plan.chords, key=cost)
 
 
-def _way_home(vamp: Vamp, leading: Chord, plan: Plan) -> list[Note]:
+def _way_home(vamp: Vamp, leading: Chord, plan: PiecePlan) -> list[Note]:
     """A note of the last chord but one, beside the tonic that is nearest to the call's end."""
     key, last, bar = plan.key, vamp.call[-1].pitch.midi, vamp.meter.ticks()
     tonic = last + (key.tonic.pitch_class - last + 6) % 12 - 6

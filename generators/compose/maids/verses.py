@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from generators.compose.maids.claims import WrittenClaim, later
-from generators.compose.maids.plan import Plan
+from generators.compose.maids.plan import PiecePlan
 from generators.harmony.free import harmonise
 from generators.harmony.motion import is_home
 from generators.music.chart import places_in_bar
@@ -18,7 +18,7 @@ INTRO_BARS = 2
 _MOST_CHORDS_A_BAR = 2
 
 
-def intro(plan: Plan, meter: Meter) -> SongSection:
+def intro(plan: PiecePlan, meter: Meter) -> SongSection:
     """The tonic chord, in the meter that comes first."""
     idea = f"Count {meter} aloud{grouping(meter)}, and come in after two bars."
     chords = (ChordChange(0, plan.home),)
@@ -27,7 +27,7 @@ def intro(plan: Plan, meter: Meter) -> SongSection:
     )
 
 
-def verses(plan: Plan) -> Iterator[SongSection]:
+def verses(plan: PiecePlan) -> Iterator[SongSection]:
     """A verse for each player who has a claim."""
     table = zip(plan.brief.players, plan.claims, strict=True)
     players = [(player.name, own) for player, own in table if own]
@@ -40,7 +40,7 @@ def grouping(meter: Meter) -> str:
     return f" ({'+'.join(map(str, meter.groups))})" if meter.beats > 4 else ""
 
 
-def _with_chords(plan: Plan, claims: Sequence[WrittenClaim]) -> list[WrittenClaim]:
+def _with_chords(plan: PiecePlan, claims: Sequence[WrittenClaim]) -> list[WrittenClaim]:
     """One search goes through all the phrases, so that each leads on to the next."""
     if not claims:
         return []

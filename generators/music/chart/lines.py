@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from generators.music.chart.names import is_chord
-from generators.music.chart.signs import LONGEST_CHART, SECTION, TIMES, Line, is_sign
+from generators.music.chart.signs import LONGEST_CHART, SECTION, TIMES, ChartLine, is_sign
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, plain_accidentals
 
@@ -41,7 +41,7 @@ _DASH = re.compile(r"(?<=[^\s(-])[-–—>→]+(?=[a-g]m?(?!\S)|[A-H](?!(?i:dd|u
 
 
 class ChartLines(NamedTuple):
-    lines: list[Line]
+    lines: list[ChartLine]
     key: Key | None
     """The one that the chart names itself."""
 
@@ -62,7 +62,7 @@ def chart_lines(text: str, notices: list[str]) -> ChartLines:
             key = key or _key(fact)
             continue
         label, row = _without_label(row, has_brackets, len(rows) == 1)
-        lines += [Line([SECTION])] * label
+        lines += [ChartLine([SECTION])] * label
         if has_brackets and _BRACKET.search(row):
             lines.append(_bracketed(row, notices))
         elif not row.strip(". …"):
@@ -70,7 +70,7 @@ def chart_lines(text: str, notices: list[str]) -> ChartLines:
         elif len(rows) > 1 and _is_lyric(row, has_brackets):
             lyrics.append(row)
         else:
-            lines.append(Line(_words(row, notices)))
+            lines.append(ChartLine(_words(row, notices)))
     if any(line.is_sung for line in lines):
         notices.append("The words do not tell how long a chord lasts, so each is read as a bar.")
     elif lyrics:
@@ -119,7 +119,7 @@ def _is_lyric(row: str, has_brackets: bool) -> bool:
     return has_brackets or (not is_mistyped and (len(others) * 2 >= len(words) or "a" in words))
 
 
-def _bracketed(row: str, notices: list[str]) -> Line:
+def _bracketed(row: str, notices: list[str]) -> ChartLine:
     """A line of ChordPro: [Am]Leave the [F]light."""
     insides = [re.sub(r"(?<=\w) ?/ ?(?=[A-G])", "/", each) for each in _BRACKET.findall(row)]
     if re.search(r"[^\W\dxX]", _BRACKET.sub("", row)):
@@ -129,10 +129,10 @@ def _bracketed(row: str, notices: list[str]) -> Line:
         notices += [
             f"[{word[:40]}] among the words is no chord, so it is left out." for word in strays
         ]
-        return Line([word for word in words if word not in strays], is_sung=True)
+        return ChartLine([word for word in words if word not in strays], is_sung=True)
     remaining = iter(insides)
     bare = _BRACKET.sub(lambda _: f" {next(remaining)} ", row)
-    return Line(_words(bare.strip("[]"), notices))
+    return ChartLine(_words(bare.strip("[]"), notices))
 
 
 def _words(row: str, notices: list[str]) -> list[str]:

@@ -19,7 +19,7 @@ _METER = r"\(?(?:[2-9]|12)/[248]\)?"
 _SIGN = re.compile(rf"(?i)[:|]+\]?|{TIMES}|{ENDING}|{_DASHES}|[,;()\f\n/.\\%𝄎]|\({_METER}")
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     words: list[str]
     is_sung: bool = False
     """Its chords stood among lyrics."""
@@ -30,7 +30,7 @@ def is_sign(word: str) -> bool:
     return bool(_SIGN.fullmatch(word))
 
 
-def with_bar_lines(lines: list[Line], beats: int, notices: list[str]) -> list[str]:
+def with_bar_lines(lines: list[ChartLine], beats: int, notices: list[str]) -> list[str]:
     """Join the lines into one run of words, with a bar line wherever a bar ends."""
     has_bar_lines = any("|" in word for line in lines for word in line.words)
     has_letters = any(re.match("[A-G]", word) for line in lines for word in line.words)

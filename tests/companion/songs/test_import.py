@@ -11,7 +11,7 @@ import pytest
 from companion.songs import editing
 from companion.songs.importing import import_passage, import_song
 from companion.songs.options import NO_FLAGS, SongFlags
-from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.options import BarRange
 from companion.songs.sources import GameSource, Source
 from companion.storage.records import Record
 from generators.analysis.corrections import Corrections
@@ -251,7 +251,7 @@ def test_a_passage_of_a_take_becomes_one_sections_melody_in_the_songs_key(tmp_pa
     lick = line("A4 | D5 F#5 A5 - | B5 A5 F#5 .", start=8 * BAR - 480, channel=12)
     take = replace(in_d, tracks=(*in_d.tracks, part("Take", loosely(lick))))
     (tmp_path / "take.mid").write_bytes(midi_bytes(take))
-    done = import_passage(tmp_path / "take.mid", record, "Verse 2", Bars(9, 10))
+    done = import_passage(tmp_path / "take.mid", record, "Verse 2", BarRange(9, 10))
     assert "verse-2-melody: (G4q) C5q E5q G5h | A5q G5q E5q rq" in record.read_text()
     assert "moved into the song's C major" in done.notices[0]
     for old, new in zip(before.sections, done.song.sections, strict=True):

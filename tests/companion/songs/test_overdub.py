@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.options import Bars, lead_sheet, parse_bars, parse_start
+from companion.songs.overdubs.options import BarRange, lead_sheet, parse_bars, parse_start
 from companion.songs.overdubs.request import part_only, with_demo
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
@@ -78,7 +78,7 @@ def test_an_overdub_on_an_overdub_still_follows_the_song():
 
 
 def test_a_part_can_be_kept_to_some_bars():
-    played = overdub(demos.demo(), "rhythm", "keyboard", "lagged", bars=Bars(3, 4)).track.notes
+    played = overdub(demos.demo(), "rhythm", "keyboard", "lagged", bars=BarRange(3, 4)).track.notes
     assert played[0].start == 2 * BAR and max(note.end for note in played) <= 4 * BAR
 
 

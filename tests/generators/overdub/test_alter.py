@@ -4,7 +4,7 @@ from statistics import median
 import pytest
 
 from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.options import Bars
+from companion.songs.overdubs.options import BarRange
 from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, bend, control
@@ -78,13 +78,15 @@ def test_a_new_line_in_a_piano_that_has_both_keeps_the_bass_too():
 
 
 def test_overdrive_is_turned_down_to_the_tracks_place_in_the_mix_and_back_after():
-    made = overdub(demo(), "ambiance", "alter", "overdriven", bars=Bars(3, 4), track="Piano")
+    made = overdub(demo(), "ambiance", "alter", "overdriven", bars=BarRange(3, 4), track="Piano")
     volumes = [Channels([made.track]).value(1, Controller.VOLUME, n * BAR) for n in (1, 2, 4)]
     assert volumes[0] == volumes[2] == 100 > volumes[1]
 
 
 def test_other_bars_keep_their_notes_and_their_sound():
-    made = overdub(demo(), "oppose", "alter", "overdriven otherworldly", bars=Bars(3, 4), take=2)
+    made = overdub(
+        demo(), "oppose", "alter", "overdriven otherworldly", bars=BarRange(3, 4), take=2
+    )
 
     def outside(notes):
         return [note for note in notes if not 2 * BAR <= note.start < 4 * BAR]
@@ -121,8 +123,8 @@ def test_a_track_that_shares_its_channel_moves_to_a_free_one_with_its_sound():
     [
         ({"track": "tuba"}, "The parts are 'Voice', 'Piano', 'Bass', 'Drums'"),
         ({"track": "s"}, "could be 'Bass' or 'Drums'"),
-        ({"bars": Bars(9, 10)}, "plays nothing in those bars"),
-        ({"bars": Bars(40, 44)}, "Choose from 1 to 18"),
+        ({"bars": BarRange(9, 10)}, "plays nothing in those bars"),
+        ({"bars": BarRange(40, 44)}, "Choose from 1 to 18"),
     ],
 )
 def test_what_cannot_be_altered_is_explained(order, message):

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from midi_out.audio.blocks import BLOCK
-from midi_out.audio.mixdown import Channel, mixing
+from midi_out.audio.mixdown import MixChannel, mixing
 
 RATE = 44_100
 TONE = np.sin(np.arange(BLOCK) * 2 * np.pi * 440 / RATE).astype(np.float32)[None]
 
 
 def mixed(*blocks):
-    with mixing([Channel((lambda: blocks,), loudness=-20)], RATE) as mixdown:
+    with mixing([MixChannel((lambda: blocks,), loudness=-20)], RATE) as mixdown:
         return [block[0] for block in mixdown.blocks()]
 
 

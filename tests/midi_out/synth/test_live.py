@@ -11,7 +11,7 @@ import pytest
 from generators.music.messages import Controller, control, note_on, program
 from midi_out.live.output import NoAudioDeviceError, OutputLostError
 from midi_out.synth.live import open_synth
-from midi_out.synth.player import TRAVEL, Player, Timeline, start_device
+from midi_out.synth.player import TRAVEL, SynthPlayer, Timeline, start_device
 from tests import audio
 from tests.audio import RATE, during, level
 from tests.live.rig import Microphone, Rig, wait_for
@@ -100,7 +100,7 @@ def test_every_message_is_equally_late_however_unevenly_the_card_asks():
 def test_messages_keep_their_spacing_within_and_across_blocks(monkeypatch):
     clock = [100.0]
     monkeypatch.setattr(time, "perf_counter", lambda: clock[0])
-    player = Player()
+    player = SynthPlayer()
     stream = player.stream()
     next(stream)
     times = [0.1, 0.3017, 0.5042, 0.7003]
@@ -117,7 +117,7 @@ def test_messages_keep_their_spacing_within_and_across_blocks(monkeypatch):
 
 @pytest.mark.parametrize("frames", [1, 264, 441, 4800])
 def test_the_card_gets_as_many_frames_as_it_asks_for(frames):
-    stream = Player().stream()
+    stream = SynthPlayer().stream()
     next(stream)
     assert [len(stream.send(frames)) for _ in range(3)] == [frames * 4] * 3
 
@@ -136,4 +136,4 @@ def test_the_card_holds_three_of_the_slowest_blocks(monkeypatch, backend, period
             pass
 
     monkeypatch.setattr(miniaudio, "PlaybackDevice", Device)
-    assert 3 * 4 <= start_device(Player()).milliseconds <= 18
+    assert 3 * 4 <= start_device(SynthPlayer()).milliseconds <= 18

@@ -31,7 +31,7 @@ Sound = Recording | Performance
 
 
 @frozen
-class Track:
+class MixTrack:
     name: str
     """`DEMO`, or a card's id."""
     sounds: tuple[Sound, ...]
@@ -45,7 +45,7 @@ class Track:
 @frozen
 class Lineup:
     song: PoolSong
-    tracks: tuple[Track, ...]
+    tracks: tuple[MixTrack, ...]
     notices: tuple[str, ...]
     """What had to be left out. Nothing that is secret is mentioned."""
 
@@ -77,7 +77,7 @@ class _Gathering:
     def __init__(self, album: Album, song: PoolSong) -> None:
         self._album, self.song = album, song
         self.notices: list[str] = []
-        self._added: dict[str, tuple[Track, Delivered, str]] = {}
+        self._added: dict[str, tuple[MixTrack, Delivered, str]] = {}
         """By card, each with what it replaces."""
 
     def add(self, card: Card, take: Delivered, files: Sequence[Path | Performance]) -> None:
@@ -97,10 +97,10 @@ class _Gathering:
                 self.notices.append(f"A file of {name} is left out: it has no sound to read.")
         if sounds:
             kept = tuple(sound_kept_from(self._album, card, take))
-            track = Track(name, tuple(sounds), delivery.start, delivery.level, is_mix, kept)
+            track = MixTrack(name, tuple(sounds), delivery.start, delivery.level, is_mix, kept)
             self._added[name] = track, take, replaces
 
-    def tracks(self) -> list[Track]:
+    def tracks(self) -> list[MixTrack]:
         gone, wholes = set(), {DEMO}
         for name, (track, take, replaces) in self._added.items():
             rival = self._added.get(replaces)
@@ -121,16 +121,16 @@ class _Gathering:
         held = (name for name in map(str, mix.delivery.holds or ()) if name in self._added)
         return [name for name in held if self._added[name][1].serial < mix.serial]
 
-    def _demo(self) -> list[Track]:
+    def _demo(self) -> list[MixTrack]:
         """A recording before MIDI, since it is what the band knows the song by."""
         paths = self._album.demos(self.song)
         troubles = [] if paths or not self.song.files else ["Its file is not on this machine."]
         for path in sorted(paths, key=lambda path: path.suffix.lower() in MIDI_SUFFIXES):
             try:
                 if path.suffix.lower() not in MIDI_SUFFIXES:
-                    return [Track(DEMO, (Recording(path),), is_whole_song=True)]
+                    return [MixTrack(DEMO, (Recording(path),), is_whole_song=True)]
                 demo = self._midi.unaltered(read_midi(path).performance)
-                return [Track(DEMO, (demo,), is_whole_song=True)]
+                return [MixTrack(DEMO, (demo,), is_whole_song=True)]
             except CompanionError as error:
                 troubles.append(str(error))
         self.notices += [f"The demo is left out. {trouble}" for trouble in troubles[:1]]

@@ -23,7 +23,7 @@ from midi_out.audio import WRITTEN_SUFFIXES
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording, clock_time
 from midi_out.audio.encode import write_audio
-from midi_out.audio.mixdown import Channel, Mixdown, mixing
+from midi_out.audio.mixdown import MixChannel, Mixdown, mixing
 from midi_out.synth import RATE
 
 _SONG_LOUDNESS, _PART_LOUDNESS = -19.0, -23.0
@@ -103,7 +103,7 @@ def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
     rate = _VIDEO_RATE if is_all_video_rate else RATE
     wholes = sum(track.is_whole_song for track in tracks.tracks)
     channels = [
-        Channel(
+        MixChannel(
             tuple(_blocks(sound, rate) for sound in track.sounds),
             _SONG_LOUDNESS - 4 * (wholes > 1) if track.is_whole_song else _PART_LOUDNESS,
             track.start,

@@ -13,7 +13,7 @@ from companion.games.album.rules.directives import summary
 from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, PoolSong
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, kept_from, may_see, sound_kept_from
-from companion.games.album.sound.lineup import Lineup, Track, lineup
+from companion.games.album.sound.lineup import Lineup, MixTrack, lineup
 from companion.games.album.sound.listening import SongDemo, song_demo
 from companion.games.album.sound.mix import cached_mix, contents
 from companion.games.album.sound.sketch_files import MIX, PART, SONG, last_part, save_sketch
@@ -101,7 +101,7 @@ def sketch_lineup(album: Album, draft: Draft) -> Lineup:
     found = lineup(album, card.song, card.player, (card, part))
     if any(track.is_whole_song for track in found.tracks):
         return found
-    chords = Track(DEMO, (draft.song.demo.performance,), draft.song.wait, is_whole_song=True)
+    chords = MixTrack(DEMO, (draft.song.demo.performance,), draft.song.wait, is_whole_song=True)
     return replace(found, tracks=(chords, *found.tracks))
 
 
