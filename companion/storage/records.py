@@ -82,7 +82,18 @@ class Record:
             )
         with record.reading_header("format"):
             _check_format(record.header("format") or "1")
+        record._check_repeats()
         return record
+
+    def _check_repeats(self) -> None:
+        """Refuse a header that is set twice, in two ways."""
+        for name, (first, *others) in self._parsed[0].items():
+            for line in () if name.endswith(_REPEATS) else others:
+                if line.text.lower() != first.text.lower():
+                    raise CompanionError(
+                        f"{self.path}, line {line.number}: '{name}' is already set on line "
+                        f"{first.number}. Keep one of the two."
+                    )
 
     @property
     def game(self) -> str:
@@ -205,14 +216,7 @@ class Record:
             text = _meaning(raw)
             if (match := _HEADER.fullmatch(text)) and not _is_players_move(match, headers):
                 name = re.sub("[ _-]+", "-", match[1].lower())
-                lines = headers.setdefault(name, [])
-                is_new = lines and lines[0].text.lower() != match[2].lower()
-                if is_new and not name.endswith(_REPEATS):
-                    raise CompanionError(
-                        f"{self.path}, line {number}: '{name}' is already set on line "
-                        f"{lines[0].number}. Keep one of the two."
-                    )
-                lines.append(Line(number, match[2]))
+                headers.setdefault(name, []).append(Line(number, match[2]))
             elif text:
                 moves.append(Line(number, text))
         return headers, moves
