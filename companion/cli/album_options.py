@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec
 import click
 
 from companion import terminal
+from companion.cli.parsed_option import PATH
 from companion.wording import command
 from generators.music.errors import CompanionError
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 
-FOLDER = click.argument("folder", metavar="ALBUM", type=click.Path(path_type=Path, readable=False))
+FOLDER = click.argument("folder", metavar="ALBUM", type=PATH)
 AS_PLAYER = click.option(
     "--as", "as_name", metavar="NAME", help="Who you are. This machine remembers it."
 )
@@ -31,8 +32,7 @@ def opened(folder: Path) -> Album:
     from companion.games.album.folder.store import open_album
 
     album = open_album(folder)
-    for notice in album.notices:
-        terminal.warn(notice)
+    terminal.warn(*album.notices)
     return album
 
 

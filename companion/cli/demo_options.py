@@ -16,7 +16,6 @@ from generators.music.chart import Chart, read_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
-from generators.music.typed_text import printable
 
 OFFBEAT = click.option(
     "--offbeat", is_flag=True, help="Move the beats that were found half a beat later."
@@ -70,6 +69,5 @@ def _chart(text: str | None, key: Key | None, meter: Meter | None) -> Chart | No
         reading = read_chart(text, key, meter)
     except CompanionError as error:
         raise click.BadParameter(str(error), param_hint="'--chords'") from error
-    for notice in reading.notices:
-        warn(printable(notice))
+    warn(*reading.notices)
     return reading.chart

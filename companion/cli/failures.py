@@ -31,8 +31,7 @@ def in_plain_words() -> Iterator[None]:
     try:
         yield
     except CompanionError as error:
-        for notice in getattr(error, "__notes__", ()):
-            terminal.warn(notice)
+        terminal.warn(*getattr(error, "__notes__", ()))
         raise click.ClickException(_shortened(str(error))) from error
     except click.exceptions.NoArgsIsHelpError:
         raise

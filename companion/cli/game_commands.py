@@ -5,13 +5,14 @@ from pathlib import Path
 import click
 
 from companion import terminal
+from companion.cli.parsed_option import PATH
 from companion.games.chance import seed_of, seeded
 from companion.games.loading import Game, load_game
 from companion.storage.records import Record
 from companion.wording import as_typed, command
 from generators.music.errors import CompanionError
 
-record_file = click.argument("file", type=click.Path(path_type=Path))
+record_file = click.argument("file", type=PATH)
 seed_option = click.option(
     "--seed", type=int, metavar="N", help="Choose the shuffle: one seed, one deck."
 )
@@ -25,8 +26,7 @@ def check_dealer(seed: int | None, table: bool) -> None:
 def opened(record: Record) -> Game:
     """Replay a record, and print its notices."""
     game = load_game(record)
-    for notice in game.notices:
-        terminal.warn(notice)
+    terminal.warn(*game.notices)
     return game
 
 

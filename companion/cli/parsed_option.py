@@ -1,6 +1,7 @@
 """Options whose text one of our own parsers reads, and sets of options that commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,9 @@ from generators.music.errors import CompanionError
 
 Command = Callable[..., None]
 Options = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path, readable=False)
+"""Unchecked, since whatever opens the file says better what is wrong with it."""
 
 
 def parsed_option(

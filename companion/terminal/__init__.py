@@ -84,13 +84,16 @@ def heading(title: str, progress: str) -> Text:
     return row + Text(" " * max(2, WIDTH - row.cell_len - len(progress)) + progress)
 
 
-def say(message: str) -> None:
-    """Print a line as it is, unwrapped, so that a path or a command in it can be copied."""
-    print(legible(message, sys.stdout.encoding), flush=True)
+def say(*lines: str) -> None:
+    """Print each line as it is, unwrapped, so that a path or a command in it can be copied."""
+    for line in lines:
+        print(legible(line, sys.stdout.encoding), flush=True)
 
 
-def warn(message: str) -> None:
-    print(legible(message, sys.stderr.encoding), file=sys.stderr, flush=True)
+def warn(*lines: str) -> None:
+    """Print each line on standard error."""
+    for line in lines:
+        print(legible(line, sys.stderr.encoding), file=sys.stderr, flush=True)
 
 
 def with_flags(message: str) -> str:

@@ -78,8 +78,7 @@ class CardGameDialogue(ABC, Generic[S]):
     def play(self, move: str) -> None:
         outcome = self.session.play(move, self.session.revision)
         self._show_anew()
-        for line in outcome.news:
-            terminal.warn(line)
+        terminal.warn(*outcome.news)
 
     def _undo(self) -> None:
         self.session.undo()

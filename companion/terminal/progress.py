@@ -8,10 +8,10 @@ from companion.terminal import console
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None] | None]:
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     """Give a function that is told 0 to 1. The bar comes with its first call, and then goes."""
     if not sys.stderr.isatty():
-        yield None
+        yield lambda _: None
         return
     from rich.progress import Progress
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from companion.cli.album_options import AS_PLAYER, FOLDER, act
+from companion.cli.parsed_option import PATH
 from companion.games.album import delivering
 from companion.games.album.rules.quoting import tidy
 
@@ -14,13 +15,13 @@ from companion.games.album.rules.quoting import tidy
 @click.command(epilog="Example: companion album deliver our-album 3.1 banjo.wav --start 0:42")
 @FOLDER
 @click.argument("card", required=False)
-@click.argument("tracks", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@click.argument("tracks", metavar="[FILE]...", nargs=-1, type=PATH)
 @AS_PLAYER
 @click.option(
     "--file",
     "files",
     multiple=True,
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="The same as FILE, which is copied in.",
 )
 @click.option("--note", default="", help="What you did, or where the track is.")

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from companion.cli.album_options import AS_PLAYER, FOLDER, opened, viewer_of
+from companion.cli.parsed_option import PATH
 from companion.terminal import say, warn
-from generators.music.typed_text import printable
 from midi_out.audio import WRITTEN_SUFFIXES
 
 _FORMATS = [suffix[1:] for suffix in WRITTEN_SUFFIXES]
@@ -24,7 +24,7 @@ _FORMATS = [suffix[1:] for suffix in WRITTEN_SUFFIXES]
 @click.option(
     "-o",
     "--output",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="A .wav, .mp3, .flac or .m4a file. With no SONG, a folder.",
 )
 @click.option(
@@ -69,10 +69,8 @@ def mix(
         tracks = lineup(album, album.find_song(song).id, viewer)
         results = iter([write_mix(album, tracks, output, stems)] if output or stems else [])
     for result in results:
-        for line in result.news:
-            say(printable(line))
-        for notice in result.notices:
-            warn(printable(notice))
+        say(*result.news)
+        warn(*result.notices)
     if song is not None and (play or not (output or stems)):
         from companion.terminal.album.playing import play_mix
 

@@ -6,6 +6,7 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import FOLDER
+from companion.cli.parsed_option import PATH
 from companion.games.album.folder.song_list import read_pool
 from companion.games.album.folder.store import create
 from companion.games.album.rules import setup as rules
@@ -24,7 +25,7 @@ _MOST_NAMED = 20
     "--songs",
     "source",
     required=True,
-    type=click.Path(path_type=Path),
+    type=PATH,
     metavar="LIST_OR_FOLDER",
     help="A folder of demos, a list of titles, or a CSV file.",
 )
@@ -85,8 +86,7 @@ def new(
     if len(setup.songs) not in rules.USUAL_POOL:
         usual = f"{rules.USUAL_POOL[0]} to {rules.USUAL_POOL[-1]}"
         terminal.warn(f"Warning: the game is made for {usual} songs, not {len(setup.songs)}.")
-    for notice in pool.notices:
-        terminal.warn(notice)
+    terminal.warn(*pool.notices)
     if pool.left_out:
         more = len(pool.left_out[_MOST_NAMED:])
         names = listed([*pool.left_out[:_MOST_NAMED], *[f"{more} more"] * bool(more)])

@@ -10,7 +10,6 @@ from companion.games.album.folder import store
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import KEPT, account_of, moves_in_common
 from companion.wording import command, counted
-from generators.music.typed_text import printable
 
 
 @click.command(epilog="Example: companion album resolve our-album --keep 2")
@@ -40,7 +39,7 @@ def resolve(folder: Path, keep: int | None) -> None:
         terminal.say(f"The versions share their first {counted(shared, 'move')}.")
     for number, version in enumerate(found, 1):
         name = "this machine's spare copy" if version.path == spare_path(folder) else version.name
-        terminal.say(f"{number}. {printable(name)}\n   {account_of(version, found)}")
+        terminal.say(f"{number}. {name}\n   {account_of(version, found)}")
     if len(sound) > 1:
         terminal.say(
             "Agree on one, and let only one player choose it. Moves that only another has\n"

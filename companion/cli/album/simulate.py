@@ -35,8 +35,7 @@ def simulate(folder: Path, until: str) -> None:
         )
         ask("Let them?")
     album = bot.simulate(folder, until)
-    for notice in album.notices:
-        terminal.warn(notice)
+    terminal.warn(*album.notices)
     state = album.state
     rounds = state.round - (state.phase is Phase.ROUNDS)
     terminal.say(

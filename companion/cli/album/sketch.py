@@ -19,7 +19,6 @@ from companion.terminal import say, warn
 from companion.terminal.album.sketch_questions import asked_facts
 from generators.analysis.corrections import Corrections
 from generators.music.chart import chart_text
-from generators.music.typed_text import printable
 from generators.overdub.directive import Do, Effect, Instrument
 
 
@@ -78,10 +77,8 @@ def sketch(
     about = known(album, card.song)
     facts = given if midi or about.found else asked_facts(album, about.song, given)
     done = make_sketch(album, card, request, facts, corrections)
-    for notice in done.notices:
-        warn(printable(notice))
-    for line in done.news:
-        say(printable(line))
+    warn(*done.notices)
+    say(*done.news)
     if play and done.mix:
         from companion.terminal.album.playing import play_mix
 

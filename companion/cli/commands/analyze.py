@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from companion.cli.demo_options import demo_options
+from companion.cli.parsed_option import PATH
 from companion.songs.demos.opening import OpenedDemo, open_demo
 from companion.storage.outputs import check_outputs
 from companion.terminal import say, warn
@@ -15,14 +16,13 @@ from companion.terminal.analysis import as_text
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
 from generators.analysis.report import as_json, caveat
-from generators.music.typed_text import printable
 from midi_out.audio import check_sound_name
 
 _PLAY = "play"
 
 
 @click.command()
-@click.argument("demo", type=click.Path(path_type=Path))
+@click.argument("demo", type=PATH)
 @demo_options
 @click.option(
     "--check",
@@ -50,10 +50,9 @@ def analyze(demo: Path, corrections: Corrections, check: str | None, wants_json:
     with progress_bar("Analyzing") as progress:
         opened = open_demo(demo, corrections, progress)
     found, timed = opened.demo.heard, opened.demo.timed
-    for warning in opened.warnings:
-        warn(printable(warning))
+    warn(*opened.warnings)
     if not corrections.chart and (doubt := caveat(found)):
-        warn(printable(f"{demo} {doubt}. --key and --chords set them."))
+        warn(f"{demo} {doubt}. --key and --chords set them.")
     if wants_json:
         click.echo(json.dumps(as_json(found, timed), indent=2))
     else:
@@ -73,7 +72,7 @@ def _check(opened: OpenedDemo, output: Path | None) -> None:
     if output:
         with progress_bar("Mixing") as progress:
             write_audio(output, check_sound(opened, progress=progress), RATE)
-        warn(printable(f"Wrote {output}: {what}."))
+        warn(f"Wrote {output}: {what}.")
     else:
         warn(f"Playing {what}. Ctrl-C stops.")
         with suppress(KeyboardInterrupt):

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from companion import terminal
+from companion.cli.parsed_option import PATH
 from companion.games.chance import new_seed
 from companion.games.loading import load_game
 from companion.games.notebook.session import auto_play
 from companion.songs.sources import Source
-from generators.music.typed_text import printable
 from midi_out.files import replacing
 
 
@@ -23,7 +23,7 @@ from midi_out.files import replacing
     "--output",
     "folder",
     metavar="DIR",
-    type=click.Path(path_type=Path),
+    type=PATH,
     default="out",
     show_default=True,
     help="The folder for demo.txt and demo.mid. Older demos are kept.",
@@ -44,8 +44,8 @@ def demo(seed: int | None, no_play: bool, folder: Path) -> None:
         draft.write(record.text.encode())
         Export(source, midi).write()
     show_game(load_game(record))
-    terminal.say(f"\nThe game:  {printable(str(path))}")
-    terminal.say(f"The song:  {printable(str(midi))} ({source.summary()})")
+    terminal.say(f"\nThe game:  {path}")
+    terminal.say(f"The song:  {midi} ({source.summary()})")
     terminal.say("Your turn: companion notebook play song.txt")
     if not no_play:
         terminal.say("")

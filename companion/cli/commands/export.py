@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from companion.cli.parsed_option import parsed_option
+from companion.cli.parsed_option import PATH, parsed_option
 from companion.cli.song_options import parts_option, song_options
 from companion.songs.exporting import Export, format_of
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.sources import Source
-from companion.terminal import console, say, warn
+from companion.terminal import say, warn
+from companion.terminal.progress import progress_bar
 from generators.music.errors import CompanionError
-from generators.music.typed_text import printable
 
 if TYPE_CHECKING:
     from generators.arrange.horns import Horn
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 def _horn(text: str) -> Horn:
@@ -31,16 +28,16 @@ def _horn(text: str) -> Horn:
 
 
 @click.command()
-@click.argument("path", metavar="SOURCE", type=_PATH)
+@click.argument("path", metavar="SOURCE", type=PATH)
 @click.option(
     "-o",
     "--output",
-    type=_PATH,
+    type=PATH,
     metavar="FILE",
     help="A .mid, .wav, .mp3, .flac, .m4a, .musicxml, .html, .txt or .cho file.",
 )
-@click.option("--stems", type=_PATH, metavar="DIR", help="Write a .mid for each part here.")
-@click.option("--soundfont", type=_PATH, metavar="FILE", help="Make audio with this SoundFont.")
+@click.option("--stems", type=PATH, metavar="DIR", help="Write a .mid for each part here.")
+@click.option("--soundfont", type=PATH, metavar="FILE", help="Make audio with this SoundFont.")
 @click.option("--synth", is_flag=True, help="Make audio with the built-in synth, not FluidSynth.")
 @parts_option("--mute", "Leave these parts out: melody makes a backing track.")
 @parts_option("--only", "These parts alone, such as hook,bass.")
@@ -124,19 +121,18 @@ def export(
         short=short,
         children=children,
     )
-    with source.keeping(song.keep):
-        written = _with_progress(job) if is_audio else job.write()
-    for notice in source.notices:
-        warn(printable(notice))
+    with source.keeping(song.keep), progress_bar("Rendering") as progress:
+        written = replace(job, progress=progress).write()
+    warn(*source.notices)
     if output:
-        say(printable(f"Wrote {output}: {'the hook alone' if hook else source.summary()}."))
+        say(f"Wrote {output}: {'the hook alone' if hook else source.summary()}.")
     if is_audio and job.chosen_soundfont and not soundfont:
         maker = f"FluidSynth with {job.chosen_soundfont.name}"
-        say(printable(f"The sound is from {maker}. --synth uses the built-in synth."))
+        say(f"The sound is from {maker}. --synth uses the built-in synth.")
     if stems:
-        say(printable(f"Wrote {len(written) - bool(output)} stems into {stems}."))
+        say(f"Wrote {len(written) - bool(output)} stems into {stems}.")
     if song.keep:
-        say(printable(f"Kept the options and the song in {path}, where you can edit them."))
+        say(f"Kept the options and the song in {path}, where you can edit them.")
 
 
 def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
@@ -148,16 +144,5 @@ def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
         raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
     if as_name is not None:
         confirm_player(open_album(path), as_name)
-    for notice in export_album(path, output, as_name, lambda title: say(f"Mixing {title}.")):
-        warn(notice)
-    say(printable(f"Wrote {output}."))
-
-
-def _with_progress(job: Export) -> list[Path]:
-    if not sys.stderr.isatty():
-        return job.write()
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Rendering", total=1)
-        return replace(job, progress=lambda done: bar.update(task, completed=done)).write()
+    warn(*export_album(path, output, as_name, lambda title: say(f"Mixing {title}.")))
+    say(f"Wrote {output}.")

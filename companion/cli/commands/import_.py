@@ -5,20 +5,17 @@ from pathlib import Path
 import click
 
 from companion.cli.demo_options import demo_options
-from companion.cli.parsed_option import parsed_option
+from companion.cli.parsed_option import PATH, parsed_option
 from companion.songs.importing import import_passage, import_song
 from companion.songs.overdubs.options import BarRange, parse_bars
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
-from generators.music.typed_text import printable
-
-_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command("import")
-@click.argument("path", metavar="FILE.mid|RECORDING", type=_PATH)
-@click.option("-o", "--output", type=_PATH, metavar="SONG.txt", required=True, help="The record.")
+@click.argument("path", metavar="FILE.mid|RECORDING", type=PATH)
+@click.option("-o", "--output", type=PATH, metavar="SONG.txt", required=True, help="The record.")
 @click.option("--style", metavar="NAME|FILE", help="The band. Otherwise the nearest one plays.")
 @click.option(
     "--section", metavar="NAME", help="Only set this section's melody, in a song that is there."
@@ -59,7 +56,5 @@ def import_(
         with progress_bar("Analyzing") as progress:
             done = import_passage(path, output, section, bars, corrections, progress)
         lines = [f"In {output}, {section} now has the melody of {done.news}."]
-    for notice in done.notices:
-        warn(printable(notice))
-    for line in lines:
-        say(printable(line))
+    warn(*done.notices)
+    say(*lines)

@@ -7,6 +7,7 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
+from companion.cli.parsed_option import PATH
 from companion.songs.options import length_text
 from companion.songs.overdubs.options import BarRange
 from companion.songs.overdubs.request import OverdubRequest
@@ -14,20 +15,17 @@ from companion.songs.overdubs.writing import write_for_chart, write_overdub
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections, FirstBar
-from generators.music.typed_text import printable
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from midi_out.audio import is_recording
 
-_PATH = click.Path(path_type=Path, readable=False)
-
 
 @click.command()
-@click.argument("path", metavar="[DEMO]", type=_PATH, required=False)
+@click.argument("path", metavar="[DEMO]", type=PATH, required=False)
 @directive_options(required=True)
 @click.option(
     "-o",
     "--output",
-    type=_PATH,
+    type=PATH,
     metavar="OUT",
     required=True,
     help="The new file: .mid, or sound as .wav, .mp3, .flac or .m4a.",
@@ -84,8 +82,6 @@ def overdub(
             done = write_overdub(path, output, request, alone, corrections, melody, progress)
         else:
             done = write_for_chart(output, request, corrections, melody, start or 0, progress)
-    for warning in done.warnings:
-        warn(printable(warning))
+    warn(*done.warnings)
     what = done.what + (f", from {length_text(start)}" if start and not path else "")
-    for line in (done.sentence, *done.notices, f"Wrote {output}: {what}, in {done.demo.key}."):
-        say(printable(line))
+    say(done.sentence, *done.notices, f"Wrote {output}: {what}, in {done.demo.key}.")

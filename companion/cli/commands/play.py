@@ -9,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from companion.cli.demo_options import FIRST_BAR, OFFBEAT
+from companion.cli.parsed_option import PATH
 from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
 from companion.playback.routing import RouteSpec, Wiring, parse_route
@@ -42,7 +43,7 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
 
 
 @click.command(cls=_PlayCommand)
-@click.argument("source", type=click.Path(path_type=Path))
+@click.argument("source", type=PATH)
 @click.option("--hook", is_flag=True, help="Loop the hook alone, until Ctrl-C.")
 @click.option("--from", "start", metavar="SECTION|BAR", help='Start at "verse 2", or at bar 17.')
 @click.option(
@@ -77,7 +78,7 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
 @click.option(
     "--record",
     metavar="FILE.mid",
-    type=click.Path(path_type=Path),
+    type=PATH,
     help="Save the song as it is played, with your take.",
 )
 @click.option("--port", metavar="NAME", help="A MIDI port, or part of its name. It is remembered.")

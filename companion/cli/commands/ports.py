@@ -12,7 +12,6 @@ from companion.terminal import say
 from companion.terminal.playback.port_list import port_list, usual_output
 from companion.terminal.playback.signals import signals_posted_to
 from generators.music.messages import CHANNELS
-from generators.music.typed_text import printable
 from midi_out.ports.devices import survey
 from midi_out.ports.names import find_port
 
@@ -41,7 +40,7 @@ def ports(test: str | None, channel: int | None, forget: bool) -> None:
         say("No port or route is remembered now.")
     if tested:
         send_test_note(tested.name, channel or 1, signals_posted_to)
-        say(f"Sent middle C to {printable(tested.name)}, channel {channel or 1}.")
+        say(f"Sent middle C to {tested.name}, channel {channel or 1}.")
         say("If you heard nothing, check the synth's volume, and try its channel with --channel.")
         return
     usual = usual_ports(found.ports, Wiring())

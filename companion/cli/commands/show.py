@@ -8,12 +8,13 @@ import click
 
 from companion import terminal
 from companion.cli import game_commands
+from companion.cli.parsed_option import PATH
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
 
 @click.command(epilog="\b\nExamples:\n  companion show song.txt\n  companion show our-album")
-@click.argument("source", type=click.Path(path_type=Path))
+@click.argument("source", type=PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON, for other programs.")
 @click.option("--as", "as_name", metavar="NAME", help="Show an album as this player may see it.")
 def show(source: Path, as_json: bool, as_name: str | None) -> None:

@@ -21,8 +21,7 @@ def styles(name: str | None, as_json: bool) -> None:
     """
     if name is not None:
         style = style_parts(name)
-        for notice in style_notices(name):
-            warn(notice)
+        warn(*style_notices(name))
         click.echo(json.dumps(style, indent=2) if as_json else _parts(style))
     elif as_json:
         click.echo(json.dumps(api.styles(), indent=2))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from companion.cli.parsed_option import PATH
 from companion.terminal import say, warn
 from generators.music.errors import CompanionError
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog="\b\nExamples:\n  companion web\n  companion web our-songs --share")
-@click.argument("folder", type=click.Path(path_type=Path), required=False)
+@click.argument("folder", type=PATH, required=False)
 @click.option("--no-open", is_flag=True, help="Print the link, but do not open the browser.")
 @click.option("--listen", metavar="HOST:PORT", help="Where to listen.  [default: 127.0.0.1:8440]")
 @click.option("--share", is_flag=True, help="Let phones on the local network join a game.")

@@ -4,7 +4,6 @@ from companion.games.album.sound.lineup import Lineup
 from companion.games.album.sound.mix import contents, mixed, troubles
 from companion.terminal import say, warn
 from generators.music.errors import CompanionError
-from generators.music.typed_text import printable
 from midi_out.audio.speakers import play_blocks
 from midi_out.live.output import NoAudioDeviceError
 
@@ -12,9 +11,8 @@ from midi_out.live.output import NoAudioDeviceError
 def play_mix(tracks: Lineup) -> None:
     """Play to the end, or until Ctrl-C."""
     with mixed(tracks) as (mixdown, rate):
-        for notice in troubles(tracks):
-            warn(printable(notice))
-        say(printable(f"{tracks.song.title}: {contents(tracks)}. Ctrl-C stops."))
+        warn(*troubles(tracks))
+        say(f"{tracks.song.title}: {contents(tracks)}. Ctrl-C stops.")
         try:
             play_blocks(mixdown.blocks(), rate)
         except KeyboardInterrupt:

@@ -12,7 +12,6 @@ from companion.terminal.prompt_loop import read_line
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key
-from generators.music.typed_text import printable
 
 
 def asked_facts(album: Album, song: PoolSong, given: Facts) -> Facts:
@@ -20,7 +19,7 @@ def asked_facts(album: Album, song: PoolSong, given: Facts) -> Facts:
     known, facts = song.knowing(given), given
     wants_chords = not known.chords and not sketches_of(album, song.id)
     if wants_chords or not (known.key and known.tempo):
-        say(printable(f"{song.title} has no demo here to follow, so say how it goes."))
+        say(f"{song.title} has no demo here to follow, so say how it goes.")
     try:
         if not known.key:
             facts = replace(facts, key=_answer("Key (such as Am or Bb): ", Key.parse))

@@ -106,8 +106,7 @@ class TurnDialogue:
             story, warnings = action(), []
         except OvertakenError as error:
             story, warnings = error.instead, [str(error)]
-        for notice in (*story.notices, *warnings):
-            terminal.warn(notice)
+        terminal.warn(*story.notices, *warnings)
         if story.events:
             terminal.say(story_text(self._session.album, story.events))
         self._ask(has_new_card=any(event.card for event in story.events))

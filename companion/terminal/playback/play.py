@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
-
-import click
 
 from companion.playback import wav_fallback
 from companion.playback.destination import OutputRequest, open_outputs
@@ -29,7 +27,6 @@ from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
-from generators.music.typed_text import printable
 from midi_out.live.cues import CueList
 from midi_out.live.pacing import SystemClock
 from midi_out.live.transport import Transport, give_up
@@ -45,13 +42,12 @@ def play_file(path: Path, flags: SongFlags, options: PlayOptions, request: Outpu
     source, take, plan = prepare(path, flags, options, request)
     if flags.keep:
         source.kept_record()  # a MIDI file refuses
-    for notice in source.notices:
-        warn(notice)
+    warn(*source.notices)
 
     def keep() -> None:
         if flags.keep:
             source.kept_record().save()
-            say(printable(f"Kept the options and chords in {path}, where you can edit them."))
+            say(f"Kept the options and the song in {path}, where you can edit them.")
 
     with _opened(request) as outputs:
         if outputs.devices:
@@ -81,8 +77,7 @@ def play_recording(path: Path, corrections: Corrections, options: PlayOptions) -
             demo = RecordedDemo(opened, player)
             plan = plan_for(options, demo.take)
             player.load(demo_sound(opened, None, stage(progress, 0.7, 1)))
-        for warning in opened.warnings:
-            warn(printable(warning))
+        warn(*opened.warnings)
         player.start()
         if not (plan.start or plan.count_in):
             clock.sleep(demo.lead_in(clock.now()))
@@ -147,9 +142,9 @@ def _play(
         transport = session.jam.transport
         if not is_steered:
             transport.on_loss = give_up
-        _say_all(session.notices)
+        say(*session.notices)
         before_playing()
-        _say_all(session.remember_outputs())
+        say(*session.remember_outputs())
         if outputs.virtual_port and not plan.at_once:
             _wait_for_daw(outputs.virtual_port)
         display = _Display(session, is_steered)
@@ -209,7 +204,7 @@ class _Display:
 @contextmanager
 def _opened(request: OutputRequest) -> Iterator[Outputs]:
     with closing(open_outputs(request)) as outputs:
-        _say_all(outputs.notices)
+        say(*outputs.notices)
         yield outputs
 
 
@@ -227,7 +222,7 @@ def _save(session: JamSession) -> None:
     """The file comes first: the terminal may be gone."""
     notices = session.save()
     with suppress(OSError):
-        _say_all(notices)
+        say(*notices)
 
 
 def _check_that_a_file_will_do(options: PlayOptions, plan: JamPlan) -> None:
@@ -245,19 +240,8 @@ def _write_instead(
 ) -> None:
     path = wav_fallback.free_path(wanted)
     soundfont = choose_soundfont(request.soundfont, built_in=request.synth)
-    say(f"There is no audio device to play on, so the sound goes to {printable(str(path))}.")
-    with click.progressbar(length=100, label="Rendering", hidden=not sys.stdout.isatty()) as bar:
-        wav_fallback.write_instead(
-            song,
-            outputs,
-            path,
-            soundfont,
-            lambda done: bar.update(int(done * 100) - bar.pos),
-        )
+    say(f"There is no audio device to play on, so the sound goes to {path}.")
+    with progress_bar("Rendering") as progress:
+        wav_fallback.write_instead(song, outputs, path, soundfont, progress)
     maker = f", by {synth_name(soundfont)}" if soundfont else ""
-    say(printable(f"Wrote {path} ({minutes(song.seconds)}){maker}. Any player opens it."))
-
-
-def _say_all(notices: Iterable[str]) -> None:
-    for notice in notices:
-        say(notice)
+    say(f"Wrote {path} ({minutes(song.seconds)}){maker}. Any player opens it.")
