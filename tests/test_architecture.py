@@ -102,7 +102,7 @@ def test_no_imports_go_in_a_circle():
 def test_no_import_of_ours_is_hidden():
     by_name = {file for file, name in imports(*PRODUCT) if name == "importlib.import_module"}
     # One finds a command by its typed name, and the other one of two outside libraries.
-    assert by_name <= {"companion/cli/module_group.py", "midi_out/ports/binding.py"}
+    assert by_name <= {"companion/cli/groups.py", "midi_out/ports/binding.py"}
 
 
 def test_no_folder_holds_twenty_modules():

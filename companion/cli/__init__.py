@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from companion.cli.failures import in_plain_words
-from companion.cli.module_group import ModuleGroup
+from companion.cli.groups import ModuleGroup
 from companion.cli.process import (
     ending_tidily,
     prepare_streams,

@@ -23,6 +23,10 @@ class _BriefUsageError(click.ClickException):
     def __init__(self, error: click.UsageError) -> None:
         command = error.ctx.command_path if error.ctx else "companion"
         cause = " ".join(error.format_message().split())
+        if error.ctx and cause.startswith("Got unexpected extra argument"):
+            has_output = any("-o" in option.opts for option in error.ctx.command.params)
+            cause += ". Put quotes around words that belong together"
+            cause += ", and -o before the file to write." if has_output else "."
         super().__init__(f"{_shortened(cause)}\nSee '{command} --help'.")
 
 

@@ -16,8 +16,10 @@ PATH = click.Path(path_type=Path, readable=False)
 
 
 def parsed_option(
-    flag: str, metavar: str, parse: Callable[[str], object], text: str, **more: Any
+    flag: str, metavar: str, parse: Callable[[str], object], text: str, name: str = "", **more: Any
 ) -> Options:
+    """Make an option whose value is what `parse` returns. `name` is the command's argument."""
+
     def read(_context: click.Context, _option: click.Parameter, typed: Any) -> object:
         if typed is None or typed == ():
             return None
@@ -26,7 +28,9 @@ def parsed_option(
         except CompanionError as error:
             raise click.BadParameter(str(error)) from error
 
-    return click.option(flag, metavar=metavar, callback=read, help=text, **more)
+    return click.option(
+        flag, *filter(None, [name]), metavar=metavar, callback=read, help=text, **more
+    )
 
 
 def together(*options: Options) -> Options:

@@ -13,6 +13,6 @@ def show_game(game: Game) -> None:
     if isinstance(game, PlainSong):
         from companion.terminal.song import show_song
 
-        show_song(game.record)
+        show_song(game)
         return
     terminal.show(sheet_view(game.view()) if isinstance(game, Notebook) else game_view(game.view()))

@@ -6,25 +6,34 @@ from pathlib import Path
 import click
 
 from companion.cli.album_options import AS_PLAYER, FOLDER, act, say_what_next
+from companion.cli.parsed_option import parsed_option
 from companion.games.album import actions
 from companion.games.album.record.ledger import LONGEST_ABSENCE
+from generators.music.errors import CompanionError
 
-_DAY = click.DateTime(["%Y-%m-%d"])
+
+def _day(text: str) -> date:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d").date()
+    except ValueError:
+        raise CompanionError(
+            f"'{text}' is not a day. Write the year, month and day, like {date.today()}."
+        ) from None
 
 
 @click.command(epilog="Example: companion album away our-album --days 10")
 @FOLDER
 @AS_PLAYER
 @click.option("--days", type=click.IntRange(1, LONGEST_ABSENCE.days), metavar="N", help="How long.")
-@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="Your last day away.")
-@click.option("--from", "start", type=_DAY, metavar="YYYY-MM-DD", help="Left out: from tomorrow.")
+@parsed_option("--until", "YYYY-MM-DD", _day, "Your last day away.")
+@parsed_option("--from", "YYYY-MM-DD", _day, "Left out: from tomorrow.", name="start")
 @click.option("--back", is_flag=True, help="End your absence today, and any that you planned.")
 def away(
     folder: Path,
     as_name: str | None,
     days: int | None,
-    until: datetime | None,
-    start: datetime | None,
+    until: date | None,
+    start: date | None,
     back: bool,
 ) -> None:
     """Say that you are away. Those days count towards nobody's due date."""
@@ -33,6 +42,6 @@ def away(
     if back:
         say_what_next(act(folder, as_name, actions.back))
         return
-    first = start.date() if start else date.today() + timedelta(days=1)
-    last = until.date() if until else first + min(timedelta(days=(days or 1) - 1), date.max - first)
+    first = start or date.today() + timedelta(days=1)
+    last = until or first + min(timedelta(days=(days or 1) - 1), date.max - first)
     say_what_next(act(folder, as_name, actions.away, first, last))

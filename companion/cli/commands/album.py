@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from companion.cli.module_group import ModuleGroup
+from companion.cli.groups import ModuleGroup
 from companion.terminal.album.remedies import naming_remedies
 
 

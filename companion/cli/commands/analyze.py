@@ -22,7 +22,7 @@ _PLAY = "play"
 
 
 @click.command()
-@click.argument("demo", type=PATH)
+@click.argument("demo", metavar="DEMO", type=PATH, required=False)
 @demo_options
 @click.option(
     "--check",
@@ -32,7 +32,9 @@ _PLAY = "play"
     help="Play the demo with a click and the chords on top, or write that to a sound file.",
 )
 @click.option("--json", "wants_json", is_flag=True, help="Print it as JSON, for other programs.")
-def analyze(demo: Path, corrections: Corrections, check: str | None, wants_json: bool) -> None:
+def analyze(
+    demo: Path | None, corrections: Corrections, check: str | None, wants_json: bool
+) -> None:
     """Find the beats, key and chords of a recording or a MIDI file.
 
     A melody without accompaniment, played or hummed, gets chords that suit it.
@@ -43,6 +45,10 @@ def analyze(demo: Path, corrections: Corrections, check: str | None, wants_json:
       companion analyze memo.m4a --tempo half --first-bar 0:04.2
       companion analyze demo.mid --key Em --melody-track flute
     """
+    if demo is None:
+        if check in (None, _PLAY):
+            raise click.UsageError("Missing argument 'DEMO'.")
+        demo, check = Path(str(check)), _PLAY  # as in `analyze --check memo.m4a`
     output = None if check in (None, _PLAY) else Path(str(check))
     if output:
         check_outputs([output], [demo])
@@ -64,6 +70,7 @@ def analyze(demo: Path, corrections: Corrections, check: str | None, wants_json:
 def _check(opened: OpenedDemo, output: Path | None) -> None:
     """What is said goes to standard error, so that JSON stays JSON."""
     from companion.songs.demos.sound import check_sound
+    from companion.terminal.playback.speakers import needing_speakers
     from midi_out.audio.encode import write_audio
     from midi_out.audio.speakers import play_blocks
     from midi_out.synth import RATE
@@ -75,5 +82,5 @@ def _check(opened: OpenedDemo, output: Path | None) -> None:
         warn(f"Wrote {output}: {what}.")
     else:
         warn(f"Playing {what}. Ctrl-C stops.")
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), needing_speakers("write a file with --check check.mp3"):
             play_blocks(check_sound(opened), RATE)

@@ -13,6 +13,7 @@ from companion.cli.game_commands import (
     seed_option,
     with_seed,
 )
+from companion.cli.groups import Group
 from companion.games.chance import REAL_DECK
 from companion.games.maids.game import NAME, load
 from companion.games.maids.settings import Settings, read_players, with_settings
@@ -24,7 +25,7 @@ from generators.music.errors import CompanionError
 _EXAMPLE = 'companion maids play class.txt --players "Ana,Ben,bot"'
 
 
-@click.group(epilog=f"Example: {_EXAMPLE}")
+@click.group(cls=Group, epilog=f"Example: {_EXAMPLE}")
 def maids() -> None:
     """Play Meter Maids, a card game of measures and chords."""
 

@@ -14,6 +14,7 @@ from companion.cli.game_commands import (
     seed_option,
     with_seed,
 )
+from companion.cli.groups import Group
 from companion.games.chance import REAL_DECK, has_real_deck
 from companion.games.notebook.game import NAME, load, paper_record
 from companion.storage.locks import locked
@@ -21,7 +22,7 @@ from companion.storage.records import Record, is_vacant
 from generators.music.errors import CompanionError
 
 
-@click.group(epilog="Example: companion notebook play song.txt")
+@click.group(cls=Group, epilog="Example: companion notebook play song.txt")
 def notebook() -> None:
     """Play The Songwriter's Notebook, a solo card game that writes a hook."""
 

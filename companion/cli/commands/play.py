@@ -1,5 +1,6 @@
 """`companion play`"""
 
+import os
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +15,7 @@ from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
 from companion.playback.routing import RouteSpec, Wiring, parse_route
 from companion.songs.options import SongFlags
+from companion.wording import command
 from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
@@ -151,6 +153,10 @@ def play(
     from companion.playback.jam.plan import PlayOptions
     from companion.terminal.playback.play import play_file, play_recording
 
+    if os.path.isfile(source / "album.txt"):  # noqa: PTH113  (Path raises for a name too long)
+        raise CompanionError(
+            f"{source} is an album. To hear one of its songs: {command('album mix', source)} SONG"
+        )
     if is_recording(source):
         _check_recordings_flags()
         said = Corrections(

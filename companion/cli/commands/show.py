@@ -10,6 +10,7 @@ from companion import terminal
 from companion.cli import game_commands
 from companion.cli.parsed_option import PATH
 from companion.storage.records import Record
+from companion.wording import command
 from generators.music.errors import CompanionError
 
 
@@ -22,7 +23,7 @@ def show(source: Path, as_json: bool, as_name: str | None) -> None:
     if _names_an_album(source):
         _show_album(source, as_json, as_name)
         return
-    record = Record.load(source)
+    record = _record(source)
     if record.game == "album":
         raise CompanionError(f"{source} is a copy of an album's record. Name the album's folder.")
     if as_name is not None:
@@ -34,6 +35,20 @@ def show(source: Path, as_json: bool, as_name: str | None) -> None:
         from companion.terminal.games import show_game
 
         show_game(game)
+
+
+def _record(source: Path) -> Record:
+    try:
+        return Record.load(source)
+    except CompanionError:
+        from midi_out.audio import is_recording
+
+        is_music = source.suffix.lower() == ".mid" or is_recording(source)
+        if is_music and os.path.isfile(source):  # noqa: PTH113
+            raise CompanionError(
+                f"{source} is not a game record. To see its chords: {command('analyze', source)}"
+            ) from None
+        raise
 
 
 def _names_an_album(source: Path) -> bool:

@@ -22,6 +22,7 @@ from companion.terminal import say, warn
 from companion.terminal.jam.screen import Screen, can_draw
 from companion.terminal.jam.stand import Stand
 from companion.terminal.playback.signals import signals_posted_to
+from companion.terminal.playback.speakers import needing_speakers
 from companion.terminal.playback.status_line import StatusLine, minutes
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
@@ -78,7 +79,8 @@ def play_recording(path: Path, corrections: Corrections, options: PlayOptions) -
             plan = plan_for(options, demo.take)
             player.load(demo_sound(opened, None, stage(progress, 0.7, 1)))
         warn(*opened.warnings)
-        player.start()
+        with needing_speakers("read the chords with 'companion analyze'"):
+            player.start()
         if not (plan.start or plan.count_in):
             clock.sleep(demo.lead_in(clock.now()))
         _play(

@@ -4,6 +4,7 @@ import os
 import pytest
 
 from generators.music.performance import Marker
+from midi_out.audio import speakers
 from midi_out.smf.write import midi_bytes
 from tests.midi_out.smf.hex_files import smf
 from tests.sketches import BAR, comping, line, part, sketch
@@ -17,6 +18,19 @@ def demo(tmp_path):
     parts = part("Flûte", line(TUNE), 73), part("Keys", comping(CHART))
     made = sketch(*parts, markers=(Marker(0, "Verse"), Marker(5 * BAR, "Tag")))
     (tmp_path / "demo.mid").write_bytes(midi_bytes(made))
+
+
+@pytest.mark.parametrize("typed", ["demo.mid --check", "--check demo.mid"])
+def test_the_check_is_played_wherever_its_flag_stands(run, monkeypatch, typed):
+    played = []
+    monkeypatch.setattr(speakers, "play_blocks", lambda blocks, rate: played.append(next(blocks)))
+    assert "A minor" in run("analyze", *typed.split()).stdout
+    assert played[0].any()
+
+
+def test_with_no_audio_device_the_check_names_its_file(run, monkeypatch):
+    monkeypatch.setattr(speakers.miniaudio, "Backend", [])
+    assert "--check check.mp3" in run("analyze", "demo.mid", "--check", status=1).stderr
 
 
 def test_the_chart_reads_like_a_musicians(run):

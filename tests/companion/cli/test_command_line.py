@@ -44,13 +44,42 @@ def test_the_version(run):
     [
         ("exprot", "Did you mean 'export'?"),
         ("album trun", "Did you mean 'turn'?"),
+        ("maids ply", "Did you mean 'play'?"),
+        ("album show band", "Did you mean 'companion show'?"),
+        ("mix band", "Did you mean 'companion album mix'?"),
+        ("notebook song.txt", "Did you mean 'companion notebook play song.txt'?"),
         ("--loud", "--loud"),
+        ("play song.txt --key D dorian", "(dorian). Put quotes around words that belong together."),
+        ("export song.txt song.mid", "-o before the file to write"),
+        ("album away band --until 31/12/2030", "'31/12/2030' is not a day. Write the year, month"),
+        ("analyze --json", "Missing argument 'DEMO'"),
     ],
 )
 def test_a_slip_gets_two_lines(run, typed, message):
     said = run(*typed.split(), status=2).stderr
     assert message in said
     assert len(said.splitlines()) == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("show export-1.mid", "companion analyze export-1.mid"),
+        ("play album-1", "companion album mix album-1 SONG"),
+    ],
+)
+def test_the_wrong_command_for_a_file_names_the_right_one(run, typed, meant):
+    assert meant in run(*typed.split(), cwd=GAME.parent, status=1).stderr
+
+
+def test_show_tells_once_what_a_song_leaves_unused(run, tmp_path):
+    (tmp_path / "song.txt").write_text("game: song\nbpm: 90\nform: verse\nbridge-chords: Am F")
+    said = run("show", "song.txt").stderr
+    assert (said.count("'bpm' is not a setting"), said.count("the form has no bridge")) == (1, 1)
+
+
+def test_a_path_is_printed_as_it_is(run):
+    assert "Wrote two  spaces.mid" in run("export", GAME, "-o", "two  spaces.mid").stdout
 
 
 def test_tab_completes_in_bash(run, tmp_path):
