@@ -58,7 +58,7 @@ class BackgroundJob(Generic[T]):
 
 
 def serve() -> None:
-    """The other process: one job from standard input, and its outcome to standard output."""
+    """Do one job from standard input, and write its outcome to standard output."""
     outcome: tuple[object, str | None]
     try:
         outcome = pickle.load(sys.stdin.buffer)(), None

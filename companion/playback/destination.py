@@ -65,7 +65,7 @@ def open_outputs(request: OutputRequest) -> Outputs:
 
 
 def usual_ports(ports: Sequence[Port], asked: Wiring) -> list[tuple[Port, Wiring, str]]:
-    """The ports to try when none is named, best first, each with its wiring and the reason."""
+    """List the ports to try when none is named, best first, each with its wiring and reason."""
     usual = []
     last = remembered.last_port()
     if last and (port := find_again(last.port, ports)):

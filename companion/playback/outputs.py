@@ -36,7 +36,7 @@ class OpenRoute:
         return word in self.wiring.parts
 
     def route(self, delay: float = 0.0) -> Route:
-        """The mixer's route, held back by so many seconds."""
+        """Return the mixer's route, held back by so many seconds."""
         channel, programs = self.wiring.channel, self.wiring.programs
         if programs is None:
             programs = not (self.is_port and channel)  # such a synth has a patch of its own
@@ -85,7 +85,7 @@ class Outputs:
         return self._route_for(INPUT) or self._rest
 
     def clock_routes(self, asked: bool) -> list[Route]:
-        """The routes that name the clock; else, if it is asked for, one to each port."""
+        """Return the routes that name the clock; else, if it is asked for, one to each port."""
         named = [opened for opened in self.routes if opened.carries(CLOCK)]
         routes = [opened for opened in named or (self.routes if asked else ()) if opened.is_port]
         return [
@@ -93,7 +93,7 @@ class Outputs:
         ]
 
     def routes_of(self, parts: Sequence[PerformedPart]) -> dict[str, list[Route]]:
-        """The mixer's routes for each part by its name, and for the count-in."""
+        """Return the mixer's routes for each part by its name, and for the count-in."""
         routes: dict[str, list[Route]] = {}
         shares = self.shares(parts)
         for opened, names in shares:
@@ -108,7 +108,7 @@ class Outputs:
         return routes
 
     def shares(self, parts: Sequence[PerformedPart]) -> list[tuple[OpenRoute, list[str]]]:
-        """Each route with the names of its parts."""
+        """Return each route with the names of its parts."""
         if chosen := parts_called(parts, self.only):
             parts = [part for part in parts if part.name in chosen]
         own = [

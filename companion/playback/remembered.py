@@ -15,7 +15,7 @@ _WAVS_REMEMBERED = 100
 
 
 def last_port() -> LastPort | None:
-    """The port that was last named alone. None if there is none, or its entry is damaged."""
+    """Return the port that was last named alone. None if there is none, or it is damaged."""
     match route := _route(settings.read("port")):
         case RouteSpec(Port() as port):
             return LastPort(port, route.wiring)
@@ -23,24 +23,26 @@ def last_port() -> LastPort | None:
 
 
 def last_routes() -> tuple[RouteSpec, ...]:
-    """The routes that were last given. None of them count if one is damaged."""
+    """Return the routes that were last given. None of them count if one is damaged."""
     stored = settings.read("routes")
     routes = [_route(item) for item in stored] if isinstance(stored, list) else []
     return tuple(filter(None, routes)) if all(routes) else ()
 
 
 def remember_routes(routes: Sequence[RouteSpec]) -> None:
+    """Store the routes as the usual ones."""
     if tuple(routes) != last_routes():
         settings.write("routes", [_stored_route(route) for route in routes])
 
 
 def remember_port(last: LastPort | None) -> None:
+    """Store a port as the usual one, or with None forget it."""
     if last != last_port():
         settings.write("port", last and asdict(last.port) | asdict(last.wiring))
 
 
 def is_own_wav(path: Path) -> bool:
-    """Whether playback wrote this very file, and nobody has touched it since."""
+    """Say whether playback wrote this very file, and nobody has touched it since."""
     try:
         return _stamp(path) in _wavs()
     except OSError:

@@ -17,7 +17,7 @@ from midi_out.parts import parts_of
 
 
 def free_path(wanted: Path) -> Path:
-    """That name, or a numbered one beside it if a file of the user's own has it."""
+    """Return that name, or a numbered one beside it if a file of the user's own has it."""
     numbered = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in count(1))
     return next(p for p in numbered if remembered.is_own_wav(p) or not os.path.lexists(p))
 

@@ -109,7 +109,7 @@ def moved_track(track: Track, old: Performance, new: Performance) -> Track:
 def moved_chords(
     chords: tuple[ChordChange, ...], old: Performance, new: Performance
 ) -> tuple[ChordChange, ...]:
-    """The same for chords."""
+    """Put chords on another tempo map, where they come at the same seconds."""
     return tuple(ChordChange(_moved_tick(change.tick, old, new), change.chord) for change in chords)
 
 

@@ -54,7 +54,7 @@ def _places(meter: Meter) -> tuple[int, ...]:
 
 
 def spans_of(meters: Sequence[Meter]) -> list[range]:
-    """The ticks of each half bar. A bar that cannot be halved has an empty span, then a whole."""
+    """List the ticks of each half bar. A bar with no halves has an empty span, then a whole."""
     spans, start = [], 0
     for meter in meters:
         ticks = [start + place for place in _places(meter)]
@@ -71,7 +71,7 @@ def finished(
     vocabulary: Vocabulary,
     seed: Seed,
 ) -> Chart:
-    """A plain chord for each of `spans_of(meters)`, as a chart in the style's own forms."""
+    """Turn a plain chord for each of `spans_of(meters)` into a chart in the style's forms."""
     spans = spans_of(meters)
     plain = _resolved(chords, spans, melody, key, vocabulary)
     forms = iter(_coloured(plain, spans, melody, key, vocabulary, seed / "colour"))

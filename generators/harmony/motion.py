@@ -39,23 +39,24 @@ _NO_CADENCE = 6.0
 
 
 def degree(chord: Chord, key: Key) -> int:
-    """The root, in semitones above the tonic."""
+    """Return the root, in semitones above the tonic."""
     return key.semitones_to(chord.root)
 
 
 def is_suspended(chord: Chord) -> bool:
+    """Say whether a chord has a suspended fourth."""
     return "4" in chord.quality.degrees
 
 
 def is_home(chord: Chord, key: Key) -> bool:
-    """The tonic chord, at rest."""
+    """Say whether this is the tonic chord, at rest."""
     at_rest = not chord.slash and not is_suspended(chord) and not chord.is_chromatic(key)
     return degree(chord, key) == TONIC and at_rest
 
 
 @lru_cache(256)
 def is_secondary_dominant(chord: Chord, key: Key) -> bool:
-    """A major chord on a note of the key that points a fifth down: E7 or D in C major."""
+    """Say whether a chromatic major chord points a fifth down: E7 or D in C major."""
     on_the_key = chord.root.pitch_class in key.pitch_classes
     major = "3" in chord.quality.degrees and "7" not in chord.quality.degrees
     primary = degree(chord, key) in (SUBDOMINANT, DOMINANT)
@@ -64,6 +65,7 @@ def is_secondary_dominant(chord: Chord, key: Key) -> bool:
 
 
 def rarity(chord: Chord, key: Key) -> float:
+    """Cost a chord by how seldom the key uses it; about 0 for the primary chords."""
     return (
         _RARITY[key.mode].get(degree(chord, key), _RARE_ROOT)
         + _CHROMATIC * (chord.is_chromatic(key) and degree(chord, key) != DOMINANT)
@@ -74,7 +76,7 @@ def rarity(chord: Chord, key: Key) -> float:
 
 @lru_cache(4096)
 def move_cost(first: Chord, second: Chord, key: Key) -> float:
-    """How weak it is to go from one chord to another; about 0 for the strongest moves."""
+    """Cost going from one chord to another; about 0 for the strongest moves."""
     rise = (second.root.pitch_class - first.root.pitch_class) % 12
     must_fall = is_secondary_dominant(first, key) or first.quality is Quality.HALF_DIMINISHED
     if must_fall and rise != SUBDOMINANT:
@@ -92,6 +94,6 @@ def move_cost(first: Chord, second: Chord, key: Key) -> float:
 
 
 def cadence_cost(chord: Chord, key: Key) -> float:
-    """How weakly a chord asks for the tonic."""
+    """Cost a chord by how weakly it asks for the tonic; 0 for the strongest."""
     cost = _LEADS_HOME[key.mode].get(degree(chord, key), _NO_CADENCE)
     return cost + _BASS_LEAP * bool(chord.slash)

@@ -23,7 +23,7 @@ def chart_under(
     seed: Seed,
     take: int = 1,
 ) -> Chart:
-    """The likeliest chords, with a bar for each of `meters`. Each further take goes without one."""
+    """Choose chords, with a bar for each of `meters`. Each further take goes without one."""
     spans = spans_of(meters)
     bar_lines = [0, *accumulate(meter.ticks() for meter in meters)]
     places = sorted({*(span.start for span in spans), bar_lines[-1]})

@@ -168,13 +168,13 @@ class Material:
         return min(_MOST_VOICES, round(len(self.notes) / len(set(self._starts)) + 0.25))
 
     def note_at(self, stroke: Stroke) -> Voices:
-        """What a single line is playing at a stroke, so that a tune or a riff is still known."""
+        """Return what a single line plays at a stroke, so that a tune or a riff is still known."""
         index = bisect_left(self._starts, stroke.start + self._early + 1)
         last = self.notes[max(0, index - 1) : index]
         return tuple(note.pitch for note in last if note.end > stroke.start)
 
     def voicing(self, stroke: Stroke, register: Register, size: int, under: int) -> Voices:
-        """The notes of the chord that the track dwelt on in this bar, and others if too few."""
+        """Choose the chord's notes that the track dwelt on in this bar, and others if too few."""
         chord, voices = stroke.chord, list[int]()
         near = sorted(
             (p for p in range(register.low, register.high + 1) if p % 12 in chord.pitch_classes),
@@ -203,7 +203,7 @@ class Material:
 
 
 def inverted(voices: Voices, turn: int) -> Voices:
-    """Each further take moves another note from the top of a chord to the bottom, or back."""
+    """Invert a chord: each turn moves another note from its top to the bottom, or back."""
     count = turn % len(voices) if len(voices) > 2 else 0
     if count and voices[0] >= _LOWEST_SECOND:
         return tuple(sorted({*voices[:-count], *(pitch - 12 for pitch in voices[-count:])}))

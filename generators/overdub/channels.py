@@ -48,7 +48,7 @@ class Channels:
             values.sort(key=lambda value: value[0])
 
     def least_used(self) -> int:
-        """Of the pitched channels: the fewest notes, and then the fewest settings.
+        """Find the pitched channel with the fewest notes, and then the fewest settings.
 
         One that looks free only because its kit was moved to channel 10 is not free in the file.
         """
@@ -62,7 +62,7 @@ class Channels:
         )
 
     def settled(self, channel: int, by: int) -> int:
-        """The last tick up to `by` at which the demo resets the synth or sets this channel."""
+        """Find the last tick up to `by` at which the demo resets the synth or sets this channel."""
         return max((t for t in self._ticks[None] + self._ticks[channel] if t <= by), default=0)
 
     def value(self, channel: int, controller: int, tick: int) -> int:
@@ -76,7 +76,7 @@ class Channels:
         return self.value(channel, _PROGRAM, tick)
 
     def bend_range(self, channel: int) -> int:
-        """In semitones. Where data was entered for several things at once, the widest is safest."""
+        """Return a channel's bend range in semitones. In doubt, the widest is safest."""
         chosen = self._values.get((channel, Controller.RPN_FINE), [])
         entered = self._values.get((channel, Controller.DATA), [])
         asks = any(value == 0 for _, value in chosen)

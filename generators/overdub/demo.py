@@ -146,7 +146,7 @@ class Demo:
         return min(slots, key=lambda slot: abs(slot.tick - tick))
 
     def bars_with(self, notes: Iterable[tuple[int, int, *tuple[object, ...]]]) -> set[int]:
-        """The bars in which any of the notes sounds. Each begins with its start and its end."""
+        """Find the bars in which any of the notes sounds. Each begins with its start and end."""
         return {
             bar
             for start, end, *_ in notes
@@ -163,7 +163,7 @@ class Demo:
         return self.melody[first : bisect_left(self.melody, end, key=lambda note: note.start)]
 
     def melody_at(self, tick: int) -> PlayedNote | None:
-        """The note that is heard at a tick, even if it is played a little late."""
+        """Return the note that is heard at a tick, even if it is played a little late."""
         near = self.melody_in(tick, tick + self.quarter // 8 + 1)
         return near[-1] if near else None
 
@@ -245,7 +245,7 @@ def span_at(spans: Sequence[DemoSpan], tick: int) -> DemoSpan | None:
 
 
 def open_until(spans: Sequence[DemoSpan], start: int, end: int) -> int:
-    """How far towards `end` a note from `start` may sound before it meets a rest."""
+    """Return how far towards `end` a note from `start` may sound before it meets a rest."""
     while start < end and (span := span_at(spans, start)):
         start = span.end
     return min(start, end)

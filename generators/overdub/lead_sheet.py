@@ -42,7 +42,7 @@ class LeadSheet:
         return not self.chart and not self.melody
 
     def demo(self) -> Demo:
-        """Plain piano chords, and the melody if there is one, stand in for the recording.
+        """Make a demo in which plain piano chords, and any melody, stand in for the recording.
 
         A loop stays on the key's own chord: any other might clash with the recording.
         """

@@ -30,6 +30,7 @@ def parse_capo(text: str) -> int:
 
 
 def capo_text(fret: int) -> str:
+    """Write a fret as `parse_capo` reads it."""
     return "auto" if fret == AUTO else str(fret)
 
 

@@ -9,7 +9,7 @@ _ACCENT, _PLAIN = 120, 85
 
 
 def next_beat(song: Performance, tick: int) -> int:
-    """The first beat after a tick."""
+    """Return the first beat after a tick."""
     bar = song.bars[song.bar_at(tick)]
     beat = bar.meter.beat_ticks(song.resolution)
     following = tick + beat - (tick - bar.start) % beat

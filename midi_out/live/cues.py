@@ -54,15 +54,15 @@ class CueList:
         return Cue._make([column[index] for column in self._columns])
 
     def sounds_like(self, other: CueList) -> bool:
-        """Whether both hold the same messages at the same ticks."""
+        """Say whether both hold the same messages at the same ticks."""
         return self._columns == other._columns
 
     def index_at(self, tick: float) -> int:
-        """The first cue at or after a tick."""
+        """Return the index of the first cue at or after a tick."""
         return bisect_left(self._columns[0], tick)
 
     def settings_before(self, tick: int) -> list[Cue]:
-        """What to send first when starting at a tick: the programs and controllers in force."""
+        """List the programs and controllers in force before a tick, to send when starting there."""
         first = self.index_at(tick)
         latest = (
             indices[bisect_left(indices, first) - 1]
@@ -72,7 +72,7 @@ class CueList:
         return [self[index] for index in sorted(latest)]
 
     def settings_at(self, tick: int) -> list[Cue]:
-        """The settings that go before the notes of this very tick."""
+        """Return the settings that go before the notes of this very tick."""
         here = (self[index] for index in range(self.index_at(tick), self.index_at(tick + 1)))
         return [cue for cue in here if cue.rank == SETTINGS]
 
@@ -88,7 +88,7 @@ class CueList:
         ]
 
     def held_at(self, tick: int) -> list[Cue]:
-        """The starts of the notes that sound on from before a tick, for an eighth or more."""
+        """List the starts of the notes that sound on from before a tick, for an eighth or more."""
         enough = tick + self.song.resolution // 2
         earlier = range(self.index_at(enough - self._longest), self.index_at(tick))
         return [self[index] for index in earlier if self._note_ends.get(index, 0) >= enough]
@@ -121,7 +121,7 @@ class Cursor:
             self._index += 1
 
     def cut_in(self, track: Track, parts: Collection[str], ticks: range) -> None:
-        """From here, at the start of `ticks`, play a track instead of these parts' notes."""
+        """Play a track instead of these parts' notes, from here at the start of `ticks`."""
         self._cut_in, self._cut_out, self._until = deque(_cues_of(track)), parts, ticks.stop
         self._index = self._cues.index_at(ticks.start)
         self.advance()

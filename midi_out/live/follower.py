@@ -49,7 +49,7 @@ class PulseTimes:
         self._times: deque[float] = deque(maxlen=_WINDOWS[0])
 
     def add(self, time: float, may_jump: bool) -> None:
-        """`may_jump` is for the first pulse of a start, which need not be in step with the rest."""
+        """Take a pulse's time in seconds. The first of a start `may_jump` out of step."""
         is_out_of_step = may_jump and abs(time - self.last - self.interval) > self.interval / 4
         if is_out_of_step or time - self.arrived > SILENT_AFTER:
             self._times.clear()

@@ -66,7 +66,7 @@ class Mixer:
         self._routing = _Routing(parts, self._router([*parts, COUNT_IN]))
 
     def is_heard(self, part: str) -> bool:
-        """Whether a part is routed anywhere."""
+        """Say whether a part is routed anywhere."""
         return bool(self._routing.of_parts.get(part))
 
     def play(self, cue: Cue, *, again: bool = False) -> None:
@@ -97,7 +97,7 @@ class Mixer:
 
 
 def as_heard(performance: Performance, routes: Mapping[str, Sequence[Route]]) -> Performance:
-    """What these routes would carry of a performance, for a renderer in place of an output."""
+    """Keep only what these routes would carry, for a renderer in place of an output."""
     patch = _Routing(parts_of(performance), routes)
 
     def heard(track: Track) -> Track:

@@ -36,7 +36,7 @@ class Output(Receiver, Protocol):
         """For the user's eyes: "the built-in synth", or a port's name."""
 
     def is_present(self) -> bool:
-        """Whether it is still there. An unplugged device may vanish without any error."""
+        """Say whether it is still there. An unplugged device may vanish without any error."""
 
     def close(self) -> None:
         """Let the last messages arrive and ring out, then let go."""

@@ -34,12 +34,12 @@ class Segment:
         """A time, the song's seconds then, and how many of those pass in a second."""
 
     def time_of(self, tick: float) -> float:
-        """When a tick of the song is due, in seconds of the transport's clock."""
+        """Return when a tick of the song is due, in seconds of the transport's clock."""
         time, seconds, rate = self._anchor
         return time + (self.song.seconds_at(tick) - seconds) / rate
 
     def tick_at(self, time: float) -> float:
-        """The song's tick that is due at a time."""
+        """Return the song's tick that is due at a time."""
         then, seconds, rate = self._anchor
         return self.song.tick_at(seconds + (time - then) * rate)
 
@@ -81,7 +81,7 @@ class PlayedPath:
         return self.segments[-1]
 
     def tick_of(self, played: float) -> float:
-        """The song's tick at a played tick, if the last segment goes straight on."""
+        """Return the song's tick at a played tick, if the last segment goes straight on."""
         return self.segments[-1].start + played - self.segments[-1].played
 
     def keep_time(self, played: float, time: float, tick_seconds: float) -> None:
@@ -94,7 +94,7 @@ class PlayedPath:
             self.segments[-1].stop = self.tick
 
     def played_at(self, time: float) -> float | None:
-        """The played tick that was due at a time. None if no music was playing."""
+        """Return the played tick that was due at a time. None if no music was playing."""
         following = None
         for segment in reversed(self.segments):
             if segment.began <= time:

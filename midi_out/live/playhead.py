@@ -82,7 +82,7 @@ class Playhead:
         self._cursor.cut_in(track, parts, ticks)
 
     def set_up(self, tick: int) -> list[Cue]:
-        """What to send after a silence, ahead of a tick's notes: all the settings in force.
+        """List the settings in force at a tick, to send after a silence and ahead of its notes.
 
         The pedals are left for the start itself, which may be a long wait away.
         """
@@ -97,7 +97,7 @@ class Playhead:
             self._mixer.play(cue)
 
     def is_ready_for(self, tick: int) -> bool:
-        """Whether the set-up for this very place is the last thing that the song has sent."""
+        """Say whether the set-up for this very place is the last thing that the song has sent."""
         return self._ready_for == (self.settings.cues, tick)
 
     def restore(self, tick: int, coming_from: int) -> None:
@@ -107,7 +107,7 @@ class Playhead:
             self._mixer.play(cue, again=True)
 
     def strike_held(self, tick: int, parts: Collection[str] | None = None) -> None:
-        """A pad or a bass note that began before the tick would otherwise leave a hole."""
+        """Strike the notes that began before a tick, or a pad or bass would leave a hole."""
         for cue in self._cursor.held_at(tick):
             if parts is None or cue.part in parts:
                 self._mixer.play(cue)

@@ -47,7 +47,7 @@ class RecordedTrack:
                 self._endings[note] = messages.note_off(*note)
 
     def closed_at(self, end: int) -> bytes:
-        """The whole track so far, with an end for each note that is still held."""
+        """Return the whole track so far, with an end for each note that is still held."""
         last = (Event(end, message) for message in (*self._endings.values(), END_OF_TRACK[:2]))
         return bytes(self._encoded) + encode_events(last, self.last_tick)
 
@@ -68,17 +68,17 @@ class Recorder:
         self._in_force: dict[bytes, bytes] = {}
 
     def track(self, name: str) -> RecordedTrack:
-        """The track of this name, which is made if it is new."""
+        """Return the track of this name, which is made if it is new."""
         if name not in self._tracks:
             self._tracks[name] = RecordedTrack(name, self._now)
         return self._tracks[name]
 
     def tick_of(self, played: float) -> int:
-        """The file's tick for a played tick."""
+        """Return the file's tick for a played tick."""
         return round(played * self._fineness)
 
     def content(self) -> bytes:
-        """A type 1 file of all that has been played so far."""
+        """Return a type 1 file of all that has been played so far."""
         self._conduct()
         tracks = [self._conductor, *(t for t in self._tracks.values() if not t.is_empty)]
         end = max(self._now(), *(track.last_tick for track in tracks))

@@ -30,7 +30,7 @@ class Route:
     """Seconds to hold messages back, so that they sound with those of a slower instrument."""
 
     def carried(self, message: bytes) -> bytes | None:
-        """A message as it arrives, if it does."""
+        """Return a message as it arrives, if it does."""
         kind = messages.kind_of(message)
         if not self.programs and (
             kind in (messages.PROGRAM, messages.SYSEX)
@@ -56,7 +56,7 @@ class DelayLine:
         return self._held[0][0] if self._held else math.inf
 
     def entrance(self, route: Route) -> Receiver:
-        """Where to send a route's messages. Routes with one output and delay share it."""
+        """Return where to send a route's messages. Routes with one output and delay share it."""
         if not route.delay:
             return route.output
         way = (route.output, route.delay)

@@ -71,7 +71,7 @@ class Sounding:
             output.send(message)
 
     def has_had(self, output: Receiver, message: bytes) -> bool:
-        """Whether sending this setting again would only take up a millisecond of the cable."""
+        """Say whether an output has this setting already, so that it need not be sent again."""
         number = messages.channel_of(message)
         if number is None:
             return (output, message) in self._exclusives

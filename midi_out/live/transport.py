@@ -198,11 +198,11 @@ class Transport:
         self._land(tick, self._left_at, time)
 
     def is_bar_line_at(self, played: int) -> bool:
-        """Whether the next beat is at this played tick, and begins a bar."""
+        """Say whether the next beat is at this played tick, and begins a bar."""
         return self.path.tick_of(played) == self._line and self._is_bar_line(self._line)
 
     def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
-        """For `on_bar`: play a track instead of these parts, up to a tick or the next jump."""
+        """Play a track instead of these parts, up to a tick or the next jump. Call it `on_bar`."""
         self._head.cut_in(track, parts, range(self._last_line, until))
 
     @property

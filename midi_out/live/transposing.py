@@ -20,7 +20,7 @@ def moved_message(message: bytes, semitones: int) -> bytes:
 
 
 def moved_key(key: Key, semitones: int) -> Key:
-    """The key so many semitones higher, in its usual spelling."""
+    """Return the key so many semitones higher, in its usual spelling."""
     return Key.of((key.tonic.pitch_class + semitones) % 12, key.mode) if semitones % 12 else key
 
 

@@ -62,6 +62,7 @@ class PrintedPassage:
 
 
 def passages(score: Score) -> list[PrintedPassage]:
+    """Group the printed bars by their sections."""
     groups: list[list[PrintedBar]] = []
     for bar in printed_bars(score):
         if not groups or groups[-1][0].section is not bar.section:
@@ -71,6 +72,7 @@ def passages(score: Score) -> list[PrintedPassage]:
 
 
 def printed_bars(score: Score) -> list[PrintedBar]:
+    """List the bars as they stand on the page, without the second pass of a repeat."""
     second_passes = {bar + len(repeat.bars) for repeat in score.repeats for bar in repeat.bars}
     sections = {bar: section for section in score.sections for bar in section.bars}
     bars: list[PrintedBar] = []

@@ -45,7 +45,7 @@ class Engraver:
     _glyphs: dict[str, Element] = field(default_factory=dict)
 
     def lines(self, score: Score, layout: PageLayout, width: int) -> list[str]:
-        """`width` is in tenths of a millimetre, at a staff 7.2 mm high."""
+        """Engrave an SVG for each line. `width` is in 0.1 mm, at a staff 7.2 mm high."""
         toolkit = new_toolkit()
         toolkit.setOptions({**_OPTIONS, "pageWidth": width})
         if not toolkit.loadData(tostring(_for_verovio(musicxml_tree(score, layout)), "unicode")):
@@ -54,13 +54,13 @@ class Engraver:
         return [self._inline(toolkit.renderToSVG(page)) for page in pages]
 
     def glyphs(self) -> str:
-        """To be put in the page once, after all its lines are engraved."""
+        """Return the shared glyphs, to put in the page once after all its lines are engraved."""
         shapes = "".join(tostring(glyph, "unicode") for _, glyph in sorted(self._glyphs.items()))
         return f'<svg width="0" height="0" aria-hidden="true"><defs>{shapes}</defs></svg>'
 
     @staticmethod
     def css() -> str:
-        """With the font of the sharps, flats and notes that stand in text."""
+        """Return the pictures' style, with the font of the signs that stand in text."""
         font = fonts_folder() / f"{_FONT}.css"
         return font.read_text(encoding="utf-8") + _STYLE
 

@@ -43,7 +43,7 @@ def mark_tempo(measure: stream.Measure, score: Score) -> None:
 def mark_bar(
     measure: stream.Measure, bar: PrintedBar, before: PrintedBar | None, starts_line: bool
 ) -> None:
-    """A chord that is still held is named again wherever the eye may land."""
+    """Write a bar's section mark and chords. A held chord is named where the eye may land."""
     starts_section = before is None or before.section is not bar.section
     if bar.section and starts_section:
         mark = expressions.RehearsalMark(plain(bar.section.name))

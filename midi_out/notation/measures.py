@@ -26,6 +26,7 @@ _BEAMED_BELOW = (QUARTER, EIGHTH, SIXTEENTH)
 
 
 def quarters(ticks: int) -> Fraction:
+    """Convert ticks to quarter notes, which is what music21 counts."""
     return Fraction(ticks, QUARTER)
 
 

@@ -70,6 +70,7 @@ def musicxml_bytes(score: Score, short: bool = False) -> bytes:
 
 
 def musicxml_tree(score: Score, page: PageLayout) -> Element:
+    """Write the bars of a layout as a MusicXML element."""
     sheet = stream.Score([_part(score, page)])
     sheet.metadata = metadata.Metadata(title=plain(score.title) or "Untitled")
     root: Element = ScoreExporter(sheet, makeNotation=False).parse()

@@ -16,7 +16,7 @@ Beyond them, a chord was respelled to be easier to read."""
 
 
 def numerals(bars: Sequence[PrintedBar], key: Key) -> dict[tuple[int, int], str]:
-    """Each chord's numeral, by its bar's number and its tick in that bar."""
+    """Return each chord's numeral, by its bar's number and its tick in that bar."""
     found = {}
     later: Chord | None = None
     following: Chord | None = None
@@ -29,7 +29,7 @@ def numerals(bars: Sequence[PrintedBar], key: Key) -> dict[tuple[int, int], str]
 
 
 def numeral(chord: Chord, key: Key, following: Chord | None = None) -> str:
-    """ii7, bVII, V7/vi for a dominant that resolves, and I/3 over the key's third."""
+    """Name a chord: ii7, bVII, V7/vi for a dominant that resolves, I/3 over the key's third."""
     name = _root(chord, key)
     suffix = chord.quality.symbol
     for pattern, sign in _SIGNS:

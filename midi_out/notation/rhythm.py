@@ -14,7 +14,7 @@ _TRIPLET_GRID = EIGHTH // 3
 
 
 def snapped(tick: int) -> int:
-    """The nearest tick that can be written: a length of 479 is a quarter note."""
+    """Return the nearest tick that can be written: a length of 479 is a quarter note."""
     return (tick + SHORTEST // 2) // SHORTEST * SHORTEST
 
 
@@ -49,7 +49,7 @@ def triplets(edges: Collection[int], meter: Meter) -> list[range]:
 def written_values(
     ticks: range, meter: Meter, in_threes: Sequence[range] = (), *, is_rest: bool = False
 ) -> list[range]:
-    """A stretch of a bar as tied notes, or as rests, each of one value."""
+    """Split some ticks of a bar into tied notes, or into rests, each of one value."""
     inner = (t for span in in_threes for t in (span.start, span.stop) if t in ticks[1:])
     values = []
     for start, stop in pairwise(sorted({ticks.start, ticks.stop, *inner})):
@@ -76,7 +76,7 @@ def written_length(ticks: range) -> int:
 
 
 def beam_groups(notes: Sequence[range], meter: Meter) -> list[list[range]]:
-    """The notes of a bar that share a beam.
+    """Group the notes of a bar that share a beam.
 
     Short notes are beamed by the beat. Beats of two plain eighths join within their group, so
     that 5/4 shows 3+2; but not in 6/4, which would then be taken for 3/2 or 12/8.

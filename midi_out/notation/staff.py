@@ -37,7 +37,7 @@ class Sign:
 
 
 def staff(score: Score, bars: Sequence[PrintedBar]) -> list[list[Sign]]:
-    """The signs of each bar. A silent bar has none."""
+    """Return the signs of each bar. A silent bar has none."""
     sounds = _sounds(score)
     signs = []
     for bar in bars:
@@ -50,7 +50,7 @@ def staff(score: Score, bars: Sequence[PrintedBar]) -> list[list[Sign]]:
 def staff_lines(
     score: Score, music: Sequence[PrintedPassage], most: int = BARS_A_LINE, widening: float = 1.0
 ) -> list[tuple[PrintedBar, ...]]:
-    """So many bars to a line, but half as many in a passage that would be crowded.
+    """Break lines after `most` bars, or half as many in a passage that would be crowded.
 
     `widening` is how much wider the bars are than on a page of the usual size.
     """

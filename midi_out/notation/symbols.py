@@ -70,10 +70,12 @@ def _number_and_alteration(degree: str) -> tuple[int, int]:
 
 
 def spelled(name: NoteName, octave: int | None = None) -> pitch.Pitch:
+    """Convert a note's name to music21's pitch."""
     return pitch.Pitch(name.letter + "#" * name.alter + "-" * -name.alter, octave=octave)
 
 
 def chord_symbol(chord: Chord) -> harmony.ChordSymbol:
+    """Convert a chord to music21's symbol."""
     kind = kind_of(chord.quality)
     symbol = harmony.ChordSymbol()
     # Left without pitches: they are slow to work out, and only the symbol is written.

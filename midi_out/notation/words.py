@@ -14,17 +14,17 @@ _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 
 
 def with_signs(symbols: str) -> str:
-    """Bb7#9 as B♭7♯9, in chord symbols, numerals and scales. Not for titles or prose."""
+    """Write Bb7#9 as B♭7♯9, in chord symbols, numerals and scales. Not for titles or prose."""
     return _ACCIDENTAL.sub(lambda match: match[0].translate(_SIGNS), symbols)
 
 
 def plain(text: str) -> str:
-    """A title or name on one line, without control characters."""
+    """Return a title or name on one line, without control characters."""
     return _NOT_IN_XML.sub("", printable(text))
 
 
 def feel(score: Score) -> str:
-    """ "Funk, light swing 16ths"; empty if there is neither a style nor swing."""
+    """Name the style and swing, as in "Funk, light swing 16ths". Empty if there is neither."""
     words = [plain(score.style)] if score.style else []
     if score.swing.ratio != STRAIGHT.ratio and not score.bars[0].counts_short_notes:
         amount = "light swing" if score.swing.ratio < _LIGHT_SWING else "swing"
@@ -35,7 +35,7 @@ def feel(score: Score) -> str:
 
 
 def facts(score: Score) -> list[str]:
-    """The feel, key, meter and tempo."""
+    """Return the feel, key, meter and tempo."""
     meter = f"starts in {score.bars[0]}" if len(set(score.bars)) > 1 else str(score.bars[0])
     tempo = f"{score.tempo:g} bpm"
     if score.bars[0].is_compound:
@@ -44,7 +44,7 @@ def facts(score: Score) -> list[str]:
 
 
 def notices(score: Score) -> list[str]:
-    """What a horn player, a guitarist and a singer must know before they start."""
+    """Return what a horn player, a guitarist and a singer must know before they start."""
     found = [pitch_notice(score)]
     if score.capo:
         found.append(f"Capo {score.capo}: play the chords as written")

@@ -21,7 +21,7 @@ class MidiSystemError(CompanionError):
 
 
 def systems() -> list[str]:
-    """The MIDI systems that RtMidi was built for here, running or not: "alsa", "jack"..."""
+    """List the MIDI systems that RtMidi was built for, running or not: "alsa", "jack"..."""
     with _guarded():
         binding = _binding()
         compiled = getattr(binding, "get_compiled_apis", None) or binding.get_compiled_api
@@ -49,7 +49,7 @@ class Client:
                 raise
 
     def port_names(self) -> list[str]:
-        """Twins are numbered. A port that vanishes while they are listed leaves an empty name."""
+        """List the ports, with twins numbered. One that vanishes meanwhile has an empty name."""
         return told_apart([self._port_name(index) for index in range(self._port_count())])
 
     def connect(self, index: int) -> None:
@@ -73,7 +73,7 @@ class Client:
             raise MidiSystemError(str(error)) from error
 
     def receive(self) -> tuple[bytes, float] | None:
-        """The next message that has come in, and the seconds since the one before it."""
+        """Return the next message that has come in, and the seconds since the one before it."""
         try:
             arrival = self._midi.get_message()
         except Exception as error:

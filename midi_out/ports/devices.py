@@ -28,7 +28,7 @@ class Survey:
 
 
 def survey(*, inputs: bool = False) -> Survey:
-    """What there is to send to, or to listen to. Without MIDI it is empty, not an error."""
+    """List the ports to send to, or to listen to. Without MIDI it is empty, not an error."""
     try:
         compiled = binding.systems()
     except MidiSystemError as error:
@@ -43,16 +43,18 @@ def survey(*, inputs: bool = False) -> Survey:
 
 
 def open_port(port: Port) -> "PortOutput":
+    """Open a port as an output. The caller closes it."""
     return PortOutput(Connection(connected(port), port))
 
 
 def open_again(earlier: Port) -> "PortOutput | None":
-    """A port that was lost, if it is back."""
+    """Open a port that was lost, if it is back."""
     port = find_again(earlier, survey().ports)
     return open_port(port) if port else None
 
 
 def connected(port: Port, *, inputs: bool = False) -> Client:
+    """Connect a new client to a port, or raise CompanionError."""
     try:
         with _new_client(port.system, inputs=inputs) as client:
             names = client.port_names()
@@ -68,7 +70,7 @@ def connected(port: Port, *, inputs: bool = False) -> Client:
 
 
 def open_virtual_port() -> "PortOutput":
-    """A port of our own, which a DAW or a synth lists among its inputs."""
+    """Open a port of our own, which a DAW or a synth lists among its inputs."""
     running = survey().systems
     if WINDOWS in running:
         raise CompanionError(

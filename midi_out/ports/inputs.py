@@ -36,7 +36,7 @@ class PortInput:
         self._polled = self._last = time.perf_counter()
 
     def receive(self) -> list[TimedMessage]:
-        """The channel messages since the last call.
+        """Return the channel messages since the last call.
 
         Each came between that call and this one. After a stall, the gaps that the MIDI system
         measured say where.
@@ -56,7 +56,7 @@ class PortInput:
         return played
 
     def clock_messages(self) -> list[TimedMessage]:
-        """The system messages that `receive` has come across since the last call."""
+        """Return the system messages that `receive` has come across since the last call."""
         messages, self._clock_messages = self._clock_messages, []
         return messages
 

@@ -94,7 +94,7 @@ def told_apart(names: Sequence[str]) -> list[str]:
 
 
 def find_port(wanted: str, ports: Sequence[Port], *, inputs: bool = False) -> Port:
-    """The port that a user means. An exact name beats whole words, which beat part of a word.
+    """Find the port that a user means: by its exact name, whole words, or part of a word.
 
     A name that only tells the instrument means its own sound or keys, not its DIN sockets.
     """
@@ -117,7 +117,7 @@ def find_port(wanted: str, ports: Sequence[Port], *, inputs: bool = False) -> Po
 
 
 def find_again(earlier: Port, ports: Sequence[Port]) -> Port | None:
-    """A port from another day, if it is here and cannot be mistaken for its twin."""
+    """Find a port from another day, if it is here and cannot be mistaken for its twin."""
     if earlier in ports:
         return earlier
     same = [port for port in ports if earlier.lasting_name in _spellings(port.lasting_name)]
@@ -125,7 +125,7 @@ def find_again(earlier: Port, ports: Sequence[Port]) -> Port | None:
 
 
 def evident_synth(ports: Sequence[Port]) -> Port | None:
-    """A port that will surely make sound in good time, and so may be used unasked."""
+    """Find a port that will surely make sound in good time, and so may be used unasked."""
     for sign in _SYNTH_SIGNS:
         for port in ports:
             if sign.search(port.name) and not (port.is_through or port.usual_latency):

@@ -110,7 +110,7 @@ class Album:
             raise CompanionError(f"A {missing[0]} is in iCloud, but not on this machine. {FETCH}")
 
     def due(self, round_number: int) -> date | None:
-        """None until the round's first move."""
+        """Return the day on which a round is due. None until its first move."""
         start = self.state.starts.get(round_number)
         return start and self.ledger.due(start, self.state.round_days[round_number])
 

@@ -37,6 +37,7 @@ _CREDITS = {
 
 
 def headline(album: Album) -> str:
+    """Say in a line where the album stands, and who is awaited."""
     state, waiting = album.state, listed(album.waiting_for)
     if album.phase is Phase.DONE:
         return "The album is done."
@@ -50,6 +51,7 @@ def headline(album: Album) -> str:
 
 
 def news(album: Album, viewer: str | None) -> list[str]:
+    """List what the viewer should know before the next turn."""
     state = album.state
     lines = []
     if state.is_magic:
@@ -105,6 +107,7 @@ def _picked(album: Album, card: Card) -> str:
 
 
 def progress(album: Album) -> str:
+    """Say how many songs are started and locked."""
     state = album.state
     most = min(MOST_SONGS_STARTED, len(album.songs))
     return (
@@ -114,6 +117,7 @@ def progress(album: Album) -> str:
 
 
 def player_status(album: Album, player: str) -> str:
+    """Say what a player has to do, and when they are away. Everyone may know it."""
     state, facts = album.state, []
     if cards := open_cards(album, player):
         late = sum((album.due(card.id.round) or date.max) < date.today() for card in cards)
@@ -134,10 +138,12 @@ def player_status(album: Album, player: str) -> str:
 
 
 def dots(additions: int) -> str:
+    """Draw a song's additions as filled dots, out of those that lock it."""
     return "●" * additions + "○" * (ADDITIONS_TO_LOCK - additions)
 
 
 def song_statuses(album: Album) -> dict[int, str]:
+    """Say, by song number, whether each is locked or shut out, and its votes."""
     state, result, statuses = album.state, album.result, {}
     for song in album.songs:
         is_shut = state.why_not_pick(song.id) is not None
@@ -148,7 +154,7 @@ def song_statuses(album: Album) -> dict[int, str]:
 
 
 def credits(album: Album, song: int, viewer: str | None) -> str:
-    """Who delivered what."""
+    """Say who delivered what on a song, as far as the viewer may know."""
     parts: dict[str, list[str]] = {}
     for card in album.state.cards:
         if card.song == song and status(album, card) == "delivered":
@@ -161,6 +167,7 @@ def credits(album: Album, song: int, viewer: str | None) -> str:
 
 
 def remarks_on_the_vote(album: Album) -> list[str]:
+    """List any tie at the cut, and whether the band overrode the vote."""
     result, lines = album.result, []
     if album.ledger.order:
         lines.append("The band set this list itself, in place of the vote's.")

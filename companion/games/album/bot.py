@@ -108,7 +108,7 @@ def simulate(folder: Path, until: str = "") -> Album:
 
 
 def take_back(folder: Path) -> None:
-    """The bots' game, and whatever was done in it since, goes into `kept/`."""
+    """Move the bots' game, and whatever was done in it since, into `kept/`."""
     with locked(folder):
         record = Record.load(folder / RECORD)
         if not (mark := record.headers.get(SIMULATED)):

@@ -32,12 +32,12 @@ _HINDSIGHT = {
 
 
 def open_cards(album: Album, player: str) -> list[Card]:
-    """Neither delivered nor dropped, oldest first."""
+    """List a player's cards that are neither delivered nor dropped, oldest first."""
     return [c for c in album.state.cards if c.player == player and album.ledger.is_open(c)]
 
 
 def find_card(album: Album, player: str, typed: str | None) -> Card:
-    """Anyone's card by its id (Ana-3.1), or the player's own by 3.1, by its song, or alone."""
+    """Find anyone's card by its id (Ana-3.1), or the player's own by 3.1, its song, or alone."""
     if typed is None:
         return _only(album, open_cards(album, player), f"{player} has no open card")
     text = tidy(typed).casefold()
@@ -54,6 +54,7 @@ def find_card(album: Album, player: str, typed: str | None) -> Card:
 
 
 def own_card(album: Album, player: str, typed: str | None) -> Card:
+    """Find a card as `find_card` does, and refuse another player's."""
     card = find_card(album, player, typed)
     if card.player != player:
         raise CompanionError(f"Card {card.id} is {card.player}'s, and you are {player}.")
@@ -137,13 +138,14 @@ def _why_secret(album: Album, card: Card, viewer: str | None) -> str:
 
 
 def status(album: Album, card: Card) -> str:
+    """Return "open", "delivered" or "dropped"."""
     if album.ledger.deliveries(card):
         return "delivered"
     return "dropped" if album.ledger.was_dropped(card) else "open"
 
 
 def secrecy(album: Album, card: Card) -> str:
-    """For the card's owner."""
+    """Tell a card's owner whether it is double blind, and from whom to keep it."""
     if blinded := blind_with(album, card):
         return (
             f"Yes, with {listed(blinded)}: work from the song as it stood before, "
@@ -158,10 +160,12 @@ def secrecy(album: Album, card: Card) -> str:
 
 
 def day_text(day: date) -> str:
+    """Write a day as in "Mon 5 Jan 2026"."""
     return f"{day:%a} {day.day} {day:%b %Y}"
 
 
 def due_text(album: Album, round_number: int) -> str:
+    """Write the day on which a round is due. Empty until its first move."""
     if not (due := album.due(round_number)):
         return ""
     return day_text(due) + " (overdue)" * (due < date.today())

@@ -23,6 +23,7 @@ class NewsItem:
 
 
 def heading(state: State) -> str:
+    """Name the round, the player and the pick."""
     if state.phase is Phase.POLISH:
         return f"The polish round: {state.player}"
     magic = " (magic phase)" if state.is_magic else ""
@@ -33,7 +34,7 @@ def heading(state: State) -> str:
 
 
 def recap(album: Album, index: int, player: str) -> list[NewsItem]:
-    """The story from the start of the pick in which this place in the trail lies."""
+    """Tell the story from the start of the pick in which this place in the trail lies."""
     trail = album.history.trail
     state = trail[index].before if index < len(trail) else album.state
     if not state.has_turns or state.player != player:
@@ -46,7 +47,7 @@ def recap(album: Album, index: int, player: str) -> list[NewsItem]:
 
 
 def story(album: Album, start: int, player: str) -> list[NewsItem]:
-    """The moves of the trail from `start` on, with each card that they made."""
+    """Tell the player's moves from the place `start` in the trail on, with their cards."""
     trail, events = album.history.trail[start:], []
     afters = [*(made.before for made in trail[1:]), album.state]
     for made, after in zip(trail, afters, strict=False):

@@ -19,18 +19,18 @@ _LARGEST_MIDI = 1 << 25
 
 
 def obliged(state: State, card: Card) -> list[str]:
-    """Who has still to answer this card's doubles, or is doing so now."""
+    """List who has still to answer this card's doubles, or is doing so now."""
     players = [duty.player for duty in state.duties if duty.card == card.id]
     return players + [state.player] * (card.id in state.pick.answers)
 
 
 def is_blind(state: State, card: Card) -> bool:
-    """It stays true after the blind has lifted."""
+    """Say whether a card is double blind. It stays true after the blind has lifted."""
     return bool(state.partners(card) or obliged(state, card))
 
 
 def blind_with(album: Album, card: Card) -> list[str]:
-    """The players from whom the blind still keeps this card."""
+    """List the players from whom the blind still keeps this card."""
     ledger = album.ledger
     if ledger.was_dropped(card):
         return []
@@ -103,7 +103,7 @@ def shown_note(album: Album, card: Card, viewer: str | None) -> str:
 
 
 def may_read_reason(album: Album, fix: Correction, viewer: str | None) -> bool:
-    """An amendment's reason may speak of a directive, so it is as secret as its card."""
+    """Say whether the viewer may read an amendment's reason. It is as secret as its card."""
     if not fix.card or fix.player == viewer:
         return True
     return may_see(album, album.state.card(fix.card.id) or fix.card, viewer)

@@ -92,7 +92,7 @@ def arrived(folder: Path, file: str, size: int) -> Path | None:
 
 
 def track_notices(album: Album) -> list[str]:
-    """A delivered file is written once, so a copy of it means that someone edited it there."""
+    """Warn of each conflicted copy of a delivered file: someone edited it in place."""
     names = []
     with suppress(OSError):
         names = sorted(os.listdir(album.folder / TRACKS))  # noqa: PTH208

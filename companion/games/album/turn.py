@@ -22,6 +22,7 @@ def carry_on(album: Album, player: str, at_table: bool) -> None:
 
 
 def forced_move(album: Album, at_table: bool) -> m.Move | None:
+    """Return the move that needs no decision now, if any. Real dice have to be typed."""
     state = album.state
     if state.phase is not Phase.ROUNDS:
         return None

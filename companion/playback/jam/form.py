@@ -60,7 +60,7 @@ class JamForm:
 
     @classmethod
     def of(cls, song: Performance, score: Score | None = None) -> JamForm:
-        """From the markers and the melody's rests. A score knows its open bars, and has advice."""
+        """Read the form from the score if there is one, or else from the markers and the rests."""
         lines = (*(bar.start for bar in song.bars), song.bars[-1].end)
         if len(lines) > 2 and song.length - lines[-2] < song.resolution // 4:
             lines = lines[:-1]  # a last note-off that hangs over the bar line makes no bar
@@ -88,7 +88,7 @@ class JamForm:
         return [section.name for section in self.sections if section.is_a(SectionKind.TRADE)]
 
     def bar_at(self, tick: float) -> int:
-        """The bar that holds a tick, from 0."""
+        """Return the bar that holds a tick, from 0."""
         return min(max(bisect_right(self.bar_lines, tick) - 1, 0), self.bar_count - 1)
 
     def section_index(self, bar: int) -> int:
@@ -98,11 +98,11 @@ class JamForm:
         return self.sections[self.section_index(self.bar_at(tick))]
 
     def span(self, bars: range) -> Loop:
-        """The ticks of some bars."""
+        """Return the ticks of some bars."""
         return Loop(self.bar_lines[bars.start], self.bar_lines[bars.stop])
 
     def lead_turn(self, bar: int) -> range | None:
-        """The bars of the lead's turn in a trade, if one starts at this bar."""
+        """Return the bars of the lead's turn in a trade, if one starts at this bar."""
         section = self.sections[self.section_index(bar)]
         if not section.is_a(SectionKind.TRADE):
             return None
@@ -112,7 +112,7 @@ class JamForm:
         return None
 
     def find(self, typed: str) -> range:
-        """The bars of "chorus", "verse 2", "9-16", "17" (to its section's end) or "all"."""
+        """Find the bars of "chorus", "verse 2", "9-16", "17" (to its section's end) or "all"."""
         wanted = single_spaced(typed).casefold()
         names = [_squeezed(section.name) for section in self.sections]
         if _squeezed(wanted) in names:

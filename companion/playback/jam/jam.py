@@ -65,7 +65,7 @@ class Jam:
         self._notices.append(self._news)
 
     def choices(self) -> list[Command]:
-        """The commands that make sense for this song, with the usual steps as their values."""
+        """List the commands that make sense for this song, with the usual steps as their values."""
         steering = self.steering
         values: dict[JamAction, Iterable[int | str]] = {
             JamAction.MOVE: (-1, 1),

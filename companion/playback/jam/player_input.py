@@ -74,7 +74,7 @@ class PlayerInput:
                 self._take_down(message, self._path.played if played is None else played)
 
     def phrase(self, ticks: range, early: int) -> list[PlayedNote]:
-        """The notes struck in these played ticks, or a little before, counted from the first."""
+        """List the notes struck in these played ticks or `early` before, timed from the first."""
         notes = []
         ends: dict[int, int] = {}
         for tick, message in reversed(self._notes):
@@ -94,7 +94,7 @@ class PlayerInput:
             self._recorded.release()
 
     def send(self, message: bytes) -> None:
-        """The recording's end of `_recorded`."""
+        """Write a message into the recording. `_recorded` calls this."""
         if self._recorder:
             self._recorder.track(self._track_name).write(self._tick, message)
 
@@ -115,7 +115,7 @@ def _unused(name: str, taken: Iterable[str]) -> str:
 
 
 def answer_if_due(transport: Transport, form: JamForm, instrument: PlayerInput) -> range | None:
-    """On a bar line, bring in the lead's answer if its turn begins. Gives the answer's bars.
+    """Bring in the lead's answer if its turn begins on this bar line, and return its bars.
 
     The phrase is whatever the player did for as long before as the turn lasts. If that is
     nothing, the lead plays what is written.

@@ -103,7 +103,7 @@ class RemoteJam:
 
 
 def serve() -> None:
-    """The jam's side. A thread does the writing, so that a slow reader holds up no note."""
+    """Play the jam that standard input asks for. A thread reports, so that no note waits."""
     reports: SimpleQueue[JamReport | None] = SimpleQueue()
     writer = threading.Thread(target=_write, args=(reports,))
     writer.start()

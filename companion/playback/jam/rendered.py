@@ -45,7 +45,7 @@ class RenderedPass:
         return self._seconds_at(self._end)
 
     def following(self) -> JamPlan | None:
-        """The plan of the loop's next pass. None at the end of the song."""
+        """Return the plan of the loop's next pass. None at the end of the song."""
         if not (self._turns and self._plan.loop):
             return None
         jam = resting_jam(self._take, self._plan)
@@ -54,7 +54,7 @@ class RenderedPass:
         return plan_of(jam)
 
     def performance(self) -> Performance:
-        """What is heard: counted in, muted, transposed and at its speed."""
+        """Return what is heard: counted in, muted, transposed and at its speed."""
         cues, settings, start = self._settings.cues, self._settings, self._start
         lead, stop = self._clicks.length, cues.index_at(self._end + (not self._turns))
         inside = (cues[index] for index in range(cues.index_at(start), stop))
@@ -83,7 +83,7 @@ class RenderedPass:
         )
 
     def views(self) -> Iterator[tuple[float, int | None, JamView]]:
-        """Each change on the stand: its time in seconds, any bar that it begins, the view."""
+        """Yield each change on the stand: its time in seconds, any bar that it begins, the view."""
         jam, form, song = resting_jam(self._take, self._plan), self._take.form, self._song
         first = replace(view_of(jam), is_paused=False)
         for number, click in enumerate(self._clicks.tracks[0].notes):

@@ -137,7 +137,7 @@ class JamSession:
 
 
 def plan_of(jam: Jam) -> JamPlan:
-    """Where a jam is heading and how it is steered, as a plan that would start it there again."""
+    """Return the plan that would start a jam again where it is heading, as it is steered."""
     transport, form = jam.transport, jam.steering.newest.form
     bar, loop, wanted = form.bar_at(jam.steering.heading), transport.loop, transport.wanted
     written = transport.song.tempo_at(form.bar_lines[bar]).bpm

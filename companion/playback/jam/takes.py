@@ -70,7 +70,7 @@ class Recipe:
         return takes_text(self.options.take, self.options.takes)
 
     def further(self, step: int, section: str | None) -> Recipe | None:
-        """The next take or the one before, of one section or of all. None before the first."""
+        """Step to the next take or the one before, of one section or all. None before the first."""
         whole, single = self.options.take, dict(self.options.takes)
         if section:
             single[section] = single.get(section, whole) + step

@@ -120,7 +120,7 @@ class JamView:
 
 
 def view_of(jam: Jam) -> JamView:
-    """What to show at this moment. It takes well under a millisecond."""
+    """Return what to show at this moment. It takes well under a millisecond."""
     steering, transport = jam.steering, jam.transport
     song, wanted, form, take = transport.song, transport.wanted, steering.form, steering.take
     ahead = _Ahead.of(steering, jam.practice)

@@ -39,7 +39,7 @@ class Lyrics:
                 size = 0
 
     def at(self, tick: float, way: Iterable[tuple[float, float]]) -> Words:
-        """What to show at a tick. `way` is the spans of ticks that will be played from there."""
+        """Choose the words for a tick. `way` is the spans of ticks that are played from there."""
         last = bisect_right(self.ticks, tick) - 1
         coming = list(self._entries(last, way))
         goes_on = bool(coming) and coming[0][1] == last + 1 and last + 1 not in self._line_starts

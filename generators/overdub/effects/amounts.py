@@ -65,7 +65,7 @@ class Amounts:
         return tones
 
     def words(self, demo: Demo, texture: Texture, is_shared: bool) -> str:
-        """Such as ", with echoes a beat later and reverb". Empty for a clean part."""
+        """Describe the effects: ", with echoes a beat later and reverb". Empty if clean."""
         said = []
         if self.drive:
             said.append("hard attacks" if self.drive == FULL else "a little more attack")

@@ -27,7 +27,7 @@ class DelayTime(NamedTuple):
 
 
 def delay_for(demo: Demo, texture: Texture) -> DelayTime:
-    """A dotted eighth falls between the notes of a straight rhythm, but trips up a swung one."""
+    """Choose the delay. A dotted eighth suits a straight rhythm, but trips up a swung one."""
     if texture is Texture.HELD:
         return DelayTime(2 * demo.beat, "two beats later")
     dotted_eighth = demo.quarter * 3 // 4
@@ -40,7 +40,7 @@ def delay_for(demo: Demo, texture: Texture) -> DelayTime:
 def echoed(
     demo: Demo, dry: Sequence[PartTone], texture: Texture, is_light: bool, is_pitched: bool
 ) -> list[PartTone]:
-    """The notes and their repeats. A repeat that would foul the chord or the melody is left out.
+    """Add repeats to the notes, but none that would foul the chord or the melody.
 
     One pitch cannot sound twice on a channel, so a note ends where its own repeat starts.
     """

@@ -27,7 +27,7 @@ class Neutral(NamedTuple):
 
 
 def pulse(demo: Demo) -> float:
-    """Ticks from one peak of the tremolo to the next: eighths, or quicker in a slow song."""
+    """Count the ticks between a tremolo's peaks: eighths, or quicker in a slow song."""
     if demo.beat != demo.quarter or (demo.is_swung and demo.heard.groove.swing_unit == 8):
         return demo.beat / 3
     is_slow = demo.quarter / 2 > demo.ticks_in(_SLOWEST_PULSE_SECONDS, demo.spans[0].start)
@@ -37,7 +37,7 @@ def pulse(demo: Demo) -> float:
 def sweeps(
     demo: Demo, tones: Sequence[PartTone], channel: int, dose: float, rest: Neutral
 ) -> list[Event]:
-    """The controllers, in each bar in which the part sounds. They come to rest after the last."""
+    """Sweep the controllers in each bar in which the part sounds, and rest them after it."""
     first, last = min(tone.start for tone in tones), max(tone.end for tone in tones)
     period, events = pulse(demo), list[Event]()
     for bar in sorted(demo.bars_with(tones)):
@@ -66,7 +66,7 @@ def _at(beats: float, step: int, channel: int, dose: float, rest: Neutral) -> It
 
 
 def fluttered(demo: Demo, tones: Sequence[PartTone]) -> list[PartTone]:
-    """A tremolo by hand, for a channel whose controllers belong to someone else."""
+    """Play a tremolo by hand, for a channel whose controllers belong to someone else."""
     step = max(1, round(pulse(demo)))
     return [
         PartTone(start, min(start + step, tone.end), tone.pitch, tone.weight * _FADE ** (count % 2))

@@ -22,7 +22,7 @@ class Register(NamedTuple):
         return range(max(self.low, self.centre - reach), min(self.high, self.centre + reach) + 1)
 
     def folded(self, pitch: int) -> int:
-        """The same note in the nearest octave that is in range."""
+        """Return the same note in the nearest octave that is in range."""
         while pitch > self.high:
             pitch -= 12
         while pitch < self.low:

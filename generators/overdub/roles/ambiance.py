@@ -19,6 +19,7 @@ _COLOURS = {
 
 
 def approaches(_demo: Demo) -> list[Approach]:
+    """List the ways to add ambiance."""
     return [Approach(Texture.HELD, _held_chords)]
 
 

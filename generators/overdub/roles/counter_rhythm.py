@@ -34,6 +34,7 @@ class LineStep(NamedTuple):
 
 
 def steps_of(demo: Demo, seed: Seed) -> list[LineStep]:
+    """List the moments at which a counter-line needs a note, in order."""
     marks: dict[int, tuple[Rank, bool, float] | None] = {}
     for number, phrase in enumerate(demo.phrases):
         cell = (seed / (number // 4 % 2)).pick(_CELLS)

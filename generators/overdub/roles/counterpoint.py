@@ -52,10 +52,12 @@ _LEAP_ON = 1.5  # going on after a leap, instead of stepping back
 
 
 def approaches(_demo: Demo) -> list[Approach]:
+    """List the ways to play counterpoint."""
     return [Approach(Texture.LINE, own_line)]
 
 
 def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
+    """Write a counter-line that agrees with the melody and the chords."""
     steps = steps_of(demo, seed)
     phase = (seed / "arch").pick((0.0, 0.25, 0.5, 0.75))
     line = _Line(demo, steps)

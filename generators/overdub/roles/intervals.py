@@ -6,7 +6,7 @@ _HARSH = frozenset({1, 2, 6, 10, 11})
 
 
 def interval(one: int, other: int) -> int:
-    """In semitones, without the octaves."""
+    """Count the semitones between two MIDI notes, without the octaves."""
     return abs(one - other) % 12
 
 
@@ -15,7 +15,7 @@ def is_third_or_sixth(one: int, other: int) -> bool:
 
 
 def is_perfect(one: int, other: int) -> bool:
-    """A unison, fifth or octave. Between two voices a fourth counts as a dissonance."""
+    """Say whether it is a unison, fifth or octave. Between two voices a fourth is dissonant."""
     return interval(one, other) in _PERFECT
 
 
@@ -24,12 +24,12 @@ def is_consonant(one: int, other: int) -> bool:
 
 
 def is_harsh(one: int, other: int) -> bool:
-    """A second, tritone or seventh."""
+    """Say whether it is a second, tritone or seventh."""
     return interval(one, other) in _HARSH
 
 
 def are_parallel(line: tuple[int, int], melody: tuple[int, int]) -> bool:
-    """Whether two moves, each from a note to a note, make consecutive fifths or octaves."""
+    """Say whether two moves, each from a note to a note, make parallel fifths or octaves."""
     return (
         line[0] != line[1]
         and melody[0] != melody[1]
@@ -39,4 +39,5 @@ def are_parallel(line: tuple[int, int], melody: tuple[int, int]) -> bool:
 
 
 def direction(old: int, new: int) -> int:
+    """Return 1 for a move up, -1 for one down, and 0 for none."""
     return (new > old) - (new < old)

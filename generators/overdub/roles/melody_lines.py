@@ -25,7 +25,7 @@ _NEW_DISTANCE = 2.0  # a harmony singer keeps to one side of the tune
 
 
 def tune(demo: Demo) -> list[PartTone]:
-    """The melody where the part may play, with its own accents."""
+    """Return the melody where the part may play, with its own accents."""
     usual = median([note.velocity for note in demo.melody] or [1])
     tones = (
         PartTone(
@@ -37,7 +37,7 @@ def tune(demo: Demo) -> list[PartTone]:
 
 
 def sung_phrases(demo: Demo, tones: Sequence[PartTone]) -> Iterator[Sequence[PartTone]]:
-    """A line in pieces of a few bars, parted where it waits longest."""
+    """Cut a line into pieces of a few bars, where it waits longest."""
     waiting = [tones] if tones else []
     while waiting:
         piece = waiting.pop()
@@ -54,7 +54,7 @@ def sung_phrases(demo: Demo, tones: Sequence[PartTone]) -> Iterator[Sequence[Par
 def placed(
     demo: Demo, tones: Sequence[PartTone], register: Register, distances: dict[int, float]
 ) -> list[PartTone]:
-    """Each phrase moved by one of `distances` (each with its cost), to lie well in the register."""
+    """Move each phrase by one of `distances` (semitones, with a cost) into the register."""
     phrases = list(sung_phrases(demo, tones))
 
     def cost(phrase: Sequence[PartTone], distance: int) -> float:
@@ -76,7 +76,7 @@ def placed(
 def fitted(
     demo: Demo, shape: Sequence[PartTone], register: Register, against: Callable[[int, int], float]
 ) -> tuple[PartTone, ...]:
-    """The shape on notes that suit the chords. `against(pitch, melody_pitch)` is a further cost."""
+    """Put a shape on notes that suit the chords. `against(pitch, melody_pitch)` adds a cost."""
     onsets = {tone.start for tone in shape}
     shape = [piece for tone in shape for piece in _by_chord(demo, tone)]
 

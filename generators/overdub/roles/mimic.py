@@ -25,6 +25,7 @@ _BARS_AN_ECHO = 5
 
 
 def approaches(demo: Demo) -> list[Approach]:
+    """List the ways to mimic this demo's melody, the best first."""
     if not tune(demo):
         return [Approach(Texture.LINE, own_line)]
     played_bars = len({demo.bar_at(tone.start) for tone in tune(demo)})

@@ -22,6 +22,7 @@ _RUB, _HARSH, _FOURTH = 6.0, 2.0, 0.5
 
 
 def approaches(demo: Demo) -> list[Approach]:
+    """List the ways to oppose this demo, the best first."""
     found = [Approach(Texture.STRUCK, _cross_rhythm)]
     if len({tone.pitch for tone in tune(demo)}) >= _FEWEST_PITCHES:
         found.insert(0, Approach(Texture.LINE, mirror))
@@ -33,7 +34,7 @@ def approaches(demo: Demo) -> list[Approach]:
 
 
 def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
-    """Each phrase upside down, about the middle of the register."""
+    """Return each phrase upside down, about the middle of the register."""
     shape: list[PartTone] = []
     for phrase in sung_phrases(demo, tune(demo)):
         low, high = min(tone.pitch for tone in phrase), max(tone.pitch for tone in phrase)

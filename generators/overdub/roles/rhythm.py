@@ -33,11 +33,12 @@ class WeightedHit(NamedTuple):
 
 
 def approaches(demo: Demo) -> list[Approach]:
+    """List the ways to reinforce this demo's rhythm."""
     return [Approach(Texture.STRUCK, _strum if demo.is_chart else _accents)]
 
 
 def strokes_at(demo: Demo, hits: Iterable[WeightedHit]) -> tuple[Stroke, ...]:
-    """A chord at each hit, to the next. None is played in a break or rings into a new chord."""
+    """Strike a chord at each hit. None is played in a break or rings into a new chord."""
     spans, early = demo.band_spans, demo.quarter // 8
     ticks = sorted(dict(hits).items())
     strokes = []

@@ -18,7 +18,7 @@ FORMAT = 1
 
 
 def spare_path(folder: Path) -> Path:
-    """A copy of the record as this machine last wrote it."""
+    """Name this machine's copy of the record, as it last wrote it."""
     return _own_file(folder, ".txt")
 
 
@@ -51,7 +51,7 @@ def viewer(folder: Path, setup: Setup) -> str | None:
 
 
 def is_shared(folder: Path, setup: Setup) -> bool:
-    """Whether several players use this machine."""
+    """Say whether several players use this machine."""
     return len(_players_here(folder, setup)) > 1
 
 

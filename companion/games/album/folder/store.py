@@ -49,7 +49,7 @@ class NotSavedError(CompanionError):
 
 
 def is_album(path: Path) -> bool:
-    """Whether the path names an album, by its folder or its record, even a damaged one."""
+    """Say whether the path names an album, by its folder or its record, even a damaged one."""
     if os.path.isdir(path):  # noqa: PTH112  (Path raises for a name that is too long)
         has_record = (path / RECORD).exists() or (path / _IN_THE_CLOUD).exists()
         return has_record or (path / ENTRIES).is_dir() or bool(versions_in(path))
@@ -60,10 +60,12 @@ def is_album(path: Path) -> bool:
 
 
 def folder_of(path: Path) -> Path:
+    """Return an album's folder, given either that or its record."""
     return path.parent if path.name == RECORD and not path.is_dir() else path
 
 
 def create(folder: Path, setup: Setup) -> Album:
+    """Write a new album into a folder that holds none, and open it."""
     with locked(folder):
         if is_album(folder):
             raise CompanionError(f"{folder} holds an album already. Name a new folder.")
@@ -77,7 +79,7 @@ def create(folder: Path, setup: Setup) -> Album:
 
 
 def open_album(path: Path) -> Album:
-    """For reading. It waits for no lock unless there is something to merge."""
+    """Open an album for reading. It waits for no lock unless there is something to merge."""
     folder = folder_of(path)
     versions = _versions(folder)
     if _needs_merging(versions):
@@ -88,7 +90,7 @@ def open_album(path: Path) -> Album:
 
 @contextmanager
 def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
-    """The album as it is now. What is played and entered is saved, unless the block fails."""
+    """Lock and open an album. What is played and entered is saved, unless the block fails."""
     folder = folder_of(path)
     with locked(folder):
         album, version = _opened(folder, _versions(folder))
@@ -104,7 +106,7 @@ def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
 
 
 def candidates(folder: Path) -> list[Version]:
-    """The versions between which the band has to choose, this machine's spare among them."""
+    """List the versions between which the band has to choose, with this machine's spare."""
     _check_fetched(folder)
     versions = versions_in(folder)
     found = rivals(versions)
@@ -118,6 +120,7 @@ def candidates(folder: Path) -> list[Version]:
 
 
 def resolve(folder: Path, number: int) -> None:
+    """Make one of the `candidates`, counted from 1, the record."""
     with locked(folder):
         found = candidates(folder)
         if not 1 <= number <= len(found) or not found[number - 1].is_sound:

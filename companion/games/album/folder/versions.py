@@ -89,13 +89,14 @@ class Version:
 
 
 def copies_in(folder: Path) -> list[Path]:
+    """List the files whose names could be conflicted copies of the record."""
     with suppress(OSError):
         return sorted(p for p in folder.iterdir() if _COPY.fullmatch(p.name) and p.is_file())
     return []
 
 
 def versions_in(folder: Path) -> list[Version]:
-    """The record first, then its copies. A file such as "album notes.txt" is left alone."""
+    """Read the record, then its copies. A file such as "album notes.txt" is left alone."""
     own = _read(folder / RECORD) if (folder / RECORD).exists() else []
     album_id = own[0].album_id if own else None
     copies = []
@@ -111,7 +112,7 @@ def versions_in(folder: Path) -> list[Version]:
 
 
 def rivals(versions: list[Version]) -> list[Version]:
-    """Those that no sound version contains. One rival alone is the merge of them all."""
+    """List the versions that no sound one contains. One rival alone is the merge of them all."""
     left: list[Version] = []
     for version in versions:
         version.refuse_if_newer()
@@ -136,7 +137,7 @@ def settle_on(folder: Path, chosen: Version, versions: list[Version]) -> None:
 
 
 def keep(folder: Path, text: str) -> Path:
-    """Named by its content, so two machines that set one version aside write one file."""
+    """Set a version aside, named by its content, so that two machines write one file."""
     content = text.encode()
     path = folder / KEPT / f"record-{hashlib.sha256(content).hexdigest()[:12]}.txt"
     write_file(path, content)
@@ -144,13 +145,14 @@ def keep(folder: Path, text: str) -> Path:
 
 
 def spare_of(folder: Path) -> Version | None:
+    """Read this machine's spare copy of the record, if it has one."""
     with suppress(CompanionError):
         return _read(spare_path(folder))[0]
     return None
 
 
 def lost_spare(folder: Path, record: Version) -> Version | None:
-    """This machine's spare copy, if it has moves that the folder has lost without a word."""
+    """Return this machine's spare copy, if it has moves that the folder has silently lost."""
     spare = spare_of(folder)
     if not spare or record.text.startswith(spare.text) or spare.album_id != record.album_id:
         return None

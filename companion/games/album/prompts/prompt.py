@@ -25,7 +25,7 @@ class Prompt:
     ideas_heading: str
 
     def markdown(self) -> str:
-        """Only bold and lists, which every chat shows."""
+        """Write the card with only bold and lists, which every chat shows."""
         lines = [f"**{_escaped(self.heading)}**", ""]
         if self.kept_from:
             lines += [f"**Not for {_escaped(listed(self.kept_from))} to read yet.**", ""]

@@ -159,7 +159,7 @@ class Entry:
 
     @classmethod
     def decode(cls, content: bytes) -> Entry:
-        """Raises ValueError for what is no whole entry."""
+        """Read an entry's file. Raises ValueError for what is no whole entry."""
         match json.loads(content):
             case {"format": int(version)} if version > FORMAT:
                 raise NewerFormatError(
@@ -275,7 +275,7 @@ def sealed(points: tuple[int, ...], entry_id: str) -> str:
 
 
 def unsealed(text: str, entry_id: str) -> tuple[int, ...]:
-    """Raises ValueError if it is damaged."""
+    """Read a scrambled ballot. Raises ValueError if it is damaged."""
     content = _masked(b64decode(text, validate=True), entry_id)
     plain, check = content[:-_CHECK_BYTES], content[-_CHECK_BYTES:]
     if check != _check(plain):

@@ -90,7 +90,7 @@ class History:
             self._seal_songs()
 
     def has_seen(self, step: Step) -> bool:
-        """Whether the pick in progress has had this roll already, before an undo."""
+        """Say whether the pick in progress has had this roll already, before an undo."""
         return dice_due(self.state._replace(pick=Pick(step))) in self.rolls
 
     def _copy(self) -> History:

@@ -86,7 +86,7 @@ class Ledger:
         return not (self.deliveries(card) or self.was_dropped(card))
 
     def fits(self, entry: e.Entry) -> bool:
-        """Whether it is about this band and this pool."""
+        """Say whether an entry is about this band and this pool."""
         pool = range(1, len(self.songs) + 1)
         match entry.body:
             case e.SongFacts(song, facts):
@@ -132,7 +132,7 @@ class Ledger:
                 self.order = songs
 
     def due(self, start: date, days: int) -> date:
-        """So many days after the start, not counting those on which anyone is away."""
+        """Count so many days on from the start, without those on which anyone is away."""
         day = start
         while days:
             day += timedelta(days=1)

@@ -30,10 +30,12 @@ _UNREADABLE = "this line is not a move that can be read."
 
 
 def line_of(played: m.RecordedMove) -> str:
+    """Write a move as a line of the record."""
     return f"{played.day.isoformat()} {word(played.player)} {move_text(played.move)}"
 
 
 def read_line(line: str, setup: Setup) -> m.RecordedMove:
+    """Read a line of the record as a move, with its day and player."""
     try:
         day, player, verb, *rest = split(line)
         return m.RecordedMove(

@@ -30,6 +30,7 @@ from generators.overdub.directive import Directive, Instrument
 
 
 def amended(state: State, player: str, amend: Amend, day: date) -> State:
+    """Return the state with a correction made, and listed."""
     change = amend.change
     old = _card(state, change.card) if isinstance(change, AmendCard | StrikeCard) else None
     before, (state, what) = state, _changed(state, change)

@@ -8,6 +8,7 @@ MAGIC_POINTS = 2
 
 
 def why_not_pay(state: State, mover: str, pay: Pay, *, shift: bool) -> str | None:
+    """Say why a shift, or else a choice of song, cannot be paid for so. None if it can."""
     match pay:
         case Pay.GRACE if not shift:
             return "a grace move is a shift, never a choice of song"
@@ -25,10 +26,12 @@ def why_not_pay(state: State, mover: str, pay: Pay, *, shift: bool) -> str | Non
 
 
 def ways_to_pay(state: State, mover: str, *, shift: bool) -> list[Pay]:
+    """List the ways in which the mover can pay for a shift, or else a choice of song."""
     return [pay for pay in Pay if not why_not_pay(state, mover, pay, shift=shift)]
 
 
 def paid(state: State, mover: str, pay: Pay, opponent: str, *, shift: bool) -> State:
+    """Return the state after the mover has paid, or raise CompanionError."""
     if reason := why_not_pay(state, mover, pay, shift=shift):
         raise CompanionError(f"that move cannot be paid for: {reason}.")
     match pay:
@@ -50,7 +53,7 @@ def paid(state: State, mover: str, pay: Pay, opponent: str, *, shift: bool) -> S
 
 
 def price(state: State, mover: str, pay: Pay, opponent: str) -> str:
-    """In words, for the mover."""
+    """Tell the mover what a way to pay costs."""
     return {
         Pay.GRACE: "free, and lost if you do not use it",
         Pay.BONUS: f"1 of your {state.bonus[mover]} bonus points (leftovers are extra votes)",

@@ -25,7 +25,7 @@ OUT_OF_TURN = "this move does not come here."
 
 
 def dice_due(state: State) -> tuple[DiePlace, ...]:
-    """The place of each die that is to be rolled now. A place is rolled once, for ever."""
+    """Name the place of each die that is to be rolled now. A place is rolled once, for ever."""
     pick = state.pick
     match pick.step:
         case Step.RANDOM_SONG:
@@ -43,6 +43,7 @@ def dice_due(state: State) -> tuple[DiePlace, ...]:
 
 
 def check_roll(state: State, roll: Roll) -> None:
+    """Refuse a roll unless it has just the dice that are due."""
     due = len(dice_due(state))
     if not due:
         raise CompanionError(OUT_OF_TURN)
@@ -52,14 +53,14 @@ def check_roll(state: State, roll: Roll) -> None:
 
 
 def ways_to_shift(state: State) -> list[Pay]:
-    """The pair and the third die may each have one paid shift, and grace moves on top."""
+    """List the ways to pay for a shift. Each roll may have one paid one, and grace on top."""
     ways = ways_to_pay(state, state.player, shift=True)
     is_paid = (state.pick.third in state.pick.columns) in state.pick.paid
     return [pay for pay in ways if pay is Pay.GRACE or not is_paid]
 
 
 def choices(pick: Pick) -> list[Cell]:
-    """What a 6 may be."""
+    """List what a 6 may be."""
     return [cell for cell in pick.columns[0].cells if cell not in pick.effects]
 
 
@@ -69,13 +70,14 @@ def may_reroll(pick: Pick) -> bool:
 
 
 def directive_of(pick: Pick) -> Directive | None:
-    """Once nothing is left open."""
+    """Return the pick's directive. None while anything is left open."""
     if pick.do and pick.instrument and len(pick.effects) == _effects_wanted(pick):
         return Directive(pick.do, pick.instrument, pick.effects)
     return None
 
 
 def after_dice_move(state: State, move: DiceMove) -> State:
+    """Return the state after a roll, or a decision about the dice."""
     if isinstance(move, Shift) and state.pick.step is Step.SHIFT:
         return _shift(state, move)
     if isinstance(move, Roll):

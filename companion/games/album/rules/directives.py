@@ -25,7 +25,7 @@ class Column(Enum):
         return _CELLS[self]
 
     def cell(self, face: int) -> Cell | None:
-        """None where the face leaves it open: a choice, or two effects."""
+        """Return a face's entry. None where it is left open: a choice, or two effects."""
         return self.cells[face - 1] if face <= len(self.cells) else None
 
     def meaning(self, face: int) -> str:
@@ -59,10 +59,12 @@ _WORDS: dict[Cell, tuple[str, str]] = {
 
 
 def name(cell: Cell) -> str:
+    """Name an entry of the table, as in "Mimic Melody"."""
     return _WORDS[cell][0]
 
 
 def described(cell: Cell) -> str:
+    """Name an entry of the table, and say what it means."""
     return ": ".join(_WORDS[cell])
 
 
@@ -112,12 +114,12 @@ def light_dose(directive: Directive) -> Effect | None:
 
 
 def summary(directive: Directive) -> str:
-    """As in "Mimic Melody / Strings / Lagged + Overdriven"."""
+    """Write a directive as in "Mimic Melody / Strings / Lagged + Overdriven"."""
     light = light_dose(directive)
     effects = f"lightly {name(light)}" if light else " + ".join(map(name, directive.effects))
     return f"{name(directive.do)} / {name(directive.instrument)} / {effects}"
 
 
 def shifted(face: int, steps: int) -> int:
-    """A shift wraps between 1 and 6."""
+    """Move a die's face by some steps. It wraps between 1 and 6."""
     return (face - 1 + steps) % SIDES + 1

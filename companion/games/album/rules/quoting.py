@@ -11,22 +11,24 @@ _WORD = re.compile(r'"(?:[^"\\]|\\.)*"|\S+')
 
 
 def tidy(text: str) -> str:
-    """A name, a title or a note, just as it will read back from a file."""
+    """Return a name, a title or a note just as it will read back from a file."""
     return unicodedata.normalize("NFC", printable(text))
 
 
 def quoted(text: str) -> str:
-    """Even two spaces or a Mac's accents in a file's name come back exactly."""
+    """Quote text so that even two spaces or a Mac's accents come back exactly."""
     if tidy(text) == text:
         return json.dumps(text, ensure_ascii=False)
     return json.dumps(text).replace(" ", r"\u0020").replace("\x7f", r"\u007f")
 
 
 def word(text: str) -> str:
+    """Write text bare if it is one plain word, and else quoted."""
     return text if re.fullmatch(r"[\w.-]+", text) else quoted(text)
 
 
 def split(line: str) -> list[str]:
+    """Split a line into its words, and unquote them."""
     if '"' not in line:
         return line.split()
     try:

@@ -43,6 +43,7 @@ MOST_POLISHED = 3
 
 
 def after(state: State, player: str, move: Move, day: date) -> State:
+    """Return the state after a player's move on a day, or raise CompanionError."""
     if isinstance(move, Amend):
         return _settled(amended(state, player, move, day))
     if not state.has_turns:
@@ -69,18 +70,19 @@ def after(state: State, player: str, move: Move, day: date) -> State:
 
 
 def takes_choices(state: State) -> bool:
-    """Another player's move comes after a doubles duty, and before an owed random pick."""
+    """Say whether another player may choose now: after a duty, and before a random pick."""
     pick = state.pick
     is_open = pick.step in (Step.SONG, Step.RANDOM_SONG) and not pick.song_rolls
     return state.phase is Phase.ROUNDS and is_open
 
 
 def random_song(dice: tuple[int, ...]) -> int:
-    """The pool in sets of six: one die for the set, and one for the song."""
+    """Return the song that two dice name: one for the set of six, and one for the song."""
     return (dice[0] - 1) * SIDES + dice[1]
 
 
 def polish_left(state: State, player: str) -> int:
+    """Count the songs that a player may still name in the polish round."""
     shared = state.setup.polish is PolishLimit.TOTAL
     used = sum(shared or card.player == player for card in state.polish)
     return 0 if player in state.passed else MOST_POLISHED - used

@@ -109,7 +109,7 @@ class Setup:
         return [*HEADERS, *(_song_header(song.id) for song in self.songs)]
 
     def player(self, typed: str) -> str:
-        """As the album spells the name."""
+        """Find a player by a typed name, and return it as the album spells it."""
         if typed in self.players:
             return typed
         for spelled in (str.casefold, unaccented):
@@ -122,6 +122,7 @@ class Setup:
 
 
 def parse_players(text: str) -> tuple[str, ...]:
+    """Read the band's names, in seat order."""
     players = tuple(read_names(text, PLAYERS))
     if len({player.casefold() for player in players}) < len(players):
         raise CompanionError("Two players have the same name. Add an initial to one.")
@@ -131,16 +132,19 @@ def parse_players(text: str) -> tuple[str, ...]:
 
 
 def parse_round_days(text: str) -> int:
+    """Read the length of a round, in days."""
     return number_in(ROUND_DAYS, text, "the days of a round")
 
 
 def number_in(allowed: Sequence[int], text: str, what: str) -> int:
+    """Read a whole number that has to be one of `allowed`. `what` names it in the error."""
     if not re.fullmatch(r"[+-]?[0-9]{1,4}", text) or int(text) not in allowed:
         raise CompanionError(f"{what} must be a whole number from {allowed[0]} to {allowed[-1]}.")
     return int(text)
 
 
 def one_of(kind: type[E], text: str) -> E:
+    """Read an enum's member by its value."""
     try:
         return kind(text.lower())
     except ValueError:
@@ -158,6 +162,7 @@ def song_text(song: PoolSong) -> str:
 
 
 def read_song(words: list[str]) -> tuple[str, tuple[str, ...], str, str, str, str]:
+    """Read the words of `song_text` as the title, files, key, tempo, meter and chords."""
     title, *rest = words
     facts = pairs(rest)
     if any(name not in ("file", *_FACTS) for name, _ in facts):

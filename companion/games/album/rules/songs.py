@@ -95,19 +95,19 @@ class PoolSong:
         return ", ".join(filter(None, (self.key, self.tempo and f"{self.tempo} bpm", self.meter)))
 
     def demos(self, folder: Path) -> list[Path]:
-        """The demo's files that are on this machine, MIDI first."""
+        """List the demo's files that are on this machine, MIDI first."""
         found = filter(None, (existing(folder, name) for name in self.files))
         return sorted(found, key=lambda path: path.suffix.lower() not in MIDI_SUFFIXES)
 
 
 def existing(folder: Path, name: str) -> Path | None:
-    """A sync between a Mac and another system may change how accents are stored."""
+    """Find a file in the folder, even if a sync has changed how its accents are stored."""
     spellings = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
     return next((folder / s for s in spellings if os.path.exists(folder / s)), None)  # noqa: PTH110
 
 
 def relative(path: Path, folder: Path) -> str:
-    """A file as the album stores it: from the folder, and with / on every system."""
+    """Name a file as the album stores it: from the folder, and with / on every system."""
     try:
         return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
     except ValueError:  # on another drive
@@ -115,7 +115,7 @@ def relative(path: Path, folder: Path) -> str:
 
 
 def split_at_commas(songs: Sequence[PoolSong], typed: str) -> list[str]:
-    """The items of a list in which each starts with a song, whose title may hold a comma."""
+    """Split a list in which each item starts with a song, whose title may hold a comma."""
     titles = sorted((song.title for song in songs), key=len, reverse=True)
     whole = "|".join(re.escape(title) for title in titles if re.search("[,;]", title))
     item = rf"(?i)(?=[^\s,;])(?:{whole})?[^,;]*"
@@ -123,7 +123,7 @@ def split_at_commas(songs: Sequence[PoolSong], typed: str) -> list[str]:
 
 
 def find_song(songs: Sequence[PoolSong], typed: str) -> PoolSong:
-    """By its number, its title, or a part of the title that no other has."""
+    """Find a song by its number, its title, or a part of the title that no other has."""
     text = tidy(typed).casefold()
     number = int(text) if text.isdecimal() and len(text) < 3 else 0
     found = [song for song in songs if song.id == number]

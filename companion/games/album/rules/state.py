@@ -268,7 +268,7 @@ class State(NamedTuple):
         return [song.id for song in self.setup.songs if not self.why_not(song.id)]
 
     def duty_songs(self, player: str) -> dict[int, tuple[CardId, ...]]:
-        """Oldest first, each with the cards that oblige it. Two for one song count as one."""
+        """List the songs that a player must pick, oldest first, with the cards that oblige each."""
         songs: dict[int, tuple[CardId, ...]] = {}
         for duty in self.duties:
             if duty.player == player and (card := self.card(duty.card)):

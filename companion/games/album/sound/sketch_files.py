@@ -20,6 +20,7 @@ SONG, PART, MIX = "song", "part", "mix"
 
 
 def save_sketch(album: Album, card: Card, take: int, kind: str, content: bytes) -> Path:
+    """Write one file of a sketch: its `SONG`, `PART` or `MIX`."""
     title = file_name(album.song(card.song).title[:40])
     digest = sha256(content).hexdigest()[:8]
     name = f"{card.song:02} {title} {file_name(str(card.id))} take {take} {kind} {digest}"
@@ -29,14 +30,14 @@ def save_sketch(album: Album, card: Card, take: int, kind: str, content: bytes) 
 
 
 def sketches_of(album: Album, song: int) -> list[Path]:
-    """Oldest first."""
+    """List a song's MIDI sketches, oldest first."""
     with suppress(OSError):
         return sorted((album.folder / SKETCHES).glob(f"{song:02} *.mid"), key=os.path.getmtime)
     return []
 
 
 def last_part(album: Album, card: Card) -> Path | None:
-    """The part that was sketched last for a card."""
+    """Find the part that was sketched last for a card."""
     own = unicodedata.normalize("NFC", f" {file_name(str(card.id))} take ")
     for path in reversed(sketches_of(album, card.song)):
         name = unicodedata.normalize("NFC", path.stem)
