@@ -9,7 +9,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from companion.songs.headers import THINGS, stamped, with_lines, with_options
+from companion.songs.header_writing import stamped, with_lines, with_options
+from companion.songs.headers import THINGS
 from companion.songs.options import NO_FLAGS, OPTIONS, SongFlags, read_flags, takes_text
 from companion.songs.sources import GameSource
 from companion.storage.records import Record

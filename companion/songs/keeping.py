@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from companion.songs.headers import with_options
+from companion.songs.header_writing import with_options
 from companion.songs.making import MadeSong
 from companion.storage.records import Record
 from generators.compose.brief import Brief, SongBrief

@@ -10,7 +10,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from companion.games.loading import load_game
-from companion.songs.headers import is_style_file, naming_the_line, read_headers, with_options
+from companion.songs.header_writing import with_options
+from companion.songs.headers import is_style_file, naming_the_line, read_headers
 from companion.songs.keeping import kept_options
 from companion.songs.making import MadeSong, make, usual_meter
 from companion.songs.making_way import carried_over

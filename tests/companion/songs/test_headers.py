@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from companion.songs.headers import header_options, under_flags, with_options
+from companion.songs.header_writing import with_options
+from companion.songs.headers import header_options, under_flags
 from companion.songs.options import SongFlags, parse_length, parse_takes, parse_tempo
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
