@@ -22,6 +22,8 @@ def chart_text(score: Score, short: bool = False) -> str:
     lines = [f"=== {line} ===" for line in _wrapped(score.title, COLUMNS - len("===  ==="))]
     for line in (score.author and f"by {score.author}", ", ".join(facts(score)), *notices(score)):
         lines += _wrapped(line, COLUMNS)
+    if score.capo and not short and any(section.advice for section in score.sections):
+        lines.append("Scales name notes and chords as they sound, with no capo")
     shapes = [f"{chord}={frets_text(frets)}" for chord, frets in fingerings(score).items()]
     lines += _wrapped(" ".join(shapes), COLUMNS)
     for passage, first in with_first_times(score) if short else ((p, p) for p in passages(score)):

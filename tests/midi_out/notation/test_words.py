@@ -102,6 +102,8 @@ def test_a_short_page_keeps_the_order_and_the_later_words(score):
 def test_behind_a_capo_every_sheet_names_the_shapes(score):
     capo = replace(score, capo=3)
     assert "Capo 3" in chart_text(capo)
+    said = [chart_text(s, short) for s, short in ((capo, False), (capo, True), (score, False))]
+    assert ["as they sound" in text for text in said] == [True, False, False]
     assert "G=320003 C=x32010 D=xx0232 Em=022000 Am=x02210" in chart_text(capo)
     assert "{key: G}\n{time: 4/4}\n{tempo: 90}\n{capo: 3}\n" in chordpro_text(capo)
     assert "[Em]Com[C]ing [G]home" in chordpro_text(capo)
