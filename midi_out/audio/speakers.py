@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
@@ -15,7 +14,7 @@ import numpy as np
 from generators.music.errors import CompanionError
 from midi_out.audio.blocks import Block, in_blocks_of
 from midi_out.live.output import NoAudioDeviceError
-from midi_out.quiet import without_stderr
+from midi_out.sound_card import start_device
 
 _BUFFER_SECONDS = 0.2
 """Nobody plays along with their fingers here, so a long buffer costs nothing and never gaps."""
@@ -50,25 +49,9 @@ def play_blocks(blocks: Iterable[Block], rate: int) -> None:
 def open_device(
     rate: int, buffer_seconds: float, source: Callable[[], Generator[bytes, int, None]]
 ) -> miniaudio.PlaybackDevice:
-    """Start the device on a generator that is sent a number of frames and yields stereo floats.
-
-    Backends are tried one by one: miniaudio stops at the first installed, device or none.
-    """
-    os.environ.setdefault("JACK_NO_START_SERVER", "1")
-    for backend in miniaudio.Backend:
-        if backend in (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM):
-            continue
-        with suppress(miniaudio.MiniaudioError), without_stderr():
-            device = miniaudio.PlaybackDevice(
-                miniaudio.SampleFormat.FLOAT32,
-                sample_rate=rate,
-                buffersize_msec=round(1000 * buffer_seconds),
-                backends=[backend],
-                app_name="Composition Companion",
-            )
-            next(frames := source())
-            device.start(frames)
-            return device
+    """Start the device on a generator that is sent a number of frames and yields stereo floats."""
+    if device := start_device(source, rate, round(1000 * buffer_seconds), floats=True):
+        return device
     raise NoAudioDeviceError(
         "There is no audio device to play through. Connect one, or write a file."
     )

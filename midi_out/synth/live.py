@@ -31,7 +31,7 @@ def open_synth(soundfont: Path | None = None) -> Output:
 
 
 def _open_built_in() -> Output | None:
-    variables = own_import_path() | {"OPENBLAS_NUM_THREADS": "1", "JACK_NO_START_SERVER": "1"}
+    variables = own_import_path() | {"OPENBLAS_NUM_THREADS": "1"}
     command = own_python("-m", "midi_out.synth.player")
     synth = SynthProcess(synth_name(None), command, variables, _stamped)
     if synth.started():

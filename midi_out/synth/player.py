@@ -7,12 +7,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import suppress
 from typing import BinaryIO
 
 import miniaudio
 
 from generators.music.sounds import KITS
+from midi_out import sound_card
 from midi_out.synth import RATE, patches, waves
 from midi_out.synth.effects import STEP, sixteen_bit
 from midi_out.synth.engine import Engine
@@ -23,8 +23,6 @@ from midi_out.synth.protocol import letting_go
 PERIOD_MILLISECONDS = 6
 PERIODS = 3
 """The sound card's buffer: short enough to play a keyboard through."""
-CORE_AUDIO_PERIOD_MILLISECONDS = 12
-"""Core Audio holds a single period, however many are asked for, and a block can take 4 ms."""
 TRAVEL = 0.008
 """Seconds allowed for a message to get here. A busy sender can hold one up for 5 ms."""
 RING_OUT = 1.5
@@ -131,25 +129,8 @@ def has_device() -> bool:
 
 
 def start_device(player: SynthPlayer) -> miniaudio.PlaybackDevice | None:
-    """Start the first backend that has a device. miniaudio would stop at the first installed."""
-    for backend in miniaudio.Backend:
-        if backend in (miniaudio.Backend.NULL, miniaudio.Backend.CUSTOM):
-            continue
-        is_core_audio = backend is miniaudio.Backend.COREAUDIO
-        period = CORE_AUDIO_PERIOD_MILLISECONDS if is_core_audio else PERIOD_MILLISECONDS
-        with suppress(miniaudio.MiniaudioError):
-            device = miniaudio.PlaybackDevice(
-                sample_rate=RATE,
-                buffersize_msec=period,
-                callback_periods=PERIODS,
-                backends=[backend],
-                app_name="Composition Companion",
-            )
-            stream = player.stream()
-            next(stream)
-            device.start(stream)
-            return device
-    return None
+    """Start this computer's audio device on the player, if there is one."""
+    return sound_card.start_device(player.stream, RATE, PERIOD_MILLISECONDS, PERIODS)
 
 
 def _ring_out(player: SynthPlayer) -> None:
