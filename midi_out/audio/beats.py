@@ -35,7 +35,7 @@ WEIGHTS = {
     "bare and extreme": -1.75,  # without drums, few songs are very fast or slow
     "bare and low": 1.07,  # and the bass has to mark the beat
 }
-"""What speaks for a pulse, in log odds. benchmarks/fit_recordings.py learns them."""
+"""What speaks for a pulse, in log odds. benchmarks/fitting/fit_recordings.py learns them."""
 
 _OPENS = 0.7
 """Most songs start on a beat. Clips that are cut from songs cannot teach this."""

@@ -30,7 +30,7 @@ WEIGHTS = {
     "louder": 0.16,  # than the beat before
 }
 """Log odds that a beat starts a bar, for each standard deviation of a cue.
-benchmarks/fit_recordings.py learns them."""
+benchmarks/fitting/fit_recordings.py learns them."""
 _USUAL_ODDS = -1.5
 _OPENS = 3.0
 """Most songs start on a downbeat. Clips that are cut from songs cannot teach this."""

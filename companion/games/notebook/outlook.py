@@ -22,7 +22,7 @@ _TREND_LINES = [FITS[face].lines for face in FACES]
 
 @frozen
 class Weights:
-    """Fitted for the best score in self-play, by benchmarks/tune_notebook_bot.py.
+    """Fitted for the best score in self-play, by benchmarks/fitting/tune_notebook_bot.py.
 
     So each says how a thing should weigh, not how often it happens. Odds are logarithmic.
     """

@@ -1,7 +1,7 @@
 """The key of a demo, from its notes, its chords and where it comes to rest.
 
-Each key is scored by a few clues, whose weights are log odds. `benchmarks/key_weights.py` fits
-them, and docs/figures.md credits the music that they were learned from.
+Each key is scored by a few clues, whose weights are log odds. `benchmarks/fitting/key_weights.py`
+fits them, and docs/figures.md credits the music that they were learned from.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -20,7 +20,7 @@ WEIGHTS: dict[Mode, tuple[float, ...]] = {
     ),
 }  # fmt: skip
 """Log odds for the `cues` of a key: twelve for its notes, from the tonic up, four for its
-`_CHORDS`, and one for the mode itself. benchmarks/fit_recordings.py learns them."""
+`_CHORDS`, and one for the mode itself. benchmarks/fitting/fit_recordings.py learns them."""
 
 _CHORDS = {
     Mode.MAJOR: (((0, 4),), ((7, 4),), ((5, 4),), ((2, 3), (9, 3))),

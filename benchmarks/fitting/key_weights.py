@@ -1,6 +1,6 @@
 """Fit the weights of generators/analysis/inference/key.py, and score them on held-out music.
 
-    python benchmarks/key_weights.py REFERENCE [CACHE]
+    python benchmarks/fitting/key_weights.py REFERENCE [CACHE]
 
 REFERENCE holds pop/ and folk/, as accuracy.py reads them, and songs/chords.jsonl: a song a line,
 whose "sections" are pairs of a name and a chart in Roman numerals on the major scale.

@@ -1,6 +1,6 @@
 """How much louder each instrument of a SoundFont is than the built-in synth's, for levels.toml.
 
-    python benchmarks/levels.py SOUNDFONT
+    python benchmarks/fitting/levels.py SOUNDFONT
 
 It prints a line for each program that is 2 dB or more too loud, in whole decibels.
 """

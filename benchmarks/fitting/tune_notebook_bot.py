@@ -1,6 +1,6 @@
 """Fit the notebook bot's weights by self-play, and print them for its outlook.py.
 
-    python benchmarks/tune_notebook_bot.py [GENERATIONS]
+    python benchmarks/fitting/tune_notebook_bot.py [GENERATIONS]
 
 Each generation tries pairs of opposite nudges on the same deals, and moves toward the better of
 each pair. Its seeds lie apart from those of the benchmark.

@@ -1,6 +1,6 @@
 """Make labelled demos of one player or a small band.
 
-    python benchmarks/made_demos.py FOLDER [FIRST_SEED COUNT]
+    python benchmarks/fitting/made_demos.py FOLDER [FIRST_SEED COUNT]
 
 Published clips are nearly all full bands in 4/4. These add what a band's own demos have: a lone
 strummed guitar, off-beat patterns, waltzes, a wandering tempo and a room. Needs FluidSynth.

@@ -1,6 +1,6 @@
 """Learn the weights for beats, downbeats and keys, and score them on clips that were left out.
 
-    python benchmarks/fit_recordings.py LABELS.json FOLDER [LABELS.json FOLDER ...]
+    python benchmarks/fitting/fit_recordings.py LABELS.json FOLDER [LABELS.json FOLDER ...]
 
 LABELS maps a file's name to its "key", and its "beats" and "downbeats" in seconds. The first set is
 real recordings, and counts most. The figures are from ten-fold cross-validation: each clip goes

@@ -1,6 +1,6 @@
 """Measure how hard drummers strike, and write the figures that the band's drummer plays by.
 
-    python benchmarks/learn_drum_touch.py FOLDER > generators/arrange/drum_touch.toml
+    python benchmarks/fitting/learn_drum_touch.py FOLDER > generators/arrange/drum_touch.toml
 
 FOLDER holds beats from the Groove MIDI Dataset, named like funk_95_beat_4-4_1.mid.
 """
@@ -26,8 +26,8 @@ PHRASE = 8 * 16
 """Sixteenths within which a stroke is compared with its repeats."""
 
 HEAD = """\
-# Written by benchmarks/learn_drum_touch.py from {count} beats in 4/4 of the Groove MIDI Dataset
-# (Gillick, Roberts, Engel, Eck and Bamman, Google Magenta; CC BY 4.0). Figures only.
+# Written by benchmarks/fitting/learn_drum_touch.py from {count} beats in 4/4 of the Groove
+# MIDI Dataset (Gillick, Roberts, Engel, Eck and Bamman, Google Magenta; CC BY 4.0). Figures only.
 # accents: the velocity on each sixteenth of a beat, as a share of that on the beat.
 # spread: the standard deviation of one stroke's velocity over eight bars, as a share of its mean.\
 """

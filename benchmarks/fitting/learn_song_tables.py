@@ -1,6 +1,6 @@
 """Count how people write chords and melodies, and store the tables that the composer draws from.
 
-    python benchmarks/learn_song_tables.py FOLDER
+    python benchmarks/fitting/learn_song_tables.py FOLDER
 
 FOLDER holds chords.jsonl (a song a line: {"sections": [["a_verse", "I | IV IV V V"], ...]}) and
 melody-counts.json. docs/figures.md says where they come from. Only counts are stored: no tune, and
@@ -16,13 +16,13 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 
-GENERATORS = Path(__file__).parents[1] / "generators"
+GENERATORS = Path(__file__).parents[2] / "generators"
 CHORD_CREDIT = (
-    "Counted by benchmarks/learn_song_tables.py from the McGill Billboard annotations "
+    "Counted by benchmarks/fitting/learn_song_tables.py from the McGill Billboard annotations "
     "(Burgoyne, Wild and Fujinaga; CC0), by way of CoCoPops."
 )
 MELODY_CREDIT = (
-    "Counted by benchmarks/learn_song_tables.py from the Billboard and Rolling Stone "
+    "Counted by benchmarks/fitting/learn_song_tables.py from the Billboard and Rolling Stone "
     "(Temperley and de Clercq) transcriptions in CoCoPops."
 )
 KINDS = {"verse": "verse", "chorus": "chorus", "bridge": "bridge", "prechorus": "bridge"}
