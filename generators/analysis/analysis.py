@@ -90,6 +90,7 @@ def analyze(
     melody_track: str | None = None,
     meter: Meter | None = None,
     first_bar: FirstBar | None = None,
+    keeps_click: bool = False,
 ) -> Analysis:
     """Infer a demo's bars, melody, key, chords and groove from its notes.
 
@@ -102,7 +103,7 @@ def analyze(
     if performance.length > _MOST_QUARTERS * resolution:
         raise CompanionError(f"This file has over {_MOST_QUARTERS:,} beats. Save a part of it.")
     bare = is_bare(tracks, resolution)
-    is_free = ignores_click(tracks, resolution)
+    is_free = not keeps_click and ignores_click(tracks, resolution)
     start = first_bar and tick_of(first_bar, performance, meter)
     if is_free and len(performance.meters) == 1:  # accents that fall anywhere say nothing
         bars = real_bars(
@@ -153,7 +154,9 @@ def analyze(
     )
 
 
-def analyze_with(performance: Performance, corrections: Corrections) -> Analysis:
+def analyze_with(
+    performance: Performance, corrections: Corrections, *, keeps_click: bool = False
+) -> Analysis:
     """Analyze a demo as `analyze` does, with a user's corrections."""
     return analyze(
         performance,
@@ -162,6 +165,7 @@ def analyze_with(performance: Performance, corrections: Corrections) -> Analysis
         melody_track=corrections.melody_track,
         meter=corrections.meter,
         first_bar=corrections.first_bar,
+        keeps_click=keeps_click,
     )
 
 

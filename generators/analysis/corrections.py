@@ -58,5 +58,9 @@ class Corrections:
         """Whether it says anything of beats that have to be found."""
         return self.tempo is not None or self.tempo_factor != 1 or self.offbeat
 
+    def names_the_click(self, own_tempo: float) -> bool:
+        """Say whether the tempo given is a MIDI file's own, which says that its click was kept."""
+        return not self.offbeat and abs((self.tempo or 0) - own_tempo) <= 0.5
+
 
 NO_CORRECTIONS = Corrections()

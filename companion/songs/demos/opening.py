@@ -84,6 +84,8 @@ def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS)
     is_enough = corrections.melody_track is None and any(track.notes for track in own)
     song = replace(performance, tracks=own) if is_enough else performance
     heard = analyze_with(song, corrections)
+    if corrections.names_the_click(heard.tempo):
+        return Demo(performance, analyze_with(song, corrections, keeps_click=True))
     if heard.ignores_click and song.seconds <= LONGEST_MINUTES * 60:
         return _in_free_time(performance, song, corrections) or Demo(performance, heard)
     if corrections.moves_the_beat:

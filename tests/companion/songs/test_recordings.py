@@ -172,6 +172,13 @@ def test_a_midi_demo_without_a_click_gets_its_own_beats(no_click):
     assert [chord["symbol"] for chord in found["chords"]][-8:] == ["C", "Am", "F", "G"] * 2
 
 
+def test_the_files_own_tempo_says_that_it_was_played_to_its_click_after_all(no_click):
+    kept = companion.analyze(no_click[0], tempo=120)
+    assert (kept["tempo"], kept["sureness"]) == (120, None)
+    assert kept["beat_seconds"][:4] == [0, 0.5, 1, 1.5]
+    assert round(companion.analyze(no_click[0], tempo=100)["tempo"]) == 93
+
+
 @pytest.mark.parametrize("instrument", ["strings", "alter"])
 def test_its_part_is_in_time_with_the_playing_on_the_files_own_tempo(
     no_click, tmp_path, instrument
