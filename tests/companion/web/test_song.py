@@ -128,6 +128,21 @@ def test_notes_are_dragged_added_and_deleted_and_undo_survives_a_reload(song, pa
 
 
 @pytest.mark.live
+def test_a_note_is_picked_and_dragged_on_the_staff(song, page):
+    heads = page.locator("#staff .notehead")
+    box = heads.nth(1).bounding_box()
+    page.mouse.click(box["x"] + box["width"] + 4, box["y"] - 4)  # a near miss will do
+    expect(page.locator("#note-words")).to_have_text("G4, bar 1, beat 2, 1 beat")
+    expect(page.locator("#staff .chosen")).to_have_count(1)
+    space = heads.nth(0).bounding_box()["y"] - box["y"]  # from E to G
+    drag(page, heads.nth(2), down=-space)
+    assert [note.pitch for note in verse(song).notes[:4]] == ["E4", "G4", "C5", "F4"]
+    with saving(page):
+        page.keyboard.press("ArrowDown")
+    assert verse(song).notes[2].pitch == "B4"
+
+
+@pytest.mark.live
 def test_a_chord_and_a_take_are_heard_before_they_are_kept(song, page):
     page.get_by_role("button", name="Bar 2: F.").click()
     other = page.locator("[data-chord]").nth(1)

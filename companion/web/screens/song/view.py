@@ -17,6 +17,12 @@ from generators.styles.reader import built_in_names
 from midi_out.notation.words import with_signs
 
 _MODES = (Mode.MAJOR, Mode.MINOR, Mode.DORIAN, Mode.MIXOLYDIAN)
+_FAMILIES = (
+    *("Pianos", "Tuned percussion", "Organs", "Guitars", "Basses", "Strings", "Ensembles", "Brass"),
+    *("Reeds", "Pipes", "Synth leads", "Synth pads", "Synth effects", "World", "Percussion"),
+    "Sound effects",
+)
+"""General MIDI has eight sounds in each."""
 
 
 def first_bar(source: GameSource, place: int) -> int:
@@ -81,7 +87,10 @@ def settings(source: GameSource) -> dict[str, Any]:
         "tempos": TEMPOS,
         "voices": VOICES,
         "kinds": list(SectionKind),
-        "sounds": {name: name.capitalize() for name in NAMES},
+        "sounds": {
+            family: {name: name.capitalize() for name in NAMES[8 * at : 8 * at + 8]}
+            for at, family in enumerate(_FAMILIES)
+        },
         "kits": {kit_name(program): kit_name(program).capitalize() for program in KITS.values()},
         "formats": FORMATS,
         "channels": _channels(source),

@@ -33,12 +33,18 @@ let first; // the quarter at the left edge
 let width; // in quarters
 let top; // the highest pitch
 let rows;
+let showChoice = () => {};
 
 const across = (start, length) =>
   `left: ${(100 * (start - first)) / width}%; width: ${(100 * length) / width}%;`;
 const down = (midi) => `top: ${(100 * (top - midi)) / rows}%; height: ${100 / rows}%;`;
-const chosenNote = () =>
+export const chosenNote = () =>
   section().notes.find((note) => Math.abs(note.start - chosen) < 1e-3 && chosen !== null);
+
+/** Call `show` whenever another note may have been chosen. */
+export function onChoice(show) {
+  showChoice = show;
+}
 
 function draw() {
   const [{ notes, chords }, lines] = [section(), barLines()];
@@ -137,11 +143,12 @@ function words(note) {
 
 function describe() {
   const note = chosenNote();
-  const help = "Drag a note, or its end. Tap a space to add one, or a chord to change it.";
+  const help = "Tap a note or a chord to change it. In the grid, tap a space to add a note.";
   byId("note-words").textContent = note ? words(note) : help;
   for (const tool of document.querySelectorAll("[role=toolbar] button:not(#note-add)")) {
     tool.disabled = !note;
   }
+  showChoice();
 }
 
 function choose(note) {
@@ -157,14 +164,23 @@ function hear(note) {
   audition(...[0, note.length].map((after) => secondsAt(origin() + note.start + after)));
 }
 
-/** Choose the note that sounds so many quarters into the section. */
-export function chooseNoteAt(at) {
-  const note = section().notes.find(
-    (each) => each.start <= at + 0.01 && at < each.start + each.length - 0.01,
-  );
-  if (!note) return;
-  hear(note);
-  byId("melody").querySelector('[aria-pressed="true"]').focus({ preventScroll: true });
+/** Choose a note from outside the grid. Move it by `steps` of the scale, or else sound it. */
+export function chooseNote(note, steps = 0) {
+  choose(note);
+  focusChosen();
+  if (steps) set(({ midi }) => ({ pitch: stepped(midi, steps) }));
+  else hear(note);
+}
+
+/** Scroll the grid sideways but not the page, on which the staff may be in view instead. */
+function focusChosen() {
+  const [melody, scroller] = ["melody", "scroller"].map(byId);
+  const button = melody.querySelector('[aria-pressed="true"]');
+  if (!button) return;
+  button.focus({ preventScroll: true });
+  const [x, room] = [button.offsetLeft, scroller.clientWidth - melody.offsetLeft];
+  const isInSight = x >= scroller.scrollLeft && x + button.offsetWidth < scroller.scrollLeft + room;
+  if (!isInSight) scroller.scrollLeft = x - room / 2;
 }
 
 /** Make the edit that `plan(note)` returns for the chosen note, once earlier edits are done. */
@@ -180,16 +196,19 @@ function change(plan) {
       chosen = section().notes[Math.max(0, index - 1)]?.start ?? null;
     else if (done) chosen = fields.start ?? chosen;
     draw();
-    if (hadFocus) byId("melody").querySelector('[aria-pressed="true"]')?.focus();
+    if (hadFocus) focusChosen();
     if (done && name !== "remove_note" && chosenNote()) hear(chosenNote());
   });
 }
 
 const set = (fields) => change((note) => note && ["set_note", fields(note)]);
 
-function stepped(midi, way, bySemitone) {
-  let pitch = midi + way;
-  while (!bySemitone && !isInKey(pitch)) pitch += way;
+function stepped(midi, steps, bySemitone) {
+  let pitch = midi;
+  for (let left = Math.abs(steps); left > 0; ) {
+    pitch += Math.sign(steps);
+    if (bySemitone || isInKey(pitch)) left--;
+  }
   return pitch;
 }
 

@@ -1,14 +1,15 @@
-// The section engraved, with a cursor. Its notes and chords can be clicked too.
+// The section engraved, with a cursor. Its chords and notes can be tapped, and its notes dragged.
 
 import { get, url } from "../api.js";
 import { state } from "../page.js";
-import { h, on } from "../ui.js";
+import { drag, h, on } from "../ui.js";
 import { chooseChord } from "./chords.js";
-import { chooseNoteAt } from "./grid.js";
-import { between, byId, onSection, origin, place, section } from "./section.js";
+import { chooseNote, chosenNote, onChoice } from "./grid.js";
+import { between, byId, inTurn, onSection, origin, place, section } from "./section.js";
 import { onPlayhead } from "./transport.js";
 
 const SIGNS = ".chord, .note:not(.chord .note), .rest";
+const REACH_PX = 24;
 const narrow = matchMedia("(max-width: 40rem)");
 let engravings = new Map();
 let revision;
@@ -47,7 +48,59 @@ async function draw() {
       sign.dataset.at = signs[n];
     });
     element.dataset.bar = index;
+    const number = element.querySelector(".mNum tspan tspan"); // in the section, as all else counts
+    if (number) number.textContent = Math.max(0, index - section().first_bar + 1) || "";
     return { element, index, timed };
+  });
+  markChoice();
+}
+
+/** Each sign that belongs to a note of this section, with that note. A tied note has several. */
+function noteSigns() {
+  return [...byId("staff").querySelectorAll("[data-at]:not(.rest)")].flatMap((sign) => {
+    const at = Number(sign.dataset.at) - origin() + 0.01;
+    const note = section().notes.find(({ start, length }) => start <= at && at < start + length);
+    return note ? [{ sign, note }] : [];
+  });
+}
+
+function markChoice() {
+  for (const { sign, note } of noteSigns()) sign.classList.toggle("chosen", note === chosenNote());
+}
+
+/** The note whose head is nearest to a pointer, since a head is smaller than a finger. */
+function noteNear({ target, clientX, clientY }) {
+  if (target.closest(".harm") || byId("staff").hasAttribute("aria-busy")) return null;
+  const near = noteSigns().map(({ sign, note }) => {
+    const { x, y, width, height } = sign.querySelector(".notehead").getBoundingClientRect();
+    const away = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    return { sign, note, away };
+  });
+  return near.filter(({ away }) => away < REACH_PX).sort((a, b) => a.away - b.away)[0];
+}
+
+/** A finger scrolls the page instead, and moves the chosen note with the buttons. */
+function dragNote(staff, press) {
+  const near = press.pointerType !== "touch" && press.button === 0 && noteNear(press);
+  if (!near) return;
+  const rules = near.sign.closest(".staff").querySelectorAll(":scope > path");
+  const stepPx = (rules[1].getBoundingClientRect().y - rules[0].getBoundingClientRect().y) / 2;
+  const lift = (steps) => {
+    near.sign.style.translate = `0 ${(-steps * stepPx) / near.sign.getScreenCTM().d}px`;
+  };
+  let steps = 0;
+  drag(staff, press, {
+    move(_, dy) {
+      steps = Math.round(-dy / stepPx);
+      near.sign.classList.add("chosen");
+      lift(steps);
+    },
+    async drop() {
+      chooseNote(near.note, steps);
+      await inTurn(() => {});
+      if (!staff.hasAttribute("aria-busy") && near.sign.isConnected) lift(0); // it was refused
+    },
+    cancel: () => lift(0),
   });
 }
 
@@ -69,10 +122,18 @@ onPlayhead((quarters) => {
   if (place + 1 < state.sections.length) engraving(place + 1); // ready for when it comes
 });
 
-on("click", "#staff [data-at]", (sign) => chooseNoteAt(Number(sign.dataset.at) - origin()));
+on("pointerdown", "#staff", dragNote);
+on("pointermove", "#staff", (staff, pointer) => {
+  staff.classList.toggle("on-note", Boolean(noteNear(pointer)));
+});
+on("click", "#staff", (_, click) => {
+  const near = noteNear(click);
+  if (near) chooseNote(near.note);
+});
 on("click", "#staff .harm", (symbol) => {
   const bar = Number(symbol.closest(".measure").dataset.bar) - section().first_bar + 1;
   if (bar >= 1) chooseChord(bar);
 });
 narrow.addEventListener("change", draw);
+onChoice(markChoice);
 onSection(draw);
