@@ -30,6 +30,7 @@ from generators.music.errors import CompanionError
 from generators.music.pitch import Key, Mode
 from generators.overdub.directive import Do, Effect, Instrument
 from midi_out.audio import RECORDING_SUFFIXES, is_recording
+from midi_out.notation.words import with_signs
 
 if TYPE_CHECKING:
     from companion.songs.demos.recordings import MeasuredRecording
@@ -98,6 +99,7 @@ def state(call: Call) -> dict[str, Any]:
         meters=list(dict.fromkeys((*_METERS, str(heard.meter)))),
         triads=_triads(heard.key),
         columns=_COLUMNS,
+        signed=with_signs,
     )
     return shown | {"html": html, "notices": list(opened.warnings)}
 
@@ -128,8 +130,10 @@ def measure(call: Call) -> dict[str, Any]:
 
 @screen.post("choose")
 def choose(call: Call) -> None:
-    """Any of the fields of `DemoChoices.with_typed`."""
+    """Any of the fields of `DemoChoices.with_typed`. An `effect` may have a `second_effect`."""
     typed = {name: call.text(name) for name in call.fields if name != "revision"}
+    if second := typed.pop("second_effect", ""):
+        typed["effect"] = f"{call.text('effect')} + {second}"
     _change(call, lambda choices: choices.with_typed(typed))
 
 

@@ -70,9 +70,9 @@ def test_corrections_move_the_bars_and_can_be_forgotten(act, memo):
     assert "<b>0:01.9</b>" in act("nudge", move="later")
     assert "<b>0:01.3</b>" in act("nudge", move="earlier")
     assert "· 4 bars" in act("nudge", move="half")
-    assert "<option selected>F major" in act("choose", key="F")
+    assert "selected>F major" in act("choose", key="F")
     html = act("reset")
-    assert "· 8 bars" in html and "<option selected>F major" not in html
+    assert "· 8 bars" in html and "selected>F major" not in html
 
 
 def test_a_wrong_or_stale_change_is_refused_and_keeps_nothing(act, web):
@@ -89,6 +89,18 @@ def test_the_dice_choose_a_directive_that_can_be_heard(act, web):
     act("choose", instrument="alter", effect="lagged", bars="2-3")
     answer = web.client().get("/demo/a.wav/sound", params={"with": "part", "from": 4, "to": 5})
     assert len(answer.content) == 4 * 44100 and any(answer.content)
+
+
+def test_a_part_takes_a_second_effect(act, web):
+    def effects():
+        kept = DemoChoices.load(web.folder / ".a.wav.json")
+        return [effect.value for effect in kept.request.directive.effects]
+
+    html = act("choose", key="Am", effect="overdriven", second_effect="lagged")
+    assert effects() == ["overdriven", "lagged"]
+    assert '"overdriven" selected>Overdriven' in html and '"lagged" selected>And lagged' in html
+    act("choose", effect="overdriven", second_effect="")
+    assert effects() == ["overdriven"]
 
 
 def test_what_is_no_demo_is_not_kept_and_speech_is_explained(web, tmp_path):
