@@ -5,7 +5,7 @@ from __future__ import annotations
 from companion.games.loading import Game
 from companion.games.maids.game import Maids
 from companion.games.maids.table import Claim, Meter
-from companion.pages.card_notation import claim_staves, signs
+from companion.pages.card_notation import printed_staves, signs
 from companion.pages.shell import escape, page, stylesheet
 from generators.music.errors import CompanionError
 
@@ -43,6 +43,5 @@ def _claim(claim: Claim, highest: int) -> str:
     words = "A chord: play it with friends, a note each"
     if isinstance(claim, Meter):
         words = f"Count to {claim.beats}" + ", and play it twice" * claim.repeat
-    return (
-        f"<figure><figcaption>{words}</figcaption>{''.join(claim_staves(claim, highest))}</figure>"
-    )
+    staves = "".join(printed_staves(claim, highest))
+    return f"<figure><figcaption>{words}</figcaption>{staves}</figure>"

@@ -33,7 +33,8 @@ def test_each_child_with_a_claim_gets_a_page_of_letters_and_counts(sheet):
     page = Page(sheet("recorder"))
     assert page.values("class").count("child") == 2
     assert "<b>Ben" in page.words
-    assert "Count to 5, and play it twice 5 4 A 1 (2) B C 3 & D 4 (5)" in page.text
+    assert "Count to 5, and play it twice A 1 (2) B C 3 & D 4 (5)" in page.text
+    assert page.values("href")[1:3] == ["#sign-E085", "#sign-E084"]  # 5/4, after the clef
     assert "FAC" in page.words
     assert "guide" not in page.text
 
@@ -48,6 +49,15 @@ def test_only_the_two_notes_of_a_card_share_a_beam(sheet):
 )
 def test_notes_above_the_instrument_go_down_an_octave(sheet, instrument, long_run):
     assert steps(sheet(instrument)) == [5, 6, 7, 8, *long_run, 3, 5, 7]
+
+
+def test_two_neighbouring_notes_of_a_chord_do_not_overlap(run, tmp_path):
+    (tmp_path / "g.txt").write_text("game: maids\nplayers: Ana, Ben\nAna chord qF qA qC qE\n")
+    run("export", "g.txt", "-o", "g.html", "--children", "recorder")
+    html = (tmp_path / "g.html").read_text("utf-8")
+    e, f, a, c = map(float, re.findall(r'href="#sign-E0A4" x="([^"]*)"', html))
+    assert steps(html) == [2, 3, 5, 7]  # the top E is too high, and lands under the F
+    assert e == a == c < f - 10
 
 
 @pytest.mark.parametrize(

@@ -156,6 +156,15 @@ def test_a_link_does_only_its_own_part(lesson):
     assert moves(lesson) == ["Ana 3/4 qA hB"]
 
 
+@pytest.mark.live
+def test_a_small_phone_is_shown_why_a_play_is_refused(lesson, visit):
+    page = visit(lesson.link("player", "class.txt", "Ana"), "phone")
+    page.set_viewport_size({"width": 360, "height": 560})
+    lay(page, "4/4 qA hB")
+    expect(page.locator("#why")).to_contain_text("That is 3 beats")
+    expect(page.locator("#why")).to_be_in_viewport(ratio=1)
+
+
 def test_the_host_downloads_the_childrens_sheet(lesson):
     session = MaidsSession.open(lesson.folder / "class.txt")
     session.play("3/4 qA hB", session.revision)

@@ -114,16 +114,21 @@ on("pointerdown", "[data-held]", (card, press) => {
   });
 });
 
+/** On a phone, the place for it is below the window. */
+function explain(words) {
+  if (!byId("why")) return;
+  byId("why").textContent = words;
+  byId("why").scrollIntoView({ block: "nearest" });
+}
+
 on("click", "[data-lay]", async ({ dataset }) => {
-  const refused = (why) => {
-    if (byId("why")) byId("why").textContent = why;
-  };
-  if (!laid.length) return refused("First lay some of the cards above in the measure.");
+  if (!laid.length) return explain("First lay some of the cards above in the measure.");
   const cards = laid.map((card) => card.typed);
   if (dataset.owner) cards.splice(cards.indexOf("bar"), 1);
   const name = byId("claimer")?.selectedOptions[0].text ?? "";
   player.wake();
-  if (await act("play", { move: [name, dataset.lay, ...cards].join(" ").trim() }, { refused })) {
+  const move = [name, dataset.lay, ...cards].join(" ").trim();
+  if (await act("play", { move }, { refused: explain })) {
     laid = [];
     draw();
   }
@@ -162,7 +167,7 @@ on("click", "#ask-hint", async () => {
     const isIt = (play) => JSON.parse(play.dataset.fields).move === hint.move;
     all("#plays button").find(isIt)?.focus();
   }
-  byId("why").textContent = hint.words;
+  explain(hint.words);
 });
 
 on("click", "[data-sit]", async ({ dataset }) => {
