@@ -1,5 +1,7 @@
 """A band plays Album Brew in Chromium, each player in a browser of their own."""
 
+import re
+
 from playwright.sync_api import expect
 
 from companion.games.album.folder.store import open_album
@@ -33,10 +35,13 @@ def pick(page, song, drag=False):
 
 def deliver(page, card, file, note):
     page.locator(f"[data-card='{card}']").get_by_role("button", name="Deliver").click()
+    page.locator("#deliver .primary").click()
+    expect(page.get_by_role("alert").filter(has_text="Give the track's file")).to_be_visible()
     page.locator("#deliver [type=file]").set_input_files(file)
     page.locator("#deliver [name=note]").fill(note)
     page.locator("#deliver .primary").click()
     expect(page.locator(f"[data-card='{card}']")).to_have_count(0)
+    assert "Give the track's file" not in page.locator("#toasts").inner_text()
 
 
 def test_from_the_demos_through_a_blind_to_the_track_list(web, visit, tmp_path):
@@ -58,6 +63,12 @@ def test_from_the_demos_through_a_blind_to_the_track_list(web, visit, tmp_path):
     pick(ana, "Demo 1", drag=True)
     pick(ana, "Demo 2")
     expect(ana.locator("#turn-over")).to_contain_text("Ana picked Demo 1 and Demo 2 in round 1")
+    ana.evaluate("delete Navigator.prototype.clipboard")  # as on a phone, over plain HTTP
+    ana.get_by_role("button", name="Copy for the chat").click()
+    ana.get_by_role("button", name="My instruments").click()
+    ana.locator("#instruments input").press("ControlOrMeta+v")
+    expect(ana.locator("#instruments input")).to_have_value(re.compile("^Ours: Ana picked"))
+    ana.keyboard.press("Escape")
     expect(ben.locator("#song-1")).to_contain_text("double blind with Ana")
     pick(ben, "Demo 1")
     pick(ben, "Demo 3")
@@ -85,6 +96,8 @@ def test_from_the_demos_through_a_blind_to_the_track_list(web, visit, tmp_path):
         for song in (7, 7, 3):
             page.get_by_label(f"A point more for Demo {song}", exact=True).click()
         page.get_by_role("button", name="Cast my ballot").click()
+        expect(page.locator("dialog[open]")).to_contain_text("Vote without them?")
+        page.locator("dialog[open] .primary").click()
     expect(host.locator(".tracks li").first).to_contain_text("1. Demo 7")
     ben.get_by_label("Move Demo 3 up").click()
     expect(ana.locator(".tracks li").first).to_contain_text("1. Demo 3")

@@ -88,15 +88,17 @@ def state(call: Call) -> dict[str, Any]:
         instruments=", ".join(album.ledger.owned_by(me)) if me else "",
         settings=album.setup,
         today=date.today(),
+        round_days=album.state.next_round_days,
         directives=directives,
         vote=vote,
         full=ADDITIONS_TO_LOCK,
         **_for_the_owner(call, album),
     )
     notices = [notice for notice in album.notices if notice != album.conflict]
-    notices += [
-        "Two copies of the album disagree. Turns wait until the host has chosen one."
-    ] * bool(album.conflict)
+    if album.conflict and not call.visitor.is_owner:
+        notices.append(
+            "Two copies of the album disagree. Turns wait until the host has chosen one."
+        )
     return {
         "revision": revision_of(album, me),
         "html": html,

@@ -73,6 +73,8 @@ function countPoints() {
   const left = ballot.dataset.points - given;
   document.getElementById("points-left").textContent =
     left < 0 ? `${-left} too many` : `${left} left`;
+  ballot.querySelector(".primary").dataset.confirm =
+    left > 0 ? `You have not given ${left} of your points. Vote without them?` : "";
 }
 
 on("click", "button[data-step]", (button) => {

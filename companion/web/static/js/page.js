@@ -10,7 +10,7 @@
 import { finished, get, post, put, Refusal, url } from "./api.js";
 import { morph } from "./morph.js";
 import { player } from "./player.js";
-import { ask, h, on, toast } from "./ui.js";
+import { ask, copy, dismiss, h, on, toast } from "./ui.js";
 
 const SILENCE_MS = 25000; // the server sends a beat every ten seconds
 const RETRY_MS = 1000;
@@ -59,7 +59,7 @@ export function look(action, fields = {}, { label } = {}) {
 }
 
 /** Fetch and draw the state. Changes on disk do this by themselves. */
-export async function refresh() {
+async function refresh() {
   const ticket = ++drawn;
   try {
     const fresh = await get("state");
@@ -124,6 +124,7 @@ function took(answer) {
 async function settled(sent, label, refused = (why) => toast(why, "error")) {
   try {
     let answer = await sent;
+    dismiss("error"); // what it complained of has been put right
     if (answer.job) {
       answer = await finished(answer.job, label);
       await refresh();
@@ -153,9 +154,10 @@ function fieldsOf(element) {
   return JSON.parse(element.dataset.fields ?? "{}");
 }
 
-async function actFrom(element, fields, options) {
-  const { act: action, confirm, label } = element.dataset;
-  if (confirm && !(await ask(confirm, element.textContent.trim()))) return null;
+async function actFrom(element, button, fields, options) {
+  const { act: action, label } = element.dataset;
+  const confirm = button?.dataset.confirm;
+  if (confirm && !(await ask(confirm, button.textContent.trim()))) return null;
   element.setAttribute("aria-busy", "true");
   const answer = await act(action, { ...fieldsOf(element), ...fields }, { label, ...options });
   element.removeAttribute("aria-busy");
@@ -166,11 +168,11 @@ onState(({ notices = [], title }) => {
   document.getElementById("notices").replaceChildren(...notices.map((text) => h("li", {}, text)));
   if (title) document.title = `${title} · Composition Companion`;
 });
-on("click", "[data-act]:not(form)", (button) => actFrom(button));
+on("click", "[data-act]:not(form)", (button) => actFrom(button, button));
 on("submit", "form[data-act]", async (form, event) => {
   event.preventDefault();
   const fields = Object.fromEntries(new FormData(form, event.submitter));
-  if (await actFrom(form, fields, { queue: "instant" in form.dataset })) {
+  if (await actFrom(form, event.submitter, fields, { queue: "instant" in form.dataset })) {
     form.closest("dialog")?.close();
   } else if ("instant" in form.dataset) {
     form.reset();
@@ -187,13 +189,9 @@ on("click", "[data-dialog]", (button) =>
 );
 on("click", "[data-close]", (button) => button.closest("dialog").close());
 on("click", "[data-sound]", (button) => player.toggle(button.dataset.sound, fieldsOf(button)));
-on("click", "[data-copy]", async (button) => {
-  try {
-    await navigator.clipboard.writeText(button.dataset.copy);
-    toast("Copied.", "good");
-  } catch {
-    toast(button.dataset.copy); // a page on plain HTTP has no clipboard
-  }
+on("click", "[data-copy]", async ({ dataset }) => {
+  if (await copy(dataset.copy)) toast("Copied.", "good");
+  else toast(dataset.copy);
 });
 
 if (sessionStorage.getItem("told")) toast(sessionStorage.getItem("told")); // on the page before

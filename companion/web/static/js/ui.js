@@ -25,12 +25,36 @@ export function icon(name) {
 
 /** Say something for a few seconds. `kind` is "news", "good" or "error". */
 export function toast(message, kind = "news") {
-  const tray = document.getElementById("toasts");
-  for (const old of tray.querySelectorAll(`.toast.${kind}`)) old.remove();
+  dismiss(kind);
   const role = kind === "error" ? "alert" : "status";
-  const note = h("p", { class: `toast ${kind}`, role, onclick: () => note.remove() }, message);
+  const note = h("p", { class: "toast", "data-tone": kind, role }, message);
+  note.addEventListener("click", () => note.remove());
   show(note);
   setTimeout(() => note.remove(), TOAST_MS + 40 * message.length);
+}
+
+/** Take away the message of this kind, if there is one. */
+export function dismiss(kind) {
+  document.querySelector(`.toast[data-tone="${kind}"]`)?.remove();
+}
+
+/** Put text on the clipboard. Resolves to whether that worked. */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // A phone on plain HTTP has only the old way.
+    const [field, focused] = [h("textarea", { class: "unseen" }, text), document.activeElement];
+    field.style.cssText = "position: fixed; top: 0";
+    field.readOnly = true;
+    document.body.append(field);
+    field.select();
+    const isCopied = document.execCommand("copy");
+    field.remove();
+    focused?.focus({ preventScroll: true });
+    return isCopied;
+  }
 }
 
 /** Tell a screen reader what the eye sees for itself. */
