@@ -43,7 +43,8 @@ def state(call: Call) -> dict[str, Any]:
     covers = [_cover(folder, item) for item in folder.items()]
     screens = {c.item.name: screens_for(call.request, c.item, call.visitor) for c in covers}
     names = [each.name for each in call.request.app.state.screens]
-    return {"html": call.html("home_view.html", covers=covers, screens=screens), "screens": names}
+    html = call.html("home_view.html", covers=covers, screens=screens, folder=folder.root)
+    return {"html": html, "screens": names}
 
 
 @screen.post("surprise", item=False)
