@@ -43,18 +43,21 @@ class Dialogue(Protocol):
         """Word an error for asking again, or raise it if the game cannot go on."""
 
 
-def run(dialogue: Dialogue) -> None:
-    """Ask until nothing is left to ask, or the player types quit, Ctrl-C or Ctrl-D."""
+def run(dialogue: Dialogue) -> bool:
+    """Ask until nothing is left to ask, or the player types quit, Ctrl-C or Ctrl-D.
+
+    Return whether it stopped because the input came to an end.
+    """
     try:
         dialogue.start()
         while (prompt := dialogue.prompt) is not None:
             line = read_line(prompt)
             if meant(line) == "quit":
-                return
+                break
             if (typed := dialogue.accept(line)) is None:
                 continue
             if (word := meant(typed)) == "quit":
-                return
+                break
             try:
                 if command := dialogue.commands.get(word):
                     command()
@@ -62,8 +65,10 @@ def run(dialogue: Dialogue) -> None:
                     dialogue.answer(typed)
             except CompanionError as error:
                 terminal.warn(dialogue.objection(error, typed))
-    except (EOFError, KeyboardInterrupt):
+    except (EOFError, KeyboardInterrupt) as stop:
         terminal.say("")
+        return isinstance(stop, EOFError)
+    return False
 
 
 def meant(typed: str) -> str:

@@ -39,10 +39,10 @@ def vote(folder: Path, given: tuple[str, ...], as_name: str | None, abstain: boo
     if shared and not (given or abstain):
         terminal.wipe()  # the next voter may take this chair
     if points is None:
-        terminal.say("\nNo ballot was cast.")
+        terminal.say("No ballot was cast. To cast one, end it with done.")
         return
     done = actions.vote(album.folder, player, points)
-    terminal.say("\n".join(done.news))
+    terminal.say(*done.news)
     if done.album.phase is Phase.VOTE:
         terminal.say(f"Still to vote: {listed(done.album.waiting_for)}.")
     else:

@@ -1,6 +1,7 @@
 """A ballot, asked for at a prompt."""
 
 import sys
+from collections.abc import Callable, Mapping
 
 from companion import terminal
 from companion.games.album.album import Album
@@ -8,57 +9,79 @@ from companion.games.album.rules.setup import BonusVotes
 from companion.games.album.rules.vote import MOST_TO_A_SONG, POINTS, Points, ballot_of, read_points
 from companion.terminal.album.board import board_text, song_line
 from companion.terminal.album.layout import on_one_screen, wrapped
-from companion.terminal.prompt_loop import meant, read_line
+from companion.terminal.prompt_loop import run
 from companion.wording import counted
 from generators.music.errors import CompanionError
 
 
 def asked_points(album: Album, player: str) -> Points | None:
-    """None if the player leaves. From a pipe, the end of a faultless ballot casts it."""
-    terminal.say(_help(album, player))
-    drafts: list[Points] = [{}]
-    is_piped, refused = not (sys.stdin and sys.stdin.isatty()), None
-    while True:
-        left = POINTS + album.state.bonus[player] - sum(drafts[-1].values())
-        try:
-            typed = meant(read_line(f"{left} left> "))
-        except KeyboardInterrupt:
-            return None
-        except EOFError:
-            terminal.say("")
-            if is_piped and refused:
-                raise CompanionError(f"No ballot was cast: '{refused}' was refused.") from None
-            return drafts[-1] if is_piped and drafts[-1] else None
-        if typed == "quit":
-            return None
-        if typed == "done" and drafts[-1]:
-            return drafts[-1]
-        try:
-            terminal.say(_answer(album, player, drafts, typed))
-        except CompanionError as error:
-            terminal.warn(str(error))
-            refused = typed
+    """Ask for a ballot, or return None if the player leaves.
+
+    From a pipe, the end of a faultless ballot casts it.
+    """
+    ballot = _BallotDialogue(album, player)
+    if run(ballot) and not (sys.stdin and sys.stdin.isatty()):
+        if ballot.refused:
+            raise CompanionError(f"No ballot was cast: '{ballot.refused}' was refused.")
+        return ballot.points or None
+    return ballot.points if ballot.is_done else None
 
 
-def _answer(album: Album, player: str, drafts: list[Points], typed: str) -> str:
-    """Add a draft or take the last one back, and tell how the ballot stands."""
-    match typed:
-        case "help":
-            return _help(album, player)
-        case "show":
-            return board_text(album, player)
-        case "done":
-            raise CompanionError("Give some points first, or quit and use --abstain.")
-        case "undo" if len(drafts) == 1:
+class _BallotDialogue:
+    def __init__(self, album: Album, player: str) -> None:
+        self._album, self._player = album, player
+        self._drafts: list[Points] = [{}]
+        self.is_done, self.refused = False, ""
+
+    @property
+    def points(self) -> Points:
+        return self._drafts[-1]
+
+    @property
+    def prompt(self) -> str | None:
+        left = POINTS + self._album.state.bonus[self._player] - sum(self.points.values())
+        return None if self.is_done else f"{left} left> "
+
+    @property
+    def commands(self) -> Mapping[str, Callable[[], None]]:
+        return {
+            "help": self.start,
+            "show": lambda: terminal.say(board_text(self._album, self._player)),
+            "undo": self._undo,
+            "done": self._finish,
+            "": self._tell,
+        }
+
+    def start(self) -> None:
+        terminal.say(_help(self._album, self._player))
+
+    def accept(self, line: str) -> str:
+        return line
+
+    def answer(self, typed: str) -> None:
+        points = self.points | read_points(self._album.songs, [typed])
+        ballot_of(self._album.state, self._player, points)
+        self._drafts.append({song: number for song, number in points.items() if number})
+        self._tell()
+
+    def objection(self, error: CompanionError, typed: str) -> str:
+        self.refused = typed
+        return str(error)
+
+    def _undo(self) -> None:
+        if len(self._drafts) == 1:
             raise CompanionError("There is nothing to undo.")
-        case "undo":
-            drafts.pop()
-        case _ if typed:
-            points = drafts[-1] | read_points(album.songs, [typed])
-            ballot_of(album.state, player, points)
-            drafts.append({song: number for song, number in points.items() if number})
-    spread = "; ".join(f"{album.song(song).title} = {n}" for song, n in drafts[-1].items())
-    return wrapped(spread or "empty", "Your ballot: ")
+        self._drafts.pop()
+        self._tell()
+
+    def _finish(self) -> None:
+        if not self.points:
+            raise CompanionError("Give some points first, or quit and use --abstain.")
+        self.is_done = True
+
+    def _tell(self) -> None:
+        given = (f"{self._album.song(song).title} = {n}" for song, n in self.points.items())
+        terminal.say(wrapped("; ".join(given) or "empty", "Your ballot: "))
 
 
 def _help(album: Album, player: str) -> str:
