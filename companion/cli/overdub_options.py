@@ -2,12 +2,12 @@
 
 import click
 
-from companion.cli.parsed_option import Options, parsed_option, together
+from companion.cli.parsed_option import Options, WholeNumber, parsed_option, together
 from companion.songs.overdubs.options import parse_bars, parse_effects, parse_start
 from generators.overdub.directive import Do, Instrument
 
 TAKE = click.option(
-    "--take", type=click.IntRange(1), default=1, metavar="N", help="Another idea: 2, 3 and so on."
+    "--take", type=WholeNumber(1), default=1, metavar="N", help="Another idea: 2, 3 and so on."
 )
 TRACK = click.option("--track", metavar="NAME", help="The track to alter.")
 BARS = parsed_option("--bars", "FIRST-LAST", parse_bars, "Only in these bars, such as 9-16.")
@@ -26,7 +26,8 @@ def directive_options(*, required: bool) -> Options:
             "--instrument",
             type=click.Choice(Instrument, case_sensitive=False),
             required=required,
-            help="Who plays it. 'alter' reworks one of the demo's own tracks.",
+            help="Who plays it: guitars are strings, voices and horns throat, and percussion etc. "
+            "'alter' reworks one of the demo's own tracks.",
         ),
         parsed_option(
             "--effect",

@@ -15,6 +15,15 @@ PATH = click.Path(path_type=Path, readable=False)
 """Unchecked, since whatever opens the file says better what is wrong with it."""
 
 
+class WholeNumber(click.IntRange):
+    """Words its range as "1 to 16" in help and errors, where click writes 1<=x<=16."""
+
+    name = "whole number"
+
+    def _describe_range(self) -> str:
+        return f"from {self.min}" if self.max is None else f"{self.min} to {self.max}"
+
+
 def parsed_option(
     flag: str, metavar: str, parse: Callable[[str], object], text: str, name: str = "", **more: Any
 ) -> Options:

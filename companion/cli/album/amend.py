@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from companion.cli.album_options import AS_PLAYER, FOLDER, act, player_of, warn_first
+from companion.cli.parsed_option import WholeNumber
 from companion.games.album import actions
 from companion.games.album.folder.store import open_album
 from companion.games.album.record.notation import POINTS_AMENDED
@@ -37,14 +38,14 @@ from generators.overdub.directive import Do, Effect, Instrument
 @click.option("--strike", is_flag=True, help="Remove a card that should never have been.")
 @click.option(
     "--bonus",
-    type=click.IntRange(POINTS_AMENDED[0], POINTS_AMENDED[-1]),
+    type=WholeNumber(POINTS_AMENDED[0], POINTS_AMENDED[-1]),
     metavar="+N|-N",
     help="Give bonus points back, or take them.",
 )
 @click.option("--player", "whose", metavar="NAME", help="Whose bonus points, if not yours.")
 @click.option(
     "--round-days",
-    type=click.IntRange(ROUND_DAYS[0], ROUND_DAYS[-1]),
+    type=WholeNumber(ROUND_DAYS[0], ROUND_DAYS[-1]),
     metavar="N",
     help="The length of this round and of those to come.",
 )

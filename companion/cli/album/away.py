@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from companion.cli.album_options import AS_PLAYER, FOLDER, act, say_what_next
-from companion.cli.parsed_option import parsed_option
+from companion.cli.parsed_option import WholeNumber, parsed_option
 from companion.games.album import actions
 from companion.games.album.record.ledger import LONGEST_ABSENCE
 from generators.music.errors import CompanionError
@@ -24,7 +24,7 @@ def _day(text: str) -> date:
 @click.command(epilog="Example: companion album away our-album --days 10")
 @FOLDER
 @AS_PLAYER
-@click.option("--days", type=click.IntRange(1, LONGEST_ABSENCE.days), metavar="N", help="How long.")
+@click.option("--days", type=WholeNumber(1, LONGEST_ABSENCE.days), metavar="N", help="How long.")
 @parsed_option("--until", "YYYY-MM-DD", _day, "Your last day away.")
 @parsed_option("--from", "YYYY-MM-DD", _day, "Left out: from tomorrow.", name="start")
 @click.option("--back", is_flag=True, help="End your absence today, and any that you planned.")

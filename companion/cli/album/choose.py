@@ -42,5 +42,5 @@ def choose(
     else:
         album = opened(folder)
         offers = actions.offers(album, player_of(album, as_name), song, target)
-        flags = ", or ".join(f"--pay {way.value} ({cost})" for way, cost in offers.items())
+        flags = "; or ".join(f"--pay {way.value}: {cost}" for way, cost in offers.items())
         raise CompanionError(f"Add {flags}.")

@@ -6,7 +6,7 @@ import click
 
 from companion import terminal
 from companion.cli.album_options import FOLDER
-from companion.cli.parsed_option import PATH
+from companion.cli.parsed_option import PATH, WholeNumber
 from companion.games.album.folder.song_list import read_pool
 from companion.games.album.folder.store import create
 from companion.games.album.rules import setup as rules
@@ -34,7 +34,7 @@ _MOST_NAMED = 20
 @click.option("--table", is_flag=True, help="Roll real dice in every turn, and type them.")
 @click.option(
     "--round-days",
-    type=click.IntRange(rules.ROUND_DAYS[0], rules.ROUND_DAYS[-1]),
+    type=WholeNumber(rules.ROUND_DAYS[0], rules.ROUND_DAYS[-1]),
     default=rules.USUAL_ROUND_DAYS,
     show_default=True,
     metavar="N",

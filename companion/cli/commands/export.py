@@ -44,7 +44,9 @@ def _horn(text: str) -> Horn:
 @click.option("--hook", is_flag=True, help="The hook alone, in whole bars that loop.")
 @click.option("--short", is_flag=True, help="A lead sheet with each section once.")
 @click.option(
-    "--children", metavar="recorder|glockenspiel", help="Meter Maids in large print, a page each."
+    "--children",
+    metavar="recorder|glockenspiel",
+    help="Meter Maids in large print, child by child.",
 )
 @parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
 @click.option(

@@ -59,9 +59,9 @@ def overdub(
     Examples:
       companion overdub memo.m4a --do rhythm --instrument strings -o mix.mp3
       companion overdub demo.mid --do mimic --instrument throat -o out.mid
-      companion overdub demo.mid --do oppose --instrument alter --track piano
+      companion overdub demo.mid --do oppose --instrument alter --track piano \\
           --bars 9-16 --effect lagged -o out.mid
-      companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7"
+      companion overdub --key Am --tempo 96 --chords "Am | F | C G | E7" \\
           --start 0:07.3 --do rhythm --instrument keyboard -o part.mid
     """
     request = OverdubRequest(

@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from companion.cli.demo_options import FIRST_BAR, OFFBEAT
-from companion.cli.parsed_option import PATH
+from companion.cli.parsed_option import PATH, WholeNumber
 from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
 from companion.playback.routing import RouteSpec, Wiring, parse_route
@@ -55,20 +55,20 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
 @click.option(
     "--count-in",
     metavar="[BARS]",
-    type=click.IntRange(0, 8),
+    type=WholeNumber(0, 8),
     default=0,
     help="Click a bar, or so many, at the start and after a pause.",
 )
 @click.option(
     "--faster",
     metavar="BPM",
-    type=click.IntRange(1, 60),
+    type=WholeNumber(1, 60),
     help="Practice: this much faster on each pass.",
 )
 @click.option(
     "--modulate",
     metavar="SEMITONES",
-    type=click.IntRange(-11, 11),
+    type=WholeNumber(-11, 11),
     help="Practice: a new key on each pass. 5 goes round the fourths.",
 )
 @click.option(
@@ -104,7 +104,7 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
 @click.option(
     "--channel",
     metavar="N",
-    type=click.IntRange(1, CHANNELS),
+    type=WholeNumber(1, CHANNELS),
     help="For a synth with one sound: the melody, or the --only parts, on this channel.",
 )
 @click.option(

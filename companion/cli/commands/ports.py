@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from companion.cli.parsed_option import WholeNumber
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
 from companion.playback.devices import send_test_note
@@ -19,7 +20,7 @@ from midi_out.ports.names import find_port
 @click.command()
 @click.option("--test", metavar="NAME", help="Send one note to this port.")
 @click.option(
-    "--channel", metavar="N", type=click.IntRange(1, CHANNELS), help="The test note's channel."
+    "--channel", metavar="N", type=WholeNumber(1, CHANNELS), help="The test note's channel."
 )
 @click.option("--forget", is_flag=True, help="Stop using the port or routes you last named.")
 def ports(test: str | None, channel: int | None, forget: bool) -> None:

@@ -28,6 +28,9 @@ def read_move(text: str, sheet: Sheet) -> Move:
         return Deal(read_card(words[1]), read_card(words[2]))
     if len(words) == 2 and not sheet.hand and all(len(word) <= 3 for word in words):
         return Deal(read_card(words[0]), read_card(words[1]))
+    if len(words) == 1 and (plays := [p for p in legal_plays(sheet) if str(p.card) == words[0]]):
+        choices = " or ".join(f"'{play}'" for play in plays)
+        raise AmbiguousMoveError(f"'{words[0]}' could be {choices}. Say which.")
     if len(words) < 2 or words[1] not in _ACTIONS:
         example = (
             "a card, then theme, note, edit, beam or miss" if sheet.hand else "a deal: 'deal 5H KS'"

@@ -9,8 +9,8 @@ from generators.music.errors import CompanionError
 _REMEDIES = {
     "amend": "To put a mistake right, use 'companion album amend'.",
     "board": "'companion show' lists the cards.",
-    "order": "To change the list, use 'album tracklist --set'.",
-    "turn": "Play on with 'album turn'.",
+    "order": "To change the list, use 'companion album tracklist --set'.",
+    "turn": "Play on with 'companion album turn'.",
 }
 
 

@@ -29,6 +29,7 @@ def test_every_help_has_an_example_and_fits_a_terminal(context):
     assert "example" in "\n".join(lines).lower()
     assert any(context.command_path in line for line in lines)
     assert max(map(len, lines)) <= 80
+    assert not any("<=" in line or ">=" in line for line in lines)
 
 
 def test_a_bare_command_says_what_to_try(run):

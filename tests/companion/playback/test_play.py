@@ -119,7 +119,7 @@ def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
     ("flags", "status", "said"),
     [
         ("--port x --synth", 2, "Choose one output"),
-        ("--channel 17", 2, "1<=x<=16"),
+        ("--channel 17", 2, "17 is not in the range 1 to 16"),
         ("--only tuba", 1, "The parts are 'Hook', 'Lead', 'Bass', 'Drums'"),
         ("--only ,", 2, "needs a part's name"),
         ("--port no-such-synth", 1, "No MIDI port is called 'no-such-synth'"),
@@ -134,7 +134,7 @@ def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
         ("--route hook=mono,12", 1, "For a channel, write hook=mono,channel=12."),
         ("--route hook=mono --channel 4", 2, "hook=NAME,channel=4"),
         ("--route clock=synth", 2, "Route the clock to a MIDI port"),
-        ("--count-in 9", 2, "0<=x<=8"),
+        ("--count-in 9", 2, "0 to 8"),
         ("--route hook", 2, "is not a route"),
         ("--input no-such-keyboard", 1, "No MIDI input is called"),
         ("--follow no-such-daw", 1, "No MIDI input is called"),

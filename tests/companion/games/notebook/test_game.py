@@ -66,6 +66,7 @@ def test_a_choice_is_never_guessed(typed):
         (["5H note"], "line 2: no cards are dealt"),
         (["deal 5H KS", "", "5H sing"], "line 4: '5H sing' is not a move"),
         (["deal 5H KS", "5H theme 2"], "line 3: .* like '5H theme'"),
+        (["deal 5H KS", "5h"], "line 3: '5H' could be '5H (note 3|theme)' or '5H (note 3|theme)'"),
         (["deal 5H KS", "5H note -3"], "line 3: .* is not a move"),
         (["seed: abc"], "line 2: 'abc' is not a seed"),
         (["hook: 3w 6h"], "line 2: '6h' is not a note"),
