@@ -20,11 +20,13 @@ class _Format(NamedTuple):
     codec: str
     bits_a_second: int = 0
     """For each channel. None is set for a lossless codec."""
+    least_rate: int = 0
+    """Below 32 kHz, FFmpeg 9 misstates an .mp3's delay, and the sound comes back late."""
 
 
 _FORMATS = {
     ".wav": _Format("wav", "pcm_s16le"),
-    ".mp3": _Format("mp3", "libmp3lame", 96_000),
+    ".mp3": _Format("mp3", "libmp3lame", 96_000, 32_000),
     ".flac": _Format("flac", "flac"),
     ".m4a": _Format("ipod", "aac", 96_000),
 }
@@ -64,7 +66,8 @@ def encode(
     container = av.open(file, "w", format=kind.container, container_options=options)
     try:
         container.metadata.update({name: _tag(text) for name, text in (tags or {}).items() if text})
-        stream = cast(av.AudioStream, container.add_stream(kind.codec, rate=rate, layout=layout))
+        own = max(rate, kind.least_rate)
+        stream = cast(av.AudioStream, container.add_stream(kind.codec, rate=own, layout=layout))
         if kind.bits_a_second:
             stream.codec_context.bit_rate = kind.bits_a_second * len(first)
         if kind.codec == "aac":

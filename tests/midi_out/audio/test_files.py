@@ -53,6 +53,12 @@ def test_what_is_written_comes_back_in_time_with_its_tags(tmp_path, suffix):
     assert (recording.title, recording.warnings) == ("Zoë's #1", [])
 
 
+@pytest.mark.parametrize("suffix", WRITTEN_SUFFIXES)
+def test_a_sound_at_a_low_rate_comes_back_in_time_too(tmp_path, suffix):
+    write_audio(path := tmp_path / f"take{suffix}", [burst()[:, ::2]], RATE // 2)
+    assert onset(whole(path)[0], RATE) == pytest.approx(1, abs=0.001)
+
+
 @pytest.mark.parametrize(
     "kind",
     [("aiff", "pcm_s24be", 96000), ("ogg", "libopus", 48000), ("matroska", "flac", 22050)],
