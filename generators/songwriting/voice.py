@@ -98,7 +98,8 @@ def in_its_octave(melody: Melody, voice: Range) -> Melody:
         )
 
     sung = Counter(note.pitch.midi for note in melody.notes)
-    shift = min(_OCTAVES, key=lambda octave: _outside(sung, octave, voice))
+    octaves = (octave for octave in _OCTAVES if all(midi + octave in PIANO for midi in sung))
+    shift = min(octaves, key=lambda octave: _outside(sung, octave, voice), default=0)
     return melody.transposed(shift, 0) if is_mostly_in(shift) and not is_mostly_in(0) else melody
 
 
