@@ -34,14 +34,14 @@ _BLOCK_CHORDS = 0.9
 """If this share of a line is only the top of chords that move as one, it is no melody."""
 
 
-class MelodyLine(NamedTuple):
+class HeardMelody(NamedTuple):
     name: str | None = None
     notes: tuple[PlayedNote, ...] = ()
 
 
 def melody_of(
     tracks: Sequence[TrackNotes], resolution: int, wanted: str | None, *, bare: bool
-) -> MelodyLine:
+) -> HeardMelody:
     """Find the line of the track called `wanted`, or else the most tuneful one.
 
     Strummed chords have none.
@@ -57,12 +57,12 @@ def melody_of(
     if len(ours) == len(_OUR_OWN):
         return _together(ours, resolution)
     busy = len({note.start // (4 * resolution) for track in pitched for note in track.notes})
-    best, melody = _LEAST_TUNEFUL, MelodyLine()
+    best, melody = _LEAST_TUNEFUL, HeardMelody()
     for track in pitched:
         line = _line(track.notes, resolution)
         merit = _tunefulness(track, line, resolution, busy)
         if merit > best:
-            best, melody = merit, MelodyLine(track.name, one_line(line))
+            best, melody = merit, HeardMelody(track.name, one_line(line))
     return melody
 
 
@@ -88,11 +88,11 @@ def _is_broken_chords(line: Sequence[PlayedNote]) -> bool:
 
 def _together(
     tracks: Sequence[TrackNotes], resolution: int, *, every_note: bool = False
-) -> MelodyLine:
+) -> HeardMelody:
     notes = sorted(note for track in tracks for note in track.notes)
     line = [] if every_note else _line(notes, resolution)
     line = line or [group[0] for group in strikes(notes, resolution)]
-    return MelodyLine(_JOINED.join(track.name for track in tracks), one_line(line))
+    return HeardMelody(_JOINED.join(track.name for track in tracks), one_line(line))
 
 
 def _named(tracks: Sequence[TrackNotes], wanted: str) -> TrackNotes:
