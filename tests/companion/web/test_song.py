@@ -183,6 +183,24 @@ def test_the_form_is_dragged_the_band_is_set_and_the_cursor_follows(song, page):
 
 
 @pytest.mark.live
+def test_the_click_that_ends_the_typing_is_not_stale(song, page):
+    sent = []
+    page.on("request", lambda request: request.url.endswith("/edit") and sent.append(request))
+    page.get_by_label("Written by").fill("Ana")
+    page.keyboard.press("Enter")
+    page.get_by_label("Tempo").fill("77")
+    page.get_by_role("button", name="Mute Drums").click()
+    expect(page.get_by_role("button", name="Mute Drums")).to_have_attribute("aria-pressed", "true")
+    record = Record.load(song.folder / "song.txt")
+    assert [record.header(name) for name in ("author", "tempo", "mix")] == [
+        "Ana",
+        "77",
+        "drums=off",
+    ]
+    assert len(sent) == 3
+
+
+@pytest.mark.live
 def test_a_dropped_midi_file_becomes_a_melody_that_can_be_undone_or_a_new_song(song, page):
     tune = mido.MidiFile(ticks_per_beat=96)
     track = tune.add_track("Melody")

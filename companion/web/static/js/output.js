@@ -1,4 +1,4 @@
-// "This computer" as an output, and `output`, which plays a song wherever the switch points.
+// "This computer" as an output, and `Output`, which plays a song wherever the switch points.
 
 import { post } from "./api.js";
 import { setup } from "./devices.js";
@@ -67,9 +67,8 @@ class Computer extends EventTarget {
 export const computer = new Computer();
 
 /** As a Player, for the whole song's sound. On the computer it starts at a bar line. */
-class Output extends EventTarget {
+export class Output extends EventTarget {
   #player = new Player();
-  #until = Infinity;
   #isStarting = false;
   #turn = 0;
   #wasPlaying = false;
@@ -81,14 +80,7 @@ class Output extends EventTarget {
       this.dispatchEvent(new Event("change"));
     });
     setup.addEventListener("change", () => this.stop());
-    computer.addEventListener("change", () => {
-      if (computer.isOurs && computer.live.view.seconds >= this.#until) this.stop();
-      this.#tell();
-    });
-  }
-
-  wake() {
-    this.#player.wake();
+    computer.addEventListener("change", () => this.#tell());
   }
 
   isPlaying() {
@@ -101,16 +93,11 @@ class Output extends EventTarget {
     return seconds + (is_paused ? 0 : (performance.now() - computer.heardAt) / 1000);
   }
 
-  get seconds() {
-    return computer.isOurs ? computer.live.view.length : this.#player.seconds;
-  }
-
-  /** `action` is the song's sound route, for the browser. `fields` may hold `from` and `to`. */
+  /** `action` is the song's sound route, for the browser. `fields` has `from`, and a loop's `to`. */
   async play(action, fields = {}, { loop = false, parts = [] } = {}) {
-    this.wake();
+    this.#player.wake();
     await setup.ready;
     if (setup.where() === "browser") return this.#player.play(action, fields, { loop });
-    this.#until = Infinity;
     this.#isStarting = true;
     const turn = ++this.#turn;
     this.#tell();
@@ -120,16 +107,10 @@ class Output extends EventTarget {
     this.#isStarting = false;
     if (!isStillWanted) this.stop();
     this.#tell();
-    this.#until = loop ? Infinity : (fields.to ?? Infinity);
-  }
-
-  toggle(action, fields, options) {
-    return this.isPlaying() ? this.stop() : this.play(action, fields, options);
   }
 
   stop() {
     this.#player.stop();
-    this.#until = Infinity;
     this.#isStarting = false;
     if (computer.isOurs) computer.send("stop");
     this.#tell();
@@ -140,12 +121,4 @@ class Output extends EventTarget {
     this.#wasPlaying = this.isPlaying();
     this.dispatchEvent(new Event("change"));
   }
-}
-
-let shared;
-
-/** The page's one output. The stand has none, since it steers the computer itself. */
-export function songOutput() {
-  shared ??= new Output();
-  return shared;
 }

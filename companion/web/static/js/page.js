@@ -20,7 +20,9 @@ export let state = JSON.parse(document.getElementById("state").textContent);
 
 const drawers = [];
 const pending = new Set();
+const sending = new WeakMap(); // by form
 let lastAction = Promise.resolve();
+let lastEdit = lastAction;
 let drawn = 0;
 
 /** Call `draw(state, before)` now and after every change. `before` is null the first time. */
@@ -32,15 +34,17 @@ export function onState(draw) {
 /**
  * Do an action on the revision in view, and draw the outcome. Resolves to the answer, or to null
  * after showing why not. With `queue`, it waits for this page's earlier actions and builds on them,
- * as edits should and moves should not. `refused(why)` shows a refusal in a place of its own.
+ * as edits should and moves should not. Anything waits for edits, since the click that asks for it
+ * may be what ended the typing. `refused(why)` shows a refusal in a place of its own.
  */
 export async function act(action, fields = {}, { label, queue = false, refused } = {}) {
   const key = JSON.stringify([action, fields]);
   if (pending.has(key) && !queue) return null; // a double tap
   pending.add(key);
   const send = () => post(action, { revision: state.revision, ...fields }).then(took);
-  const sent = queue ? lastAction.then(send) : send();
+  const sent = (queue ? lastAction : lastEdit).then(send);
   lastAction = sent.catch(() => {});
+  if (queue) lastEdit = lastAction;
   try {
     return await settled(sent, label, refused);
   } finally {
@@ -172,11 +176,13 @@ on("click", "[data-act]:not(form)", (button) => actFrom(button, button));
 on("submit", "form[data-act]", async (form, event) => {
   event.preventDefault();
   const fields = Object.fromEntries(new FormData(form, event.submitter));
-  if (await actFrom(form, event.submitter, fields, { queue: "instant" in form.dataset })) {
-    form.closest("dialog")?.close();
-  } else if ("instant" in form.dataset) {
-    form.reset();
-  }
+  const [typed, isInstant] = [JSON.stringify(fields), "instant" in form.dataset];
+  if (sending.get(form) === typed) return; // Enter both changes a field and submits its form
+  sending.set(form, typed);
+  const answer = await actFrom(form, event.submitter, fields, { queue: isInstant });
+  sending.delete(form);
+  if (answer) form.closest("dialog")?.close();
+  else if (isInstant) form.reset();
 });
 on("change", "form[data-instant]", (form) => form.requestSubmit());
 on("change", "input[data-upload]", async (input) => {

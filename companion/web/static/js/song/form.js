@@ -1,4 +1,4 @@
-// The form: a block for each section, to choose and to and the section's own buttons.
+// The form: a block for each section, to choose and to drag, and the section's own buttons.
 
 import { state } from "../page.js";
 import { drag, h, on } from "../ui.js";

@@ -1,13 +1,13 @@
 // Playing the song from the section in view. The view follows the sound, and the sound the edits.
 
-import { outputSwitch, songOutput } from "../output.js";
+import { Output, outputSwitch } from "../output.js";
 import { onState, state } from "../page.js";
 import { clock, player } from "../player.js";
 import { isTyping, on } from "../ui.js";
 import { byId, onSection, place, quartersAt, section, show, span } from "./section.js";
 
 const followers = [];
-const output = songOutput(); // for the song; trials of a note, a chord or a take use `player`
+const output = new Output(); // for the song; trials of a note, a chord or a take use `player`
 let startedFrom = 0;
 let pausedAt = null;
 
