@@ -24,7 +24,7 @@ const FEWEST_ROWS = 15;
 const SPARE_ROWS = 2;
 const STEP_REM = 0.75;
 const LETTER_REM = 0.44;
-const WIDEST_QUARTER_REM = 5;
+const WIDEST_QUARTER_REM = 6.2;
 
 let chosen = null; // the start of the chosen note, which no other note shares
 let drawnPlace;
@@ -137,7 +137,7 @@ function words(note) {
   const bar = lines.findLastIndex((line) => line <= note.start);
   const beats = (quarters) => Number((quarters / state.pulse).toFixed(2));
   const where = bar < 0 ? "pickup" : `bar ${bar + 1}, beat ${1 + beats(note.start - lines[bar])}`;
-  const length = `${beats(note.length)} beat${beats(note.length) > 1 ? "s" : ""}`;
+  const length = `${beats(note.length)} beat${beats(note.length) === 1 ? "" : "s"}`;
   return `${signed(note.pitch)}, ${where}, ${length}${note.is_hook ? ", in the hook" : ""}`;
 }
 
