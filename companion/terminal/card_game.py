@@ -1,11 +1,9 @@
 """What the two card games share at the prompt: comments, near misses, and a changed record."""
 
 import re
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from textwrap import fill
 from typing import Any, Generic, TypeVar
 
 from companion import terminal
@@ -73,7 +71,7 @@ class CardGameDialogue(ABC, Generic[S]):
         message = f"Did you mean '{near[0]}'?" if near else str(error)
         if not re.match(r"[hqe][A-G]|r[hq]\b", message):  # a card keeps its spelling
             message = message[0].upper() + message[1:]
-        return fill(message, terminal.WIDTH) if sys.stderr.isatty() else message
+        return message
 
     def play(self, move: str) -> None:
         outcome = self.session.play(move, self.session.revision)

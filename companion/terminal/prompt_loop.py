@@ -9,6 +9,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from textwrap import fill
 from typing import Protocol
 
 from companion import terminal
@@ -64,11 +65,16 @@ def run(dialogue: Dialogue) -> bool:
                 else:
                     dialogue.answer(typed)
             except CompanionError as error:
-                terminal.warn(dialogue.objection(error, typed))
+                _object(dialogue.objection(error, typed))
     except (EOFError, KeyboardInterrupt) as stop:
         terminal.say("")
         return isinstance(stop, EOFError)
     return False
+
+
+def _object(message: str) -> None:
+    """On a screen it is wrapped between words, and in a pipe it stays one line."""
+    terminal.warn(fill(message, terminal.WIDTH) if sys.stderr.isatty() else message)
 
 
 def meant(typed: str) -> str:

@@ -1,5 +1,6 @@
 """The real commands, as a band uses them."""
 
+import io
 import json
 import os
 import shutil
@@ -14,6 +15,7 @@ from companion.games.album.cards import open_cards
 from companion.games.album.folder.store import open_album
 from companion.games.album.rules.state import Phase
 from companion.storage.records import Record
+from companion.terminal.album.voting import asked_points
 from generators.music.errors import CompanionError
 
 ANSWERS = "".join(f"{number}\n" for number in range(1, 13)) * 12
@@ -343,3 +345,13 @@ def test_a_whole_album_from_two_copies_with_kills_and_conflicts(cli, tmp_path):
     assert len(additions) == 60 and all((mine / a["file"]).exists() for a in additions)
     assert open_album(mine).notices == open_album(other).notices == []
     assert any("amend bonus Ben +1" in path.read_text() for path in mine.glob("kept/*"))
+
+
+def test_on_a_screen_a_refused_ballot_line_is_wrapped_between_words(
+    voting, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("1=99\nquit\n"))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert asked_points(open_album(tmp_path / "a"), "Ana") is None
+    lines = capsys.readouterr().err.splitlines()
+    assert len(lines) == 2 and max(map(len, lines)) < 80
