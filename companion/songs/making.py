@@ -13,6 +13,7 @@ from generators.music.frozen import frozen
 from generators.music.meter import METERS, Meter
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
+from generators.music.typed_text import clock_time
 from generators.songwriting.capo import AUTO, easiest_fret
 from generators.songwriting.key import key_of
 from generators.songwriting.lyrics import underlay
@@ -41,12 +42,14 @@ def make(brief: Brief, options: SongOptions) -> MadeSong:
     if isinstance(brief, TableBrief):
         song = _piece(brief, options)
     else:
-        options = _in_their_octaves(_with_key(options))
+        options = _with_key(options)
+        if options.voice == options.kept.voice:  # the song moves no more, so a new tune does
+            options = _in_their_octaves(options)
         song = _song(brief, options)
     notices: list[str] = []
     if voice := options.voice:
         before, asked = song, options
-        song, options = _for_voice(song, options)
+        song, options = _for_voice(brief, song, options)
         notices += _moved(before, song, asked)
         notices += [*_bent(before, song, voice), *out_of_range(song, voice)]
     song = replace(
@@ -69,11 +72,14 @@ def _with_key(options: SongOptions) -> SongOptions:
     return replace(options, key=key, kept=options.kept.marking("key"))
 
 
-def _in_their_octaves(options: SongOptions) -> SongOptions:
-    """Once a song is kept for a voice it moves no more, so a new tune finds its octave alone."""
-    if not options.voice or options.voice != options.kept.voice:
+def _in_their_octaves(options: SongOptions, move: tuple[int, int] = (0, 0)) -> SongOptions:
+    """Each tune in the octave in which the voice can sing it, once the song has made this move."""
+    if not (voice := options.voice):
         return options
-    melodies = {name: in_its_octave(tune, options.voice) for name, tune in options.melodies.items()}
+    melodies = {
+        name: in_its_octave(tune.transposed(*move), voice).transposed(-move[0], -move[1])
+        for name, tune in options.melodies.items()
+    }
     return replace(options, melodies=melodies)
 
 
@@ -136,18 +142,28 @@ def _piece(brief: TableBrief, options: SongOptions) -> Song:
     return laid_out(song, replace(options, chords={}))
 
 
-def _for_voice(song: Song, options: SongOptions) -> tuple[Song, SongOptions]:
-    assert options.voice
-    kept = options.kept
-    is_free = options.key is None or ("key" in kept.headers and options.voice != kept.voice)
-    if options.voice == kept.voice and options.key == kept.key and not song.players:
-        return as_stored(within_range(song, options.voice)), options
-    if song.players:  # every note is a card
+def _for_voice(brief: Brief, song: Song, options: SongOptions) -> tuple[Song, SongOptions]:
+    voice, kept = options.voice, options.kept
+    assert voice
+    is_free = options.key is None or ("key" in kept.headers and voice != kept.voice)
+    if voice == kept.voice and options.key == kept.key and not song.players:
+        pairs = zip(song.sections, within_range(song, voice).sections, strict=True)
+        sections = tuple(old if _is_kept(old, options) else new for old, new in pairs)
+        return as_stored(replace(song, sections=sections)), options
+    if isinstance(brief, TableBrief):  # every note is a card
         sections = tuple(replace(s, typed_bars=s.bars) for s in song.sections)
-        move = best_move(replace(song, sections=sections), options.voice, keeps_key=not is_free)
+        move = best_move(replace(song, sections=sections), voice, keeps_key=not is_free)
         return song.transposed(*move), options.transposed(*move)
-    move = best_move(song, options.voice, keeps_key=not is_free or options.staff_pitches)
-    return as_stored(within_range(song.transposed(*move), options.voice)), options.transposed(*move)
+    move = best_move(song, voice, keeps_key=not is_free or options.staff_pitches)
+    if (settled := _in_their_octaves(options, move)) != options:  # as they will be once it is kept
+        song, options = _song(brief, settled), settled
+    return as_stored(within_range(song.transposed(*move), voice)), options.transposed(*move)
+
+
+def _is_kept(section: SongSection, options: SongOptions) -> bool:
+    """Such a melody was fitted before, and may begin with the writer's notes out of range."""
+    tune = options.melodies.get(section.id)
+    return bool(tune and tune.bars == section.bars and options.takes.get("lead", 1) == 1)
 
 
 def _moved(before: Song, after: Song, options: SongOptions) -> Iterator[str]:
@@ -196,9 +212,8 @@ def _unused(song: Song, options: SongOptions) -> Iterator[str]:
 
 def _off_length(song: Song, options: SongOptions) -> Iterator[str]:
     if options.length and abs(song.seconds / options.length - 1) > LENGTH_LEEWAY:
-        minutes, seconds = divmod(round(song.seconds), 60)
         yield (
-            f"The length gives way: the song lasts {minutes}:{seconds:02}, "
+            f"The length gives way: the song lasts {clock_time(int(song.seconds))}, "
             "so that the form, chords and melody that you gave are played whole."
         )
 

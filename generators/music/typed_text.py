@@ -35,6 +35,11 @@ def harmless(text: str) -> str:
     return _OBEYED.sub("", text)
 
 
+def clock_time(seconds: float) -> str:
+    """Spell seconds, to the nearest, as a player shows them: 3:07."""
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
 def near_words(word: str, known: Iterable[str], alike: float = 0.75, most: int = 1) -> list[str]:
     """Find what a mistyped word may have meant, the likeliest first. `alike` is from 0 to 1.
 
