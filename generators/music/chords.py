@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
@@ -138,3 +139,8 @@ def chord_at(changes: Sequence[ChordChange], tick: float) -> Chord | None:
     """The chord in force at a tick, among changes in order."""
     index = bisect_right(changes, tick, key=lambda change: change.tick)
     return changes[index - 1].chord if index else None
+
+
+def without_repeats(changes: Iterable[ChordChange]) -> tuple[ChordChange, ...]:
+    """Leave out each change to the chord that is sounding already."""
+    return tuple(next(run) for _, run in groupby(changes, key=lambda change: change.chord))

@@ -120,7 +120,8 @@ def _toml(path: Path) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:  # a word processor curls quotes
             return tomllib.loads(re.sub("[“”„]", '"', text))
     except (ValueError, RecursionError) as error:
-        raise CompanionError(f"{path} is not valid TOML: {error}.") from None
+        advice = ' Put text in quotes, like "pop".' * ("Invalid value" in str(error))
+        raise CompanionError(f"{path} is not valid TOML: {error}.{advice}") from None
 
 
 def _with_whole_instruments(values: dict[str, Any]) -> dict[str, Any]:

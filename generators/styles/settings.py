@@ -64,7 +64,7 @@ def style_from(top: TomlTable, stem: str) -> Style:
     names = [instrument.name for instrument in instruments]
     grooves = _grooves(top.table("grooves"), names)
     return Style(
-        name=printable(top.text("name", stem)),
+        name=printable(top.text("name", stem)) or printable(stem),
         description=printable(top.text("description", "")),
         moods=top.choices("moods", Mood),
         tempos=range(round(min(tempos)), round(max(tempos)) + 1),

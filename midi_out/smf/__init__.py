@@ -5,3 +5,6 @@ their bytes into events, `mend` puts them right, `file_parts` splits them into p
 the drums among those, and `channels` fits them all onto one synth.
 `write` writes a performance, and `carry_over` a file that was read. `meta` serves both ways.
 """
+
+WRITTEN_MIDI_SUFFIXES = (".mid", ".midi")
+MIDI_SUFFIXES = (*WRITTEN_MIDI_SUFFIXES, ".kar", ".rmi", ".smf")

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from companion.songs.demos.opening import OpenedDemo
 from generators.analysis.evidence.beats import beats_of
 from generators.analysis.recording import STAND_IN
 from generators.music.chart import parse_chart, places_in_bar
-from generators.music.chords import NO_CHORD, ChordChange, chord_at
+from generators.music.chords import NO_CHORD, ChordChange, chord_at, without_repeats
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.meter import QUARTER
@@ -88,7 +87,7 @@ def with_bar_chords(opened: OpenedDemo, typed: Iterable[tuple[float, str]]) -> O
             raise CompanionError("Give the chords of this one bar, such as Am, or C G.")
         places = _places(bar, len(given[0]), heard.resolution)
         after = [ChordChange(bar.end, chord_at(chords, bar.end))] * (bar is not heard.bars[-1])
-        chords = _tidied(
+        chords = without_repeats(
             [
                 *(change for change in chords if change.tick < bar.start),
                 *(ChordChange(t, c) for t, c in zip(places, given[0], strict=True) if t < bar.end),
@@ -96,8 +95,10 @@ def with_bar_chords(opened: OpenedDemo, typed: Iterable[tuple[float, str]]) -> O
                 *(change for change in chords if change.tick > bar.end),
             ]
         )
-    demo = replace(opened.demo, heard=replace(heard, chords=chords))
-    return replace(opened, demo=_restruck(demo) if chords != heard.chords else demo)
+    if chords == heard.chords:
+        return opened
+    demo = replace(opened.demo, heard=replace(heard, chords=chords, is_charted=True))
+    return replace(opened, demo=_restruck(demo))
 
 
 def _restruck(demo: Demo) -> Demo:
@@ -119,10 +120,6 @@ def _restruck(demo: Demo) -> Demo:
 
 def _places(bar: Bar, count: int, resolution: int) -> list[int]:
     return [bar.start + place * resolution // QUARTER for place in places_in_bar(count, bar.meter)]
-
-
-def _tidied(changes: Sequence[ChordChange]) -> tuple[ChordChange, ...]:
-    return tuple(next(run) for _, run in groupby(changes, key=lambda change: change.chord))
 
 
 def _level(opened: OpenedDemo) -> Floats:

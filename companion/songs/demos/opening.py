@@ -21,7 +21,10 @@ from generators.music.performance import Performance
 from generators.overdub.demo import Demo
 from generators.overdub.part import ADDED
 from midi_out.audio import LONGEST_MINUTES, Progress, is_recording
-from midi_out.smf.read import MidiFile, read_midi, require_notes
+from midi_out.files import read_file
+from midi_out.smf import MIDI_SUFFIXES
+from midi_out.smf.chunks import LARGEST_FILE, is_midi
+from midi_out.smf.read import MidiFile, parse_midi, require_notes
 
 if TYPE_CHECKING:
     from companion.songs.demos.recordings import MeasuredRecording
@@ -57,7 +60,13 @@ def open_demo(
 ) -> OpenedDemo:
     """Read and analyze a demo. Give the `measured` of an earlier opening to skip the slow part."""
     if not is_recording(path):
-        file = read_midi(path, corrections.drums)
+        content = read_file(path, LARGEST_FILE, "a MIDI file")
+        if content and not (is_midi(content) or path.suffix.lower() in MIDI_SUFFIXES):
+            raise CompanionError(
+                f"{path} is not a MIDI file or a recording. "
+                "Name one of those. A game's song can be exported to a .mid first."
+            )
+        file = parse_midi(path, content, corrections.drums)
         require_notes(path, file)
         demo = demo_of(file.performance, corrections)
         warnings = [f"In {path}, {warning}." for warning in file.warnings]

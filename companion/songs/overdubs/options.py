@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from companion.songs.demos.opening import demo_of
 from companion.storage.records import LARGEST_RECORD
-from generators.analysis.analysis import Analysis, analyze
+from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import Corrections
 from generators.analysis.sung import MELODY
 from generators.music.chart import Chart
@@ -24,6 +25,7 @@ from generators.overdub.directive import Effect
 from generators.overdub.lead_sheet import LeadSheet
 from midi_out.audio import RECORDING_SUFFIXES, is_recording
 from midi_out.files import read_file
+from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 from midi_out.smf.decode import LONGEST_HOURS
 from midi_out.smf.read import parse_midi
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
 
 USUAL_TEMPO = 120
 LATEST_START_SECONDS = 3600
-_MELODY_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".txt", *RECORDING_SUFFIXES)
+_MELODY_SUFFIXES = (*MIDI_SUFFIXES, ".txt", *RECORDING_SUFFIXES)
 _MELODY_CHANNEL = 15
 _SAME_TAKE = 0.3
 """Seconds. A voice that lasts as long as the demo, to within this, was sung along to it."""
@@ -157,7 +159,8 @@ def _melody(
             and len(content) <= LARGEST_RECORD
         ):
             return parse_melody(decode(content), meter or Meter()), None
-        heard = analyze(parse_midi(path, content).performance, melody_track=melody_track)
+        played = parse_midi(path, content).performance
+        heard = demo_of(played, Corrections(melody_track=melody_track)).heard
     if not heard.melody:
         raise CompanionError(f"There is no melody in {path}. Name another file.")
 

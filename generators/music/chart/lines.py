@@ -29,6 +29,8 @@ _FACT = re.compile(
     r"|composedby|tuning|bars|scale|idea|lyric|ccli|copyright|book|notes?|flow)"
     r"(?: ?[:=] ?| (?=\d))(.*)"
 )
+_OUR_HEADING = re.compile(r"\[[^\]]+\] bars? \d")
+"""In a chart that we exported."""
 _TABLATURE = re.compile(r"[A-Ga-g]?[#b]? ?[|:]?(?=.*-{4})(?=.*(?:-{8}|-\d))[-\d|/\\hpbrsxX~() ]+$")
 _BRACKET = re.compile(r"\[+([^\[\]]*)\]")
 _TOKEN = re.compile(
@@ -54,6 +56,9 @@ def chart_lines(text: str, notices: list[str]) -> ChartLines:
         )
     text = plain_accidentals(text).translate(_BAR_LINES).strip().strip("\"'“”‘’")
     rows = [row.strip() for row in _LATER_LABEL.sub("\n", text).splitlines()]
+    if text.startswith("=== ") and any(map(_OUR_HEADING.match, rows)):
+        # The chords over its words only repeat its bars.
+        rows = [row for row in rows if row.startswith("|")]
     # Among bar lines, [A] alone on a line is a rehearsal mark.
     has_brackets = any(_has_chords(row) for row in rows if "|" not in text or len(row) > 4)
     lines, key, lyrics = [], None, []

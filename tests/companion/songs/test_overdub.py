@@ -1,10 +1,11 @@
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import pytest
 
-from companion.songs.demos.opening import demo_of
+from companion.songs.demos.chart import with_bar_chords
+from companion.songs.demos.opening import demo_of, open_demo
 from companion.songs.overdubs.options import BarRange, lead_sheet, parse_bars, parse_start
 from companion.songs.overdubs.request import part_only, with_demo
 from generators.music.chart import parse_chart
@@ -187,3 +188,27 @@ def test_whatever_plays_gets_a_part(name):
             made = overdub(on, do, instrument, EFFECTS[count % 10], take=1 + count % 3)
             for content in (with_demo(file, made), part_only(on, made)):
                 assert parse_midi(Path("again.mid"), content).performance.tracks[-1].notes
+
+
+def test_a_melody_file_played_without_a_click_is_counted_in_its_own_beats(tmp_path):
+    beat, tune = 619, [60, 62, 64, 65, 67, 65, 64, 62] * 4
+    notes = [PlayedNote(beat * n, beat * n + 560, pitch, 90, 0) for n, pitch in enumerate(tune)]
+    played = demos.performance(Track.of("Tune", notes), bars=11, tempo=120)
+    (tmp_path / "tune.mid").write_bytes(midi_bytes(played))
+    sheet = lead_sheet(None, None, None, parse_chart("C | G"), str(tmp_path / "tune.mid"))
+    assert sheet.tempo == pytest.approx(120 * 480 / beat, abs=1)
+    gaps = [later.start - note.start for note, later in pairwise(sheet.melody)]
+    assert gaps == pytest.approx([480] * len(gaps), abs=20)
+
+
+def test_a_third_that_is_typed_into_a_bar_is_played_though_the_band_has_none(tmp_path):
+    roots = [48, 53, 55, 48] * 2
+    notes = [
+        PlayedNote(BAR * bar + 480 * beat, BAR * bar + 480 * beat + 440, root + above, 90, 0)
+        for bar, root in enumerate(roots)
+        for beat, above in product(range(4), (0, 7, 12))
+    ]
+    (tmp_path / "a.mid").write_bytes(midi_bytes(demos.performance(Track.of("G", notes), bars=8)))
+    opened = open_demo(tmp_path / "a.mid")
+    assert str(opened.demo.spans[0].chord) == "C5"
+    assert str(with_bar_chords(opened, [(0.1, "Cm")]).demo.spans[0].chord) == "Cm"

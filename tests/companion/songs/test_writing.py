@@ -6,8 +6,10 @@ from statistics import fmean
 import pytest
 
 from companion.storage.records import Record
+from generators.music.chart import parse_chart, read_chart
 from generators.music.errors import CompanionError
 from generators.music.pitch import Pitch
+from midi_out.notation import chart
 from midi_out.smf.write import midi_bytes
 from tests.companion.songs.records import (
     FORMATS,
@@ -267,3 +269,31 @@ def test_a_song_needs_no_game(run, tmp_path):
 @pytest.mark.parametrize(("line", "meant"), [("time: 3/4", "meter"), ("tune: C4", "verse-melody")])
 def test_another_word_for_a_header_is_pointed_to_the_right_one(line, meant):
     assert told(opened(record(SHORT, line)), f"Did you mean '{meant}'?")
+
+
+def test_keeping_leaves_a_tune_in_the_octave_that_the_voice_gave_it():
+    typed = record(
+        "key: C",
+        "form: verse (2), chorus (2), chorus (2)",
+        "voice: alto",
+        "verse-melody: E4q D4q C4q G4q | C4w",
+        "chorus-1-melody: C4q D4q E4q G4q | C4w",
+        "chorus-2-melody: C5q G5q E5q G5q | A5w",
+    )
+    for source in (opened(typed), opened(kept(typed))):
+        assert pitches(source, "chorus-2") == ["C4", "G4", "E4", "G4", "A4"]
+        assert pitches(source, "verse-1") == ["E4", "D4", "C4", "G4", "C4"]
+
+
+def test_an_exported_chart_with_words_reads_back_as_its_bars():
+    lines = ("form: verse (4)", "verse-chords: C | F | G | Am", "verse-lyrics: Leave a light on")
+    exported = chart.chart_text(opened(record(*lines)).score())
+    assert "Leave a light" in exported
+    assert read_chart(exported) == (parse_chart("C | F | G | Am"), ())
+
+
+def test_keeping_bends_no_typed_note_of_a_tune_that_two_sections_share():
+    tune = "verse-melody: C4q D4q E4q A5q"
+    typed = record("key: C", "voice: alto", "form: verse (2), verse (5), verse (3)", tune)
+    for name in ("verse-1", "verse-2", "verse-3"):
+        assert pitches(opened(kept(typed)), name)[:4] == ["C4", "D4", "E4", "A5"]

@@ -165,6 +165,7 @@ def test_a_style_pasted_from_a_chat_with_numbers_in_quotes(tmp_path):
         ("[grooves.full]", "[grooves.steady]", "grooves.full: this groove is missing"),
         ("format = 1", "format = 2", "format: .* newer"),
         ("swing = 60", "swing = ", "not valid TOML: .*line 6"),
+        ("swing = 60", "based-on = pop", "line 6.* Put text in quotes"),
     ],
 )
 def test_an_error_names_the_file_and_the_key(tmp_path, old, new, message):
