@@ -14,7 +14,7 @@ from companion.songs.headers import THINGS
 from companion.songs.options import NO_FLAGS, OPTIONS, SongFlags, read_flags, takes_text
 from companion.songs.sources import GameSource
 from companion.storage.records import Record
-from generators.compose.options import SongOptions
+from generators.compose.options import PART_NAMES, SongOptions
 from generators.music.chart import LONGEST_CHART, chart_text, read_chart
 from generators.music.errors import CompanionError
 from generators.music.form import MOST_SECTIONS, FormEntry, kind_named, numbered
@@ -52,7 +52,7 @@ def another_take(record: Record, name: str | None = None, step: int = 1) -> Reco
     if name is None:
         return keep(keep(record), SongFlags(take=max(1, options.take + step)))
     name = name.lower().rstrip("0123456789").rstrip("- ")
-    usual = 1 if name in ("lead", "bass", "drums", "comping") else options.take
+    usual = 1 if name in PART_NAMES else options.take
     take = max(1, options.takes.get(name, usual) + step)
     return keep(keep(record), read_flags({"take": takes_text(options.take, {name: take})}))
 

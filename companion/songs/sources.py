@@ -30,11 +30,10 @@ from generators.music.typed_text import decode
 from generators.perform.tracks import perform
 from generators.styles.reader import style_notices
 from midi_out.files import read_file, replacing
+from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 
 __all__ = ["GameSource", "MidiSource", "SongFlags", "Source"]
-
-_MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
 
 
 class Source(ABC):
@@ -43,7 +42,7 @@ class Source(ABC):
     @staticmethod
     def open(path: Path, options: SongFlags = NO_FLAGS) -> Source:
         """A record or a MIDI file, told by its content. `options.keep` rewrites the record."""
-        named_midi = path.suffix.lower() in _MIDI_SUFFIXES
+        named_midi = path.suffix.lower() in MIDI_SUFFIXES
         content = read_file(path, LARGEST_FILE, "a MIDI file or a game record")
         if not is_midi(content):
             try:
@@ -224,7 +223,7 @@ class MidiSource(Source):
         self.file = parse_midi(path, content, flags.drums)
         require_notes(path, self.file)
         if replace(flags, drums=None) != NO_FLAGS:
-            raise self._needs_a_game("song options such as --key and --tempo arrange a game")
+            raise self._needs_a_game("song options such as ‹key› and ‹tempo› arrange a game")
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import fsum
 from statistics import median
 
@@ -17,7 +17,7 @@ from generators.analysis.inference.harmony import charted_harmony, heard_harmony
 from generators.analysis.inference.recorded_key import key_of_recording
 from generators.analysis.tempo_map import FoundBeats
 from generators.music.chart import Chart
-from generators.music.chords import Chord, ChordChange, chord_at
+from generators.music.chords import Chord, ChordChange, chord_at, without_repeats
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance, PlayedNote, Track
 from generators.music.pitch import Key
@@ -123,7 +123,7 @@ def _plain(chords: Sequence[ChordChange], beats: Sequence[BeatEvidence]) -> tupl
         else change
         for change in chords
     )
-    return tuple(next(run) for _, run in groupby(plain, key=lambda change: change.chord))
+    return without_repeats(plain)
 
 
 def _velocity(force: float) -> int:

@@ -6,9 +6,10 @@ from enum import Enum
 from itertools import pairwise
 
 from generators.arrange.advice import scale_advice
-from generators.music.chords import ChordChange, chord_at
+from generators.arrange.transposing import moved_chords
+from generators.music.chords import chord_at
 from generators.music.errors import CompanionError
-from generators.music.pitch import Key, NoteName, Pitch, plain_accidentals
+from generators.music.pitch import NoteName, Pitch, plain_accidentals
 from generators.music.score import Note, Score, Section, Transposition
 
 _OCTAVES = (0, -12, 12, -24, 24, -36, 36)
@@ -40,12 +41,9 @@ class Horn(Enum):
 
 def written_for(score: Score, horn: Horn) -> Score:
     """The key is the easier of its two spellings: concert B is written in Db, not in C#."""
-    key = Key.of((score.key.tonic.pitch_class + horn.semitones) % 12, score.key.mode)
+    key = score.key.moved(horn.semitones)
     fifths = key.tonic.fifths - score.key.tonic.fifths
-    chords = tuple(
-        ChordChange(change.tick, change.chord and change.chord.transposed(fifths).readable())
-        for change in score.chords
-    )
+    chords = tuple(moved_chords(score.chords, 0, fifths))
     octaves = _octaves(score, horn)
 
     def written(note: Note) -> Note:

@@ -5,11 +5,8 @@ from dataclasses import replace
 
 from generators.arrange.bass import on_the_instrument
 from generators.music.chords import ChordChange, chord_at
-from generators.music.pitch import Key
+from generators.music.pitch import Key, nearest_move
 from generators.music.score import Note, Part, Role
-
-_FURTHEST_DOWN = 5
-"""Semitones. A key further below is reached by going up, where a band gets less muddy."""
 
 
 def moved_chords(changes: Iterable[ChordChange], ticks: int, fifths: int) -> list[ChordChange]:
@@ -26,7 +23,7 @@ def moved_part(part: Part, fifths: int, key: Key, chords: Sequence[ChordChange])
     """`key` and `chords` are the new ones, which name a note that would get a double accidental."""
     if not fifths or part.role is Role.DRUMS:
         return part
-    semitones = (fifths * 7 + _FURTHEST_DOWN) % 12 - _FURTHEST_DOWN
+    semitones = nearest_move(fifths * 7)
 
     def moved(note: Note) -> Note:
         pitch = note.pitch.transposed(semitones, fifths)

@@ -12,14 +12,13 @@ from generators.music.chords import ChordChange, chord_at
 from generators.music.meter import QUARTER, Meter
 from generators.music.pitch import Key, Mode, NoteName, Pitch
 from generators.music.score import Note
-from generators.music.song import Melody
+from generators.music.song import HOOK_VELOCITY, Melody
 from generators.seeds import Seed
 
 LINES = 5
 CENTRE = 73.5
 """The hook's middle, about D5: room below for the verse and the band, and on the treble staff."""
 CENTRE_LEEWAY = 2.5
-VELOCITY = 100
 
 _STAFF_LINES = tuple(Pitch.parse(name) for name in ("E4", "G4", "B4", "D5", "F5"))
 _WIDEST_SPAN = 6  # scale steps from line 1 to line 5: a seventh
@@ -87,7 +86,7 @@ def white_key(mode: Mode) -> Key:
 
 def _statement(seat: Seat, pitches: Sequence[Pitch]) -> Melody:
     placed = zip(seat.starts, seat.lengths, pitches, strict=True)
-    return Melody(seat.bars, statements=(tuple(Note(*note, VELOCITY) for note in placed),))
+    return Melody(seat.bars, statements=(tuple(Note(*note, HOOK_VELOCITY) for note in placed),))
 
 
 def other_seats(hook: Melody, meter: Meter, seed: Seed) -> list[tuple[Note, ...]]:

@@ -135,7 +135,7 @@ class Changes:
 
         def cost(chord: Chord) -> float:
             suits_mood = int(motion.degree(chord, key) == _LAST_WORD[mood])
-            suits_mood += suits_mood and ("b3" in chord.quality.degrees) == (mood is Mood.LOSS)
+            suits_mood += suits_mood and chord.quality.has_minor_third == (mood is Mood.LOSS)
             arrival = min(3, motion.move_cost(last, chord, key)) + (chord == last) if last else 0
             leaving = motion.move_cost(chord, home, key)
             return (

@@ -29,7 +29,7 @@ def families(vocabulary: Vocabulary, key: Key) -> tuple[tuple[Chord, ...], ...]:
 def _families(chords: tuple[Chord, ...], key: Key) -> tuple[tuple[Chord, ...], ...]:
     found: dict[tuple[int, bool], list[Chord]] = {}
     for chord in sorted(chords, key=lambda c: not _is_plain(c)):
-        is_minor = "b3" in chord.quality.degrees
+        is_minor = chord.quality.has_minor_third
         if not is_minor and "3" not in chord.quality.degrees:  # the key says which third is meant
             is_minor = chord.root.transposed(4) not in key.scale
         found.setdefault((chord.root.pitch_class, is_minor), []).append(chord)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
+from math import fsum
 
 from generators.music.chords import Chord
 
@@ -76,7 +77,7 @@ def _effort(chord: Chord, held: dict[int, int], fingers: int) -> float:
     fingers_cross = 0 in frets[ones[0] : ones[-1]] or frets[0] - 2 >= frets[1] > 0
     damps_a_string = (5 not in held and len(degrees) > 2) or (0 in held and 1 not in held)
     return (
-        sum(missing)
+        fsum(missing)
         + 2 * _NEEDED * (min(notes) % 12 != chord.bass.pitch_class)
         + 0.4 * max(pressed)
         + 0.3 * fingers

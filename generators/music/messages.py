@@ -94,3 +94,8 @@ def starts_note(message: bytes) -> bool:
 def ends_note(message: bytes) -> bool:
     kind = kind_of(message)
     return kind == NOTE_OFF or (kind == NOTE_ON and message[2] == 0)
+
+
+def on_channel(message: bytes, channel: int) -> bytes:
+    """Give the same channel message on another channel, from 0."""
+    return bytes((kind_of(message) | channel,)) + message[1:]

@@ -183,8 +183,22 @@ class Key:
         flattest = self.signature - (3 if self.mode.has_minor_third else 4)
         return Pitch(midi, NoteName((midi * 7 - flattest) % 12 + flattest))
 
+    def moved(self, semitones: int) -> Key:
+        """Give the key so many semitones higher: in its usual spelling, unless it is this one."""
+        is_same = semitones % 12 == 0
+        return self if is_same else Key.of((self.tonic.pitch_class + semitones) % 12, self.mode)
+
     def transposed(self, fifths: int) -> Key:
         return Key(self.tonic.transposed(fifths), self.mode)
 
     def __str__(self) -> str:
         return f"{self.tonic} {self.mode}"
+
+
+def nearest_move(semitones: int) -> int:
+    """Give the move to the same key, from -5 to 6. Further down, a band would get muddy.
+
+    >>> nearest_move(7), nearest_move(-6)
+    (-5, 6)
+    """
+    return (semitones + 5) % 12 - 5

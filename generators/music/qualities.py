@@ -64,6 +64,10 @@ class Quality:
             )
         return _BY_SYMBOL.setdefault(parts.symbol(), Quality(parts.symbol(), parts.degrees()))
 
+    @property
+    def has_minor_third(self) -> bool:
+        return "b3" in self.degrees
+
     @cached_property
     def fifths(self) -> tuple[int, ...]:
         """Each note's distance from the root, on the line of fifths."""

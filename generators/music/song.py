@@ -15,13 +15,12 @@ from itertools import accumulate
 from generators.music.chords import ChordChange
 from generators.music.frozen import frozen
 from generators.music.meter import Meter
-from generators.music.pitch import Key, Pitch
+from generators.music.pitch import Key, Pitch, nearest_move
 from generators.music.score import Note, SectionKind, Sound
 
 HOOK_VELOCITY, LEAD_VELOCITY = 100, 88
 """What a song's notes have until the band phrases them: a record stores no dynamics."""
 
-_FURTHEST_DOWN = 5
 """Semitones. A key further below is reached by going up, where a band gets less muddy."""
 
 
@@ -273,4 +272,4 @@ def interval(old: Key, new: Key) -> tuple[int, int]:
     (-2, -2)
     """
     fifths = new.tonic.fifths - old.tonic.fifths
-    return (fifths * 7 + _FURTHEST_DOWN) % 12 - _FURTHEST_DOWN, fifths
+    return nearest_move(fifths * 7), fifths

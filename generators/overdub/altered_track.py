@@ -17,6 +17,7 @@ from generators.music.messages import (
     channel_of,
     control,
     kind_of,
+    on_channel,
     program,
 )
 from generators.music.performance import Event, PlayedNote, Track
@@ -104,7 +105,7 @@ def altered_track(
 def _settings(track: Track, old: int, channel: int) -> Iterator[Event]:
     for tick, message in track.events:
         if channel_of(message) == old and kind_of(message) not in _NOTES:
-            yield Event(tick, bytes((kind_of(message) | channel,)) + message[1:])
+            yield Event(tick, on_channel(message, channel))
 
 
 def _is_overruled(message: bytes, amounts: Amounts) -> bool:

@@ -47,7 +47,7 @@ def easiest_fret(song: Song) -> int:
 
 
 def _effort(chord: Chord, fret: int) -> int:
-    root, is_minor = (chord.root.pitch_class - fret) % 12, "b3" in chord.quality.degrees
+    root, is_minor = (chord.root.pitch_class - fret) % 12, chord.quality.has_minor_third
     if root in (_OPEN_MINOR if is_minor else _OPEN_MAJOR):
         return 0
     return 1 if (root, is_minor) in _COMMON_BARRES else 2

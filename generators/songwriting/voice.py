@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from generators.music.chords import chord_at
 from generators.music.errors import CompanionError
-from generators.music.pitch import Key, Pitch, plain_accidentals
+from generators.music.pitch import Pitch, plain_accidentals
 from generators.music.score import Note
 from generators.music.song import Melody, Song, SongSection
 from generators.music.typed_melody import PIANO
@@ -69,24 +69,19 @@ def best_move(song: Song, voice: Range, keeps_key: bool) -> tuple[int, int]:
     if not sung or (keeps_key and own and 2 * strays < own.total()):
         return 0, 0  # a few notes too high are no reason to drop all the others an octave
 
-    def key_at(semitones: int) -> Key:
-        if semitones % 12 == 0:
-            return song.key
-        return Key.of((song.key.tonic.pitch_class + semitones) % 12, song.key.mode)
-
     def cost(semitones: int) -> tuple[float, ...]:
         octaves = _OCTAVES if own else (0,)
         strays = min(_outside(composed, semitones + octave, voice) for octave in octaves)
         middle = sum((own or composed).elements()) / (own or composed).total() + semitones
         off_centre = abs(middle - (voice[0].midi + voice[1].midi) / 2)
-        awkward = max(0, abs(key_at(semitones).signature) - 3)
+        awkward = max(0, abs(song.key.moved(semitones).signature) - 3)
         other_key = semitones % 12 != 0
         changes = (semitones != 0, other_key and bool(own))
         return _outside(own, semitones, voice), strays, *changes, off_centre + awkward + other_key
 
     moves = range(PIANO[0] - sung[0], PIANO[-1] - sung[-1] + 1)
     semitones = min((n for n in moves if not (keeps_key and n % 12)), key=cost, default=0)
-    return semitones, key_at(semitones).tonic.fifths - song.key.tonic.fifths
+    return semitones, song.key.moved(semitones).tonic.fifths - song.key.tonic.fifths
 
 
 def in_its_octave(melody: Melody, voice: Range) -> Melody:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from generators.analysis.analysis import Analysis
 from generators.analysis.evidence.tracks import TrackNotes, strikes, track_notes
 from generators.analysis.inference.top_line import one_line
-from generators.music.chords import ChordChange, chord_at
+from generators.music.chords import ChordChange, chord_at, without_repeats
 from generators.music.errors import CompanionError
 from generators.music.form import MOST_SECTIONS
 from generators.music.meter import TEMPOS
@@ -256,7 +256,7 @@ class Transcription:
     def _chords_in(self, start: int, stop: int) -> tuple[ChordChange, ...]:
         later = (replace(c, tick=c.tick - start) for c in self._chords if start < c.tick < stop)
         changes = (ChordChange(0, chord_at(self._chords, start)), *later)
-        return tuple(next(run) for _, run in groupby(changes, key=lambda change: change.chord))
+        return without_repeats(changes)
 
     def _summaries(self) -> list[BarSummary]:
         barring = self.barring

@@ -19,7 +19,7 @@ import numpy as np
 from av.container import InputContainer
 
 from generators.music.errors import CompanionError
-from generators.music.typed_text import printable
+from generators.music.typed_text import clock_time, printable
 from midi_out.audio import LARGEST_BYTES, LONGEST_MINUTES, Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
 
@@ -154,11 +154,6 @@ class Recording:
         return CompanionError(
             f"{self.path} lasts over {LONGEST_MINUTES} minutes. Cut it down to one song."
         )
-
-
-def clock_time(seconds: float) -> str:
-    """Spell seconds as a player shows them: 3:07."""
-    return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
 class _Nameless:

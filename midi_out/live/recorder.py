@@ -14,7 +14,7 @@ from generators.music.chords import ChordChange
 from generators.music.meter import QUARTER
 from generators.music.performance import Event, Marker, MeterChange, Performance, TempoChange
 from midi_out.live.played_path import PlayedPath, Segment
-from midi_out.live.transposing import moved_chord, moved_key
+from midi_out.live.transposing import moved_chord
 from midi_out.smf.chunks import END_OF_TRACK, join_chunks
 from midi_out.smf.meta import Meta, key_events
 from midi_out.smf.write import encode_events, meta_event, meter_data, text_event
@@ -122,7 +122,7 @@ def _metas(segment: Segment, ticks: range) -> Iterator[Event]:
         yield meta_event(tick, Meta.TEMPO, tempo.to_bytes(3))
     for tick, meter in _during(song.meters, ticks):
         yield meta_event(tick, Meta.METER, meter_data(meter))
-    for kind, data in key_events(moved_key(song.key, segment.transposition)) if song.key else ():
+    for kind, data in key_events(song.key.moved(segment.transposition)) if song.key else ():
         yield meta_event(0, kind, data)
     for tick, name in _during(song.markers, ticks):
         yield text_event(tick, Meta.MARKER, name)

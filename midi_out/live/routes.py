@@ -11,7 +11,7 @@ from itertools import count
 
 from generators.music import messages
 from generators.music.frozen import frozen
-from generators.music.messages import Controller
+from generators.music.messages import Controller, on_channel
 from midi_out.live.output import OutputLostError, Receiver
 from midi_out.live.sounding import PEDALS
 
@@ -39,7 +39,7 @@ class Route:
             return None
         if self.channel is None or kind == messages.SYSEX:
             return message
-        return bytes((kind | self.channel,)) + message[1:]
+        return on_channel(message, self.channel)
 
 
 class DelayLine:

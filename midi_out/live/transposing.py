@@ -19,14 +19,9 @@ def moved_message(message: bytes, semitones: int) -> bytes:
     return bytes((message[0], pitch, message[2]))
 
 
-def moved_key(key: Key, semitones: int) -> Key:
-    """Return the key so many semitones higher, in its usual spelling."""
-    return Key.of((key.tonic.pitch_class + semitones) % 12, key.mode) if semitones % 12 else key
-
-
 def moved_chord(chord: Chord | None, key: Key | None, semitones: int) -> Chord | None:
     """Transpose a chord, spelled for the key that the song has moved to."""
     if chord is None or not semitones % 12:
         return chord
     key = key or _UNSTATED
-    return chord.transposed(moved_key(key, semitones).tonic.fifths - key.tonic.fifths).readable()
+    return chord.transposed(key.moved(semitones).tonic.fifths - key.tonic.fifths).readable()

@@ -56,11 +56,9 @@ def _is_dominant_of(chord: Chord, target: Chord, key: Key) -> bool:
 def _root(chord: Chord, key: Key) -> str:
     usual = _LEADING_DEGREES if {"b3", "b5"} <= set(chord.quality.degrees) else _USUAL_DEGREES
     accidental, step = _degree(chord.root, key, usual)
-    return accidental + (_NUMERALS[step].lower() if _is_minor(chord) else _NUMERALS[step])
-
-
-def _is_minor(chord: Chord) -> bool:
-    return "b3" in chord.quality.degrees
+    return accidental + (
+        _NUMERALS[step].lower() if chord.quality.has_minor_third else _NUMERALS[step]
+    )
 
 
 def _degree(name: NoteName, key: Key, usual: range) -> tuple[str, int]:

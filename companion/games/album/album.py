@@ -13,10 +13,11 @@ from companion.games.album.record.history import History
 from companion.games.album.record.ledger import Ledger
 from companion.games.album.rules.moves import Move, RecordedMove, Undo
 from companion.games.album.rules.setup import Setup
-from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong, find_song
+from companion.games.album.rules.songs import PoolSong, find_song
 from companion.games.album.rules.state import Phase, State
 from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
+from midi_out.smf import MIDI_SUFFIXES
 
 FETCH = "In the Finder, Control-click the album's folder and choose Download Now."
 

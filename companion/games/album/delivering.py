@@ -12,7 +12,6 @@ from companion.games.album.cards import find_card, own_card, tell
 from companion.games.album.folder.store import editing, open_album
 from companion.games.album.record.entries import LATEST_START, LEVELS, Delivery
 from companion.games.album.rules.quoting import tidy
-from companion.games.album.rules.songs import MIDI_SUFFIXES
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, blind_with, may_see, sound_kept_from
 from companion.games.album.tracks import arrived, copying_in
@@ -20,6 +19,7 @@ from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from midi_out.audio import is_recording
+from midi_out.smf import MIDI_SUFFIXES
 
 _NOTHING = ("nothing", "none", "")
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from companion.games.album.album import Album
 from companion.games.album.record.ledger import Delivered
-from companion.games.album.rules.songs import MIDI_SUFFIXES
 from companion.games.album.rules.state import Card, Correction, Phase, State
 from companion.games.album.tracks import arrived
+from midi_out.smf import MIDI_SUFFIXES
 
 _ALTERS_A_PART = b"Overdub of Overdub"
 """How a sketch names a track that it made from another card's."""

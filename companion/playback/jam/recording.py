@@ -12,6 +12,7 @@ from companion.storage.outputs import check_outputs
 from generators.music.errors import CompanionError
 from midi_out.files import read_file, write_file
 from midi_out.live.recorder import Recorder
+from midi_out.smf import WRITTEN_MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE
 
 SAVE_INTERVAL = 1.5
@@ -21,7 +22,7 @@ SAVE_INTERVAL = 1.5
 def check_recording_path(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse a name that is no MIDI file's, or is that of a file which the music is made from."""
     check_outputs([path], inputs)
-    if path.suffix.lower() not in (".mid", ".midi"):
+    if path.suffix.lower() not in WRITTEN_MIDI_SUFFIXES:
         raise CompanionError(f"{path} is no name for a MIDI file. Choose one like take.mid.")
 
 

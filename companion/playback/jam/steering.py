@@ -9,11 +9,11 @@ from companion.playback.jam.form import FormSection, JamForm
 from companion.playback.jam.takes import Take
 from generators.music.frozen import frozen
 from generators.music.meter import TEMPOS
+from generators.music.pitch import nearest_move
 from midi_out.live.transport import Transport
 from midi_out.parts import part_names
 
 _OCTAVE = 12
-_FURTHEST_DOWN = 5
 """Semitones. Practice reaches a key further below by going up, where a band gets less muddy."""
 
 
@@ -137,7 +137,7 @@ class Steering:
             self.change_tempo(practice.faster)
         if practice.modulate:
             now = self.transport.wanted.transposition
-            following = (now + practice.modulate + _FURTHEST_DOWN) % _OCTAVE - _FURTHEST_DOWN
+            following = nearest_move(now + practice.modulate)
             self.transpose(following - now)
 
     def bring_in(self, take: Take) -> None:

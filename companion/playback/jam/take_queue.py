@@ -19,7 +19,6 @@ from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.pitch import Key
 from generators.music.typed_text import printable
-from midi_out.live.transposing import moved_key
 
 _MOST_WAITING = 3
 """Commands that wait for the band to finish a take. More than this is a key held down."""
@@ -119,7 +118,7 @@ class TakeQueue:
             key = take.cues.song.key
             # A hook on the staff's own lines does not follow its key, so it would change.
             is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
-            moved = moved_key(key, wanted.transposition) if key and is_moved else None
+            moved = key.moved(wanted.transposition) if key and is_moved else None
             tempo = round(self._steering.tempo, 1) if wanted.speed != 1 else None
             self._job = BackgroundJob(KeepJob(take.recipe, moved, tempo))
             self._tell("Keeping it…")

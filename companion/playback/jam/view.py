@@ -12,7 +12,7 @@ from companion.playback.jam.steering import Practice, Steering
 from generators.music.chords import NO_CHORD, Chord, chord_at
 from generators.music.frozen import frozen
 from generators.music.pitch import Key, NoteName
-from midi_out.live.transposing import moved_chord, moved_key
+from midi_out.live.transposing import moved_chord
 
 _BARS_AHEAD = 16
 _CUE_BARS = 2
@@ -131,7 +131,7 @@ def view_of(jam: Jam) -> JamView:
     return JamView(
         title=song.title,
         take=take.recipe.name if take.recipe else None,
-        key=str(moved_key(song.key, wanted.transposition)) if song.key else None,
+        key=str(song.key.moved(wanted.transposition)) if song.key else None,
         transposition=wanted.transposition,
         tempo=round(steering.tempo, 3),
         seconds=song.seconds_at(ahead.tick) / wanted.speed,
@@ -270,7 +270,7 @@ class _Ahead:
     def _harmony(self, chord: Chord | None, step: _Step) -> _Harmony:
         key = self.steering.transport.song.key
         moved = moved_chord(chord, key, step.transposition)
-        return _Harmony(moved, key and moved_key(key, step.transposition))
+        return _Harmony(moved, key and key.moved(step.transposition))
 
 
 def _way(steering: Steering, tick: float, practice: Practice) -> Iterator[_Step]:

@@ -13,9 +13,9 @@ from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import Performance
+from generators.music.typed_text import clock_time
 from midi_out.audio.beats import USUAL_TEMPOS, Beats, Tracker
 from midi_out.audio.cues import Cues, Seconds, is_in_thirds
-from midi_out.audio.decode import clock_time
 from midi_out.audio.downbeats import Downbeats, find_bars
 from midi_out.audio.notes import TimedNote, spectra_of_notes
 

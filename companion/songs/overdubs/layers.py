@@ -10,7 +10,14 @@ from pathlib import Path
 from generators.analysis.tempo_map import BAR_ONE
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
-from generators.music.messages import DRUM_CHANNEL, NOTE_OFF, NOTE_ON, channel_of, kind_of
+from generators.music.messages import (
+    DRUM_CHANNEL,
+    NOTE_OFF,
+    NOTE_ON,
+    channel_of,
+    kind_of,
+    on_channel,
+)
 from generators.music.performance import Event, Performance, Track
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
@@ -136,7 +143,7 @@ def _on_a_free_channel(track: Track, others: Iterable[Track]) -> Track:
     if channel != DRUM_CHANNEL and channels.notes[channel]:
         channel = channels.least_used()
     events = (
-        Event(tick, bytes((kind_of(message) | channel,)) + message[1:])
+        Event(tick, on_channel(message, channel))
         for tick, message in track.events
         if not channels.notes[channel] or kind_of(message) in (NOTE_ON, NOTE_OFF)
     )

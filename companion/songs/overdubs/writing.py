@@ -19,11 +19,11 @@ from generators.overdub.directive import Effect, Instrument
 from generators.overdub.lead_sheet import LOOP_BARS
 from midi_out.audio import SOUND_NAMES, WRITTEN_SUFFIXES, Progress, is_recording, stage
 from midi_out.files import write_file
+from midi_out.smf import WRITTEN_MIDI_SUFFIXES
 
 if TYPE_CHECKING:
     from midi_out.audio.blocks import Block
 
-MIDI_SUFFIXES = (".mid", ".midi")
 
 _ON_THE_SOUND = {
     Effect.OVERDRIVEN: "overdrive",
@@ -72,7 +72,7 @@ def write_overdub(
         raise CompanionError(
             "‹melody› gives a recording its tune. A MIDI demo has its own: name its ‹melody-track›."
         )
-    share = 1 if output.suffix.lower() in MIDI_SUFFIXES else _OPENING
+    share = 1 if output.suffix.lower() in WRITTEN_MIDI_SUFFIXES else _OPENING
     opened = open_demo(path, corrections, stage(progress, 0, share))
     if melody is not None and opened.measured:
         demo = with_melody(opened.demo, melody, opened.measured.recording.seconds)
@@ -89,7 +89,7 @@ def write_part(
 ) -> Written:
     """The same for a demo that is open already."""
     demo = opened.demo
-    if output.suffix.lower() not in MIDI_SUFFIXES:
+    if output.suffix.lower() not in WRITTEN_MIDI_SUFFIXES:
         sound = part_sound(opened, request, alone=alone)
         _write_sound(output, sound.blocks(_soundfont(), progress), demo)
         return Written(demo, sound.sentence, sound.notices, sound.what, opened.warnings)
@@ -155,7 +155,7 @@ def write_for_chart(
     said = corrections
     sheet = lead_sheet(said.key, said.tempo, said.meter, said.chart, melody, said.melody_track)
     made = request.make(demo := sheet.demo(), alone=True)
-    if output.suffix.lower() in MIDI_SUFFIXES:
+    if output.suffix.lower() in WRITTEN_MIDI_SUFFIXES:
         write_file(output, part_only(demo, made, start))
     else:
         from midi_out.synth.render import rendered
@@ -181,7 +181,7 @@ def _soundfont() -> Path | None:
 
 def _check_files(output: Path, demo: Path | None, melody: str | None) -> None:
     check_outputs([output], filter(None, [demo, melody_file(melody or "")]))
-    if output.suffix.lower() not in (*MIDI_SUFFIXES, *WRITTEN_SUFFIXES):
+    if output.suffix.lower() not in (*WRITTEN_MIDI_SUFFIXES, *WRITTEN_SUFFIXES):
         raise CompanionError(
             f"An overdub is MIDI or sound, so {output} has to end in .mid, {SOUND_NAMES}."
         )

@@ -13,9 +13,9 @@ from companion.terminal.playback.printer import Printer
 from generators.music.chords import NO_CHORD, chord_at
 from generators.music.frozen import frozen
 from generators.music.performance import Performance
-from generators.music.typed_text import printable
+from generators.music.typed_text import clock_time, printable
 from midi_out.live.transport import Transport
-from midi_out.live.transposing import moved_chord, moved_key
+from midi_out.live.transposing import moved_chord
 
 _WIDEST_SECTION = 22
 _CHORD_WIDTH = 9
@@ -51,7 +51,7 @@ class Place:
 
 
 def minutes(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(int(seconds), 60))
+    return clock_time(int(seconds))
 
 
 def status(song: Performance, place: Place, loop_pass: int | None, width: int | None) -> str:
@@ -113,4 +113,4 @@ def _changes(transport: Transport) -> Iterator[str]:
     if settings.speed != 1:
         yield f"{song.tempo_at(transport.position).bpm * settings.speed:.0f} bpm"
     if semitones := settings.transposition:
-        yield str(moved_key(song.key, semitones)) if song.key else f"{semitones:+} semitones"
+        yield str(song.key.moved(semitones)) if song.key else f"{semitones:+} semitones"

@@ -11,7 +11,7 @@ from generators.analysis.inference.key import HeldTriad, key_of_song, key_of_tun
 from generators.analysis.inference.proposal import proposed_chords
 from generators.analysis.inference.scales import home_scale, is_near, scales_by_bar
 from generators.music.chart import Chart, places_in_bar
-from generators.music.chords import ChordChange, Quality, chord_at
+from generators.music.chords import ChordChange, Quality, chord_at, without_repeats
 from generators.music.meter import QUARTER
 from generators.music.performance import PlayedNote
 from generators.music.pitch import Key
@@ -85,7 +85,7 @@ def charted_harmony(evidence: Evidence, first_bar: int, key: Key | None, chart: 
         held = []
         for change, after in pairwise((*changes, ChordChange(evidence.bars[-1].end, None))):
             if (chord := change.chord) and (ticks := after.tick - change.tick):
-                quality = Quality.MINOR if "b3" in chord.quality.degrees else Quality.MAJOR
+                quality = Quality.MINOR if chord.quality.has_minor_third else Quality.MAJOR
                 held.append(HeldTriad(Triad(chord.root.pitch_class, quality), ticks))
                 for pitch_class in chord.pitch_classes:
                     weights[pitch_class] += ticks
@@ -132,5 +132,4 @@ def _with_rests(changes: Sequence[ChordChange], evidence: Evidence) -> tuple[Cho
 def _tidied(changes: Iterable[ChordChange]) -> tuple[ChordChange, ...]:
     """One change at tick 0, and after it only those that change something."""
     by_tick = {0: None} | {change.tick: change.chord for change in changes}
-    runs = groupby(by_tick.items(), key=lambda item: item[1])
-    return tuple(ChordChange(*next(run)) for _, run in runs)
+    return without_repeats(ChordChange(*item) for item in by_tick.items())

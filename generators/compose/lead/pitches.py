@@ -322,7 +322,7 @@ def _over(chord: Chord | None, key: Key, stress: str, blue: float) -> tuple[floa
         odd = (5 * max(degrees.get(str(degree), 0), 0.02)) ** _DEGREE
         if not chord:
             return float(odd) * (pitch_class in key.pitch_classes)
-        triad = "m" if "b3" in chord.quality.degrees else "M"
+        triad = "m" if chord.quality.has_minor_third else "M"
         above_root = (pitch_class - chord.root.pitch_class) % 12
         share = shares("chord tones", f"{triad} {stress}").get(str(above_root), _UNSEEN)
         if pitch_class in chord.pitch_classes:

@@ -14,6 +14,7 @@ from generators.music.form import FormEntry
 from generators.music.meter import QUARTER
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Player, Song, SongSection, interval
+from generators.music.typed_text import clock_time
 from generators.songwriting.sections import chart_of
 
 _SHORTEST_VAMP = 2
@@ -103,9 +104,8 @@ def _vamp_bars(plan: PiecePlan, vamp: vamps.Vamp, other_ticks: int) -> int:
             return bars
     least = others + _SHORTEST_VAMP * bar
     if least * (1 - _LEEWAY) > length:
-        minutes, seconds = divmod(int(least) + 1, 60)
         raise CompanionError(
-            f"The claims, a short vamp and an ending take {minutes}:{seconds:02}. "
+            f"The claims, a short vamp and an ending take {clock_time(int(least) + 1)}. "
             "Choose at least that length, or a quicker tempo."
         )
     return max(bars, _SHORTEST_VAMP)

@@ -14,7 +14,6 @@ from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.setup import POOL
 from companion.games.album.rules.songs import (
     LONGEST_TITLE,
-    MIDI_SUFFIXES,
     Facts,
     PoolSong,
     relative,
@@ -24,6 +23,7 @@ from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
 from midi_out.audio import RECORDING_SUFFIXES
 from midi_out.files import read_file
+from midi_out.smf import MIDI_SUFFIXES
 
 DEMO_SUFFIXES = (*MIDI_SUFFIXES, *RECORDING_SUFFIXES, ".wave", ".wv")
 _PROJECTS = (".band", ".logicx", ".logic")

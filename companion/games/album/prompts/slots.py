@@ -13,6 +13,7 @@ from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
+from generators.music.typed_text import clock_time
 from generators.overdub.directive import Instrument
 
 Pick = Callable[[int, str], int]
@@ -160,7 +161,7 @@ def _of_bars(starts: Sequence[float], pick: Pick) -> dict[str, str]:
         return {}
 
     def time(index: int) -> str:
-        return "{}:{:02}".format(*divmod(int(starts[index]), 60))
+        return clock_time(int(starts[index]))
 
     first = size * pick(phrases, "bars")
     at, late = size * (1 + pick(max(1, phrases // 2), "at")), size * max(1, phrases * 3 // 4)

@@ -15,8 +15,8 @@ from companion.games.players import unaccented
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
+from midi_out.smf import MIDI_SUFFIXES
 
-MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi")
 LONGEST_TITLE = 200
 MELODIES = "melodies"
 """The album's folder for melodies that were given as files."""

@@ -13,7 +13,7 @@ from companion.games.album.album import Album
 from companion.games.album.delivering import replaced_by
 from companion.games.album.record.entries import Delivery
 from companion.games.album.record.ledger import Delivered
-from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, sound_kept_from
 from companion.games.album.tracks import arrived
@@ -22,6 +22,7 @@ from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from midi_out.audio.decode import Recording
+from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.read import read_midi
 
 if TYPE_CHECKING:

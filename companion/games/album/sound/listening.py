@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.games.album.album import Album
-from companion.games.album.rules.songs import MIDI_SUFFIXES, PoolSong
+from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import with_name_facts
 from companion.games.album.tracks import melody_source
 from companion.songs.demos.opening import OpenedDemo, open_demo
@@ -23,6 +23,7 @@ from generators.music.meter import Meter
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 from generators.overdub.demo import Demo
+from midi_out.smf import MIDI_SUFFIXES
 
 _MOST_BARS = 16
 """Of chords, on a card."""

@@ -10,7 +10,7 @@ from companion.games.album.album import Album
 from companion.games.album.folder.store import editing
 from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
-from companion.games.album.rules.songs import MIDI_SUFFIXES, Facts, PoolSong
+from companion.games.album.rules.songs import Facts, PoolSong
 from companion.games.album.rules.state import DEMO, Card
 from companion.games.album.secrets import audible_take, kept_from, may_see, sound_kept_from
 from companion.games.album.sound.lineup import Lineup, MixTrack, lineup
@@ -29,6 +29,7 @@ from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.overdub.part import Overdub
 from midi_out.audio.decode import Recording
 from midi_out.parts import parts_called, parts_of
+from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.read import parse_midi, read_midi
 
 _SHORTEST_NAME = 4
