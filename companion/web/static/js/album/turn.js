@@ -1,9 +1,8 @@
 // A turn: sending its moves, and putting the dice on their columns by drag, tap or key.
 
 import { act, onState, state } from "../page.js";
-import { announce, on } from "../ui.js";
+import { announce, drag, on } from "../ui.js";
 
-const DRAG_PIXELS = 6;
 const diceKey = `real-dice ${document.body.dataset.base}`;
 const hasRealDice = () => JSON.parse(localStorage.getItem(diceKey)) ?? state.real_dice;
 
@@ -79,35 +78,25 @@ document.addEventListener("click", ({ target }) => {
   else if (column) put(column.closest("form").querySelector('[aria-pressed="true"]'), column);
 });
 
-on("pointerdown", "[data-die]", (die, down) => {
-  const dragging = new AbortController();
-  const listen = (type, listener) =>
-    die.addEventListener(type, listener, { signal: dragging.signal });
-  const under = ({ clientX, clientY }) =>
-    document
-      .elementsFromPoint(clientX, clientY)
-      .find((each) => each.matches("[data-column]") && !each.contains(die));
-  const light = (column) => {
-    for (const each of die.form.querySelectorAll("[data-column]"))
-      each.classList.toggle("dropping", each === column);
+on("pointerdown", "[data-die]", (die, press) => {
+  const columns = [...die.form.querySelectorAll("[data-column]")];
+  let over;
+  const hold = (translate, column) => {
+    [die.style.translate, over] = [translate, column];
+    for (const each of columns) each.classList.toggle("dropping", each === over);
   };
-  const end = () => {
-    dragging.abort();
-    die.style.translate = "";
-    light(null);
-  };
-  let hasMoved = false;
-  die.setPointerCapture(down.pointerId);
-  listen("pointermove", (event) => {
-    const [x, y] = [event.clientX - down.clientX, event.clientY - down.clientY];
-    hasMoved ||= Math.hypot(x, y) > DRAG_PIXELS;
-    die.style.translate = `${x}px ${y}px`;
-    light(under(event));
-  });
-  listen("pointercancel", end);
-  listen("pointerup", (event) => {
-    const column = hasMoved && under(event);
-    end();
-    if (column) setTimeout(() => put(die, column)); // after the click that follows, which selects
+  drag(die, press, {
+    move(dx, dy, { clientX, clientY }) {
+      const under = document.elementsFromPoint(clientX, clientY);
+      hold(
+        `${dx}px ${dy}px`,
+        columns.find((each) => under.includes(each) && !each.contains(die)),
+      );
+    },
+    drop() {
+      if (over) put(die, over);
+      hold("");
+    },
+    cancel: () => hold(""),
   });
 });
