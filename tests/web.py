@@ -18,6 +18,18 @@ UNUSED_FEATURES = (
     *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PreconnectToSearch", "AimEnabled"),
     *("LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
 )
+_CAUGHT_UP = """async (revision) => {
+  const page = await import("/static/js/page.js");
+  for (let tries = 0; page.state.revision !== revision; tries++) {
+    if (tries > 3000) throw new Error("The page did not catch up.");
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+}"""
+
+
+def caught_up(page, revision):
+    """Wait until a page has drawn this revision."""
+    page.evaluate(_CAUGHT_UP, revision)
 
 
 class Web:

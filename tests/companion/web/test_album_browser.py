@@ -2,10 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.games.album.folder.store import open_album
 from tests.companion.games.album.tones import write_tone
+
+pytestmark = pytest.mark.live
 
 
 def roll(page, *faces):

@@ -10,16 +10,10 @@ import companion
 from companion.games.maids.bot import best_action
 from companion.games.maids.session import MaidsSession
 from companion.storage.records import Record
+from tests.web import caught_up
 
 LESSON = "game: maids\nplayers: Ana, Ben\nseed: 2\ndeal Ana qA hB\ndeal Ben qC rest\n"
 TABLE = "/maids/class.txt"
-CAUGHT_UP = """async (revision) => {
-  const page = await import("/static/js/page.js");
-  for (let tries = 0; page.state.revision !== revision; tries++) {
-    if (tries > 3000) throw new Error("The page did not catch up.");
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-}"""
 
 
 def moves(web, name="class.txt"):
@@ -58,7 +52,7 @@ def test_a_whole_game_on_two_phones_and_a_projector(web, visit):
         expect(phones[name].locator("#hand")).to_contain_text(f"{name}, these are your cards")
     while (session := MaidsSession.open(path)).waiting_for:
         page, state = phones[session.waiting_for[0]], session.game.state
-        page.evaluate(CAUGHT_UP, session.revision)
+        caught_up(page, session.revision)
         with page.expect_response(lambda answer: answer.url.endswith("/play")) as answered:
             lay(page, str(best_action(state.sight)))
         assert answered.value.ok

@@ -35,6 +35,7 @@ def test_a_turn_by_keyboard_sounds_its_note_and_reaches_a_second_tab(web, visit)
     page.get_by_role("link", name="Game").click()
     other = page.context.new_page()
     other.goto(page.url)
+    expect(page.locator("[data-pick]:visible")).to_have_count(2)
     expect(page.locator(".place:visible")).to_have_count(0)
     page.keyboard.press("2")
     assert page.locator(".place:visible").all_inner_texts() == ["+50", "+50", "+10"]
@@ -57,6 +58,20 @@ def test_a_real_deck_is_entered_by_tapping_cards(web, visit):
     page.get_by_role("button", name="Make it a theme").tap()
     expect(page.get_by_role("button", name="10 of spades")).to_be_disabled()
     assert moves(web) == ["deal QH 10S", "QH theme"]
+
+
+def test_nothing_can_be_tapped_before_its_script_has_arrived(web, visit):
+    page, held = visit(web.link(), "phone"), []
+    page.route("**/js/notebook.js", lambda route: held.append(route))
+    page.get_by_role("button", name="Use your own deck").tap()
+    card = page.locator("[data-deal=QH]")
+    card.wait_for(state="attached")
+    while not held:
+        page.wait_for_timeout(20)
+    expect(card).to_be_hidden()
+    held[0].continue_()
+    card.tap()
+    expect(card).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_paper_sheet_is_entered_by_tapping_the_staff(web, visit):

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from contextlib import contextmanager
 
 import mido
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 from companion.songs.session import SongSession
 from companion.storage.records import Record
+from tests.web import caught_up
 
 SONG = """game: notebook
 hook: 3w 4h 5q 5e 4e 2e 1e 3w
@@ -32,8 +34,17 @@ def form(web):
     return [section.kind for section in SongSession(web.folder / "song.txt").view().sections]
 
 
+@contextmanager
 def saving(page):
-    return page.expect_response(lambda answer: re.search("/(edit|undo|redo)$", answer.url))
+    """Wait for the change to be saved and drawn, so that nothing moves under the next step."""
+    with page.expect_response(lambda answer: re.search("/(edit|undo|redo)$", answer.url)) as sent:
+        yield
+    caught_up(page, sent.value.json()["state"]["revision"])
+    engraved(page)
+
+
+def engraved(page):
+    expect(page.locator("#staff:not([aria-busy]) .engraved").first).to_be_visible()
 
 
 def drag(page, locator, right=0, down=0):
@@ -56,6 +67,7 @@ def song(web):
 def page(song, visit):
     page = visit(song.link())
     page.goto(f"{song.origin}/song/song.txt")
+    engraved(page)
     return page
 
 

@@ -23,6 +23,12 @@ function pick(card) {
   if (hint) hint.textContent = "";
 }
 
+function markDealt(card) {
+  firstDealt = card;
+  for (const each of all("[data-deal]"))
+    each.setAttribute("aria-pressed", each.dataset.deal === card);
+}
+
 function soundWhatChanged(hook, before) {
   const changed = hook.flatMap((note, at) => (`${note}` === `${before[at]}` ? [] : [at + 1]));
   if (changed.length && navigator.userActivation?.hasBeenActive !== false) {
@@ -33,7 +39,7 @@ function soundWhatChanged(hook, before) {
 onState((now, before) => {
   const isSameTurn = now.revision === before?.revision;
   pick(isSameTurn ? picked : null);
-  firstDealt = null;
+  markDealt(isSameTurn ? firstDealt : null);
   if (!before || isSameTurn) return;
   soundWhatChanged(now.hook, before.hook);
   if (now.preview !== null && before.preview === null) {
@@ -63,10 +69,7 @@ on("click", "#ask-hint", async () => {
 on("click", "[data-deal]", (button) => {
   const card = button.dataset.deal;
   if (firstDealt && firstDealt !== card) act("play", { move: `deal ${firstDealt} ${card}` });
-  firstDealt = firstDealt ? null : card;
-  for (const each of all("[data-deal]")) {
-    each.setAttribute("aria-pressed", each.dataset.deal === firstDealt);
-  }
+  markDealt(firstDealt ? null : card);
 });
 
 /** Change a copy of the paper sheet, once this page's earlier taps have been saved. */

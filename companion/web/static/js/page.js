@@ -211,5 +211,8 @@ function markSounding() {
 player.addEventListener("change", markSounding);
 onState(markSounding);
 
+// By then every module of the page has run.
+addEventListener("DOMContentLoaded", () => document.body.removeAttribute("data-loading"));
+
 // After a break, the fetch tells a server that is gone from a link that was withdrawn.
 follow("events", refresh, refresh);
