@@ -26,8 +26,8 @@ from generators.music.frozen import frozen
 from generators.music.typed_text import printable
 from midi_out.audio import RECORDING_SUFFIXES
 from midi_out.files import replacing
+from midi_out.smf import MIDI_SUFFIXES
 
-MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
 SONGS = ("notebook", "maids", "song")
 """The kinds of item that are a record with a song in it."""
 DEMOS = ("midi", "recording")

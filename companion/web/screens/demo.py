@@ -18,7 +18,7 @@ from companion.songs.demos.opening import OpenedDemo, open_demo
 from companion.songs.overdubs.writing import part_sound, write_part
 from companion.storage.locks import locked
 from companion.web.call import Call
-from companion.web.folder import DEMOS, MIDI_SUFFIXES, choices_file
+from companion.web.folder import DEMOS, choices_file
 from companion.web.jobs import Progress
 from companion.web.pages import address
 from companion.web.routing import Screen, worded
@@ -31,6 +31,7 @@ from generators.music.pitch import Key, Mode
 from generators.overdub.directive import Do, Effect, Instrument
 from midi_out.audio import RECORDING_SUFFIXES, is_recording
 from midi_out.notation.words import with_signs
+from midi_out.smf import MIDI_SUFFIXES
 
 if TYPE_CHECKING:
     from companion.songs.demos.recordings import MeasuredRecording
