@@ -93,13 +93,17 @@ class _Packet(mido.UnknownMetaMessage):  # type: ignore[misc]
         return encoded[1:]  # laid out as a meta event is, less the FF
 
 
+class _Delta(int):
+    """mido asks twice whether each time is integral. Python caches that only for a subclass."""
+
+
 class _Note:
     """What mido's writer asks of a message. Its own are slow to make, only to be encoded again."""
 
     type, is_meta, is_realtime = "note", False, False
 
     def __init__(self, message: bytes, time: int) -> None:
-        self.bytes, self.time = message.__bytes__, time
+        self.bytes, self.time = message.__bytes__, _Delta(time)
 
 
 @lru_cache(maxsize=4096)  # music repeats itself
