@@ -114,7 +114,7 @@ def with_passage(
     if others := set(written.barring.meters[span.start : span.stop]) - {song.meter}:
         raise CompanionError(
             f"The passage has bars of {min(others)}, and the song is in {song.meter}. "
-            f"Choose other bars, or count them anew with ‹meter› {song.meter}."
+            f"Change the song's meter, or count the bars anew with ‹meter› {song.meter}."
         )
     melody = written.passage(span)
     if not melody.notes:
