@@ -15,6 +15,8 @@ from statistics import median
 from timing import COMPANION, Command, best_costs, cost_of
 
 SEEDS = range(1, 6)
+ROUNDS = 40
+"""A run takes a tenth of a second, so it needs many to find a quiet one."""
 MOST_OF_MMA, MOST_OF_MMA_WHEN_KEPT, MOST_MEGABYTES, MOST_TIME_GROWTH = 2.0, 1.6, 100, 12
 BARS_IN_THREE_MINUTES = 90  # of 4/4 at 120
 
@@ -46,7 +48,7 @@ def main() -> int:
         longer = [*games[0], "--length", "30:00"]
         kept_games = [export_kept(Path(name), seed) for seed in SEEDS]
         peer = backing_track(Path(name))
-        theirs, long, *costs = best_costs(peer, longer, *games, *kept_games, rounds=10)
+        theirs, long, *costs = best_costs(peer, longer, *games, *kept_games, rounds=ROUNDS)
     ours, kept = costs[: len(games)], costs[len(games) :]
     print(f"mma, 3 minutes             {theirs}")
     for seed, cost, when_kept in zip(SEEDS, ours, kept, strict=True):

@@ -14,9 +14,9 @@ from companion.cli.failures import in_plain_words
 from companion.cli.groups import ModuleGroup
 from companion.cli.process import (
     ending_tidily,
+    lighten_mido,
     prepare_streams,
     restart_in_utf8,
-    skip_midos_version,
 )
 
 _HOME = re.compile(r"^(--[a-z-]+=|-o)?~(?=[/\\]|$)")
@@ -67,7 +67,7 @@ def main() -> None:
     # Music is many small values with no cycles among them, so looking for cycles seldom pays.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)  # and on the way out, not at all
-    skip_midos_version()
+    lighten_mido()
     prepare_streams()
     with ending_tidily():
         # Left on, click would read a title such as "Why?" or "~Intro" as a pattern on Windows.

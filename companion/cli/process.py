@@ -38,14 +38,15 @@ def prepare_streams() -> None:
         setattr(sys, name, stream)
 
 
-def skip_midos_version() -> None:
-    """Spare mido from looking up its own version as it loads, which is a tenth of an export.
+def lighten_mido() -> None:
+    """Spare mido its network ports and the look-up of its version: a tenth of an export's time.
 
-    No command asks for it. Only the command's own process does this, never the Python API.
+    No command uses either. Only the command's own process does this, never the Python API.
     """
-    unknown = ModuleType("mido.version")
-    vars(unknown).update(version_info=None, __version__=None)
-    sys.modules.setdefault(unknown.__name__, unknown)
+    for name in ("mido.sockets", "mido.version"):
+        stand_in = ModuleType(name)
+        vars(stand_in).update(version_info=None, __version__=None)
+        sys.modules.setdefault(name, stand_in)
 
 
 class _Pipe(io.FileIO):

@@ -10,9 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from companion.games.loading import load_game
-from companion.songs.header_writing import with_options
 from companion.songs.headers import is_style_file, naming_the_line, read_headers
-from companion.songs.keeping import kept_options
 from companion.songs.making import MadeSong, make, usual_meter
 from companion.songs.making_way import carried_over
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
@@ -173,10 +171,14 @@ class GameSource(Source):
 
     def kept_options(self) -> SongOptions:
         """Give options that leave nothing to be composed."""
+        from companion.songs.keeping import kept_options
+
         return kept_options(self.brief, self._made)
 
     def kept_in(self, record: Record) -> Record:
         """Give a record with this whole song in its headers. No file is read or written."""
+        from companion.songs.header_writing import with_options
+
         self.score()  # what the band refuses is not kept
         kept = with_options(record, self.kept_options())
         if len(kept.text.encode("utf-8", "replace")) > LARGEST_RECORD:

@@ -12,8 +12,8 @@ ChordReader = Callable[[str], Chord | None]
 
 _ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
 _DEGREE = r"([b#]?)(VII|VI|V|IV|III|II|I|vii|vi|v|iv|iii|ii|i|[1-7])"
-_NUMERAL = re.compile(rf"{_DEGREE}(.*?)(?:/{_DEGREE})?")
-_SMALL = re.compile(r"([a-h][#b]?)((?:6|7|9|11)?(?:/[A-Ha-h][#b]?)?)")
+_NUMERAL = rf"{_DEGREE}(.*?)(?:/{_DEGREE})?"
+_SMALL = r"([a-h][#b]?)((?:6|7|9|11)?(?:/[A-Ha-h][#b]?)?)"
 """A chord in small letters that does not say whether it is major or minor."""
 
 
@@ -59,13 +59,13 @@ def _lettered(word: str) -> Chord | None:
 
 
 def _is_numeral(word: str) -> bool:
-    match = _NUMERAL.fullmatch(word)
+    match = re.fullmatch(_NUMERAL, word)
     return bool(match and _lettered(f"C({match[3]})" if match[3][:1] in "b#" else f"C{match[3]}"))
 
 
 def _small_letters(names: list[str], key: Key | None, notices: list[str]) -> dict[str, str]:
     """Small letters are minor chords in much of Europe, and elsewhere just quick to type."""
-    small = [match for name in names if (match := _SMALL.fullmatch(name))]
+    small = [match for name in names if (match := re.fullmatch(_SMALL, name))]
     # A phone makes the first letter a capital by itself.
     has_capitals = any(name[0].isupper() for name in names[1:])
     spells_minor = any(re.match("[A-Ha-h][#b]?(m(?!aj)|-)", name) for name in names)
@@ -131,7 +131,7 @@ class _Counting:
         return counting
 
     def chord(self, numeral: str) -> Chord:
-        match = _NUMERAL.fullmatch(numeral)
+        match = re.fullmatch(_NUMERAL, numeral)
         assert match
         accidental, degree, suffix, bass_accidental, bass = match.groups()
         is_diminished = bool(re.match("o|°|º|ø|dim|h", suffix))

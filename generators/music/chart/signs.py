@@ -16,7 +16,7 @@ SAME_BAR = ("%", "𝄎")
 _SEPARATORS = (",", ";")
 _DASHES = r"[-–—]|[-–—>→]*[>→]"
 _METER = r"\(?(?:[2-9]|12)/[248]\)?"
-_SIGN = re.compile(rf"(?i)[:|]+\]?|{TIMES}|{ENDING}|{_DASHES}|[,;()\f\n/.\\%𝄎]|\({_METER}")
+_SIGN = rf"(?i)[:|]+\]?|{TIMES}|{ENDING}|{_DASHES}|[,;()\f\n/.\\%𝄎]|\({_METER}"
 
 
 class ChartLine(NamedTuple):
@@ -27,7 +27,7 @@ class ChartLine(NamedTuple):
 
 def is_sign(word: str) -> bool:
     """Say whether a word is anything but the name of a chord."""
-    return bool(_SIGN.fullmatch(word))
+    return bool(re.fullmatch(_SIGN, word))
 
 
 def with_bar_lines(lines: list[ChartLine], beats: int, notices: list[str]) -> list[str]:

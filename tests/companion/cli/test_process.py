@@ -104,9 +104,9 @@ def test_a_command_ended_in_mid_write_leaves_nothing_past_the_next(song, run, na
     assert hidden() == []
 
 
-def test_an_export_does_not_wait_for_mido_to_look_up_its_version(song):
+def test_an_export_does_not_wait_for_midos_version_or_network_ports(song):
     export = [sys.executable, "-X", "importtime", *COMMAND[1:], "export", song, "-o", "song.mid"]
     done = subprocess.run(export, cwd=song.parent, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "mido" in loaded
-    assert "importlib.metadata" not in loaded
+    assert not loaded & {"importlib.metadata", "socket"}
