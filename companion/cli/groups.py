@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from companion.wording import as_typed
+from generators.music.typed_text import near_words
 
 
 class Group(click.Group):
@@ -22,14 +23,12 @@ class Group(click.Group):
 
     def _meant(self, context: click.Context, typed: str) -> str | None:
         """Find the command in another group, or else the nearest in this one."""
-        from difflib import get_close_matches
-
         root, names = context.find_root(), self.list_commands(context)
         if typed.lower() not in names:
             for words in _every_command(root.command, root):
                 if words[-1] == typed.lower():
                     return " ".join((root.command_path, *words))
-        if near := get_close_matches(typed.lower(), names, 1):
+        if near := near_words(typed.lower(), names, 0.6):
             return near[0]
         if "play" in names and "." in typed:
             return f"{context.command_path} play {as_typed(typed)}"

@@ -3,7 +3,6 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from difflib import get_close_matches
 from typing import Any, Generic, TypeVar
 
 from companion import terminal
@@ -11,6 +10,7 @@ from companion.games.record_session import RecordSession
 from companion.games.session import RecordError, StaleMoveError
 from companion.terminal.prompt_loop import meant, read_line
 from generators.music.errors import CompanionError
+from generators.music.typed_text import near_words
 
 S = TypeVar("S", bound=RecordSession[Any])
 
@@ -67,7 +67,7 @@ class CardGameDialogue(ABC, Generic[S]):
         if isinstance(error, RecordError):
             raise error
         word, known = meant(typed), list(self.commands)
-        near = word.split()[0] not in known and get_close_matches(word, known)
+        near = word.split()[0] not in known and near_words(word, known, 0.6, most=3)
         message = f"Did you mean '{near[0]}'?" if near else str(error)
         if not re.match(r"[hqe][A-G]|r[hq]\b", message):  # a card keeps its spelling
             message = message[0].upper() + message[1:]

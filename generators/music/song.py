@@ -21,8 +21,6 @@ from generators.music.score import Note, SectionKind, Sound
 HOOK_VELOCITY, LEAD_VELOCITY = 100, 88
 """What a song's notes have until the band phrases them: a record stores no dynamics."""
 
-"""Semitones. A key further below is reached by going up, where a band gets less muddy."""
-
 
 class Mood(Enum):
     """What a suit stands for in the music."""

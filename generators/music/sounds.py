@@ -60,6 +60,9 @@ KITS = {
 }  # fmt: skip
 """The programs, from 0, of the drum channel in GS and General MIDI 2."""
 _OTHER_KITS = {"brushes": 40, "tr808": 25, "analog": 25, "rock": 16}
+KICKS, SNARES = frozenset((35, 36)), frozenset((37, 38, 39, 40))
+"""Keys of General MIDI's kit."""
+KICKS_AND_SNARES = KICKS | SNARES
 
 
 def program_of(sound: str | int) -> int:

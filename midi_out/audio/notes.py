@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from generators.music.sounds import KICKS, SNARES
 from midi_out.audio.cues import LATE
 from midi_out.audio.spectra import (
     BAND_EDGES,
@@ -17,7 +18,6 @@ from midi_out.audio.spectra import (
 )
 
 _BANDS = len(BAND_EDGES) - 1
-_KICKS, _SNARES = (35, 36), range(37, 41)
 _RING_SECONDS, _DRUM_SECONDS = 0.8, 0.08
 """In which a note, and a drum, die down to a third."""
 
@@ -53,7 +53,7 @@ def spectra_of_notes(notes: Sequence[TimedNote], seconds: float) -> Spectra:
 def _bands(pitch: int, is_drum: bool) -> NDArray[np.float64]:
     """A sound's share in each band."""
     if is_drum:
-        centre = 0.0 if pitch in _KICKS else 4.0 if pitch in _SNARES else 7.0
+        centre = 0.0 if pitch in KICKS else 4.0 if pitch in SNARES else 7.0
     else:
         centre = (pitch - 39) / 12
     above = np.arange(_BANDS) - centre

@@ -19,6 +19,7 @@ from generators.music.messages import (
     kind_of,
 )
 from generators.music.performance import PlayedNote, Track
+from generators.music.sounds import KICKS, SNARES
 from midi_out.smf.file_parts import Origin
 
 NO_DRUMS = "none"
@@ -39,7 +40,6 @@ _KIT_NAME = re.compile(
 )
 _PITCHED_NAME = re.compile(r"(?i)steel|hang|tongue|tuned|pitched|melod|organ|(&|\band|\bn)\W*bass")
 
-_KICKS, _SNARES = frozenset((35, 36)), frozenset((37, 38, 39, 40))
 _CYMBALS = frozenset((22, 26, 42, 44, 46, 51, 53, 59))
 """What keeps time. Roland's pads send 22 and 26 for the hi-hat's edge."""
 _KIT = frozenset((22, 26, *range(35, 60), 69, 70, 82))
@@ -124,7 +124,7 @@ def _plays_a_beat(notes: Sequence[PlayedNote], resolution: int) -> bool:
     def share(pitches: frozenset[int]) -> float:
         return sum(counts[pitch] for pitch in pitches) / len(notes)
 
-    shares = [share(group) for group in (_KICKS, _SNARES, _CYMBALS)]
+    shares = [share(group) for group in (KICKS, SNARES, _CYMBALS)]
     if len(notes) < _FEWEST_HITS or share(_KIT) < _IN_THE_KIT:
         return False
     if sum(shares) < _IN_THE_BEAT or min(shares) < _OF_EACH:

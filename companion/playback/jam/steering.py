@@ -14,7 +14,6 @@ from midi_out.live.transport import Transport
 from midi_out.parts import part_names
 
 _OCTAVE = 12
-"""Semitones. Practice reaches a key further below by going up, where a band gets less muddy."""
 
 
 @frozen

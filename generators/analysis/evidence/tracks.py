@@ -8,9 +8,6 @@ from generators.music.frozen import frozen
 from generators.music.messages import CONTROL, DRUM_CHANNEL, PROGRAM, Controller
 from generators.music.performance import Performance, PlayedNote
 
-KICKS, KICKS_AND_SNARES = range(35, 37), range(35, 41)
-"""Keys of General MIDI's kit."""
-
 _PEDAL_DOWN = 64
 _LONGEST_RING = 8
 """Quarters. By then a string has died away, even if the pedal is never lifted."""

@@ -9,9 +9,10 @@ from itertools import pairwise
 from math import fsum, sqrt
 from statistics import fmean, pstdev
 
-from generators.analysis.evidence.tracks import KICKS, TrackNotes, strikes
+from generators.analysis.evidence.tracks import TrackNotes, strikes
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
+from generators.music.sounds import KICKS
 
 Stresses = Counter[int]
 """How much weight falls on each eighth note, counted from the start of the file."""

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
-from generators.analysis.evidence.tracks import KICKS_AND_SNARES, TrackNotes
+from generators.analysis.evidence.tracks import TrackNotes
 from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import Bar, PlayedNote
+from generators.music.sounds import KICKS_AND_SNARES
 
 _SWUNG_FROM, _SWUNG_TO = 0.53, 0.72
 """Any later and the pair is a dotted rhythm."""

@@ -6,9 +6,9 @@ from itertools import pairwise
 from math import fsum
 from typing import NamedTuple
 
-from generators.analysis.evidence.tracks import KICKS_AND_SNARES
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote
+from generators.music.sounds import KICKS_AND_SNARES
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Stroke, Texture
 from generators.overdub.grid import Rank, Slot

@@ -7,7 +7,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from companion.games.album.rules.quoting import tidy
@@ -15,6 +14,7 @@ from companion.games.players import unaccented
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.frozen import frozen
+from generators.music.typed_text import near_words
 from midi_out.smf import MIDI_SUFFIXES
 
 LONGEST_TITLE = 200
@@ -136,7 +136,7 @@ def find_song(songs: Sequence[PoolSong], typed: str) -> PoolSong:
         names = listed([f"{song.id} {song.title}" for song in found[:4]])
         raise CompanionError(f"'{tidy(typed)}' fits several songs, such as {names}. Give a number.")
     titles = {song.title.casefold(): song.title for song in songs}
-    near = [] if text.isdecimal() else get_close_matches(text, titles, n=1)
+    near = [] if text.isdecimal() else near_words(text, titles, 0.6)
     advice = (
         f"Did you mean '{titles[near[0]]}'?" if near else f"Give 1 to {songs[-1].id}, or a title."
     )

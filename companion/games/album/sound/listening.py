@@ -13,7 +13,6 @@ from companion.songs.options import parse_tempo
 from companion.songs.overdubs.options import lead_sheet, parse_start, with_melody
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
-from generators.analysis.evidence.tracks import KICKS
 from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
@@ -22,6 +21,7 @@ from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import Bar
 from generators.music.pitch import Key
+from generators.music.sounds import KICKS
 from generators.overdub.demo import Demo
 from midi_out.smf import MIDI_SUFFIXES
 
