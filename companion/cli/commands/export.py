@@ -110,21 +110,22 @@ def export(
     if as_name is not None:
         raise CompanionError(f"--as is for an album, and {path} is not one. Leave it out.")
     is_audio = output is not None and format_of(output).is_audio
-    job = Export(
-        source,
-        output,
-        stems,
-        soundfont,
-        horn=transpose_for,
-        synth=synth,
-        mute=mute,
-        only=only,
-        hook=hook,
-        short=short,
-        children=children,
-    )
     with source.keeping(song.keep), progress_bar("Rendering") as progress:
-        written = replace(job, progress=progress).write()
+        job = Export(
+            source,
+            output,
+            stems,
+            soundfont,
+            progress,
+            horn=transpose_for,
+            synth=synth,
+            mute=mute,
+            only=only,
+            hook=hook,
+            short=short,
+            children=children,
+        )
+        written = job.write()
     warn(*source.notices)
     if output:
         say(f"Wrote {output}: {'the hook alone' if hook else source.summary()}.")

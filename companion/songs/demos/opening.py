@@ -94,7 +94,9 @@ def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS)
     song = replace(performance, tracks=own) if is_enough else performance
     heard = analyze_with(song, corrections)
     if corrections.names_the_click(heard.tempo):
-        return Demo(performance, analyze_with(song, corrections, keeps_click=True))
+        if heard.ignores_click:
+            heard = analyze_with(song, corrections, keeps_click=True)
+        return Demo(performance, heard)
     if heard.ignores_click and song.seconds <= LONGEST_MINUTES * 60:
         return _in_free_time(performance, song, corrections) or Demo(performance, heard)
     if corrections.moves_the_beat:

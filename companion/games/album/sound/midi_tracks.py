@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from companion.games.album.record.entries import Delivery
@@ -21,12 +22,9 @@ _STAND_INS = ("Melody", "Chords", STAND_IN)
 
 class MidiTracks:
     def __init__(self, midi_demo: Path | None) -> None:
-        self._demo: Layers | None = None
+        self._demo_path = midi_demo
         self._altered: set[str] = set()
         """The names of the demo's tracks that a delivery stands in for."""
-        with suppress(CompanionError):
-            if midi_demo:
-                self._demo = Layers.on(demo_of((file := read_midi(midi_demo)).performance), file)
 
     @staticmethod
     def is_altered_track(file: Performance) -> bool:
@@ -53,3 +51,11 @@ class MidiTracks:
     def unaltered(self, demo: Performance) -> Performance:
         """Give the demo less the tracks that the parts so far stand in for."""
         return replace(demo, tracks=tuple(t for t in demo.tracks if t.name not in self._altered))
+
+    @cached_property
+    def _demo(self) -> Layers | None:
+        """Analyzing it is slow, and only a part that is laid on it needs that."""
+        with suppress(CompanionError):
+            if path := self._demo_path:
+                return Layers.on(demo_of((file := read_midi(path)).performance), file)
+        return None
