@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import accumulate
 from random import Random
 from typing import TypeVar
 
-from generators.music.frozen import frozen
-
 T = TypeVar("T")
 
 
-@frozen
+@dataclass(frozen=True)
 class Seed:
     """`seed / "chorus" / "bass"` is a seed of its own, the same on every machine."""
 

@@ -8,11 +8,11 @@ import hashlib
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ REAL_DECK = "real"
 _DRAWN_SEEDS = 1_000_000  # short enough to read out to a friend
 
 
-@frozen
+@dataclass(frozen=True)
 class Chance:
     seed: int
 

@@ -7,13 +7,12 @@ returns, and whatever needs no person (a seeded deal, a roll, a bot's turn) has 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from pathlib import PurePath
 from typing import Any, Protocol, TypeVar
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 View_co = TypeVar("View_co", covariant=True)
 
@@ -30,7 +29,7 @@ class RecordError(CompanionError):
     """The game's file could not be read or saved, so another move would fare no better."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Choice:
     """A legal move."""
 
@@ -42,7 +41,7 @@ class Choice:
     """What it would add to the player's score at once, in a game that has one."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Hint:
     """What the bot would play."""
 
@@ -51,7 +50,7 @@ class Hint:
     reasons: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Outcome:
     """What a front end has to tell after an action."""
 

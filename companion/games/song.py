@@ -1,5 +1,6 @@
 """The record of a song that came from no game: it has headers, and no moves."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from companion.games.headers import header_notices
@@ -8,12 +9,11 @@ from companion.storage.records import Record
 from generators.compose.brief import SongBrief
 from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 NAME = "song"
 
 
-@frozen
+@dataclass(frozen=True)
 class PlainSong:
     record: Record
     finished: bool = True

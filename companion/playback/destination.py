@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -20,7 +20,6 @@ from companion.playback.routing import (
     with_port_found,
 )
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.live.output import NoAudioDeviceError, Output, ReconnectingOutput
 from midi_out.ports import devices
 from midi_out.ports.names import Port, evident_synth, find_again
@@ -30,7 +29,7 @@ from midi_out.synth.soundfonts import choose_soundfont
 _OWN_LATENCY = {OwnOutput.SYNTH: LATENCY}
 
 
-@frozen
+@dataclass(frozen=True)
 class OutputRequest:
     """What the user asked for. With nothing asked, the sound goes to the usual place."""
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass
 
 from companion.playback import remembered
 from companion.playback.destination import usual_ports
 from companion.playback.routing import Wiring, route_text
-from generators.music.frozen import frozen
 from generators.music.meter import HALF, QUARTER, Meter
 from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
 from midi_out.live.cues import CueList
@@ -22,7 +22,7 @@ from midi_out.synth.soundfonts import choose_soundfont, how_to_get_samples, synt
 _MIDDLE_C = 60
 
 
-@frozen
+@dataclass(frozen=True)
 class Devices:
     outputs: tuple[str, ...]
     inputs: tuple[str, ...]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from companion.playback.routing import CLOCK, INPUT, OTHER_SOURCES, REST, OwnOutput, Wiring
-from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from midi_out.live.mixer import COUNT_IN
 from midi_out.live.output import ReconnectingOutput
@@ -14,7 +14,7 @@ from midi_out.parts import PerformedPart, melody_parts, part_names, parts_called
 from midi_out.ports.names import Port
 
 
-@frozen
+@dataclass(frozen=True)
 class OpenRoute:
     """An output, with the parts and the channel that one route gives it."""
 
@@ -51,7 +51,7 @@ class _Nowhere:
 _NOWHERE = _Nowhere()
 
 
-@frozen
+@dataclass(frozen=True)
 class Outputs:
     """All that is open to play on."""
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from companion.songs.options import parse_switch
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.messages import CHANNELS
 from midi_out.parts import PerformedPart, find_among, part_words
 from midi_out.ports.names import Port, find_port
@@ -19,7 +18,7 @@ MOST_LATENCY = 1000
 """Milliseconds. Bluetooth speakers, the slowest of all, take about 300."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Wiring:
     """What an output is sent. Left open, it gets the whole band on General MIDI's terms."""
 
@@ -30,7 +29,7 @@ class Wiring:
     """Whether to set the synth's sounds and levels. Left open: not on a port's chosen channel."""
 
 
-@frozen
+@dataclass(frozen=True)
 class LastPort:
     """The port that was last named alone, and what it was sent."""
 
@@ -45,7 +44,7 @@ class OwnOutput(Enum):
     VIRTUAL = "virtual"
 
 
-@frozen
+@dataclass(frozen=True)
 class RouteSpec:
     """One route as it is asked for: the parts that its wiring names go to one output."""
 

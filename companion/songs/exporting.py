@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from companion.games.loading import load_game
 from companion.songs.sources import GameSource, MidiSource, Source
 from companion.storage.outputs import check_outputs, file_name
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from generators.music.score import Score
 from generators.perform.melody_track import melody_track
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
     from generators.arrange.horns import Horn
 
 
-@frozen
+@dataclass(frozen=True)
 class Export:
     source: Source
     path: Path | None = None
@@ -129,7 +128,7 @@ class Export:
         }
 
 
-@frozen
+@dataclass(frozen=True)
 class Format:
     write: Callable[[Export, Path], None]
     is_audio: bool = False

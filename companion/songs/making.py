@@ -1,7 +1,7 @@
 """From a game's brief and the options to the whole song. Only what is missing is composed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 from generators.compose import defaults
@@ -9,7 +9,6 @@ from generators.compose.brief import Brief, SongBrief, TableBrief
 from generators.compose.options import LENGTH_LEEWAY, SongOptions
 from generators.music.errors import CompanionError
 from generators.music.form import numbered
-from generators.music.frozen import frozen
 from generators.music.meter import METERS, Meter
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
@@ -29,7 +28,7 @@ from generators.styles.reader import load_style
 _MOST_MISFITS = 10
 
 
-@frozen
+@dataclass(frozen=True)
 class MadeSong:
     song: Song
     options: SongOptions

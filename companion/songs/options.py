@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import field, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from generators.arrange.mixing import mix_text, parse_mix, parse_sounds, sounds_text
 from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES, SongOptions
 from generators.music.errors import CompanionError
 from generators.music.form import Form, form_text, parse_form
-from generators.music.frozen import frozen
 from generators.music.meter import TEMPOS, Meter
 from generators.music.pitch import Key
 from generators.songwriting.capo import capo_text, parse_capo
@@ -25,7 +24,7 @@ _DOTTED = r"(?:[♩q] ?\.|dotted(?:[ -](?:quarter|crotchet)s?)?)"
 _YES, _NO = ("yes", "y", "true", "on", "1"), ("no", "n", "false", "off", "0")
 
 
-@frozen
+@dataclass(frozen=True)
 class SongFlags:
     """What was asked for. None leaves a choice to the record's header, and then to the game."""
 
@@ -144,7 +143,7 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
-@frozen
+@dataclass(frozen=True)
 class Option:
     name: str
     """Of the flag, the header and the API's argument alike."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
 
@@ -13,7 +14,6 @@ from companion.songs.options import NO_FLAGS, OPTIONS
 from companion.songs.sources import GameSource
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER
 from generators.music.score import Role, Section
 from generators.music.song import Own, SongSection
@@ -44,7 +44,7 @@ EDITS: dict[str, Callable[..., Record]] = {
 _MOST_UNDOS = 200
 
 
-@frozen
+@dataclass(frozen=True)
 class NoteView:
     start: float
     """In quarter notes from its section's first bar line. A pickup's is negative."""
@@ -56,7 +56,7 @@ class NoteView:
     """With a hyphen if its word goes on."""
 
 
-@frozen
+@dataclass(frozen=True)
 class SectionView:
     id: str
     name: str
@@ -80,7 +80,7 @@ class SectionView:
     """Which of bars, chords, melody and words are the writer's."""
 
 
-@frozen
+@dataclass(frozen=True)
 class PartView:
     name: str
     role: str
@@ -88,7 +88,7 @@ class PartView:
     is_off: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class SongView:
     title: str
     author: str

@@ -9,14 +9,13 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from companion.storage.locks import locked
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.typed_text import decode, printable, single_spaced
 from midi_out.files import read_file, write_file
 
@@ -45,7 +44,7 @@ class NoRecordError(CompanionError):
     """The file is something else altogether, rather than a record with a mistake in it."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Record:
     path: Path
     lines: tuple[str, ...] = ()

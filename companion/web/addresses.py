@@ -7,10 +7,10 @@ import ipaddress
 import socket
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8440
@@ -19,7 +19,7 @@ _SIOCGIFADDR = 0x8915 if sys.platform == "linux" else 0xC0206921
 """Asks for an interface's IPv4 address."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Addresses:
     """Each is a host and port, as a browser sends it in `Host`."""
 

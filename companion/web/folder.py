@@ -11,6 +11,7 @@ import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -22,7 +23,6 @@ from companion.storage.outputs import file_name
 from companion.storage.records import Record
 from companion.web.keys import Keys
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.typed_text import printable
 from midi_out.audio import RECORDING_SUFFIXES
 from midi_out.files import replacing
@@ -47,7 +47,7 @@ class OutsideError(CompanionError):
         self.path = path
 
 
-@frozen
+@dataclass(frozen=True)
 class Item:
     name: str
     """Of a file or a folder directly in the folder. It stands in the item's addresses."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ipaddress
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
@@ -15,7 +16,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from companion.web.keys import Link, Role
 from companion.web.pages import refusal, wants_a_page
 from companion.web.site import Site
-from generators.music.frozen import frozen
 
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
@@ -39,7 +39,7 @@ _NO_KEY = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Visitor:
     """Who is asking, as far as one game is concerned."""
 

@@ -12,13 +12,12 @@ import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from companion.storage.settings import settings_path
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.files import write_file
 
 FORMAT = 1
@@ -33,7 +32,7 @@ class Role(StrEnum):
     """A phone that has scanned the table's code, and may claim a free seat."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Link:
     key: str
     role: Role

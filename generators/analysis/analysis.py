@@ -1,5 +1,6 @@
 """Analyzing a performance: its bars, key, chords, melody and groove."""
 
+from dataclasses import dataclass
 from statistics import median_low
 from typing import NamedTuple
 
@@ -21,7 +22,6 @@ from generators.analysis.inference.melody import is_bare, melody_of
 from generators.music.chart import Chart
 from generators.music.chords import ChordChange
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.performance import Bar, Performance, PlayedNote
 from generators.music.pitch import Key
@@ -41,7 +41,7 @@ class Sureness(NamedTuple):
     """The last two are None where they were read from notes, and not from sound."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Analysis:
     """Every tick is the performance's own."""
 

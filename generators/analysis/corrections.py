@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from generators.music.chart import Chart
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 
@@ -35,7 +35,7 @@ class FirstBar(NamedTuple):
         )
 
 
-@frozen
+@dataclass(frozen=True)
 class Corrections:
     """Whatever is None is left to be found."""
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import ceil, gcd
 
 from generators.music.chords import ChordChange
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import (
     Bar,
@@ -27,7 +26,7 @@ _AT_ONCE = 0.025
 _NEARLY_A_BEAT = 0.7
 
 
-@frozen
+@dataclass(frozen=True)
 class FoundBeats:
     """The beats of a demo that has no click, from the music's first to its last."""
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
 from random import Random
 from typing import NamedTuple
 
 from generators.music.chords import Chord, ChordChange
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH, Meter
 from generators.music.pitch import Key
 from generators.music.score import Note
@@ -28,7 +27,7 @@ _FADE_BARS = 4
 _SWUNG = 0.55
 
 
-@frozen
+@dataclass(frozen=True)
 class Texture:
     """How the band plays a section."""
 
@@ -72,7 +71,7 @@ class Tutti(NamedTuple):
         return self.hits[0].start
 
 
-@frozen
+@dataclass(frozen=True)
 class Passage:
     """Ticks count from its own start. Only its last bar depends on what comes next."""
 

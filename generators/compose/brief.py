@@ -1,8 +1,8 @@
 """What a game hands over to be made into a song."""
 
+from dataclasses import dataclass
 from enum import Enum
 
-from generators.music.frozen import frozen
 from generators.music.song import Theme
 
 
@@ -18,14 +18,14 @@ class Value(Enum):
         return self.name.lower()
 
 
-@frozen
+@dataclass(frozen=True)
 class HookNote:
     line: int
     """From 1, the bottom line of the staff, to 5."""
     value: Value
 
 
-@frozen
+@dataclass(frozen=True)
 class SongBrief:
     title: str
     hook: tuple[HookNote, ...]
@@ -37,7 +37,7 @@ class SongBrief:
 LETTERS = "ABCDEFG"
 
 
-@frozen
+@dataclass(frozen=True)
 class CardRhythm:
     """What one card sounds like: its letters share its beats, and a rest has none."""
 
@@ -45,7 +45,7 @@ class CardRhythm:
     letters: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Phrase:
     """A claimed meter. Its measures are all of one length."""
 
@@ -54,14 +54,14 @@ class Phrase:
     points: int = 0
 
 
-@frozen
+@dataclass(frozen=True)
 class Stack:
     """A claimed chord: figures of one value that sound together, from the root up."""
 
     figures: tuple[CardRhythm, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Claimant:
     """One player, with what they claimed, in order."""
 
@@ -69,7 +69,7 @@ class Claimant:
     claims: tuple[Phrase | Stack, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class TableBrief:
     title: str
     players: tuple[Claimant, ...]

@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from itertools import cycle, product
 from math import fsum, inf
 from operator import mul
 
-from generators.music.frozen import frozen
 from generators.music.score import SectionKind
 from generators.seeds import Dice, Seed
 
@@ -49,7 +48,7 @@ _EXTRA_SECTION = 1.5
 _PLAINER_ORDER = 1.8
 
 
-@frozen
+@dataclass(frozen=True)
 class Form:
     order: Order
     bars: Mapping[SectionKind, int] = field(hash=False)

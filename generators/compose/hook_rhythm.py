@@ -1,10 +1,10 @@
 """Giving the hook its rhythm: where in the bars each of the game's notes falls."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from generators.compose.brief import Value
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER, SIXTEENTH, Meter
 from generators.seeds import Seed
 
@@ -25,7 +25,7 @@ _LONG_ON_A_STRONG_BEAT = 0.3  # singers push most of these an eighth early
 _TASTE = 0.6
 
 
-@frozen
+@dataclass(frozen=True)
 class Seat:
     bars: int
     starts: tuple[int, ...]

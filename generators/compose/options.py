@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from generators.compose.brief import HookNote
 from generators.music.chart import Chart, readable, transposed
 from generators.music.form import KINDS, Form
-from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import SectionKind
@@ -24,7 +23,7 @@ PART_NAMES = ("lead", "bass", "drums", "comping")
 """What `takes` calls the parts."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Kept:
     """What keeping wrote into a record and nobody has touched, and what the song was like then."""
 
@@ -58,7 +57,7 @@ class Kept:
         return replace(self, headers=self.headers.difference(headers))
 
 
-@frozen
+@dataclass(frozen=True)
 class SongOptions:
     style: str | None = None
     """A built-in style's name, or the path of a style file."""

@@ -4,6 +4,7 @@ No section looks at another. Each is drawn from the plan, its own kind, size and
 the writer gave it, so that an edit or another take of one leaves the rest alone.
 """
 
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,7 +12,6 @@ from generators.compose import defaults
 from generators.compose.brief import SongBrief
 from generators.compose.form import Form, Sizes, section_sizes, usual_form
 from generators.compose.hook import CENTRE, CENTRE_LEEWAY
-from generators.music.frozen import frozen
 from generators.music.meter import HALF, Meter
 from generators.music.pitch import Key
 from generators.music.song import Melody, Song
@@ -28,7 +28,7 @@ def bars_a_measure(meter: Meter) -> int:
     return 2 if meter.ticks() <= HALF else 1
 
 
-@frozen
+@dataclass(frozen=True)
 class Plan:
     song: Song
     """In its home key."""

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from itertools import groupby, pairwise, repeat
@@ -21,7 +22,6 @@ from generators.harmony.colour import families, finished, spans_of
 from generators.harmony.fit import FORBIDDEN, strain
 from generators.harmony.search import as_shares
 from generators.music.chart import Chart
-from generators.music.frozen import frozen
 from generators.music.meter import HALF, Meter
 from generators.music.pitch import Key, Mode
 from generators.music.score import Note
@@ -61,7 +61,7 @@ class Purpose(Enum):
     """Starts away from the tonic, and ends on a chord that asks for it. So does a pre-chorus."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Goal:
     """What a section asks of its chords."""
 

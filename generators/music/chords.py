@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.pitch import Key, NoteName, Pitch, plain_accidentals
 from generators.music.qualities import Quality as Quality
 
@@ -20,7 +20,7 @@ _GERMAN_NOTE = r"[ACDFG]is|[DG]es|[AE]s(?![uU])"
 _SYMBOL = re.compile(rf"({_GERMAN_NOTE}|{_NOTE})(.*?)(?:[/\\]({_GERMAN_NOTE}|{_NOTE}))?")
 
 
-@frozen
+@dataclass(frozen=True)
 class Chord:
     """A root, a quality and perhaps another bass note.
 
@@ -123,7 +123,7 @@ def _note(text: str) -> NoteName:
     return NoteName.parse(re.sub("(?<=.)e?s$", "b", re.sub("is$", "#", text)))
 
 
-@frozen
+@dataclass(frozen=True)
 class ChordChange:
     """A chord that holds from this tick to the next change. None is N.C."""
 

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from generators.music.chart import LONGEST_CHART
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.score import SectionKind
 from generators.music.typed_text import near_words
 
@@ -32,7 +31,7 @@ _ENTRY = re.compile(
 _HOW = "Write it like: intro, verse (12), chorus, verse 2, chorus, outro."
 
 
-@frozen
+@dataclass(frozen=True)
 class FormEntry:
     kind: SectionKind
     number: int

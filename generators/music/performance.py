@@ -5,13 +5,12 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from generators.music.chords import ChordChange
-from generators.music.frozen import frozen
 from generators.music.messages import ends_note, note_off, note_on, starts_note
 from generators.music.meter import Meter
 from generators.music.pitch import Key
@@ -74,7 +73,7 @@ class Bar(NamedTuple):
     meter: Meter
 
 
-@frozen
+@dataclass(frozen=True)
 class Track:
     name: str
     events: tuple[Event, ...]
@@ -120,7 +119,7 @@ class Track:
         return tuple(sorted(notes))
 
 
-@frozen
+@dataclass(frozen=True)
 class Performance:
     title: str
     resolution: int

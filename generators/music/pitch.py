@@ -8,7 +8,6 @@ from enum import Enum
 from functools import cached_property, lru_cache
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 _LETTERS_BY_FIFTHS = "FCGDAEB"
 _ACCIDENTALS = str.maketrans({"♯": "#", "♭": "b", "♮": None, "\ufe0f": None, "\ufe0e": None})
@@ -118,7 +117,7 @@ _MODE_WORDS = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Key:
     tonic: NoteName
     mode: Mode = Mode.MAJOR

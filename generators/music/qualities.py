@@ -10,7 +10,6 @@ from functools import cached_property, lru_cache
 from typing import ClassVar
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.pitch import plain_accidentals
 
 # Each degree above a root, in fifths, in the order in which a chord lists them.
@@ -21,7 +20,7 @@ _FIFTHS = {
 _LONGEST_SYMBOL = 40
 
 
-@frozen
+@dataclass(frozen=True)
 class Quality:
     """A kind of chord: its symbol, and its notes as a musician counts them from the root.
 

@@ -6,13 +6,13 @@ Ticks count the music as it is played, so a repeated stretch stands in the score
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 from generators.music.chords import ChordChange
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, NoteName, Pitch
 
@@ -54,7 +54,7 @@ OTHER_PART_NAMES = {"chords": "comping", "vocal": MELODY, "vocals": MELODY, "dru
 """What else musicians call a role."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Sound:
     """A General MIDI program (from 0) and its place in the mix, as controller values."""
 
@@ -64,7 +64,7 @@ class Sound:
     reverb: int = 40
 
 
-@frozen
+@dataclass(frozen=True)
 class Part:
     name: str
     role: Role
@@ -87,7 +87,7 @@ class SectionKind(StrEnum):
     OUTRO = "Outro"
 
 
-@frozen
+@dataclass(frozen=True)
 class Advice:
     """What the player gets for a section, beside its chords and their guide tones."""
 
@@ -98,7 +98,7 @@ class Advice:
     """A prompt for the words, with the syllables that the melody holds; empty if none is sung."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Section:
     name: str
     """Starts with the word of its kind: "Verse 1", "Chorus 2"."""
@@ -125,14 +125,14 @@ class Syllable(NamedTuple):
     ends_line: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Repeat:
     """These bars are played twice: the same number of bars after them is their second pass."""
 
     bars: range
 
 
-@frozen
+@dataclass(frozen=True)
 class Swing:
     """The first of each pair of `unit` notes takes `ratio` of the pair's time; 0.5 is straight."""
 
@@ -143,7 +143,7 @@ class Swing:
 STRAIGHT = Swing()
 
 
-@frozen
+@dataclass(frozen=True)
 class Transposition:
     """A horn in Bb reads two semitones above what sounds."""
 
@@ -152,7 +152,7 @@ class Transposition:
     concert_key: Key
 
 
-@frozen
+@dataclass(frozen=True)
 class Score:
     title: str
     key: Key

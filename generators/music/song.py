@@ -7,13 +7,12 @@ is in the song's own key, as it sounds. Ticks and bars in a section count from i
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
 from itertools import accumulate
 
 from generators.music.chords import ChordChange
-from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch, nearest_move
 from generators.music.score import Note, SectionKind, Sound
@@ -31,7 +30,7 @@ class Mood(Enum):
     LOSS = "loss"
 
 
-@frozen
+@dataclass(frozen=True)
 class Theme:
     mood: Mood
     words: str
@@ -55,7 +54,7 @@ class Own(Flag):
     WORDS = auto()
 
 
-@frozen
+@dataclass(frozen=True)
 class Melody:
     """The tune of a section, or of its first `bars` bars. A pickup starts before tick 0."""
 
@@ -106,7 +105,7 @@ class Melody:
         return self.within((meter,) * bars)
 
 
-@frozen
+@dataclass(frozen=True)
 class SongSection:
     """One section where it stands in the song: the second verse is not the first."""
 
@@ -187,7 +186,7 @@ class SongSection:
         )
 
 
-@frozen
+@dataclass(frozen=True)
 class Player:
     """Someone at a Meter Maids table, whose verse has a part of its own."""
 
@@ -196,7 +195,7 @@ class Player:
     sound: Sound
 
 
-@frozen
+@dataclass(frozen=True)
 class Song:
     title: str
     key: Key

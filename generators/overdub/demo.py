@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from typing import NamedTuple
 from generators.analysis.analysis import Analysis
 from generators.analysis.tempo_map import retimed
 from generators.music.chords import Chord, ChordChange, Quality
-from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import Bar, Performance, PlayedNote
 from generators.music.pitch import Key
@@ -38,7 +37,7 @@ class DemoSpan(NamedTuple):
     chord: Chord
 
 
-@frozen
+@dataclass(frozen=True)
 class Demo:
     """A performance and its analysis, as the parts need them. Times are in ticks."""
 

@@ -1,8 +1,7 @@
 """A directive for one added track: what it should do, on what, and through which effects."""
 
+from dataclasses import dataclass
 from enum import Enum
-
-from generators.music.frozen import frozen
 
 
 class Do(Enum):
@@ -34,7 +33,7 @@ class Effect(Enum):
     OTHERWORLDLY = "otherworldly"
 
 
-@frozen
+@dataclass(frozen=True)
 class Directive:
     """One effect, or two different ones. Clean with another means a light dose of it."""
 

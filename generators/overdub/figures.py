@@ -1,11 +1,11 @@
 """What a DO asks for, before any instrument plays it: a line, or chords in a rhythm."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
 from generators.music.chords import Chord
-from generators.music.frozen import frozen
 from generators.overdub.demo import Demo
 from generators.overdub.instruments.register import Register
 from generators.seeds import Seed
@@ -43,7 +43,7 @@ class Stroke(NamedTuple):
 ACCENT, PLAIN, LIGHT = 1.0, 0.88, 0.72
 
 
-@frozen
+@dataclass(frozen=True)
 class Figure:
     """A line or a row of chords, with the words that describe it."""
 
@@ -54,7 +54,7 @@ class Figure:
     strokes: tuple[Stroke, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Approach:
     """One way to carry out a DO."""
 

@@ -1,6 +1,6 @@
 """A demo that is a recording, known only by what the band can say of it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import ceil
 
 from generators.analysis.analysis import analyze
@@ -8,7 +8,6 @@ from generators.analysis.sung import MELODY
 from generators.analysis.tempo_map import BAR_ONE
 from generators.music.chart import Chart, chord_changes, cycled
 from generators.music.chords import ChordChange
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import (
     Event,
@@ -26,7 +25,7 @@ from generators.perform.tracks import block_chords
 LOOP_BARS = 8
 
 
-@frozen
+@dataclass(frozen=True)
 class LeadSheet:
     """A song as it is described in words. A key, a chart or a melody is enough."""
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.messages import BEND, BEND_CENTRE, DRUM_CHANNEL, bend, kind_of
 from generators.music.performance import Event, Track
 from generators.overdub.balance import balanced, clear_of, decibels_under, set_up
@@ -39,7 +38,7 @@ _SLOW_TO_SPEAK, _ADRIFT = (49, 89), (89,)
 an echo to be heard, and the pad wanders between the speakers by itself."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Overdub:
     """A new track for a demo, or a changed copy of one of its own."""
 

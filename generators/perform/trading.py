@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from math import fsum
 
 from generators.harmony.fit import can_hold, tensions
 from generators.music.chords import Chord, ChordChange, chord_at
-from generators.music.frozen import frozen
 from generators.music.performance import PlayedNote
 from generators.music.pitch import Key
 
@@ -33,7 +33,7 @@ _VELOCITIES = range(60, 113)
 """The answer follows the player's touch, but is neither lost in the band nor shouted."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Turn:
     """The bars in which the lead answers."""
 

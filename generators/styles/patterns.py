@@ -9,12 +9,12 @@ and then the second twice. In 6/8, 9/8 and 12/8 each beat of the pattern lasts a
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER, Meter
 
 REST, HOLD = ".", "-"
@@ -34,7 +34,7 @@ class Hit(NamedTuple):
         return self.start + self.length
 
 
-@frozen
+@dataclass(frozen=True)
 class PatternBar:
     first: str
     second: str
@@ -57,7 +57,7 @@ class PatternBar:
         return len(self.first) // 2
 
 
-@frozen
+@dataclass(frozen=True)
 class Pattern:
     bars: tuple[PatternBar, ...]
 

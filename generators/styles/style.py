@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
 from generators.music.chart import Chart
 from generators.music.chords import Chord
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, Mode
 from generators.music.score import SectionKind, Sound, Swing
@@ -99,7 +98,7 @@ class Ending(Enum):
     FADE = "fade"
 
 
-@frozen
+@dataclass(frozen=True)
 class Fill:
     steps: str
     """Letters of FILL_DRUMS, and rests."""
@@ -107,7 +106,7 @@ class Fill:
     """Whether the steps are eighth-note triplets, and not sixteenths."""
 
 
-@frozen
+@dataclass(frozen=True)
 class ChordInstrument:
     """One that plays chords."""
 
@@ -118,7 +117,7 @@ class ChordInstrument:
     register: Register = Register.LOW
 
 
-@frozen
+@dataclass(frozen=True)
 class Groove:
     drums: Mapping[Drum, Choices]
     bass: Choices
@@ -126,7 +125,7 @@ class Groove:
     """By the instrument's name. The first is the one that stays under a solo."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Vocabulary:
     """The chords of a style, written on the tonic C."""
 
@@ -148,7 +147,7 @@ class Vocabulary:
         return tuple(chord.transposed(key.tonic.fifths) for chord in self.chords[key.mode])
 
 
-@frozen
+@dataclass(frozen=True)
 class MelodyHabits:
     """How a style is sung. The first three are odds, and 1 is as in most songs."""
 
@@ -168,7 +167,7 @@ class MelodyHabits:
         return (self.held or self.sung) if is_held else self.sung
 
 
-@frozen
+@dataclass(frozen=True)
 class Style:
     name: str
     description: str

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from generators.music.frozen import frozen
 from midi_out.audio.blocks import BLOCK, Block
 from midi_out.audio.cues import Seconds
 
@@ -22,7 +22,7 @@ _PAN_BEATS, _WOBBLE_BEATS = 8, 3
 _CHORUS_SECONDS, _WOBBLE_SECONDS = 0.018, 0.005
 
 
-@frozen
+@dataclass(frozen=True)
 class Treatment:
     """Each amount is from 0 to 1, and each time in seconds."""
 

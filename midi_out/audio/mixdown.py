@@ -10,6 +10,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from tempfile import TemporaryFile
 from threading import Event
 from typing import IO
@@ -18,7 +19,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 from midi_out.audio.levels import ear_weights
 
@@ -35,7 +35,7 @@ _MOST_THREADS = 4
 _STEPS, _SILENCE = 32767, 1e-10
 
 
-@frozen
+@dataclass(frozen=True)
 class MixChannel:
     """Sounds that are levelled as one, so that the balance between them stays."""
 

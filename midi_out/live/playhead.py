@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import dataclass
 
-from generators.music.frozen import frozen
 from generators.music.messages import CONTROL, kind_of, starts_note
 from generators.music.performance import Track
 from midi_out.live.cues import ENDS, SETTINGS, Cue, CueList, Cursor
@@ -12,7 +12,7 @@ from midi_out.live.mixer import Mixer
 from midi_out.live.sounding import PEDALS
 
 
-@frozen
+@dataclass(frozen=True)
 class PlaySettings:
     """What is played, and how. Speed and mutes change on a beat, the rest on a bar line."""
 

@@ -10,7 +10,6 @@ from heapq import heappop, heappush
 from itertools import count
 
 from generators.music import messages
-from generators.music.frozen import frozen
 from generators.music.messages import Controller, on_channel
 from midi_out.live.output import OutputLostError, Receiver
 from midi_out.live.sounding import PEDALS
@@ -19,7 +18,7 @@ _GESTURES = (*PEDALS, Controller.MODULATION)
 """The controllers that a player's hands and feet send. Any other may edit a synth's patch."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Route:
     output: Receiver
     channel: int | None = None

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 from generators.music.chords import ChordChange, chord_at
-from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.score import Score, Section
 
@@ -13,7 +13,7 @@ BARS_A_LINE = 4
 """Phrases are four bars long, so the form shows down the page."""
 
 
-@frozen
+@dataclass(frozen=True)
 class PrintedBar:
     number: int
     """As printed, from 1."""
@@ -34,7 +34,7 @@ class PrintedBar:
         return [[c for c in self.chords if c.tick // beat == n] for n in range(self.meter.pulses)]
 
 
-@frozen
+@dataclass(frozen=True)
 class PrintedPassage:
     """The bars of a section, or those between sections."""
 

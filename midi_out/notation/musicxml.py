@@ -3,6 +3,7 @@
 # music21 is only partly annotated.
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -11,7 +12,6 @@ from music21 import bar as barlines
 from music21 import clef, instrument, interval, key, layout, metadata, meter, stream
 from music21.musicxml.m21ToXml import ScoreExporter
 
-from generators.music.frozen import frozen
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Score
 from midi_out.notation.bars import PrintedBar, passages
@@ -51,7 +51,7 @@ _TREBLE, _BASS = _Clef(clef.TrebleClef, "B4"), _Clef(clef.BassClef, "D3")
 _TENOR = _Clef(clef.Treble8vbClef, "B3")
 
 
-@frozen
+@dataclass(frozen=True)
 class PageLayout:
     lines: Sequence[Sequence[PrintedBar]]
     """The bars to print, line by line."""

@@ -2,10 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from generators.music.frozen import frozen
 from generators.music.meter import HALF, QUARTER
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Part, Role, Score, Syllable
@@ -19,7 +18,7 @@ _TO_THE_NEXT_TICK = 70
 """On the grid of thirty-seconds and on that of triplets alike."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Sign:
     """A note, a chord or, without pitches, a rest."""
 

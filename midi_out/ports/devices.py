@@ -3,9 +3,9 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.live.output import OutputLostError
 from midi_out.ports import binding
 from midi_out.ports.binding import Client, MidiSystemError
@@ -18,7 +18,7 @@ SETTLE_SECONDS = 0.15
 """A new connection loses what is sent at once, and a closing one what was sent last."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Survey:
     ports: tuple[Port, ...] = ()
     systems: tuple[str, ...] = ()

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 WINDOWS = "winmm"
 JACK = "jack"
@@ -43,7 +43,7 @@ _DIRECTIONS = re.compile(
 """What differs between the names of one device's input and output."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Port:
     name: str
     system: str

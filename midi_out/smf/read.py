@@ -6,12 +6,11 @@ mido refuses many ordinary files and silently misplaces notes in others, so it d
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generators.music.chords import Chord, ChordChange
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.messages import SYSEX, starts_note
 from generators.music.performance import Lyric, Marker, Performance
 from generators.music.pitch import Key
@@ -28,7 +27,7 @@ _FEWEST_CHORDS, _NEARLY_ALL = 4, 0.8
 """Beside other texts, such as a DAW adds, or in any track but the first."""
 
 
-@frozen
+@dataclass(frozen=True)
 class MidiFile:
     performance: Performance
     """As one General MIDI synth should get it: every kit is on channel 10."""

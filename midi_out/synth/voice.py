@@ -1,10 +1,10 @@
 """One sounding note."""
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from generators.music.frozen import frozen
 from midi_out.synth import RATE
 from midi_out.synth.patches import Patch
 from midi_out.synth.tones import Tone
@@ -16,7 +16,7 @@ CUT = 0.03
 """Seconds in which a note is silenced outright: at once to the ear, but with no click."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Bend:
     """What bend and vibrato do to a channel's notes during one block."""
 

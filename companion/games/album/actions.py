@@ -7,7 +7,7 @@ or a song may be named in any way that a player would type it.
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -32,13 +32,12 @@ from companion.games.album.secrets import blind_with, may_see
 from companion.games.album.tracks import with_melody_kept
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.overdub.directive import Do, Effect, Instrument
 
 _MOST_INSTRUMENTS = 40
 
 
-@frozen
+@dataclass(frozen=True)
 class Done:
     album: Album
     """As it stands afterwards, with its notices."""
@@ -46,7 +45,7 @@ class Done:
     """What happened, as the player who acted may know it."""
 
 
-@frozen
+@dataclass(frozen=True)
 class CardEdit:
     """What an amendment changes on a card. None, or no effects, leaves a thing as it is."""
 

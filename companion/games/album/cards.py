@@ -1,6 +1,7 @@
 """Finding a player's cards, and telling of any card as much as a viewer may know."""
 
 import re
+from dataclasses import dataclass
 from datetime import date
 
 from companion.games.album.album import Album
@@ -22,7 +23,6 @@ from companion.games.album.secrets import (
 from companion.games.album.tracks import arrived
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 _LIFTED = "blind lifted early"
 _HINDSIGHT = {
@@ -70,7 +70,7 @@ def _only(album: Album, cards: list[Card], none: str) -> Card:
     return cards[0]
 
 
-@frozen
+@dataclass(frozen=True)
 class CardView:
     """A card in words. What is secret is not in it."""
 

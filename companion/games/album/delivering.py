@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +17,13 @@ from companion.games.album.secrets import audible_take, blind_with, may_see, sou
 from companion.games.album.tracks import arrived, copying_in
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.audio import is_recording
 from midi_out.smf import MIDI_SUFFIXES
 
 _NOTHING = ("nothing", "none", "")
 
 
-@frozen
+@dataclass(frozen=True)
 class MixPlacement:
     """How delivered files sit in the mix. None leaves a thing as it is for the same files."""
 

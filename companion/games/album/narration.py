@@ -1,5 +1,6 @@
 """Telling the turn's owner what has just happened, above all what they did not do themselves."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from companion.games.album.album import Album
@@ -10,10 +11,9 @@ from companion.games.album.rules.directives import TWO_EFFECTS, Column, name
 from companion.games.album.rules.rounds import random_song
 from companion.games.album.rules.state import PICKS_A_TURN, Card, CardId, Phase, State, Step
 from companion.wording import counted, listed
-from generators.music.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class NewsItem:
     """A pick's heading, a move in words, a new card, or what follows from that card."""
 

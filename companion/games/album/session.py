@@ -7,6 +7,7 @@ question, and other sessions, commands and the sync can work while it waits.
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
@@ -23,7 +24,6 @@ from companion.games.album.rules.vote import read_points
 from companion.games.album.view import TurnView, label, legal_moves, turn_view
 from companion.games.session import Choice, IllegalMoveError, Outcome, StaleMoveError
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 START = "start"
 """Begins or resumes a turn: duties, choices put in ahead and seeded dice are played."""
@@ -33,7 +33,7 @@ VOTE = "vote"
 _DECISIONS = (m.PickSong, m.Place, m.Shift, m.Keep, m.Choose, m.Alter, m.Reroll, m.Polish)
 
 
-@frozen
+@dataclass(frozen=True)
 class Story(Outcome):
     """The news, each piece with its kind."""
 

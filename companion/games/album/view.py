@@ -1,6 +1,7 @@
 """A turn as one player may know it, and the moves that are open to that player."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import permutations
 
 from companion.games.album.album import Album
@@ -14,10 +15,9 @@ from companion.games.album.rules.rounds import polish_left
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
 from companion.games.album.turn import last_typed_roll
-from generators.music.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class PoolSongView:
     song: PoolSong
     additions: int
@@ -28,7 +28,7 @@ class PoolSongView:
     would_lock: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class PickView:
     """The pick in progress, for its player alone."""
 
@@ -53,7 +53,7 @@ class PickView:
     """A warning, if an undo has shown the player dice that are still to come."""
 
 
-@frozen
+@dataclass(frozen=True)
 class TurnView:
     phase: Phase
     round: int

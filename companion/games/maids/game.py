@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from companion.games.chance import Chance, has_real_deck, seed_of
@@ -16,7 +17,6 @@ from companion.games.maids.table import Chord, Claim, Table
 from companion.games.maids.view import MaidsView, view_of
 from companion.storage.records import Record
 from generators.compose.brief import Claimant, Phrase, Stack, TableBrief
-from generators.music.frozen import frozen
 
 NAME = "maids"
 HEADERS = (*SETTING_HEADERS, "deck")
@@ -27,7 +27,7 @@ class Made(NamedTuple):
     move: Move
 
 
-@frozen
+@dataclass(frozen=True)
 class Maids:
     record: Record
     state: State

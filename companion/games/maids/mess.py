@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from companion.games.maids.cards import Card, Cards
 from companion.games.maids.settings import Layout
-from generators.music.frozen import frozen
 
 STACKS = 5
 HEAP_BASE = 11
@@ -21,7 +20,7 @@ class Spot(NamedTuple):
     """From 1, left to right. No two uncovered cards share a place."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Mess:
     layout: Layout
     lying: tuple[tuple[Spot, Card], ...] = ()

@@ -1,9 +1,9 @@
 """The moves, each of which prints as it is typed. Who makes one is kept beside it."""
 
+from dataclasses import dataclass
 from enum import Enum
 
 from companion.games.maids.cards import BAR, REPEAT, Card, Cards, spelled
-from generators.music.frozen import frozen
 
 MYSTERY = 0
 """The place to draw from that is not in the Mess, whose places count from 1."""
@@ -14,7 +14,7 @@ class Pile(Enum):
     MESS = "mess"
 
 
-@frozen
+@dataclass(frozen=True)
 class Deal:
     to: int | Pile
     """A seat, from 0, or a pile."""
@@ -22,7 +22,7 @@ class Deal:
     """The Mystery pile from the top; the Mess as it is laid, from the bottom."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Draw:
     place: int
     card: Card | None = None
@@ -34,7 +34,7 @@ class Draw:
         return f"draw {self.card} from {self.place}" if self.card else f"draw {self.place}"
 
 
-@frozen
+@dataclass(frozen=True)
 class ClaimMeter:
     beats: int
     measure: Cards
@@ -44,7 +44,7 @@ class ClaimMeter:
         return f"{self.beats}/4 {spelled(self.measure + (REPEAT,) * self.repeat)}"
 
 
-@frozen
+@dataclass(frozen=True)
 class AddBar:
     number: int
     """Of the claim, from 1, in the order in which the table filled."""
@@ -55,7 +55,7 @@ class AddBar:
         return f"bar #{self.number} {spelled(self.measure + (REPEAT,) * self.repeat)}"
 
 
-@frozen
+@dataclass(frozen=True)
 class ClaimChord:
     cards: Cards
 
@@ -63,7 +63,7 @@ class ClaimChord:
         return f"chord {spelled(self.cards)}"
 
 
-@frozen
+@dataclass(frozen=True)
 class Replace:
     number: int
     measure: int
@@ -74,7 +74,7 @@ class Replace:
         return f"replace #{self.number}.{self.measure} {self.card}"
 
 
-@frozen
+@dataclass(frozen=True)
 class End:
     """The last move of a game with real cards."""
 

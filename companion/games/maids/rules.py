@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.games.maids.cards import DECK, REST, Card, Cards, spelled, without
 from companion.games.maids.mess import Mess
@@ -22,12 +22,11 @@ from companion.games.maids.moves import (
 from companion.games.maids.settings import Settings
 from companion.games.maids.table import CARD_IN_HAND_POINTS, Table
 from companion.games.session import IllegalMoveError
-from generators.music.frozen import frozen
 
 HAND_SIZE, MYSTERY_SIZE = 2, 15
 
 
-@frozen
+@dataclass(frozen=True)
 class Sight:
     """All that the player in turn knows. The bot gets this and nothing else."""
 
@@ -49,7 +48,7 @@ class Sight:
         return actions if self.drawing else [*actions, *self.table.plays(self.seat, self.hand)]
 
 
-@frozen
+@dataclass(frozen=True)
 class State:
     table: Table
     hands: tuple[Cards, ...]

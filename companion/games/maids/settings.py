@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from typing import TypeVar
@@ -12,7 +13,6 @@ from companion.games.maids.cards import as_card, words_of
 from companion.games.players import read_names
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 _E = TypeVar("_E", bound=Enum)
 
@@ -62,7 +62,7 @@ class Hands(Enum):
     OPEN = "open"
 
 
-@frozen
+@dataclass(frozen=True)
 class Settings:
     players: tuple[str, ...] = ("You", "bot")
     copies: int = 3

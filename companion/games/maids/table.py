@@ -6,7 +6,7 @@ It knows nothing of hands or piles, so it also serves a game that is played with
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.games.maids import theory
 from companion.games.maids.cards import BAR, REPEAT, Card, Cards, letters_of
@@ -14,7 +14,6 @@ from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Organize
 from companion.games.maids.settings import METERS, Settings
 from companion.games.session import IllegalMoveError
 from generators.compose.brief import LETTERS
-from generators.music.frozen import frozen
 
 TEAMWORK_CARDS = 10
 EVERY_LETTER_POINTS = 5
@@ -23,7 +22,7 @@ MOST_MEASURES = 24
 """In one meter. Real cards are not counted, but even several decks have too few Bars for more."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Meter:
     seat: int
     beats: int
@@ -46,7 +45,7 @@ class Meter:
         return set("".join(map(letters_of, self.measures))) == set(LETTERS)
 
 
-@frozen
+@dataclass(frozen=True)
 class Chord:
     seat: int
     cards: Cards
@@ -55,7 +54,7 @@ class Chord:
 Claim = Meter | Chord
 
 
-@frozen
+@dataclass(frozen=True)
 class Table:
     settings: Settings
     claims: tuple[Claim, ...] = ()

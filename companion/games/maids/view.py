@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from companion.games.maids.cards import Card, Cards
 from companion.games.maids.rules import State
 from companion.games.maids.settings import Layout
 from companion.games.maids.table import Table
-from generators.music.frozen import frozen
 
 
 class SeatView(NamedTuple):
@@ -32,7 +32,7 @@ class MessCard(NamedTuple):
     is_covered: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class MaidsView:
     title: str
     table: Table

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +18,12 @@ from companion.storage.records import Record
 from generators.compose.brief import SongBrief
 from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 NAME = "notebook"
 HEADERS = (*SETTING_HEADERS, "hook", "themes", "deck")
 
 
-@frozen
+@dataclass(frozen=True)
 class NotebookView:
     title: str
     sheet: Sheet
@@ -38,7 +37,7 @@ class NotebookView:
     last_move: str | None
 
 
-@frozen
+@dataclass(frozen=True)
 class Notebook:
     record: Record
     sheet: Sheet

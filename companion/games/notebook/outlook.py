@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import lru_cache
 from math import comb, exp, fsum, sqrt, tanh
 from typing import NamedTuple
@@ -11,7 +12,6 @@ from companion.games.notebook.cards import FACES
 from companion.games.notebook.plans import PairPlan, pair_plans, trend_plans
 from companion.games.notebook.settings import LINES, EveryLine
 from companion.games.notebook.sheet import BOX_COUNTS, BOXES, CHORUS, FITS, MEASURES, Sheet, score
-from generators.music.frozen import frozen
 
 _UNRELEASED = -1000.0  # below any released song
 _PAIR = 2 * points.NOTE_POINTS[points.EIGHTH]
@@ -20,7 +20,7 @@ _POPULARITY = points.POPULAR_POINTS - points.UNPOPULAR_POINTS
 _TREND_LINES = [FITS[face].lines for face in FACES]
 
 
-@frozen
+@dataclass(frozen=True)
 class Weights:
     """Fitted for the best score in self-play, by benchmarks/fitting/tune_notebook_bot.py.
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
 from companion.games.notebook.cards import RANKS, Suit, read_rank, read_suit
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.song import Mood, Theme
 
 LINES = (1, 2, 3, 4, 5)
@@ -27,7 +27,7 @@ class EveryLine(Enum):
     NEVER = "never"
 
 
-@frozen
+@dataclass(frozen=True)
 class Settings:
     ranks: tuple[tuple[str, ...], ...] = tuple(tuple(g.split()) for g in _HOUSE_LINES.split("/"))
     """The ranks that fit each line, from the bottom."""

@@ -1,11 +1,11 @@
 """The game sheet, and what can be read off it: popular suits, the trend and the score."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from companion.games.notebook.cards import DECK, FACES, Card, Suit
 from companion.games.notebook.settings import LINES, EveryLine, Settings
 from generators.compose.brief import HookNote, Value
-from generators.music.frozen import frozen
 
 TURNS = 26
 MEASURES = 8
@@ -108,7 +108,7 @@ class Sheet(NamedTuple):
         return PREVIEW_POINTS * (chorus_is_popular + self.fits_trend)
 
 
-@frozen
+@dataclass(frozen=True)
 class Score:
     """In thousands of streams."""
 

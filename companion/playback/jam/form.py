@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
 from companion.playback.jam.words import Lyrics
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.performance import Performance, PlayedNote
 from generators.music.score import Score, SectionKind
 from generators.music.typed_text import printable, single_spaced
@@ -24,7 +23,7 @@ _BARS_A_STRETCH = 8
 _BARS = re.compile(r"(?:bars? ?)?(\d{1,6})(?: ?[-–—] ?(\d{1,6}))?")
 
 
-@frozen
+@dataclass(frozen=True)
 class FormSection:
     """A named run of bars, with the prompts for its words and for playing over it."""
 
@@ -38,7 +37,7 @@ class FormSection:
         return self.name.casefold().split()[:1] == [kind.value.casefold()]
 
 
-@frozen
+@dataclass(frozen=True)
 class LeadPart:
     """The part that answers in a trade."""
 
@@ -47,7 +46,7 @@ class LeadPart:
     centre: int
 
 
-@frozen
+@dataclass(frozen=True)
 class JamForm:
     """The sections and bar lines of a performance. Bars count from 0, and lines are ticks."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from companion.playback.destination import OutputRequest
@@ -14,7 +14,6 @@ from companion.playback.routing import check_parts
 from companion.songs.options import SongFlags
 from companion.songs.sources import Source
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.files import read_file
 from midi_out.parts import find_among
 from midi_out.ports import devices
@@ -22,7 +21,7 @@ from midi_out.ports.names import Port, find_port
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 
 
-@frozen
+@dataclass(frozen=True)
 class PlayOptions:
     """How to play a song, as the user gave it: sections, parts and ports by their typed names."""
 
@@ -49,7 +48,7 @@ class PlayOptions:
         return replace(self, hook=False, mute=()) != PlayOptions()
 
 
-@frozen
+@dataclass(frozen=True)
 class JamPlan:
     """How the jam is to begin. All of it has been checked against the song."""
 

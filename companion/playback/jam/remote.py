@@ -14,7 +14,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -26,14 +26,13 @@ from companion.playback.jam.session import JamSession, plan_of
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import JamView, view_of
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.live.pacing import SystemClock
 
 _SECONDS_TO_END = 15
 """A take that is being kept has to be composed first, and a synth rings out."""
 
 
-@frozen
+@dataclass(frozen=True)
 class JamRequest:
     take: Take
     plan: JamPlan
@@ -43,7 +42,7 @@ class JamRequest:
     """The names of the player's input, and of the one whose clock to follow."""
 
 
-@frozen
+@dataclass(frozen=True)
 class JamReport:
     view: JamView | None = None
     """None before the jam has begun, and once it is over."""

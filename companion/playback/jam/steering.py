@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.playback.jam.form import FormSection, JamForm
 from companion.playback.jam.takes import Take
-from generators.music.frozen import frozen
 from generators.music.meter import TEMPOS
 from generators.music.pitch import nearest_move
 from midi_out.live.transport import Transport
@@ -16,7 +15,7 @@ from midi_out.parts import part_names
 _OCTAVE = 12
 
 
-@frozen
+@dataclass(frozen=True)
 class Practice:
     """What changes each time the loop goes round."""
 

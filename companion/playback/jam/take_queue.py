@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from companion.playback.background import BackgroundJob
@@ -16,7 +16,6 @@ from companion.songs.sources import Source
 from companion.storage.records import Record
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.pitch import Key
 from generators.music.typed_text import printable
 
@@ -24,7 +23,7 @@ _MOST_WAITING = 3
 """Commands that wait for the band to finish a take. More than this is a key held down."""
 
 
-@frozen
+@dataclass(frozen=True)
 class ComposeJob:
     recipe: Recipe
 
@@ -33,7 +32,7 @@ class ComposeJob:
         return Take.of(Source.of(recipe.record, recipe.flags), recipe.flags, recipe.hook)
 
 
-@frozen
+@dataclass(frozen=True)
 class KeepJob:
     recipe: Recipe
     key: Key | None

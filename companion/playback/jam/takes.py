@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.playback.jam.form import JamForm
 from companion.songs.options import SongFlags, takes_text
@@ -11,7 +11,6 @@ from companion.songs.sources import GameSource, Source
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from midi_out.live.cues import CueList
 
@@ -19,7 +18,7 @@ _MOST_EVENTS_HEARD = 60_000
 """Finding the chords of a bigger file would hold up the start by more than two seconds."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Take:
     """One arrangement of a song, ready to play."""
 
@@ -54,7 +53,7 @@ def _with_harmony(song: Performance) -> Performance:
     return song
 
 
-@frozen
+@dataclass(frozen=True)
 class Recipe:
     """All that another process needs to compose a take."""
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from companion.playback.jam.jam import Jam
 from companion.playback.jam.steering import Practice, Steering
 from generators.music.chords import NO_CHORD, Chord, chord_at
-from generators.music.frozen import frozen
 from generators.music.pitch import Key, NoteName
 from midi_out.live.transposing import moved_chord
 
@@ -23,7 +23,7 @@ _HARMONIES = 4
 BARS_A_ROW, CHART_ROWS = 4, 2
 
 
-@frozen
+@dataclass(frozen=True)
 class JamSectionView:
     name: str
     bars: int
@@ -31,7 +31,7 @@ class JamSectionView:
     """Whether it ends with bars that are left to the player."""
 
 
-@frozen
+@dataclass(frozen=True)
 class BarView:
     number: int
     """In the song, from 1."""
@@ -40,7 +40,7 @@ class BarView:
     is_yours: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class HarmonyView:
     chord: str
     guide_tones: tuple[str, ...]
@@ -48,13 +48,13 @@ class HarmonyView:
     """From the chord's root, or else the key's."""
 
 
-@frozen
+@dataclass(frozen=True)
 class JamPartView:
     name: str
     is_muted: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class JamView:
     title: str
     take: str | None
@@ -206,7 +206,7 @@ class _Harmony(NamedTuple):
         return HarmonyView(symbol, tuple(map(str, guides)), tuple(map(str, self.scale)))
 
 
-@frozen
+@dataclass(frozen=True)
 class _Ahead:
     steering: Steering
     tick: float

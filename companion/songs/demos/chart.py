@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from generators.analysis.recording import STAND_IN
 from generators.music.chart import parse_chart, places_in_bar
 from generators.music.chords import NO_CHORD, ChordChange, chord_at, without_repeats
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER
 from generators.music.performance import Bar, PlayedNote, Track
 from generators.overdub.demo import Demo
@@ -25,7 +24,7 @@ from midi_out.audio.spectra import ONSET_RATE, Floats
 _SLICES = 48
 
 
-@frozen
+@dataclass(frozen=True)
 class ChartBar:
     number: int
     """As `analyze` counts. A pickup is 0."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from companion.songs.overdubs.request import OverdubRequest
 from generators.analysis.corrections import Corrections
 from generators.analysis.tempo_map import beat_ticks
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.overdub.directive import Directive, Do, Instrument
 from generators.styles.toml_table import one_of
 from midi_out.files import read_file, write_file
@@ -29,7 +28,7 @@ _STEPS = {"earlier": -1, "later": 1}
 _LARGEST = 1 << 20
 
 
-@frozen
+@dataclass(frozen=True)
 class DemoChoices:
     """All values are as they would be typed after the flag of that name."""
 

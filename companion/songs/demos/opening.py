@@ -5,7 +5,7 @@ numpy and PyAV load only for a demo that needs them.
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,6 @@ from generators.analysis.recording import analyze_played
 from generators.analysis.report import click_caveat, doubts
 from generators.analysis.tempo_map import retimed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance
 from generators.overdub.demo import Demo
@@ -33,7 +32,7 @@ _FINER = 8
 """A tempo map that is found for a file has ticks so fine that a note moved there and back stays."""
 
 
-@frozen
+@dataclass(frozen=True)
 class OpenedDemo:
     """A demo with its analysis, which is `demo.heard`. It has either a `file` or `measured`."""
 

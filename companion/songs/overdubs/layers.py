@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generators.analysis.tempo_map import BAR_ONE
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.messages import (
     DRUM_CHANNEL,
     NOTE_OFF,
@@ -31,7 +30,7 @@ _SAME_NOTES = 0.9
 """A track with this share of its notes in the demo is the demo, saved again by a DAW."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Layers:
     """A demo with parts on it. Each part's name ends in a label, such as [Ana-3.1]."""
 

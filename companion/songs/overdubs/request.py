@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from companion.songs.overdubs.options import BarRange
 from generators.analysis.tempo_map import moved_chords, moved_track
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.performance import Performance, Track
 from generators.overdub.alter import alter, default_track
 from generators.overdub.demo import Demo
@@ -20,7 +19,7 @@ from midi_out.smf.read import MidiFile
 from midi_out.smf.write import midi_bytes
 
 
-@frozen
+@dataclass(frozen=True)
 class OverdubRequest:
     """A directive, and where and in which take it is wanted."""
 

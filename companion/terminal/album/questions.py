@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 from companion.games.album.rules import moves as m
@@ -17,10 +17,9 @@ from companion.terminal.album.board import song_line
 from companion.terminal.album.layout import on_one_screen, wrapped
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Question:
     lines: list[str]
     prompt: str

@@ -5,13 +5,13 @@ from __future__ import annotations
 import shutil
 from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TextIO
 
 from rich.cells import cell_len, set_cell_size
 
 from companion.terminal.playback.printer import Printer
 from generators.music.chords import NO_CHORD, chord_at
-from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from generators.music.typed_text import clock_time, printable
 from midi_out.live.transport import Transport
@@ -24,7 +24,7 @@ _BARS_A_PLAIN_LINE = 8
 """Without a terminal each section gets a line. Music with no sections gets one this often."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Place:
     section_number: int
     """From 1. It is 0 before the first section, and in music that has none."""

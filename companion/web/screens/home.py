@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,11 @@ from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 screen = Screen("")
 
 
-@frozen
+@dataclass(frozen=True)
 class Cover:
     """An item as Home shows it."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from generators.music.frozen import frozen
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 
@@ -33,7 +32,7 @@ class BeatEvidence:
     """The same for the melody alone. All zero where there is none, or it cannot be told apart."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Evidence:
     """All that a key and chords are inferred from."""
 

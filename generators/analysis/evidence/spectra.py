@@ -2,17 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from generators.analysis.evidence.beats import NO_BASS, BeatEvidence
 from generators.analysis.tempo_map import FoundBeats
-from generators.music.frozen import frozen
 from generators.music.performance import Bar
 
 _SLOW_BEAT = 0.85
 """Seconds. On beats this long, a chord may change on any."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Measurements:
     """All that the analysis of a recording goes by."""
 

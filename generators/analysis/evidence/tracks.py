@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from generators.music.frozen import frozen
 from generators.music.messages import CONTROL, DRUM_CHANNEL, PROGRAM, Controller
 from generators.music.performance import Performance, PlayedNote
 
@@ -17,7 +17,7 @@ _TOGETHER = 0.1
 """Notes struck within this much of a quarter are one chord."""
 
 
-@frozen
+@dataclass(frozen=True)
 class TrackNotes:
     """The notes of one track."""
 

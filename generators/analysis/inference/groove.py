@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import median
 
 from generators.analysis.evidence.tracks import TrackNotes
-from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import Bar, PlayedNote
@@ -29,7 +29,7 @@ _UNUSUAL_GAP = 1.5
 """A band that plays one short chord a bar is not stopping: a break outlasts its usual gap."""
 
 
-@frozen
+@dataclass(frozen=True)
 class HeardGroove:
     accents: tuple[int, ...] = (0,)
     """The accented places in a bar of the main meter, in order: ticks from the bar line, as they

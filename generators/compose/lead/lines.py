@@ -7,12 +7,11 @@ hook, `h` an echo of it, and `-` a rest.
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import count
 
 from generators.compose.hook_rhythm import longest_pickup
 from generators.compose.plan import PHRASE_BARS, Plan, bars_a_measure
-from generators.music.frozen import frozen
 from generators.music.meter import WHOLE
 from generators.music.score import SectionKind
 from generators.seeds import Dice
@@ -41,7 +40,7 @@ _BLUES: Schemes = {"a3 -1 a3 -1 b3 -1": 3, "a2 b2 a2 b2 c2 d2": 1, "a2 a1 -1 a2 
 _BLUES_ANSWERS = {2: "H a2 H a2 b2 c2", 4: "H H a2 b2"}
 
 
-@frozen
+@dataclass(frozen=True)
 class MelodyLine:
     letter: str
     bar: int

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from generators.compose.hook_rhythm import BREATH, longest_pickup
 from generators.compose.lead.lines import CLOSE, ECHO, REST, MelodyLine
 from generators.compose.lead.rhythm import VocalDelivery, beats_of, drawn, reworded, with_more_words
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER, WHOLE, Meter
 from generators.music.score import Note
 from generators.seeds import Dice, Seed
@@ -29,7 +28,7 @@ _FEWEST_SYLLABLES = 5
 _ECHO_LOOSENESS = 0.45
 
 
-@frozen
+@dataclass(frozen=True)
 class Worded:
     """A line with its rhythm, in ticks from the start of its section."""
 
@@ -46,7 +45,7 @@ class Worded:
     """The tick at which it leaves its model."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Phrasing:
     """How a section's lines get their rhythm."""
 

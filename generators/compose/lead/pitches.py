@@ -7,6 +7,7 @@ that move, how well the pitch suits the chord, and how near it lies to where the
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache, cached_property
 from itertools import repeat
@@ -16,7 +17,6 @@ from operator import mul
 from generators.compose.lead.counts import shares
 from generators.harmony.fit import LONG_NOTE, can_hold, rubs
 from generators.music.chords import Chord, ChordChange, chord_at
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Note
@@ -47,7 +47,7 @@ class Approach(IntEnum):
     BY_LEAP = auto()
 
 
-@frozen
+@dataclass(frozen=True)
 class NoteSlot:
     start: int
     length: int
@@ -65,7 +65,7 @@ class NoteSlot:
     """The odds of the tonic, beside their usual 1."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Setting:
     """What a section's melody is sung over, and in what manner."""
 

@@ -7,11 +7,11 @@ each cell is drawn as often as singers put it after the one before.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 from generators.compose.lead.counts import shares
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH, Meter
 from generators.seeds import Dice
 
@@ -38,7 +38,7 @@ class Beat(NamedTuple):
         return self.start + self.length
 
 
-@frozen
+@dataclass(frozen=True)
 class VocalDelivery:
     """How one section is sung. 1 is as usual in the counts."""
 

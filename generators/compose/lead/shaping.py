@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from generators.compose.lead.lines import CLOSE, ECHO
 from generators.compose.lead.phrasing import Worded
 from generators.compose.lead.pitches import NoteSlot, Setting, sing
-from generators.music.frozen import frozen
 from generators.music.meter import EIGHTH, HALF, QUARTER
 from generators.music.score import Note
 from generators.seeds import Dice, Seed
@@ -29,7 +28,7 @@ _PEAK_ABOVE_CENTRE = 6
 _CHORUS_COMES_HOME, _SONG_COMES_HOME = 5.0, 1e6
 
 
-@frozen
+@dataclass(frozen=True)
 class Shaping:
     """How a section's lines get their pitches."""
 

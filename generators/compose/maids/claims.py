@@ -1,11 +1,11 @@
 """Claims as written notes: the cards' own letters and lengths, and an instrument for each seat."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from generators.compose.brief import CardRhythm, Phrase, Stack, TableBrief, climb
 from generators.music.chords import Chord, ChordChange
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER, Meter
 from generators.music.pitch import Key, NoteName
 from generators.music.qualities import COMMON_QUALITIES
@@ -31,7 +31,7 @@ _IN_A_CHORD = 84
 _THIRDS = {tuple(q.semitones): q for q in COMMON_QUALITIES if q.degrees[1] in ("3", "b3")}
 
 
-@frozen
+@dataclass(frozen=True)
 class WrittenClaim:
     """One claim as it is written: once through, with ticks from its own start."""
 

@@ -1,6 +1,7 @@
 """What is decided before a piece is written: its style, key and tempo, and the chords at hand."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from math import fsum
 
@@ -11,7 +12,6 @@ from generators.compose.options import SongOptions
 from generators.harmony.motion import is_home, is_suspended
 from generators.music.chords import Chord, Quality
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.meter import QUARTER
 from generators.music.pitch import Key, Mode
 from generators.music.score import STRAIGHT, Note, SectionKind
@@ -30,7 +30,7 @@ _FAMILIAR = {Mode.MAJOR: 1.0, Mode.MINOR: 0.93, Mode.MIXOLYDIAN: 0.85, Mode.DORI
 """A mode that learners know less well is chosen only if the notes lean to it clearly."""
 
 
-@frozen
+@dataclass(frozen=True)
 class PiecePlan:
     """A piece is written on the white keys, as the cards are, and only then moved."""
 

@@ -1,7 +1,7 @@
 """The vamp: a loop of chords to improvise over, on the best-scoring meter, and the ending."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle
 
 from generators.compose.brief import Phrase
@@ -13,7 +13,6 @@ from generators.harmony.fit import rubs
 from generators.harmony.progression import LOOP_BARS, Goal, Purpose, progression
 from generators.music.chart import Chart, chord_changes, cycled, transposed
 from generators.music.chords import Chord
-from generators.music.frozen import frozen
 from generators.music.meter import Meter
 from generators.music.score import Note, SectionKind
 from generators.music.song import Melody, SongSection
@@ -25,7 +24,7 @@ TRADE_BARS, SOLO_BARS = 8, 16
 _LAST_NOTES = 96
 
 
-@frozen
+@dataclass(frozen=True)
 class Vamp:
     meter: Meter
     loop: Chart

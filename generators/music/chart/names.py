@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from generators.music.chords import Chord, Quality
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.pitch import Key, Mode, NoteName
 
 ChordReader = Callable[[str], Chord | None]
@@ -108,7 +108,7 @@ def _german(names: list[str], notices: list[str]) -> dict[str, str]:
     return flat
 
 
-@frozen
+@dataclass(frozen=True)
 class _Counting:
     """The scale on which a chart counts its numerals."""
 

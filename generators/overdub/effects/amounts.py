@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from generators.music.frozen import frozen
 from generators.music.messages import Controller
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect
@@ -20,7 +20,7 @@ _ROOM, _HALL, _VIBRATO = 40, 87, 30
 _CHORUS = 64  # more would fill both speakers, and hide the sweeps of pan
 
 
-@frozen
+@dataclass(frozen=True)
 class Amounts:
     """How much of each effect a directive asks for, from 0 to 1."""
 

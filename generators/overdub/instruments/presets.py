@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from generators.music.frozen import frozen
 from generators.overdub.directive import Instrument
 from generators.overdub.figures import Texture
 
@@ -33,7 +32,7 @@ class Strikes(NamedTuple):
     light: int
 
 
-@frozen
+@dataclass(frozen=True)
 class Preset:
     """One real instrument: its sound, its range in MIDI notes and how it is played."""
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from companion.games.album.record.notation import read_line
 from companion.storage.records import FORMAT, LARGEST_RECORD, Record
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.typed_text import decode
 from midi_out.files import read_file, write_file
 
@@ -30,7 +30,7 @@ _FORMAT = re.compile(r"(?im)^(\s*format\s*:\s*)([0-9]{1,9})(?=\s*$)")
 _GIT_MARK = re.compile(r"(?m)^(?:<{7}|>{7})(?: |$)")
 
 
-@frozen
+@dataclass(frozen=True)
 class Version:
     path: Path
     text: str

@@ -1,6 +1,7 @@
 """A card as its player reads it, and as Markdown for a chat."""
 
 import re
+from dataclasses import dataclass
 
 from companion.games.album.album import Album
 from companion.games.album.cards import due_text, secrecy, tell
@@ -10,11 +11,10 @@ from companion.games.album.rules.state import Card
 from companion.games.album.secrets import kept_from
 from companion.games.album.sound.facts import known
 from companion.wording import listed
-from generators.music.frozen import frozen
 from generators.music.typed_text import printable
 
 
-@frozen
+@dataclass(frozen=True)
 class Prompt:
     heading: str
     directive: list[tuple[str, str]]

@@ -18,7 +18,6 @@ from companion.games.album.rules.songs import Facts
 from companion.games.album.rules.state import CardId
 from companion.games.album.rules.vote import Ballot
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 FORMAT = 2
 """The newest that is read. An entry is written in the oldest format that holds it."""
@@ -33,7 +32,7 @@ class NewerFormatError(CompanionError):
     pass
 
 
-@frozen
+@dataclass(frozen=True)
 class Delivery:
     card: CardId
     song: int
@@ -59,26 +58,26 @@ class Delivery:
         return ((self.file, self.size), *self.more) if self.file else ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Instruments:
     """What the player owns, in their own words."""
 
     names: tuple[str, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Drop:
     card: CardId
     song: int
 
 
-@frozen
+@dataclass(frozen=True)
 class SongFacts:
     song: int
     facts: Facts
 
 
-@frozen
+@dataclass(frozen=True)
 class SongChoice:
     """A move that chooses the target's next song. It counts once it is in the record."""
 
@@ -87,23 +86,23 @@ class SongChoice:
     pay: Pay
 
 
-@frozen
+@dataclass(frozen=True)
 class Withdrawal:
     choice: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Away:
     first: date
     last: date
 
 
-@frozen
+@dataclass(frozen=True)
 class Back:
     day: date
 
 
-@frozen
+@dataclass(frozen=True)
 class Tracklist:
     """The band's own track list. An empty one goes back to the vote's."""
 

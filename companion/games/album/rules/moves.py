@@ -1,12 +1,12 @@
 """Everything that is done in turn. A roll is a move like any other."""
 
+from dataclasses import dataclass
 from datetime import date
 from enum import Enum
 
 from companion.games.album.rules.directives import Cell, Column
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import CardId
-from generators.music.frozen import frozen
 from generators.overdub.directive import Do, Effect, Instrument
 
 
@@ -17,17 +17,17 @@ class Pay(Enum):
     MAGIC = "magic"
 
 
-@frozen
+@dataclass(frozen=True)
 class PickSong:
     song: int
 
 
-@frozen
+@dataclass(frozen=True)
 class DutySong:
     song: int
 
 
-@frozen
+@dataclass(frozen=True)
 class ChosenSong:
     """Another player's move, taken into the record by the turn's owner."""
 
@@ -37,67 +37,67 @@ class ChosenSong:
     entry: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Lapsed:
     """A choice put in ahead that could not be played when its time came. It costs nothing."""
 
     entry: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Roll:
     dice: tuple[int, ...]
     at_table: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Place:
     first: Column
     second: Column
 
 
-@frozen
+@dataclass(frozen=True)
 class Shift:
     column: Column
     steps: int
     pay: Pay
 
 
-@frozen
+@dataclass(frozen=True)
 class Keep:
     """No more shifts for these dice."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Choose:
     cell: Cell
     note: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Alter:
     track: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Reroll:
     pass
 
 
-@frozen
+@dataclass(frozen=True)
 class Skip:
     """Gives up what is left of a turn, or passes in the polish round. Anyone may write it."""
 
     player: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Polish:
     song: int
     note: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class AmendCard:
     """None leaves a thing as it is."""
 
@@ -110,30 +110,30 @@ class AmendCard:
     note: str | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class StrikeCard:
     card: CardId
 
 
-@frozen
+@dataclass(frozen=True)
 class AmendBonus:
     player: str
     points: int
 
 
-@frozen
+@dataclass(frozen=True)
 class AmendRoundDays:
     days: int
 
 
-@frozen
+@dataclass(frozen=True)
 class AddSong:
     """With the number of a song that was removed, it brings that one back."""
 
     song: PoolSong
 
 
-@frozen
+@dataclass(frozen=True)
 class RemoveSong:
     song: int
 
@@ -141,13 +141,13 @@ class RemoveSong:
 Change = AmendCard | StrikeCard | AmendBonus | AmendRoundDays | AddSong | RemoveSong
 
 
-@frozen
+@dataclass(frozen=True)
 class Amend:
     change: Change
     why: str = ""
 
 
-@frozen
+@dataclass(frozen=True)
 class Undo:
     """Written down like a move, so that a record only ever grows and its versions can merge."""
 
@@ -159,7 +159,7 @@ DiceMove = Roll | Place | Shift | Keep | Choose | Alter | Reroll
 Move = SongMove | DiceMove | Skip | Polish | Amend
 
 
-@frozen
+@dataclass(frozen=True)
 class RecordedMove:
     day: date
     player: str

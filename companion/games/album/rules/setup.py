@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 from typing import TypeVar
@@ -16,7 +17,6 @@ from companion.games.players import read_names, unaccented
 from companion.storage.records import Record
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -52,7 +52,7 @@ class BonusVotes(Enum):
     CAPPED = "capped"
 
 
-@frozen
+@dataclass(frozen=True)
 class Setup:
     title: str
     players: tuple[str, ...]

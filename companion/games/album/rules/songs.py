@@ -6,14 +6,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.games.album.rules.quoting import tidy
 from companion.games.players import unaccented
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.typed_text import near_words
 from midi_out.smf import MIDI_SUFFIXES
 
@@ -22,7 +21,7 @@ MELODIES = "melodies"
 """The album's folder for melodies that were given as files."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Facts:
     """None leaves a fact as it is, and an empty one is forgotten."""
 
@@ -71,7 +70,7 @@ class Facts:
         )
 
 
-@frozen
+@dataclass(frozen=True)
 class PoolSong:
     id: int
     """Its place in the pool, from 1, for ever."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 from types import MappingProxyType
@@ -13,7 +14,6 @@ from typing import NamedTuple
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.setup import Setup
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 
 BONUS_POINTS = 5
@@ -71,7 +71,7 @@ class CardId(NamedTuple):
         return cls(match[1], int(match[2] or POLISH_ROUND), int(match[3]))
 
 
-@frozen
+@dataclass(frozen=True)
 class Card:
     """One track to make: an addition, or with no directive a polish."""
 

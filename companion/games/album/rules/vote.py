@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from companion.games.album.rules.setup import BonusVotes
 from companion.games.album.rules.songs import PoolSong, find_song, split_at_commas
 from companion.games.album.rules.state import State
 from companion.wording import counted
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 
 POINTS = 9
 MOST_TO_A_SONG = 2
@@ -23,13 +23,13 @@ Points = dict[int, int]
 _BY_NUMBER = r"\d+\s*[=:]\s*\d+"
 
 
-@frozen
+@dataclass(frozen=True)
 class Ballot:
     points: tuple[int, ...]
     """For each song of the pool."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Result:
     votes: Mapping[int, int]
     ranking: tuple[int, ...]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import with_name_facts
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from midi_out.files import write_file
 
 FACTS = ("key", "tempo", "meter", "chords")
@@ -22,7 +21,7 @@ _VERSION = 3
 """Of what is found and how. A new one leaves the cache behind."""
 
 
-@frozen
+@dataclass(frozen=True)
 class DemoFacts:
     """What listening to a demo gave. Bars count from 1, and notes are MIDI numbers."""
 
@@ -42,7 +41,7 @@ class DemoFacts:
     has_drums: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class KnownFacts:
     song: PoolSong
     """With every fact that is known filled in."""

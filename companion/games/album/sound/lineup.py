@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -19,7 +19,6 @@ from companion.games.album.secrets import audible_take, sound_kept_from
 from companion.games.album.tracks import arrived
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from midi_out.audio.decode import Recording
 from midi_out.smf import MIDI_SUFFIXES
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 Sound = Recording | Performance
 
 
-@frozen
+@dataclass(frozen=True)
 class MixTrack:
     name: str
     """`DEMO`, or a card's id."""
@@ -43,7 +42,7 @@ class MixTrack:
     kept_from: tuple[str, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Lineup:
     song: PoolSong
     tracks: tuple[MixTrack, ...]

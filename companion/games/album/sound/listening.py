@@ -1,6 +1,6 @@
 """Listening to a song's demo, with whatever the band has said of it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,6 @@ from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBa
 from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import Bar
@@ -30,7 +29,7 @@ _MOST_BARS = 16
 _OPENING_NOTES = 4
 
 
-@frozen
+@dataclass(frozen=True)
 class SongDemo:
     """A song as a sketch follows it."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,6 @@ from companion.games.album.tracks import TRACKS
 from companion.storage.outputs import check_outputs, file_name
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.typed_text import clock_time
 from midi_out.audio import WRITTEN_SUFFIXES
 from midi_out.audio.blocks import Block
@@ -34,7 +34,7 @@ _MOST_CACHED = 120
 """Mixes of a few megabytes each."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Mixed:
     files: tuple[Path, ...]
     news: tuple[str, ...]

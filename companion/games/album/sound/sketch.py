@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.games.album.album import Album
@@ -23,7 +23,6 @@ from companion.songs.overdubs.request import OverdubRequest, part_only
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.errors import CompanionError
-from generators.music.frozen import frozen
 from generators.music.performance import Performance
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.overdub.part import Overdub
@@ -36,7 +35,7 @@ _SHORTEST_NAME = 4
 """Letters. A word such as "the" would be found inside a track's name."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Draft:
     """A card's part, not yet written anywhere."""
 
@@ -53,7 +52,7 @@ class Draft:
     """The players from whom any of those is still secret."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Sketch:
     performance: Performance
     """The song with the new part."""

@@ -1,5 +1,6 @@
 """All that the album's page shows. Whatever could be secret is asked for by the visitor's seat."""
 
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,9 @@ from companion.games.album.session import AlbumSession
 from companion.games.album.view import PoolSongView
 from companion.web.call import Call
 from companion.web.screens.album.opening import album_of, revision_of, screen
-from generators.music.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Line:
     """A card on the board."""
 
@@ -32,7 +32,7 @@ class Line:
     """What moving or striking it would do to a blind."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Row:
     """A song on the board."""
 
@@ -42,7 +42,7 @@ class Row:
     has_sound: bool
 
 
-@frozen
+@dataclass(frozen=True)
 class OwnCard:
     id: str
     song: int
