@@ -23,7 +23,7 @@ from companion.games.album.bot import simulate
 from companion.games.album.folder.store import create
 from companion.games.album.rules.setup import Setup
 from companion.games.album.rules.songs import PoolSong
-from companion.web.keys import Keys, Role
+from companion.web.keys import Access, Keys
 
 PLAYERS = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal")
 MOVES = 40
@@ -43,7 +43,7 @@ def answer_times(root: Path, pages: int) -> list[float]:
     """The first player picks a song and takes it back, again and again."""
     songs = tuple(PoolSong(number, f"Demo {number}") for number in range(1, 23))
     simulate(create(root / "a", Setup("Ours", PLAYERS, songs, 2)).folder, "4")
-    keys = [Keys(root).issue(Role.PLAYER, "a", name).key for name in PLAYERS[:pages]]
+    keys = [Keys(root).issue(Access.PLAYER, "a", name).key for name in PLAYERS[:pages]]
     with owners_page(root) as owner:
         clients = [httpx.Client(base_url=owner.base_url, trust_env=False, timeout=60) for _ in keys]
         for client, key in zip(clients, keys, strict=True):

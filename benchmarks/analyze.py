@@ -14,8 +14,8 @@ from statistics import median
 
 from timing import COMPANION, Command, best_costs
 
+from companion.storage.midi_files import read_midi
 from generators.music.performance import Event
-from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes
 
 LEAST_SPEED_UP = 3

@@ -12,15 +12,15 @@ from statistics import fmean
 
 from companion.games.maids.bot import best_action
 from companion.games.maids.game import next_deal
-from companion.games.maids.rules import State, after
-from companion.games.maids.settings import Layout, Rise, Settings
+from companion.games.maids.rules import MaidsState, after
+from companion.games.maids.settings import Layout, MaidsSettings, Rise
 
 LEAST_WINS = 0.9
 
 
-def duel(settings: Settings, seed: int) -> tuple[int, int]:
+def duel(settings: MaidsSettings, seed: int) -> tuple[int, int]:
     """The bot's score and the random player's. The bot starts on even seeds."""
-    state, chance, bot = State.new(settings), Random(seed), seed % 2
+    state, chance, bot = MaidsState.new(settings), Random(seed), seed % 2
     while state.undealt:
         state = after(state, 0, next_deal(state, seed))
     while not state.finished:
@@ -31,7 +31,7 @@ def duel(settings: Settings, seed: int) -> tuple[int, int]:
 
 
 def main(games: str = "200", first: str = "1", mess: str = "stacks", rise: str = "step") -> int:
-    settings, start = Settings(mess=Layout(mess), rise=Rise(rise)), time.process_time()
+    settings, start = MaidsSettings(mess=Layout(mess), rise=Rise(rise)), time.process_time()
     scores = [duel(settings, int(first) + game) for game in range(int(games))]
     wins = sum(bot > other for bot, other in scores)
     bot, other = map(fmean, zip(*scores, strict=True))

@@ -67,9 +67,9 @@ def export(
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
     arguments = dict(locals())
-    from companion.songs.exporting import Export
+    from companion.exporting import Export
     from companion.songs.options import read_flags
-    from companion.songs.sources import Source
+    from companion.sources import Source
     from generators.arrange.horns import Horn
     from midi_out.parts import part_words
 
@@ -105,8 +105,8 @@ def analyze(
 ) -> dict[str, Any]:
     """What `analyze --json` prints for a recording or a MIDI file."""
     arguments = dict(locals())
-    from companion.songs.demos.opening import open_demo
-    from companion.songs.demos.options import read_corrections
+    from companion.demos.opening import open_demo
+    from companion.demos.options import read_corrections
     from generators.analysis.report import as_json
 
     found = open_demo(Path(demo), read_corrections(arguments)).demo
@@ -136,10 +136,10 @@ def overdub(
 ) -> str:
     """Add a part to a demo as `companion overdub` does, and return what it did, in words."""
     arguments = dict(locals())
-    from companion.songs.demos.options import read_corrections
-    from companion.songs.overdubs.options import parse_bars, parse_effects
-    from companion.songs.overdubs.request import OverdubRequest
-    from companion.songs.overdubs.writing import write_overdub
+    from companion.demos.options import read_corrections
+    from companion.overdubs.options import parse_bars, parse_effects
+    from companion.overdubs.request import OverdubRequest
+    from companion.overdubs.writing import write_overdub
     from generators.overdub.directive import Directive, Do, Instrument
     from generators.styles.toml_table import one_of
 

@@ -3,8 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.request import OverdubRequest
+from companion.demos.opening import demo_of
+from companion.overdubs.request import OverdubRequest
+from companion.storage.midi_files import read_midi
 from generators.music.messages import DRUM_CHANNEL, program
 from generators.music.meter import Meter
 from generators.music.performance import (
@@ -17,7 +18,7 @@ from generators.music.performance import (
 )
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from generators.perform.tracks import perform
-from midi_out.smf.read import parse_midi, read_midi
+from midi_out.smf.read import parse_midi
 from midi_out.smf.write import midi_bytes
 from tests import reference
 from tests.songs import song, well_played

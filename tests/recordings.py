@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.storage.sound_files import write_audio
 from generators.music.chords import Chord
-from midi_out.audio.encode import write_audio
 
 RATE = 22050
 

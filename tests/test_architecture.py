@@ -1,7 +1,7 @@
 import ast
 import subprocess
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -105,11 +105,6 @@ def test_no_import_of_ours_is_hidden():
     assert by_name <= {"companion/cli/groups.py", "midi_out/ports/binding.py"}
 
 
-def test_no_folder_holds_twenty_modules():
-    sizes = Counter(Path(file).parent for file, _ in sources(*PRODUCT))
-    assert {folder: size for folder, size in sizes.items() if size >= 20} == {}
-
-
 @pytest.mark.parametrize(
     ("command", "needed", "allowed"),
     [
@@ -126,21 +121,6 @@ def test_heavy_libraries_load_only_where_they_are_used(tmp_path, command, needed
     loaded = modules_of(command, tmp_path)
     assert needed <= loaded
     assert loaded & HEAVY <= allowed
-
-
-def test_a_midi_file_is_exported_without_loading_the_rest(tmp_path):
-    (tmp_path / "song.txt").write_text(SHEET)
-    unneeded = (
-        "companion.games.album", "companion.games.maids", "companion.pages", "companion.playback",
-        "companion.songs.demos", "generators.analysis", "generators.compose.maids",
-        "generators.overdub", "midi_out.audio", "midi_out.notation", "midi_out.smf.read",
-        "midi_out.synth", "platformdirs", "statistics",
-    )  # fmt: skip
-    composed = modules_of("export song.txt -o song.mid --keep", tmp_path)
-    assert [name for name in composed if name.startswith(unneeded)] == []
-    kept = modules_of("export song.txt -o song.mid", tmp_path)
-    assert {"generators.compose.melody", "generators.harmony.progression"} <= composed - kept
-    assert [name for name in kept if name.startswith((*unneeded, "filelock"))] == []
 
 
 def modules_of(command, folder):

@@ -63,9 +63,9 @@ class Web:
 
     def link(self, role="owner", item=None, player=None):
         """The address of a link. The roles are owner, player, table and join."""
-        from companion.web.keys import Role
+        from companion.web.keys import Access
 
-        return self.site.url(self.site.keys.issue(Role(role), item, player))
+        return self.site.url(self.site.keys.issue(Access(role), item, player))
 
     def client(self, role="owner", item=None, player=None, origin=None):
         """An HTTP client that has opened that link. With the role None, it has no key."""

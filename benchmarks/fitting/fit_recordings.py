@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from mir_eval import beat
 
-from companion.songs.demos.recordings import MeasuredRecording
+from companion.demos.recordings import MeasuredRecording
 from generators.analysis.corrections import NO_CORRECTIONS
 from generators.analysis.inference import recorded_key
 from generators.analysis.report import as_json

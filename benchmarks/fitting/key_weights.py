@@ -25,6 +25,7 @@ from unittest import mock
 import numpy as np
 from scipy.optimize import minimize
 
+from companion.storage.midi_files import read_midi
 from generators.analysis.analysis import analyze
 from generators.analysis.inference import key as keys
 from generators.analysis.inference.chords import Triad
@@ -32,7 +33,6 @@ from generators.music.chords import Quality
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
 from generators.music.pitch import Key, Mode, NoteName
-from midi_out.smf.read import read_midi
 
 BOOKS = {"ryansMammoth": 3, "airdsAirs": 3, "oneills1850": 6}
 """Every so manyth tune of each is used."""

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from companion.storage.sound_files import write_audio
 from generators.music.meter import Meter
 from generators.music.performance import (
     Event,
@@ -23,7 +24,6 @@ from generators.music.performance import (
     TempoChange,
     Track,
 )
-from midi_out.audio.encode import write_audio
 from midi_out.smf.write import midi_bytes
 from midi_out.synth import RATE, fluid
 

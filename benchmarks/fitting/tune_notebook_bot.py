@@ -14,9 +14,9 @@ from statistics import fmean
 
 from companion.games.chance import Chance
 from companion.games.notebook.bot import first_sight
-from companion.games.notebook.cards import DECK, Card
+from companion.games.notebook.cards import DECK, PlayingCard
 from companion.games.notebook.outlook import Weights
-from companion.games.notebook.rules import Deal, after
+from companion.games.notebook.rules import NotebookDeal, after
 from companion.games.notebook.sheet import Sheet, score
 
 FIRST_SEED = 1_000_000
@@ -26,9 +26,9 @@ FIRST_STEP = 0.012  # of the same, for each point of slope; later steps are shor
 SHARES = {"own_face", "rival_face", "scarcity", "scarcity_decay", "trend_note", "gap_note"}
 
 
-def total(weights: Weights, deck: list[Card]) -> int:
+def total(weights: Weights, deck: list[PlayingCard]) -> int:
     sheet = Sheet()
-    for deal in map(Deal, deck[::2], deck[1::2]):
+    for deal in map(NotebookDeal, deck[::2], deck[1::2]):
         sheet = first_sight(after(sheet, deal), weights)[0][2]
     return score(sheet).total
 

@@ -9,7 +9,7 @@ import click
 
 from companion.cli.parsed_option import parsed_option, together
 from companion.cli.song_options import DRUMS
-from companion.songs.demos.options import parse_rough_tempo
+from companion.demos.options import parse_rough_tempo
 from companion.terminal import warn
 from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.chart import Chart, read_chart

@@ -3,7 +3,7 @@
 import click
 
 from companion.cli.parsed_option import Options, WholeNumber, parsed_option, together
-from companion.songs.overdubs.options import parse_bars, parse_effects, parse_start
+from companion.overdubs.options import parse_bars, parse_effects, parse_start
 from generators.overdub.directive import Do, Instrument
 
 TAKE = click.option(

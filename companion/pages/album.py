@@ -14,13 +14,13 @@ from companion.games.album.cards import tell
 from companion.games.album.folder.store import open_album
 from companion.games.album.folder.versions import RECORD
 from companion.games.album.rules.songs import PoolSong, relative
-from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Card
+from companion.games.album.rules.state import ADDITIONS_TO_LOCK, PromptCard
 from companion.games.album.secrets import audible_take
 from companion.pages.shell import escape, isolated, page
+from companion.storage.files import write_file
 from companion.storage.outputs import check_outputs
 from companion.wording import counted
 from generators.music.errors import CompanionError
-from midi_out.files import write_file
 
 _PLAYABLE = (".mp3", ".wav", ".m4a", ".flac", ".ogg", ".opus", ".mp4", ".webm")
 _CSS = """
@@ -122,7 +122,7 @@ class _Page:
             parts.append(f"<h2>Amendments</h2><ul>{items}</ul>")
         return '<div class="album">\n' + "\n".join(filter(None, parts)) + "\n</div>"
 
-    def cards(self, song: PoolSong) -> list[Card]:
+    def cards(self, song: PoolSong) -> list[PromptCard]:
         return [card for card in self.album.state.cards if card.song == song.id]
 
     def tracklist(self) -> str:
@@ -172,7 +172,7 @@ class _Page:
             + f"{_table([], rows, 'history')}</section>"
         )
 
-    def row(self, card: Card) -> list[str]:
+    def row(self, card: PromptCard) -> list[str]:
         told = tell(self.album, card, self.viewer)
         what = _tag("em" if told.is_secret else "span", told.what)
         if told.remarks:

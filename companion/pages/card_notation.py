@@ -9,12 +9,12 @@ from functools import cache
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from companion.games.maids.cards import HALF_REST, Card, Cards, Kind
+from companion.games.maids.cards import HALF_REST, Cards, Kind, MaidsCard
 from companion.games.maids.game import as_music
-from companion.games.maids.table import Chord, Claim, Meter, Table
+from companion.games.maids.table import ChordClaim, Claim, MeterClaim, Table
 from generators.compose.brief import climb
 from generators.compose.maids.claims import written_claim
-from generators.music.meter import Meter as TimeSignature
+from generators.music.meter import Meter
 from midi_out.notation.toolkit import glyph_outline
 
 _SCALE = "CDEFGAB"
@@ -56,7 +56,7 @@ def signs() -> str:
     )
 
 
-def card_staff(card: Card) -> str:
+def card_staff(card: MaidsCard) -> str:
     """Draw the staff on a card's face, 80 wide. Its first note lies between E and the D above."""
     if card.letters:
         steps = _rising(card.letters, 2 + "EFGABCD".index(card.letters[0]))
@@ -73,7 +73,7 @@ def printed_staves(claim: Claim, highest: int) -> list[str]:
 
     A note above `highest` is written an octave lower.
     """
-    if isinstance(claim, Chord):
+    if isinstance(claim, ChordClaim):
         runs = ["".join(run) for run in zip(*(card.letters for card in claim.cards), strict=True)]
         firsts = _rising(claim.cards[0].letters, _SCALE.index(runs[0][0]))
     else:
@@ -86,18 +86,18 @@ def printed_staves(claim: Claim, highest: int) -> list[str]:
 
 def sounding_staves(claim: Claim, table: Table) -> list[str]:
     """Draw each measure of a claim compactly, at the pitches that it sounds at, with letters."""
-    pitches = (note.pitch for note in written_claim(as_music(claim, table), TimeSignature()).notes)
+    pitches = (note.pitch for note in written_claim(as_music(claim, table), Meter()).notes)
     steps = (7 * (pitch.octave - 4) + _SCALE.index(pitch.name.letter) for pitch in pitches)
     return _staves(claim, steps, _ON_SCREEN)
 
 
 def _staves(claim: Claim, steps: Iterator[int], layout: _Layout) -> list[str]:
-    if isinstance(claim, Chord):
+    if isinstance(claim, ChordClaim):
         return [_chord(claim.cards, steps, layout)]
     return [_measure(claim, at, steps, layout) for at in range(len(claim.measures))]
 
 
-def _measure(claim: Meter, at: int, steps: Iterator[int], layout: _Layout) -> str:
+def _measure(claim: MeterClaim, at: int, steps: Iterator[int], layout: _Layout) -> str:
     cards, has_clef = claim.measures[at], layout.is_printed or at == 0
     opens = claim.repeat and at == 0 and layout.is_printed
     closes = claim.repeat and at == len(claim.measures) - 1
@@ -140,7 +140,7 @@ def _picture(width: int, drawn: Sequence[str], label: str, layout: _Layout) -> s
     )
 
 
-def _counts(card: Card, beat: int, x: float, room: int) -> Iterator[str]:
+def _counts(card: MaidsCard, beat: int, x: float, room: int) -> Iterator[str]:
     """What is counted while a card lasts. A beat on which no note starts is in brackets."""
     for held in range(card.beats):
         count = str(beat + held) if card.letters and not held else f"({beat + held})"
@@ -153,7 +153,7 @@ def _rising(letters: str, first: int) -> list[int]:
     return [first + step for step in climb(letters)]
 
 
-def _card(card: Card, steps: Sequence[int], x: float, gap: float) -> str:
+def _card(card: MaidsCard, steps: Sequence[int], x: float, gap: float) -> str:
     if card.is_rest:
         return _rest(card.beats, x)
     return _notes([[step] for step in steps], card.kind is Kind.HALF, x, gap)

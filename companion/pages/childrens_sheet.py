@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from companion.games.loading import Game
 from companion.games.maids.game import Maids
-from companion.games.maids.table import Claim, Meter
+from companion.games.maids.table import Claim, MeterClaim
 from companion.pages.card_notation import printed_staves, signs
 from companion.pages.shell import escape, page, stylesheet
 from generators.music.errors import CompanionError
@@ -41,7 +41,7 @@ def childrens_page(game: Game | None, instrument: str) -> str:
 
 def _claim(claim: Claim, highest: int) -> str:
     words = "A chord: play it with friends, a note each"
-    if isinstance(claim, Meter):
+    if isinstance(claim, MeterClaim):
         words = f"Count to {claim.beats}" + ", and play it twice" * claim.repeat
     staves = "".join(printed_staves(claim, highest))
     return f"<figure><figcaption>{words}</figcaption>{staves}</figure>"

@@ -30,7 +30,7 @@ def write_instead(
     progress: Callable[[float], None],
 ) -> None:
     """Write what the outputs would have been sent. `progress` is told 0 to 1."""
-    from midi_out.synth.render import write_wav
+    from companion.storage.sound_files import write_wav
 
     heard = as_heard(performance, outputs.routes_of(parts_of(performance)))
     write_wav(heard, path, soundfont, progress)

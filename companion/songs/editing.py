@@ -12,7 +12,7 @@ from typing import TypeVar
 from companion.songs.header_writing import stamped, with_lines, with_options
 from companion.songs.headers import THINGS
 from companion.songs.options import NO_FLAGS, OPTIONS, SongFlags, read_flags, takes_text
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.storage.records import Record
 from generators.compose.options import PART_NAMES, SongOptions
 from generators.music.chart import LONGEST_CHART, chart_text, read_chart

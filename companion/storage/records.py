@@ -14,10 +14,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from companion.storage.files import read_file, write_file
 from companion.storage.locks import locked
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode, printable, single_spaced
-from midi_out.files import read_file, write_file
 
 _T = TypeVar("_T")
 

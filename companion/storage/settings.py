@@ -9,10 +9,10 @@ from typing import Any
 
 from platformdirs import user_config_path
 
+from companion.storage.files import read_file, write_file
 from companion.storage.locks import locked
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
-from midi_out.files import read_file, write_file
 
 FORMAT = 1
 _SIZE_LIMIT = 1 << 20

@@ -1,10 +1,10 @@
 """A song's sections, chords and words, for a record that has no game to show."""
 
 from companion import terminal
+from companion.editor import song_view
 from companion.games.song import PlainSong
 from companion.songs.options import NO_FLAGS
-from companion.songs.session import song_view
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.wording import counted
 
 _BARS_A_LINE = 4

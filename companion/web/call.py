@@ -21,7 +21,7 @@ from companion.web.site import Site
 from generators.music.errors import CompanionError
 
 if TYPE_CHECKING:
-    from companion.songs.sources import Source
+    from companion.sources import Source
 
 _LARGEST_NUMBER = 1e12
 
@@ -107,7 +107,7 @@ class Call:
 
     def source(self) -> Source:
         """Open the item as music, as it is stored."""
-        from companion.songs.sources import Source
+        from companion.sources import Source
 
         return Source.open(self.path) if self.item.kind == "midi" else Source.of(self.record())
 

@@ -19,13 +19,13 @@ from platformdirs import user_music_path
 
 from companion.games.album.folder.store import is_album
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
+from companion.storage.files import replacing
 from companion.storage.outputs import file_name
 from companion.storage.records import Record
 from companion.web.keys import Keys
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.audio import RECORDING_SUFFIXES
-from midi_out.files import replacing
 from midi_out.smf import MIDI_SUFFIXES
 
 SONGS = ("notebook", "maids", "song")

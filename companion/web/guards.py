@@ -13,7 +13,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from companion.web.keys import Link, Role
+from companion.web.keys import Access, Link
 from companion.web.pages import refusal, wants_a_page
 from companion.web.site import Site
 
@@ -53,11 +53,11 @@ class Visitor:
     def of(cls, links: Iterable[Link], item: str | None, as_table: bool = False) -> Visitor:
         """With `as_table`, a browser that holds more shows only what everyone may see."""
         held = {link.role: link for link in links if link.item in (None, item)}
-        may_watch = bool(held.keys() - {Role.JOIN})
+        may_watch = bool(held.keys() - {Access.JOIN})
         if as_table:
             return cls(may_watch=may_watch)
-        player = held[Role.PLAYER].player if Role.PLAYER in held else None
-        return cls(Role.OWNER in held, player, may_watch, Role.JOIN in held)
+        player = held[Access.PLAYER].player if Access.PLAYER in held else None
+        return cls(Access.OWNER in held, player, may_watch, Access.JOIN in held)
 
 
 class Guard:
@@ -90,7 +90,7 @@ class Guard:
             return self._let_in(request, key)
         if not (links := links_of(request, self._site)):
             return refusal(request, 401, _NO_KEY)
-        best = min(links, key=lambda link: list(Role).index(link.role))
+        best = min(links, key=lambda link: list(Access).index(link.role))
         if best.item and request.scope["path"] == "/" and wants_a_page(request):
             return RedirectResponse(entrance(best), 303)  # a guest's home is their game
         return None
@@ -100,7 +100,7 @@ class Guard:
         link = self._site.keys.find(key)
         if link is None:
             return refusal(request, 401, _NO_KEY)
-        if link.role is Role.OWNER and not _is_at_this_computer(request, self._site):
+        if link.role is Access.OWNER and not _is_at_this_computer(request, self._site):
             return refusal(request, 403, "This link works only on the host's own computer.")
         answer = RedirectResponse(entrance(link), 303)
         give(answer, link, request, self._site)
@@ -115,7 +115,7 @@ def links_of(request: Request, site: Site) -> list[Link]:
         if link and name == site.keys.cookie_name(link):
             held.append(link)
     is_here = _is_at_this_computer(request, site)
-    return [link for link in held if is_here or link.role is not Role.OWNER]
+    return [link for link in held if is_here or link.role is not Access.OWNER]
 
 
 def give(response: Response, link: Link, request: Request, site: Site) -> None:
@@ -138,9 +138,9 @@ def entrance(link: Link) -> str:
     if link.item is None:
         return "/"
     item = quote(link.item, safe="")
-    if link.role is Role.JOIN:
+    if link.role is Access.JOIN:
         return f"/join/{item}"
-    return f"/open/{item}{'?as=table' * (link.role is Role.TABLE)}"
+    return f"/open/{item}{'?as=table' * (link.role is Access.TABLE)}"
 
 
 def _is_at_this_computer(request: Request, site: Site) -> bool:

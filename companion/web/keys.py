@@ -16,14 +16,14 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from companion.storage.files import write_file
 from companion.storage.settings import settings_path
 from generators.music.errors import CompanionError
-from midi_out.files import write_file
 
 FORMAT = 1
 
 
-class Role(StrEnum):
+class Access(StrEnum):
     OWNER = "owner"
     PLAYER = "player"
     TABLE = "table"
@@ -35,7 +35,7 @@ class Role(StrEnum):
 @dataclass(frozen=True)
 class Link:
     key: str
-    role: Role
+    role: Access
     item: str | None = None
     """The game's name in the folder. The owner's link has none."""
     player: str | None = None
@@ -50,18 +50,18 @@ class Keys:
         self._links: list[Link] = []
         self._approved: list[str] = []
         self._stamp: object = None
-        self.owner = self.issue(Role.OWNER)
+        self.owner = self.issue(Access.OWNER)
 
     def find(self, key: str) -> Link | None:
         """Return the link with this key, unless it was withdrawn."""
         given = key.encode("utf-8", "replace")
         return next((k for k in self._all() if secrets.compare_digest(k.key.encode(), given)), None)
 
-    def link(self, role: Role, item: str | None = None, player: str | None = None) -> Link | None:
+    def link(self, role: Access, item: str | None = None, player: str | None = None) -> Link | None:
         wanted = (role, item, player)
         return next((k for k in self._all() if (k.role, k.item, k.player) == wanted), None)
 
-    def issue(self, role: Role, item: str | None = None, player: str | None = None) -> Link:
+    def issue(self, role: Access, item: str | None = None, player: str | None = None) -> Link:
         """Return the link for this role, which is made if there is none."""
         with self._lock:
             if link := self.link(role, item, player):
@@ -73,11 +73,11 @@ class Keys:
     def claim(self, item: str, player: str) -> Link:
         """Make the link for a seat that has none yet."""
         with self._lock:
-            if self.link(Role.PLAYER, item, player):
+            if self.link(Access.PLAYER, item, player):
                 raise CompanionError(f"{player}'s seat is taken. The host can free it.")
-            return self.issue(Role.PLAYER, item, player)
+            return self.issue(Access.PLAYER, item, player)
 
-    def withdraw(self, item: str, role: Role | None = None, player: str | None = None) -> None:
+    def withdraw(self, item: str, role: Access | None = None, player: str | None = None) -> None:
         """Withdraw one link of a game or, with no role, all of them."""
         with self._changing():
             self._links = [
@@ -116,7 +116,7 @@ class Keys:
         """A damaged file counts as empty: every link can be handed out again."""
         with suppress(OSError, ValueError, KeyError, TypeError):
             stored = json.loads(self.path.read_bytes())
-            links = [Link(**{**link, "role": Role(link["role"])}) for link in stored["links"]]
+            links = [Link(**{**link, "role": Access(link["role"])}) for link in stored["links"]]
             self._links, self._approved = links, list(map(str, stored["approved"]))
 
     @contextmanager

@@ -26,7 +26,7 @@ from companion.web import events
 from companion.web.call import Call, ForbiddenError
 from companion.web.folder import Item, NotFoundError, OutsideError
 from companion.web.guards import Visitor, give, links_of
-from companion.web.keys import Role
+from companion.web.keys import Access
 from companion.web.pages import refusal
 from companion.web.site import Site
 from companion.web.transfers import TooLargeError, receive_body, receive_file
@@ -142,7 +142,7 @@ class Screen:
             return answer
         answer = _with_worded_notices(call, plain(answer or {}))
         if call.request.method in ("POST", "PUT") and has_item and self._state:
-            seat = next((link for link in call.given if link.role is Role.PLAYER), None)
+            seat = next((link for link in call.given if link.role is Access.PLAYER), None)
             call.visitor = replace(call.visitor, player=seat.player) if seat else call.visitor
             answer["state"] = self._state_of(call)
         return JSONResponse(answer)

@@ -16,10 +16,10 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.directive import Directive, Do
 from generators.overdub.effects.amounts import Amounts
-from generators.overdub.figures import Approach, PartTone, Stroke, Texture
+from generators.overdub.figures import FigureKind, PartTone, Stroke, Technique
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.overdub.part import ADDED, Overdub, approach_for, figure_for, missing_melody, nudged
 
 _NARROWEST = 19
@@ -71,7 +71,7 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
     channels = Channels(demo.performance.tracks)
     preset = _preset(material, channels.program(own[0].channel, own[0].start), approach)
     words, tones = _reworked(demo, approach, preset, material, bool(tune), take, turn)
-    if approach.texture is Texture.LINE:
+    if approach.texture is FigureKind.LINE:
         # Where a line has nothing to say, the track stays as it was.
         said = demo.bars_with(tones)
         if tune and material is not own:
@@ -109,10 +109,10 @@ def _tacet(demo: Demo, own: Sequence[PlayedNote]) -> list[range]:
     return [range(bar.start, bar.end) for n, bar in enumerate(demo.bars) if n not in sounding]
 
 
-def _preset(material: Sequence[PlayedNote], program: int, approach: Approach) -> Preset:
+def _preset(material: Sequence[PlayedNote], program: int, approach: Technique) -> Preset:
     """Whoever played the track: its sound, and its range but for a stray note or two."""
     if material[0].channel == DRUM_CHANNEL:
-        strikes = {Texture.HELD: _CYMBALS, Texture.LINE: _TOMS}.get(approach.texture, _KIT)
+        strikes = {FigureKind.HELD: _CYMBALS, FigureKind.LINE: _TOMS}.get(approach.texture, _KIT)
         return Preset("", program, Idiom.KIT, strikes=strikes)
     pitches = sorted(note.pitch for note in material)
     low, high = pitches[len(pitches) // 20], pitches[-1 - len(pitches) // 20]
@@ -123,7 +123,7 @@ def _preset(material: Sequence[PlayedNote], program: int, approach: Approach) ->
 
 def _reworked(
     demo: Demo,
-    approach: Approach,
+    approach: Technique,
     preset: Preset,
     material: Sequence[PlayedNote],
     keeps_tune: bool,
@@ -131,20 +131,20 @@ def _reworked(
     turn: int,
 ) -> tuple[str, list[PartTone]]:
     centre = round(median(note.pitch for note in material))
-    register = Register(preset.low, preset.high, centre)
+    register = Compass(preset.low, preset.high, centre)
     if keeps_tune and demo.melody:  # a second voice, under the first
         under = round(median(note.pitch for note in demo.melody)) - 9
         centre = max(min(under, max(centre, under - 5)), 12)
-        register = Register(min(preset.low, centre - 9), max(preset.high, centre + 9), centre)
+        register = Compass(min(preset.low, centre - 9), max(preset.high, centre + 9), centre)
     register = nudged(register, take)
     figure, texture = figure_for(demo, approach, register, take)
     own = Material(demo, material)
-    size = max(own.voices, 3) if texture is Texture.BROKEN or keeps_tune else own.voices
+    size = max(own.voices, 3) if texture is FigureKind.BROKEN or keeps_tune else own.voices
     size += size == 1 and turn % 2
     preset = replace(preset, is_clipped=size > 1 and turn % 2 == 0)
 
     def voices(stroke: Stroke) -> Voices:
-        if size == 1 and texture is Texture.STRUCK and (note := own.note_at(stroke)):
+        if size == 1 and texture is FigureKind.STRUCK and (note := own.note_at(stroke)):
             return note
         sung = demo.melody_in(stroke.start, stroke.end) if keeps_tune else ()
         under = min((note.pitch for note in sung), default=128)
@@ -173,7 +173,7 @@ class Material:
         last = self.notes[max(0, index - 1) : index]
         return tuple(note.pitch for note in last if note.end > stroke.start)
 
-    def voicing(self, stroke: Stroke, register: Register, size: int, under: int) -> Voices:
+    def voicing(self, stroke: Stroke, register: Compass, size: int, under: int) -> Voices:
         """Choose the chord's notes that the track dwelt on in this bar, and others if too few."""
         chord, voices = stroke.chord, list[int]()
         near = sorted(

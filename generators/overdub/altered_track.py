@@ -27,7 +27,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive
 from generators.overdub.effects.amounts import FULL, Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
-from generators.overdub.figures import PartTone, Texture
+from generators.overdub.figures import FigureKind, PartTone
 from generators.overdub.part import ALTERED, directive_words
 
 _SOFTER = 0.8  # for long chords
@@ -53,7 +53,7 @@ def altered_track(
     track: Track,
     replaced: Sequence[PlayedNote],
     tones: list[PartTone],
-    texture: Texture,
+    texture: FigureKind,
     velocity: float,
     keeps_tune: bool,
 ) -> tuple[Track, bool]:
@@ -72,7 +72,7 @@ def altered_track(
         tones = [tone._replace(pitch=_HARSHER_DRUMS.get(tone.pitch, tone.pitch)) for tone in tones]
     reworked = demo.bars_with(tones)
     tones = amounts.on_notes(demo, tones, texture, not is_drums, is_shared)
-    velocity *= amounts.attack * (_SOFTER if texture is Texture.HELD else 1)
+    velocity *= amounts.attack * (_SOFTER if texture is FigureKind.HELD else 1)
     notes = struck(tones, channel, [velocity] * len(tones))
     gone = set(replaced)
     kept = [note._replace(channel=channel) for note in track.notes if note not in gone]

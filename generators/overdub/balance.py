@@ -11,7 +11,7 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.effects.amounts import Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
-from generators.overdub.figures import PartTone, Texture
+from generators.overdub.figures import FigureKind, PartTone
 
 _DECIBELS_DOWN = (
     31, 31, 28, 30, 24, 27, 30, 27,  30, 30, 27, 23, 32, 33, 24, 32,
@@ -38,7 +38,12 @@ _FOLLOWED = 0.15
 """A phrase with twice the power is played a tenth harder: the part swells, but less."""
 
 
-_UNDER_THE_DEMO = {Texture.LINE: 3, Texture.STRUCK: 3, Texture.BROKEN: 5, Texture.HELD: 7}
+_UNDER_THE_DEMO = {
+    FigureKind.LINE: 3,
+    FigureKind.STRUCK: 3,
+    FigureKind.BROKEN: 5,
+    FigureKind.HELD: 7,
+}
 """Decibels. A sketch has to be heard, so it is a little louder than it would be in the end."""
 _VELOCITY, _SOFT_VELOCITY = 88, 52
 _SOFTER = 0.7  # than the demo, for ambiance
@@ -121,7 +126,7 @@ def struck(tones: Sequence[PartTone], channel: int, velocity: Sequence[float]) -
     ]
 
 
-def decibels_under(texture: Texture, amounts: Amounts) -> float:
+def decibels_under(texture: FigureKind, amounts: Amounts) -> float:
     """Return how far under the demo a part's level is set, before a tremolo takes its share."""
     return _UNDER_THE_DEMO[texture] - amounts.decibels
 
@@ -129,7 +134,7 @@ def decibels_under(texture: Texture, amounts: Amounts) -> float:
 def balanced(
     demo: Demo,
     tones: Sequence[PartTone],
-    texture: Texture,
+    texture: FigureKind,
     amounts: Amounts,
     channel: int,
     sound: int,
@@ -143,7 +148,7 @@ def balanced(
     swell = dynamics(demo, energies)
     usual: float = _VELOCITY
     hardest: float = _LOUDEST_ACCENT
-    if texture is Texture.HELD:
+    if texture is FigureKind.HELD:
         hardest = min(hardest, median(note.velocity for note in demo.notes))
         usual = min(_SOFT_VELOCITY, _SOFTER * hardest)
     velocities = [usual * amounts.attack * swell[demo.bar_at(tone.start)] for tone in tones]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.seeds import Seed
 
 
-class Texture(Enum):
+class FigureKind(Enum):
     """How a figure's notes lie: one line, or chords that are held, struck or broken."""
 
     LINE = auto()
@@ -55,8 +55,8 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Approach:
+class Technique:
     """One way to carry out a DO."""
 
-    texture: Texture
-    write: Callable[[Demo, Register, Seed], Figure]
+    texture: FigureKind
+    write: Callable[[Demo, Compass, Seed], Figure]

@@ -12,10 +12,10 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive, Do, Effect
 from generators.overdub.effects.amounts import FULL, Amounts
-from generators.overdub.figures import Approach, Figure, Stroke, Texture
+from generators.overdub.figures import Figure, FigureKind, Stroke, Technique
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, presets
-from generators.overdub.instruments.register import Register, free_register
+from generators.overdub.instruments.register import Compass, free_register
 from generators.overdub.roles import ambiance, counterpoint, mimic, oppose, rhythm
 from generators.seeds import Seed
 
@@ -104,7 +104,7 @@ def in_tune(track: Track, cents: float) -> Track:
     return replace(track, events=tuple(map(bent, (first, *track.events))))
 
 
-def approach_for(demo: Demo, do: Do, take: int) -> tuple[Approach, int]:
+def approach_for(demo: Demo, do: Do, take: int) -> tuple[Technique, int]:
     """Choose the DO's approach for a take, and count how often its texture has come up before."""
     if not demo.spans:
         raise CompanionError("Nothing sounds in those bars. Choose others, or leave ‹bars› out.")
@@ -114,21 +114,21 @@ def approach_for(demo: Demo, do: Do, take: int) -> tuple[Approach, int]:
     return approaches[index], rounds * sum(alike) + sum(alike[:index])
 
 
-def nudged(register: Register, take: int) -> Register:
+def nudged(register: Compass, take: int) -> Compass:
     """Move the register's centre by a few semitones, so that each take finds other notes."""
     centre = register.centre + _NUDGES[(take - 1) % len(_NUDGES)]
     return register._replace(centre=min(max(centre, register.low + 5), register.high - 5))
 
 
 def figure_for(
-    demo: Demo, approach: Approach, register: Register, take: int
-) -> tuple[Figure, Texture]:
+    demo: Demo, approach: Technique, register: Compass, take: int
+) -> tuple[Figure, FigureKind]:
     """Write the figure. In a demo too short or too loose for it, just mark the chords."""
     figure = approach.write(demo, register, Seed("overdub") / take)
     if figure.tones or figure.strokes:
         return figure, approach.texture
     strokes = tuple(Stroke(*span) for span in demo.band_spans)
-    return Figure("marks the chords, as there is little to go on", strokes=strokes), Texture.HELD
+    return Figure("marks the chords, as there is little to go on", strokes=strokes), FigureKind.HELD
 
 
 def missing_melody(demo: Demo, do: Do) -> tuple[str, ...]:
@@ -147,7 +147,7 @@ def directive_words(directive: Directive) -> str:
 
 
 def _preset_for(
-    directive: Directive, texture: Texture, turn: int, amounts: Amounts, drums_are_free: bool
+    directive: Directive, texture: FigureKind, turn: int, amounts: Amounts, drums_are_free: bool
 ) -> Preset:
     """The drum channel's effects would fall on the demo's drums too, so there it comes last."""
     called = [m for m in presets(directive.instrument, texture) if m.driven or not amounts.drive]

@@ -4,15 +4,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
-from pathlib import Path
 from typing import BinaryIO, NamedTuple, cast
 
 import av
 import numpy as np
 
-from midi_out.audio import check_sound_name
 from midi_out.audio.blocks import Block
-from midi_out.files import replacing
 
 
 class _Format(NamedTuple):
@@ -34,21 +31,6 @@ _OPTIONS = {"fflags": "+bitexact"}
 """No date or version goes into the file."""
 _MP3_OPTIONS = {"id3v2_version": "3"}
 """The kind of tag that Windows reads too."""
-
-
-def write_audio(
-    path: Path, blocks: Iterable[Block], rate: int, tags: Mapping[str, str] | None = None
-) -> None:
-    """Write mono or stereo blocks, at `rate` frames a second, in the format of the name's ending.
-
-    The file appears only once it is whole. Samples past full scale are clipped. `tags` may hold
-    title, artist, album, track, date and comment.
-    """
-    check_sound_name(path)
-    coming = iter(blocks)
-    first = next(coming, np.zeros((2, 1), np.float32))  # a source that fails makes no folder
-    with replacing(path) as file:
-        encode(file, path.suffix.lower(), chain([first], coming), rate, tags)
 
 
 def encode(

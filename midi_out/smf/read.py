@@ -14,9 +14,8 @@ from generators.music.errors import CompanionError
 from generators.music.messages import SYSEX, starts_note
 from generators.music.performance import Lyric, Marker, Performance
 from generators.music.pitch import Key
-from midi_out.files import read_file
 from midi_out.smf.channels import on_one_synth
-from midi_out.smf.chunks import LARGEST_FILE, split_chunks
+from midi_out.smf.chunks import split_chunks
 from midi_out.smf.decode import FileTrack, decode_tracks, metas
 from midi_out.smf.file_parts import Origin, name_of, split_parts
 from midi_out.smf.kits import find_kits
@@ -39,14 +38,6 @@ class MidiFile:
     """Where each of the performance's tracks is among them."""
     drums: str | None = None
     """What the reader was told about its kits."""
-
-
-def read_midi(path: Path, drums: str | None = None) -> MidiFile:
-    """Read a MIDI file, mending what can be mended. Raises CompanionError if nothing can.
-
-    `drums` says which tracks or channels are kits, as `kits.find_kits` takes it.
-    """
-    return parse_midi(path, read_file(path, LARGEST_FILE, "a MIDI file"), drums)
 
 
 def parse_midi(path: Path, content: bytes, drums: str | None = None) -> MidiFile:

@@ -1,4 +1,4 @@
-"""The built-in synth: `live.open_synth` plays it and `render.write_wav` writes it to a file.
+"""The built-in synth: `live.open_synth` plays it and `render.rendered` renders it.
 
 It works like a sampler that makes its own samples. A patch (`patches`) describes a sound, a tone
 (`tones`) is that sound at one pitch, worked out once, and the `engine` mixes the tones that each

@@ -1,8 +1,7 @@
-"""A performance as a WAV file, a block at a time, so that memory does not grow with the song."""
+"""A performance as sound, a block at a time, so that memory does not grow with the song."""
 
 import heapq
 import math
-import wave
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import chain
@@ -11,9 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from generators.music.performance import Performance
-from midi_out.files import replacing
 from midi_out.synth import RATE
-from midi_out.synth.effects import STEP, Limiter, sixteen_bit
+from midi_out.synth.effects import STEP, Limiter
 from midi_out.synth.engine import Engine
 from midi_out.synth.protocol import letting_go
 from midi_out.synth.waves import Samples
@@ -27,28 +25,13 @@ FADE_OUT = RATE // 2
 """Frames at the very end, in case a cymbal is ringing still."""
 
 
-def write_wav(
-    performance: Performance,
-    path: Path,
-    soundfont: Path | None = None,
-    progress: Callable[[float], None] | None = None,
-) -> None:
-    """Write 16-bit stereo, by FluidSynth if there is a SoundFont. `progress` is told 0 to 1."""
-    with closing(rendered(performance, soundfont, progress)) as blocks:
-        first = next(blocks)  # a SoundFont that fails makes no folder
-        with replacing(path) as file, wave.open(file, "wb") as wav:
-            wav.setparams((2, 2, RATE, _frames(performance), "NONE", ""))
-            for block in chain([first], blocks):
-                wav.writeframesraw(sixteen_bit(block))
-
-
 def rendered(
     performance: Performance,
     soundfont: Path | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Generator[Samples, None, None]:
     """Yield stereo blocks at `RATE`, from the first tick until the last notes have rung out."""
-    left = total = _frames(performance)
+    left = total = frames_of(performance)
     blocks = _sampled(performance, soundfont) if soundfont else synthesise(performance)
     with closing(blocks):
         for whole in chain([next(blocks)[:, STEP:]], blocks):  # without the limiter's delay
@@ -64,7 +47,8 @@ def rendered(
                 break
 
 
-def _frames(performance: Performance) -> int:
+def frames_of(performance: Performance) -> int:
+    """Count the frames that `rendered` yields."""
     return math.ceil((performance.seconds + RING_OUT) * RATE)
 
 

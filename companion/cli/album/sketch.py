@@ -12,8 +12,8 @@ from companion.games.album.cards import own_card
 from companion.games.album.rules.songs import Facts
 from companion.games.album.sound.facts import known
 from companion.games.album.sound.sketch import directive_for, make_sketch
-from companion.songs.overdubs.options import BarRange
-from companion.songs.overdubs.request import OverdubRequest
+from companion.overdubs.options import BarRange
+from companion.overdubs.request import OverdubRequest
 from companion.storage.outputs import file_name
 from companion.terminal import say, warn
 from companion.terminal.album.sketch_questions import asked_facts

@@ -9,7 +9,7 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.parsed_option import PATH
-from companion.songs.demos.opening import OpenedDemo, open_demo
+from companion.demos.opening import OpenedDemo, open_demo
 from companion.storage.outputs import check_outputs
 from companion.terminal import say, warn
 from companion.terminal.analysis import as_text
@@ -69,9 +69,9 @@ def analyze(
 
 def _check(opened: OpenedDemo, output: Path | None) -> None:
     """What is said goes to standard error, so that JSON stays JSON."""
-    from companion.songs.demos.sound import check_sound
+    from companion.demos.sound import check_sound
+    from companion.storage.sound_files import write_audio
     from companion.terminal.playback.speakers import needing_speakers
-    from midi_out.audio.encode import write_audio
     from midi_out.audio.speakers import play_blocks
     from midi_out.synth import RATE
 

@@ -11,8 +11,8 @@ from companion.cli.parsed_option import PATH
 from companion.games.chance import new_seed
 from companion.games.loading import load_game
 from companion.games.notebook.session import auto_play
-from companion.songs.sources import Source
-from midi_out.files import replacing
+from companion.sources import Source
+from companion.storage.files import replacing
 
 
 @click.command(epilog="Example: companion demo --seed 7")
@@ -30,7 +30,7 @@ from midi_out.files import replacing
 )
 def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     """Watch a bot play a game, and hear its song."""
-    from companion.songs.exporting import Export
+    from companion.exporting import Export
     from companion.terminal.games import show_game
     from companion.terminal.playback.play import play_song
 

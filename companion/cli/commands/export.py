@@ -10,9 +10,9 @@ import click
 
 from companion.cli.parsed_option import PATH, parsed_option
 from companion.cli.song_options import parts_option, song_options
-from companion.songs.exporting import Export, format_of
+from companion.exporting import Export, format_of
 from companion.songs.options import NO_FLAGS, SongFlags
-from companion.songs.sources import Source
+from companion.sources import Source
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
 from generators.music.errors import CompanionError

@@ -6,8 +6,8 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.parsed_option import PATH, parsed_option
-from companion.songs.importing import import_passage, import_song
-from companion.songs.overdubs.options import BarRange, parse_bars
+from companion.importing import import_passage, import_song
+from companion.overdubs.options import BarRange, parse_bars
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections

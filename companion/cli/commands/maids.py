@@ -16,7 +16,7 @@ from companion.cli.game_commands import (
 from companion.cli.groups import Group
 from companion.games.chance import REAL_DECK
 from companion.games.maids.game import NAME, load
-from companion.games.maids.settings import Settings, read_players, with_settings
+from companion.games.maids.settings import MaidsSettings, read_players, with_settings
 from companion.games.players import unaccented
 from companion.storage.locks import locked
 from companion.storage.records import Record
@@ -97,7 +97,7 @@ def _under_flags(
     elif not record.header("players") and not record.moves:
         if table:
             raise CompanionError('Say who is at the table, as in --players "Ana,Ben".')
-        names = read_players("bot, bot") if auto else Settings.players
+        names = read_players("bot, bot") if auto else MaidsSettings.players
         record = _with_players(record, names)
     opened(record)
     state = load(record).state
@@ -120,7 +120,7 @@ def _under_flags(
 def _with_players(record: Record, names: tuple[str, ...]) -> Record:
     if not record.moves or not record.header("players"):
         return record.with_header("players", ", ".join(names))
-    seated = Settings.of(record).players
+    seated = MaidsSettings.of(record).players
     if list(map(unaccented, names)) != list(map(unaccented, seated)):
         raise CompanionError(
             f"{record.path} holds a game of {', '.join(seated)}. "

@@ -8,10 +8,10 @@ import click
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.cli.parsed_option import PATH
+from companion.overdubs.options import BarRange
+from companion.overdubs.request import OverdubRequest
+from companion.overdubs.writing import write_for_chart, write_overdub
 from companion.songs.options import length_text
-from companion.songs.overdubs.options import BarRange
-from companion.songs.overdubs.request import OverdubRequest
-from companion.songs.overdubs.writing import write_for_chart, write_overdub
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections, FirstBar

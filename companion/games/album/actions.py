@@ -26,7 +26,7 @@ from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
 from companion.games.album.rules.setup import LONGEST_NAME, ROUND_DAYS, number_in
 from companion.games.album.rules.songs import Facts, PoolSong, relative, split_at_commas
-from companion.games.album.rules.state import Card, Phase
+from companion.games.album.rules.state import Phase, PromptCard
 from companion.games.album.rules.vote import ballot_of
 from companion.games.album.secrets import blind_with, may_see
 from companion.games.album.tracks import with_melody_kept
@@ -310,7 +310,7 @@ def _target(album: Album, player: str, typed: str | None) -> str:
     return target
 
 
-def _amendable(album: Album, player: str, typed: str) -> Card:
+def _amendable(album: Album, player: str, typed: str) -> PromptCard:
     card = find_card(album, player, typed)
     if not may_see(album, card, player):
         raise CompanionError(

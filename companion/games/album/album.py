@@ -14,7 +14,7 @@ from companion.games.album.record.ledger import Ledger
 from companion.games.album.rules.moves import Move, RecordedMove, Undo
 from companion.games.album.rules.setup import Setup
 from companion.games.album.rules.songs import PoolSong, find_song
-from companion.games.album.rules.state import Phase, State
+from companion.games.album.rules.state import AlbumState, Phase
 from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
 from midi_out.smf import MIDI_SUFFIXES
@@ -45,7 +45,7 @@ class Album:
         return cls(folder, History(setup), Ledger(setup))
 
     @property
-    def state(self) -> State:
+    def state(self) -> AlbumState:
         return self.history.state
 
     @property

@@ -13,8 +13,8 @@ from companion.games.album.rules.state import (
     LOCKS_TO_END,
     MOST_MAGIC_MOVES,
     MOST_SONGS_STARTED,
-    Card,
     Phase,
+    PromptCard,
 )
 from companion.games.album.rules.vote import ALBUM_SIZES
 from companion.games.album.secrets import (
@@ -99,7 +99,7 @@ def chat_message(album: Album, player: str) -> str:
     return " ".join([*sentences, headline(album)])
 
 
-def _picked(album: Album, card: Card) -> str:
+def _picked(album: Album, card: PromptCard) -> str:
     others = listed(dict.fromkeys(other.player for other in album.state.partners(card)))
     remarks = [f"double blind with {others}"] * bool(others)
     remarks += ["now locked"] * album.state.is_locked(card.song)
@@ -231,7 +231,7 @@ def _song(album: Album, song: PoolSong, viewer: str | None) -> dict[str, Any]:
     }
 
 
-def _card(album: Album, card: Card, viewer: str | None) -> dict[str, Any]:
+def _card(album: Album, card: PromptCard, viewer: str | None) -> dict[str, Any]:
     shown: dict[str, Any] = {
         "card": str(card.id),
         "player": card.player,

@@ -17,7 +17,7 @@ from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import ways_to_pay
 from companion.games.album.rules.rounds import takes_choices
 from companion.games.album.rules.setup import SIMULATED
-from companion.games.album.rules.state import Phase, State, Step
+from companion.games.album.rules.state import AlbumState, Phase, Step
 from companion.games.album.rules.vote import MOST_TO_A_SONG, POINTS, ballot_of
 from companion.games.album.turn import forced_move
 from companion.games.album.view import legal_moves
@@ -56,7 +56,7 @@ def play_out(album: Album, until: str = "") -> None:
         album.enter(player, ballot_of(album.state, player, bots.points(player)))
 
 
-def _stop_at(until: str) -> Callable[[State], bool]:
+def _stop_at(until: str) -> Callable[[AlbumState], bool]:
     text = until.lower().removeprefix("round").strip()
     if re.fullmatch("[0-9]{1,3}", text):
         return lambda state: state.phase is Phase.ROUNDS and state.round >= int(text)

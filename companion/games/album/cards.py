@@ -8,7 +8,7 @@ from companion.games.album.album import Album
 from companion.games.album.rules.directives import summary
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
-from companion.games.album.rules.state import Card, Step
+from companion.games.album.rules.state import PromptCard, Step
 from companion.games.album.secrets import (
     audible_take,
     blind_with,
@@ -31,12 +31,12 @@ _HINDSIGHT = {
 }
 
 
-def open_cards(album: Album, player: str) -> list[Card]:
+def open_cards(album: Album, player: str) -> list[PromptCard]:
     """List a player's cards that are neither delivered nor dropped, oldest first."""
     return [c for c in album.state.cards if c.player == player and album.ledger.is_open(c)]
 
 
-def find_card(album: Album, player: str, typed: str | None) -> Card:
+def find_card(album: Album, player: str, typed: str | None) -> PromptCard:
     """Find anyone's card by its id (Ana-3.1), or the player's own by 3.1, its song, or alone."""
     if typed is None:
         return _only(album, open_cards(album, player), f"{player} has no open card")
@@ -53,7 +53,7 @@ def find_card(album: Album, player: str, typed: str | None) -> Card:
     return _only(album, still_open or on_song, f"{player} has no card on {song.title}")
 
 
-def own_card(album: Album, player: str, typed: str | None) -> Card:
+def own_card(album: Album, player: str, typed: str | None) -> PromptCard:
     """Find a card as `find_card` does, and refuse another player's."""
     card = find_card(album, player, typed)
     if card.player != player:
@@ -61,7 +61,7 @@ def own_card(album: Album, player: str, typed: str | None) -> Card:
     return card
 
 
-def _only(album: Album, cards: list[Card], none: str) -> Card:
+def _only(album: Album, cards: list[PromptCard], none: str) -> PromptCard:
     if not cards:
         raise CompanionError(f"{none}. Name a card, such as 3.1 for round 3, pick 1.")
     if len(cards) > 1:
@@ -89,7 +89,7 @@ class CardView:
         return f"{self.card_id}: {self.what} ({', '.join((self.status, *self.remarks))}){notes}"
 
 
-def tell(album: Album, card: Card, viewer: str | None) -> CardView:
+def tell(album: Album, card: PromptCard, viewer: str | None) -> CardView:
     """Put a card into words, as far as the viewer may know it. None is the whole band."""
     state, remarks = status(album, card), advantages(album, card)
     if not may_see(album, card, viewer):
@@ -111,14 +111,14 @@ def tell(album: Album, card: Card, viewer: str | None) -> CardView:
     )
 
 
-def advantages(album: Album, card: Card) -> list[str]:
+def advantages(album: Album, card: PromptCard) -> list[str]:
     """Say, for all to read, what the player could know sooner than the rules meant."""
     changed = album.history.hindsight.get(card.id, {})
     lifted = [_LIFTED] * was_lifted(album, card)
     return lifted + [words for step, words in _HINDSIGHT.items() if changed.get(step)]
 
 
-def lifting_warning(album: Album, card: Card) -> str:
+def lifting_warning(album: Album, card: PromptCard) -> str:
     """Say what dropping, moving or striking a card would do to its blind. Empty for nothing."""
     if not (blinded := blind_with(album, card)):
         return ""
@@ -128,7 +128,7 @@ def lifting_warning(album: Album, card: Card) -> str:
     )
 
 
-def _why_secret(album: Album, card: Card, viewer: str | None) -> str:
+def _why_secret(album: Album, card: PromptCard, viewer: str | None) -> str:
     blinded, to_pick = blind_with(album, card), yet_to_pick(album.state, card)
     if viewer in blinded if viewer else blinded:
         return "secret, double blind"
@@ -137,14 +137,14 @@ def _why_secret(album: Album, card: Card, viewer: str | None) -> str:
     return "secret until a blind on this song lifts"
 
 
-def status(album: Album, card: Card) -> str:
+def status(album: Album, card: PromptCard) -> str:
     """Return "open", "delivered" or "dropped"."""
     if album.ledger.deliveries(card):
         return "delivered"
     return "dropped" if album.ledger.was_dropped(card) else "open"
 
 
-def secrecy(album: Album, card: Card) -> str:
+def secrecy(album: Album, card: PromptCard) -> str:
     """Tell a card's owner whether it is double blind, and from whom to keep it."""
     if blinded := blind_with(album, card):
         return (

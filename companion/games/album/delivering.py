@@ -12,7 +12,7 @@ from companion.games.album.cards import find_card, own_card, tell
 from companion.games.album.folder.store import editing, open_album
 from companion.games.album.record.entries import LATEST_START, LEVELS, Delivery
 from companion.games.album.rules.quoting import tidy
-from companion.games.album.rules.state import DEMO, Card
+from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, blind_with, may_see, sound_kept_from
 from companion.games.album.tracks import arrived, copying_in
 from companion.wording import listed
@@ -82,13 +82,13 @@ def deliver(
     return Done(album, (*news, *_secrecy_news(before, album, done)))
 
 
-def replaced_by(card: Card, delivery: Delivery) -> str:
+def replaced_by(card: PromptCard, delivery: Delivery) -> str:
     """Name what a delivery takes the place of in the mix: `DEMO`, a card's id, or other words."""
     return card.track if delivery.replaces is None else delivery.replaces
 
 
 def _seconds(typed: str) -> float:
-    from companion.songs.overdubs.options import parse_start
+    from companion.overdubs.options import parse_start
 
     text = typed.strip().replace("−", "-")
     try:
@@ -107,7 +107,7 @@ def _decibels(typed: str) -> float:
     return float(text)
 
 
-def _placed(album: Album, card: Card, delivery: Delivery, placing: MixPlacement) -> Delivery:
+def _placed(album: Album, card: PromptCard, delivery: Delivery, placing: MixPlacement) -> Delivery:
     if placing.start is not None:
         if not abs(placing.start) <= LATEST_START:
             raise CompanionError("The ‹start› has to be within an hour of the demo's.")
@@ -130,7 +130,7 @@ def _placed(album: Album, card: Card, delivery: Delivery, placing: MixPlacement)
     return delivery
 
 
-def _heard(album: Album, card: Card) -> list[Card]:
+def _heard(album: Album, card: PromptCard) -> list[PromptCard]:
     """The other cards whose files were in the mix that the player could make."""
     return [
         other
@@ -141,13 +141,13 @@ def _heard(album: Album, card: Card) -> list[Card]:
     ]
 
 
-def _replaced(album: Album, card: Card, typed: str) -> str:
+def _replaced(album: Album, card: PromptCard, typed: str) -> str:
     if typed.lower() in _NOTHING:
         return ""
     return DEMO if typed.lower() in (DEMO, "demo") else str(_other(album, card, typed).id)
 
 
-def _other(album: Album, card: Card, typed: str) -> Card:
+def _other(album: Album, card: PromptCard, typed: str) -> PromptCard:
     other = find_card(album, card.player, typed)
     if other.song != card.song or other == card or not may_see(album, other, card.player):
         raise CompanionError(f"{other.id} is not another track that you can hear on this song.")
@@ -158,7 +158,7 @@ def _is_sound(path: Path) -> bool:
     return path.suffix in MIDI_SUFFIXES or is_recording(path)
 
 
-def _place_in_words(card: Card, delivery: Delivery) -> list[str]:
+def _place_in_words(card: PromptCard, delivery: Delivery) -> list[str]:
     if delivery.holds is not None:
         under = listed([DEMO, *map(str, delivery.holds)])
         return [f"As a full mix, it takes the place of {under}."]
@@ -173,7 +173,7 @@ def _place_in_words(card: Card, delivery: Delivery) -> list[str]:
     return []
 
 
-def _secrecy_news(before: Album, album: Album, card: Card) -> list[str]:
+def _secrecy_news(before: Album, album: Album, card: PromptCard) -> list[str]:
     news, player = [], card.player
     if waiting := blind_with(album, card):
         news.append(f"It stays double blind until {listed(waiting)} can deliver too.")

@@ -9,7 +9,14 @@ from companion.games.album.rules import moves as m
 from companion.games.album.rules.costs import MAGIC_POINTS
 from companion.games.album.rules.directives import TWO_EFFECTS, Column, name
 from companion.games.album.rules.rounds import random_song
-from companion.games.album.rules.state import PICKS_A_TURN, Card, CardId, Phase, State, Step
+from companion.games.album.rules.state import (
+    PICKS_A_TURN,
+    AlbumState,
+    CardId,
+    Phase,
+    PromptCard,
+    Step,
+)
 from companion.wording import counted, listed
 
 
@@ -22,7 +29,7 @@ class NewsItem:
     card: CardId | None = None
 
 
-def heading(state: State) -> str:
+def heading(state: AlbumState) -> str:
     """Name the round, the player and the pick."""
     if state.phase is Phase.POLISH:
         return f"The polish round: {state.player}"
@@ -64,11 +71,11 @@ def story(album: Album, start: int, player: str) -> list[NewsItem]:
     return events
 
 
-def _place(state: State) -> tuple[Phase, int, int, int]:
+def _place(state: AlbumState) -> tuple[Phase, int, int, int]:
     return state.phase, state.round, state.seat, state.pick_number
 
 
-def _told(album: Album, made: PastMove, after: State) -> str:
+def _told(album: Album, made: PastMove, after: AlbumState) -> str:
     match made.move:
         case m.PickSong(song):
             return f"The song is {album.song(song).title}."
@@ -90,7 +97,7 @@ def _told(album: Album, made: PastMove, after: State) -> str:
     return ""
 
 
-def _rolled(album: Album, before: State, after: State, dice: tuple[int, ...]) -> str:
+def _rolled(album: Album, before: AlbumState, after: AlbumState, dice: tuple[int, ...]) -> str:
     pick, shown = before.pick, " and ".join(map(str, dice))
     if pick.step is Step.RANDOM_SONG:
         song = album.song(random_song(dice)).title if after.pick.song else "no song that is open"
@@ -108,7 +115,7 @@ def _rolled(album: Album, before: State, after: State, dice: tuple[int, ...]) ->
     )
 
 
-def _consequences(album: Album, card: Card, after: State) -> list[str]:
+def _consequences(album: Album, card: PromptCard, after: AlbumState) -> list[str]:
     title = album.song(card.song).title
     lines = [f"{title} is now locked."] if card.directive and after.is_locked(card.song) else []
     lines += [

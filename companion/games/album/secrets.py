@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from companion.games.album.album import Album
 from companion.games.album.record.ledger import Delivered
-from companion.games.album.rules.state import Card, Correction, Phase, State
+from companion.games.album.rules.state import AlbumState, Correction, Phase, PromptCard
 from companion.games.album.tracks import arrived
 from midi_out.smf import MIDI_SUFFIXES
 
@@ -18,18 +18,18 @@ _MIDI_ENCODINGS = ("utf-8", "cp1252")
 _LARGEST_MIDI = 1 << 25
 
 
-def obliged(state: State, card: Card) -> list[str]:
+def obliged(state: AlbumState, card: PromptCard) -> list[str]:
     """List who has still to answer this card's doubles, or is doing so now."""
     players = [duty.player for duty in state.duties if duty.card == card.id]
     return players + [state.player] * (card.id in state.pick.answers)
 
 
-def is_blind(state: State, card: Card) -> bool:
+def is_blind(state: AlbumState, card: PromptCard) -> bool:
     """Say whether a card is double blind. It stays true after the blind has lifted."""
     return bool(state.partners(card) or obliged(state, card))
 
 
-def blind_with(album: Album, card: Card) -> list[str]:
+def blind_with(album: Album, card: PromptCard) -> list[str]:
     """List the players from whom the blind still keeps this card."""
     ledger = album.ledger
     if ledger.was_dropped(card):
@@ -42,18 +42,18 @@ def blind_with(album: Album, card: Card) -> list[str]:
     return list(dict.fromkeys(players + obliged(album.state, card)))
 
 
-def yet_to_pick(state: State, card: Card) -> tuple[str, ...]:
+def yet_to_pick(state: AlbumState, card: PromptCard) -> tuple[str, ...]:
     """List who has still to pick in a card's round. Any of their picks may make it blind."""
     is_current = state.phase is Phase.ROUNDS and card.id.round == state.round
     return state.setup.players[state.seat :] if is_current else ()
 
 
-def kept_from(album: Album, card: Card) -> list[str]:
+def kept_from(album: Album, card: PromptCard) -> list[str]:
     """List who may not know a card's directive and note: for its own sake, or its sources'."""
     return _but_for(card, (p for each in _with_sources(album, card) for p in _barred(album, each)))
 
 
-def sound_kept_from(album: Album, card: Card, take: Delivered) -> list[str]:
+def sound_kept_from(album: Album, card: PromptCard, take: Delivered) -> list[str]:
     """List who may not hear a delivery or read its note. It is as secret as all that is in it."""
     players, waiting, seen = [], [(card, take)], {(card.id, take.serial)}
     while waiting:
@@ -68,18 +68,18 @@ def sound_kept_from(album: Album, card: Card, take: Delivered) -> list[str]:
     return _but_for(card, players)
 
 
-def may_see(album: Album, card: Card, viewer: str | None) -> bool:
+def may_see(album: Album, card: PromptCard, viewer: str | None) -> bool:
     """Say whether the viewer may know a card. With no viewer: whether every player may."""
     return _is_open(kept_from(album, card), viewer)
 
 
-def audible_take(album: Album, card: Card, viewer: str | None) -> Delivered | None:
+def audible_take(album: Album, card: PromptCard, viewer: str | None) -> Delivered | None:
     """Return the card's delivered files, if the viewer may hear them."""
     take = album.ledger.take(card)
     return take if take and _is_open(sound_kept_from(album, card, take), viewer) else None
 
 
-def shown_files(album: Album, card: Card, viewer: str | None) -> tuple[tuple[str, int], ...]:
+def shown_files(album: Album, card: PromptCard, viewer: str | None) -> tuple[tuple[str, int], ...]:
     """List the delivered files that the viewer may be handed as they are, with their sizes.
 
     A whole sketch, delivered as MIDI, has other cards' parts in it. A mix leaves those out.
@@ -95,7 +95,7 @@ def shown_files(album: Album, card: Card, viewer: str | None) -> tuple[tuple[str
     return take.delivery.files
 
 
-def shown_note(album: Album, card: Card, viewer: str | None) -> str:
+def shown_note(album: Album, card: PromptCard, viewer: str | None) -> str:
     """Return the note that a card was delivered with, if the viewer may read it."""
     noted = album.ledger.noted(card)
     is_open = noted and _is_open(sound_kept_from(album, card, noted), viewer)
@@ -109,7 +109,7 @@ def may_read_reason(album: Album, fix: Correction, viewer: str | None) -> bool:
     return may_see(album, album.state.card(fix.card.id) or fix.card, viewer)
 
 
-def was_lifted(album: Album, card: Card) -> bool:
+def was_lifted(album: Album, card: PromptCard) -> bool:
     """Say whether a card's blind ended before its track was made, so that it was not made blind."""
     ledger = album.ledger
     take = ledger.take(card) or next(iter(ledger.deliveries(card)), None)
@@ -127,11 +127,11 @@ def was_lifted(album: Album, card: Card) -> bool:
     return False
 
 
-def _barred(album: Album, card: Card) -> list[str]:
+def _barred(album: Album, card: PromptCard) -> list[str]:
     return _but_for(card, [*blind_with(album, card), *yet_to_pick(album.state, card)])
 
 
-def _with_sources(album: Album, card: Card) -> list[Card]:
+def _with_sources(album: Album, card: PromptCard) -> list[PromptCard]:
     found = [card]
     for each in found:
         sources = filter(None, map(album.state.card, each.made_from))
@@ -139,7 +139,7 @@ def _with_sources(album: Album, card: Card) -> list[Card]:
     return found
 
 
-def _heard_in(album: Album, card: Card, take: Delivered) -> list[Card]:
+def _heard_in(album: Album, card: PromptCard, take: Delivered) -> list[PromptCard]:
     """What a delivery alters, replaces, or holds as a full mix."""
     delivery, cards = take.delivery, album.state.cards
     ids = {*card.made_from, *(delivery.holds or ())}
@@ -150,7 +150,7 @@ def _heard_in(album: Album, card: Card, take: Delivered) -> list[Card]:
     return [c for c in cards if c != card and (c.id in ids or str(c.id) == delivery.replaces)]
 
 
-def _may_have_all(album: Album, card: Card, viewer: str | None) -> bool:
+def _may_have_all(album: Album, card: PromptCard, viewer: str | None) -> bool:
     takes = album.ledger.deliveries(card)
     is_heard = all(_is_open(sound_kept_from(album, card, take), viewer) for take in takes)
     return is_heard and may_see(album, card, viewer)
@@ -165,7 +165,7 @@ def _midi_of(album: Album, take: Delivered) -> bytes:
     return content
 
 
-def _but_for(card: Card, players: Iterable[str]) -> list[str]:
+def _but_for(card: PromptCard, players: Iterable[str]) -> list[str]:
     return [player for player in dict.fromkeys(players) if player != card.player]
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from companion.games.album.album import Album
 from companion.games.album.rules.songs import MELODIES, Facts, PoolSong, existing
-from companion.games.album.rules.state import Card
+from companion.games.album.rules.state import PromptCard
+from companion.storage.files import replacing
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
-from midi_out.files import replacing
 
 TRACKS = "tracks"
 SKETCHES = "sketches"
@@ -25,7 +25,7 @@ MOST_FILES = 32
 
 @contextmanager
 def copying_in(
-    album: Album, card: Card, sources: Sequence[Path]
+    album: Album, card: PromptCard, sources: Sequence[Path]
 ) -> Iterator[list[tuple[str, int]]]:
     """Copy files for a card, and give each one's place and size. If the block fails, none stays.
 
@@ -60,7 +60,7 @@ def copying_in(
 
 def with_melody_kept(album: Album, song: int, facts: Facts) -> Facts:
     """Copy the file that the facts name as the melody, if any, and name the copy in its place."""
-    from companion.songs.overdubs.options import melody_file
+    from companion.overdubs.options import melody_file
 
     if not (source := melody_file(facts.melody or "")):
         return facts
@@ -76,7 +76,7 @@ def with_melody_kept(album: Album, song: int, facts: Facts) -> Facts:
 
 def melody_source(album: Album, song: PoolSong) -> str | None:
     """Return a song's typed notes, or the path of its melody's file in the album's folder."""
-    from companion.songs.overdubs.options import melody_file
+    from companion.overdubs.options import melody_file
 
     if not (path := melody_file(song.melody)):
         return song.melody or None

@@ -13,7 +13,7 @@ from companion.games.album.rules.dice import choices, dice_due, may_reroll, ways
 from companion.games.album.rules.directives import Cell, Column, described, shifted
 from companion.games.album.rules.rounds import polish_left
 from companion.games.album.rules.songs import PoolSong
-from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, State, Step
+from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, AlbumState, Phase, Step
 from companion.games.album.turn import last_typed_roll
 
 
@@ -82,7 +82,7 @@ def turn_view(album: Album, viewer: str | None) -> TurnView:
     )
 
 
-def legal_moves(state: State) -> list[m.Move]:
+def legal_moves(state: AlbumState) -> list[m.Move]:
     """List what the turn's owner may decide now. Skips and amendments aside."""
     pick = state.pick
     if state.phase is Phase.POLISH:
@@ -122,7 +122,7 @@ def label(album: Album, move: m.Move) -> str:
     return {m.Keep: "Keep the dice", m.Reroll: "Re-roll, for free"}.get(type(move), "Pass")
 
 
-def _song_view(state: State, song: PoolSong, viewer: str | None) -> PoolSongView:
+def _song_view(state: AlbumState, song: PoolSong, viewer: str | None) -> PoolSongView:
     in_rounds = state.phase is Phase.ROUNDS
     this_round = (c for c in state.additions if c.song == song.id and c.id.round == state.round)
     others = tuple(dict.fromkeys(c.player for c in this_round if c.player != viewer))

@@ -17,7 +17,7 @@ from companion.games.maids.moves import (
     Replace,
 )
 from companion.games.maids.rules import Sight
-from companion.games.maids.settings import Plays, Rise, Settings
+from companion.games.maids.settings import MaidsSettings, Plays, Rise
 from companion.games.maids.table import Table
 from companion.wording import counted, listed
 
@@ -97,7 +97,7 @@ def reasons(sight: Sight, action: Action) -> str:
     return uses.get(action.card, "It gives you a note to build on.")
 
 
-def help_text(settings: Settings, real: bool) -> str:
+def help_text(settings: MaidsSettings, real: bool) -> str:
     rise = "by step (after G comes A)" if settings.rise is Rise.STEP else "within an octave"
     points = ", ".join(map(str, settings.meter_points))
     chords = " or ".join(map(str, settings.chord_points))

@@ -9,7 +9,7 @@ from functools import lru_cache
 from math import fsum
 
 from companion.games.maids import theory
-from companion.games.maids.cards import DECK, REST, Card, Cards, Kind, above
+from companion.games.maids.cards import DECK, REST, Cards, Kind, MaidsCard, above
 from companion.games.maids.moves import MYSTERY, Action, Draw, Organize, Replace, spent
 from companion.games.maids.rules import Sight
 from companion.games.maids.settings import METERS
@@ -50,16 +50,16 @@ def gain(table: Table, seat: int, play: Organize) -> int:
     return table.points_for(seat, play) + cards
 
 
-def best_play_with(sight: Sight, card: Card) -> Organize | None:
+def best_play_with(sight: Sight, card: MaidsCard) -> Organize | None:
     """The most that could be done with one more card, of what cannot be done without it."""
     plays = _opened_by(sight, card)
     return max(plays, key=lambda play: gain(sight.table, sight.seat, play), default=None)
 
 
-def partners(hand: Cards, card: Card) -> list[Card]:
+def partners(hand: Cards, card: MaidsCard) -> list[MaidsCard]:
     """The cards that could lie next to this one, in a measure or in a chord."""
 
-    def follows(low: Card, high: Card) -> bool:
+    def follows(low: MaidsCard, high: MaidsCard) -> bool:
         third = low.kind is high.kind and high.letters[0] == above(low.letters[0], theory.THIRD)
         return third or high.letters[0] == above(low.letters[-1])
 
@@ -91,7 +91,7 @@ def _draws(sight: Sight) -> list[tuple[float, Draw]]:
     now = max([0.0, *(_merit(sight, play, patience) for play in plays)])
 
     @lru_cache(None)
-    def worth(card: Card) -> float:
+    def worth(card: MaidsCard) -> float:
         best = max([0.0, *(_merit(sight, play, patience) for play in _opened_by(sight, card))])
         company = _PARTNER * min(3, len(partners(sight.hand, card)))
         kept = _KEPT[card.kind] / (1 + sight.hand.count(card))
@@ -105,7 +105,7 @@ def _draws(sight: Sight) -> list[tuple[float, Draw]]:
     return rated
 
 
-def _opened_by(sight: Sight, card: Card) -> list[Organize]:
+def _opened_by(sight: Sight, card: MaidsCard) -> list[Organize]:
     held = sight.hand.count(card)
     if held and not card.is_rest:  # a second of the same card hardly ever opens anything
         return []
@@ -113,7 +113,7 @@ def _opened_by(sight: Sight, card: Card) -> list[Organize]:
     return [play for play in plays if spent(play).count(card) > held]
 
 
-def _unseen(sight: Sight) -> Counter[Card]:
+def _unseen(sight: Sight) -> Counter[MaidsCard]:
     seen = [*sight.hand, *(card for _, card in sight.uncovered)]
     for claim in sight.table.claims:
         seen += claim.cards

@@ -41,7 +41,7 @@ _NAMES = (
 _BEATS = (2, 1, 1, 0, 1, 2, 0, 0, 0)
 
 
-class Card(NamedTuple):
+class MaidsCard(NamedTuple):
     kind: Kind
     letters: str = ""
     """One for a half or a quarter, two for a pair of eighths, and none for any other card."""
@@ -55,7 +55,7 @@ class Card(NamedTuple):
         return Kind.REST <= self.kind <= Kind.HALF_REST
 
     @property
-    def held(self) -> Card:
+    def held(self) -> MaidsCard:
         """The card as it is in a hand, where a rest has no length yet."""
         return REST if self.is_rest else self
 
@@ -72,9 +72,9 @@ class Card(NamedTuple):
         return _SIGNS[self.kind] + self.letters
 
 
-Cards = tuple[Card, ...]
+Cards = tuple[MaidsCard, ...]
 
-REST, QUARTER_REST, HALF_REST, BAR, REPEAT, UNNAMED = map(Card, list(Kind)[Kind.REST :])
+REST, QUARTER_REST, HALF_REST, BAR, REPEAT, UNNAMED = map(MaidsCard, list(Kind)[Kind.REST :])
 
 
 def above(letter: str, steps: int = 1) -> str:
@@ -82,9 +82,9 @@ def above(letter: str, steps: int = 1) -> str:
     return LETTERS[(LETTERS.index(letter) + steps) % len(LETTERS)]
 
 
-def note(kind: Kind, letter: str) -> Card:
+def note(kind: Kind, letter: str) -> MaidsCard:
     """The deck's card of this value that starts on a letter."""
-    return Card(kind, letter + above(letter) if kind is Kind.PAIR else letter)
+    return MaidsCard(kind, letter + above(letter) if kind is Kind.PAIR else letter)
 
 
 _EACH_LETTER = {Kind.HALF: 2, Kind.QUARTER: 3, Kind.PAIR: 3}
@@ -109,11 +109,11 @@ _SPOKEN = {
 }
 
 
-def as_card(word: str) -> Card | None:
+def as_card(word: str) -> MaidsCard | None:
     """Any pair of letters is read, since a printed deck may have pairs that ours lacks."""
     word = word.lower().replace("♩", "q").replace("♫", "e")
     if re.fullmatch("[hq][a-g]|e[a-g]{2}", word):
-        return Card(Kind(_SIGNS.index(word[0])), word[1:].upper())
+        return MaidsCard(Kind(_SIGNS.index(word[0])), word[1:].upper())
     return _WORDS.get(word)
 
 
@@ -147,7 +147,7 @@ def _parted(word: str) -> list[str]:
     return word.split("-") if word.partition("-")[0] in _SPOKEN else [word]
 
 
-def read_card(word: str) -> Card:
+def read_card(word: str) -> MaidsCard:
     if card := as_card(word):
         return card
     if re.fullmatch("[a-g]", word.lower()):
@@ -162,7 +162,7 @@ def read_card(word: str) -> Card:
     )
 
 
-def spelled(cards: Iterable[Card]) -> str:
+def spelled(cards: Iterable[MaidsCard]) -> str:
     return " ".join(map(str, cards))
 
 
@@ -176,11 +176,11 @@ def in_words(text: str) -> str:
     return re.sub(rf"\b{card}(?: {card})*", named, text)
 
 
-def letters_of(cards: Iterable[Card]) -> str:
+def letters_of(cards: Iterable[MaidsCard]) -> str:
     return "".join(card.letters for card in cards)
 
 
-def without(cards: Cards, taken: Iterable[Card]) -> Cards:
+def without(cards: Cards, taken: Iterable[MaidsCard]) -> Cards:
     left = list(cards)
     for card in taken:
         left.remove(card)

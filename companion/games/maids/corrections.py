@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.games.maids.game import Made, Maids
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Replace
 from companion.games.maids.notation import move_text, read_move
-from companion.games.maids.rules import State, after
+from companion.games.maids.rules import MaidsState, after
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -20,7 +20,7 @@ def corrected(game: Maids, index: int, typed: str | None) -> Record:
         raise CompanionError("Only a game with real cards is corrected. Here, use undo.")
     if index not in range(len(history)):
         raise CompanionError("There is no such move.")
-    state = State.new(game.state.settings, real=True)
+    state = MaidsState.new(game.state.settings, real=True)
     for made in history[:index]:
         state = after(state, *made)
     number = len(state.table.claims) + 1

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from companion.games.chance import Chance, has_real_deck, seed_of
 from companion.games.headers import header_notices, noting_headers
 from companion.games.maids.cards import DECK, words_of
-from companion.games.maids.moves import Deal, Move
+from companion.games.maids.moves import MaidsDeal, Move
 from companion.games.maids.notation import move_text, read_move
-from companion.games.maids.rules import State, after
-from companion.games.maids.settings import SETTING_HEADERS, Settings
-from companion.games.maids.table import Chord, Claim, Table
+from companion.games.maids.rules import MaidsState, after
+from companion.games.maids.settings import SETTING_HEADERS, MaidsSettings
+from companion.games.maids.table import ChordClaim, Claim, Table
 from companion.games.maids.view import MaidsView, view_of
 from companion.storage.records import Record
 from generators.compose.brief import Claimant, Phrase, Stack, TableBrief
@@ -30,7 +30,7 @@ class Made(NamedTuple):
 @dataclass(frozen=True)
 class Maids:
     record: Record
-    state: State
+    state: MaidsState
     history: tuple[Made, ...] = ()
     """One entry for each of the record's moves."""
 
@@ -85,7 +85,7 @@ class Maids:
 def load(record: Record) -> Maids:
     """Replay a record. An illegal move is refused with its line."""
     with noting_headers(record, HEADERS):
-        state, history = State.new(Settings.of(record), _is_real(record)), []
+        state, history = MaidsState.new(MaidsSettings.of(record), _is_real(record)), []
         for line in record.moves:
             with record.reading(line):
                 history.append(Made(*read_move(line.text, state)))
@@ -93,7 +93,7 @@ def load(record: Record) -> Maids:
     return Maids(record, state, tuple(history))
 
 
-def next_deal(state: State, seed: int) -> Deal:
+def next_deal(state: MaidsState, seed: int) -> MaidsDeal:
     """From the top of the seed's deck, passing over any cards that the record has dealt."""
     to, size = next(iter(state.to_deal().items()))
     left, deck = Counter(state.undealt), []
@@ -101,11 +101,11 @@ def next_deal(state: State, seed: int) -> Deal:
         if left[card]:
             left[card] -= 1
             deck.append(card)
-    return Deal(to, tuple(deck[::-1][:size]))
+    return MaidsDeal(to, tuple(deck[::-1][:size]))
 
 
 def as_music(claim: Claim, table: Table) -> Phrase | Stack:
-    if isinstance(claim, Chord):
+    if isinstance(claim, ChordClaim):
         return Stack(tuple(card.figure for card in claim.cards))
     measures = tuple(tuple(card.figure for card in measure) for measure in claim.measures)
     return Phrase(measures, claim.repeat, table.worth(claim))
@@ -119,7 +119,7 @@ def _is_real(record: Record) -> bool:
 
 
 def _as_json(claim: Claim) -> dict[str, Any]:
-    if isinstance(claim, Chord):
+    if isinstance(claim, ChordClaim):
         return {"chord": list(map(str, claim.cards))}
     measures = [list(map(str, measure)) for measure in claim.measures]
     return {"meter": claim.beats, "measures": measures, "repeat": claim.repeat}

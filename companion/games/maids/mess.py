@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from companion.games.maids.cards import Card, Cards
+from companion.games.maids.cards import Cards, MaidsCard
 from companion.games.maids.settings import Layout
 
 STACKS = 5
@@ -23,7 +23,7 @@ class Spot(NamedTuple):
 @dataclass(frozen=True)
 class Mess:
     layout: Layout
-    lying: tuple[tuple[Spot, Card], ...] = ()
+    lying: tuple[tuple[Spot, MaidsCard], ...] = ()
 
     @classmethod
     def laid(cls, layout: Layout, cards: Cards) -> Mess:
@@ -44,7 +44,7 @@ class Mess:
         return range(1, STACKS + 1 if self.layout is Layout.STACKS else 2 * HEAP_BASE)
 
     @cached_property
-    def uncovered(self) -> dict[int, Card]:
+    def uncovered(self) -> dict[int, MaidsCard]:
         """What can be taken, by its place."""
         return dict(sorted((s.place, card) for s, card in self.lying if not self.is_covered(s)))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from companion.games.maids.cards import BAR, REPEAT, Card, Cards, spelled
+from companion.games.maids.cards import BAR, REPEAT, Cards, MaidsCard, spelled
 
 MYSTERY = 0
 """The place to draw from that is not in the Mess, whose places count from 1."""
@@ -15,7 +15,7 @@ class Pile(Enum):
 
 
 @dataclass(frozen=True)
-class Deal:
+class MaidsDeal:
     to: int | Pile
     """A seat, from 0, or a pile."""
     cards: Cards
@@ -25,7 +25,7 @@ class Deal:
 @dataclass(frozen=True)
 class Draw:
     place: int
-    card: Card | None = None
+    card: MaidsCard | None = None
     """The card that lies face up there."""
 
     def __str__(self) -> str:
@@ -68,7 +68,7 @@ class Replace:
     number: int
     measure: int
     """From 1."""
-    card: Card
+    card: MaidsCard
 
     def __str__(self) -> str:
         return f"replace #{self.number}.{self.measure} {self.card}"
@@ -83,7 +83,7 @@ class End:
 
 Organize = ClaimMeter | AddBar | ClaimChord | Replace
 Action = Draw | Organize
-Move = Deal | Action | End
+Move = MaidsDeal | Action | End
 
 
 def spent(play: Organize) -> Cards:

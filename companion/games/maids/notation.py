@@ -25,16 +25,16 @@ from companion.games.maids.moves import (
     AddBar,
     ClaimChord,
     ClaimMeter,
-    Deal,
     Draw,
     End,
+    MaidsDeal,
     Move,
     Pile,
     Replace,
 )
-from companion.games.maids.rules import State
+from companion.games.maids.rules import MaidsState
 from companion.games.maids.settings import GAME_WORDS
-from companion.games.maids.table import Meter, Table
+from companion.games.maids.table import MeterClaim, Table
 from companion.games.players import unaccented
 from companion.games.session import IllegalMoveError
 from generators.music.errors import CompanionError
@@ -66,7 +66,7 @@ def named_seat(words: list[str], players: Sequence[str]) -> tuple[int | None, li
 
 
 def move_text(seat: int, move: Move, players: Sequence[str]) -> str:
-    if isinstance(move, Deal):
+    if isinstance(move, MaidsDeal):
         to = move.to.value if isinstance(move.to, Pile) else players[move.to]
         return f"deal {to} {spelled(move.cards)}"
     if isinstance(move, End):
@@ -77,7 +77,7 @@ def move_text(seat: int, move: Move, players: Sequence[str]) -> str:
     return f"{players[seat]} {move}"
 
 
-def read_move(text: str, state: State) -> tuple[int, Move]:
+def read_move(text: str, state: MaidsState) -> tuple[int, Move]:
     """A move and who makes it. The name may be left out where the turn tells it."""
     players = state.settings.players
     named, words = named_seat(words_of(text), players)
@@ -112,7 +112,7 @@ def read_move(text: str, state: State) -> tuple[int, Move]:
     return seat, read(rest, seat, state.table)
 
 
-def read_draw(words: list[str], state: State) -> Draw:
+def read_draw(words: list[str], state: MaidsState) -> Draw:
     """A place, a card, or both: 3, qA, qA from 3, mystery."""
     words, uncovered = [word for word in words if word != "from"], state.mess.uncovered
     if words in (["m"], ["mystery"]):
@@ -164,7 +164,7 @@ def _bar(words: list[str], seat: int, table: Table) -> AddBar:
     """The meter is named by its number or its beats, or else is the only one that fits."""
     if words and (number := _NUMBER.fullmatch(words[0])):
         claim = table.claim(int(number[1]))
-        beats = claim.beats if isinstance(claim, Meter) else 0
+        beats = claim.beats if isinstance(claim, MeterClaim) else 0
         return AddBar(int(number[1]), *_measure(words[1:], beats))
     own = [(n, meter) for n, meter in table.meters() if meter.seat == seat]
     if words and _METER.fullmatch(words[0]):
@@ -218,13 +218,13 @@ def _is_legal(table: Table, seat: int, play: AddBar | Replace) -> bool:
     return False
 
 
-def _deal(words: list[str], players: Sequence[str]) -> Deal:
+def _deal(words: list[str], players: Sequence[str]) -> MaidsDeal:
     seat, cards = named_seat(words, players)
     if seat is not None:
-        return Deal(seat, _hand(cards))
+        return MaidsDeal(seat, _hand(cards))
     if words[:1] not in ([pile.value] for pile in Pile):
         raise CompanionError(f"deal to {', '.join(players)}, mystery or mess.")
-    return Deal(Pile(words[0]), _hand(words[1:]))
+    return MaidsDeal(Pile(words[0]), _hand(words[1:]))
 
 
 def _end(words: list[str], players: Sequence[str]) -> End:

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from companion.games.maids.cards import DECK, REST, Card, Cards, spelled, without
+from companion.games.maids.cards import DECK, REST, Cards, MaidsCard, spelled, without
 from companion.games.maids.mess import Mess
 from companion.games.maids.moves import (
     MYSTERY,
     Action,
-    Deal,
     Draw,
     End,
+    MaidsDeal,
     Move,
     Organize,
     Pile,
     Replace,
     spent,
 )
-from companion.games.maids.settings import Settings
+from companion.games.maids.settings import MaidsSettings
 from companion.games.maids.table import CARD_IN_HAND_POINTS, Table
 from companion.games.session import IllegalMoveError
 
@@ -33,7 +33,7 @@ class Sight:
     table: Table
     seat: int
     hand: Cards
-    uncovered: tuple[tuple[int, Card], ...]
+    uncovered: tuple[tuple[int, MaidsCard], ...]
     """The top of the Mess, by place."""
     mess_size: int
     mystery_size: int
@@ -49,7 +49,7 @@ class Sight:
 
 
 @dataclass(frozen=True)
-class State:
+class MaidsState:
     table: Table
     hands: tuple[Cards, ...]
     mess: Mess
@@ -63,13 +63,13 @@ class State:
     drawing: bool = False
 
     @classmethod
-    def new(cls, settings: Settings, real: bool = False) -> State:
+    def new(cls, settings: MaidsSettings, real: bool = False) -> MaidsState:
         hands = ((),) * len(settings.players)
         undealt = () if real else DECK
         return cls(Table(settings), hands, Mess(settings.mess), undealt=undealt, real=real)
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> MaidsSettings:
         return self.table.settings
 
     @property
@@ -109,7 +109,7 @@ class State:
         return waiting if self.undealt else {}
 
 
-def after(state: State, seat: int, move: Move) -> State:
+def after(state: MaidsState, seat: int, move: Move) -> MaidsState:
     """The game after a seat's move, which is refused with the reason if it is illegal."""
     if state.finished:
         raise IllegalMoveError("the game is over, so no move can follow.")
@@ -120,7 +120,7 @@ def after(state: State, seat: int, move: Move) -> State:
             "the game ends by itself, when the Mess is empty or every card is claimed. "
             "To stop for now, type quit."
         )
-    if isinstance(move, Deal):
+    if isinstance(move, MaidsDeal):
         return _dealt(state, move)
     if state.undealt:
         raise IllegalMoveError(
@@ -132,16 +132,16 @@ def after(state: State, seat: int, move: Move) -> State:
     return state if state.drawing else replace(state, seat=(seat + 1) % len(state.hands))
 
 
-def _at_a_real_table(state: State, seat: int, move: Move) -> State:
+def _at_a_real_table(state: MaidsState, seat: int, move: Move) -> MaidsState:
     """Draws go untyped, so anyone may be next, with any card."""
-    if isinstance(move, Deal | Draw):
+    if isinstance(move, MaidsDeal | Draw):
         raise IllegalMoveError("with real cards, deals and draws are not typed. Type the claims.")
     if isinstance(move, End):
         return replace(state, hands=move.hands, ended=True)
     return replace(state, table=state.table.after(seat, move))
 
 
-def _dealt(state: State, deal: Deal) -> State:
+def _dealt(state: MaidsState, deal: MaidsDeal) -> MaidsState:
     size = state.to_deal().get(deal.to)
     if size is None:
         raise IllegalMoveError("those cards are dealt already.")
@@ -157,7 +157,7 @@ def _dealt(state: State, deal: Deal) -> State:
     return _holding(state, deal.to, deal.cards)
 
 
-def _drawn(state: State, draw: Draw) -> State:
+def _drawn(state: MaidsState, draw: Draw) -> MaidsState:
     if draw.place == MYSTERY:
         if not state.mystery:
             raise IllegalMoveError("the Mystery pile is empty. Draw from the Mess.")
@@ -174,7 +174,7 @@ def _drawn(state: State, draw: Draw) -> State:
     return replace(state, drawing=not state.drawing)
 
 
-def _organized(state: State, play: Organize) -> State:
+def _organized(state: MaidsState, play: Organize) -> MaidsState:
     if state.drawing:
         raise IllegalMoveError("a turn is one action, and this one is a draw. Draw a second card.")
     table, hand = state.table.after(state.seat, play), state.hands[state.seat]
@@ -185,7 +185,7 @@ def _organized(state: State, play: Organize) -> State:
     return _holding(replace(state, table=table), state.seat, hand)
 
 
-def _holding(state: State, seat: int, hand: Cards) -> State:
+def _holding(state: MaidsState, seat: int, hand: Cards) -> MaidsState:
     """A hand is kept in the order of its letters, where runs are easy to see."""
     tidy = tuple(sorted(hand, key=lambda card: (card.letters[:1] or "Z", card)))
     return replace(state, hands=(*state.hands[:seat], tidy, *state.hands[seat + 1 :]))

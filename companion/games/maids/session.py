@@ -10,7 +10,7 @@ from companion.games.maids.bot import best_action
 from companion.games.maids.cards import REPEAT, read_card, unspoken, words_of
 from companion.games.maids.corrections import corrected
 from companion.games.maids.game import Made, Maids, load, next_deal
-from companion.games.maids.moves import Deal, Draw, End, Organize
+from companion.games.maids.moves import Draw, End, MaidsDeal, Organize
 from companion.games.maids.notation import drawn_words, named_seat, read_draw, read_move
 from companion.games.maids.settings import Hands, Plays, with_settings
 from companion.games.maids.view import MaidsView, view_of
@@ -177,7 +177,7 @@ class MaidsSession(RecordSession[Maids]):
         by_people = [
             (count, seat)
             for count, (seat, move) in enumerate(self.game.history)
-            if state.real or not (isinstance(move, Deal) or state.settings.is_bot(seat))
+            if state.real or not (isinstance(move, MaidsDeal) or state.settings.is_bot(seat))
         ]
         if not by_people:
             raise CompanionError("There is nothing to undo.")
@@ -188,7 +188,9 @@ class MaidsSession(RecordSession[Maids]):
         return self.game.record.cut_to(count)
 
     def _public_moves(self) -> Iterable[str]:
-        made = (f"{seat} {move}" for seat, move in self.game.history if not isinstance(move, Deal))
+        made = (
+            f"{seat} {move}" for seat, move in self.game.history if not isinstance(move, MaidsDeal)
+        )
         return (*made, *map(str, self.game.state.mess.uncovered.values()))
 
 

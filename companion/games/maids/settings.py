@@ -63,7 +63,7 @@ class Hands(Enum):
 
 
 @dataclass(frozen=True)
-class Settings:
+class MaidsSettings:
     players: tuple[str, ...] = ("You", "bot")
     copies: int = 3
     """Of each meter card, and of the Chord card."""
@@ -83,7 +83,7 @@ class Settings:
         return self.meter_points[METERS.index(beats)]
 
     @classmethod
-    def of(cls, record: Record) -> Settings:
+    def of(cls, record: Record) -> MaidsSettings:
         return cls(
             record.setting("players", read_players, cls.players),
             record.setting("copies", _read_copies, cls.copies),
@@ -104,9 +104,9 @@ def with_settings(record: Record, typed: Mapping[str, str]) -> Record:
     for name, text in typed.items():
         changed = record.with_header(name, text.strip() or None)
         try:
-            is_same = Settings.of(changed) == Settings.of(record)
+            is_same = MaidsSettings.of(changed) == MaidsSettings.of(record)
         except CompanionError as error:  # the line that it names is in no file yet
-            Settings.of(record)
+            MaidsSettings.of(record)
             raise CompanionError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None
         if is_same:
             continue

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from companion.games.maids import theory
-from companion.games.maids.cards import BAR, REPEAT, Card, Cards, letters_of
+from companion.games.maids.cards import BAR, REPEAT, Cards, MaidsCard, letters_of
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Organize, Replace
-from companion.games.maids.settings import METERS, Settings
+from companion.games.maids.settings import METERS, MaidsSettings
 from companion.games.session import IllegalMoveError
 from generators.compose.brief import LETTERS
 
@@ -23,7 +23,7 @@ MOST_MEASURES = 24
 
 
 @dataclass(frozen=True)
-class Meter:
+class MeterClaim:
     seat: int
     beats: int
     measures: tuple[Cards, ...]
@@ -46,17 +46,17 @@ class Meter:
 
 
 @dataclass(frozen=True)
-class Chord:
+class ChordClaim:
     seat: int
     cards: Cards
 
 
-Claim = Meter | Chord
+Claim = MeterClaim | ChordClaim
 
 
 @dataclass(frozen=True)
 class Table:
-    settings: Settings
+    settings: MaidsSettings
     claims: tuple[Claim, ...] = ()
     teamwork: tuple[int, ...] = ()
     """The seat that took each Teamwork card."""
@@ -66,7 +66,7 @@ class Table:
 
     @property
     def chords_left(self) -> int:
-        return self.settings.copies - sum(isinstance(claim, Chord) for claim in self.claims)
+        return self.settings.copies - sum(isinstance(claim, ChordClaim) for claim in self.claims)
 
     @property
     def teamwork_left(self) -> int:
@@ -76,9 +76,11 @@ class Table:
     def all_claimed(self) -> bool:
         return len(self.claims) == self.settings.copies * (len(METERS) + 1)
 
-    def meters(self) -> list[tuple[int, Meter]]:
+    def meters(self) -> list[tuple[int, MeterClaim]]:
         """Each with its number among the claims."""
-        return [(n, claim) for n, claim in enumerate(self.claims, 1) if isinstance(claim, Meter)]
+        return [
+            (n, claim) for n, claim in enumerate(self.claims, 1) if isinstance(claim, MeterClaim)
+        ]
 
     def claim(self, number: int) -> Claim:
         if not 1 <= number <= len(self.claims):
@@ -87,7 +89,7 @@ class Table:
         return self.claims[number - 1]
 
     def worth(self, claim: Claim) -> int:
-        if isinstance(claim, Chord):
+        if isinstance(claim, ChordClaim):
             return self.settings.chord_points[theory.CHORD_SIZES.index(len(claim.cards))]
         measures = self.settings.points(claim.beats) * len(claim.measures) * (1 + claim.repeat)
         return measures + EVERY_LETTER_POINTS * claim.has_every_letter
@@ -100,14 +102,14 @@ class Table:
     def points_for(self, seat: int, play: Organize) -> int:
         """What a legal play adds to its player's points."""
         if isinstance(play, ClaimChord):
-            return self.worth(Chord(seat, play.cards))
+            return self.worth(ChordClaim(seat, play.cards))
         if isinstance(play, ClaimMeter):
-            return self.worth(Meter(seat, play.beats, (play.measure,), play.repeat))
+            return self.worth(MeterClaim(seat, play.beats, (play.measure,), play.repeat))
         if isinstance(play, AddBar):
             return self.worth(self._extended(seat, play)) - self.worth(self.claim(play.number))
         return self.settings.teamwork_points
 
-    def plays(self, seat: int, hand: Cards, using: Card | None = None) -> Iterator[Organize]:
+    def plays(self, seat: int, hand: Cards, using: MaidsCard | None = None) -> Iterator[Organize]:
         """Every way in which a hand can organize. `using` is a note that a measure must hold."""
         repeats = (False, True) if REPEAT in hand else (False,)
         left = [beats for beats in METERS if self.meters_left(beats)]
@@ -136,7 +138,7 @@ class Table:
             cards = theory.stacked(play.cards)
             if not self.chords_left:
                 raise IllegalMoveError("every Chord card is claimed. Try a meter.")
-            return replace(self, claims=(*self.claims, Chord(seat, cards)))
+            return replace(self, claims=(*self.claims, ChordClaim(seat, cards)))
         claims = list(self.claims)
         if isinstance(play, AddBar):
             claims[play.number - 1] = self._extended(seat, play)
@@ -144,7 +146,7 @@ class Table:
         claims[play.number - 1] = self._replaced(seat, play)
         return replace(self, claims=tuple(claims), teamwork=(*self.teamwork, seat))
 
-    def _claimed_meter(self, seat: int, play: ClaimMeter) -> Meter:
+    def _claimed_meter(self, seat: int, play: ClaimMeter) -> MeterClaim:
         if play.beats not in METERS:
             raise IllegalMoveError("the meter cards are 3/4, 4/4, 5/4 and 6/4.")
         theory.check_measure(play.measure, play.beats, self.settings.rise)
@@ -152,11 +154,11 @@ class Table:
             raise IllegalMoveError(
                 f"every {play.beats}/4 card is claimed. Try another meter, or a Bar on your own."
             )
-        return Meter(seat, play.beats, (play.measure,), play.repeat)
+        return MeterClaim(seat, play.beats, (play.measure,), play.repeat)
 
-    def _extended(self, seat: int, play: AddBar) -> Meter:
+    def _extended(self, seat: int, play: AddBar) -> MeterClaim:
         meter = self.claim(play.number)
-        if isinstance(meter, Chord):
+        if isinstance(meter, ChordClaim):
             raise IllegalMoveError(f"#{play.number} is a chord, and a chord is never extended.")
         if meter.seat != seat:
             owner = self.settings.players[meter.seat]
@@ -168,9 +170,9 @@ class Table:
         theory.check_measure(play.measure, meter.beats, self.settings.rise)
         return replace(meter, measures=(*meter.measures, play.measure), repeat=play.repeat)
 
-    def _replaced(self, seat: int, play: Replace) -> Meter:
+    def _replaced(self, seat: int, play: Replace) -> MeterClaim:
         meter = self.claim(play.number)
-        if isinstance(meter, Chord):
+        if isinstance(meter, ChordClaim):
             raise IllegalMoveError(f"#{play.number} is a chord, and a chord has no rests.")
         if meter.seat == seat:
             raise IllegalMoveError("you can replace a rest only in another player's meter.")

@@ -9,9 +9,9 @@ from companion.games.maids.cards import (
     HALF_REST,
     QUARTER_REST,
     REST,
-    Card,
     Cards,
     Kind,
+    MaidsCard,
     above,
     letters_of,
     spelled,
@@ -33,7 +33,7 @@ def beats_of(cards: Cards) -> int:
     return sum(card.beats for card in cards)
 
 
-def rises(notes: Cards, card: Card, rise: Rise) -> bool:
+def rises(notes: Cards, card: MaidsCard, rise: Rise) -> bool:
     """Whether a note card may follow these."""
     return _goes_on(letters_of(notes), card.letters, rise)
 
@@ -60,7 +60,7 @@ def check_measure(cards: Cards, beats: int, rise: Rise) -> None:
         _check_rise(notes[:count], card, rise)
 
 
-def filled(measure: Cards, card: Card, rise: Rise) -> Cards:
+def filled(measure: Cards, card: MaidsCard, rise: Rise) -> Cards:
     """The measure with a note card in the place of its first rest."""
     notes = tuple(played for played in measure if played.letters)
     if notes == measure:
@@ -122,7 +122,7 @@ def chords(hand: Cards) -> Iterator[Cards]:
             yield tuple(notes[card] for card in wanted)
 
 
-def _runs(notes: Cards, hand: Counter[Card], room: int, rise: Rise) -> Iterator[Cards]:
+def _runs(notes: Cards, hand: Counter[MaidsCard], room: int, rise: Rise) -> Iterator[Cards]:
     letters = letters_of(notes)
     for card, count in hand.items():
         if (
@@ -152,7 +152,7 @@ def _silences(sounding: int, most: int) -> tuple[Cards, ...]:
     )
 
 
-def _check_rise(notes: Cards, card: Card, rise: Rise) -> None:
+def _check_rise(notes: Cards, card: MaidsCard, rise: Rise) -> None:
     if rises(notes, card, rise):
         return
     letters = letters_of(notes)

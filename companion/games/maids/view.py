@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.games.maids.cards import Card, Cards
-from companion.games.maids.rules import State
+from companion.games.maids.cards import Cards, MaidsCard
+from companion.games.maids.rules import MaidsState
 from companion.games.maids.settings import Layout
 from companion.games.maids.table import Table
 
@@ -27,7 +27,7 @@ class MessCard(NamedTuple):
     """From 0, at the bottom."""
     place: int
     """From 1, left to right."""
-    card: Card | None
+    card: MaidsCard | None
     """None under the top of a stack. In a heap every card shows."""
     is_covered: bool
 
@@ -54,12 +54,12 @@ class MaidsView:
     """That news holds a claim, a Bar or a replaced rest, which can be listened to."""
 
     @property
-    def uncovered(self) -> dict[int, Card]:
+    def uncovered(self) -> dict[int, MaidsCard]:
         """What can be drawn from the Mess, by its place."""
         return dict(sorted((m.place, m.card) for m in self.mess if m.card and not m.is_covered))
 
 
-def view_of(title: str, state: State, open_seats: Collection[int] = ()) -> MaidsView:
+def view_of(title: str, state: MaidsState, open_seats: Collection[int] = ()) -> MaidsView:
     """Leave out every hand but those of `open_seats`, until the game is over."""
     table, is_over, mess = state.table, state.finished, state.mess
     seats = tuple(

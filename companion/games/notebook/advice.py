@@ -3,7 +3,7 @@
 from companion.games.notebook.cards import FACES
 from companion.games.notebook.plans import pair_plans, trend_plans
 from companion.games.notebook.rules import Action, Play, after, radio_card
-from companion.games.notebook.settings import EveryLine, Settings
+from companion.games.notebook.settings import EveryLine, NotebookSettings
 from companion.games.notebook.sheet import BOXES, CHORUS, FITS, MISS_POINTS, QUARTER, Sheet
 from generators.compose.brief import Value
 
@@ -30,7 +30,7 @@ Type a move or its number, or: hint, listen, undo, show, help, quit.
 Every move is saved at once."""
 
 
-def help_text(settings: Settings) -> str:
+def help_text(settings: NotebookSettings) -> str:
     need = settings.every_line
     return _HELP.format(
         column=settings.preview_column,

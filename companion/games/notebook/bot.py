@@ -6,7 +6,7 @@ imagined deals of the unseen cards, and drops those that fall behind.
 
 from random import Random
 
-from companion.games.notebook.cards import Card
+from companion.games.notebook.cards import PlayingCard
 from companion.games.notebook.outlook import Forecaster, Weights
 from companion.games.notebook.rules import Play, outcomes
 from companion.games.notebook.sheet import Sheet
@@ -47,7 +47,7 @@ def first_sight(sheet: Sheet, weights: Weights = _WEIGHTS) -> list[tuple[float, 
     return sorted(judged, key=lambda entry: -entry[0])
 
 
-def _imagined(sheets: list[Sheet], deck: list[Card]) -> list[float]:
+def _imagined(sheets: list[Sheet], deck: list[PlayingCard]) -> list[float]:
     """Each sheet's outlook after a few turns from this deck, played at first sight."""
     values: list[float] = []
     for dealt in range(0, min(len(deck), 2 * _TURNS_AHEAD), 2):

@@ -26,7 +26,7 @@ class Suit(IntEnum):
         return "♥♦♣♠"[self]
 
 
-class Card(NamedTuple):
+class PlayingCard(NamedTuple):
     rank: str
     suit: Suit
 
@@ -39,7 +39,7 @@ class Card(NamedTuple):
         return self.rank + self.suit.sign
 
 
-DECK = tuple(Card(rank, suit) for suit in Suit for rank in RANKS)
+DECK = tuple(PlayingCard(rank, suit) for suit in Suit for rank in RANKS)
 
 _SIGNS = str.maketrans("♥♡❤♦♢♣♧♠♤", "HHHDDCCSS", "\ufe0e\ufe0f")
 _SUITS = {name: suit for suit in Suit for name in (suit.letter, suit.name, suit.name[:-1])}
@@ -63,8 +63,8 @@ def read_rank(text: str) -> str:
     return rank
 
 
-def read_card(text: str) -> Card:
+def read_card(text: str) -> PlayingCard:
     match = re.fullmatch("(10|[2-9ATJQK])([HDCS])", plain(text))
     if not match:
         raise CompanionError(f"'{text}' is not a card. Write its rank and suit: 5H, 10S or QD.")
-    return Card(read_rank(match[1]), read_suit(match[2]))
+    return PlayingCard(read_rank(match[1]), read_suit(match[2]))

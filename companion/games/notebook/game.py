@@ -10,9 +10,9 @@ from companion.games.chance import Chance, seed_of
 from companion.games.headers import header_notices, noting_headers
 from companion.games.notebook.cards import DECK
 from companion.games.notebook.notation import hook_text, read_hook, read_move, read_themes
-from companion.games.notebook.rules import Deal, Move, after
-from companion.games.notebook.settings import SETTING_HEADERS, Settings
-from companion.games.notebook.sheet import Score, Sheet, score, standing
+from companion.games.notebook.rules import Move, NotebookDeal, after
+from companion.games.notebook.settings import SETTING_HEADERS, NotebookSettings
+from companion.games.notebook.sheet import Sheet, SheetScore, score, standing
 from companion.songs.headers import is_style_file
 from companion.storage.records import Record
 from generators.compose.brief import SongBrief
@@ -27,7 +27,7 @@ HEADERS = (*SETTING_HEADERS, "hook", "themes", "deck")
 class NotebookView:
     title: str
     sheet: Sheet
-    score: Score
+    score: SheetScore
     """As if the game ended now."""
     rank: str | None
     finished: bool
@@ -105,7 +105,7 @@ def load(record: Record) -> Notebook:
 
 def _replayed(record: Record) -> Notebook:
     seed_of(record)  # a seed that cannot be read is refused now, not at the next deal
-    sheet = Sheet(Settings.of(record))
+    sheet = Sheet(NotebookSettings.of(record))
     if "hook" in record.headers or "themes" in record.headers:
         return Notebook(record, _paper_sheet(record, sheet), on_paper=True)
     for line in record.moves:
@@ -125,10 +125,10 @@ def with_paper(record: Record, hook: str, themes: str) -> Record:
     return record.with_header("hook", hook_text(read_hook(hook))).with_header("themes", suits)
 
 
-def next_deal(sheet: Sheet, seed: int) -> Deal:
+def next_deal(sheet: Sheet, seed: int) -> NotebookDeal:
     """The top two cards of the seed's deck, passing over any that the record has dealt."""
     first, second, *_ = (c for c in Chance(seed).shuffled(DECK, "deck") if c in sheet.unseen)
-    return Deal(first, second)
+    return NotebookDeal(first, second)
 
 
 def _paper_sheet(record: Record, blank: Sheet) -> Sheet:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from companion.games.notebook.cards import Suit, plain, read_card, read_suit
-from companion.games.notebook.rules import Action, Deal, Move, Play, legal_plays
+from companion.games.notebook.rules import Action, Move, NotebookDeal, Play, legal_plays
 from companion.games.notebook.sheet import BOXES, MEASURES, Sheet
 from generators.compose.brief import HookNote, Value
 from generators.music.errors import CompanionError
@@ -25,9 +25,9 @@ def read_move(text: str, sheet: Sheet) -> Move:
     if words[:1] == ["DEAL"]:
         if len(words) != 3:
             raise CompanionError("a deal is two cards, as in 'deal 5H KS'.")
-        return Deal(read_card(words[1]), read_card(words[2]))
+        return NotebookDeal(read_card(words[1]), read_card(words[2]))
     if len(words) == 2 and not sheet.hand and all(len(word) <= 3 for word in words):
-        return Deal(read_card(words[0]), read_card(words[1]))
+        return NotebookDeal(read_card(words[0]), read_card(words[1]))
     if len(words) == 1 and (plays := [p for p in legal_plays(sheet) if str(p.card) == words[0]]):
         choices = " or ".join(f"'{play}'" for play in plays)
         raise AmbiguousMoveError(f"'{words[0]}' could be {choices}. Say which.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from companion.games.notebook.cards import FACES, Card
+from companion.games.notebook.cards import FACES, PlayingCard
 from companion.games.notebook.sheet import BOXES, EIGHTH, HALF, MEASURES, QUARTER, WHOLE, Sheet
 from companion.games.session import IllegalMoveError
 
@@ -17,9 +17,9 @@ class Action(Enum):
     MISS = "miss"
 
 
-class Deal(NamedTuple):
-    first: Card
-    second: Card
+class NotebookDeal(NamedTuple):
+    first: PlayingCard
+    second: PlayingCard
 
     def __str__(self) -> str:
         return f"deal {self.first} {self.second}"
@@ -28,7 +28,7 @@ class Deal(NamedTuple):
 class Play(NamedTuple):
     """What the song card does. The other card goes to the radio."""
 
-    card: Card
+    card: PlayingCard
     action: Action
     where: tuple[int, ...] = ()
     """A note's line, an edit's measure, or a beam's measure and its neighbour; all from 1."""
@@ -37,7 +37,7 @@ class Play(NamedTuple):
         return " ".join(map(str, (self.card, self.action.value, *self.where)))
 
 
-Move = Deal | Play
+Move = NotebookDeal | Play
 
 
 def legal_plays(sheet: Sheet) -> list[Play]:
@@ -69,18 +69,18 @@ def after(sheet: Sheet, move: Move) -> Sheet:
     """The sheet after a move, which is refused with the reason if it is illegal."""
     if sheet.finished:
         raise IllegalMoveError("the game is over after 26 turns, so no move can follow.")
-    if isinstance(move, Deal):
+    if isinstance(move, NotebookDeal):
         return _dealt(sheet, move)
     if move not in legal_plays(sheet):
         raise IllegalMoveError(_objection(sheet, move))
     return _played(sheet, move)
 
 
-def radio_card(sheet: Sheet, play: Play) -> Card:
+def radio_card(sheet: Sheet, play: Play) -> PlayingCard:
     return sheet.hand[sheet.hand[0] == play.card]
 
 
-def _staff_plays(sheet: Sheet, card: Card) -> Iterator[Play]:
+def _staff_plays(sheet: Sheet, card: PlayingCard) -> Iterator[Play]:
     fits, lengths = sheet.settings.lines_of[card.rank], sheet.lengths
     if len(lengths) < MEASURES:
         for line in fits:
@@ -96,7 +96,7 @@ def _staff_plays(sheet: Sheet, card: Card) -> Iterator[Play]:
                     yield Play(card, Action.BEAM, (measure, neighbour))
 
 
-def _dealt(sheet: Sheet, deal: Deal) -> Sheet:
+def _dealt(sheet: Sheet, deal: NotebookDeal) -> Sheet:
     if sheet.hand:
         raise IllegalMoveError(f"{_hand(sheet)} are still to be played. Play one of them first.")
     unseen = list(sheet.unseen)

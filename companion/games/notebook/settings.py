@@ -28,7 +28,7 @@ class EveryLine(Enum):
 
 
 @dataclass(frozen=True)
-class Settings:
+class NotebookSettings:
     ranks: tuple[tuple[str, ...], ...] = tuple(tuple(g.split()) for g in _HOUSE_LINES.split("/"))
     """The ranks that fit each line, from the bottom."""
     themes: tuple[Theme, ...] = tuple(Theme(mood, mood.value) for mood in _HOUSE_MOODS)
@@ -42,7 +42,7 @@ class Settings:
         return {rank: tuple(n for n in LINES if rank in self.ranks[n - 1]) for rank in RANKS}
 
     @classmethod
-    def of(cls, record: Record) -> Settings:
+    def of(cls, record: Record) -> NotebookSettings:
         return cls(
             record.setting("lines", _read_lines, cls.ranks),
             record.setting("suits", _read_suits, cls.themes),
@@ -76,7 +76,7 @@ def _read_suits(text: str) -> tuple[Theme, ...]:
         if suit in themes:
             raise CompanionError(f"{suit.name.lower()} have two themes. Keep one.")
         themes[suit] = Theme(moods.get(words.lower(), _HOUSE_MOODS[suit]), words)
-    return tuple(themes.get(suit, Settings.themes[suit]) for suit in Suit)
+    return tuple(themes.get(suit, NotebookSettings.themes[suit]) for suit in Suit)
 
 
 def _read_column(text: str) -> int:

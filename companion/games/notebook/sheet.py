@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.games.notebook.cards import DECK, FACES, Card, Suit
-from companion.games.notebook.settings import LINES, EveryLine, Settings
+from companion.games.notebook.cards import DECK, FACES, PlayingCard, Suit
+from companion.games.notebook.settings import LINES, EveryLine, NotebookSettings
 from generators.compose.brief import HookNote, Value
 
 TURNS = 26
@@ -41,7 +41,7 @@ FITS = {"J": Fit(5, (1, 2)), "Q": Fit(5, (4, 5)), "K": Fit(4, (3,))}
 class Sheet(NamedTuple):
     """All that a player can see. Plain tuples, since the bot makes thousands a turn."""
 
-    settings: Settings = Settings()
+    settings: NotebookSettings = NotebookSettings()
     lines: tuple[int, ...] = ()
     """The staff line of each written measure."""
     lengths: tuple[int, ...] = ()
@@ -54,9 +54,9 @@ class Sheet(NamedTuple):
     misses: int = 0
     preview: int | None = None
     """Its points, once it has been scored."""
-    hand: tuple[Card, ...] = ()
+    hand: tuple[PlayingCard, ...] = ()
     """The two cards dealt and not yet played."""
-    unseen: tuple[Card, ...] = DECK
+    unseen: tuple[PlayingCard, ...] = DECK
     """The cards still to come, in a new deck's order: never in the order that they will come."""
 
     @property
@@ -109,7 +109,7 @@ class Sheet(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Score:
+class SheetScore:
     """In thousands of streams."""
 
     notes: int
@@ -126,7 +126,7 @@ class Score:
         return self.notes + self.missed + self.melodic + self.lyrical + self.preview
 
 
-def score(sheet: Sheet) -> Score:
+def score(sheet: Sheet) -> SheetScore:
     """The score if the game ended here."""
     covers_staff = sheet.settings.every_line is EveryLine.NEVER or not sheet.empty_lines
     items = (
@@ -136,7 +136,7 @@ def score(sheet: Sheet) -> Score:
         sum(map(sheet.theme_points, range(len(sheet.themes)))),
         sheet.preview or 0,
     )
-    return Score(*items, total=sum(items) if sheet.released else 0)
+    return SheetScore(*items, total=sum(items) if sheet.released else 0)
 
 
 def standing(total: int) -> str:

@@ -12,9 +12,9 @@ from companion.playback.jam.steering import Practice
 from companion.playback.jam.takes import Take
 from companion.playback.routing import check_parts
 from companion.songs.options import SongFlags
-from companion.songs.sources import Source
+from companion.sources import Source
+from companion.storage.files import read_file
 from generators.music.errors import CompanionError
-from midi_out.files import read_file
 from midi_out.parts import find_among
 from midi_out.ports import devices
 from midi_out.ports.names import Port, find_port

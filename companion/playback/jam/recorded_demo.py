@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from companion.demos.opening import OpenedDemo
 from companion.playback.jam.form import JamForm
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import OpenRoute, Outputs
 from companion.playback.routing import REST, OwnOutput, Wiring
-from companion.songs.demos.opening import OpenedDemo
 from generators.analysis.recording import STAND_IN
 from generators.music.chords import ChordChange, chord_at
 from generators.music.performance import MeterChange, Performance, PlayedNote, Track

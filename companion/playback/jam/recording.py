@@ -8,9 +8,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
+from companion.storage.files import read_file, write_file
 from companion.storage.outputs import check_outputs
 from generators.music.errors import CompanionError
-from midi_out.files import read_file, write_file
 from midi_out.live.recorder import Recorder
 from midi_out.smf import WRITTEN_MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE

@@ -12,7 +12,7 @@ from companion.playback.jam.commands import ControlNames
 from companion.playback.jam.steering import Steering
 from companion.playback.jam.takes import Recipe, Take
 from companion.songs.options import SongFlags
-from companion.songs.sources import Source
+from companion.sources import Source
 from companion.storage.records import Record
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from companion.playback.jam.form import JamForm
 from companion.songs.options import SongFlags, takes_text
-from companion.songs.sources import GameSource, Source
+from companion.sources import GameSource, Source
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError

@@ -23,7 +23,7 @@ def can_draw(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-class Screen:
+class StandScreen:
     def __init__(self, stream: TextIO, keys_from: TextIO | None) -> None:
         self._stream = stream
         self._printer = Printer(stream)

@@ -27,7 +27,7 @@ def is_asked_for(words: list[str]) -> bool:
 
 def listen_to(game: Maids, words: list[str]) -> None:
     """`listen`, `slow 3`, `slow loop #3.2`, `listen Ana` or `listen all`."""
-    from companion.songs.sources import Source
+    from companion.sources import Source
     from companion.terminal.playback.play import listen
 
     words = [_SYNONYMS.get(word, word) for word in words]

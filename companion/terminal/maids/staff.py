@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from companion.games.maids.cards import Card, Cards, Kind
-from companion.games.maids.table import Chord, Claim, Meter
+from companion.games.maids.cards import Cards, Kind, MaidsCard
+from companion.games.maids.table import ChordClaim, Claim, MeterClaim
 from companion.terminal import HALF_NOTE
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.score import Note
@@ -19,7 +19,7 @@ _EIGHTH_WIDTH = 4
 
 def in_a_line(claim: Claim, width: int) -> list[Text]:
     """The notes with their letters, between bar lines, in rows of at most so many columns."""
-    if isinstance(claim, Chord):
+    if isinstance(claim, ChordClaim):
         return [Text(" + ").join(_note(card) for card in claim.cards)]
     rows = [Text("║:" if claim.repeat else "│ ")]
     for count, measure in enumerate(claim.measures, 1):
@@ -62,7 +62,7 @@ def on_a_staff(notes: list[Note], cards: Cards, beats: int) -> list[Text]:
 
 def bars_of(claim: Claim) -> tuple[Cards, ...]:
     """The cards that name each bar's notes. A chord's are left to the staff."""
-    return claim.measures if isinstance(claim, Meter) else ((),)
+    return claim.measures if isinstance(claim, MeterClaim) else ((),)
 
 
 def _column(tick: int) -> int:
@@ -78,7 +78,7 @@ def _letters(cards: Cards) -> str:
     )
 
 
-def _note(card: Card) -> Text:
+def _note(card: MaidsCard) -> Text:
     if card.is_rest:
         return Text("rest", "dim")
     return Text.assemble(

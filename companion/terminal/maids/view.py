@@ -5,9 +5,9 @@ from __future__ import annotations
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from companion.games.maids.cards import UNNAMED, Card, Cards, Kind, spelled
+from companion.games.maids.cards import UNNAMED, Cards, Kind, MaidsCard, spelled
 from companion.games.maids.settings import METERS, Layout
-from companion.games.maids.table import EVERY_LETTER_POINTS, Claim, Meter, Table
+from companion.games.maids.table import EVERY_LETTER_POINTS, Claim, MeterClaim, Table
 from companion.games.maids.view import MaidsView, MessCard
 from companion.terminal import WIDTH, heading
 from companion.terminal.maids.staff import in_a_line
@@ -73,7 +73,7 @@ def claim_rows(table: Table, number: int) -> list[Text]:
     rows = in_a_line(claim, WIDTH - _LABEL - len(worth))
     labels = [f"{f'#{number}':>4} {claim_name(claim)}", *[""] * len(rows)]
     rows = [Text(label.ljust(_LABEL)) + row for label, row in zip(labels, rows, strict=False)]
-    if isinstance(claim, Meter) and claim.has_every_letter:
+    if isinstance(claim, MeterClaim) and claim.has_every_letter:
         bonus = f"A to G +{EVERY_LETTER_POINTS}"
         if rows[-1].cell_len + len(bonus + worth) >= WIDTH:
             rows.append(Text(" " * _LABEL))
@@ -85,7 +85,7 @@ def claim_rows(table: Table, number: int) -> list[Text]:
 
 
 def claim_name(claim: Claim) -> str:
-    return f"{claim.beats}/4" if isinstance(claim, Meter) else "chord"
+    return f"{claim.beats}/4" if isinstance(claim, MeterClaim) else "chord"
 
 
 def _player(view: MaidsView, seat: int) -> list[Text]:
@@ -150,5 +150,5 @@ def _verdict(view: MaidsView) -> Text:
     )
 
 
-def _card(card: Card) -> Text:
+def _card(card: MaidsCard) -> Text:
     return Text(spelled([card]), _STYLES.get(card.kind, ""))

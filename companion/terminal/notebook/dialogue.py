@@ -53,7 +53,7 @@ class NotebookDialogue(CardGameDialogue[NotebookSession]):
     def _listen(self) -> None:
         if not self.session.view().sheet.lines:
             raise CompanionError("The hook has no note yet. Write one, then listen.")
-        from companion.songs.sources import Source
+        from companion.sources import Source
         from companion.terminal.playback.play import listen
 
         listen(Source.of(self.session.game.record).hook_performance())

@@ -9,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from companion.games.notebook.advice import effect
-from companion.games.notebook.cards import FACES, RANKS, Card, Suit
+from companion.games.notebook.cards import FACES, RANKS, PlayingCard, Suit
 from companion.games.notebook.game import NotebookView
 from companion.games.notebook.rules import Play, menu
 from companion.games.notebook.settings import LINES
@@ -208,7 +208,7 @@ def _sign(suit: Suit) -> Text:
     return Text(suit.sign, _SUIT_STYLES[suit])
 
 
-def _card(card: Card) -> Text:
+def _card(card: PlayingCard) -> Text:
     return Text(card.face, f"bold {_SUIT_STYLES[card.suit]}")
 
 

@@ -19,7 +19,7 @@ from companion.playback.outputs import Outputs
 from companion.songs.options import SongFlags
 from companion.storage.outputs import file_name
 from companion.terminal import say, warn
-from companion.terminal.jam.screen import Screen, can_draw
+from companion.terminal.jam.screen import StandScreen, can_draw
 from companion.terminal.jam.stand import Stand
 from companion.terminal.playback.signals import signals_posted_to
 from companion.terminal.playback.speakers import needing_speakers
@@ -64,9 +64,9 @@ def play_file(path: Path, flags: SongFlags, options: PlayOptions, request: Outpu
 
 def play_recording(path: Path, corrections: Corrections, options: PlayOptions) -> None:
     """Play a recording with its bars and chords on the stand, through the audio device."""
+    from companion.demos.opening import open_demo
+    from companion.demos.sound import demo_sound
     from companion.playback.jam.recorded_demo import RecordedDemo
-    from companion.songs.demos.opening import open_demo
-    from companion.songs.demos.sound import demo_sound
     from midi_out.audio import stage
     from midi_out.audio.player import RecordingPlayer
     from midi_out.synth import RATE
@@ -171,21 +171,21 @@ class _Display:
 
     def __init__(self, session: JamSession, is_steered: bool) -> None:
         self._session, self._stand, jam = session, Stand(session.jam), session.jam
-        self._output: Screen | StatusLine
+        self._output: StandScreen | StatusLine
         if is_steered and can_draw(sys.stdout):
             jam.is_attended = sys.stdin is not None and sys.stdin.isatty()
-            self._output = Screen(sys.stdout, sys.stdin if jam.is_attended else None)
+            self._output = StandScreen(sys.stdout, sys.stdin if jam.is_attended else None)
             jam.tell(session.greeting)  # the screen is about to cover it
         else:
             self._output = StatusLine(sys.stdout, redraw=not is_steered and sys.stdout.isatty())
 
     def poll(self) -> None:
-        if isinstance(self._output, Screen):
+        if isinstance(self._output, StandScreen):
             for key in self._output.pressed():
                 self._stand.press(key)
 
     def watch(self, notices: list[str]) -> None:
-        if isinstance(self._output, Screen):
+        if isinstance(self._output, StandScreen):
             self._output.draw(self._stand.rows)
             return
         for notice in notices:
@@ -195,7 +195,7 @@ class _Display:
     @contextmanager
     def aside(self) -> Iterator[None]:
         output = self._output
-        given_back = output.given_back() if isinstance(output, Screen) else nullcontext()
+        given_back = output.given_back() if isinstance(output, StandScreen) else nullcontext()
         with self._session.suspended(), given_back:
             yield
 

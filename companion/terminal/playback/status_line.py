@@ -25,7 +25,7 @@ _BARS_A_PLAIN_LINE = 8
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     section_number: int
     """From 1. It is 0 before the first section, and in music that has none."""
     section: str
@@ -36,7 +36,9 @@ class Place:
     """The song's. Both are in seconds at the speed of the moment."""
 
     @classmethod
-    def at(cls, song: Performance, tick: float, transposition: int = 0, speed: float = 1) -> Place:
+    def at(
+        cls, song: Performance, tick: float, transposition: int = 0, speed: float = 1
+    ) -> Position:
         tick = max(0, min(tick, song.length - 1))
         section = bisect_right(song.markers, tick, key=lambda marker: marker.tick)
         chord = moved_chord(chord_at(song.chords, tick), song.key, transposition)
@@ -54,7 +56,7 @@ def minutes(seconds: float) -> str:
     return clock_time(int(seconds))
 
 
-def status(song: Performance, place: Place, loop_pass: int | None, width: int | None) -> str:
+def status(song: Performance, place: Position, loop_pass: int | None, width: int | None) -> str:
     """One line. With a width it fills just that many cells, and its columns hold still."""
     bars = str(len(song.bars))
     bar = f"bar {place.bar:>{len(bars)}}/{bars}"
@@ -83,7 +85,7 @@ class StatusLine:
 
     def __call__(self, transport: Transport) -> None:
         song, settings = transport.song, transport.settings
-        place = Place.at(song, transport.position, settings.transposition, settings.speed)
+        place = Position.at(song, transport.position, settings.transposition, settings.speed)
         loop_pass = transport.passes + 1 if transport.loop else None
         news: object
         if self._redraw:

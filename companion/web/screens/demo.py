@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.responses import Response
 
+from companion.demos.choices import DemoChoices
+from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.session import StaleMoveError
-from companion.songs.demos.choices import DemoChoices
-from companion.songs.demos.opening import OpenedDemo, open_demo
-from companion.songs.overdubs.writing import part_sound, write_part
+from companion.overdubs.writing import part_sound, write_part
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.folder import DEMOS, choices_file
@@ -34,7 +34,7 @@ from midi_out.notation.words import with_signs
 from midi_out.smf import MIDI_SUFFIXES
 
 if TYPE_CHECKING:
-    from companion.songs.demos.recordings import MeasuredRecording
+    from companion.demos.recordings import MeasuredRecording
 
 screen = Screen("demo", DEMOS, "Demo")
 
@@ -64,7 +64,7 @@ class _Analyses:
 
 @screen.state
 def state(call: Call) -> dict[str, Any]:
-    from companion.songs.demos.chart import chart_bars
+    from companion.demos.chart import chart_bars
 
     choices = _choices(call)
     shown: dict[str, Any] = {"revision": choices.revision, "title": call.path.stem}
@@ -165,7 +165,7 @@ def roll(call: Call) -> None:
 @screen.get("sound")
 def sound(call: Call) -> Response:
     """`with` is nothing, check or part."""
-    from companion.songs.demos.sound import check_sound, demo_sound
+    from companion.demos.sound import check_sound, demo_sound
 
     opened, added = _opened(call, choices := _choices(call)), call.text("with", "")
     if added == "part":
@@ -213,7 +213,7 @@ def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
 
 
 def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording | CompanionError:
-    from companion.songs.demos.recordings import MeasuredRecording
+    from companion.demos.recordings import MeasuredRecording
 
     kept = call.site.shared(_Analyses).of(call.path)
     if "measured" not in kept:
@@ -226,7 +226,7 @@ def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording
 
 
 def _opened(call: Call, choices: DemoChoices) -> OpenedDemo:
-    from companion.songs.demos.chart import with_bar_chords
+    from companion.demos.chart import with_bar_chords
 
     measured = _measured(call) if is_recording(call.path) else None
     if isinstance(measured, CompanionError):

@@ -6,10 +6,10 @@ import segno
 from markupsafe import Markup
 
 from companion.games.album.folder.store import open_album
-from companion.games.maids.settings import Settings
+from companion.games.maids.settings import MaidsSettings
 from companion.storage.records import Record
 from companion.web.call import Call, ForbiddenError
-from companion.web.keys import Link, Role
+from companion.web.keys import Access, Link
 from companion.web.pages import address
 from companion.web.routing import Screen, Who
 from generators.music.errors import CompanionError
@@ -29,9 +29,9 @@ def seats(call: Call) -> dict[str, Link | None]:
     if call.item.kind == "album":
         names = open_album(call.path).setup.players
     else:
-        settings = Settings.of(Record.load(call.path))
+        settings = MaidsSettings.of(Record.load(call.path))
         names = tuple(n for seat, n in enumerate(settings.players) if not settings.is_bot(seat))
-    return {name: call.site.keys.link(Role.PLAYER, call.item.name, name) for name in names}
+    return {name: call.site.keys.link(Access.PLAYER, call.item.name, name) for name in names}
 
 
 @screen.state
@@ -41,8 +41,8 @@ def state(call: Call) -> dict[str, Any]:
     html = call.html(
         "links_view.html",
         seats=seats(call),
-        join=site.keys.issue(Role.JOIN, item.name) if at_a_table else None,
-        table=site.keys.issue(Role.TABLE, item.name),
+        join=site.keys.issue(Access.JOIN, item.name) if at_a_table else None,
+        table=site.keys.issue(Access.TABLE, item.name),
         is_shared=site.addresses.is_shared,
         url=site.url,
         qr_code=qr_code,
@@ -52,7 +52,7 @@ def state(call: Call) -> dict[str, Any]:
 
 @screen.post("issue")
 def issue(call: Call) -> None:
-    call.site.keys.issue(Role.PLAYER, call.item.name, _seat(call))
+    call.site.keys.issue(Access.PLAYER, call.item.name, _seat(call))
 
 
 @screen.post("sit")
@@ -60,19 +60,19 @@ def sit(call: Call) -> None:
     """The owner takes a seat. At a table it has to be free, and the one held before is freed."""
     keys, item = call.site.keys, call.item
     if item.kind not in joining.kinds:
-        call.given.append(keys.issue(Role.PLAYER, item.name, _seat(call)))
+        call.given.append(keys.issue(Access.PLAYER, item.name, _seat(call)))
         return
     call.given.append(keys.claim(item.name, _seat(call)))
     if call.visitor.player:
-        keys.withdraw(item.name, Role.PLAYER, call.visitor.player)
+        keys.withdraw(item.name, Access.PLAYER, call.visitor.player)
 
 
 @screen.post("withdraw")
 def withdraw(call: Call) -> None:
-    if (role := call.text("role")) not in (Role.PLAYER, Role.TABLE, Role.JOIN):
+    if (role := call.text("role")) not in (Access.PLAYER, Access.TABLE, Access.JOIN):
         raise CompanionError("There is no such link.")
-    player = _seat(call) if role == Role.PLAYER else None
-    call.site.keys.withdraw(call.item.name, Role(role), player)
+    player = _seat(call) if role == Access.PLAYER else None
+    call.site.keys.withdraw(call.item.name, Access(role), player)
 
 
 @joining.state

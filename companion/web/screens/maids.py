@@ -16,17 +16,18 @@ from companion.games.maids.session import MaidsSession
 from companion.games.maids.settings import (
     METERS,
     SETTING_HEADERS,
-    Settings,
+    MaidsSettings,
     read_players,
     with_settings,
 )
 from companion.games.maids.table import EVERY_LETTER_POINTS
 from companion.games.session import IllegalMoveError, Outcome
 from companion.pages import card_notation
+from companion.storage.files import write_file
 from companion.storage.records import Record
 from companion.web.call import Call
 from companion.web.guards import links_of
-from companion.web.keys import Role
+from companion.web.keys import Access
 from companion.web.pages import address
 from companion.web.routing import Screen, Who
 from companion.web.screens import links
@@ -36,7 +37,6 @@ from generators.compose.brief import Phrase
 from generators.compose.maids.practice import SLOW_TEMPO, TEMPO, practice
 from generators.music.errors import CompanionError
 from generators.perform.tracks import perform
-from midi_out.files import write_file
 
 screen = Screen("maids", (NAME,), "Table", Who.TABLE)
 
@@ -92,7 +92,7 @@ def state(call: Call) -> dict[str, Any]:
 def new(call: Call) -> dict[str, Any]:
     """Start a game. Where there is one person, that is the host, who is seated at once."""
     names, is_real = read_players(call.text("players")), call.text("deck", "") == REAL_DECK
-    people = [name for seat, name in enumerate(names) if not Settings(names).is_bot(seat)]
+    people = [name for seat, name in enumerate(names) if not MaidsSettings(names).is_bot(seat)]
     if is_real and len(people) < len(names):
         raise CompanionError("No bot can hold real cards. Name only the people at the table.")
     with call.site.folder.creating(call.text("title", "").strip() or "Meter Maids", ".txt") as path:
@@ -202,7 +202,7 @@ def _code(call: Call) -> str | None:
     site = call.site
     if not (site.addresses.is_shared and site.keys.owner in links_of(call.request, site)):
         return None
-    return links.qr_code(site.url(site.keys.issue(Role.JOIN, call.item.name)))
+    return links.qr_code(site.url(site.keys.issue(Access.JOIN, call.item.name)))
 
 
 def _played_on(session: MaidsSession) -> list[int]:

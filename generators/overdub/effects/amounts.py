@@ -10,7 +10,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect
 from generators.overdub.effects.delay import delay_for, echoed
 from generators.overdub.effects.sweeps import fluttered
-from generators.overdub.figures import PartTone, Texture
+from generators.overdub.figures import FigureKind, PartTone
 
 FULL, LIGHT_DOSE = 1.0, 0.5
 _HARDER = 0.3  # of the velocity
@@ -56,7 +56,12 @@ class Amounts:
         return settings
 
     def on_notes(
-        self, demo: Demo, tones: list[PartTone], texture: Texture, is_pitched: bool, is_shared: bool
+        self,
+        demo: Demo,
+        tones: list[PartTone],
+        texture: FigureKind,
+        is_pitched: bool,
+        is_shared: bool,
     ) -> list[PartTone]:
         if self.warp and is_shared:
             tones = fluttered(demo, tones)
@@ -64,7 +69,7 @@ class Amounts:
             tones = echoed(demo, tones, texture, self.lag < FULL, is_pitched)
         return tones
 
-    def words(self, demo: Demo, texture: Texture, is_shared: bool) -> str:
+    def words(self, demo: Demo, texture: FigureKind, is_shared: bool) -> str:
         """Describe the effects: ", with echoes a beat later and reverb". Empty if clean."""
         said = []
         if self.drive:

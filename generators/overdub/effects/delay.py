@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import PartTone, Texture
+from generators.overdub.figures import FigureKind, PartTone
 from generators.overdub.grid import Rank
 from generators.overdub.roles.ambiance import MOST_ONSETS_A_BAR
 from generators.overdub.roles.intervals import is_harsh
 
 _FADE, _LIGHT_FADE = 0.76, 0.64
 """Each repeat's share of the velocity: about 5 dB less, or 8 dB for a light dose."""
-_REPEATS = {Texture.STRUCK: 3}
+_REPEATS = {FigureKind.STRUCK: 3}
 """Two for the others: more would smear a line."""
 _LOWEST_ECHO = 48
 """Repeats of a left hand's bass notes are only mud."""
@@ -26,9 +26,9 @@ class DelayTime(NamedTuple):
     words: str
 
 
-def delay_for(demo: Demo, texture: Texture) -> DelayTime:
+def delay_for(demo: Demo, texture: FigureKind) -> DelayTime:
     """Choose the delay. A dotted eighth suits a straight rhythm, but trips up a swung one."""
-    if texture is Texture.HELD:
+    if texture is FigureKind.HELD:
         return DelayTime(2 * demo.beat, "two beats later")
     dotted_eighth = demo.quarter * 3 // 4
     is_slow = dotted_eighth >= demo.ticks_in(_QUICKEST_SECONDS, demo.spans[0].start)
@@ -38,7 +38,7 @@ def delay_for(demo: Demo, texture: Texture) -> DelayTime:
 
 
 def echoed(
-    demo: Demo, dry: Sequence[PartTone], texture: Texture, is_light: bool, is_pitched: bool
+    demo: Demo, dry: Sequence[PartTone], texture: FigureKind, is_light: bool, is_pitched: bool
 ) -> list[PartTone]:
     """Add repeats to the notes, but none that would foul the chord or the melody.
 
@@ -61,7 +61,7 @@ def echoed(
             is_taken = any(
                 abs(t - start) < demo.quarter / 6 for t in others[max(0, index - 1) : index + 1]
             )
-            is_crowded = texture is Texture.HELD and len(in_bar | {start}) > MOST_ONSETS_A_BAR
+            is_crowded = texture is FigureKind.HELD and len(in_bar | {start}) > MOST_ONSETS_A_BAR
             if end > start and not is_taken and not is_crowded:
                 insort(others, start)
                 in_bar.add(start)

@@ -19,7 +19,7 @@ from generators.music.fretboard import OPEN_STRINGS, shapes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import Stroke
 from generators.overdub.instruments.presets import Idiom, Preset
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 
 _KEPT = 12
 _ONE_HAND, _AN_ENSEMBLE = 12, 16
@@ -29,7 +29,7 @@ _POWER_ROOTS = range(OPEN_STRINGS[0], OPEN_STRINGS[2] + 10)
 
 
 def voicings(
-    demo: Demo, strokes: Sequence[Stroke], preset: Preset, register: Register
+    demo: Demo, strokes: Sequence[Stroke], preset: Preset, register: Compass
 ) -> list[Voices]:
     """Choose a voicing for each stroke. It stays the same for as long as the chord does."""
     runs = [list(run) for _, run in groupby(strokes, key=lambda stroke: stroke.chord)]
@@ -53,7 +53,7 @@ def voicings(
 
 
 @lru_cache(1024)
-def _candidates(chord: Chord, preset: Preset, register: Register) -> list[tuple[float, Voices]]:
+def _candidates(chord: Chord, preset: Preset, register: Compass) -> list[tuple[float, Voices]]:
     is_keys = preset.idiom is Idiom.TWO_HANDS
     voices = preset.voices + (is_keys and len(chord.tones) > 4)
     hand = Hand(*register, voices, _ONE_HAND if is_keys else _AN_ENSEMBLE)

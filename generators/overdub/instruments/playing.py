@@ -12,11 +12,11 @@ from generators.arrange.phrasing import arch
 from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, PartTone, Stroke, Texture
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, PartTone, Stroke
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.chord_shapes import voicings
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.overdub.roles.intervals import are_parallel, is_consonant
 
 _STRING_SECONDS = 0.003
@@ -48,9 +48,9 @@ _CLEAR = 3
 def played(
     demo: Demo,
     figure: Figure,
-    texture: Texture,
+    texture: FigureKind,
     preset: Preset,
-    register: Register,
+    register: Compass,
     take: int,
     voiced: Sequence[Voices] | None = None,
 ) -> list[PartTone]:
@@ -58,23 +58,23 @@ def played(
     if preset.strikes:
         return _with_a_drummers_touch(_unpitched(demo, figure, preset.strikes), take)
     breathes = preset.idiom is Idiom.BREATH
-    if texture is Texture.LINE:
+    if texture is FigureKind.LINE:
         tones = _arched(_with_breaths(demo, figure.tones) if breathes else figure.tones)
     else:
         voiced = voiced or voicings(demo, figure.strokes, preset, register)
         at = {stroke.start: v for stroke, v in zip(figure.strokes, voiced, strict=True)}
         strokes = list(figure.strokes)
-        if texture is Texture.STRUCK:
+        if texture is FigureKind.STRUCK:
             wanted = [s for s in strokes if s.weight > LIGHT or not breathes]  # horns play accents
             strokes = [_touched(demo, stroke, preset) for stroke in wanted or strokes]
         chords = [(s, at[s.start]) for s in (_with_breaths(demo, strokes) if breathes else strokes)]
-        if texture is Texture.BROKEN:
+        if texture is FigureKind.BROKEN:
             tones = _broken(demo, chords, preset, _ROLLS[take % len(_ROLLS)])
         else:
             tones = [t for s, v in chords for t in _chord(demo, s, v, preset, texture)]
     if preset.idiom is Idiom.TWO_HANDS:
-        tones += _left_hand(demo, sorted(tones), texture is Texture.LINE)
-    if texture is Texture.HELD and preset.idiom is Idiom.BOW:
+        tones += _left_hand(demo, sorted(tones), texture is FigureKind.LINE)
+    if texture is FigureKind.HELD and preset.idiom is Idiom.BOW:
         tones = _tied(demo, tones)
     return sorted(_lifted(demo, tone) for tone in tones)
 
@@ -101,11 +101,11 @@ def _touched(demo: Demo, stroke: Stroke, preset: Preset) -> Stroke:
 
 
 def _chord(
-    demo: Demo, stroke: Stroke, voices: Voices, preset: Preset, texture: Texture
+    demo: Demo, stroke: Stroke, voices: Voices, preset: Preset, texture: FigureKind
 ) -> list[PartTone]:
     """A guitarist's hand goes down on the beat, and up over fewer strings between beats."""
     top, gap = voices[-1], 0
-    if preset.idiom is Idiom.FRETS and texture is Texture.STRUCK:
+    if preset.idiom is Idiom.FRETS and texture is FigureKind.STRUCK:
         gap = int(demo.ticks_in(100 * _STRING_SECONDS, stroke.start) / 100)
         if demo.slot_near(stroke.start).rank > Rank.BEAT:
             voices = voices[::-1][:_UPSTROKE_STRINGS]

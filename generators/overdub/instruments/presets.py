@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from generators.overdub.directive import Instrument
-from generators.overdub.figures import Texture
+from generators.overdub.figures import FigureKind
 
 
 class Idiom(Enum):
@@ -51,12 +51,12 @@ class Preset:
     driven: tuple[str, int] | None = None
     """The same for a full dose. Without one, it is not chosen for overdrive."""
 
-    def overdriven(self, is_light: bool, texture: Texture) -> Preset:
+    def overdriven(self, is_light: bool, texture: FigureKind) -> Preset:
         name, program = (is_light and self.edged) or self.driven or (self.name, self.program)
         driven = replace(self, name=name, program=program)
         if self.idiom is Idiom.KIT:
             return replace(driven, strikes=_TRASH_LIGHT if is_light else _TRASH)
-        if self.idiom is Idiom.FRETS and texture is Texture.STRUCK and not is_light:
+        if self.idiom is Idiom.FRETS and texture is FigureKind.STRUCK and not is_light:
             return replace(driven, idiom=Idiom.POWER_CHORDS)  # thirds turn to mud in distortion
         return driven
 
@@ -112,64 +112,64 @@ _PERCUSSION = (
     _blocks("a set of toms", 117, Strikes(60, 65, 70)),
 )
 
-_PRESETS: dict[Instrument, dict[Texture, tuple[Preset, ...]]] = {
+_PRESETS: dict[Instrument, dict[FigureKind, tuple[Preset, ...]]] = {
     Instrument.STRINGS: {
-        Texture.LINE: (
+        FigureKind.LINE: (
             _guitar("an electric guitar", 26, 50, 83),
             Preset("a violin", 40, Idiom.BOW, 57, 88),
             _guitar("an acoustic guitar", 25, 48, 79),
             Preset("a cello", 42, Idiom.BOW, 41, 69),
             _NYLON,
         ),
-        Texture.HELD: (
+        FigureKind.HELD: (
             Preset("a string section", 49, Idiom.BOW, 50, 88),
             _guitar("an electric guitar", 26, 52, 81),
             _NYLON,
         ),
-        Texture.STRUCK: (_ACOUSTIC, _CHOPS, _NYLON),
-        Texture.BROKEN: (_ACOUSTIC, _NYLON),
+        FigureKind.STRUCK: (_ACOUSTIC, _CHOPS, _NYLON),
+        FigureKind.BROKEN: (_ACOUSTIC, _NYLON),
     },
     Instrument.THROAT: {
-        Texture.LINE: (
+        FigureKind.LINE: (
             _wind("a voice", 53, 53, 77),
             _wind("a trumpet", 56, 55, 80),
             _wind("a French horn", 60, 46, 72),
             _wind("an alto sax", 65, 51, 79),
             _wind("a trombone", 57, 43, 69),
         ),
-        Texture.HELD: (
+        FigureKind.HELD: (
             _wind("a choir", 52, 52, 77),
             _wind("a pair of French horns", 60, 48, 72, voices=2),
             _wind("a trio of singers", 53, 53, 76),
         ),
-        Texture.STRUCK: (
+        FigureKind.STRUCK: (
             _wind("a horn section", 61, 55, 79),
             _wind("a trio of singers", 53, 53, 76),
         ),
-        Texture.BROKEN: (_wind("an alto sax", 65, 53, 79),),
+        FigureKind.BROKEN: (_wind("an alto sax", 65, 53, 79),),
     },
     Instrument.KEYBOARD: {
-        Texture.LINE: (_ELECTRIC_PIANO, _PIANO, _ORGAN),
-        Texture.HELD: (_keys("a warm synth pad", 89, 88), _ORGAN, _ELECTRIC_PIANO),
-        Texture.STRUCK: (_ELECTRIC_PIANO, _ORGAN, _PIANO),
-        Texture.BROKEN: (_PIANO, _ELECTRIC_PIANO),
+        FigureKind.LINE: (_ELECTRIC_PIANO, _PIANO, _ORGAN),
+        FigureKind.HELD: (_keys("a warm synth pad", 89, 88), _ORGAN, _ELECTRIC_PIANO),
+        FigureKind.STRUCK: (_ELECTRIC_PIANO, _ORGAN, _PIANO),
+        FigureKind.BROKEN: (_PIANO, _ELECTRIC_PIANO),
     },
     Instrument.ETC: {
-        Texture.LINE: (
+        FigureKind.LINE: (
             _mallets("a steel drum", 114, 58, 86),
             _MARIMBA,
             _mallets("a vibraphone", 11, 55, 89),
         ),
-        Texture.HELD: (
+        FigureKind.HELD: (
             _mallets("a set of glassy chimes", 98, 60, 91),
             _mallets("a bed of synth atmosphere", 99, 55, 86),
         ),
-        Texture.STRUCK: _PERCUSSION,
-        Texture.BROKEN: _PERCUSSION,
+        FigureKind.STRUCK: _PERCUSSION,
+        FigureKind.BROKEN: _PERCUSSION,
     },
 }
 
 
-def presets(instrument: Instrument, texture: Texture) -> tuple[Preset, ...]:
+def presets(instrument: Instrument, texture: FigureKind) -> tuple[Preset, ...]:
     """List the instruments of a family that suit a texture, the best first."""
     return _PRESETS[instrument][texture]

@@ -11,7 +11,7 @@ _MELODY_WEIGHT = 1.2  # against 1 for all the notes together: the tune must not 
 _OFF_MIDDLE = 0.015  # for each semitone from the middle of the range, where it sounds best
 
 
-class Register(NamedTuple):
+class Compass(NamedTuple):
     """A range of MIDI notes, and the note around which a part plays."""
 
     low: int
@@ -30,7 +30,7 @@ class Register(NamedTuple):
         return pitch
 
 
-def free_register(demo: Demo, low: int, high: int) -> Register:
+def free_register(demo: Demo, low: int, high: int) -> Compass:
     """Centre a range of MIDI notes where the demo spends the least time."""
     busy = [0.0] * 128
     for weight, notes in ((1, demo.pitched), (_MELODY_WEIGHT, demo.melody)):
@@ -43,4 +43,4 @@ def free_register(demo: Demo, low: int, high: int) -> Register:
         return near + _OFF_MIDDLE * abs(centre - (low + high) / 2)
 
     margin = min(_REACH + 1, (high - low) // 2)
-    return Register(low, high, min(range(low + margin, high - margin + 1), key=crowding))
+    return Compass(low, high, min(range(low + margin, high - margin + 1), key=crowding))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from generators.music.chords import Chord, Quality
 from generators.overdub.demo import Demo, DemoSpan
-from generators.overdub.figures import PLAIN, Approach, Figure, Stroke, Texture
-from generators.overdub.instruments.register import Register
+from generators.overdub.figures import PLAIN, Figure, FigureKind, Stroke, Technique
+from generators.overdub.instruments.register import Compass
 from generators.seeds import Seed
 
 MOST_ONSETS_A_BAR = 2
@@ -18,12 +18,12 @@ _COLOURS = {
 }
 
 
-def approaches(_demo: Demo) -> list[Approach]:
+def approaches(_demo: Demo) -> list[Technique]:
     """List the ways to add ambiance."""
-    return [Approach(Texture.HELD, _held_chords)]
+    return [Technique(FigureKind.HELD, _held_chords)]
 
 
-def _held_chords(demo: Demo, _register: Register, seed: Seed) -> Figure:
+def _held_chords(demo: Demo, _register: Compass, seed: Seed) -> Figure:
     by_bar: defaultdict[int, list[DemoSpan]] = defaultdict(list)
     for span in demo.band_spans:
         for piece in _pieces(demo, span):

@@ -7,9 +7,9 @@ from statistics import median
 from generators.harmony.search import cheapest
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, PLAIN, Approach, Figure, PartTone, Texture
+from generators.overdub.figures import ACCENT, PLAIN, Figure, FigureKind, PartTone, Technique
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.overdub.roles.counter_rhythm import LineStep, steps_of
 from generators.overdub.roles.intervals import (
     are_parallel,
@@ -51,12 +51,12 @@ _TRILL = 1.2  # straight back to the note before
 _LEAP_ON = 1.5  # going on after a leap, instead of stepping back
 
 
-def approaches(_demo: Demo) -> list[Approach]:
+def approaches(_demo: Demo) -> list[Technique]:
     """List the ways to play counterpoint."""
-    return [Approach(Texture.LINE, own_line)]
+    return [Technique(FigureKind.LINE, own_line)]
 
 
-def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
+def own_line(demo: Demo, register: Compass, seed: Seed) -> Figure:
     """Write a counter-line that agrees with the melody and the chords."""
     steps = steps_of(demo, seed)
     phase = (seed / "arch").pick((0.0, 0.25, 0.5, 0.75))
@@ -78,7 +78,7 @@ def own_line(demo: Demo, register: Register, seed: Seed) -> Figure:
     return Figure("plays a line of its own through the chords", tuple(tones))
 
 
-def _aimed(demo: Demo, step: LineStep, register: Register, side: int, phase: float) -> Register:
+def _aimed(demo: Demo, step: LineStep, register: Compass, side: int, phase: float) -> Compass:
     """The register centred on the line's arch, which gives way where the melody comes near."""
     near = demo.melody_in(step.start - 4 * demo.beat, step.end + 4 * demo.beat)
     limits = [side * note.pitch + _CLEAR for note in near]
@@ -87,7 +87,7 @@ def _aimed(demo: Demo, step: LineStep, register: Register, side: int, phase: flo
     return register._replace(centre=min(max(centre, register.low + 2), register.high - 2))
 
 
-def _choices(demo: Demo, step: LineStep, register: Register, side: int) -> dict[int, float]:
+def _choices(demo: Demo, step: LineStep, register: Compass, side: int) -> dict[int, float]:
     chord, above = step.span.chord, demo.melody_at(step.start)
     during = demo.melody_in(step.start, step.end)
     is_long = step.end - step.start > 1.25 * demo.beat or step.start == step.span.start

@@ -8,7 +8,7 @@ from generators.harmony.search import cheapest
 from generators.overdub.demo import Demo, open_until, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PartTone
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.overdub.roles.intervals import direction
 
 _BEND = 6
@@ -52,7 +52,7 @@ def sung_phrases(demo: Demo, tones: Sequence[PartTone]) -> Iterator[Sequence[Par
 
 
 def placed(
-    demo: Demo, tones: Sequence[PartTone], register: Register, distances: dict[int, float]
+    demo: Demo, tones: Sequence[PartTone], register: Compass, distances: dict[int, float]
 ) -> list[PartTone]:
     """Move each phrase by one of `distances` (semitones, with a cost) into the register."""
     phrases = list(sung_phrases(demo, tones))
@@ -74,7 +74,7 @@ def placed(
 
 
 def fitted(
-    demo: Demo, shape: Sequence[PartTone], register: Register, against: Callable[[int, int], float]
+    demo: Demo, shape: Sequence[PartTone], register: Compass, against: Callable[[int, int], float]
 ) -> tuple[PartTone, ...]:
     """Put a shape on notes that suit the chords. `against(pitch, melody_pitch)` adds a cost."""
     onsets = {tone.start for tone in shape}
@@ -91,7 +91,7 @@ def fitted(
             + _OFF_CHORD * stands_out * (pitch % 12 not in chord.pitch_classes)
             + _UNPLAYED * scale[pitch % 12]
             + (against(pitch, above.pitch) if above else 0)
-            for pitch in Register(register.low, register.high, tone.pitch).around(_BEND)
+            for pitch in Compass(register.low, register.high, tone.pitch).around(_BEND)
             if pitch % 12 in scale
         }
 

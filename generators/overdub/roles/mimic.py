@@ -6,8 +6,8 @@ from statistics import fmean
 
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo, open_until
-from generators.overdub.figures import Approach, Figure, PartTone, Texture
-from generators.overdub.instruments.register import Register
+from generators.overdub.figures import Figure, FigureKind, PartTone, Technique
+from generators.overdub.instruments.register import Compass
 from generators.overdub.roles.counterpoint import own_line
 from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth
 from generators.overdub.roles.melody_lines import fitted, placed, tune
@@ -24,17 +24,17 @@ _BARS_AN_ECHO = 5
 """With fewer gaps than one in so many bars, echoes are not enough for a part."""
 
 
-def approaches(demo: Demo) -> list[Approach]:
+def approaches(demo: Demo) -> list[Technique]:
     """List the ways to mimic this demo's melody, the best first."""
     if not tune(demo):
-        return [Approach(Texture.LINE, own_line)]
+        return [Technique(FigureKind.LINE, own_line)]
     played_bars = len({demo.bar_at(tone.start) for tone in tune(demo)})
     has_gaps = len(list(_echoes(demo))) * _BARS_AN_ECHO >= played_bars
     writers = (_harmony, _double, _echo) if has_gaps else (_harmony, _double)
-    return [Approach(Texture.LINE, write) for write in writers]
+    return [Technique(FigureKind.LINE, write) for write in writers]
 
 
-def _harmony(demo: Demo, register: Register, _seed: Seed) -> Figure:
+def _harmony(demo: Demo, register: Compass, _seed: Seed) -> Figure:
     def against(pitch: int, melody: int) -> float:
         if is_third_or_sixth(pitch, melody):
             return 0.0
@@ -48,7 +48,7 @@ def _harmony(demo: Demo, register: Register, _seed: Seed) -> Figure:
     return Figure(f"follows the melody in thirds and sixths {side} it", tones)
 
 
-def _double(demo: Demo, register: Register, _seed: Seed) -> Figure:
+def _double(demo: Demo, register: Compass, _seed: Seed) -> Figure:
     melody = tune(demo)
     tones = tuple(placed(demo, melody, register, _OCTAVES))
     if 2 * sum(a.pitch == b.pitch for a, b in zip(tones, melody, strict=True)) > len(tones):
@@ -56,7 +56,7 @@ def _double(demo: Demo, register: Register, _seed: Seed) -> Figure:
     return Figure(f"doubles the melody in octaves {_side(tones, melody)} it", tones)
 
 
-def _echo(demo: Demo, register: Register, _seed: Seed) -> Figure:
+def _echo(demo: Demo, register: Compass, _seed: Seed) -> Figure:
     shape = placed(demo, [tone for echo in _echoes(demo) for tone in echo], register, _OCTAVES)
     tones = fitted(demo, shape, register, lambda pitch, melody: _HARSH * clashes(pitch, melody))
     return Figure("echoes the end of each phrase in the melody's gaps", tones)

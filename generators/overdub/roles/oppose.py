@@ -4,9 +4,9 @@ from statistics import median
 
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, PartTone, Texture
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, PartTone, Technique
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.overdub.roles.intervals import is_consonant, is_harsh
 from generators.overdub.roles.melody_lines import fitted, sung_phrases, tune
 from generators.overdub.roles.rhythm import WeightedHit, strokes_at
@@ -21,19 +21,19 @@ _QUICKEST_SECONDS = 0.11
 _RUB, _HARSH, _FOURTH = 6.0, 2.0, 0.5
 
 
-def approaches(demo: Demo) -> list[Approach]:
+def approaches(demo: Demo) -> list[Technique]:
     """List the ways to oppose this demo, the best first."""
-    found = [Approach(Texture.STRUCK, _cross_rhythm)]
+    found = [Technique(FigureKind.STRUCK, _cross_rhythm)]
     if len({tone.pitch for tone in tune(demo)}) >= _FEWEST_PITCHES:
-        found.insert(0, Approach(Texture.LINE, mirror))
+        found.insert(0, Technique(FigureKind.LINE, mirror))
     is_dense = _density(demo) >= _BUSY
     return [
         *found,
-        Approach(Texture.HELD, _sparse) if is_dense else Approach(Texture.BROKEN, _dense),
+        Technique(FigureKind.HELD, _sparse) if is_dense else Technique(FigureKind.BROKEN, _dense),
     ]
 
 
-def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
+def mirror(demo: Demo, register: Compass, _seed: Seed) -> Figure:
     """Return each phrase upside down, about the middle of the register."""
     shape: list[PartTone] = []
     for phrase in sung_phrases(demo, tune(demo)):
@@ -55,7 +55,7 @@ def mirror(demo: Demo, register: Register, _seed: Seed) -> Figure:
     return Figure(words, fitted(demo, shape, register, against))
 
 
-def _cross_rhythm(demo: Demo, _register: Register, _seed: Seed) -> Figure:
+def _cross_rhythm(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
     """Groups of three eighths against beats of two, or the reverse. Each phrase starts it anew."""
     in_threes = demo.heard.meter.is_compound
     size, hits = 2 if in_threes else 3, []
@@ -68,7 +68,7 @@ def _cross_rhythm(demo: Demo, _register: Register, _seed: Seed) -> Figure:
     return Figure(words, strokes=strokes_at(demo, hits))
 
 
-def _dense(demo: Demo, _register: Register, _seed: Seed) -> Figure:
+def _dense(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
     hits = []
     for bar, slots in zip(demo.bars, demo.slots, strict=True):
         is_slow = demo.ticks_in(_QUICKEST_SECONDS, bar.start) <= demo.quarter / 4
@@ -80,7 +80,7 @@ def _dense(demo: Demo, _register: Register, _seed: Seed) -> Figure:
     return Figure(words, strokes=strokes_at(demo, hits))
 
 
-def _sparse(demo: Demo, _register: Register, _seed: Seed) -> Figure:
+def _sparse(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
     """One chord in every other bar, a beat late, left to ring."""
     hits = []
     for phrase in demo.phrases:

@@ -10,9 +10,9 @@ from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote
 from generators.music.sounds import KICKS_AND_SNARES
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Approach, Figure, Stroke, Texture
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, Stroke, Technique
 from generators.overdub.grid import Rank, Slot
-from generators.overdub.instruments.register import Register
+from generators.overdub.instruments.register import Compass
 from generators.seeds import Seed
 
 _DRUM_WEIGHT, _CYMBAL_WEIGHT = 1.5, 0.3
@@ -32,9 +32,9 @@ class WeightedHit(NamedTuple):
     weight: float
 
 
-def approaches(demo: Demo) -> list[Approach]:
+def approaches(demo: Demo) -> list[Technique]:
     """List the ways to reinforce this demo's rhythm."""
-    return [Approach(Texture.STRUCK, _strum if demo.is_chart else _accents)]
+    return [Technique(FigureKind.STRUCK, _strum if demo.is_chart else _accents)]
 
 
 def strokes_at(demo: Demo, hits: Iterable[WeightedHit]) -> tuple[Stroke, ...]:
@@ -48,7 +48,7 @@ def strokes_at(demo: Demo, hits: Iterable[WeightedHit]) -> tuple[Stroke, ...]:
     return tuple(strokes)
 
 
-def _accents(demo: Demo, _register: Register, seed: Seed) -> Figure:
+def _accents(demo: Demo, _register: Compass, seed: Seed) -> Figure:
     """The hits are at the demo's own ticks, so they share its swing and its feel."""
     played, hits = _played(demo), []
     changes = {span.start for span in demo.band_spans}
@@ -143,7 +143,7 @@ def _in_bar(
     )
 
 
-def _strum(demo: Demo, _register: Register, seed: Seed) -> Figure:
+def _strum(demo: Demo, _register: Compass, seed: Seed) -> Figure:
     stock, hits = seed.pick(_STOCK), []
     for bar, slots in zip(demo.bars, demo.slots, strict=True):
         for slot in slots:

@@ -3,8 +3,8 @@ import json
 from click.testing import CliRunner
 
 from companion.cli import companion
+from companion.storage.midi_files import read_midi
 from companion.terminal.playback import play as listening
-from midi_out.smf.read import read_midi
 
 
 def test_the_demo_writes_a_finished_game_and_its_song(run, tmp_path):

@@ -4,7 +4,7 @@ import threading
 import pytest
 from rich.cells import cell_len
 
-from companion.terminal.playback.status_line import Place, StatusLine, status
+from companion.terminal.playback.status_line import Position, StatusLine, status
 from generators.music.chords import Chord, ChordChange
 from generators.music.performance import Marker
 from tests.playing import set_up, song, track
@@ -18,18 +18,18 @@ SONG = song(
 
 
 def test_the_line_shows_section_bar_chord_and_progress():
-    assert status(SONG, Place.at(SONG, 3840), None, 50) == (
+    assert status(SONG, Position.at(SONG, 3840), None, 50) == (
         "サビ   bar 3/4  F#m7       [=====     ]  0:04/0:08"
     )
 
 
 def test_the_times_follow_the_speed():
-    assert status(SONG, Place.at(SONG, 3840, speed=2), None, None).startswith("0:02/0:04")
+    assert status(SONG, Position.at(SONG, 3840, speed=2), None, None).startswith("0:02/0:04")
 
 
 @pytest.mark.parametrize("width", [1, 20, 40, 79, 200])
 def test_the_line_fills_the_terminal_and_never_wraps(width):
-    assert cell_len(status(SONG, Place.at(SONG, 5000), 12, width)) == width
+    assert cell_len(status(SONG, Position.at(SONG, 5000), 12, width)) == width
 
 
 def test_a_terminal_that_takes_no_text_does_not_hold_up_the_music():

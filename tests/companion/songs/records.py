@@ -4,7 +4,7 @@ from pathlib import Path
 
 from companion.songs import editing
 from companion.songs.options import read_flags
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.storage.records import Record
 
 HOOK = "3w 4h 5q 5e 4e 2e 1e 3w"

@@ -6,9 +6,9 @@ from functools import cache
 
 import pytest
 
+from companion.editor import SongSession
 from companion.games.session import StaleMoveError, plain
 from companion.songs import editing
-from companion.songs.session import SongSession
 from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from tests.companion.songs.records import (

@@ -8,11 +8,11 @@ from random import Random
 
 import pytest
 
+from companion.importing import import_passage, import_song
+from companion.overdubs.options import BarRange
 from companion.songs import editing
-from companion.songs.importing import import_passage, import_song
 from companion.songs.options import NO_FLAGS, SongFlags
-from companion.songs.overdubs.options import BarRange
-from companion.songs.sources import GameSource, Source
+from companion.sources import GameSource, Source
 from companion.storage.records import Record
 from generators.analysis.corrections import Corrections
 from generators.arrange.assemble import assemble

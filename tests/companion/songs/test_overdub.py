@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from companion.songs.demos.chart import with_bar_chords
-from companion.songs.demos.opening import demo_of, open_demo
-from companion.songs.overdubs.options import BarRange, lead_sheet, parse_bars, parse_start
-from companion.songs.overdubs.request import part_only, with_demo
+from companion.demos.chart import with_bar_chords
+from companion.demos.opening import demo_of, open_demo
+from companion.overdubs.options import BarRange, lead_sheet, parse_bars, parse_start
+from companion.overdubs.request import part_only, with_demo
+from companion.storage.midi_files import read_midi
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -15,7 +16,7 @@ from generators.music.performance import MeterChange, PlayedNote, Track
 from generators.music.pitch import Key
 from generators.overdub.directive import Do, Instrument
 from midi_out.smf.chunks import split_chunks
-from midi_out.smf.read import parse_midi, read_midi
+from midi_out.smf.read import parse_midi
 from midi_out.smf.write import midi_bytes
 from tests import demos, reference
 from tests.demos import BAR, overdub

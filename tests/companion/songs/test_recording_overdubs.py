@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import companion
+from companion.storage.midi_files import read_midi
 from midi_out.audio.decode import Recording
-from midi_out.smf.read import read_midi
 from tests.recordings import away, band, hummed
 
 RATE = 44100

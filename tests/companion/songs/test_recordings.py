@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 import companion
-from companion.songs.demos.opening import open_demo
-from companion.songs.demos.options import read_corrections
+from companion.demos.opening import open_demo
+from companion.demos.options import read_corrections
+from companion.storage.midi_files import read_midi
 from generators.analysis.report import as_json
 from generators.analysis.tempo_map import FoundBeats
 from generators.music.chords import Chord
 from generators.music.meter import Meter
 from generators.music.performance import PlayedNote, TempoChange, Track
 from midi_out.audio.decode import Recording
-from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes
 from tests import demos
 from tests.recordings import RATE, Made, away, band, hummed, spoken

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.songs.sources import GameSource, MidiSource, SongFlags, Source
+from companion.sources import GameSource, MidiSource, SongFlags, Source
 from companion.storage.records import Record
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError

@@ -21,7 +21,7 @@ from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts
-from companion.web.keys import Keys, Role
+from companion.web.keys import Access, Keys
 from companion.web.screens.album import screen
 from generators.overdub.directive import Do
 from tests.companion.games.album.tables import NAMES, pick, picks, play, setup
@@ -209,7 +209,7 @@ def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed
     folder = create(root / "a", setup(8)).folder
     with editing(folder) as game:
         picks(game, *range(1, 17))
-    keys = {name: Keys(root).issue(Role.PLAYER, "a", name).key for name in NAMES}
+    keys = {name: Keys(root).issue(Access.PLAYER, "a", name).key for name in NAMES}
     command = [sys.executable, "-m", "companion", "web", root, "--no-open", "--listen"]
     stack = ExitStack()
 

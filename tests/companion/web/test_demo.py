@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from companion.songs.demos.choices import DemoChoices
-from midi_out.smf.read import read_midi
+from companion.demos.choices import DemoChoices
+from companion.storage.midi_files import read_midi
 from tests.recordings import away, band, spoken
 
 SOUNDING = """async () => {

@@ -9,7 +9,7 @@ import mido
 import pytest
 from playwright.sync_api import expect
 
-from companion.songs.session import SongSession
+from companion.editor import SongSession
 from companion.storage.records import Record
 from tests.web import caught_up
 

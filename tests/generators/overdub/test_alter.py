@@ -3,8 +3,8 @@ from statistics import median
 
 import pytest
 
-from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.options import BarRange
+from companion.demos.opening import demo_of
+from companion.overdubs.options import BarRange
 from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, bend, control

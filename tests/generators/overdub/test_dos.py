@@ -5,7 +5,7 @@ from statistics import median
 
 import pytest
 
-from companion.songs.demos.opening import demo_of
+from companion.demos.opening import demo_of
 from generators.analysis.corrections import Corrections
 from generators.music.chart import parse_chart
 from generators.music.meter import Meter

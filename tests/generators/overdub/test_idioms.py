@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from companion.songs.demos.opening import demo_of
+from companion.demos.opening import demo_of
 from generators.analysis.corrections import Corrections
 from generators.music import messages
 from generators.music.chords import Chord

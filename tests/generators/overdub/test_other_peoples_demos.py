@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.request import with_demo
+from companion.demos.opening import demo_of
+from companion.overdubs.request import with_demo
 from generators.analysis.corrections import Corrections
 from generators.music.chart import parse_chart
 from generators.music.messages import DRUM_CHANNEL

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from companion.songs.demos.opening import demo_of
-from midi_out.synth.render import write_wav
+from companion.demos.opening import demo_of
+from companion.storage.sound_files import write_wav
 from tests import audio, demos
 from tests.demos import overdub
 

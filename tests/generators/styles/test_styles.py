@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.storage.sound_files import write_wav
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.score import Role, Sound, Swing
 from generators.perform.tracks import perform
 from generators.styles.patterns import Pattern
 from generators.styles.reader import built_in_names, load_style, style_notices
-from midi_out.synth.render import write_wav
 from tests import audio
 from tests.songs import CHORUS, part, sections, song, within
 

@@ -6,11 +6,11 @@ import av
 import numpy as np
 import pytest
 
+from companion.storage.sound_files import write_audio
 from generators.music.errors import CompanionError
 from midi_out.audio import WRITTEN_SUFFIXES, decode, is_recording
 from midi_out.audio.blocks import in_blocks_of, shifted, summed
 from midi_out.audio.decode import Recording
-from midi_out.audio.encode import write_audio
 
 RATE = 44100
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from companion.pages.lead_sheet import lead_sheet_page, short_sheet_page
-from companion.songs.sources import Source
+from companion.sources import Source
 from generators.music.chart import chart_text as bars_text
 from generators.music.chart import parse_chart
 from generators.music.chords import Chord

@@ -4,11 +4,11 @@ from random import Random
 import mido
 import pytest
 
+from companion.storage.midi_files import read_midi
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from midi_out.smf import decode
 from midi_out.smf.carry_over import carry_over
-from midi_out.smf.read import read_midi
 from tests.midi_out.smf.hex_files import (
     C_AND_D,
     C_THEN_D,

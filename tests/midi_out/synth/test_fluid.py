@@ -6,12 +6,12 @@ import time
 import numpy as np
 import pytest
 
+from companion.storage.sound_files import write_wav
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, note_on, program
 from midi_out.live.output import NoAudioDeviceError
 from midi_out.synth.fluid import shell_line
 from midi_out.synth.live import open_synth
-from midi_out.synth.render import write_wav
 from tests import audio, needs
 from tests.audio import RATE, during, performance_of, read_wav
 from tests.midi_out.synth.sounding import CLARINET, knob, note

@@ -5,9 +5,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from companion.storage.sound_files import write_wav
 from generators.music.messages import Controller, note_on, program
 from midi_out.synth import tones
-from midi_out.synth.render import synthesise, write_wav
+from midi_out.synth.render import synthesise
 from tests import audio
 from tests.audio import RATE, during, level, performance_of, read_wav
 from tests.midi_out.synth.sounding import CLARINET, knob, note

@@ -9,10 +9,10 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from companion.games.album.rules.setup import Setup
+from companion.storage.files import write_file
 from companion.storage.locks import place_key
 from companion.storage.settings import settings_path
 from generators.music.errors import CompanionError
-from midi_out.files import write_file
 
 FORMAT = 1
 

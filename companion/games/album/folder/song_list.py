@@ -18,11 +18,11 @@ from companion.games.album.rules.songs import (
     PoolSong,
     relative,
 )
+from companion.storage.files import read_file
 from companion.storage.records import LARGEST_RECORD
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
 from midi_out.audio import RECORDING_SUFFIXES
-from midi_out.files import read_file
 from midi_out.smf import MIDI_SUFFIXES
 
 DEMO_SUFFIXES = (*MIDI_SUFFIXES, *RECORDING_SUFFIXES, ".wave", ".wv")

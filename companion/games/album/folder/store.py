@@ -29,12 +29,12 @@ from companion.games.album.rules.moves import AddSong, Amend, RemoveSong
 from companion.games.album.rules.setup import SIMULATED, Setup
 from companion.games.album.rules.songs import MELODIES
 from companion.games.album.tracks import SKETCHES, TRACKS, track_notices
+from companion.storage.files import clear_drafts, write_file
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record
 from companion.wording import command, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
-from midi_out.files import clear_drafts, write_file
 
 _IN_THE_CLOUD = f".{RECORD}.icloud"
 """What iCloud leaves in the place of a record that it has not downloaded."""

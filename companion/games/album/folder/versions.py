@@ -15,11 +15,11 @@ from pathlib import Path
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.record.history import History
 from companion.games.album.record.notation import read_line
+from companion.storage.files import read_file, write_file
 from companion.storage.records import FORMAT, LARGEST_RECORD, Record
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
-from midi_out.files import read_file, write_file
 
 RECORD = "album.txt"
 KEPT = "kept"

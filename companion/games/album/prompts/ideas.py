@@ -15,7 +15,7 @@ from typing import Any
 from companion.games.album.album import Album
 from companion.games.album.prompts.slots import Pick, player_slots, song_slots
 from companion.games.album.rules.directives import light_dose
-from companion.games.album.rules.state import Card
+from companion.games.album.rules.state import PromptCard
 from companion.games.album.secrets import is_blind, may_see
 from companion.games.album.sound.facts import KnownFacts
 from companion.games.chance import Chance
@@ -31,7 +31,7 @@ _PARTS = {
 }
 
 
-def things_to_try(album: Album, card: Card, known: KnownFacts, more: int = 0) -> list[str]:
+def things_to_try(album: Album, card: PromptCard, known: KnownFacts, more: int = 0) -> list[str]:
     """Write a card's ideas, or with `more` the next three, or the three after those."""
     deck = _Deck(Chance(album.setup.seed), card.player)
     for dealt in album.history.dealt.values():
@@ -94,7 +94,7 @@ def _sounds(directive: Directive, effect: Effect) -> list[str]:
     return [*fitted, *book["sounds"][name], *book["takes"][name] * is_played]
 
 
-def _others(album: Album, card: Card) -> list[str]:
+def _others(album: Album, card: PromptCard) -> list[str]:
     """The parts that the whole band knew of when the card was made, or else the demo."""
     dealt = album.history.dealt.get(card.id)
     then = dealt.after if dealt else album.state

@@ -7,7 +7,7 @@ from companion.games.album.album import Album
 from companion.games.album.cards import due_text, secrecy, tell
 from companion.games.album.prompts.ideas import things_to_try
 from companion.games.album.rules.directives import described, light_dose
-from companion.games.album.rules.state import Card
+from companion.games.album.rules.state import PromptCard
 from companion.games.album.secrets import kept_from
 from companion.games.album.sound.facts import known
 from companion.wording import listed
@@ -34,7 +34,7 @@ class Prompt:
         return "\n".join(lines + _items(self.facts))
 
 
-def prompt_for(album: Album, card: Card, to_pass_on: bool = False, more: int = 0) -> Prompt:
+def prompt_for(album: Album, card: PromptCard, to_pass_on: bool = False, more: int = 0) -> Prompt:
     """Write out a card for its player. To pass on, it tells of other cards only what all know.
 
     With `more`, it has further ideas in place of its own: 1 for the next three, and so on.
@@ -58,7 +58,7 @@ def prompt_for(album: Album, card: Card, to_pass_on: bool = False, more: int = 0
     )
 
 
-def _directive(album: Album, card: Card) -> list[tuple[str, str]]:
+def _directive(album: Album, card: PromptCard) -> list[tuple[str, str]]:
     if not (directive := card.directive):
         return [("Polish", "Add or alter one track, as you like.")]
     rows = [("DO", described(directive.do)), ("INSTRUMENT", described(directive.instrument))]
@@ -68,7 +68,7 @@ def _directive(album: Album, card: Card) -> list[tuple[str, str]]:
     return rows + [("EFFECT", described(effect)) for effect in directive.effects]
 
 
-def _on_it(album: Album, card: Card, viewer: str | None) -> list[str]:
+def _on_it(album: Album, card: PromptCard, viewer: str | None) -> list[str]:
     others = [c for c in album.state.cards if c.song == card.song and c.id != card.id]
     told = [tell(album, other, viewer) for other in others]
     lines = [

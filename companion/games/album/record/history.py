@@ -10,7 +10,7 @@ from companion.games.album.rules.dice import DiePlace, dice_due
 from companion.games.album.rules.moves import Amend, Move, Polish, RecordedMove, Roll, Skip, Undo
 from companion.games.album.rules.rounds import after
 from companion.games.album.rules.setup import GAME, Setup
-from companion.games.album.rules.state import Card, CardId, Phase, Pick, State, Step
+from companion.games.album.rules.state import AlbumState, CardId, Phase, Pick, PromptCard, Step
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -20,12 +20,12 @@ class PastMove(NamedTuple):
 
     player: str
     move: Move
-    before: State
+    before: AlbumState
 
 
 class DealtCard(NamedTuple):
-    card: Card
-    after: State
+    card: PromptCard
+    after: AlbumState
 
 
 class History:
@@ -33,7 +33,7 @@ class History:
     """The last replay. Every answer reads the record afresh, and it has seldom more than grown."""
 
     def __init__(self, setup: Setup) -> None:
-        self.state = State.new(setup)
+        self.state = AlbumState.new(setup)
         self.trail: list[PastMove] = []
         self.rolls: dict[tuple[DiePlace, ...], Roll] = {}
         """Every roll that was ever made, undone or not."""
@@ -101,7 +101,7 @@ class History:
         other.hindsight = {card: {**steps} for card, steps in self.hindsight.items()}
         return other
 
-    def _rolled(self, before: State, roll: Roll) -> None:
+    def _rolled(self, before: AlbumState, roll: Roll) -> None:
         places, pick = dice_due(before), before.pick
         self.rolls[places] = roll
         first = self._before_rolls.setdefault(places, pick)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.games.album.record import entries as e
 from companion.games.album.rules.setup import POOL, Setup
-from companion.games.album.rules.state import Card, CardId
+from companion.games.album.rules.state import CardId, PromptCard
 from companion.games.album.rules.vote import Ballot
 
 LONGEST_ABSENCE = timedelta(days=366)
@@ -46,11 +46,11 @@ class Ledger:
         self._deliveries: dict[tuple[CardId, int], list[Delivered]] = {}
         self._dropped: dict[tuple[CardId, int], e.Entry] = {}
 
-    def deliveries(self, card: Card) -> list[Delivered]:
+    def deliveries(self, card: PromptCard) -> list[Delivered]:
         """List a card's deliveries, oldest first."""
         return self._deliveries.get((card.id, card.picked_song), [])
 
-    def take(self, card: Card) -> Delivered | None:
+    def take(self, card: PromptCard) -> Delivered | None:
         """Return the delivery whose files count, dated from when those files first came.
 
         A later note does not take the files away, and a new level does not make them newer.
@@ -60,7 +60,7 @@ class Ledger:
         first = next(each for each in found if each.delivery.file == found[-1].delivery.file)
         return first._replace(delivery=found[-1].delivery)
 
-    def noted(self, card: Card) -> Delivered | None:
+    def noted(self, card: PromptCard) -> Delivered | None:
         """Return the delivery whose note counts. A later file does not take the note away."""
         return next((each for each in reversed(self.deliveries(card)) if each.delivery.note), None)
 
@@ -71,18 +71,18 @@ class Ledger:
         )
         return [(), *said][-1]
 
-    def owned_for(self, card: Card) -> tuple[str, ...]:
+    def owned_for(self, card: PromptCard) -> tuple[str, ...]:
         """Return the instruments that a card is written for. Its delivery settles them."""
         return self.owned_by(card.player, next((d.serial for d in self.deliveries(card)), inf))
 
-    def drop_of(self, card: Card) -> e.Entry | None:
+    def drop_of(self, card: PromptCard) -> e.Entry | None:
         """Return the entry that dropped a card."""
         return self._dropped.get((card.id, card.picked_song))
 
-    def was_dropped(self, card: Card) -> bool:
+    def was_dropped(self, card: PromptCard) -> bool:
         return (card.id, card.picked_song) in self._dropped
 
-    def is_open(self, card: Card) -> bool:
+    def is_open(self, card: PromptCard) -> bool:
         return not (self.deliveries(card) or self.was_dropped(card))
 
     def fits(self, entry: e.Entry) -> bool:

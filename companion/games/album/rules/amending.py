@@ -20,16 +20,16 @@ from companion.games.album.rules.state import (
     ADDITIONS_TO_LOCK,
     DEMO,
     MOST_SONGS_STARTED,
-    Card,
+    AlbumState,
     CardId,
     Correction,
-    State,
+    PromptCard,
 )
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Directive, Instrument
 
 
-def amended(state: State, player: str, amend: Amend, day: date) -> State:
+def amended(state: AlbumState, player: str, amend: Amend, day: date) -> AlbumState:
     """Return the state with a correction made, and listed."""
     change = amend.change
     old = _card(state, change.card) if isinstance(change, AmendCard | StrikeCard) else None
@@ -39,7 +39,7 @@ def amended(state: State, player: str, amend: Amend, day: date) -> State:
     return state._replace(corrections=(*state.corrections, correction))
 
 
-def _unblinded(before: State, after: State, old: Card) -> tuple[CardId, ...]:
+def _unblinded(before: AlbumState, after: AlbumState, old: PromptCard) -> tuple[CardId, ...]:
     new = after.card(old.id)
     if new and new.song == old.song:
         return ()
@@ -47,7 +47,7 @@ def _unblinded(before: State, after: State, old: Card) -> tuple[CardId, ...]:
     return (old.id, *(other.id for other in others)) if others else ()
 
 
-def _changed(state: State, change: Change) -> tuple[State, str]:
+def _changed(state: AlbumState, change: Change) -> tuple[AlbumState, str]:
     """With the change in words that give no directive away."""
     match change:
         case AmendBonus(player, points):
@@ -78,7 +78,7 @@ def _changed(state: State, change: Change) -> tuple[State, str]:
             return _with_card(state, old, new), what
 
 
-def _with_song(state: State, song: PoolSong) -> State:
+def _with_song(state: AlbumState, song: PoolSong) -> AlbumState:
     songs = state.setup.songs
     if song.id in state.removed:
         return state._replace(removed=state.removed - {song.id})
@@ -92,7 +92,7 @@ def _with_song(state: State, song: PoolSong) -> State:
     return state._replace(setup=replace(state.setup, songs=(*songs, song)))
 
 
-def _without_song(state: State, song: int) -> State:
+def _without_song(state: AlbumState, song: int) -> AlbumState:
     if not state.is_in_pool(song):
         raise CompanionError(f"song {song} is not in the pool.")
     if song == state.pick.song or any(card.song == song for card in state.cards):
@@ -102,13 +102,13 @@ def _without_song(state: State, song: int) -> State:
     return state._replace(removed=state.removed | {song})
 
 
-def _card(state: State, card_id: CardId) -> Card:
+def _card(state: AlbumState, card_id: CardId) -> PromptCard:
     if card := state.card(card_id):
         return card
     raise CompanionError(f"there is no card {card_id}.")
 
 
-def _corrected(card: Card, change: AmendCard) -> Card:
+def _corrected(card: PromptCard, change: AmendCard) -> PromptCard:
     note = card.note if change.note is None else change.note
     card = replace(card, song=change.song or card.song, note=note)
     if not (old := card.directive):
@@ -126,7 +126,7 @@ def _corrected(card: Card, change: AmendCard) -> Card:
     return replace(card, directive=new, track="")
 
 
-def _check_room(state: State, card: Card, song: int) -> None:
+def _check_room(state: AlbumState, card: PromptCard, song: int) -> None:
     if not card.directive:
         if reason := state.why_not_polish(song):
             raise CompanionError(f"song {song} cannot be polished: {reason}.")
@@ -146,8 +146,8 @@ def _check_room(state: State, card: Card, song: int) -> None:
         )
 
 
-def _with_card(state: State, old: Card, new: Card | None) -> State:
-    def swapped(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+def _with_card(state: AlbumState, old: PromptCard, new: PromptCard | None) -> AlbumState:
+    def swapped(cards: tuple[PromptCard, ...]) -> tuple[PromptCard, ...]:
         return tuple(filter(None, (new if card is old else card for card in cards)))
 
     return state.with_additions(swapped(state.additions))._replace(polish=swapped(state.polish))

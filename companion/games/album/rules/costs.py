@@ -1,13 +1,13 @@
 """The ways to pay for a move."""
 
 from companion.games.album.rules.moves import Pay
-from companion.games.album.rules.state import State
+from companion.games.album.rules.state import AlbumState
 from generators.music.errors import CompanionError
 
 MAGIC_POINTS = 2
 
 
-def why_not_pay(state: State, mover: str, pay: Pay, *, shift: bool) -> str | None:
+def why_not_pay(state: AlbumState, mover: str, pay: Pay, *, shift: bool) -> str | None:
     """Say why a shift, or else a choice of song, cannot be paid for so. None if it can."""
     match pay:
         case Pay.GRACE if not shift:
@@ -25,12 +25,12 @@ def why_not_pay(state: State, mover: str, pay: Pay, *, shift: bool) -> str | Non
     return None
 
 
-def ways_to_pay(state: State, mover: str, *, shift: bool) -> list[Pay]:
+def ways_to_pay(state: AlbumState, mover: str, *, shift: bool) -> list[Pay]:
     """List the ways in which the mover can pay for a shift, or else a choice of song."""
     return [pay for pay in Pay if not why_not_pay(state, mover, pay, shift=shift)]
 
 
-def paid(state: State, mover: str, pay: Pay, opponent: str, *, shift: bool) -> State:
+def paid(state: AlbumState, mover: str, pay: Pay, opponent: str, *, shift: bool) -> AlbumState:
     """Return the state after the mover has paid, or raise CompanionError."""
     if reason := why_not_pay(state, mover, pay, shift=shift):
         raise CompanionError(f"that move cannot be paid for: {reason}.")
@@ -52,7 +52,7 @@ def paid(state: State, mover: str, pay: Pay, opponent: str, *, shift: bool) -> S
             )
 
 
-def price(state: State, mover: str, pay: Pay, opponent: str) -> str:
+def price(state: AlbumState, mover: str, pay: Pay, opponent: str) -> str:
     """Tell the mover what a way to pay costs."""
     return {
         Pay.GRACE: "free, and lost if you do not use it",

@@ -15,7 +15,7 @@ from companion.games.album.rules.moves import (
     Roll,
     Shift,
 )
-from companion.games.album.rules.state import Pick, State, Step
+from companion.games.album.rules.state import AlbumState, Pick, Step
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 
@@ -24,7 +24,7 @@ DiePlace = tuple[str | int, ...]
 OUT_OF_TURN = "this move does not come here."
 
 
-def dice_due(state: State) -> tuple[DiePlace, ...]:
+def dice_due(state: AlbumState) -> tuple[DiePlace, ...]:
     """Name the place of each die that is to be rolled now. A place is rolled once, for ever."""
     pick = state.pick
     match pick.step:
@@ -42,7 +42,7 @@ def dice_due(state: State) -> tuple[DiePlace, ...]:
     return tuple((*place, name) for name in names)
 
 
-def check_roll(state: State, roll: Roll) -> None:
+def check_roll(state: AlbumState, roll: Roll) -> None:
     """Refuse a roll unless it has just the dice that are due."""
     due = len(dice_due(state))
     if not due:
@@ -52,7 +52,7 @@ def check_roll(state: State, roll: Roll) -> None:
         raise CompanionError(f"this roll is {wanted}.")
 
 
-def ways_to_shift(state: State) -> list[Pay]:
+def ways_to_shift(state: AlbumState) -> list[Pay]:
     """List the ways to pay for a shift. Each roll may have one paid one, and grace on top."""
     ways = ways_to_pay(state, state.player, shift=True)
     is_paid = (state.pick.third in state.pick.columns) in state.pick.paid
@@ -76,7 +76,7 @@ def directive_of(pick: Pick) -> Directive | None:
     return None
 
 
-def after_dice_move(state: State, move: DiceMove) -> State:
+def after_dice_move(state: AlbumState, move: DiceMove) -> AlbumState:
     """Return the state after a roll, or a decision about the dice."""
     if isinstance(move, Shift) and state.pick.step is Step.SHIFT:
         return _shift(state, move)
@@ -118,7 +118,7 @@ def _decided(pick: Pick, move: DiceMove) -> Pick:
     raise CompanionError(OUT_OF_TURN)
 
 
-def _shift(state: State, move: Shift) -> State:
+def _shift(state: AlbumState, move: Shift) -> AlbumState:
     pick = state.pick
     if move.column not in pick.columns or move.steps not in (1, -1):
         raise CompanionError("a shift is one step, on a die that has just been rolled.")

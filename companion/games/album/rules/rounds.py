@@ -27,12 +27,12 @@ from companion.games.album.rules.state import (
     LOCKS_TO_END,
     PICKS_A_TURN,
     POLISH_ROUND,
-    Card,
+    AlbumState,
     CardId,
     Duty,
     Phase,
     Pick,
-    State,
+    PromptCard,
     Step,
 )
 from generators.music.errors import CompanionError
@@ -42,7 +42,7 @@ GRACE_ROUNDS = (1, 2)
 MOST_POLISHED = 3
 
 
-def after(state: State, player: str, move: Move, day: date) -> State:
+def after(state: AlbumState, player: str, move: Move, day: date) -> AlbumState:
     """Return the state after a player's move on a day, or raise CompanionError."""
     if isinstance(move, Amend):
         return _settled(amended(state, player, move, day))
@@ -69,7 +69,7 @@ def after(state: State, player: str, move: Move, day: date) -> State:
     return _settled(_added(state, directive)) if directive else state
 
 
-def takes_choices(state: State) -> bool:
+def takes_choices(state: AlbumState) -> bool:
     """Say whether another player may choose now: after a duty, and before a random pick."""
     pick = state.pick
     is_open = pick.step in (Step.SONG, Step.RANDOM_SONG) and not pick.song_rolls
@@ -81,14 +81,14 @@ def random_song(dice: tuple[int, ...]) -> int:
     return (dice[0] - 1) * SIDES + dice[1]
 
 
-def polish_left(state: State, player: str) -> int:
+def polish_left(state: AlbumState, player: str) -> int:
     """Count the songs that a player may still name in the polish round."""
     shared = state.setup.polish is PolishLimit.TOTAL
     used = sum(shared or card.player == player for card in state.polish)
     return 0 if player in state.passed else MOST_POLISHED - used
 
 
-def _song_decided(state: State, move: Move) -> State:
+def _song_decided(state: AlbumState, move: Move) -> AlbumState:
     player = state.player
     match state.pick.step, move:
         case Step.DUTY, DutySong(song) if song == next(iter(state.duty_songs(player))):
@@ -112,7 +112,7 @@ def _song_decided(state: State, move: Move) -> State:
     raise CompanionError(OUT_OF_TURN)
 
 
-def _on(state: State, song: int) -> State:
+def _on(state: AlbumState, song: int) -> AlbumState:
     if reason := state.why_not_pick(song):
         raise CompanionError(f"song {song} cannot be picked: {reason}.")
     locks = state.counts[song] == ADDITIONS_TO_LOCK - 1
@@ -120,12 +120,14 @@ def _on(state: State, song: int) -> State:
     return state._replace(pick=pick)
 
 
-def _added(state: State, directive: Directive) -> State:
+def _added(state: AlbumState, directive: Directive) -> AlbumState:
     pick = state.pick
     card_id = CardId(state.player, state.round, state.pick_number)
     note = "; ".join(pick.notes)
     sources = state.altered_by(pick.track, pick.song) if pick.track else ()
-    card = Card(card_id, pick.song, pick.song, directive, note, pick.track, pick.answers, sources)
+    card = PromptCard(
+        card_id, pick.song, pick.song, directive, note, pick.track, pick.answers, sources
+    )
     ends_round = state.pick_number == PICKS_A_TURN and state.next_player == state.setup.players[0]
     duties = state.duties
     if pick.pair[0] == pick.pair[1] and not ends_round:
@@ -136,7 +138,7 @@ def _added(state: State, directive: Directive) -> State:
     return state._replace(pick=Pick(), pick_number=state.pick_number + 1)
 
 
-def _next_turn(state: State) -> State:
+def _next_turn(state: AlbumState) -> AlbumState:
     seat = (state.seat + 1) % len(state.setup.players)
     state = state._replace(seat=seat, pick=Pick(), pick_number=1)
     if seat == 0 and len(state.locked) >= LOCKS_TO_END:
@@ -145,7 +147,7 @@ def _next_turn(state: State) -> State:
     return state._replace(round=number, round_grace=number in GRACE_ROUNDS)
 
 
-def _settled(state: State) -> State:
+def _settled(state: AlbumState) -> AlbumState:
     """Let duties lapse, pass over whoever has nothing to pick, and see who decides the pick."""
     if state.duties:
         standing = (
@@ -165,7 +167,7 @@ def _settled(state: State) -> State:
     return state if step is state.pick.step else state._replace(pick=state.pick._replace(step=step))
 
 
-def _polished(state: State, move: Move) -> State:
+def _polished(state: AlbumState, move: Move) -> AlbumState:
     player, seat = state.player, state.setup.players.index(state.next_player)
     if isinstance(move, Skip):
         return state._replace(passed=state.passed | {player}, seat=seat)
@@ -174,11 +176,11 @@ def _polished(state: State, move: Move) -> State:
     if reason := state.why_not_polish(move.song):
         raise CompanionError(f"song {move.song} cannot be polished: {reason}.")
     number = 1 + max((card.id.pick for card in state.polish if card.player == player), default=0)
-    card = Card(CardId(player, POLISH_ROUND, number), move.song, move.song, note=move.note)
+    card = PromptCard(CardId(player, POLISH_ROUND, number), move.song, move.song, note=move.note)
     return state._replace(polish=(*state.polish, card), seat=seat)
 
 
-def _next_polisher(state: State) -> State:
+def _next_polisher(state: AlbumState) -> AlbumState:
     players = state.setup.players
     seats = [(state.seat + step) % len(players) for step in range(len(players))]
     able = [seat for seat in seats if polish_left(state, players[seat]) > 0]

@@ -40,8 +40,8 @@ class Facts:
         Chords are read in the key and meter given here, or else the song's. `notices` gains a line
         for whatever could have been read in two ways.
         """
+        from companion.overdubs.options import parse_start
         from companion.songs.options import parse_tempo
-        from companion.songs.overdubs.options import parse_start
         from generators.music.chart import chart_text, read_chart
         from generators.music.meter import Meter
         from generators.music.pitch import Key

@@ -72,7 +72,7 @@ class CardId(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Card:
+class PromptCard:
     """One track to make: an addition, or with no directive a polish."""
 
     id: CardId
@@ -104,7 +104,7 @@ class Correction(NamedTuple):
     player: str
     what: str
     why: str
-    card: Card | None
+    card: PromptCard | None
     """As it was before."""
     unblinded: tuple[CardId, ...] = ()
     """The cards whose double blind it broke up or made after the fact."""
@@ -135,7 +135,7 @@ class Pick(NamedTuple):
     effect_rolls: int = 0
 
 
-class State(NamedTuple):
+class AlbumState(NamedTuple):
     """A tuple, since opening an album makes a few of these for every move."""
 
     setup: Setup
@@ -148,7 +148,7 @@ class State(NamedTuple):
     pick_number: int = 1
     pick: Pick = Pick()
     round_grace: bool = True
-    additions: tuple[Card, ...] = ()
+    additions: tuple[PromptCard, ...] = ()
     counts: Counter[int] = Counter()  # noqa: RUF012  (never changed in place)
     """The additions, by song."""
     duties: tuple[Duty, ...] = ()
@@ -157,7 +157,7 @@ class State(NamedTuple):
     last_magic_round: int = MAGIC_ROUNDS[0] - 1
     choices_taken: frozenset[str] = frozenset()
     """The choices put in ahead that have been played, or have lapsed."""
-    polish: tuple[Card, ...] = ()
+    polish: tuple[PromptCard, ...] = ()
     passed: frozenset[str] = frozenset()
     starts: Mapping[int, date] = MappingProxyType({})
     """The day of each round's first move."""
@@ -169,7 +169,7 @@ class State(NamedTuple):
     """The songs taken out of the pool. Their numbers are given to no other."""
 
     @classmethod
-    def new(cls, setup: Setup) -> State:
+    def new(cls, setup: Setup) -> AlbumState:
         bonus, debts = dict.fromkeys(setup.players, BONUS_POINTS), dict.fromkeys(setup.players, 0)
         return cls(setup, bonus, debts, next_round_days=setup.round_days)
 
@@ -190,13 +190,13 @@ class State(NamedTuple):
         return self.round if self.phase is Phase.ROUNDS else POLISH_ROUND
 
     @property
-    def cards(self) -> tuple[Card, ...]:
+    def cards(self) -> tuple[PromptCard, ...]:
         return self.additions + self.polish
 
-    def card(self, card_id: CardId) -> Card | None:
+    def card(self, card_id: CardId) -> PromptCard | None:
         return next((card for card in self.cards if card.id == card_id), None)
 
-    def partners(self, card: Card) -> list[Card]:
+    def partners(self, card: PromptCard) -> list[PromptCard]:
         """List the other players' cards with which this one is, or was, double blind."""
         if not card.directive:
             return []
@@ -221,7 +221,7 @@ class State(NamedTuple):
             return ()
         return tuple(card.id for card in self.cards if card.song == song)
 
-    def with_additions(self, additions: tuple[Card, ...]) -> State:
+    def with_additions(self, additions: tuple[PromptCard, ...]) -> AlbumState:
         return self._replace(additions=additions, counts=Counter([c.song for c in additions]))
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from companion.games.album.rules.setup import BonusVotes
 from companion.games.album.rules.songs import PoolSong, find_song, split_at_commas
-from companion.games.album.rules.state import State
+from companion.games.album.rules.state import AlbumState
 from companion.wording import counted
 from generators.music.errors import CompanionError
 
@@ -48,7 +48,7 @@ def _bonus_needed(points: Iterable[int]) -> int:
     return sum(spread) - min(POINTS, sum(min(given, MOST_TO_A_SONG) for given in spread))
 
 
-def ballot_of(state: State, player: str, points: Mapping[int, int]) -> Ballot:
+def ballot_of(state: AlbumState, player: str, points: Mapping[int, int]) -> Ballot:
     """Check a player's points, by song number, against the rules."""
     if not all(state.is_in_pool(song) and given >= 0 for song, given in points.items()):
         raise CompanionError("Give each song of the pool no points or more.")
@@ -65,7 +65,7 @@ def ballot_of(state: State, player: str, points: Mapping[int, int]) -> Ballot:
     return Ballot(tuple(points.get(song.id, 0) for song in state.setup.songs))
 
 
-def count(state: State, ballots: Iterable[Ballot]) -> Result:
+def count(state: AlbumState, ballots: Iterable[Ballot]) -> Result:
     """Rank the pool. A ballot that was cast before a song was added gives it nothing."""
     cast = [dict(enumerate(ballot.points, 1)) for ballot in ballots]
     pool = [song.id for song in state.setup.songs if song.id not in state.removed]

@@ -12,9 +12,9 @@ from companion.games.album.album import Album
 from companion.games.album.folder.machine import cache_path
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import with_name_facts
+from companion.storage.files import write_file
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from midi_out.files import write_file
 
 FACTS = ("key", "tempo", "meter", "chords")
 _VERSION = 3

@@ -14,15 +14,15 @@ from companion.games.album.delivering import replaced_by
 from companion.games.album.record.entries import Delivery
 from companion.games.album.record.ledger import Delivered
 from companion.games.album.rules.songs import PoolSong
-from companion.games.album.rules.state import DEMO, Card
+from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, sound_kept_from
 from companion.games.album.tracks import arrived
+from companion.storage.midi_files import read_midi
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from midi_out.audio.decode import Recording
 from midi_out.smf import MIDI_SUFFIXES
-from midi_out.smf.read import read_midi
 
 if TYPE_CHECKING:
     from companion.games.album.sound.midi_tracks import MidiTracks
@@ -51,7 +51,10 @@ class Lineup:
 
 
 def lineup(
-    album: Album, song: int, viewer: str | None, sketch: tuple[Card, Performance] | None = None
+    album: Album,
+    song: int,
+    viewer: str | None,
+    sketch: tuple[PromptCard, Performance] | None = None,
 ) -> Lineup:
     """Gather the demo and the delivered tracks that a viewer may hear. None is the whole band.
 
@@ -80,7 +83,7 @@ class _Gathering:
         self._added: dict[str, tuple[MixTrack, Delivered, str]] = {}
         """By card, each with what it replaces."""
 
-    def add(self, card: Card, take: Delivered, files: Sequence[Path | Performance]) -> None:
+    def add(self, card: PromptCard, take: Delivered, files: Sequence[Path | Performance]) -> None:
         delivery, name = take.delivery, str(card.id)
         replaces, is_mix = replaced_by(card, delivery), delivery.holds is not None
         sounds: list[Sound] = []

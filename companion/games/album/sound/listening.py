@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.album.album import Album
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import with_name_facts
 from companion.games.album.tracks import melody_source
-from companion.songs.demos.opening import OpenedDemo, open_demo
+from companion.overdubs.options import lead_sheet, parse_start, with_melody
 from companion.songs.options import parse_tempo
-from companion.songs.overdubs.options import lead_sheet, parse_start, with_melody
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
 from generators.music.chart import chart_text, parse_chart

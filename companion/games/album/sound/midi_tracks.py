@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from companion.demos.opening import demo_of
 from companion.games.album.record.entries import Delivery
-from companion.songs.demos.opening import demo_of
-from companion.songs.overdubs.layers import Layers, label_of
+from companion.overdubs.layers import Layers, label_of
+from companion.storage.midi_files import read_midi
 from generators.analysis.recording import STAND_IN
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.overdub.part import ALTERED
-from midi_out.smf.read import read_midi
 
 _STAND_INS = ("Melody", "Chords", STAND_IN)
 """The tracks that play for a recording in a sketch's MIDI file."""

@@ -17,13 +17,13 @@ from companion.games.album.rules.state import DEMO
 from companion.games.album.sound.lineup import Lineup, Sound, lineup
 from companion.games.album.tracks import TRACKS
 from companion.storage.outputs import check_outputs, file_name
+from companion.storage.sound_files import write_audio
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import clock_time
 from midi_out.audio import WRITTEN_SUFFIXES
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
-from midi_out.audio.encode import write_audio
 from midi_out.audio.mixdown import MixChannel, Mixdown, mixing
 from midi_out.synth import RATE
 

@@ -11,15 +11,16 @@ from companion.games.album.folder.store import editing
 from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
 from companion.games.album.rules.songs import Facts, PoolSong
-from companion.games.album.rules.state import DEMO, Card
+from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, kept_from, may_see, sound_kept_from
 from companion.games.album.sound.lineup import Lineup, MixTrack, lineup
 from companion.games.album.sound.listening import SongDemo, song_demo
 from companion.games.album.sound.mix import cached_mix, contents
 from companion.games.album.sound.sketch_files import MIX, PART, SONG, last_part, save_sketch
 from companion.games.album.tracks import arrived, with_melody_kept
-from companion.songs.overdubs.layers import Layers, with_label
-from companion.songs.overdubs.request import OverdubRequest, part_only
+from companion.overdubs.layers import Layers, with_label
+from companion.overdubs.request import OverdubRequest, part_only
+from companion.storage.midi_files import read_midi
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.errors import CompanionError
@@ -29,7 +30,7 @@ from generators.overdub.part import Overdub
 from midi_out.audio.decode import Recording
 from midi_out.parts import parts_called, parts_of
 from midi_out.smf import MIDI_SUFFIXES
-from midi_out.smf.read import parse_midi, read_midi
+from midi_out.smf.read import parse_midi
 
 _SHORTEST_NAME = 4
 """Letters. A word such as "the" would be found inside a track's name."""
@@ -39,7 +40,7 @@ _SHORTEST_NAME = 4
 class Draft:
     """A card's part, not yet written anywhere."""
 
-    card: Card
+    card: PromptCard
     song: SongDemo
     made: Overdub
     layers: Layers
@@ -65,7 +66,10 @@ class Sketch:
 
 
 def directive_for(
-    card: Card, do: Do | None, instrument: Instrument | None, effects: tuple[Effect, ...] | None
+    card: PromptCard,
+    do: Do | None,
+    instrument: Instrument | None,
+    effects: tuple[Effect, ...] | None,
 ) -> Directive:
     """Return the card's directive, with any column that is given in its place."""
     if own := card.directive:
@@ -80,7 +84,7 @@ def directive_for(
 
 def draft_sketch(
     album: Album,
-    card: Card,
+    card: PromptCard,
     request: OverdubRequest,
     song: PoolSong | None = None,
     corrections: Corrections = NO_CORRECTIONS,
@@ -107,7 +111,7 @@ def sketch_lineup(album: Album, draft: Draft) -> Lineup:
 
 def make_sketch(
     album: Album,
-    card: Card,
+    card: PromptCard,
     request: OverdubRequest,
     facts: Facts,
     corrections: Corrections = NO_CORRECTIONS,
@@ -163,7 +167,7 @@ def _with_outcome(facts: Facts, corrections: Corrections, song: SongDemo) -> Fac
 
 
 def _with_additions(
-    album: Album, card: Card, layers: Layers
+    album: Album, card: PromptCard, layers: Layers
 ) -> tuple[Layers, list[str], list[str]]:
     """Lay the other cards on the song, and say how, and from whom they are still secret.
 
@@ -184,7 +188,7 @@ def _with_additions(
 
 
 def _laid_on(
-    album: Album, card: Card, layers: Layers, delivered: Path | None, is_own: bool
+    album: Album, card: PromptCard, layers: Layers, delivered: Path | None, is_own: bool
 ) -> tuple[Layers, str]:
     """A delivered MIDI track itself. For audio, and the player's own open cards, a sketch."""
     is_delivered = bool(album.ledger.deliveries(card))
@@ -206,7 +210,7 @@ def _laid_on(
     return layers.with_overdub(_made(card, layers, OverdubRequest(card.directive))), how
 
 
-def _with(layers: Layers, card: Card, path: Path) -> Layers | None:
+def _with(layers: Layers, card: PromptCard, path: Path) -> Layers | None:
     """None if the file cannot be read, or holds nothing new."""
     try:
         grown = layers.with_file(read_midi(path).performance, str(card.id), replacing=card.track)
@@ -215,14 +219,14 @@ def _with(layers: Layers, card: Card, path: Path) -> Layers | None:
     return grown if grown is not layers else None
 
 
-def _made(card: Card, layers: Layers, request: OverdubRequest) -> Overdub:
+def _made(card: PromptCard, layers: Layers, request: OverdubRequest) -> Overdub:
     if request.directive.instrument is Instrument.ALTER and request.track is None:
         request = replace(request, track=_named_by(card, layers))
     made = request.make(layers.demo)
     return replace(made, track=with_label(made.track, str(card.id)))
 
 
-def _check_source(album: Album, card: Card, layers: Layers, made: Overdub) -> None:
+def _check_source(album: Album, card: PromptCard, layers: Layers, made: Overdub) -> None:
     """A part that is made from a secret has to be on a card that is kept as secret."""
     for other in album.state.cards:
         is_source = made.replaces in layers.labelled(str(other.id))
@@ -233,7 +237,7 @@ def _check_source(album: Album, card: Card, layers: Layers, made: Overdub) -> No
             )
 
 
-def _named_by(card: Card, layers: Layers) -> str | None:
+def _named_by(card: PromptCard, layers: Layers) -> str | None:
     """The track that an alter card names, by another card or in the player's own words."""
     if tracks := layers.labelled(card.track):
         return tracks[0].name

@@ -11,15 +11,15 @@ from hashlib import sha256
 from pathlib import Path
 
 from companion.games.album.album import Album
-from companion.games.album.rules.state import Card
+from companion.games.album.rules.state import PromptCard
 from companion.games.album.tracks import SKETCHES
+from companion.storage.files import write_file
 from companion.storage.outputs import file_name
-from midi_out.files import write_file
 
 SONG, PART, MIX = "song", "part", "mix"
 
 
-def save_sketch(album: Album, card: Card, take: int, kind: str, content: bytes) -> Path:
+def save_sketch(album: Album, card: PromptCard, take: int, kind: str, content: bytes) -> Path:
     """Write one file of a sketch: its `SONG`, `PART` or `MIX`."""
     title = file_name(album.song(card.song).title[:40])
     digest = sha256(content).hexdigest()[:8]
@@ -36,7 +36,7 @@ def sketches_of(album: Album, song: int) -> list[Path]:
     return []
 
 
-def last_part(album: Album, card: Card) -> Path | None:
+def last_part(album: Album, card: PromptCard) -> Path | None:
     """Find the part that was sketched last for a card."""
     own = unicodedata.normalize("NFC", f" {file_name(str(card.id))} take ")
     for path in reversed(sketches_of(album, card.song)):

@@ -16,7 +16,7 @@ from companion.games.album.rules.songs import Facts
 from companion.games.album.session import AlbumSession, Story
 from companion.games.album.sound.facts import FACTS, known
 from companion.games.session import StaleMoveError
-from companion.songs.overdubs.options import melody_file
+from companion.overdubs.options import melody_file
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.routing import Who

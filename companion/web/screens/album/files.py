@@ -23,6 +23,7 @@ from companion.games.album.rules.songs import Facts
 from companion.games.album.secrets import shown_files
 from companion.games.album.tracks import arrived
 from companion.games.chance import new_seed
+from companion.storage.files import replacing, write_file
 from companion.storage.outputs import file_name
 from companion.web.call import Call
 from companion.web.folder import NotFoundError
@@ -35,7 +36,6 @@ from companion.web.site import Site
 from companion.web.transfers import audio_file, download
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
-from midi_out.files import replacing, write_file
 
 if TYPE_CHECKING:
     from companion.games.album.sound.lineup import Lineup
@@ -224,7 +224,7 @@ def _lineup(call: Call) -> "Lineup":
 def _draft(call: Call) -> "Draft":
     """A polish has no directive, so its player names one."""
     from companion.games.album.sound.sketch import directive_for, draft_sketch
-    from companion.songs.overdubs.request import OverdubRequest
+    from companion.overdubs.request import OverdubRequest
 
     album = album_of(call)
     card = own_card(album, call.player, call.text("card"))

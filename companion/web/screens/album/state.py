@@ -15,7 +15,7 @@ from companion.games.album.narration import recap
 from companion.games.album.prompts.prompt import Prompt, prompt_for
 from companion.games.album.rules import directives, vote
 from companion.games.album.rules.costs import price, ways_to_pay
-from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Card, Phase
+from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Phase, PromptCard
 from companion.games.album.session import AlbumSession
 from companion.games.album.view import PoolSongView
 from companion.web.call import Call
@@ -23,7 +23,7 @@ from companion.web.screens.album.opening import album_of, revision_of, screen
 
 
 @dataclass(frozen=True)
-class Line:
+class BoardLine:
     """A card on the board."""
 
     told: CardView
@@ -38,7 +38,7 @@ class Row:
 
     view: PoolSongView
     status: str
-    lines: list[Line]
+    lines: list[BoardLine]
     has_sound: bool
 
 
@@ -115,12 +115,12 @@ def _row(album: Album, me: str | None, view: PoolSongView, status: str) -> Row:
         if card.song == view.song.id:
             told = tell(album, card, me)
             lines.append(
-                Line(told, card.player, "" if told.is_secret else lifting_warning(album, card))
+                BoardLine(told, card.player, "" if told.is_secret else lifting_warning(album, card))
             )
     return Row(view, status, lines, bool(view.song.files) or any(line.told.files for line in lines))
 
 
-def _own(album: Album, card: Card) -> OwnCard:
+def _own(album: Album, card: PromptCard) -> OwnCard:
     prompt, warning = prompt_for(album, card), lifting_warning(album, card)
     return OwnCard(str(card.id), card.song, prompt, not card.directive, warning)
 

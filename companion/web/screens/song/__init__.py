@@ -14,13 +14,13 @@ from typing import Any
 
 from starlette.responses import Response
 
+from companion.editor import SongSession
+from companion.exporting import FORMATS, Export
 from companion.games.session import StaleMoveError
 from companion.songs import editing
-from companion.songs.exporting import FORMATS, Export
 from companion.songs.headers import is_style_file
 from companion.songs.options import NO_FLAGS
-from companion.songs.session import SongSession
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.storage.outputs import file_name
 from companion.storage.records import Record
 from companion.web.call import Call
@@ -107,7 +107,7 @@ def edit(call: Call) -> None:
 @screen.upload("tune")
 def take_tune(call: Call) -> dict[str, Any]:
     """Make the tune of a MIDI file or a recording the melody of the section in `section`."""
-    from companion.songs.importing import with_passage
+    from companion.importing import with_passage
 
     def work(progress: Progress) -> dict[str, Any]:
         with _session(call) as session:
@@ -123,7 +123,7 @@ def take_tune(call: Call) -> dict[str, Any]:
 @screen.upload("import", item=False)
 def import_file(call: Call) -> dict[str, Any]:
     """Make a new song of a MIDI file or a recording."""
-    from companion.songs.importing import import_song
+    from companion.importing import import_song
 
     def work(progress: Progress) -> dict[str, Any]:
         imported = import_song(

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.web.screens.song.view import first_bar
 from generators.music.meter import QUARTER
 from midi_out.notation.bars import passages

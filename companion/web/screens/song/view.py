@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from companion.songs.exporting import FORMATS
-from companion.songs.session import SectionView, SongView, song_view
-from companion.songs.sources import GameSource
+from companion.editor import SectionView, SongView, song_view
+from companion.exporting import FORMATS
+from companion.sources import GameSource
 from generators.arrange.mixing import level_of
 from generators.music.meter import METERS, QUARTER, TEMPOS
 from generators.music.pitch import Key, Mode

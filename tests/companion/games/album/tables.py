@@ -8,7 +8,7 @@ from companion.games.album.rules import moves as m
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.setup import Setup
 from companion.games.album.rules.songs import PoolSong
-from companion.games.album.rules.state import Card, CardId, Phase
+from companion.games.album.rules.state import CardId, Phase, PromptCard
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal")
@@ -29,7 +29,7 @@ def staged(counts=None, players=2, songs=22, round=3, **state):
     """An album at the start of a later round, with so many of Ana's old additions on each song."""
     game = album(players, songs)
     old = [song for song, count in (counts or {}).items() for _ in range(count)]
-    cards = tuple(Card(CardId("Ana", 1, n), s, s, PLAIN) for n, s in enumerate(old, 1))
+    cards = tuple(PromptCard(CardId("Ana", 1, n), s, s, PLAIN) for n, s in enumerate(old, 1))
     fields = {"round": round, "round_grace": False} | state
     game.history.state = game.state.with_additions(cards)._replace(**fields)
     return game

@@ -276,7 +276,7 @@ def test_only_a_new_feature_moves_the_format_and_it_says_so_once(here, there, tm
 
 def test_the_next_change_clears_what_a_killed_delivery_left(here):
     killed = (
-        "import os, pathlib, sys; from midi_out.files import replacing\n"
+        "import os, pathlib, sys; from companion.storage.files import replacing\n"
         "with replacing(pathlib.Path(sys.argv[1])): os._exit(1)"
     )
     subprocess.run([sys.executable, "-c", killed, here / "tracks" / "take.wav"], check=False)

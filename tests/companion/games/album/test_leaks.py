@@ -27,8 +27,8 @@ from companion.games.album.sound.sketch import make_sketch
 from companion.games.album.turn import carry_on
 from companion.games.album.view import turn_view
 from companion.games.session import plain
+from companion.overdubs.request import OverdubRequest
 from companion.pages.album import _Page
-from companion.songs.overdubs.request import OverdubRequest
 from companion.terminal.album.board import board_text, card_text
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote, Track

@@ -11,7 +11,7 @@ from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.prompts.slots import VAGUE, player_slots, song_slots
 from companion.games.album.record.entries import Instruments, SongFacts
 from companion.games.album.rules.songs import Facts, PoolSong
-from companion.games.album.rules.state import Card, CardId
+from companion.games.album.rules.state import CardId, PromptCard
 from companion.games.album.sound import listening
 from companion.games.album.sound.facts import KnownFacts
 from companion.games.album.sound.names import with_name_facts
@@ -30,7 +30,7 @@ def ideas_for(directive, song=None, owned=()):
     game.enter("Ana", Instruments(owned))
     song = song or PoolSong(1, "x")
     return things_to_try(
-        game, Card(CardId("Ana", 1, 1), 1, 1, directive), KnownFacts(song, (), None)
+        game, PromptCard(CardId("Ana", 1, 1), 1, 1, directive), KnownFacts(song, (), None)
     )
 
 

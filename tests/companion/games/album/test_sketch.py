@@ -8,9 +8,9 @@ from companion.games.album.folder.store import editing, open_album
 from companion.games.album.rules import moves
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.songs import Facts
+from companion.storage.midi_files import read_midi
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote, Track
-from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes
 from tests import demos, recordings
 from tests.companion.games.album.tones import decibels, write_tone

@@ -7,8 +7,8 @@ from companion.games.maids.cards import read_card
 from companion.games.maids.game import load
 from companion.games.maids.mess import Mess
 from companion.games.maids.notation import read_move
-from companion.games.maids.rules import State, after
-from companion.games.maids.settings import Settings
+from companion.games.maids.rules import MaidsState, after
+from companion.games.maids.settings import MaidsSettings
 from companion.storage.records import Record
 
 
@@ -24,9 +24,9 @@ def real(*lines, players="Ana, Ben"):
 
 def dealt(ana="", ben="", mess="qA qB qC qD qE hA hB hC hD hE", mystery="bar repeat", **settings):
     """A game in progress, with Ana to play. The Mess is named from the bottom."""
-    settings = Settings(("Ana", "Ben"), **settings)
+    settings = MaidsSettings(("Ana", "Ben"), **settings)
     return replace(
-        State.new(settings), hands=(cards(ana), cards(ben)), undealt=(),
+        MaidsState.new(settings), hands=(cards(ana), cards(ben)), undealt=(),
         mess=Mess.laid(settings.mess, cards(mess)), mystery=cards(mystery),
     )  # fmt: skip
 

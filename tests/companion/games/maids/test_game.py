@@ -11,7 +11,7 @@ from companion.games.maids.bot import best_action
 from companion.games.maids.cards import spelled
 from companion.games.maids.mess import Mess
 from companion.games.maids.session import carried_on
-from companion.games.maids.settings import Settings, read_players
+from companion.games.maids.settings import MaidsSettings, read_players
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from tests.companion.games.maids.tables import cards, dealt, played, real
@@ -148,5 +148,5 @@ def test_the_bot_empties_its_hand_when_the_game_is_about_to_end():
 
 
 def test_the_bot_beats_a_random_player():
-    scores = [duel(Settings(), seed) for seed in range(6)]
+    scores = [duel(MaidsSettings(), seed) for seed in range(6)]
     assert all(bot > other for bot, other in scores)

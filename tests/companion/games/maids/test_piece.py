@@ -8,7 +8,7 @@ import pytest
 
 from companion.games.maids.session import carried_on
 from companion.songs.options import SongFlags
-from companion.songs.sources import Source
+from companion.sources import Source
 from companion.storage.records import Record
 from generators.music.chords import chord_at
 from generators.music.errors import CompanionError

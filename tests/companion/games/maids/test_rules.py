@@ -10,8 +10,8 @@ from companion.games.maids.game import next_deal
 from companion.games.maids.mess import Mess
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Draw, Replace
 from companion.games.maids.notation import move_text, read_move
-from companion.games.maids.rules import State, after
-from companion.games.maids.settings import Layout, Rise, Settings
+from companion.games.maids.rules import MaidsState, after
+from companion.games.maids.settings import Layout, MaidsSettings, Rise
 from generators.music.errors import CompanionError
 from tests.companion.games.maids.tables import cards, dealt, played, real
 
@@ -21,7 +21,7 @@ def refused(message):
 
 
 def new_game(seats, seed=1, **settings):
-    state = State.new(Settings(tuple("UVWXYZ"[:seats]), **settings))
+    state = MaidsState.new(MaidsSettings(tuple("UVWXYZ"[:seats]), **settings))
     while state.undealt:
         state = after(state, 0, next_deal(state, seed))
     return state

@@ -3,7 +3,7 @@ import pytest
 from companion.games.notebook.cards import Suit
 from companion.games.notebook.notation import hook_text
 from companion.games.notebook.rules import IllegalMoveError, legal_plays, menu
-from companion.games.notebook.settings import Settings
+from companion.games.notebook.settings import NotebookSettings
 from tests.companion.games.notebook.sheets import played, sheet
 
 FULL = "1w 1w 1w 1w 1w 1w 1w 1w"
@@ -118,4 +118,7 @@ def test_the_preview_is_scored_once():
 
 def test_the_preview_column_is_a_setting():
     start = sheet(themes="SSD", hand="5D 2H", radio=(2, 1, 0, 0))
-    assert played(start._replace(settings=Settings(preview_column=3)), "5D note").preview == 100
+    assert (
+        played(start._replace(settings=NotebookSettings(preview_column=3)), "5D note").preview
+        == 100
+    )

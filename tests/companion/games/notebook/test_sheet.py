@@ -1,7 +1,7 @@
 import pytest
 
-from companion.games.notebook.settings import EveryLine, Settings
-from companion.games.notebook.sheet import Score, score, standing
+from companion.games.notebook.settings import EveryLine, NotebookSettings
+from companion.games.notebook.sheet import SheetScore, score, standing
 from tests.companion.games.notebook.sheets import sheet
 
 EVERY_LINE = "3w 3w 3w 3w 1w 2w 4w 5w"
@@ -57,14 +57,14 @@ def test_a_hook_fits_from_so_many_notes(marks, least):
     ],
 )
 def test_what_needs_every_line(need, hook, melodic, total):
-    settings = Settings(every_line=EveryLine(need))
+    settings = NotebookSettings(every_line=EveryLine(need))
     result = score(sheet(hook, "HHHHH", melodic=(0, 0, 1), settings=settings))
     assert (result.melodic, result.total) == (melodic, total)
 
 
 def test_the_best_possible_sheet_scores_1220():
     best = sheet("3e 3e 3e 3e 1q 2h 4w 5w", "DDDDD", radio=(8, 7, 6, 5), melodic=(0, 0, 1))
-    assert score(best._replace(preview=200)) == Score(520, 0, 200, 300, 200, total=1220)
+    assert score(best._replace(preview=200)) == SheetScore(520, 0, 200, 300, 200, total=1220)
 
 
 def test_a_released_song_may_score_below_zero():
@@ -72,8 +72,8 @@ def test_a_released_song_may_score_below_zero():
 
 
 def test_an_unreleased_song_loses_only_its_total():
-    assert score(sheet(EVERY_LINE, "HHHH", misses=1)) == Score(400, -100, 0, 50, 0, total=0)
-    assert score(sheet(EVERY_LINE[3:], "HHHHH")) == Score(350, 0, 0, 60, 0, total=0)
+    assert score(sheet(EVERY_LINE, "HHHH", misses=1)) == SheetScore(400, -100, 0, 50, 0, total=0)
+    assert score(sheet(EVERY_LINE[3:], "HHHHH")) == SheetScore(350, 0, 0, 60, 0, total=0)
 
 
 def test_standings():

@@ -9,10 +9,10 @@ import pytest
 from companion.playback.jam.recording import RecordingFile
 from companion.playback.jam.takes import Take
 from companion.songs.options import SongFlags
-from companion.songs.sources import Source
+from companion.sources import Source
+from companion.storage.midi_files import read_midi
 from generators.music.errors import CompanionError
 from midi_out.live.recorder import Recorder
-from midi_out.smf.read import read_midi
 from midi_out.smf.write import midi_bytes
 from tests.jamming import Bench
 

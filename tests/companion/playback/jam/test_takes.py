@@ -6,7 +6,7 @@ import pytest
 
 from companion.playback.jam.takes import Take
 from companion.songs.options import SongFlags
-from companion.songs.sources import Source
+from companion.sources import Source
 from companion.terminal.jam.stand import Stand
 from generators.music.pitch import Key
 from midi_out.smf.write import midi_bytes

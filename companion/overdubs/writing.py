@@ -7,9 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.songs.demos.opening import OpenedDemo, open_demo
-from companion.songs.overdubs.options import lead_sheet, melody_file, with_melody
-from companion.songs.overdubs.request import OverdubRequest, part_only, part_performance, with_demo
+from companion.demos.opening import OpenedDemo, open_demo
+from companion.overdubs.options import lead_sheet, melody_file, with_melody
+from companion.overdubs.request import OverdubRequest, part_only, part_performance, with_demo
+from companion.storage.files import write_file
 from companion.storage.outputs import check_outputs
 from companion.wording import counted
 from generators.analysis.corrections import Corrections
@@ -18,7 +19,6 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect, Instrument
 from generators.overdub.lead_sheet import LOOP_BARS
 from midi_out.audio import SOUND_NAMES, WRITTEN_SUFFIXES, Progress, is_recording, stage
-from midi_out.files import write_file
 from midi_out.smf import WRITTEN_MIDI_SUFFIXES
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def write_part(
 
 def part_sound(opened: OpenedDemo, request: OverdubRequest, *, alone: bool) -> PartSound:
     """Make a part that is to be heard. On a recording, `alter` treats the sound itself."""
-    from companion.songs.demos.sound import altered_sound, overdub_sound
+    from companion.demos.sound import altered_sound, overdub_sound
 
     directive = request.directive
     effects = [_ON_THE_SOUND[effect] for effect in directive.effects if effect in _ON_THE_SOUND]
@@ -167,7 +167,7 @@ def write_for_chart(
 
 
 def _write_sound(output: Path, sound: Iterator[Block], demo: Demo) -> None:
-    from midi_out.audio.encode import write_audio
+    from companion.storage.sound_files import write_audio
     from midi_out.synth import RATE
 
     write_audio(output, sound, RATE, {"title": demo.performance.title})

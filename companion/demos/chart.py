@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.songs.demos.beats import timed_notes
-from companion.songs.demos.opening import OpenedDemo
+from companion.demos.beats import timed_notes
+from companion.demos.opening import OpenedDemo
 from generators.analysis.evidence.beats import beats_of
 from generators.analysis.recording import STAND_IN
 from generators.music.chart import parse_chart, places_in_bar

@@ -7,12 +7,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from companion.songs.demos.opening import OpenedDemo, open_demo
+from companion.demos.opening import OpenedDemo, open_demo
+from companion.overdubs.options import BarRange
 from companion.songs.editing import set_melody
 from companion.songs.keeping import song_record
 from companion.songs.options import NO_FLAGS
-from companion.songs.overdubs.options import BarRange
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record, is_vacant
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections

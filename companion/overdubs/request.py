@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from companion.songs.overdubs.options import BarRange
+from companion.overdubs.options import BarRange
 from generators.analysis.tempo_map import moved_chords, moved_track
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, Track

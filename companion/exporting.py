@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.games.loading import load_game
-from companion.songs.sources import GameSource, MidiSource, Source
+from companion.sources import GameSource, MidiSource, Source
+from companion.storage.files import replacing, write_file
 from companion.storage.outputs import check_outputs, file_name
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import Score
 from generators.perform.melody_track import melody_track
 from generators.perform.tracks import block_chords
-from midi_out.files import replacing, write_file
 from midi_out.parts import find_parts, part_names, parts_of
 
 if TYPE_CHECKING:
@@ -146,13 +146,13 @@ def _write_midi(export: Export, path: Path) -> None:
 
 
 def _write_wav(export: Export, path: Path) -> None:
-    from midi_out.synth.render import write_wav
+    from companion.storage.sound_files import write_wav
 
     write_wav(export.performance, path, soundfont=export.chosen_soundfont, progress=export.progress)
 
 
 def _write_tagged_audio(export: Export, path: Path) -> None:
-    from midi_out.audio.encode import write_audio
+    from companion.storage.sound_files import write_audio
     from midi_out.synth import RATE
     from midi_out.synth.render import rendered
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.songs.demos.beats import TooShortError, beats_of_notes, found_beats
+from companion.demos.beats import TooShortError, beats_of_notes, found_beats
 from generators.analysis.corrections import Corrections
 from generators.analysis.evidence.spectra import Measurements
 from generators.analysis.recording import analyze_played, analyze_recording

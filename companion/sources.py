@@ -14,6 +14,7 @@ from companion.songs.headers import is_style_file, naming_the_line, read_headers
 from companion.songs.making import MadeSong, make, usual_meter
 from companion.songs.making_way import carried_over
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
+from companion.storage.files import read_file, replacing
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
 from generators.arrange.assemble import assemble, hook_alone
@@ -27,7 +28,6 @@ from generators.music.song import Song
 from generators.music.typed_text import decode
 from generators.perform.tracks import perform
 from generators.styles.reader import style_notices
-from midi_out.files import read_file, replacing
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 

@@ -8,16 +8,16 @@ from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
-from companion.songs.demos.opening import OpenedDemo
-from companion.songs.demos.options import read_corrections
-from companion.songs.overdubs.options import parse_bars, parse_effects
-from companion.songs.overdubs.request import OverdubRequest
+from companion.demos.opening import OpenedDemo
+from companion.demos.options import read_corrections
+from companion.overdubs.options import parse_bars, parse_effects
+from companion.overdubs.request import OverdubRequest
+from companion.storage.files import read_file, write_file
 from generators.analysis.corrections import Corrections
 from generators.analysis.tempo_map import beat_ticks
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Directive, Do, Instrument
 from generators.styles.toml_table import one_of
-from midi_out.files import read_file, write_file
 
 FORMAT = 1
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from companion.games.session import Outcome, StaleMoveError
 from companion.songs import editing
 from companion.songs.options import NO_FLAGS, OPTIONS
-from companion.songs.sources import GameSource
+from companion.sources import GameSource
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER

@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.songs.demos.opening import demo_of
+from companion.demos.opening import demo_of
+from companion.storage.files import read_file
 from companion.storage.records import LARGEST_RECORD
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import Corrections
@@ -24,14 +25,13 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect
 from generators.overdub.lead_sheet import LeadSheet
 from midi_out.audio import RECORDING_SUFFIXES, is_recording
-from midi_out.files import read_file
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 from midi_out.smf.decode import LONGEST_HOURS
 from midi_out.smf.read import parse_midi
 
 if TYPE_CHECKING:
-    from companion.songs.demos.recordings import MeasuredRecording
+    from companion.demos.recordings import MeasuredRecording
 
 USUAL_TEMPO = 120
 LATEST_START_SECONDS = 3600
@@ -172,6 +172,6 @@ def _melody(
 
 
 def _measured(path: Path) -> MeasuredRecording:
-    from companion.songs.demos.recordings import MeasuredRecording
+    from companion.demos.recordings import MeasuredRecording
 
     return MeasuredRecording.of(path)

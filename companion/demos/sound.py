@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from companion.songs.demos.opening import OpenedDemo
+from companion.demos.opening import OpenedDemo
 from generators.analysis.report import beat_seconds
 from generators.music.performance import Performance, Track
 from generators.overdub.demo import Demo
@@ -18,7 +18,7 @@ from generators.overdub.directive import Directive
 from generators.overdub.effects.amounts import Amounts
 from generators.overdub.effects.delay import delay_for
 from generators.overdub.effects.sweeps import pulse
-from generators.overdub.figures import Texture
+from generators.overdub.figures import FigureKind
 from generators.overdub.part import Overdub, in_tune
 from generators.perform.tracks import block_chords
 from midi_out.audio import Progress, stage
@@ -101,7 +101,7 @@ def altered_sound(
         start,
         end,
         beats,
-        delay=_seconds_in(demo, ticks, delay_for(demo, Texture.STRUCK).ticks),
+        delay=_seconds_in(demo, ticks, delay_for(demo, FigureKind.STRUCK).ticks),
         pulses=demo.beat / pulse(demo),
         level=loudness(demo_sound(opened), weighted=False),
     )

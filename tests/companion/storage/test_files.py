@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from companion.storage.files import read_file, replacing, write_file
 from generators.music.errors import CompanionError
-from midi_out.files import read_file, replacing, write_file
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and permissions")
 

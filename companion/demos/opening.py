@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from companion.storage.files import read_file
 from generators.analysis.analysis import analyze_with
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.analysis.recording import analyze_played
@@ -20,13 +21,12 @@ from generators.music.performance import Performance
 from generators.overdub.demo import Demo
 from generators.overdub.part import ADDED
 from midi_out.audio import LONGEST_MINUTES, Progress, is_recording
-from midi_out.files import read_file
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 from midi_out.smf.read import MidiFile, parse_midi, require_notes
 
 if TYPE_CHECKING:
-    from companion.songs.demos.recordings import MeasuredRecording
+    from companion.demos.recordings import MeasuredRecording
 
 _FINER = 8
 """A tempo map that is found for a file has ticks so fine that a note moved there and back stays."""
@@ -72,7 +72,7 @@ def open_demo(
         if doubt := click_caveat(demo.heard):
             warnings.append(f"{path} {doubt}.")
         return OpenedDemo(path, demo, (*warnings, *doubts(demo.heard)), file=file)
-    from companion.songs.demos.recordings import MeasuredRecording
+    from companion.demos.recordings import MeasuredRecording
 
     if corrections.melody_track is not None or corrections.drums is not None:
         field = "drums" if corrections.melody_track is None else "melody-track"
@@ -108,7 +108,7 @@ def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS)
 
 def _in_free_time(whole: Performance, song: Performance, corrections: Corrections) -> Demo | None:
     """None if there is too little music to find a beat in."""
-    from companion.songs.demos.beats import TooShortError, beats_of_notes, timed_notes
+    from companion.demos.beats import TooShortError, beats_of_notes, timed_notes
 
     try:
         found = beats_of_notes(timed_notes(song), corrections, song.title)
