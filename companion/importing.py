@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from companion.demos.opening import OpenedDemo, open_demo
+from companion.demos.opening import open_demo
+from companion.demos.transcribing import opened_for, transcribed
 from companion.overdubs.options import BarRange
 from companion.songs.editing import set_melody
 from companion.songs.keeping import song_record
@@ -16,16 +17,12 @@ from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, Record, is_vacant
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
-from generators.compose.options import LONGEST_SONG_SECONDS
 from generators.music.errors import CompanionError
-from generators.music.performance import Performance
 from generators.music.pitch import Key
-from generators.music.score import TAKE_TRACK
 from generators.music.song import Melody, Song, interval
 from generators.styles.reader import load_style
-from generators.transcribe.song import Transcription, is_ours
-from midi_out.audio import Progress, is_recording
-from midi_out.parts import melody_parts, parts_of
+from generators.transcribe.song import Transcription
+from midi_out.audio import Progress
 
 _MIDDLE = 67  # G4
 _IN_THE_KEY = 0.9
@@ -51,7 +48,7 @@ def import_song(
     """Write a new record with the form, chords, melody and words of a MIDI file or recording."""
     _check_is_free(output)
     opened = open_demo(path, corrections, progress)
-    written, _ = _transcribed(opened, corrections, of_a_take=False)
+    written, _ = transcribed(opened, corrections, of_a_take=False)
     try:
         song = written.song(load_style(style) if style else None)
         sounds = song.sounds if opened.file else {}  # a recording's tracks only stand in
@@ -107,8 +104,8 @@ def with_passage(
     if not any(name in (own.id, own.kind.value.lower()) for own in song.sections):
         there = ", ".join(dict.fromkeys(own.id for own in song.sections))
         raise CompanionError(f"{record.path} has no section '{section}'. Choose from {there}.")
-    opened = _opened_for(song, path, corrections, progress)
-    written, bar_one = _transcribed(opened, corrections, of_a_take=True)
+    opened = opened_for(song, path, corrections, progress)
+    written, bar_one = transcribed(opened, corrections, of_a_take=True)
     notices = list(opened.warnings)
     span = _span(written, bar_one, bars, path)
     if others := set(written.barring.meters[span.start : span.stop]) - {song.meter}:
@@ -145,56 +142,11 @@ def _check_is_free(output: Path) -> None:
         )
 
 
-def _transcribed(
-    opened: OpenedDemo, corrections: Corrections, *, of_a_take: bool
-) -> tuple[Transcription, int]:
-    """Also the index of the bar that `analyze` numbers 1."""
-    demo = opened.demo.on_its_beats()
-    performance, heard = demo.performance, demo.heard
-    is_on_its_click = opened.file is not None and opened.demo.tempo_map is None
-    is_our_file = is_on_its_click and is_ours(performance)
-    has_our_names = is_our_file and not corrections.melody_track
-    keeps_bars = is_our_file and not (corrections.meter or corrections.first_bar)
-    try:
-        if performance.seconds_at(heard.bars[-1].end) > LONGEST_SONG_SECONDS:
-            raise CompanionError("A song lasts at most 60 minutes. Save a shorter part of it.")
-        written = Transcription(
-            performance,
-            heard if is_on_its_click else replace(heard, tempo=round(heard.tempo)),
-            _melody_tracks(performance, of_a_take=of_a_take) if has_our_names else (),
-            keeps_bars=keeps_bars,
-            keeps_chords=is_our_file and not corrections.chart,
-            key=corrections.key,
-        )
-    except CompanionError as error:
-        raise CompanionError(f"Cannot import {opened.path}. {error}") from None
-    return written, written.barring.first_of[0 if keeps_bars else heard.bar_one]
-
-
-def _opened_for(
-    song: Song, path: Path, corrections: Corrections, progress: Progress | None
-) -> OpenedDemo:
-    """A recording that is meant for a song is one voice, in the song's meter."""
-    if not is_recording(path):
-        return open_demo(path, corrections)
-    corrections = replace(corrections, meter=corrections.meter or song.meter)
-    opened = open_demo(path, corrections, progress)
-    assert opened.measured
-    return opened if opened.demo.melody else replace(opened, demo=opened.measured.tune(corrections))
-
-
 def _in_the_octave_of(song: Song, melody: Melody) -> Melody:
     """People hum where their voice lies, which says nothing of where the song does."""
     theirs = [note.pitch.midi for section in song.sections for note in section.notes]
     apart = fmean(theirs or [_MIDDLE]) - fmean(note.pitch.midi for note in melody.notes)
     return melody.transposed(12 * round(apart / 12), 0)
-
-
-def _melody_tracks(performance: Performance, *, of_a_take: bool) -> list[str]:
-    """In a file of ours the tracks' names say which have the tune."""
-    names = [track.name for track in performance.tracks if track.notes]
-    takes = [name for name in names if name.rstrip("0123456789 ") == TAKE_TRACK]
-    return takes[-1:] if takes and of_a_take else melody_parts(parts_of(performance))
 
 
 def _span(written: Transcription, bar_one: int, bars: BarRange | None, path: Path) -> range:

@@ -264,6 +264,6 @@ def _record(path: Path, content: bytes) -> Record:
             "record. Is it the right file?"
         )
     try:
-        return Record.parse(path, decode(content))
+        return Record.parse(path, decode(content, path))
     except NoRecordError as error:
         raise CompanionError(f"{error} It is not a MIDI file either.") from None

@@ -158,7 +158,7 @@ def _melody(
             and path.suffix.lower() == ".txt"
             and len(content) <= LARGEST_RECORD
         ):
-            return parse_melody(decode(content), meter or Meter()), None
+            return parse_melody(decode(content, path), meter or Meter()), None
         played = parse_midi(path, content).performance
         heard = demo_of(played, Corrections(melody_track=melody_track)).heard
     if not heard.melody:

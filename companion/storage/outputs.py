@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.storage.records import LARGEST_RECORD
 from generators.music.errors import CompanionError
-from generators.music.typed_text import decode, harmless
+from generators.music.typed_text import harmless
 from midi_out.smf.chunks import is_midi
 
 LONGEST_NAME_BYTES = 100
@@ -76,4 +76,5 @@ def _is_record(path: Path) -> bool:
     except OSError:
         return False  # writing will say what is wrong
     is_sound = is_midi(content) or content.startswith(b"RIFF")
-    return not is_sound and _GAME_HEADER.search(decode(content)) is not None
+    letters = content.decode("utf-8-sig", "ignore").replace("\0", "")  # in whatever encoding
+    return not is_sound and _GAME_HEADER.search(letters) is not None

@@ -55,7 +55,7 @@ class Record:
 
     @classmethod
     def load(cls, path: Path) -> Record:
-        return cls.parse(path, decode(_content(path)))
+        return cls.parse(path, decode(_content(path), path))
 
     @classmethod
     def load_or_new(cls, path: Path, game: str) -> Record:
@@ -249,7 +249,7 @@ def _movers(players: str) -> frozenset[str]:
 def is_vacant(path: Path) -> bool:
     """Whether a record can be written there with nothing lost."""
     # Path.exists raises for a name that is too long; saving explains that better.
-    return not os.path.exists(path) or not decode(_content(path)).strip()  # noqa: PTH110
+    return not os.path.exists(path) or not decode(_content(path), path).strip()  # noqa: PTH110
 
 
 def _content(path: Path) -> bytes:

@@ -39,7 +39,9 @@ def write(name: str, value: object) -> None:
 
 def _stored() -> dict[str, Any]:
     try:
-        stored = json.loads(decode(read_file(settings_path(), _SIZE_LIMIT, "a settings file")))
+        stored = json.loads(
+            decode(read_file(settings_path(), _SIZE_LIMIT, "a settings file"), settings_path())
+        )
     except (ValueError, RecursionError):
         return {}
     return stored if isinstance(stored, dict) else {}

@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from generators.music.chords import ChordChange
+from generators.music.directions import NO_DIRECTIONS, Directions
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch, nearest_move
 from generators.music.score import Note, SectionKind, Sound
@@ -125,6 +126,8 @@ class SongSection:
     """How many bars of its melody, from the first, are the writer's."""
     theme: Theme | None = None
     """What it is about, which colours the band. None where nothing is sung."""
+    directions: Directions = NO_DIRECTIONS
+    """What the writer asks of the band here."""
     first_take: Melody | None = None
     """With another take of the lead: the melody that the band still plays to."""
     idea: str = ""

@@ -109,7 +109,7 @@ def _toml(path: Path) -> dict[str, Any]:
         raise CompanionError(f"Cannot read the style {path}: {error.strerror}.") from None
     if len(content) > LARGEST_STYLE:
         raise CompanionError(f"{path} is over 1 MB, too big for a style. Is it the right file?")
-    text = re.sub(r"[^\S\n ]", " ", decode(content))
+    text = re.sub(r"[^\S\n ]", " ", decode(content, path))
     text = re.sub(r"(?m)^```\w* *$", "", text)  # the fence around an example in a manual or chat
     if deep := _DEEP_NAME.search(text):
         line = text.count("\n", 0, deep.start()) + 1

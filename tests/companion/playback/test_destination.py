@@ -73,7 +73,7 @@ def test_a_flag_changes_only_its_own_part_of_the_remembered_wiring():
     assert (port, wiring) == (MONO.port, Wiring(("hook",), 5))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_settings_of_format_1_are_read(encoding):
     settings.settings_path().write_text(FORMAT_1, encoding)
     assert remembered.last_port() == MONO

@@ -99,7 +99,7 @@ def test_a_chart_gives_the_part_alone_from_where_the_recording_starts(run, tmp_p
 @pytest.mark.parametrize("given", ["E5 D C B | A - C - | G4 C B D | Bw", "tune.txt", "tune.mid"])
 def test_a_melody_is_typed_or_a_file(run, tmp_path, given):
     typed = "E5 D C B | A - C - | G4 C B D | Bw"
-    (tmp_path / "tune.txt").write_text(typed.replace("|", "|\r\n"), encoding="utf-16")
+    (tmp_path / "tune.txt").write_text(typed.replace("|", "|\r\n"), encoding="utf-8-sig")
     tune = lead_sheet(None, 96, None, None, typed).melody
     (tmp_path / "tune.mid").write_bytes(midi_bytes(demos.performance(Track.of("T", tune), bars=4)))
     flags = ("--do", "mimic", "--instrument", "throat", "--take", "2", "--melody", given)

@@ -42,7 +42,7 @@ def chorus(source):
 def test_content_tells_a_record_from_a_midi_file(song):
     performance = Source.open(song).performance()
     (as_text := song.with_name("midi.txt")).write_bytes(midi_bytes(performance))
-    (as_midi := song.with_name("record.mid")).write_text(SHEET, "utf-16")
+    (as_midi := song.with_name("record.mid")).write_text(SHEET, "utf-8-sig")
     assert isinstance(Source.open(as_midi), GameSource)
     assert isinstance(Source.open(as_text), MidiSource)
     assert Source.open(as_text).performance() == performance

@@ -17,9 +17,7 @@ def parsed(text):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_how_a_record_was_saved_does_not_matter(tmp_path, encoding, line_end):
     path = tmp_path / "song.txt"
     path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
@@ -92,3 +90,15 @@ def test_a_save_that_fails_half_way_leaves_the_old_record(tmp_path, monkeypatch)
         record.with_moves("deal 5H KS").save()
     assert Record.load(record.path) == record
     assert list(tmp_path.iterdir()) == [record.path]
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "line"),
+    [("Żółć", "cp1250", 3), ("Утро", "cp1251", 3), ("朝の光", "cp932", 3), ("Hi", "utf-16", 1)],
+)
+def test_a_record_in_another_encoding_is_refused_untouched(run, tmp_path, words, encoding, line):
+    content = f"game: song\r\ntitle: A\r\nverse-lyrics: {words}\r\n".encode(encoding)
+    (tmp_path / "song.txt").write_bytes(content)
+    told = run("export", "song.txt", "-o", "song.mid", "--keep", status=1).stderr
+    assert f"song.txt, line {line}: this is not UTF-8" in told
+    assert (tmp_path / "song.txt").read_bytes() == content

@@ -126,7 +126,7 @@ def test_the_manuals_examples_play(tmp_path):
         assert part(song(style=written(tmp_path, text)), "Bass")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_style_as_a_word_processor_saves_it(tmp_path, encoding):
     text = (
         re.sub('"(.*?)"', r"“\1”", FORMAT_1.read_text())

@@ -129,9 +129,9 @@ def _natural(name: str) -> list[str]:
 
 def _listed(path: Path, album_folder: Path, notices: list[str]) -> list[Facts]:
     content = read_file(path, LARGEST_RECORD, "a list of songs")
-    text = decode(content)
-    if "\0" in text or content.startswith((b"PK\3\4", b"{\\rtf", b"%PDF", b"\xd0\xcf")):
+    if content.startswith((b"PK\3\4", b"{\\rtf", b"%PDF", b"\xd0\xcf")):
         raise CompanionError(f"{path} is not plain text. Save it as CSV or as a .txt file.")
+    text = decode(content, path)
     lines: dict[str, int] = {}
     songs = []
     try:

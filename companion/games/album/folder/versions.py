@@ -193,7 +193,7 @@ def _headers(record: Record) -> dict[str, str]:
 
 
 def _read(path: Path) -> list[Version]:
-    text = decode(read_file(path, LARGEST_RECORD, "an album's record"))
+    text = decode(read_file(path, LARGEST_RECORD, "an album's record"), path)
     if not _GIT_MARK.search(text):
         return [Version(path, text)]
     upper: list[str] = []

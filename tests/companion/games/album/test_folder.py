@@ -197,7 +197,7 @@ def test_a_newer_format_is_refused_untouched(here, name):
     assert {path: path.read_bytes() for path in here.rglob("*.*")} == before
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_record_saved_by_an_editor_goes_on_with_its_comments(here, encoding):
     text = (here / "album.txt").read_text().replace("Ana song", "ana  SONG") + "# hello"
     (here / "album.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))

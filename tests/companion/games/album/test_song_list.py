@@ -26,7 +26,7 @@ def test_a_folder_gives_one_song_for_each_name_in_natural_order(tmp_path):
     ("head", "line", "name", "encoding"),
     [
         ("", "{t}\n", "a.txt", "utf-8"),
-        ("# our songs\n\n", "  {t} \r\n\r\n", "a.txt", "utf-16"),
+        ("# our songs\n\n", "  {t} \r\n\r\n", "a.txt", "utf-8-sig"),
         ("Our demos\n", "{n}. {t}\n", "a.txt", "utf-8-sig"),
         ("", "- {t}\r", "a.md", "utf-8"),
         ("Title\n", '"{t}"\n', "a.csv", "utf-8-sig"),

@@ -101,7 +101,7 @@ def test_the_bot_plays_real_cards(run, song):
 
 
 def test_a_hand_typed_record_resumes_with_its_comments(run, song):
-    song.write_text("Game: Notebook\n# on the bus\ndeal 5h ks\n5h note  # nice\n", "utf-16")
+    song.write_text("Game: Notebook\n# on the bus\ndeal 5h ks\n5h note  # nice\n", "utf-8-sig")
     run(*PLAY, "--auto")
     assert "# on the bus\ndeal 5h ks\n5h note  # nice\n" in song.read_text("utf-8")
     assert json.loads(run("show", song, "--json").stdout)["finished"]
@@ -132,7 +132,7 @@ def test_a_refusal_changes_no_file(run, song, content, command, message):
 
 
 def test_opening_a_finished_game_changes_nothing(run, song):
-    content = (FORMATS / "notebook-1.txt").read_text().encode("utf-16")
+    content = (FORMATS / "notebook-1.txt").read_text().encode("utf-8-sig")
     song.write_bytes(content)
     assert "Your Fans Like It" in run(*PLAY, "--auto").stdout
     assert song.read_bytes() == content
