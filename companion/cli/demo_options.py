@@ -55,7 +55,7 @@ def demo_options(command: Callable[..., None]) -> Callable[..., None]:
     def gathered(**given: Any) -> None:
         given["chart"] = _chart(given.pop("chords"), given["key"], given["meter"])
         given["tempo"], given["tempo_factor"] = given["tempo"] or (None, 1)
-        said = {field.name: given.pop(field.name) for field in fields(Corrections)}
+        said = {f.name: given.pop(f.name) for f in fields(Corrections) if f.name in given}
         command(corrections=Corrections(**said), **given)
 
     return _FLAGS(gathered)

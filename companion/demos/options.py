@@ -40,6 +40,7 @@ def read_corrections(typed: Mapping[str, object]) -> Corrections:
         meter=meter,
         first_bar=read("first_bar", FirstBar.parse),
         drums=read("drums", str),
+        encoding=read("encoding", str),
         tempo=tempo,
         tempo_factor=factor,
         offbeat=bool(typed.get("offbeat")),

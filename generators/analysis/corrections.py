@@ -46,6 +46,8 @@ class Corrections:
     first_bar: FirstBar | None = None
     drums: str | None = None
     """The tracks or channels of a MIDI file that are kits. Its reader takes this."""
+    encoding: str | None = None
+    """That of a MIDI file's text, such as cp1251. Its reader takes this too."""
     tempo: float | None = None
     """Roughly, in quarter notes a minute, for a demo that has no click."""
     tempo_factor: float = 1
