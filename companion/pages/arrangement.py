@@ -12,6 +12,7 @@ _COLOURS = {
     Role.BASS: "#1f4e79",
     Role.DRUMS: "#665f57",
     Role.COMPING: "#2e6f5e",
+    Role.HARMONY: "#8a4f9e",
 }
 
 

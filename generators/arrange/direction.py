@@ -100,7 +100,7 @@ def _texture(song: Song, section: SongSection, is_last_chorus: bool) -> Texture:
 
 
 def _passage(song: Song, style: Style, section: SongSection, is_last_chorus: bool) -> Passage:
-    melody = section.first_take or section.melody
+    melody = section.melody
     notes, chords, meters = melody.notes if melody else (), section.chords or (), section.meters
     if section.repeats:
         once = [(ticks, back) for ticks, back, is_repeat in passes(section) if not is_repeat]

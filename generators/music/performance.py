@@ -14,7 +14,7 @@ from generators.music.chords import ChordChange
 from generators.music.messages import ends_note, note_off, note_on, starts_note
 from generators.music.meter import Meter
 from generators.music.pitch import Key
-from generators.music.score import Role
+from generators.music.score import KeyChange, Role, key_at
 
 MICROSECONDS_A_MINUTE = 60_000_000
 
@@ -135,6 +135,12 @@ class Performance:
     markers: tuple[Marker, ...] = ()
     chords: tuple[ChordChange, ...] = ()
     lyrics: tuple[Lyric, ...] = ()
+    key_changes: tuple[KeyChange, ...] = ()
+    """In order. `key` holds until the first, which may be at tick 0."""
+
+    def key_at(self, tick: float) -> Key | None:
+        """The key in force at a tick."""
+        return key_at(self.key_changes, tick) or self.key
 
     @property
     def seconds(self) -> float:

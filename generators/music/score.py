@@ -6,6 +6,8 @@ Ticks count the music as it is played, so a repeated stretch stands in the score
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from functools import cached_property
@@ -42,6 +44,8 @@ class Role(Enum):
     BASS = "bass"
     DRUMS = "drums"
     COMPING = "comping"
+    HARMONY = "harmony"
+    """A second voice, sung beside the melody."""
 
     @property
     def is_melody(self) -> bool:
@@ -112,6 +116,21 @@ class Section:
     """Its lyrics as they are read, line by line, even where it has no notes for them."""
     pickup: int = 0
     """The ticks by which its melody starts before its first bar."""
+    key: Key | None = None
+    """The key that it sounds and is printed in, where that is not the score's."""
+    directions: tuple[str, ...] = ()
+    """What the writer asks of the band here, in words for a sheet: "Half-time", "No drums"."""
+
+
+class KeyChange(NamedTuple):
+    tick: int
+    key: Key
+
+
+def key_at(changes: Sequence[KeyChange], tick: float) -> Key | None:
+    """The key of the last change up to a tick, among changes in order."""
+    index = bisect_right(changes, tick, key=lambda change: change.tick)
+    return changes[index - 1].key if index else None
 
 
 class Syllable(NamedTuple):
@@ -191,6 +210,20 @@ class Score:
     def span(self, section: Section) -> range:
         """A section's ticks."""
         return range(self.bar_lines[section.bars.start], self.bar_lines[section.bars.stop])
+
+    @cached_property
+    def key_changes(self) -> tuple[KeyChange, ...]:
+        """Where a section is in another key than the one before, or the first than the score."""
+        changes, key = [], self.key
+        for section in self.sections:
+            if (section.key or self.key) != key:
+                key = section.key or self.key
+                changes.append(KeyChange(self.span(section).start, key))
+        return tuple(changes)
+
+    def key_at(self, tick: float) -> Key:
+        """The key in force at a tick."""
+        return key_at(self.key_changes, tick) or self.key
 
     def notes(self, *roles: Role) -> list[Note]:
         """The notes of every part with one of these roles, in order."""

@@ -71,6 +71,7 @@ def perform(score: Score, humanize: bool = False) -> Performance:
             ChordChange(swung(score, change.tick), change.chord) for change in score.chords
         ),
         lyrics=tuple(Lyric(swung(score, sung.start), _lyric(sung)) for sung in score.syllables),
+        key_changes=score.key_changes,
     )
 
 

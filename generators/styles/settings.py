@@ -16,13 +16,14 @@ from generators.music.typed_text import printable
 from generators.styles.patterns import REST, Pattern, as_typed
 from generators.styles.style import (
     BASS,
+    DRUM_NAMES,
+    DRUM_STROKES,
     DRUMS,
     FILL_DRUMS,
     HOOK,
     LEAD,
     Choices,
     ChordInstrument,
-    Drum,
     Ending,
     Fill,
     Groove,
@@ -39,8 +40,7 @@ from generators.styles.toml_table import TomlTable, plain
 MOST_INSTRUMENTS = 8
 MOST_CHORDS = 24
 LONGEST_FILL = 8
-_DRUM_STROKES, _BASS_STROKES, _CHORD_STROKES = "Xxo", "135678aw", "Xxou1234"
-_DRUMS = {plain(drum.name): drum for drum in Drum}
+_BASS_STROKES, _CHORD_STROKES = "135678aw", "Xxou1234"
 _TOP_KEYS = (
     "format", "based-on", "name", "description", "moods", "tempo", "swing", "swing-notes",
     "meter", "ending", "transitions", "fills", "answers",
@@ -147,7 +147,7 @@ def _instruments(table: TomlTable) -> tuple[dict[str, Sound], tuple[ChordInstrum
     for count, name in enumerate(names):
         if count == MOST_INSTRUMENTS:
             raise table.error(name, f"a style has at most {MOST_INSTRUMENTS} chord instruments.")
-        if plain(name) in (*_DRUMS, "chords") or not printable(name):
+        if plain(name) in (*DRUM_NAMES, "chords") or not printable(name):
             raise table.error(name, "this name is taken. Give the instrument another.")
         settings = table.table(name)
         settings.allow((*_SOUND_KEYS, "voices", "voicing", "register"))
@@ -192,7 +192,7 @@ def _grooves(table: TomlTable, instruments: list[str]) -> dict[Intensity, Groove
 
 
 def _groove(table: TomlTable, instruments: list[str]) -> Groove:
-    table.allow((*_DRUMS, BASS, *instruments))
+    table.allow((*DRUM_NAMES, BASS, *instruments))
 
     def choices(key: str, strokes: str) -> Choices:
         return table.texts(key, partial(Pattern.parse, strokes=strokes))
@@ -200,7 +200,7 @@ def _groove(table: TomlTable, instruments: list[str]) -> Groove:
     by_name = {plain(name): name for name in instruments}
     playing = [by_name[plain(name)] for name in table.names if plain(name) in by_name]
     return Groove(
-        {drum: choices(name, _DRUM_STROKES) for name, drum in _DRUMS.items() if name in table},
+        {drum: choices(name, DRUM_STROKES) for name, drum in DRUM_NAMES.items() if name in table},
         choices(BASS, _BASS_STROKES) if BASS in table else (),
         {name: choices(name, _CHORD_STROKES) for name in playing},
     )

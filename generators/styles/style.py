@@ -44,6 +44,10 @@ class Drum(IntEnum):
     CLAVES = 75
 
 
+DRUM_NAMES = {drum.name.lower().replace("_", "-"): drum for drum in Drum}
+"""As a style file or a direction names them."""
+DRUM_STROKES = "Xxo"
+
 FILL_DRUMS = {
     "s": Drum.SNARE, "r": Drum.RIM, "k": Drum.KICK,
     "h": Drum.HIGH_TOM, "m": Drum.MID_TOM, "l": Drum.LOW_TOM,

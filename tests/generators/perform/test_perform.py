@@ -65,7 +65,7 @@ def test_sections_and_changes_of_meter():
 def test_all_parts_and_the_chords_swing_alike():
     parts = [part(role, (240, 240)) for role in Role if role is not Role.LEAD]
     played = perform(score(*parts, swing=SHUFFLE, chords=(ChordChange(240, Chord.parse("C")),)))
-    assert [track.notes[0].start for track in played.tracks] == [320] * 4
+    assert [track.notes[0].start for track in played.tracks] == [320] * 5
     assert played.chords[0].tick == 320
 
 
