@@ -10,9 +10,9 @@ import json
 import os
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
@@ -20,16 +20,21 @@ from companion.storage.files import write_file
 from companion.storage.settings import settings_path
 from generators.music.errors import CompanionError
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks some roles and the last three fields of a link, and is read as it stands."""
 
 
 class Access(StrEnum):
     OWNER = "owner"
     PLAYER = "player"
+    TABLET = "tablet"
+    """A screen that is passed round a table, among the players who have no phone."""
     TABLE = "table"
     """The projector."""
     JOIN = "join"
     """A phone that has scanned the table's code, and may claim a free seat."""
+    HAND = "hand"
+    """A shared screen that shows one player's cards for a turn. It lets nobody in by itself."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,12 @@ class Link:
     item: str | None = None
     """The game's name in the folder. The owner's link has none."""
     player: str | None = None
+    first_name: str | None = None
+    """What a renamed game was called before, so that its cookies keep their names."""
+    follows: str | None = None
+    """In a game that is played again, the key of the same link to the game before."""
+    turn: int | None = None
+    """Of a hand, the turn in which it was last shown."""
 
 
 class Keys:
@@ -53,9 +64,10 @@ class Keys:
         self.owner = self.issue(Access.OWNER)
 
     def find(self, key: str) -> Link | None:
-        """Return the link with this key, unless it was withdrawn."""
+        """Return the link with this key, unless it was withdrawn or its game is in the bin."""
         given = key.encode("utf-8", "replace")
-        return next((k for k in self._all() if secrets.compare_digest(k.key.encode(), given)), None)
+        usable = (link for link in self._all() if not (link.item or "").startswith("."))
+        return next((k for k in usable if secrets.compare_digest(k.key.encode(), given)), None)
 
     def link(self, role: Access, item: str | None = None, player: str | None = None) -> Link | None:
         wanted = (role, item, player)
@@ -67,7 +79,7 @@ class Keys:
             if link := self.link(role, item, player):
                 return link
             with self._changing():
-                self._links.append(Link(secrets.token_urlsafe(18), role, item, player))
+                self._links.append(self._new(role, item, player))
             return self._links[-1]
 
     def claim(self, item: str, player: str) -> Link:
@@ -86,9 +98,56 @@ class Keys:
                 if link.item != item or (role and (link.role, link.player) != (role, player))
             ]
 
+    def move(self, item: str, new: str) -> None:
+        """Let a game's links follow it to a new name."""
+        with self._changing():
+            self._links = [
+                replace(link, item=new, first_name=link.first_name or item)
+                if link.item == item
+                else link
+                for link in self._links
+                if link.item != new or new == item
+            ]
+
+    def carry_over(self, item: str, next_item: str) -> None:
+        """Give the next game at a table a link for each link to this one, so nobody scans again."""
+        with self._changing():
+            self._links += [
+                Link(_new_key(), link.role, next_item, link.player, follows=link.key)
+                for link in self._links
+                if link.item == item and link.role is not Access.HAND
+            ]
+
+    def carried_over(self, links: Iterable[Link]) -> list[Link]:
+        """Return the links to the next game that follow these."""
+        keys = {link.key for link in links}
+        return [link for link in self._all() if link.follows in keys and self.find(link.key)]
+
+    def links_to(self, item: str) -> list[Link]:
+        return [link for link in self._all() if link.item == item]
+
+    def show_hand(self, item: str, player: str, turn: int) -> Link:
+        """Make the link by which one shared screen, and no other, shows a hand for a turn."""
+        with self._changing():
+            link = replace(self._new(Access.HAND, item, player), turn=turn)
+            before = self.link(Access.HAND, item, player)
+            self._links = [*(each for each in self._links if each != before), link]
+        return link
+
+    def cover_hands(self, item: str) -> None:
+        """End the showing of a game's hands. Their links stay, as a mark, with keys nobody has."""
+        with self._changing():
+            self._links = [
+                replace(link, key=_new_key())
+                if (link.item, link.role) == (item, Access.HAND)
+                else link
+                for link in self._links
+            ]
+
     def cookie_name(self, link: Link) -> str:
         """One for each folder, game and role, since a host's ports share their cookies."""
-        game = hashlib.sha256(os.fsencode(f"{self._id}/{link.item}")).hexdigest()[:12]
+        name = link.first_name or link.item
+        game = hashlib.sha256(os.fsencode(f"{self._id}/{name}")).hexdigest()[:12]
         return f"companion-{link.role}-{game}"
 
     def is_approved(self, path: Path) -> bool:
@@ -99,6 +158,10 @@ class Keys:
     def approve(self, path: Path) -> None:
         with self._changing():
             self._approved.append(str(path))
+
+    def _new(self, role: Access, item: str | None, player: str | None) -> Link:
+        first_name = next((link.first_name for link in self._links if link.item == item), None)
+        return Link(_new_key(), role, item, player, first_name)
 
     def _all(self) -> list[Link]:
         """Read again if another server on the same folder has written."""
@@ -129,3 +192,7 @@ class Keys:
             with suppress(OSError):  # writing explains what is wrong
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             write_file(self.path, text.encode())
+
+
+def _new_key() -> str:
+    return secrets.token_urlsafe(18)
