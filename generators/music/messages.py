@@ -1,7 +1,6 @@
 """The numbers of MIDI 1.0 that the project uses, and channel messages as plain bytes."""
 
 from enum import IntEnum
-from functools import lru_cache
 
 CHANNELS = 16
 DRUM_CHANNEL = 9
@@ -16,6 +15,15 @@ PROGRAM = 0xC0
 PRESSURE = 0xD0
 BEND = 0xE0
 SYSEX = 0xF0
+SYSTEM_RESET = b"\xff"
+
+_RESETS = (
+    (0x7E, b"\x09\x01"),  # General MIDI
+    (0x7E, b"\x09\x03"),  # General MIDI 2
+    (0x41, b"\x42\x12\x40\x00\x7f"),  # Roland GS
+    (0x43, b"\x4c\x00\x00\x7e"),  # Yamaha XG
+)
+"""System-exclusive messages: the maker, and what follows the device's number."""
 
 
 class Controller(IntEnum):
@@ -39,12 +47,10 @@ class Controller(IntEnum):
     ALL_NOTES_OFF = 123
 
 
-@lru_cache(4096)
 def note_on(channel: int, pitch: int, velocity: int) -> bytes:
     return bytes((NOTE_ON | channel, pitch, velocity))
 
 
-@lru_cache(4096)
 def note_off(channel: int, pitch: int) -> bytes:
     return bytes((NOTE_OFF | channel, pitch, 64))
 
@@ -72,6 +78,15 @@ def bend_range(channel: int, semitones: int) -> list[bytes]:
     return [control(channel, *setting) for setting in settings]
 
 
+def letting_go() -> list[bytes]:
+    """Make the messages that release every note, and leave it to ring out."""
+    return [
+        control(channel, controller, 0)
+        for channel in range(CHANNELS)
+        for controller in (Controller.SUSTAIN, Controller.ALL_NOTES_OFF)
+    ]
+
+
 def kind_of(message: bytes) -> int:
     """NOTE_ON, CONTROL and so on. Every system message is SYSEX."""
     return message[0] & 0xF0
@@ -80,6 +95,22 @@ def kind_of(message: bytes) -> int:
 def channel_of(message: bytes) -> int | None:
     """From 0, or None for a system message."""
     return message[0] & 0x0F if message[0] < SYSEX else None
+
+
+def is_for_a_channel(message: bytes) -> bool:
+    """Whether it is a whole, well-formed channel message."""
+    if not message or not NOTE_OFF <= message[0] < SYSEX:
+        return False
+    size = 2 if kind_of(message) in (PROGRAM, PRESSURE) else 3
+    return len(message) == size and message[1:].isascii()
+
+
+def is_reset(message: bytes) -> bool:
+    """Whether it puts a whole instrument back to how it starts."""
+    return message == SYSTEM_RESET or any(
+        message.startswith(bytes((SYSEX, maker))) and message.startswith(body, 3)
+        for maker, body in _RESETS
+    )
 
 
 def is_note(message: bytes) -> bool:

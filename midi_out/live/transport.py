@@ -13,6 +13,7 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import NamedTuple
 
+from generators.music.messages import is_reset
 from generators.music.performance import Performance, Track
 from midi_out.live.beats import count_in, next_beat
 from midi_out.live.cues import SETTINGS, Cue, CueList
@@ -22,7 +23,6 @@ from midi_out.live.output import Output, OutputLostError
 from midi_out.live.pacing import Clock, Pacer
 from midi_out.live.played_path import PlayedPath, Segment
 from midi_out.live.playhead import Playhead, PlaySettings
-from midi_out.synth.protocol import is_reset
 
 TOO_LATE = 0.15
 """Seconds after which a note is dropped: about a sixteenth, where it would be a wrong rhythm."""

@@ -10,10 +10,10 @@ import time
 from typing import NamedTuple
 
 from generators.music.errors import CompanionError
+from generators.music.messages import is_for_a_channel
 from midi_out.ports.binding import MidiSystemError
 from midi_out.ports.devices import Connection, connected, survey
 from midi_out.ports.names import Port, find_again
-from midi_out.synth.protocol import is_for_a_channel
 
 POLL_SECONDS = 0.002
 """The longest that a key waits to be passed on: less than sound takes to cross a metre."""

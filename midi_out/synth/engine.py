@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from generators.music.messages import CHANNELS, DRUM_CHANNEL
+from generators.music.messages import CHANNELS, DRUM_CHANNEL, is_for_a_channel, is_reset
 from midi_out.synth import RATE
 from midi_out.synth.channel import Channel, Mix
 from midi_out.synth.effects import Chorus, Limiter, Reverb
-from midi_out.synth.protocol import is_for_a_channel, is_reset
 from midi_out.synth.tones import Tones
 from midi_out.synth.waves import Samples
 

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from generators.music import messages
 from generators.music.errors import CompanionError
+from generators.music.messages import is_for_a_channel, is_reset, letting_go
 from midi_out.live.output import Output
 from midi_out.synth import RATE
 from midi_out.synth.levels import Trim
 from midi_out.synth.process import READY, SynthProcess
-from midi_out.synth.protocol import is_for_a_channel, is_reset, letting_go
 from midi_out.synth.soundfonts import fluidsynth, synth_name
 
 FILE_GAIN = 1.1

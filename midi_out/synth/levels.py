@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from generators.music import messages
-from generators.music.messages import DRUM_CHANNEL, Controller
+from generators.music.messages import DRUM_CHANNEL, Controller, is_for_a_channel, is_reset
 from generators.music.performance import Event, Performance, Track
-from midi_out.synth.protocol import is_for_a_channel, is_reset
 
 _USUAL_VOLUME = 100
 

@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 import miniaudio
 
+from generators.music.messages import letting_go
 from generators.music.sounds import KITS
 from midi_out import sound_card
 from midi_out.synth import RATE, patches, waves
@@ -18,7 +19,6 @@ from midi_out.synth.effects import STEP, sixteen_bit
 from midi_out.synth.engine import Engine
 from midi_out.synth.live import NO_DEVICE, STAMP
 from midi_out.synth.process import READY
-from midi_out.synth.protocol import letting_go
 
 PERIOD_MILLISECONDS = 6
 PERIODS = 3

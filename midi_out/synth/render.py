@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from generators.music.messages import letting_go
 from generators.music.performance import Performance
 from midi_out.synth import RATE
 from midi_out.synth.effects import STEP, Limiter
 from midi_out.synth.engine import Engine
-from midi_out.synth.protocol import letting_go
 from midi_out.synth.waves import Samples
 
 BLOCK = 1 << 15

@@ -10,7 +10,7 @@ from typing import TextIO
 
 from companion.terminal.jam.keyboard import is_in_front, open_keyboard
 from companion.terminal.jam.rows import Row, ansi
-from companion.terminal.playback.printer import Printer
+from companion.terminal.printer import Printer
 
 _ENTER = "\x1b[?1049h\x1b[?25l"  # the other screen, and no cursor
 _LEAVE = "\x1b[0m\x1b[?25h\x1b[?1049l"

@@ -10,8 +10,7 @@ from companion.playback.jam.jam import Jam
 from companion.playback.jam.view import BARS_A_ROW, CHART_ROWS, JamView, view_of
 from companion.terminal.jam.keyboard import DOWN, LEFT, RIGHT, UP
 from companion.terminal.jam.rows import Ink, Row, Run, fitted, flowed, spread
-from companion.terminal.playback.status_line import minutes
-from generators.music.typed_text import printable
+from generators.music.typed_text import clock_time, printable
 
 _LABEL = 7
 _MOST_DOTS = 12
@@ -115,7 +114,7 @@ def _heading(view: JamView, width: int) -> Row:
             filter(None, (view.key, f"({view.transposition:+})" if view.transposition else ""))
         ),
         f"{view.tempo:.0f} bpm",
-        f"{minutes(view.seconds)}/{minutes(view.length)}",
+        f"{clock_time(int(view.seconds))}/{clock_time(int(view.length))}",
     ]
     right = [Run("● REC  ", Ink.ALARM)] if view.is_recording else []
     right.append(Run("  ".join(filter(None, facts))))

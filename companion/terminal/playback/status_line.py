@@ -10,7 +10,7 @@ from typing import TextIO
 
 from rich.cells import cell_len, set_cell_size
 
-from companion.terminal.playback.printer import Printer
+from companion.terminal.printer import Printer
 from generators.music.chords import NO_CHORD, chord_at
 from generators.music.performance import Performance
 from generators.music.typed_text import clock_time, printable
