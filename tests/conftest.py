@@ -1,5 +1,4 @@
 import contextlib
-import gc
 import signal
 import subprocess
 import sys
@@ -40,12 +39,6 @@ def pytest_collection_modifyitems(items):
         if not item.get_closest_marker("xdist_group"):
             file = item.nodeid.partition("::")[0]
             item.add_marker(pytest.mark.xdist_group("jack" if "tests/live/" in file else file))
-
-
-def pytest_collection_finish():
-    """The collector need not search all the modules and tests again while songs are made."""
-    gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import os
 import re
+import sys
 from typing import Any
 
 import click
 
 from companion.cli.failures import in_plain_words
 from companion.cli.groups import ModuleGroup
-from companion.cli.process import (
-    ending_tidily,
-    lighten_mido,
-    prepare_streams,
-    restart_in_utf8,
-)
+from companion.cli.process import ending_tidily, usable_streams
 
 _HOME = re.compile(r"^(--[a-z-]+=|-o)?~(?=[/\\]|$)")
 """Windows' shells leave a ~ as it is, and so does every shell after an = or in quotes."""
@@ -25,6 +19,11 @@ _HOME = re.compile(r"^(--[a-z-]+=|-o)?~(?=[/\\]|$)")
 
 class _Companion(ModuleGroup):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if sys.getfilesystemencoding() == "ascii" and not "".join(args).isascii():
+            raise click.ClickException(
+                "Python is set to read only ASCII here, so some of what you typed would be lost. "
+                "Set PYTHONUTF8=1 and try again."
+            )
         home = os.path.expanduser("~")  # noqa: PTH111, since Path's raises where there is none
         args = [_HOME.sub(lambda typed: (typed[1] or "") + home, arg) for arg in args]
         with in_plain_words():
@@ -61,14 +60,8 @@ def companion(context: click.Context) -> None:
 
 def main() -> None:
     """Run the command that was typed."""
-    restart_in_utf8()
-    # numpy's matrix library would start a thread for each core, to no use here.
+    # Each core would get a busy thread from numpy's matrix library, which has no work here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Music is many small values with no cycles among them, so looking for cycles seldom pays.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # and on the way out, not at all
-    lighten_mido()
-    prepare_streams()
-    with ending_tidily():
+    with ending_tidily(), usable_streams():
         # Left on, click would read a title such as "Why?" or "~Intro" as a pattern on Windows.
         companion(prog_name="companion", windows_expand_args=False)

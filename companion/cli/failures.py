@@ -1,9 +1,8 @@
 """Whatever a user can put right ends as a line or two on standard error, never a traceback."""
 
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import click
 
@@ -46,6 +45,8 @@ def in_plain_words() -> Iterator[None]:
             "The machine ran out of memory. Close other programs, or try a shorter song."
         ) from None
     except OSError as error:
+        if terminal.is_closed_pipe(error):
+            raise click.exceptions.Exit from None
         raise click.ClickException(_shortened(_system_trouble(error))) from error
 
 
@@ -61,6 +62,4 @@ def _system_trouble(error: OSError) -> str:
     reason = error.strerror or str(error)
     if error.filename is not None:
         return f"Cannot use {os.fsdecode(error.filename)}: {reason}. Check it, and try again."
-    with suppress(OSError, ValueError):  # or Python would try to print the rest as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return f"Stopped: {reason}. Whatever was saved is safe; put it right and try again."

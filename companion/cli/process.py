@@ -1,67 +1,35 @@
 """Fitting the command's process to wherever it is started: its streams, encoding and signals."""
 
-import errno
 import io
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import ModuleType
-from typing import Any
 
 
-def restart_in_utf8() -> None:
-    """Start again in Python's UTF-8 mode if names can only be ASCII, as under LC_ALL=C."""
-    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
-        os.execve(
-            sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"}
-        )
-
-
-def prepare_streams() -> None:
-    """Make the standard streams safe to use, also where they are closed or their reader leaves."""
+@contextmanager
+def usable_streams() -> Iterator[None]:
+    """Let a command work with standard streams that are closed, broken or short of letters."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        stream = getattr(sys, name)
-        if stream is None:
+        if getattr(sys, name) is None:
             # In this order each gets its own number back, which the next file would else be given.
-            stream = open(os.devnull, mode, encoding="utf-8")  # noqa: PTH123, SIM115
-            os.set_inheritable(stream.fileno(), True)
-        elif mode == "w" and not stream.isatty() and stream is getattr(sys, f"__{name}__"):
-            pipe = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
-            stream = io.TextIOWrapper(pipe, stream.encoding, line_buffering=True)
+            nothing = open(os.devnull, mode, encoding="utf-8")  # noqa: PTH123, SIM115
+            os.set_inheritable(nothing.fileno(), True)
+            setattr(sys, name, nothing)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe or a file would get the local code page, which loses most scripts.
-            is_ours = not stream.isatty() and "PYTHONIOENCODING" not in os.environ
-            encoding = "utf-8" if is_ours else None
-            stream.reconfigure(encoding=encoding, errors="replace")  # an old console lacks ♥ and ♭
-        setattr(sys, name, stream)
-
-
-def lighten_mido() -> None:
-    """Spare mido its network ports and the look-up of its version: a tenth of an export's time.
-
-    No command uses either. Only the command's own process does this, never the Python API.
-    """
-    for name in ("mido.sockets", "mido.version"):
-        stand_in = ModuleType(name)
-        vars(stand_in).update(version_info=None, __version__=None)
-        sys.modules.setdefault(name, stand_in)
-
-
-class _Pipe(io.FileIO):
-    """Once its reader has seen enough, as `head` does, the work goes on unprinted."""
-
-    is_unread = False
-
-    def write(self, data: Any, /) -> int:
-        try:
-            return super().write(data)
-        except OSError as error:
-            if error.errno not in (errno.EPIPE, errno.EINVAL):  # the latter is Windows' word for it
-                raise
-            self.is_unread = True
-            return len(data)
+            keeps_encoding = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="replace")
+    try:
+        yield
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again as it exits, and complain
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 class _Ended(BaseException):

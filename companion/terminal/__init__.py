@@ -6,8 +6,13 @@ NO_COLOR is obeyed, and where the output cannot encode a sign, an ASCII one stan
 
 from __future__ import annotations
 
+import ctypes
+import errno
 import os
+import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from generators.music.errors import with_fields
@@ -33,7 +38,26 @@ _STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—�
 def console(*, stderr: bool = False) -> Console:
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    out = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    out.on_broken_pipe = lambda: None  # type: ignore[method-assign]  # rich's own would exit
+    return out
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write failed because its reader has seen enough, as `head` soon has."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
+@contextmanager
+def even_if_unread() -> Iterator[None]:
+    """Print inside this block, and the command goes on to save its files if the reader has left."""
+    try:
+        yield
+    except OSError as error:
+        if not is_closed_pipe(error):
+            raise
 
 
 def show(view: RenderableType) -> None:
@@ -42,13 +66,12 @@ def show(view: RenderableType) -> None:
 
     out = console()
     segments = (Segment(legible(s.text, out.encoding), s.style) for s in out.render(view))
-    out.print(Segments(segments), end="")
+    with even_if_unread():
+        out.print(Segments(segments), end="")
 
 
 def height() -> int:
     """The rows that can be seen at once. A pipe or a file has no end of them."""
-    import shutil  # slow to load
-
     return shutil.get_terminal_size().lines if sys.stdout.isatty() else sys.maxsize
 
 
@@ -67,7 +90,6 @@ def _obeys_ansi() -> bool:
     """Turn on escape codes in the classic Windows console, which has them from Windows 10."""
     if sys.platform != "win32":
         return False
-    import ctypes
     import msvcrt
 
     kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
@@ -86,14 +108,16 @@ def heading(title: str, progress: str) -> Text:
 
 def say(*lines: str) -> None:
     """Print each line as it is, unwrapped, so that a path or a command in it can be copied."""
-    for line in lines:
-        print(legible(line, sys.stdout.encoding), flush=True)
+    with even_if_unread():
+        for line in lines:
+            print(legible(line, sys.stdout.encoding), flush=True)
 
 
 def warn(*lines: str) -> None:
     """Print each line on standard error."""
-    for line in lines:
-        print(legible(line, sys.stderr.encoding), file=sys.stderr, flush=True)
+    with even_if_unread():
+        for line in lines:
+            print(legible(line, sys.stderr.encoding), file=sys.stderr, flush=True)
 
 
 def with_flags(message: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import threading
 from queue import SimpleQueue
 from typing import TextIO
@@ -25,10 +24,8 @@ class Printer:
 
     def is_ready(self) -> bool:
         """Whether it has caught up. Raises if nobody is reading any more."""
-        # Other work goes on without a reader, but a loop would never end.
-        pipe = getattr(getattr(self._stream, "buffer", None), "raw", None)
-        if self._fault or getattr(pipe, "is_unread", False):
-            raise BrokenPipeError(errno.EPIPE, "the output was closed") from self._fault
+        if self._fault:  # other work goes on without a reader, but a loop would never end
+            raise OSError("the output was closed") from self._fault
         return self._texts.empty()
 
     def write(self, text: str) -> None:

@@ -91,7 +91,8 @@ def read_line(prompt: str) -> str:
             import readline  # noqa: F401  (gives `input` the arrow keys)
     prompt = terminal.legible(prompt, sys.stdout.encoding)
     if not sys.stdout.isatty():  # `input` would swallow a Ctrl-C that lands as it writes
-        print(prompt, end="", flush=True)
+        with terminal.even_if_unread():
+            print(prompt, end="", flush=True)
         prompt = ""
     typed = printable(input(prompt))
     if not at_keyboard:

@@ -11,9 +11,11 @@ import numpy as np
 
 from generators.music.messages import letting_go
 from generators.music.performance import Performance
-from midi_out.synth import RATE
+from midi_out.smf.write import midi_bytes
+from midi_out.synth import RATE, fluid
 from midi_out.synth.effects import STEP, Limiter
 from midi_out.synth.engine import Engine
+from midi_out.synth.levels import Trim
 from midi_out.synth.waves import Samples
 
 BLOCK = 1 << 15
@@ -77,10 +79,6 @@ def _timed(performance: Performance) -> Iterator[tuple[int, bytes]]:
 
 def _sampled(performance: Performance, soundfont: Path) -> Generator[Samples, None, None]:
     """FluidSynth's blocks, without end, through the same limiter."""
-    from midi_out.smf.write import midi_bytes
-    from midi_out.synth import fluid
-    from midi_out.synth.levels import Trim
-
     limiter, size = Limiter(), BLOCK * 2 * np.dtype("<f4").itemsize
     with fluid.rendering(midi_bytes(Trim(soundfont).applied_to(performance)), soundfont) as read:
         while True:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import select
 import sys
 from contextlib import suppress
 from typing import Any, TextIO
@@ -75,7 +76,6 @@ if sys.platform == "win32":
         return WindowsKeyboard(msvcrt)
 
 else:
-    import select
     import termios
     import tty
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -91,7 +92,6 @@ class StandScreen:
 def _allow_ansi(stream: TextIO) -> Callable[[], object]:
     """Windows' older console has to be told. Gives what puts it back."""
     if sys.platform == "win32":
-        import ctypes
         import msvcrt
 
         kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()

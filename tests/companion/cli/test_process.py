@@ -10,7 +10,6 @@ import pytest
 
 COMMAND = [sys.executable, "-m", "companion"]
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
-BARE_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 posix = pytest.mark.skipif(os.name != "posix", reason="this system has no such signals or shells")
 
 
@@ -31,6 +30,19 @@ def test_the_work_is_done_with_streams_closed(song, closed):
     assert song.with_suffix(".mid").read_bytes().endswith(b"\xff\x2f\x00")
 
 
+def test_every_file_is_written_though_nobody_reads_the_warning(song):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [*COMMAND, "export", "song.txt", "-o", "song.mid", "--stems", "stems"],
+        cwd=song.parent, stdout=writer, stderr=writer,
+    )  # fmt: skip
+    os.close(writer)
+    assert done.returncode == 0
+    assert song.with_suffix(".mid").read_bytes().endswith(b"\xff\x2f\x00")
+    assert any((song.parent / "stems").iterdir())
+
+
 def test_a_game_is_played_to_its_end_though_nobody_reads_on(tmp_path, run):
     reader, writer = os.pipe()
     os.close(reader)
@@ -45,11 +57,19 @@ def test_a_game_is_played_to_its_end_though_nobody_reads_on(tmp_path, run):
 
 @posix
 def test_a_name_survives_a_locale_of_ascii_alone(tmp_path, run):
-    bare = {"env": os.environ | BARE_LOCALE}
+    bare = {"env": os.environ | {"LC_ALL": "C"}}
     run("maids", "play", "é.txt", "--players", "Zoë,Al", "--table", typed="Zoë 3/4 qA hB\n", **bare)
     assert "players: Zoë, Al" in (tmp_path / "é.txt").read_text("utf-8")
     run("export", "é.txt", "--stems", "stems", **bare)
     assert any("Zoë" in path.name for path in (tmp_path / "stems").iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="here Python always reads names whole")
+def test_a_name_that_python_is_set_to_garble_is_refused(tmp_path, run):
+    only_ascii = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    refused = run("maids", "play", "g.txt", "--players", "Zoë,Al", env=only_ascii, status=1)
+    assert "PYTHONUTF8=1" in refused.stderr
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("mark", ["\u202e", "\u2067", "\x9b"])
@@ -102,11 +122,3 @@ def test_a_command_ended_in_mid_write_leaves_nothing_past_the_next(song, run, na
         assert hidden()
         run("export", song, "-o", "next.mid")
     assert hidden() == []
-
-
-def test_an_export_does_not_wait_for_midos_version_or_network_ports(song):
-    export = [sys.executable, "-X", "importtime", *COMMAND[1:], "export", song, "-o", "song.mid"]
-    done = subprocess.run(export, cwd=song.parent, capture_output=True, text=True, check=True)
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "mido" in loaded
-    assert not loaded & {"importlib.metadata", "socket"}
