@@ -12,8 +12,63 @@ ROOT = Path(__file__).parent.parent
 MUSIC_TYPES = {"generators.music"}
 PRODUCT = ("companion", "generators", "midi_out")
 FRONT_ENDS = ("companion/terminal/", "companion/cli/", "companion/__main__.py")
-HEAVY = {"music21", "numpy", "rtmidi", "supriya_midi", "rich", "verovio", "miniaudio"}
+HEAVY = {
+    "av", "chardet", "filelock", "jinja2", "miniaudio", "music21", "numpy", "pronouncing", "rich",
+    "rtmidi", "starlette", "supriya_midi", "uvicorn", "verovio",
+}  # fmt: skip
+NOT_ON_EVERY_SYSTEM = {"fcntl", "msvcrt", "readline", "termios", "tty"}
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
+
+# Known exceptions, which are only ever taken away.
+KNOWN_CIRCLES = {
+    "companion/demos",
+    "companion/games",
+    "companion/overdubs",
+    "companion/songs",
+    "companion/sources",
+    "generators/arrange",
+    "generators/compose",
+    "generators/overdub/figures",
+    "generators/overdub/instruments",
+    "generators/overdub/roles",
+    "generators/songwriting",
+}
+KNOWN_TWIN_CLASSES = set()
+KNOWN_LATE_IMPORTS = {
+    "companion/api.py",
+    "companion/cli/album_options.py",
+    "companion/cli/commands/analyze.py",
+    "companion/cli/commands/demo.py",
+    "companion/cli/commands/export.py",
+    "companion/cli/commands/maids.py",
+    "companion/cli/commands/notebook.py",
+    "companion/cli/commands/play.py",
+    "companion/cli/commands/show.py",
+    "companion/cli/commands/web.py",
+    "companion/exporting.py",
+    "companion/games/album/delivering.py",
+    "companion/games/album/rules/songs.py",
+    "companion/games/album/sound/facts.py",
+    "companion/games/album/sound/lineup.py",
+    "companion/games/album/sound/mix.py",
+    "companion/games/album/tracks.py",
+    "companion/games/loading.py",
+    "companion/overdubs/writing.py",
+    "companion/playback/destination.py",
+    "companion/playback/jam/takes.py",
+    "companion/songs/making.py",
+    "companion/sources.py",
+    "companion/terminal/games.py",
+    "companion/terminal/maids/listening.py",
+    "companion/terminal/notebook/dialogue.py",
+    "companion/terminal/playback/play.py",
+    "companion/web/call.py",
+    "companion/web/screens/album/files.py",
+    "companion/web/screens/maids.py",
+    "companion/web/screens/song/__init__.py",
+    "companion/web/sound.py",
+    "generators/music/chart/__init__.py",
+}
 
 
 @cache
@@ -25,16 +80,40 @@ def sources(*packages):
 @cache
 def imports(*packages):
     """Each file with each name that it imports, at its top or inside a function."""
-    found = []
-    for file, tree in sources(*packages):
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import):
-                found += [(file, alias.name) for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{file} has a relative import"
-                found += [(file, f"{node.module}.{alias.name}") for alias in node.names]
+    found = [(file, name) for file, tree in sources(*packages) for name in names_imported(tree)]
     assert found
     return found
+
+
+def names_imported(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"the import from .{node.module} is relative"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@cache
+def our_modules():
+    return {module_name(file) for file, _ in sources(*PRODUCT)}
+
+
+def module_of(name):
+    """Our module that has this name or holds it, or else the outside library that does."""
+    if name in our_modules():
+        return name
+    return name.rpartition(".")[0] if top(name) in PRODUCT else top(name)
+
+
+def reached_from(start, needs):
+    """All that `start` needs, directly or through others."""
+    reached, waiting = set(), [start]
+    while waiting:
+        new = needs.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return reached
 
 
 def module_name(file):
@@ -45,9 +124,11 @@ def top(name, parts=1):
     return ".".join(name.split(".")[:parts])
 
 
-def test_generators_need_only_the_standard_library():
+def test_generators_need_only_the_standard_library_and_numpy_for_sound():
     allowed = {"generators", *sys.stdlib_module_names}
-    assert [item for item in imports("generators") if top(item[1]) not in allowed] == []
+    for file, name in imports("generators"):
+        is_for_sound = top(name) == "numpy" and file.startswith("generators/analysis/sound/")
+        assert top(name) in allowed or is_for_sound, f"{file} imports {name}"
 
 
 def test_midi_out_knows_only_the_music_types():
@@ -91,12 +172,62 @@ def test_nothing_below_a_front_end_prints_or_asks():
 
 
 def test_no_imports_go_in_a_circle():
-    modules = {module_name(file) for file, _ in sources(*PRODUCT)}
     needs = defaultdict(set)
     for file, name in imports(*PRODUCT):
-        needed = name if name in modules else name.rpartition(".")[0]
-        needs[module_name(file)] |= {needed} & modules
-    assert len(list(TopologicalSorter(needs).static_order())) > 100  # a circle raises, with its way
+        needs[module_name(file)].add(module_of(name))
+    TopologicalSorter(needs).prepare()  # a circle raises, with its way
+
+
+def test_the_folders_and_modules_of_one_folder_depend_one_way():
+    needs = defaultdict(set)
+    for file, name in imports(*PRODUCT):
+        user, used = module_name(file).split("."), module_of(name).split(".")
+        for depth, (one, other) in enumerate(zip(user, used, strict=False), 1):
+            if one != other:
+                needs["/".join(user[:depth])].add("/".join(used[:depth]))
+                break
+    in_a_circle = {part for part in needs if part in reached_from(part, needs)}
+    assert in_a_circle - KNOWN_CIRCLES == set()
+
+
+def test_no_public_class_name_is_used_twice():
+    files = defaultdict(list)
+    for file, tree in sources(*PRODUCT):
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                files[node.name].append(file)
+    twins = {name: places for name, places in files.items() if len(places) > 1}
+    assert {name: twins[name] for name in twins.keys() - KNOWN_TWIN_CLASSES} == {}
+
+
+def test_an_import_is_inside_a_function_only_if_it_brings_in_a_heavy_library():
+    loads = loaded_at_the_top()
+
+    def may_wait(name):
+        module = module_of(name)
+        return module in HEAVY | NOT_ON_EVERY_SYSTEM or reached_from(module, loads) & HEAVY
+
+    needless = {
+        (file, module_of(name))
+        for file, tree in sources(*PRODUCT)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+        for name in names_imported(node)
+        if not may_wait(name)
+    }
+    assert sorted(item for item in needless if item[0] not in KNOWN_LATE_IMPORTS) == []
+
+
+def loaded_at_the_top():
+    """Each of our modules with what loads when it does: its package, and its plain imports."""
+    loads = defaultdict(set)
+    for file, tree in sources(*PRODUCT):
+        module = module_name(file)
+        loads[module].add(module.rpartition(".")[0])
+        for node in tree.body:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                loads[module].update(map(module_of, names_imported(node)))
+    return loads
 
 
 def test_no_import_of_ours_is_hidden():
@@ -110,10 +241,10 @@ def test_no_import_of_ours_is_hidden():
     [
         ("--help", set(), {"rich"}),
         ("--version", set(), set()),
-        ("export song.txt -o song.mid --stems stems --keep", {"mido"}, set()),
+        ("export song.txt -o song.mid --stems stems --keep", {"mido"}, {"filelock"}),
         ("export song.txt -o song.wav --length 0:20", {"numpy"}, {"numpy", "rich"}),
         ("show song.txt --json", set(), {"rich"}),
-        ("demo --seed 1 --no-play", {"mido"}, {"rich"}),
+        ("demo --seed 1 --no-play", {"mido"}, {"filelock", "rich"}),
     ],
 )
 def test_heavy_libraries_load_only_where_they_are_used(tmp_path, command, needed, allowed):
