@@ -19,8 +19,8 @@ from generators.overdub.effects.amounts import Amounts
 from generators.overdub.figures import FigureKind, PartTone, Stroke, Technique
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
-from generators.overdub.instruments.register import Compass
 from generators.overdub.part import ADDED, Overdub, approach_for, figure_for, missing_melody, nudged
+from generators.overdub.register import Compass
 
 _NARROWEST = 19
 """Semitones: a track that stays on a few notes may spread this far."""

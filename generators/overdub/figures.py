@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo
-from generators.overdub.instruments.register import Compass
+from generators.overdub.register import Compass
 from generators.seeds import Seed
 
 

@@ -15,7 +15,7 @@ from generators.overdub.effects.amounts import FULL, Amounts
 from generators.overdub.figures import Figure, FigureKind, Stroke, Technique
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, presets
-from generators.overdub.instruments.register import Compass, free_register
+from generators.overdub.register import Compass, free_register
 from generators.overdub.roles import ambiance, counterpoint, mimic, oppose, rhythm
 from generators.seeds import Seed
 

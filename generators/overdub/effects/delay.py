@@ -8,8 +8,8 @@ from typing import NamedTuple
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import FigureKind, PartTone
 from generators.overdub.grid import Rank
+from generators.overdub.intervals import is_harsh
 from generators.overdub.roles.ambiance import MOST_ONSETS_A_BAR
-from generators.overdub.roles.intervals import is_harsh
 
 _FADE, _LIGHT_FADE = 0.76, 0.64
 """Each repeat's share of the velocity: about 5 dB less, or 8 dB for a light dose."""

@@ -19,7 +19,7 @@ from generators.music.fretboard import OPEN_STRINGS, shapes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import Stroke
 from generators.overdub.instruments.presets import Idiom, Preset
-from generators.overdub.instruments.register import Compass
+from generators.overdub.register import Compass
 
 _KEPT = 12
 _ONE_HAND, _AN_ENSEMBLE = 12, 16

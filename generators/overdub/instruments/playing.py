@@ -16,8 +16,8 @@ from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind,
 from generators.overdub.grid import Rank
 from generators.overdub.instruments.chord_shapes import voicings
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
-from generators.overdub.instruments.register import Compass
-from generators.overdub.roles.intervals import are_parallel, is_consonant
+from generators.overdub.intervals import are_parallel, is_consonant
+from generators.overdub.register import Compass
 
 _STRING_SECONDS = 0.003
 """From one string to the next in a strum."""

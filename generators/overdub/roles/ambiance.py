@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from generators.music.chords import Chord, Quality
 from generators.overdub.demo import Demo, DemoSpan
 from generators.overdub.figures import PLAIN, Figure, FigureKind, Stroke, Technique
-from generators.overdub.instruments.register import Compass
+from generators.overdub.register import Compass
 from generators.seeds import Seed
 
 MOST_ONSETS_A_BAR = 2

@@ -9,15 +9,15 @@ from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import ACCENT, PLAIN, Figure, FigureKind, PartTone, Technique
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.register import Compass
-from generators.overdub.roles.counter_rhythm import LineStep, steps_of
-from generators.overdub.roles.intervals import (
+from generators.overdub.intervals import (
     are_parallel,
     direction,
     is_consonant,
     is_harsh,
     is_perfect,
 )
+from generators.overdub.register import Compass
+from generators.overdub.roles.counter_rhythm import LineStep, steps_of
 from generators.seeds import Seed
 
 _UNPLAYED = 5.0  # for a note that the demo leaves out

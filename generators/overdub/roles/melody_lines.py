@@ -8,8 +8,8 @@ from generators.harmony.search import cheapest
 from generators.overdub.demo import Demo, open_until, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PartTone
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.register import Compass
-from generators.overdub.roles.intervals import direction
+from generators.overdub.intervals import direction
+from generators.overdub.register import Compass
 
 _BEND = 6
 """Semitones by which a note may leave the shape."""

@@ -7,9 +7,9 @@ from statistics import fmean
 from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo, open_until
 from generators.overdub.figures import Figure, FigureKind, PartTone, Technique
-from generators.overdub.instruments.register import Compass
+from generators.overdub.intervals import interval, is_harsh, is_third_or_sixth
+from generators.overdub.register import Compass
 from generators.overdub.roles.counterpoint import own_line
-from generators.overdub.roles.intervals import interval, is_harsh, is_third_or_sixth
 from generators.overdub.roles.melody_lines import fitted, placed, tune
 from generators.seeds import Seed
 

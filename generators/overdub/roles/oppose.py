@@ -6,8 +6,8 @@ from generators.harmony.voicing import clashes
 from generators.overdub.demo import Demo
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, PartTone, Technique
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.register import Compass
-from generators.overdub.roles.intervals import is_consonant, is_harsh
+from generators.overdub.intervals import is_consonant, is_harsh
+from generators.overdub.register import Compass
 from generators.overdub.roles.melody_lines import fitted, sung_phrases, tune
 from generators.overdub.roles.rhythm import WeightedHit, strokes_at
 from generators.seeds import Seed

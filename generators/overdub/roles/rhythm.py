@@ -12,7 +12,7 @@ from generators.music.sounds import KICKS_AND_SNARES
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, Stroke, Technique
 from generators.overdub.grid import Rank, Slot
-from generators.overdub.instruments.register import Compass
+from generators.overdub.register import Compass
 from generators.seeds import Seed
 
 _DRUM_WEIGHT, _CYMBAL_WEIGHT = 1.5, 0.3
