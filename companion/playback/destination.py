@@ -24,6 +24,7 @@ from midi_out.live.output import NoAudioDeviceError, Output, ReconnectingOutput
 from midi_out.ports import devices
 from midi_out.ports.names import Port, evident_synth, find_again
 from midi_out.synth import LATENCY
+from midi_out.synth.live import open_synth
 from midi_out.synth.soundfonts import choose_soundfont
 
 _OWN_LATENCY = {OwnOutput.SYNTH: LATENCY}
@@ -183,8 +184,6 @@ class _Opener:
     def _make(self, own: OwnOutput) -> Output:
         if own is OwnOutput.VIRTUAL:
             return devices.open_virtual_port()
-        from midi_out.synth.live import open_synth
-
         return open_synth(self._soundfont)
 
 

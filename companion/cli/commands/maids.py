@@ -16,10 +16,12 @@ from companion.cli.game_commands import (
 from companion.cli.groups import Group
 from companion.games.chance import REAL_DECK
 from companion.games.maids.game import NAME, load
+from companion.games.maids.session import MaidsSession
 from companion.games.maids.settings import MaidsSettings, read_players, with_settings
 from companion.games.players import unaccented
 from companion.storage.locks import locked
 from companion.storage.records import Record
+from companion.terminal.prompt_loop import run
 from generators.music.errors import CompanionError
 
 _EXAMPLE = 'companion maids play class.txt --players "Ana,Ben,bot"'
@@ -67,9 +69,7 @@ def play(
 
     Every move is saved at once. Type help at the prompt for the rules.
     """
-    from companion.games.maids.session import MaidsSession
     from companion.terminal.maids.dialogue import MaidsDialogue
-    from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
     typed["copies"] = "1" if short else None

@@ -8,10 +8,15 @@ import click
 
 from companion import terminal
 from companion.cli import game_commands
+from companion.cli.album_options import opened, viewer_of
 from companion.cli.parsed_option import PATH
+from companion.games.album.board import album_json
+from companion.games.album.folder.store import is_album
 from companion.storage.records import Record
+from companion.terminal.album.board import board_text
 from companion.wording import command
 from generators.music.errors import CompanionError
+from midi_out.audio import is_recording
 
 
 @click.command(epilog="\b\nExamples:\n  companion show song.txt\n  companion show our-album")
@@ -41,8 +46,6 @@ def _record(source: Path) -> Record:
     try:
         return Record.load(source)
     except CompanionError:
-        from midi_out.audio import is_recording
-
         is_music = source.suffix.lower() == ".mid" or is_recording(source)
         if is_music and os.path.isfile(source):  # noqa: PTH113
             raise CompanionError(
@@ -52,19 +55,13 @@ def _record(source: Path) -> Record:
 
 
 def _names_an_album(source: Path) -> bool:
-    """Another game's record is told apart without loading the album's code."""
+    """Whether it is a folder, or an album's own record."""
     if source.name != "album.txt":
         return os.path.isdir(source)  # noqa: PTH112  (Path raises for a name that is too long)
-    from companion.games.album.folder.store import is_album
-
     return is_album(source)
 
 
 def _show_album(source: Path, as_json: bool, as_name: str | None) -> None:
-    from companion.cli.album_options import opened, viewer_of
-    from companion.games.album.board import album_json
-    from companion.terminal.album.board import board_text
-
     album = opened(source)
     player = viewer_of(album, as_name)
     if as_json:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from companion.demos.opening import open_demo
 from companion.playback import wav_fallback
 from companion.playback.destination import OutputRequest, open_outputs
 from companion.playback.jam.form import JamForm
@@ -28,9 +29,11 @@ from companion.terminal.progress import progress_bar
 from generators.analysis.corrections import Corrections
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
+from midi_out.audio import stage
 from midi_out.live.cues import CueList
 from midi_out.live.pacing import SystemClock
 from midi_out.live.transport import Transport, give_up
+from midi_out.synth import RATE
 from midi_out.synth.soundfonts import choose_soundfont, synth_name
 
 _USUAL_OUTPUT = OutputRequest()
@@ -64,12 +67,9 @@ def play_file(path: Path, flags: SongFlags, options: PlayOptions, request: Outpu
 
 def play_recording(path: Path, corrections: Corrections, options: PlayOptions) -> None:
     """Play a recording with its bars and chords on the stand, through the audio device."""
-    from companion.demos.opening import open_demo
     from companion.demos.sound import demo_sound
     from companion.playback.jam.recorded_demo import RecordedDemo
-    from midi_out.audio import stage
     from midi_out.audio.player import RecordingPlayer
-    from midi_out.synth import RATE
 
     clock = SystemClock()
     with closing(RecordingPlayer(RATE, clock.now)) as player:

@@ -31,14 +31,14 @@ def no_audio(monkeypatch):
     def open_synth(_soundfont):
         raise NoAudioDeviceError("None here.")
 
-    monkeypatch.setattr("midi_out.synth.live.open_synth", open_synth)
+    monkeypatch.setattr("companion.playback.destination.open_synth", open_synth)
 
 
 @pytest.fixture
 def synth(monkeypatch):
     output = FakeOutput(FakeClock())
     monkeypatch.setattr(listening, "SystemClock", lambda: output.clock)
-    monkeypatch.setattr("midi_out.synth.live.open_synth", lambda _: output)
+    monkeypatch.setattr("companion.playback.destination.open_synth", lambda _: output)
     return output
 
 

@@ -56,7 +56,7 @@ def ports(monkeypatch):
     there = [MONO, DRUMS]
     monkeypatch.setattr(destination.devices, "survey", lambda: Survey(tuple(there)))
     monkeypatch.setattr(destination.devices, "open_port", lambda port: opened(port.name))
-    monkeypatch.setattr("midi_out.synth.live.open_synth", lambda _: opened("synth"))
+    monkeypatch.setattr("companion.playback.destination.open_synth", lambda _: opened("synth"))
     return there
 
 
@@ -147,7 +147,7 @@ def test_the_best_sound_is_played_unasked_and_the_built_in_synth_stands_in(ports
         output.name = soundfont.name if soundfont else "synth"
         return output
 
-    monkeypatch.setattr("midi_out.synth.live.open_synth", open_synth)
+    monkeypatch.setattr("companion.playback.destination.open_synth", open_synth)
     monkeypatch.setenv("COMPANION_SOUNDFONT", "good.sf2")
     assert (wired()["Bass"][0], wired(synth=True)["Bass"][0]) == ("good.sf2", "synth")
     assert wired("hook=mono")["Bass"][0] == "good.sf2"
