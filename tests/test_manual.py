@@ -39,7 +39,7 @@ def test_the_readmes_commands_work_in_order(run, checkout):
     assert companion.show("song.txt")["finished"]
     assert "Night Bus" in said["album prompts"]
     assert "style: funk" in (checkout / "song.txt").read_text("utf-8")
-    assert list((checkout / "our-album/sketches").glob("*.mid"))
+    assert Path(re.search("The part alone: (.+)", said["album sketch"])[1]).is_file()
     for name in ("song.mid", "song.html", "backing.wav"):
         assert (checkout / name).stat().st_size > 100
 

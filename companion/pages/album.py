@@ -11,6 +11,7 @@ from urllib.parse import quote
 from companion.games.album import board
 from companion.games.album.album import Album
 from companion.games.album.cards import tell
+from companion.games.album.folder.machine import check_private
 from companion.games.album.folder.store import open_album
 from companion.games.album.folder.versions import RECORD
 from companion.games.album.rules.songs import PoolSong, relative
@@ -19,7 +20,7 @@ from companion.games.album.secrets import audible_take
 from companion.pages.shell import escape, isolated, page
 from companion.storage.files import write_file
 from companion.storage.outputs import check_outputs
-from companion.wording import counted
+from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 
 _PLAYABLE = (".mp3", ".wav", ".m4a", ".flac", ".ogg", ".opus", ".mp4", ".webm")
@@ -53,13 +54,17 @@ def export_album(
     album = open_album(path)
     viewer = None if as_name is None else album.setup.player(as_name)
     check_outputs([output], [album.folder / RECORD])
-    mixes = _write_mixes(album, viewer, output.with_name(f"{output.stem}-mixes"), mixing)
+    beside = output.with_name(f"{output.stem}-mixes")
+    if viewer:
+        secret = f"This page and its mixes would have {viewer}'s secrets."
+        check_private(album.folder, [output, beside], secret)
+    mixes = _write_mixes(album, viewer, beside, mixing)
     html = page(album.setup.title, _Page(album, viewer, output.parent, mixes).body(), _CSS)
     write_file(output, html.encode("utf-8", "replace"))
-    if viewer and output.resolve().is_relative_to(album.folder.resolve()):
-        album.notices.append(
-            f"Warning: {output} has {viewer}'s secrets. Move it out of the shared folder."
-        )
+    if lost := [s.title for s in album.songs if s.id not in mixes and album.has_lost_demo(s)]:
+        album.notices.append(f"The page cannot play {listed(lost)}: no demo file was found.")
+    if viewer and mixes:
+        album.notices.append(f"The page and {beside} are for {viewer} alone. Pass neither round.")
     return album.notices
 
 
@@ -72,16 +77,17 @@ def _write_mixes(
         from companion.games.album.sound.lineup import lineup
         from companion.games.album.sound.mix import cached_mix
 
-        if (tracks := lineup(album, number, viewer)).tracks:
-            mixing(tracks.song.title)
-            try:
-                mix = cached_mix(album, tracks)
-            except CompanionError as error:
-                album.notices.append(f"{tracks.song.title} has no player: {error}")
-                continue
-            written[number] = folder / f"song-{number:02}-{mix.name}"
-            if not written[number].exists():
-                write_file(written[number], mix.read_bytes())
+        tracks = lineup(album, number, viewer)
+        mixing(tracks.song.title)
+        try:
+            mix, troubles = cached_mix(album, tracks)
+        except CompanionError as error:
+            album.notices.append(f"{tracks.song.title} has no player: {error}")
+            continue
+        album.notices += [f"{tracks.song.title}: {trouble}" for trouble in troubles]
+        written[number] = folder / f"song-{number:02}-{mix.name}"
+        if not written[number].exists():
+            write_file(written[number], mix.read_bytes())
     for old in folder.glob("song-??-*.mp3"):
         if old not in written.values() and re.fullmatch(r"song-\d\d-[0-9a-f]{24}", old.stem):
             old.unlink()
@@ -111,12 +117,14 @@ class _Page:
         if self.viewer:
             warning = f"This page shows what {self.viewer} may see. Do not pass it round."
             parts.append(_tag("p", warning, "private"))
-        parts += [_tag("p", "Bots played it.")] * album.setup.is_simulated
+        if album.setup.is_simulated:
+            parts.append(_tag("p", "Bots played it."))
         parts += [_tag("p", line) for line in board.news(album, self.viewer)]
         parts += [self.tracklist(), "<h2>The band</h2>", self.players()]
         parts += ["<h2>The pool</h2>", _tag("p", board.progress(album)), self.pool()]
         started = [song for song in album.songs if self.cards(song)]
-        parts += ["<h2>Song by song</h2>"] * bool(started) + [self.song(s) for s in started]
+        if started:
+            parts += ["<h2>Song by song</h2>", *map(self.song, started)]
         if corrections := board.corrections(album, self.viewer):
             items = "".join(_tag("li", line) for line in corrections)
             parts.append(f"<h2>Amendments</h2><ul>{items}</ul>")
@@ -144,7 +152,7 @@ class _Page:
             for player, bonus in self.album.state.bonus.items()
         ]
         has_news = any(row[-1] for row in rows)
-        return _table(["Player", "Bonus points", "Now" * has_news], rows)
+        return _table(["Player", "Bonus points", "Now" if has_news else ""], rows)
 
     def pool(self) -> str:
         state, statuses, rows = self.album.state, board.song_statuses(self.album), []
@@ -207,6 +215,6 @@ def _tag(name: str, text: str, style: str = "") -> str:
 
 def _table(heads: list[str], rows: list[list[str]], style: str = "list") -> str:
     """The cells are HTML already."""
-    lines = ["".join(_tag("th", head) for head in heads)] * bool(heads)
+    lines = ["".join(_tag("th", head) for head in heads)] if heads else []
     lines += ["".join(f"<td>{cell}</td>" for cell in row) for row in rows]
     return f'<table class="{style}">' + "\n".join(f"<tr>{x}</tr>" for x in lines) + "</table>"

@@ -14,7 +14,6 @@ from companion.games.album.sound.facts import known
 from companion.games.album.sound.sketch import directive_for, make_sketch
 from companion.overdubs.options import BarRange
 from companion.overdubs.request import OverdubRequest
-from companion.storage.outputs import file_name
 from companion.terminal import say, warn
 from companion.terminal.album.sketch_questions import asked_facts
 from generators.analysis.corrections import Corrections
@@ -75,7 +74,7 @@ def sketch(
     if midi and (melody is not None or start is not None):
         raise click.UsageError("--melody and --start describe a recording, but this demo is MIDI.")
     about = known(album, card.song)
-    facts = given if midi or about.found else asked_facts(album, about.song, given)
+    facts = given if midi or about.found else asked_facts(album, card.player, about.song, given)
     done = make_sketch(album, card, request, facts, corrections)
     warn(*done.notices)
     say(*done.news)
@@ -87,4 +86,4 @@ def sketch(
         from companion.terminal.playback.play import play_song
 
         performance = replace(done.performance, title=song.title)
-        play_song(performance, Path(f"{file_name(f'{song.title} {card.id}')}.wav"))
+        play_song(performance, done.whole.with_suffix(".wav"))

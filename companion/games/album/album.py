@@ -64,6 +64,10 @@ class Album:
         """List the files of a song's demo that are here and may be read, MIDI first."""
         return [path for path in song.demos(self.folder) if self.may_read(path)]
 
+    def has_lost_demo(self, song: PoolSong) -> bool:
+        """Say whether a song names a demo, and none of its files is on this machine."""
+        return bool(song.files) and not song.demos(self.folder)
+
     def midi_demo(self, song: PoolSong) -> Path | None:
         return next((p for p in self.demos(song) if p.suffix.lower() in MIDI_SUFFIXES), None)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.games.album.album import Album
 from companion.games.album.rules.songs import Facts, PoolSong
-from companion.games.album.sound.sketch_files import sketches_of
+from companion.games.album.sound.sketch import sketches_of
 from companion.songs.options import parse_tempo
 from companion.terminal import say, warn
 from companion.terminal.prompt_loop import read_line
@@ -14,10 +14,10 @@ from generators.music.errors import CompanionError
 from generators.music.pitch import Key
 
 
-def asked_facts(album: Album, song: PoolSong, given: Facts) -> Facts:
+def asked_facts(album: Album, player: str, song: PoolSong, given: Facts) -> Facts:
     """`given`, and whatever the song still lacks. Chords may be left out, and are asked once."""
     known, facts = song.knowing(given), given
-    wants_chords = not known.chords and not sketches_of(album, song.id)
+    wants_chords = not known.chords and not sketches_of(album, song.id, player)
     if wants_chords or not (known.key and known.tempo):
         say(f"{song.title} has no demo here to follow, so say how it goes.")
     try:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from platformdirs import user_cache_path
 from companion.games.album.rules.setup import Setup
 from companion.storage.files import write_file
 from companion.storage.locks import place_key
+from companion.storage.outputs import file_name
 from companion.storage.settings import settings_path
 from generators.music.errors import CompanionError
 
@@ -20,6 +22,23 @@ FORMAT = 1
 def spare_path(folder: Path) -> Path:
     """Name this machine's copy of the record, as it last wrote it."""
     return _own_file(folder, ".txt")
+
+
+def private_folder(folder: Path, player: str) -> Path:
+    """Name the folder for a player's sketches that are still secret from someone."""
+    return _own_file(folder, "-sketches") / file_name(player)
+
+
+def check_private(folder: Path, outputs: Iterable[Path], secret: str) -> None:
+    """Refuse to write a secret into the album's folder. `secret` says what it is, in a sentence."""
+    for output in outputs:
+        real = Path(os.path.realpath(output))
+        for place in (real, *real.parents):
+            if os.path.exists(place) and place.samefile(folder):  # noqa: PTH110
+                raise CompanionError(
+                    f"{secret} The whole band could open {output}, so nothing was written. "
+                    "Name a place outside the album's folder."
+                )
 
 
 def cache_path(key: object, suffix: str) -> Path:

@@ -49,6 +49,11 @@ class Lineup:
     notices: tuple[str, ...]
     """What had to be left out. Nothing that is secret is mentioned."""
 
+    @property
+    def kept_from(self) -> list[str]:
+        """The players from whom any of the tracks is still secret."""
+        return list(dict.fromkeys(player for track in self.tracks for player in track.kept_from))
+
 
 def lineup(
     album: Album,
@@ -127,7 +132,9 @@ class _Gathering:
     def _demo(self) -> list[MixTrack]:
         """A recording before MIDI, since it is what the band knows the song by."""
         paths = self._album.demos(self.song)
-        troubles = [] if paths or not self.song.files else ["Its file is not on this machine."]
+        troubles = (
+            [] if paths or not self.song.files else ["Its file is missing, or has yet to sync."]
+        )
         for path in sorted(paths, key=lambda path: path.suffix.lower() in MIDI_SUFFIXES):
             try:
                 if path.suffix.lower() not in MIDI_SUFFIXES:
@@ -135,7 +142,7 @@ class _Gathering:
                 demo = self._midi.unaltered(read_midi(path).performance)
                 return [MixTrack(DEMO, (demo,), is_whole_song=True)]
             except CompanionError as error:
-                troubles.append(str(error))
+                troubles.append(str(error).replace(str(path), "Its file"))
         self.notices += [f"The demo is left out. {trouble}" for trouble in troubles[:1]]
         return []
 

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import json
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from companion.games.album.actions import check_done
 from companion.games.album.album import Album
-from companion.games.album.folder.machine import cache_path
+from companion.games.album.folder.machine import cache_path, check_private
 from companion.games.album.folder.versions import RECORD
 from companion.games.album.rules.state import DEMO
 from companion.games.album.sound.lineup import Lineup, Sound, lineup
 from companion.games.album.tracks import TRACKS
+from companion.storage.files import write_file
 from companion.storage.outputs import check_outputs, file_name
 from companion.storage.sound_files import write_audio
 from companion.wording import counted, listed
@@ -54,6 +57,7 @@ def write_mix(
     stem_paths = [stems / f"{name}.wav" for name in _stem_names(tracks)] if stems else []
     files = [*filter(None, [output]), *stem_paths]
     check_outputs(files, _sources(album))
+    _check_private(album, tracks, files)
     tags = {"title": song.title, "album": album.setup.title, "artist": listed(album.setup.players)}
     tags |= {"track": f"{place}/{len(album.tracklist)}"} if place else {}
     with mixed(tracks) as (mixdown, rate):
@@ -64,41 +68,53 @@ def write_mix(
     news = [f"{song.title}, {clock_time(mixdown.frames / rate)}: {contents(tracks)}."]
     news += [f"Wrote {output}"] if output else []
     news += [f"Wrote {counted(len(stem_paths), 'stem')} into {stems}"] if stems else []
-    return Mixed(tuple(files), tuple(news), (*troubles(tracks), *_warnings(album, tracks, files)))
+    return Mixed(tuple(files), tuple(news), (*troubles(tracks), *_warnings(tracks)))
 
 
 def write_tracklist(album: Album, viewer: str | None, folder: Path, suffix: str) -> Iterator[Mixed]:
     """Mix the track list into a folder, numbered and tagged, and tell of each song in turn."""
     check_done(album)
-    for place, song in enumerate(album.tracklist, 1):
-        tracks = lineup(album, song, viewer)
+    lineups = [lineup(album, song, viewer) for song in album.tracklist]
+    for tracks in lineups:
+        _check_private(album, tracks, [folder])
+    for place, tracks in enumerate(lineups, 1):
         if tracks.tracks:
             name = f"{place:02} {file_name(tracks.song.title)}{suffix}"
-            yield write_mix(album, tracks, folder / name, place=place)
+            done = write_mix(album, tracks, folder / name, place=place)
+            song = f"Track {place}, {tracks.song.title}"
+            yield replace(done, notices=tuple(f"{song}: {notice}" for notice in done.notices))
         else:
-            yield Mixed((), (), (*tracks.notices, f"Track {place}: {_nothing_to_hear(tracks)}"))
+            yield Mixed((), (), (f"Track {place}: {_nothing_to_hear(tracks)}",))
 
 
-def cached_mix(album: Album, tracks: Lineup) -> Path:
-    """Return an .mp3 of the mix from this machine's cache, which is made if need be."""
+def cached_mix(album: Album, tracks: Lineup) -> tuple[Path, list[str]]:
+    """Return an .mp3 of the mix from this machine's cache, and its `troubles`.
+
+    It is made if need be. Its time of change then stays, since a browser seeks by that.
+    """
     sounds = [sound for track in tracks.tracks for sound in track.sounds]
-    placing = [(t.start, t.level, t.is_whole_song, len(t.sounds)) for t in tracks.tracks]
+    placing = [(t.name, t.start, t.level, t.is_whole_song, len(t.sounds)) for t in tracks.tracks]
     path = cache_path((placing, [*map(_identity, sounds)], tracks.song.title), ".mp3")
+    damage_file = path.with_suffix(".json")
     try:
-        os.utime(path)
-    except OSError:
+        damage = json.loads(damage_file.read_bytes())
+        os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
+    except (OSError, ValueError):
         write_mix(album, tracks, path)
+        damage = _damage(tracks)
+        write_file(damage_file, json.dumps(damage).encode())
         with suppress(OSError):
-            for old in sorted(path.parent.glob("*.mp3"), key=os.path.getmtime)[:-_MOST_CACHED]:
+            for old in sorted(path.parent.glob("*.mp3"), key=os.path.getatime)[:-_MOST_CACHED]:
                 old.unlink()
-    return path
+                old.with_suffix(".json").unlink(missing_ok=True)
+    return path, [*tracks.notices, *damage]
 
 
 @contextmanager
 def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
     """Level the tracks, and give their mix with its frames a second."""
     if not tracks.tracks:
-        raise CompanionError(" ".join([_nothing_to_hear(tracks), *tracks.notices[:1]]))
+        raise CompanionError(_nothing_to_hear(tracks))
     sounds = [sound for track in tracks.tracks for sound in track.sounds]
     is_all_video_rate = all(isinstance(s, Recording) and s.rate == _VIDEO_RATE for s in sounds)
     rate = _VIDEO_RATE if is_all_video_rate else RATE
@@ -114,7 +130,7 @@ def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
     ]
     with mixing(channels, rate) as mixdown:
         if not mixdown.frames:
-            raise CompanionError(" ".join([_nothing_to_hear(tracks), *troubles(tracks)[:1]]))
+            raise CompanionError(_nothing_to_hear(tracks))
         yield mixdown, rate
 
 
@@ -122,17 +138,31 @@ def contents(tracks: Lineup) -> str:
     """Say what is in a mix, as in "the demo, Ana-1.1 and Ben-2.2 (from 0:42)"."""
     names = []
     for track in tracks.tracks:
-        facts = ["the whole song"] * (track.is_whole_song and track.name != DEMO)
-        facts += [f"from {clock_time(track.start)}"] * (track.start >= 1)
-        facts += [f"{track.level:+g} dB"] * bool(track.level)
-        names.append(track.name + f" ({' '.join(facts)})" * bool(facts))
+        facts = []
+        if track.is_whole_song and track.name != DEMO:
+            facts.append("the whole song")
+        if track.start >= 1:
+            facts.append(f"from {clock_time(track.start)}")
+        if track.level:
+            facts.append(f"{track.level:+g} dB")
+        names.append(f"{track.name} ({' '.join(facts)})" if facts else track.name)
     return listed(names)
 
 
 def troubles(tracks: Lineup) -> list[str]:
     """List what was left out, and any damage that reading the files has shown."""
-    sounds = (sound for track in tracks.tracks for sound in track.sounds)
-    return [*tracks.notices, *(w for s in sounds if isinstance(s, Recording) for w in s.warnings)]
+    return [*tracks.notices, *_damage(tracks)]
+
+
+def _damage(tracks: Lineup) -> list[str]:
+    """Name each recording by its track, since its file's name means nothing to a player."""
+    return [
+        warning.replace(str(sound.path), f"The recording of {track.name}")
+        for track in tracks.tracks
+        for sound in track.sounds
+        if isinstance(sound, Recording)
+        for warning in sound.warnings
+    ]
 
 
 def _blocks(sound: Sound, rate: int) -> Callable[[], Iterable[Block]]:
@@ -172,13 +202,19 @@ def _sources(album: Album) -> list[Path]:
     return [album.folder / RECORD, *demos, *album.folder.glob(f"{TRACKS}/*")]
 
 
-def _warnings(album: Album, tracks: Lineup, files: list[Path]) -> list[str]:
-    if not (others := listed(dict.fromkeys(p for t in tracks.tracks for p in t.kept_from))):
+def _check_private(album: Album, tracks: Lineup, files: list[Path]) -> None:
+    if tracks.kept_from:
+        secret = f"Some of {tracks.song.title} is still secret from {listed(tracks.kept_from)}."
+        check_private(album.folder, files, secret)
+
+
+def _warnings(tracks: Lineup) -> list[str]:
+    if not tracks.kept_from:
         return []
-    is_shared = any(path.resolve().is_relative_to(album.folder.resolve()) for path in files)
-    advice = "Move it out of the shared folder." if is_shared else "Do not play it to them."
-    return [f"Some of this mix is still secret from {others}. {advice}"]
+    others = listed(tracks.kept_from)
+    return [f"Some of this mix is still secret from {others}. Do not play it to them."]
 
 
 def _nothing_to_hear(tracks: Lineup) -> str:
-    return f"{tracks.song.title} has no demo or track to hear yet. Give the song its demo's ‹file›."
+    why = troubles(tracks) or ["Give the song its demo's ‹file›."]
+    return " ".join([f"{tracks.song.title} has no demo or track to hear yet.", *why])

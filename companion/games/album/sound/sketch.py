@@ -1,12 +1,21 @@
-"""A card's part, on the song as its player may hear it."""
+"""A card's part, on the song as its player may hear it, and the files that keep it.
+
+A sketch that is secret from anyone stays on its player's machine. Any other goes into the album's
+folder. A file's name says nothing of the directive, and ends in a digest of the content, so two
+machines that write the same name write the same file.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 
 from companion.games.album.album import Album
+from companion.games.album.folder.machine import check_private, private_folder
 from companion.games.album.folder.store import editing
 from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
@@ -16,11 +25,12 @@ from companion.games.album.secrets import audible_take, kept_from, may_see, soun
 from companion.games.album.sound.lineup import Lineup, MixTrack, lineup
 from companion.games.album.sound.listening import SongDemo, song_demo
 from companion.games.album.sound.mix import cached_mix, contents
-from companion.games.album.sound.sketch_files import MIX, PART, SONG, last_part, save_sketch
-from companion.games.album.tracks import arrived, with_melody_kept
+from companion.games.album.tracks import SKETCHES, arrived, with_melody_kept
 from companion.overdubs.layers import Layers, with_label
 from companion.overdubs.request import OverdubRequest, part_only
+from companion.storage.files import write_file
 from companion.storage.midi_files import read_midi
+from companion.storage.outputs import file_name
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.errors import CompanionError
@@ -32,6 +42,7 @@ from midi_out.parts import parts_called, parts_of
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.read import parse_midi
 
+_SONG, _PART, _MIX = "song", "part", "mix"
 _SHORTEST_NAME = 4
 """Letters. A word such as "the" would be found inside a track's name."""
 
@@ -116,7 +127,7 @@ def make_sketch(
     facts: Facts,
     corrections: Corrections = NO_CORRECTIONS,
 ) -> Sketch:
-    """Write a card's part into `sketches/`, and keep any new facts with its song.
+    """Write a card's part, and keep any new facts with its song.
 
     `corrections` are those that are no facts as they stand, such as half the tempo.
     """
@@ -130,31 +141,65 @@ def make_sketch(
             current.enter(card.player, SongFacts(card.song, facts))
         news.append(f"Kept with the song by {card.player}, for everyone.")
         notices += [notice for notice in current.notices if notice not in album.notices]
-    whole = save_sketch(album, card, request.take, SONG, draft.layers.content)
-    part = save_sketch(album, card, request.take, PART, draft.part)
+    mix = sketch_lineup(album, draft)
+    has_recording = any(isinstance(s, Recording) for track in mix.tracks for s in track.sounds)
+    barred = list(dict.fromkeys([*kept_from(album, card), *draft.kept_from, *mix.kept_from]))
+    place = album.folder / SKETCHES
+    if barred:
+        place = private_folder(album.folder, card.player)
+        check_private(album.folder, [place], f"This is still secret from {listed(barred)}.")
+    stem = f"{card.song:02} {file_name(before.title[:40])}{_in_file_names(card)}{request.take}"
+    whole = _save(place, f"{stem} {_SONG}", ".mid", draft.layers.content)
+    part = _save(place, f"{stem} {_PART}", ".mid", draft.part)
     news += [f"{card.id}, on {before.title}: {summary(request.directive)}", draft.made.sentence]
     news += draft.made.notices
-    mix = sketch_lineup(album, draft)
-    if has_recording := any(isinstance(s, Recording) for t in mix.tracks for s in t.sounds):
-        heard = save_sketch(album, card, request.take, MIX, cached_mix(album, mix).read_bytes())
+    if has_recording:
+        sound, troubles = cached_mix(album, mix)
+        heard = _save(place, f"{stem} {_MIX}", ".mp3", sound.read_bytes())
         news.append(f"On the rough mix, of {contents(mix)}: {heard}")
-    news += [
-        f"Also in {'the MIDI file' if has_recording else 'it'}: {listed(draft.under)}."
-    ] * bool(draft.under)
+        notices += troubles
+    else:
+        notices += mix.notices
+    if draft.under:
+        news.append(f"Also in {'the MIDI file' if has_recording else 'it'}: {listed(draft.under)}.")
     is_midi = draft.song.opened and draft.song.opened.file
     news += [f"With the {'demo' if is_midi else 'chords'}: {whole}", f"The part alone: {part}"]
-    news += _warnings(album, draft, mix)
+    if barred:
+        news.append(
+            f"Some of this is still secret from {listed(barred)}, so these files are kept out of "
+            "the shared folder. Do not play it to them."
+        )
     performance = draft.layers.file.performance
     return Sketch(performance, mix if has_recording else None, whole, part, (*news,), (*notices,))
 
 
-def _warnings(album: Album, draft: Draft, mix: Lineup) -> Iterator[str]:
-    """Name everyone to whom the sketch must not be played, for its own sake or its layers'."""
-    if barred := kept_from(album, draft.card):
-        yield f"This card is still secret from {listed(barred)}, so do not play it to them."
-    heard = (*draft.kept_from, *(player for track in mix.tracks for player in track.kept_from))
-    if others := [player for player in dict.fromkeys(heard) if player not in barred]:
-        yield f"Some of this is still secret from {listed(others)}: do not play it to them."
+def sketches_of(album: Album, song: int, player: str) -> list[Path]:
+    """List a song's MIDI sketches, the band's and this player's secret ones, oldest first."""
+    places = album.folder / SKETCHES, private_folder(album.folder, player)
+    with suppress(OSError):
+        found = [path for place in places for path in place.glob(f"{song:02} *.mid")]
+        return sorted(found, key=os.path.getmtime)
+    return []
+
+
+def _in_file_names(card: PromptCard) -> str:
+    return f" {file_name(str(card.id))} take "
+
+
+def _save(place: Path, stem: str, suffix: str, content: bytes) -> Path:
+    path = place / f"{stem} {sha256(content).hexdigest()[:8]}{suffix}"
+    write_file(path, content)
+    return path
+
+
+def _last_part(album: Album, card: PromptCard) -> Path | None:
+    """Find the part that was sketched last for a card."""
+    own = unicodedata.normalize("NFC", _in_file_names(card))
+    for path in reversed(sketches_of(album, card.song, card.player)):
+        name = unicodedata.normalize("NFC", path.stem)
+        if own in name and name.split()[-2] == _PART:
+            return path
+    return None
 
 
 def _with_outcome(facts: Facts, corrections: Corrections, song: SongDemo) -> Facts:
@@ -201,7 +246,7 @@ def _laid_on(
     ):
         return grown, "as delivered"
     how = "a sketch stands in" if is_delivered else "your last sketch"
-    if (part := last_part(album, card)) and (grown := _with(layers, card, part)):
+    if (part := _last_part(album, card)) and (grown := _with(layers, card, part)):
         return grown, how
     if not is_delivered:
         return layers, ""

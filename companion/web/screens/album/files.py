@@ -242,7 +242,7 @@ def _sound(album: Album, tracks: "Lineup") -> Response:
     from companion.games.album.sound.mix import cached_mix
 
     with _MIXING:
-        return audio_file(cached_mix(album, tracks))
+        return audio_file(cached_mix(album, tracks)[0])
 
 
 def _unused(path: Path) -> Path:

@@ -173,6 +173,35 @@ def test_the_page_has_players_with_only_its_readers_sound(band, cli, tmp_path):
     assert on_the_page("") == [{DEMO}]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "album mix a 1 -o a/mix.wav",
+        "album mix a 1 -o mix.wav --stems a/new/stems",
+        "album mix a 1 -o link/mix.wav",
+        "export a -o a/page.html",
+    ],
+)
+def test_a_blind_mix_is_never_written_into_the_shared_folder(band, cli, tmp_path, command):
+    band.deliver("Ana-1.1", ANA)
+    (tmp_path / "link").symlink_to(band.folder)
+    before = sorted(band.folder.rglob("*"))
+    assert "outside the album's folder" in cli(f"{command} --as Ana", status=1)
+    assert sorted(band.folder.rglob("*")) == before and not (tmp_path / "mix.wav").exists()
+    cli("album mix a 1 -o a/mix.wav --as Ben")  # his has only the demo
+
+
+def test_a_page_tells_what_its_mixes_lack_every_time(band, cli, tmp_path):
+    band.deliver("Cy-2.2", CY)
+    actions.describe_song(band.folder, "Ana", "2", Facts(), [tmp_path / "gone.wav"])
+    demo = tmp_path / "demo.wav"
+    demo.write_bytes(demo.read_bytes()[:100_000])
+    for _ in ("mixed", "from the cache"):
+        said = " ".join(cli("export a -o page.html --as Cy").split())
+        assert "Song 1: The recording of the demo is cut off" in said
+        assert "cannot play Song 2" in said
+
+
 def test_the_commands_take_what_a_delivery_may_have(band, cli, tmp_path):
     for name, tone in (("x.wav", ANA), ("y.wav", MORE)):
         write_tone(tmp_path / name, tone)

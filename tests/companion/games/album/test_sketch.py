@@ -71,12 +71,21 @@ def test_a_card_becomes_a_part_on_the_demo_under_a_name_that_gives_nothing_away(
     said, song, part = band.sketch("Ana", "1.1")
     assert names(song) == [*DEMO_TRACKS, "Overdub: counterpoint, strings, lagged [Ana-1.1]"]
     assert names(part) == names(song)[-1:]
-    assert song.parent == band.folder / "sketches" and "counterpoint" not in song.name
+    assert "counterpoint" not in song.name
     assert "secret from Ben" in said
     assert band.sketch("Ana", "1.1")[1] == song
     other = band.sketch("Ana", "1.1", "--take", "2")[1]
     assert other.read_bytes() != song.read_bytes()
     assert len(list(song.parent.iterdir())) == 4
+
+
+def test_a_sketch_goes_into_the_shared_folder_only_once_all_may_hear_it(band):
+    band.turn("Ana", MIDI_SONG)
+    before = sorted(band.folder.rglob("*"))
+    assert band.sketch("Ana", "1.1")[2].is_file()
+    assert sorted(band.folder.rglob("*")) == before
+    band.turn("Ben", 7)
+    assert band.sketch("Ana", "1.1")[2].parent == band.folder / "sketches"
 
 
 def test_a_blind_track_is_left_out_until_the_blind_lifts(band):
@@ -195,7 +204,8 @@ def test_a_recording_tells_its_own_facts_and_the_sketch_goes_on_its_mix(band, me
     made = read_midi(part).performance
     first = made.seconds_at(made.tracks[0].notes[0].start)
     assert min(abs(memo.beats[:, None] + [0, 0.3] - first).flat) < 0.04
-    (mix,) = band.folder.glob("sketches/*.mp3")
+    (mix,) = part.parent.glob("*.mp3")
+    assert not (band.folder / "sketches").exists()
     assert decibels(mix, 7000) > decibels(mix, 9000) + 12
 
 
@@ -219,7 +229,8 @@ def test_a_sketch_warns_of_the_players_own_blind_part_that_lies_under_it(band):
     band.turn("Ben", 7)
     assert "secret" not in band.sketch("Ana", "2.1")[0]
     band.sketch("Ana", "1.1")
-    assert "Some of this is still secret from Ben" in band.sketch("Ana", "2.1")[0]
+    said, song, _ = band.sketch("Ana", "2.1")
+    assert "still secret from Ben" in said and not song.is_relative_to(band.folder)
 
 
 def test_half_the_tempo_of_a_midi_demo_with_no_click_holds_for_the_next_sketch(band, tmp_path):
