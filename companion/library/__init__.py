@@ -1,0 +1,1 @@
+"""A folder of music: what it holds, what belongs together, and renaming, copying and the bin."""

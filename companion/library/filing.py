@@ -1,0 +1,292 @@
+"""Renaming, copying, removing and bringing back an item, each with all that belongs to it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from companion.games.album.folder.machine import spare_path
+from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
+from companion.library.albums import relink
+from companion.library.belongings import belongings, filed_under, style_of
+from companion.library.bin import Removed, in_the_bin
+from companion.library.items import (
+    DEMOS,
+    SONGS,
+    Item,
+    is_free,
+    is_inside,
+    items_in,
+    stems_for,
+)
+from companion.storage.files import replacing
+from companion.storage.locks import locked
+from companion.storage.records import Record
+from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
+
+LONGEST_TITLE = 80
+_ALBUMS_DEMOS = "demos"
+
+
+class Placed(NamedTuple):
+    """An item in its new place, and what its owner should know."""
+
+    item: Item
+    notices: tuple[str, ...] = ()
+
+
+def title_of(root: Path, item: Item) -> str:
+    """Return what an item is called: its record's title, or else its file's name."""
+    if item.kind in DEMOS:
+        filed = filed_under(items_in(root)).get(item)
+        return filed.title if filed else item.stem
+    with suppress(CompanionError):
+        return Record.load(_record_of(item)).title
+    return item.stem
+
+
+def rename(root: Path, item: Item, typed: str) -> Placed:
+    """Give an item a new title, and its files the names to match. No other file is replaced."""
+    title = printable(typed)
+    if not 0 < len(title) <= LONGEST_TITLE:
+        raise CompanionError(f"Type a name of 1 to {LONGEST_TITLE} letters.")
+    with locked(root), locked(item.path):
+        if item.is_the_folder:
+            _write_headers(item, {"title": title})
+            return Placed(item)
+        own = belongings(root, item).own
+        new, places = _places(root, item, own, _wanted_stem(root, item, title), is_moving=True)
+        with _moving(item, places):
+            _write_headers(new, {"title": title})
+            for folder, home in _albums(root, but=new.path):
+                relink(folder, home, places, lambda old, rest: places[old] / rest)
+        _let_binned_takes_follow(root, item, new)
+    return Placed(new)
+
+
+def duplicate(root: Path, item: Item) -> Placed:
+    """Copy an item and its takes. The copy shares a style file, and an album's outside demos."""
+    _check_can_leave(item)
+    with locked(root), locked(item.path), TemporaryDirectory(prefix=".", dir=root) as drafts:
+        title, own = f"{title_of(root, item)} copy", belongings(root, item).own
+        wanted = _wanted_stem(root, item, title)
+        new, places = _places(root, item, own, wanted)
+        title += new.stem.removeprefix(next(stems_for(wanted)))  # "copy 2"
+        for path in own:
+            if item.kind == "album":
+                shutil.copytree(path, Path(drafts, path.name), symlinks=True, ignore=_hidden)
+            else:
+                _copy(root, path, Path(drafts, path.name))
+        draft = replace(item, path=Path(drafts, item.name))
+        own_id = {"id": os.urandom(6).hex()} if item.kind == "album" else {}
+        _write_headers(draft, {"title": title, **own_id})
+        _move(draft, {Path(drafts, path.name): places[path] for path in own})
+    return Placed(new)
+
+
+def remove(root: Path, item: Item) -> tuple[Removed, tuple[str, ...]]:
+    """Move an item to the bin. An album that names it as a demo first gets a copy of its own."""
+    _check_can_leave(item)
+    with locked(root), locked(item.path):
+        own, shared = belongings(root, item)
+        notices = _give_albums_copies(root, item, own)
+        style = next((path for path in shared if _is_style_here(root, item, path)), None)
+        with _new_entry(root, item, style) as entry:
+            places = {path: entry.folder / path.name for path in own}
+            with _moving(item, places):
+                if style and all(style_of(other) != style for other in items_in(root)):
+                    style.unlink()
+    return entry, notices
+
+
+def bin_a_copy(root: Path, song: Item) -> None:
+    """Put a song's record in the bin as it stands, before it is written anew."""
+    with _new_entry(root, song, None) as entry:
+        _copy(root, song.path, entry.item.path)
+
+
+def restore(root: Path, entry: Removed) -> Placed:
+    """Bring an item back from the bin, under a new name if its old one has been taken."""
+    with locked(root):
+        item = entry.item
+        new, places = _places(root, item, entry.files(), entry.returns_as)
+        _restore_style(root, entry)
+        _move(item, dict(reversed(places.items())))  # the item last, so that a kill hides nothing
+        entry.delete()
+    if new.stem == entry.returns_as:
+        return Placed(new)
+    return Placed(new, (f"Something else has that name now, so its file is called {new.name}.",))
+
+
+def _record_of(item: Item) -> Path:
+    return item.path / ALBUM_RECORD if item.kind == "album" else item.path
+
+
+def _write_headers(item: Item, headers: Mapping[str, str]) -> None:
+    """Set headers of a song or an album. A record that cannot be read is left as it is."""
+    if item.kind in DEMOS:
+        return
+    try:
+        record = Record.load(_record_of(item))
+    except CompanionError:
+        return
+    for name, value in headers.items():
+        record = record.with_header(name, value)
+    record.save()
+
+
+def _check_can_leave(item: Item) -> None:
+    if item.is_the_folder:
+        raise CompanionError(
+            "This album is the whole music folder. Open the app on the folder above it to do that."
+        )
+
+
+def _wanted_stem(root: Path, item: Item, title: str) -> str:
+    filed = filed_under(items_in(root)).get(item)
+    return filed.stem_for(title) if filed else title
+
+
+def _places(
+    root: Path, item: Item, files: list[Path], wanted: str, is_moving: bool = False
+) -> tuple[Item, dict[Path, Path]]:
+    """Find a name under which all of an item's files are free, and the place of each."""
+    suffix = item.suffix or (".txt" if item.kind in SONGS else "")
+    leaving = {path.name.casefold(): path for path in files if is_moving}
+    others = [other for other in items_in(root) if not (is_moving and other.path in files)]
+    owners = {filed.owner.stem for filed in filed_under(others).values()}
+    if len(files) > 1 and item.kind in DEMOS:  # a song of that name would get its takes
+        owners |= {other.stem for other in others if other.kind in SONGS}
+
+    def is_open(place: Path) -> bool:
+        same = leaving.get(place.name.casefold())  # some systems take no notice of capitals
+        return is_free(root, place.name) or bool(same and place.exists() and place.samefile(same))
+
+    for stem in stems_for(wanted):
+        places = {path: root / path.name.replace(item.stem, stem, 1) for path in files}
+        places[item.path] = root / f"{stem}{suffix}"
+        is_kept = is_moving and stem == item.stem
+        if (is_kept or stem not in owners) and all(map(is_open, places.values())):
+            break
+    return Item(places[item.path].name, item.kind, places[item.path]), places
+
+
+def _move(item: Item, places: Mapping[Path, Path]) -> None:
+    with _moving(item, places):
+        pass
+
+
+@contextmanager
+def _moving(item: Item, places: Mapping[Path, Path]) -> Iterator[None]:
+    """Move an item's files, and move them all back if one fails, or the block does."""
+    moves = dict(places)
+    if item.kind == "album":
+        pairs = _this_machines_files(item.path, places[item.path]).items()
+        moves |= {old: new for old, new in pairs if not new.is_dir()}  # another album's sketches
+    with ExitStack() as undo:
+        for old, new in moves.items():
+            old.replace(new)
+            undo.callback(new.replace, old)
+        yield
+        undo.pop_all()
+
+
+def _this_machines_files(folder: Path, new_folder: Path) -> dict[Path, Path]:
+    """Pair what this machine keeps about an album with its names for a new folder."""
+    old, new = spare_path(folder), spare_path(new_folder)
+    found = old.parent.glob(f"{old.stem}*")
+    return {path: path.with_name(path.name.replace(old.stem, new.stem)) for path in found}
+
+
+@contextmanager
+def _new_entry(root: Path, item: Item, style: Path | None) -> Iterator[Removed]:
+    """Make an entry in the bin, with a copy of the style file. It goes if it stays empty."""
+    title = title_of(root, item)
+    if filed := filed_under(items_in(root)).get(item):
+        title = f"{title_of(root, filed.owner)}: {title}"
+    entry = Removed.new(root, item, title, style.relative_to(root).as_posix() if style else "")
+    try:
+        if style:
+            _copy(root, style, entry.style_copy)
+        yield entry
+    finally:
+        if not any(map(os.path.lexists, entry.files())):
+            entry.delete()
+
+
+def _is_style_here(root: Path, item: Item, path: Path) -> bool:
+    is_here = path.is_relative_to(root) and is_inside(path, root)
+    return item.kind in SONGS and is_here and path.is_file()
+
+
+def _restore_style(root: Path, entry: Removed) -> None:
+    """Put a song's style file back, beside any other that has taken its name."""
+    place = root / entry.style
+    if not (entry.style and is_inside(place, root) and is_inside(entry.style_copy, root)):
+        return
+    if place.is_file() and place.read_bytes() == entry.style_copy.read_bytes():
+        return
+    free = _unused(place)
+    _copy(root, entry.style_copy, free)
+    if free != place:
+        _write_headers(entry.item, {"style": f"./{free.relative_to(root).as_posix()}"})
+
+
+def _let_binned_takes_follow(root: Path, old: Item, new: Item) -> None:
+    for entry in in_the_bin(root):
+        take = replace(entry.item, name=entry.returns_as + entry.item.suffix)
+        if take in filed_under([old, take]):
+            replace(entry, returns_as=entry.returns_as.replace(old.stem, new.stem, 1)).save()
+
+
+def _albums(root: Path, but: Path) -> list[tuple[Path, Path]]:
+    """List the albums, those in the bin too, each with the place that it names its demos from."""
+    here = [(item.path, item.path) for item in items_in(root) if item.kind == "album"]
+    binned = [(e.item.path, root / e.name) for e in in_the_bin(root) if e.kind == "album"]
+    return [(folder, home) for folder, home in here + binned if folder != but]
+
+
+def _give_albums_copies(root: Path, item: Item, gone: list[Path]) -> tuple[str, ...]:
+    def copier(folder: Path, home: Path) -> Callable[[Path, Path], Path]:
+        def copied(old: Path, rest: Path) -> Path:
+            demo = old / rest
+            if not demo.is_file():
+                return demo
+            copy = _unused(folder / _ALBUMS_DEMOS / demo.name)
+            _copy(root, demo, copy)
+            return home / copy.relative_to(folder)
+
+        return copied
+
+    notices = []
+    for folder, home in _albums(root, but=item.path):
+        if album := relink(folder, home, gone, copier(folder, home)):
+            notices.append(f"The album {album.setup.title} uses it, and now has its own copy.")
+    return tuple(notices)
+
+
+def _unused(path: Path) -> Path:
+    if not os.path.lexists(path):
+        return path
+    places = (path.with_stem(stem) for stem in stems_for(path.stem))
+    return next(place for place in places if not os.path.lexists(place))
+
+
+def _copy(root: Path, source: Path, target: Path) -> None:
+    for path in (source, target):
+        if not is_inside(path, root):
+            raise CompanionError(f"{path} leads out of your music folder. Delete that link.")
+    with source.open("rb") as file, replacing(target) as copy:
+        shutil.copyfileobj(file, copy)
+
+
+def _hidden(_folder: str, names: list[str]) -> list[str]:
+    """Name what an album's copy does without: drafts and git's folder, but not a demo's choices."""
+    return [name for name in names if name.startswith(".") and not name.endswith(".json")]
