@@ -1,14 +1,22 @@
 """The web app on a loopback port, with clients and a real Chromium. conftest.py lends these out."""
 
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
 from tests import needs
 
-SIZES = {"phone": (360, 740), "laptop": (1366, 768), "projector": (1920, 1080)}
+SIZES = {
+    "small": (320, 568),
+    "phone": (360, 740),
+    "landscape": (740, 360),
+    "tablet": (1024, 768),
+    "laptop": (1366, 768),
+    "projector": (1920, 1080),
+}
 UNUSED_FEATURES = (
     # Chromium's own address bar is a web page too, which costs a second for every window.
     *("InitialWebUI", "PreloadTopChromeWebUI"),
@@ -25,6 +33,100 @@ _CAUGHT_UP = """async (revision) => {
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
 }"""
+
+# Playwright tries a click again if nothing can be hit as the button goes down. So for that instant
+# nothing can, if the page would ignore the tap. The page's own listeners see the event unchanged.
+_PATIENCE = """{
+  let taps;
+  const sheet = new CSSStyleSheet({ disabled: true });
+  sheet.replaceSync("* { pointer-events: none !important }");
+  document.adoptedStyleSheets = [sheet];
+  const lift = () => { sheet.disabled = true; };
+  addEventListener("DOMContentLoaded", async () => {
+    if (document.getElementById("state")) taps = await import("/static/js/taps.js");
+  });
+  addEventListener("pointerdown", (event) => {
+    sheet.disabled = !taps?.isTooSoon(event);
+    setTimeout(lift);
+  }, true);
+  document.addEventListener("pointerdown", lift, true);
+}"""
+_AT_REST = """() => !document.querySelector("[aria-busy=true], #under-way progress")"""
+_COUNT_CLICKS = """() => {
+  window.clicks = new Set();
+  window.count ??= (event) => event.isTrusted && clicks.add(event.timeStamp);
+  addEventListener("click", count, true);
+}"""
+_MOMENT_MS = 550
+
+
+def double_tap(control, gap_ms=250):
+    """Tap a control's place twice, and check that the second tap did nothing at all.
+
+    The second comes once the first has been answered and drawn, or after the gap if that is later,
+    so that it lands on whatever has appeared there. Returns the changes that were sent, as paths.
+    """
+    page, sent = control.page, []
+
+    def note(request):
+        if request.method != "GET":
+            sent.append(urlsplit(request.url).path)
+
+    control.click(trial=True)
+    page.wait_for_timeout(_MOMENT_MS)
+    box = control.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.evaluate(_COUNT_CLICKS)
+    page.on("request", note)
+    # The page's clock is held, so that a busy computer cannot stretch the gap.
+    page.evaluate(
+        "() => { window.realNow = Date.now; const now = Date.now(); Date.now = () => now; }"
+    )
+    page.mouse.click(x, y)
+    page.wait_for_timeout(gap_ms)
+    page.wait_for_function(_AT_REST)
+    is_same_page = page.evaluate("() => 'realNow' in window")
+    if is_same_page:
+        page.evaluate("(gap) => { const now = Date.now() + gap; Date.now = () => now; }", gap_ms)
+        page.mouse.click(x, y)
+        clicks = page.evaluate("() => { Date.now = realNow; return clicks.size; }")
+        assert clicks == 1, f"{clicks} of the two taps were taken"
+    page.remove_listener("request", note)
+    return sent
+
+
+@contextmanager
+def held_saves(page):
+    """Hold back every change that the page sends. They go on, in order, when the block ends."""
+    held, is_holding = [], True
+
+    def hold(route):
+        if is_holding and route.request.method != "GET":
+            held.append(route)
+        else:
+            route.fallback()
+
+    page.route("**/*", hold)
+    yield held
+    is_holding = False
+    for route in held:
+        route.fallback()
+
+
+@contextmanager
+def failing_saves(page):
+    """Break off every change that the page sends. Wait for the failure inside the block."""
+    is_failing = True
+
+    def fail(route):
+        if is_failing and route.request.method != "GET":
+            route.abort()
+        else:
+            route.fallback()
+
+    page.route("**/*", fail)
+    yield
+    is_failing = False
 
 
 def caught_up(page, revision):
@@ -121,11 +223,12 @@ def visit(chromium):
         context = chromium.new_context(
             viewport=dict(zip(("width", "height"), SIZES[size], strict=True)),
             color_scheme="dark" if dark else "light",
-            has_touch=size == "phone",
+            has_touch=size in ("small", "phone", "landscape"),
             reduced_motion="reduce",
         )
         contexts.append(context)
         context.set_default_timeout(60_000)
+        context.add_init_script(_PATIENCE)
         context.on("weberror", lambda trouble: errors.append(str(trouble.error)))
         context.on("console", blocked)
         page = context.new_page()

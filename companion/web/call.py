@@ -14,8 +14,9 @@ from companion.songs.headers import style_file
 from companion.storage.records import Record
 from companion.web.folder import Item, NotFoundError
 from companion.web.guards import Visitor
-from companion.web.jobs import Work
+from companion.web.jobs import Job, Work
 from companion.web.keys import Link
+from companion.web.notices import Notice
 from companion.web.pages import render
 from companion.web.site import Site
 from generators.music.errors import CompanionError
@@ -43,6 +44,12 @@ class Call:
     cleanup: ExitStack = field(default_factory=ExitStack)
     given: list[Link] = field(default_factory=list)
     """Links whose cookies go out with the answer."""
+    notices: list[Notice] = field(default_factory=list)
+    """The page shows these with the answer, be it data, a file, a sound or the end of a job."""
+
+    @property
+    def item_name(self) -> str | None:
+        return self.found.name if self.found else None
 
     @property
     def item(self) -> Item:
@@ -122,5 +129,5 @@ class Call:
 
     def job(self, work: Work) -> dict[str, Any]:
         """Start slow work. Answer with the result, and the page follows it to its end."""
-        name = self.found.name if self.found else None
-        return {"job": self.site.jobs.start(name, self.visitor, work, self.cleanup)}
+        job = Job(self.item_name, self.visitor, self.notices)
+        return {"job": self.site.jobs.start(job, work, self.cleanup)}

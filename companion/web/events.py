@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
-from starlette.responses import StreamingResponse
+from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from companion.web.call import Call
 from companion.web.folder import Item
@@ -38,27 +38,32 @@ class _Watcher:
         return changes
 
 
-def changes(call: Call) -> StreamingResponse:
+def changes(call: Call) -> Response:
     """Send a bare count at once and after each change of the item, so no event holds a secret."""
     watcher = call.site.shared(_Watcher)
     return feed(call, lambda: watcher.changes(call.found), _LOOK_SECONDS)
 
 
-def feed(call: Call, read: Callable[[], Any], seconds: float) -> StreamingResponse:
+def feed(call: Call, read: Callable[[], Any], seconds: float) -> Response:
     """Call `read` every so many seconds, and send its value as JSON whenever that differs.
 
-    The stream ends when the server stops, or when one of the visitor's links is withdrawn.
+    The stream ends when the server stops, or when one of the visitor's links is withdrawn. A
+    request with `once` gets the value as it is now. See static/js/feeds.js.
     """
+    if "once" in call.fields:
+        return JSONResponse(read())
     links = links_of(call.request, call.site)
 
     async def events() -> AsyncIterator[str]:
-        last, sent_at = None, 0.0
+        last, sent_at, began = None, 0.0, time.monotonic()
         while not call.site.is_closing and links_of(call.request, call.site) == links:
-            if (now := json.dumps(await run_in_threadpool(read))) != last:
-                yield f"retry: 1000\ndata: {now}\n\n"
+            now = json.dumps(await run_in_threadpool(read))
+            milliseconds = round(1000 * (time.monotonic() - began))
+            if now != last:
+                yield f"id: {milliseconds}\ndata: {now}\n\n"
                 last, sent_at = now, time.monotonic()
             elif time.monotonic() - sent_at > _BEAT_SECONDS:
-                yield "event: beat\ndata:\n\n"
+                yield f"id: {milliseconds}\nevent: beat\ndata:\n\n"
                 sent_at = time.monotonic()
             await asyncio.sleep(seconds)
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from companion.web.notices import Notice
 from generators.music.errors import CompanionError
 
 Progress = Callable[[float], None]
@@ -32,7 +33,8 @@ class Job:
     item: str | None
     visitor: Hashable
     """Who asked for it, in that game. Nobody else may see it."""
-    cleanup: ExitStack
+    notices: list[Notice]
+    cleanup: ExitStack = field(default_factory=ExitStack)
     progress: float = 0
     outcome: dict[str, Any] | Path | Exception | None = None
     is_stopped: bool = False
@@ -62,20 +64,30 @@ class Jobs:
         self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
 
-    def start(self, item: str | None, visitor: Hashable, work: Work, cleanup: ExitStack) -> str:
+    def start(self, job: Job, work: Work, cleanup: ExitStack) -> str:
         """Start the work and return its id. `cleanup` is taken over, for the files that it uses."""
         with self._lock:
-            for name, job in list(self._jobs.items()):
-                if job.outcome is not None and time.monotonic() - job.touched > _KEPT_SECONDS:
-                    self._jobs.pop(name).cleanup.close()
-            own = [job for job in self._jobs.values() if (job.item, job.visitor) == (item, visitor)]
-            if sum(job.outcome is None for job in own) >= _MOST_AT_ONCE:
+            running = [each for each in self._jobs.values() if each.outcome is None]
+            own = [each for each in running if (each.item, each.visitor) == (job.item, job.visitor)]
+            if len(own) >= _MOST_AT_ONCE:
                 raise CompanionError("Several things are being made already. Wait for one to end.")
-            name = secrets.token_urlsafe(12)
-            job = self._jobs[name] = Job(item, visitor, cleanup.pop_all())
+            job.cleanup = cleanup.pop_all()
             thread = threading.Thread(target=job.run, args=(work,), daemon=True)
             self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
             thread.start()
+            return self._add(job)
+
+    def finished(self, item: str | None, visitor: Hashable, notices: list[Notice]) -> str:
+        """Add a job that has nothing left to do but tell its notices, and return its id."""
+        with self._lock:
+            return self._add(Job(item, visitor, notices, outcome={}))
+
+    def _add(self, job: Job) -> str:
+        for name, old in list(self._jobs.items()):
+            if old.outcome is not None and time.monotonic() - old.touched > _KEPT_SECONDS:
+                self._jobs.pop(name).cleanup.close()
+        name = secrets.token_urlsafe(12)
+        self._jobs[name] = job
         return name
 
     def find(self, name: str) -> Job | None:

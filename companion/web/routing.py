@@ -6,8 +6,6 @@ They run off the event loop. A CompanionError that one raises is shown to the vi
 from __future__ import annotations
 
 import json
-import os
-import re
 from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
@@ -27,10 +25,12 @@ from companion.web.call import Call, ForbiddenError
 from companion.web.folder import Item, NotFoundError, OutsideError
 from companion.web.guards import Visitor, give, links_of
 from companion.web.keys import Access
-from companion.web.pages import refusal
+from companion.web.notices import OfferError, all_worded
+from companion.web.notices import worded as worded
+from companion.web.pages import address, refusal
 from companion.web.site import Site
 from companion.web.transfers import TooLargeError, receive_body, receive_file
-from generators.music.errors import CompanionError, with_fields
+from generators.music.errors import CompanionError
 
 Handler = Callable[[Call], dict[str, Any] | Response | None]
 H = TypeVar("H", bound=Handler)
@@ -139,8 +139,11 @@ class Screen:
     def _run(self, call: Call, handler: Handler, has_item: bool) -> Response:
         answer = handler(call)
         if isinstance(answer, Response):
-            return answer
-        answer = _with_worded_notices(call, plain(answer or {}))
+            return _with_notices_header(call, answer)
+        answer = plain(answer or {})
+        if call.notices and "job" not in answer:
+            answer["notices"] = [*answer.get("notices", ()), *call.notices]
+        answer = _with_worded_notices(call, answer)
         if call.request.method in ("POST", "PUT") and has_item and self._state:
             seat = next((link for link in call.given if link.role is Access.PLAYER), None)
             call.visitor = replace(call.visitor, player=seat.player) if seat else call.visitor
@@ -167,6 +170,9 @@ def refused(call: Call, error: CompanionError | OSError) -> Response:
     if isinstance(error, StaleMoveError):
         message = "Something changed just before that, so it was not done. This is how it stands."
         return refusal(call.request, 409, message, stale=True)
+    if isinstance(error, OfferError):
+        [way_out] = all_worded(call, [error.offer])
+        return refusal(call.request, 400, worded(call, str(error)), offer=way_out)
     if isinstance(error, OSError):
         return refusal(call.request, 500, f"A file could not be used: {error.strerror}.")
     if isinstance(error, OutsideError):
@@ -176,25 +182,18 @@ def refused(call: Call, error: CompanionError | OSError) -> Response:
     return refusal(call.request, _STATUS.get(type(error), 400), worded(call, str(error)))
 
 
-def worded(call: Call, message: str) -> str:
-    """Put a message from below into the page's words, with no flag and no folder in it.
-
-    One about a line of a record may quote a hand or a ballot, so only the owner reads it.
-    """
-    root = call.site.folder.root
-    if not call.visitor.is_owner and re.search(rf"{re.escape(str(root))}.*, line \d", message):
-        return "The game's file has a mistake in it. Ask the host to open the game."
-    message = re.sub(rf"{re.escape(str(call.site.scratch))}[/\\][^/\\]+[/\\]", "", message)
-    message = message.replace(f"{root}{os.sep}", "").replace(str(root), root.name)
-    message = with_fields(message, lambda name: name.replace("-", " "))
-    is_sentence = re.match(r"[a-z]+[ ,]", message)  # and not a card or a file's name
-    return message[0].upper() + message[1:] if is_sentence else message
-
-
 def _with_worded_notices(call: Call, answer: dict[str, Any]) -> dict[str, Any]:
     if "notices" in answer:
-        answer["notices"] = list(dict.fromkeys(worded(call, each) for each in answer["notices"]))
+        answer["notices"] = all_worded(call, answer["notices"])
     return answer
+
+
+def _with_notices_header(call: Call, response: Response) -> Response:
+    """The header names where the notices are, since a proxy refuses headers that are long."""
+    if call.notices:
+        name = call.site.jobs.finished(call.item_name, call.visitor, call.notices)
+        response.headers["Notices"] = address("jobs", name)
+    return response
 
 
 async def _send(

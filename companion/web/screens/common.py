@@ -9,8 +9,9 @@ from companion.web.call import Call
 from companion.web.folder import DEMOS, SONGS, NotFoundError
 from companion.web.guards import Visitor, links_of
 from companion.web.jobs import Job
+from companion.web.notices import all_worded
 from companion.web.pages import address
-from companion.web.routing import Screen, Who, screens_for, worded
+from companion.web.routing import Screen, Who, screens_for
 from companion.web.sound import blocks_sound, performance_sound
 from companion.web.transfers import download
 from midi_out.synth import RATE
@@ -44,12 +45,16 @@ def follow(call: Call) -> dict[str, Any]:
     job = _job(call)
     if isinstance(job.outcome, Exception):
         raise job.outcome
-    if isinstance(job.outcome, Path):
-        return {"result": {"download": address("jobs", call.request.path_params["job"], "file")}}
     if job.outcome is None:
         return {"progress": job.progress}
-    notices = [worded(call, notice) for notice in job.outcome.get("notices", ())]
-    return {"result": {**job.outcome, "notices": notices} if notices else job.outcome}
+    if isinstance(job.outcome, Path):
+        result: dict[str, Any] = {
+            "download": address("jobs", call.request.path_params["job"], "file")
+        }
+    else:
+        result = job.outcome
+    notices = all_worded(call, [*result.get("notices", ()), *job.notices])
+    return {"result": {**result, "notices": notices} if notices else result}
 
 
 @jobs.get("{job}/file", Who.ANY_KEY)

@@ -158,7 +158,7 @@ def test_links_outlive_a_restart_outside_the_folder_until_withdrawn(serve):
     assert player.get("/", params={"key": key}).status_code == 303
     with player.stream("GET", "/join/class.txt/events") as events:
         lines = events.iter_lines()
-        assert next(lines) == "retry: 1000"
+        assert next(lines).startswith("id: ")
         web.client().post("/links/class.txt/withdraw", json={"role": "player", "player": "Ana"})
         list(lines)  # it ends
     assert player.get("/join/class.txt").status_code == 401

@@ -1,21 +1,35 @@
 // Talking to the server: addresses, requests, uploads and slow work.
 
-import { ask, progress } from "./ui.js";
+import { ask, progress, tell } from "./ui.js";
 
 const base = document.body.dataset.base ?? "";
 const asTable = new URLSearchParams(location.search).get("as") === "table";
 const JOB_LOOK_MS = 200;
+const NO_ANSWER = "The server did not answer. Try again when it is back.";
+const TOO_LARGE =
+  "That file is larger than the host's connection lets through. Send a smaller one, such as an MP3, or ask the host to raise the limit.";
+
+/** For a refusal that comes from a proxy in front of the server, and so has no words of ours. */
+function whyNot(status) {
+  if (status === 413) return TOO_LARGE;
+  if (status >= 500) return NO_ANSWER;
+  return "That was turned away before it reached the host's computer. Tell the host.";
+}
 
 /** An answer that says no. `message` is for the user; `status` 0 means that none came. */
 export class Refusal extends Error {
   constructor(status, answer) {
-    super(answer.error ?? "The server gave no reason.");
+    super(answer.error ?? whyNot(status));
     Object.assign(this, answer, { status });
   }
 }
 
-const unreachable = () =>
-  new Refusal(0, { error: "The server did not answer. Try again when it is back." });
+const unreachable = () => new Refusal(0, { error: NO_ANSWER });
+
+/** An answer's data. One that breaks off halfway is as none. */
+function dataOf(response) {
+  return response.json().catch(() => Promise.reject(unreachable()));
+}
 
 /** The address of one of this screen's actions. An action that starts with / is another's. */
 export function url(action, fields = {}) {
@@ -27,7 +41,7 @@ export function url(action, fields = {}) {
   return address.pathname + address.search;
 }
 
-/** Like fetch, but throws a Refusal for anything but success. */
+/** Like fetch, but shows the notices of a file or sound, and throws a Refusal unless all is well. */
 export async function request(address, options = {}) {
   let response;
   try {
@@ -35,6 +49,8 @@ export async function request(address, options = {}) {
   } catch (error) {
     throw error.name === "AbortError" ? error : unreachable();
   }
+  const notices = response.headers.get("Notices");
+  if (notices) tell((await get(notices)).result);
   if (response.ok) return response;
   const refusal = new Refusal(response.status, await response.json().catch(() => ({})));
   if (refusal.approve && (await approved(refusal.approve))) return request(address, options);
@@ -42,13 +58,13 @@ export async function request(address, options = {}) {
 }
 
 export async function get(action, fields) {
-  return (await request(url(action, fields))).json();
+  return dataOf(await request(url(action, fields)));
 }
 
 export async function post(action, fields = {}) {
   const headers = { "Content-Type": "application/json" };
   const options = { method: "POST", headers, body: JSON.stringify(fields) };
-  return (await request(url(action), options)).json();
+  return dataOf(await request(url(action), options));
 }
 
 /** Send a file whole, with a progress bar that can stop it. */
@@ -59,14 +75,20 @@ export function put(action, file, fields = {}) {
     sending.open("PUT", url(action, { ...fields, name: file.name }));
     sending.responseType = "json";
     sending.upload.onprogress = (event) => bar.set(event.loaded / event.total);
-    sending.onloadend = () => bar.close();
+    const askBeforeLeaving = (event) => event.preventDefault();
+    addEventListener("beforeunload", askBeforeLeaving);
+    sending.onloadend = () => {
+      bar.close();
+      removeEventListener("beforeunload", askBeforeLeaving);
+    };
     sending.onabort = () => reject(new Refusal(0, { error: "Stopped. Nothing was kept." }));
     sending.onerror = () =>
       reject(new Refusal(0, { error: "The upload broke off. Nothing was kept: send it again." }));
-    sending.onload = () =>
-      sending.status < 300
-        ? resolve(sending.response)
-        : reject(new Refusal(sending.status, sending.response ?? {}));
+    sending.onload = () => {
+      sending.onloadend(); // now, since the answer may lead to another page
+      if (sending.status < 300) resolve(sending.response);
+      else reject(new Refusal(sending.status, sending.response ?? {}));
+    };
     sending.send(file);
   });
 }
@@ -85,6 +107,11 @@ export async function finished(job, label = "Working") {
   } finally {
     bar.close();
   }
+}
+
+/** Ask for a file's first byte, to learn of a refusal or a notice that the browser would hide. */
+export async function check(address) {
+  await (await request(address, { headers: { Range: "bytes=0-0" } })).body?.cancel();
 }
 
 /** Download an address without leaving the page. */

@@ -1,5 +1,9 @@
 // Bring an element up to date with new HTML, keeping focus, scrolling and what is being typed.
 
+import { isFilled, keepingTyping } from "./forms.js";
+
+const OURS = ["open", "data-unsaved"]; // attributes that the server knows nothing of
+
 /** An element whose id differs is replaced, so it comes in with its animation. */
 export function morph(element, html) {
   const fresh = document.createElement("template");
@@ -10,7 +14,7 @@ export function morph(element, html) {
 function morphChildren(old, fresh) {
   const wanted = [...fresh.childNodes];
   const ids = new Set(wanted.map((node) => node.id).filter(Boolean));
-  for (const child of [...old.children]) if (child.id && !ids.has(child.id)) child.remove();
+  for (const child of [...old.children]) if (child.id && !ids.has(child.id)) removed(child);
   let at = old.firstChild;
   for (const node of wanted) {
     let twin = at;
@@ -28,7 +32,7 @@ function morphChildren(old, fresh) {
 
 function removed(node) {
   const next = node.nextSibling;
-  node.remove();
+  if (node.id !== "messages") node.remove(); // they visit an open dialog
   return next;
 }
 
@@ -38,22 +42,16 @@ function morphNode(old, fresh) {
     return;
   }
   if (fresh.hasAttribute("data-keep")) return; // a script draws in it
-  const before = stored(old);
+  if (!old.matches("input, select, textarea")) morphElement(old, fresh);
+  else if (!isFilled(old)) keepingTyping(old, () => morphElement(old, fresh));
+}
+
+function morphElement(old, fresh) {
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !OURS.includes(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
-  const { value, checked } = fresh;
   morphChildren(old, fresh);
-  if (before !== stored(old) && old !== document.activeElement) {
-    Object.assign(old, old.matches("[type=checkbox], [type=radio]") ? { checked } : { value });
-  }
-}
-
-/** What the server last said that a field holds. Until that changes, the user's typing stays. */
-function stored(field) {
-  if (field.matches("select")) return field.querySelector("[selected]")?.value;
-  return field.matches("input, textarea") ? `${field.defaultValue} ${field.defaultChecked}` : null;
 }

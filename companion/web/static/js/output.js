@@ -2,11 +2,14 @@
 
 import { post } from "./api.js";
 import { setup } from "./devices.js";
-import { follow } from "./page.js";
+import { follow } from "./feeds.js";
 import { Player } from "./player.js";
+import { makeRoomForTheBand } from "./sounds.js";
 import { toast } from "./ui.js";
 
 export { outputSwitch } from "./devices.js";
+
+const LOOK_MS = 60;
 
 /** The name of the page's song, as its addresses spell it. */
 const item = document.body.dataset.base.split("/")[2];
@@ -31,16 +34,18 @@ class Computer extends EventTarget {
       "/computer/live",
       (live) => this.#take(live),
       () => this.#take({ number: 0, view: null }),
+      LOOK_MS,
     );
   }
 
   async start(fields) {
     this.watch();
     try {
+      if (!(await makeRoomForTheBand(decodeURIComponent(item)))) return;
       const { live } = await post(`/stand/${item}/start`, fields);
       if (live.number !== this.live.number) this.#take(live);
     } catch (error) {
-      toast(error.message, "error");
+      toast(error.offer ?? error.message, "error");
     }
   }
 
@@ -48,7 +53,7 @@ class Computer extends EventTarget {
     try {
       await post("/computer/command", { action, value });
     } catch (error) {
-      toast(error.message, "error");
+      toast(error.offer ?? error.message, "error");
     }
   }
 

@@ -3,17 +3,31 @@
 // HTML alone can act:
 //   <button data-act="play" data-fields='{"move": "5H note"}' data-confirm="Sure?">
 //   <form data-act="title">, which sends its fields; with data-instant, on every change
-//   <input type="file" data-upload="deliver">
+//   <input type="file" data-upload="deliver">, <button data-download="part">
 //   <button data-sound="hook">, <button data-dialog="rules">, <button data-copy="text">
-// data-label names slow work. An answer with `go` opens that address; its `news` are shown.
+// data-label names slow work. An answer with `go` opens that address.
+//
+// Every screen keeps four habits, which are written here once:
+//
+// 1. Taps (taps.js). For a moment after a change, what is new under a finger takes no tap, and
+//    neither does the control just tapped. data-repeat, on a control or around it, is for those
+//    that are meant to be tapped quickly, such as + and −.
+// 2. Forms (forms.js). An action takes its values when it is asked for. A dialog opens showing what
+//    is stored, which data-fill='{"name": "value"}' on its button can supply. A form with
+//    data-changes sends only what was changed. Typing outlasts whatever arrives, as long as its
+//    form keeps its id, and a field whose save failed looks unsaved.
+// 3. Nothing in silence (ui.js, sounds.js, notices.py). `news` and `notices` are shown with their
+//    buttons. What plays, records or uploads is in sight with a Stop, and one song plays at a time.
+// 4. Removals and secrets. A removal answers with an offer to undo it. data-secret="Ana", on a
+//    button or a link, asks first whether Ana is the one looking.
 
-import { finished, get, post, put, Refusal, url } from "./api.js";
+import { check, finished, get, post, put, Refusal, save, url } from "./api.js";
+import { follow } from "./feeds.js";
+import { openDialog, sendForm } from "./forms.js";
 import { morph } from "./morph.js";
 import { player } from "./player.js";
-import { ask, copy, dismiss, h, on, toast } from "./ui.js";
-
-const SILENCE_MS = 25000; // the server sends a beat every ten seconds
-const RETRY_MS = 1000;
+import { aboutToChange, holdLastTap } from "./taps.js";
+import { ask, askIfThatIs, copy, dismiss, h, on, tell, toast, worded } from "./ui.js";
 
 /** What the server last said. */
 export let state = JSON.parse(document.getElementById("state").textContent);
@@ -23,6 +37,7 @@ const pending = new Set();
 const sending = new WeakMap(); // by form
 let lastAction = Promise.resolve();
 let lastEdit = lastAction;
+let editsOnTheirWay = 0;
 let drawn = 0;
 
 /** Call `draw(state, before)` now and after every change. `before` is null the first time. */
@@ -35,31 +50,49 @@ export function onState(draw) {
  * Do an action on the revision in view, and draw the outcome. Resolves to the answer, or to null
  * after showing why not. With `queue`, it waits for this page's earlier actions and builds on them,
  * as edits should and moves should not. Anything waits for edits, since the click that asks for it
- * may be what ended the typing. `refused(why)` shows a refusal in a place of its own.
+ * may be what ended the typing. `refused(why)` shows a refusal in a place of its own, and `retry`
+ * is offered as a button if the server could not be reached.
  */
-export async function act(action, fields = {}, { label, queue = false, refused } = {}) {
+export async function act(action, fields = {}, { queue = false, ...options } = {}) {
   const key = JSON.stringify([action, fields]);
-  if (pending.has(key) && !queue) return null; // a double tap
+  if (pending.has(key) && !queue) return null;
   pending.add(key);
-  const send = () => post(action, { revision: state.revision, ...fields }).then(took);
+  const asked = { ...(queue ? {} : revisionInView()), ...JSON.parse(key)[1] };
+  const send = () => post(action, { revision: state.revision, ...asked }).then(took);
   const sent = (queue ? lastAction : lastEdit).then(send);
   lastAction = sent.catch(() => {});
-  if (queue) lastEdit = lastAction;
+  holdLastTap(sent);
+  if (queue) {
+    editsOnTheirWay++;
+    lastEdit = lastAction.then(() => editsOnTheirWay--);
+  }
   try {
-    return await settled(sent, label, refused);
+    return await settled(sent, options);
   } finally {
     pending.delete(key);
   }
 }
 
+/** The revision for what is asked for now. This page's own edits may have yet to make it. */
+function revisionInView() {
+  return editsOnTheirWay || state.revision === undefined ? {} : { revision: state.revision };
+}
+
 /** Send a file to an upload action. Otherwise it is as `act`. */
-export function upload(action, file, fields = {}, { label } = {}) {
-  return settled(put(action, file, { revision: state.revision, ...fields }).then(took), label);
+export function upload(action, file, fields = {}, options = {}) {
+  return settled(put(action, file, { revision: state.revision, ...fields }).then(took), options);
 }
 
 /** Ask for something that changes nothing. Resolves to the answer, or to null as `act` does. */
-export function look(action, fields = {}, { label } = {}) {
-  return settled(get(action, { revision: state.revision, ...fields }), label);
+export function look(action, fields = {}, options = {}) {
+  return settled(get(action, { revision: state.revision, ...fields }), options);
+}
+
+/** Download the file that a route sends, and show its notices, or why there is none. */
+export async function download(action, fields = {}) {
+  const address = url(action, fields);
+  const checked = check(address).then(() => ({}));
+  if (await settled(checked, {})) save(address);
 }
 
 /** Fetch and draw the state. Changes on disk do this by themselves. */
@@ -72,47 +105,15 @@ async function refresh() {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     if (error.status === 401 || (error.status === 403 && !error.approve)) location.reload();
-    else trouble(error.status ? error.message : LOST);
+    else trouble(error.status && error.error ? error.message : LOST);
   }
-}
-
-/**
- * Call `take` with each value of one of the screen's feeds, and `lose` while there is none. It
- * rests while the tab is hidden, since a browser has only six connections for all of them.
- */
-export function follow(action, take, lose = () => {}) {
-  let source;
-  let timer;
-  const wait = (milliseconds, then) => {
-    clearTimeout(timer);
-    timer = setTimeout(then, milliseconds);
-  };
-  const broke = () => {
-    source.close();
-    lose();
-    wait(RETRY_MS, open);
-  };
-  function open() {
-    clearTimeout(timer);
-    source?.close();
-    if (document.hidden) return;
-    source = new EventSource(url(action));
-    wait(SILENCE_MS, broke);
-    source.addEventListener("error", broke);
-    source.addEventListener("beat", () => wait(SILENCE_MS, broke));
-    source.addEventListener("message", (event) => {
-      wait(SILENCE_MS, broke);
-      take(JSON.parse(event.data));
-    });
-  }
-  document.addEventListener("visibilitychange", open);
-  open();
 }
 
 const LOST = "The server is not answering. All your moves are saved, and this page will catch up.";
 
 function trouble(message) {
   const banner = document.getElementById("trouble");
+  if (banner.hidden !== !message) aboutToChange();
   banner.hidden = !message;
   if (message && banner.textContent !== message) banner.textContent = message;
 }
@@ -125,29 +126,41 @@ function took(answer) {
   return answer;
 }
 
-async function settled(sent, label, refused = (why) => toast(why, "error")) {
+async function settled(sent, { label, refused, retry }) {
   try {
     let answer = await sent;
     dismiss("error"); // what it complained of has been put right
     if (answer.job) {
+      tell(answer);
       answer = await finished(answer.job, label);
       await refresh();
     }
-    const told = [...(answer.news ?? []), ...(answer.notices ?? [])];
-    if (told.length) toast(told.join("\n"));
-    if (told.length && answer.go) sessionStorage.setItem("told", told.join("\n"));
-    if (answer.go) location.assign(url(answer.go));
+    const told = { news: answer.news?.map(onThisRevision), notices: answer.notices };
+    tell(told);
+    if (answer.go) {
+      sessionStorage.setItem("to tell", JSON.stringify({ ...told, news: answer.news }));
+      location.assign(url(answer.go));
+    }
     return answer;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    refused(error.message);
+    const canRetry = retry && (error.stale || !error.status || error.status >= 500);
+    const again = canRetry && { text: error.message, button: "Try again", onclick: retry };
+    if (refused) refused(error.message);
+    else toast(error.offer || again || error.message, "error");
     if (error.stale) await refresh();
     return null;
   }
 }
 
+/** An offer such as Undo is about things as they stand, and must not undo a later change. */
+function onThisRevision(news) {
+  return news.act ? { ...news, fields: { revision: state.revision, ...news.fields } } : news;
+}
+
 function draw(fresh) {
   if (JSON.stringify(fresh) === JSON.stringify(state)) return;
+  aboutToChange();
   const before = state;
   state = fresh;
   if (state.html !== before.html) morph(document.getElementById("view"), state.html);
@@ -158,40 +171,60 @@ function fieldsOf(element) {
   return JSON.parse(element.dataset.fields ?? "{}");
 }
 
-async function actFrom(element, button, fields, options) {
+/** Resolves to whether a button's question, if it has one, was answered with yes. */
+async function isConfirmed(button) {
+  const { confirm, secret } = button.dataset;
+  if (confirm) return ask(confirm, button.textContent.trim() || button.getAttribute("aria-label"));
+  return askIfThatIs(secret);
+}
+
+async function actFrom(element, button, values, options) {
   const { act: action, label } = element.dataset;
-  const confirm = button?.dataset.confirm;
-  if (confirm && !(await ask(confirm, button.textContent.trim()))) return null;
+  let fields = { ...fieldsOf(element), ...values };
+  if (button?.dataset.confirm || button?.dataset.secret) {
+    fields = { ...revisionInView(), ...fields };
+    if (!(await isConfirmed(button))) return null;
+  }
   element.setAttribute("aria-busy", "true");
-  const answer = await act(action, { ...fieldsOf(element), ...fields }, { label, ...options });
+  const answer = await act(action, fields, { label, ...options });
   element.removeAttribute("aria-busy");
   return answer;
 }
 
-onState(({ notices = [], title }) => {
-  document.getElementById("notices").replaceChildren(...notices.map((text) => h("li", {}, text)));
+onState(({ notices = [], title }, before) => {
   if (title) document.title = `${title} · Composition Companion`;
+  if (before && JSON.stringify(notices) === JSON.stringify(before.notices ?? [])) return;
+  const lines = notices.map((notice) => h("li", {}, worded(notice)));
+  document.getElementById("notices").replaceChildren(...lines);
 });
 on("click", "[data-act]:not(form)", (button) => actFrom(button, button));
+on("click", "a[data-secret]", async (link, event) => {
+  event.preventDefault();
+  const { href, target } = link;
+  if (await isConfirmed(link)) open(href, target || "_self");
+});
 on("submit", "form[data-act]", async (form, event) => {
   event.preventDefault();
-  const fields = Object.fromEntries(new FormData(form, event.submitter));
-  const [typed, isInstant] = [JSON.stringify(fields), "instant" in form.dataset];
+  const { submitter } = event;
+  const typed = JSON.stringify([...new FormData(form, submitter)]);
   if (sending.get(form) === typed) return; // Enter both changes a field and submits its form
   sending.set(form, typed);
-  const answer = await actFrom(form, event.submitter, fields, { queue: isInstant });
-  sending.delete(form);
-  if (answer) form.closest("dialog")?.close();
-  else if (isInstant) form.reset();
+  const queue = "instant" in form.dataset;
+  const isTyped = form.querySelector("textarea, input:not([type]), [type=text], [type=number]");
+  const retry = queue && isTyped && (() => form.requestSubmit());
+  await sendForm(form, submitter, (values) => actFrom(form, submitter, values, { queue, retry }));
+  if (sending.get(form) === typed) sending.delete(form);
 });
 on("change", "form[data-instant]", (form) => form.requestSubmit());
 on("change", "input[data-upload]", async (input) => {
   const { upload: action, label } = input.dataset;
-  for (const file of [...input.files]) await upload(action, file, fieldsOf(input), { label });
+  const [files, fields] = [[...input.files], fieldsOf(input)];
   input.value = "";
+  for (const file of files) await upload(action, file, fields, { label });
 });
-on("click", "[data-dialog]", (button) =>
-  document.getElementById(button.dataset.dialog).showModal(),
+on("click", "[data-download]", (button) => download(button.dataset.download, fieldsOf(button)));
+on("click", "[data-dialog]", ({ dataset }) =>
+  openDialog(document.getElementById(dataset.dialog), JSON.parse(dataset.fill ?? "{}")),
 );
 on("click", "[data-close]", (button) => button.closest("dialog").close());
 on("click", "[data-sound]", (button) => player.toggle(button.dataset.sound, fieldsOf(button)));
@@ -200,8 +233,13 @@ on("click", "[data-copy]", async ({ dataset }) => {
   else toast(dataset.copy);
 });
 
-if (sessionStorage.getItem("told")) toast(sessionStorage.getItem("told")); // on the page before
-sessionStorage.removeItem("told");
+addEventListener("beforeunload", (event) => {
+  const unsaved = [...document.querySelectorAll("[data-unsaved]")];
+  if (unsaved.some((field) => field.offsetParent)) event.preventDefault();
+});
+
+tell(JSON.parse(sessionStorage.getItem("to tell") ?? "{}")); // on the page before
+sessionStorage.removeItem("to tell");
 
 function markSounding() {
   for (const button of document.querySelectorAll("[data-sound]")) {

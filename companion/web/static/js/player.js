@@ -1,11 +1,13 @@
 // "This browser" as an output: plays the frames that the server renders, as they arrive.
 
 import { Refusal, request, url } from "./api.js";
+import { makeRoom, silent, sounding } from "./sounds.js";
 import { toast } from "./ui.js";
 
 const FRAME_BYTES = 4; // 16 bits, left and right
 const LEAD_SECONDS = 0.08; // between a block's arrival and its start
 const AHEAD_SECONDS = 12; // no more is fetched, so no more is rendered
+const BRIEF_SECONDS = 5; // a note or a chord that is tried out, which may sound over a song
 const RATE = 44100;
 
 let context;
@@ -71,7 +73,8 @@ export class Player extends EventTarget {
       await this.#stream(run);
     } catch (error) {
       if (this.#run === run) {
-        toast(error instanceof Refusal ? error.message : "The sound broke off.", "error");
+        const why = error instanceof Refusal ? error.message : "The sound broke off.";
+        toast(error.offer ?? why, "error");
       }
     }
     if (this.#run === run) this.stop();
@@ -89,6 +92,7 @@ export class Player extends EventTarget {
     run.stopper.abort();
     run.out.gain.setTargetAtTime(0, context.currentTime + wait, 0.015); // without a click
     setTimeout(() => run.out.disconnect(), 1000 * wait + 200);
+    silent(this);
     this.#set(null);
   }
 
@@ -102,6 +106,12 @@ export class Player extends EventTarget {
     const fact = (name) => Number(response.headers.get(`Sound-${name}`));
     Object.assign(run, { from: fact("From"), seconds: fact("Seconds") });
     run.length = Math.max(0.1, fact("To") - run.from);
+    if (this !== player || run.loop || run.length > BRIEF_SECONDS) {
+      // The stand's players hand over to each other, so they count as one.
+      const group = this === player ? player : Player;
+      if (!(await makeRoom(group)) || this.#run !== run) return;
+      sounding(this, group, () => this.stop());
+    }
     const kept = [];
     let frames = 0;
     for await (const buffer of buffers(response.body, fact("Rate"))) {

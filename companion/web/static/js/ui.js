@@ -1,7 +1,11 @@
 // Small pieces of the page that any screen may need: messages, progress and questions.
 
 const TOAST_MS = 6000;
+const OFFER_MS = 20000;
 const SVG = "http://www.w3.org/2000/svg";
+
+const messages = document.getElementById("messages");
+const [toasts, underWay] = messages.children;
 
 /** Make an element. Children that are strings stay text; an `on…` attribute is a listener. */
 export function h(tag, attributes = {}, ...children) {
@@ -9,9 +13,9 @@ export function h(tag, attributes = {}, ...children) {
     ? document.createElementNS(SVG, tag.slice(4))
     : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null)
-      element.setAttribute(name, value === true ? "" : value);
+    else element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...children.flat().filter((child) => child != null && child !== false));
   return element;
@@ -23,19 +27,45 @@ export function icon(name) {
   return h("svg:svg", { class: "icon", "aria-hidden": "true" }, picture);
 }
 
-/** Say something for a few seconds. `kind` is "news", "good" or "error". */
-export function toast(message, kind = "news") {
-  dismiss(kind);
-  const role = kind === "error" ? "alert" : "status";
-  const note = h("p", { class: "toast", "data-tone": kind, role }, message);
-  note.addEventListener("click", () => note.remove());
-  show(note);
-  setTimeout(() => note.remove(), TOAST_MS + 40 * message.length);
+/** A notice's text, and the button for its way out if it has one. See notices.py. */
+export function worded(notice) {
+  if (typeof notice === "string") return [h("span", {}, notice)];
+  const { text, button, act, fields, dialog, go, onclick } = notice;
+  const does = { "data-act": act, "data-dialog": dialog, href: go, onclick };
+  does[dialog ? "data-fill" : "data-fields"] = JSON.stringify(fields ?? {});
+  const wayOut = h(go ? "a" : "button", { class: "button small", ...does }, button);
+  return [h("span", {}, text), wayOut];
 }
 
-/** Take away the message of this kind, if there is one. */
+/**
+ * Say a text, or a notice with its button, for long enough to read it. `kind` is "news", "good" or
+ * "error", each of which takes the place of the last, or "notice", of which all are shown.
+ */
+export function toast(notice, kind = "news") {
+  const role = kind === "error" ? "alert" : "status";
+  const note = h("p", { class: "toast", "data-tone": kind, role }, worded(notice));
+  const isOffer = Boolean(notice.button);
+  note.toggleAttribute("data-offer", isOffer);
+  for (const other of toasts.querySelectorAll(`[data-tone="${kind}"]`)) {
+    const isReplaced = kind !== "notice" && (isOffer || !other.hasAttribute("data-offer"));
+    if (isReplaced || other.textContent === note.textContent) other.remove();
+  }
+  note.addEventListener("click", () => note.remove());
+  toasts.append(note);
+  setTimeout(() => note.remove(), (isOffer ? OFFER_MS : TOAST_MS) + 60 * note.textContent.length);
+}
+
+/** Show an answer's `news` and `notices`. */
+export function tell({ news = [], notices = [] }) {
+  const texts = news.filter((each) => typeof each === "string");
+  if (texts.length) toast(texts.join("\n"));
+  for (const offer of news.filter((each) => each.button)) toast(offer);
+  for (const notice of notices) toast(notice, "notice");
+}
+
+/** Take away the messages of this kind. */
 export function dismiss(kind) {
-  document.querySelector(`.toast[data-tone="${kind}"]`)?.remove();
+  for (const note of toasts.querySelectorAll(`[data-tone="${kind}"]`)) note.remove();
 }
 
 /** Put text on the clipboard. Resolves to whether that worked. */
@@ -62,12 +92,19 @@ export function announce(message) {
   document.getElementById("announcer").textContent = message;
 }
 
-/** A progress bar, with a Stop button if `stop` is given. */
+/** Keep something that is going on in sight, with a Stop button if `stop` is given. */
+export function goingOn(label, stop) {
+  const button = stop && h("button", { type: "button", class: "small", onclick: stop }, "Stop");
+  const note = h("div", { class: "toast working", role: "status" }, h("span", {}, label), button);
+  underWay.append(note);
+  return note;
+}
+
+/** As `goingOn`, with a progress bar. */
 export function progress(label, stop) {
   const bar = h("progress", { max: 1, "aria-label": label });
-  const button = stop && h("button", { class: "small", onclick: stop }, "Stop");
-  const note = h("div", { class: "toast working" }, h("span", {}, `${label}…`), button, bar);
-  show(note);
+  const note = goingOn(`${label}…`, stop);
+  note.append(bar);
   return {
     set(done) {
       if (done > 0) bar.value = done;
@@ -93,6 +130,11 @@ export function ask(question, yes = "Yes") {
       resolve(dialog.returnValue === "yes");
     });
   });
+}
+
+/** Ask before showing what only `name` may see. Resolves to true if that is who is looking. */
+export function askIfThatIs(name) {
+  return ask(`This shows what only ${name} may see. Is ${name} the one looking?`, `I am ${name}`);
 }
 
 /** Listen on the whole page, so that it holds for elements drawn later. */
@@ -154,9 +196,11 @@ export function isTyping(event) {
   return Boolean(event.target.closest?.("input, textarea, select, dialog, [contenteditable]"));
 }
 
-function show(note) {
-  const tray = document.getElementById("toasts");
-  tray.append(note);
-  if (tray.matches(":popover-open")) tray.hidePopover();
-  tray.showPopover(); // anew, so that it lies above a dialog that has opened since
-}
+// Nothing outside a modal dialog can be pressed, so the messages stay inside the topmost one.
+let modals = [];
+new MutationObserver(() => {
+  const open = [...document.querySelectorAll("dialog[open]")];
+  modals = [...new Set([...modals, ...open])].filter((dialog) => open.includes(dialog));
+  const home = modals.at(-1) ?? document.body;
+  if (messages.parentNode !== home) home.append(messages);
+}).observe(document.body, { subtree: true, childList: true, attributeFilter: ["open"] });

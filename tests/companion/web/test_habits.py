@@ -1,0 +1,112 @@
+"""The habits that the frame gives every screen, in a real Chromium."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.web import double_tap, failing_saves, held_saves
+
+pytestmark = pytest.mark.live
+
+GAME = "game: notebook\nseed: 7\ndeal 5H JS\nJS note 2\n"
+
+
+@pytest.fixture
+def page(web, visit):
+    (web.folder / "game.txt").write_text(GAME)
+    page = visit(web.link())
+    page.goto(f"{web.origin}/notebook/game.txt")
+    return page
+
+
+def add(page, html):
+    """Put controls of the test's own on the page."""
+    page.evaluate(
+        "html => document.querySelector('main').insertAdjacentHTML('afterbegin', html)", html
+    )
+
+
+def test_a_second_tap_neither_undoes_again_nor_answers_a_question(web, page):
+    page.locator("[data-pick]").first.click()
+    page.locator(".place:visible").first.click()
+    expect(page.locator("#summary")).to_contain_text("Turn 3 of 26")
+    assert double_tap(page.get_by_role("button", name="Undo")) == ["/notebook/game.txt/undo"]
+    expect(page.locator("#summary")).to_contain_text("Turn 2 of 26")
+    page.get_by_role("button", name="Undo").click()  # a test's click waits the moment out
+    expect(page.locator("#summary")).to_contain_text("Turn 1 of 26")
+
+    does = """data-act="title" data-fields='{"title": "Seen"}'"""
+    add(page, f'<button id="hand" data-secret="Ana" {does}>Hand</button>')
+    page.add_style_tag(content="#hand, dialog .primary { position: fixed; inset: 0 auto auto 0 }")
+    assert double_tap(page.locator("#hand")) == []
+    page.get_by_role("button", name="I am Ana").click()
+    expect(page.get_by_label("The song’s title")).to_have_value("Seen")
+
+
+def test_a_control_that_repeats_takes_both_taps(page):
+    add(page, '<button id="more" data-repeat>+</button>')
+    with pytest.raises(AssertionError, match="2 of the two"):
+        double_tap(page.locator("#more"))
+
+
+def test_typing_outlasts_a_slow_save_a_change_from_outside_and_a_failure(web, page):
+    title = page.get_by_label("The song’s title")
+    with held_saves(page):
+        title.fill("Harbour")
+        title.press("Enter")
+        title.press_sequentially(" Wall")
+    expect(page).to_have_title("Harbour · Composition Companion")
+    expect(title).to_have_value("Harbour Wall")
+
+    with failing_saves(page):
+        title.blur()
+        expect(title).to_have_attribute("data-unsaved", "")
+    path = web.folder / "game.txt"
+    path.write_text(path.read_text().replace("Harbour", "Quay"))
+    expect(page).to_have_title("Quay · Composition Companion")
+    expect(title).to_have_value("Harbour Wall")
+    page.get_by_role("button", name="Try again").click()
+    expect(title).not_to_have_attribute("data-unsaved", "")
+    assert "Harbour Wall" in path.read_text()
+
+
+def test_a_dialog_opens_on_what_is_stored_and_sends_only_changes(page):
+    add(
+        page,
+        """
+        <button data-dialog="facts" data-fill='{"title": "One", "key": "G", "song": 1}'>One</button>
+        <button data-dialog="facts" data-fill='{"title": "Two", "song": 2}'>Two</button>
+        <dialog id="facts"><form data-act="title" data-changes><input type="hidden" name="song">
+        <input name="title" id="name"><input name="key" id="key"><button>Save</button>
+        </form></dialog>""",
+    )
+    page.get_by_role("button", name="One", exact=True).click()
+    page.fill("#name", "Abandoned")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Two", exact=True).click()
+    assert (page.input_value("#name"), page.input_value("#key")) == ("Two", "")
+    page.fill("#name", "Three")
+    with page.expect_request("**/title") as sent:
+        page.get_by_role("button", name="Save").click()
+    assert sent.value.post_data_json.keys() == {"revision", "song", "title"}
+    expect(page.locator("#facts")).to_be_hidden()
+
+
+def test_a_song_can_be_stopped_from_inside_a_dialog_and_gives_way_to_another(web, page):
+    shutil.copy(Path(__file__).parents[3] / "examples/notebook-pop.txt", web.folder / "song.txt")
+    add(page, '<button data-sound="/hear/song.txt">Hear</button><dialog id="d">Rules</dialog>')
+    other = page.context.new_page()
+    other.goto(page.url)
+    add(other, '<button data-sound="/hear/song.txt">Hear</button>')
+    hear, other_hear = (
+        each.get_by_role("button", name="Hear", exact=True) for each in (page, other)
+    )
+    other_hear.click()
+    expect(other.locator("#under-way")).to_contain_text("Playing")
+    hear.click()
+    expect(other_hear).to_have_attribute("aria-pressed", "false")
+    page.evaluate("document.getElementById('d').showModal()")
+    page.locator("#d").get_by_role("button", name="Stop").click()
+    expect(page.locator('[data-sound="/hear/song.txt"]')).to_have_attribute("aria-pressed", "false")
