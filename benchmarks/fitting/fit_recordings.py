@@ -21,9 +21,9 @@ from companion.demos.recordings import MeasuredRecording
 from generators.analysis.corrections import NO_CORRECTIONS
 from generators.analysis.inference import recorded_key
 from generators.analysis.report import as_json
+from generators.analysis.sound import downbeats, sounding, tracker
+from generators.analysis.sound.cues import Cues
 from generators.music.pitch import Key, Mode
-from midi_out.audio import beats, downbeats, sounding
-from midi_out.audio.cues import Cues
 
 _FOLDS = 10
 _SHRINK = 2.0
@@ -50,9 +50,9 @@ class Clip(NamedTuple):
         cls, group: str, say: float, label: dict[str, Any], measured: MeasuredRecording
     ) -> "Clip":
         cues, seconds = Cues(measured.spectra), np.array(label["beats"])
-        pulses = beats.Tracker(cues).pulses()
+        pulses = tracker.Tracker(cues).pulses()
         right = np.exp([_PICKY * f_measure(seconds, pulse.seconds) for pulse in pulses])
-        table = np.array([[pulse.cues[name] for name in beats.WEIGHTS] for pulse in pulses])
+        table = np.array([[pulse.cues[name] for name in tracker.WEIGHTS] for pulse in pulses])
         starts = np.searchsorted(seconds, label.get("downbeats", []))
         rows = np.split(downbeats.downbeat_cues(cues, seconds), starts)[1:-1]
         bars = [(bar, say * np.eye(len(bar))[0] / len(rows)) for bar in rows if len(bar) > 1]
@@ -100,7 +100,7 @@ def learn(clips: Sequence[Clip]) -> None:
         fitted([choice for clip in clips for choice in getattr(clip, kind)]).round(2).tolist()
         for kind in ("pulses", "bars", "keys")
     )
-    beats.WEIGHTS.update(zip(beats.WEIGHTS, pulses, strict=True))
+    tracker.WEIGHTS.update(zip(tracker.WEIGHTS, pulses, strict=True))
     downbeats.WEIGHTS.update(zip(downbeats.WEIGHTS, bars, strict=True))
     half = len(keys) // 2
     recorded_key.WEIGHTS.update({Mode.MAJOR: tuple(keys[:half]), Mode.MINOR: tuple(keys[half:])})
@@ -127,7 +127,7 @@ def cross_validate(clips: Sequence[Clip]) -> None:
     for (group, name), values in results.items():
         print(f"{group}: {name} {fmean(values):.3f} on {len(values)} clips")
     learn(clips)
-    for module in (beats, downbeats, recorded_key):
+    for module in (tracker, downbeats, recorded_key):
         print(f"{module.__name__}.WEIGHTS = {module.WEIGHTS}")
 
 

@@ -9,9 +9,10 @@ import click
 
 from companion.cli.parsed_option import parsed_option, together
 from companion.cli.song_options import DRUMS
+from companion.demos.choices import DemoChoices
 from companion.demos.options import parse_rough_tempo
 from companion.terminal import warn
-from generators.analysis.corrections import Corrections, FirstBar
+from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
 from generators.music.chart import Chart, read_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -49,11 +50,18 @@ _FLAGS = together(
 
 
 def demo_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the flags. It gets them as one argument, `corrections: Corrections`."""
+    """Give a command the flags. It gets them as one argument, `corrections: Corrections`.
+
+    If the command names a demo, its parameter for that is `path`.
+    """
 
     @wraps(command)
     def gathered(**given: Any) -> None:
-        given["chart"] = _chart(given.pop("chords"), given["key"], given["meter"])
+        given["chart"] = None
+        if (chords := given.pop("chords")) is not None:
+            path = given.get("path")
+            kept = DemoChoices.of(path).said if path else NO_CORRECTIONS
+            given["chart"] = _chart(chords, given["key"] or kept.key, given["meter"] or kept.meter)
         given["tempo"], given["tempo_factor"] = given["tempo"] or (None, 1)
         said = {f.name: given.pop(f.name) for f in fields(Corrections) if f.name in given}
         command(corrections=Corrections(**said), **given)
@@ -61,10 +69,8 @@ def demo_options(command: Callable[..., None]) -> Callable[..., None]:
     return _FLAGS(gathered)
 
 
-def _chart(text: str | None, key: Key | None, meter: Meter | None) -> Chart | None:
+def _chart(text: str, key: Key | None, meter: Meter | None) -> Chart:
     """It is read last, since numerals need the key, and chords held by the beat the meter."""
-    if text is None:
-        return None
     try:
         reading = read_chart(text, key, meter)
     except CompanionError as error:

@@ -1,31 +1,38 @@
-"""What a user has chosen for a demo in the web app: its corrections, and a directive to hear."""
+"""A demo's corrections, which are kept in a hidden file beside it, and read by every command.
+
+The app also keeps there the part that was last tried on the demo.
+"""
 
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
-from companion.demos.opening import OpenedDemo
-from companion.demos.options import read_corrections
-from companion.overdubs.options import parse_bars, parse_effects
-from companion.overdubs.request import OverdubRequest
+from companion.demos.bar_chords import bar_holding
+from companion.demos.options import CORRECTIONS, read_corrections, typed_corrections
 from companion.storage.files import read_file, write_file
 from generators.analysis.corrections import Corrections
 from generators.analysis.tempo_map import beat_ticks
 from generators.music.errors import CompanionError
-from generators.overdub.directive import Directive, Do, Instrument
+from generators.overdub.demo import Demo
 from generators.styles.toml_table import one_of
 
-FORMAT = 1
+FORMAT = 2
 
-_CORRECTIONS = ("key", "tempo", "offbeat", "meter", "first_bar")
+_IN_FORMAT_1 = {"key", "tempo", "offbeat", "meter", "first_bar"}
 _FIRST_PART = {"do": "rhythm", "instrument": "keyboard", "effect": "clean", "take": "1", "bars": ""}
 _FACTORS = {"half": 0.5, "double": 2}
 _STEPS = {"earlier": -1, "later": 1}
 _LARGEST = 1 << 20
+
+
+def choices_path(demo: Path) -> Path:
+    """Name the file that keeps a demo's corrections. It has to move when the demo does."""
+    return demo.parent / f".{demo.name}.json"
 
 
 @dataclass(frozen=True)
@@ -38,24 +45,26 @@ class DemoChoices:
     part: dict[str, str] = field(default_factory=_FIRST_PART.copy)
 
     @classmethod
-    def load(cls, path: Path) -> DemoChoices:
-        """Read the choices. With no such file, there are none yet."""
-        if not path.exists():
+    def of(cls, demo: Path) -> DemoChoices:
+        """Read what is kept for a demo, which may be nothing."""
+        path = choices_path(demo)
+        if not os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
             return cls()
+        content = read_file(path, _LARGEST, "a demo's corrections")
         try:
-            kept = json.loads(read_file(path, _LARGEST, "a demo's corrections"))
-            if kept["format"] != FORMAT:
-                raise CompanionError(f"{path} is from a newer version. Upgrade to open this demo.")
-            chords = tuple((float(seconds), str(text)) for seconds, text in kept["chords"])
-            typed = {name: str(text) for name, text in (kept["corrections"] | kept["part"]).items()}
-        except CompanionError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+            kept = json.loads(content)
+            if kept["format"] <= FORMAT:
+                chords = tuple((float(seconds), str(text)) for seconds, text in kept["chords"])
+                typed = kept["corrections"] | kept["part"]
+                return cls(chords=chords).with_typed({n: str(text) for n, text in typed.items()})
+        except (CompanionError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise CompanionError(f"{path} is damaged. Delete it to start afresh.") from None
-        return cls(chords=chords).with_typed(typed)
+        raise CompanionError(f"{path} is from a newer version. Upgrade to open this demo.")
 
-    def save(self, path: Path) -> None:
-        write_file(path, json.dumps({"format": FORMAT, **asdict(self)}, indent=1).encode())
+    def save(self, demo: Path) -> None:
+        """Keep these beside a demo, in the oldest format that can hold them."""
+        kept = {"format": 1 if self.corrections.keys() <= _IN_FORMAT_1 else FORMAT, **asdict(self)}
+        write_file(choices_path(demo), json.dumps(kept, indent=1).encode())
 
     @property
     def revision(self) -> str:
@@ -66,50 +75,74 @@ class DemoChoices:
         return read_corrections(self.corrections)
 
     @property
-    def request(self) -> OverdubRequest:
-        part = self.part
-        directive = Directive(
-            one_of(part["do"], {cell.value: cell for cell in Do}),
-            one_of(part["instrument"], {cell.value: cell for cell in Instrument}),
-            parse_effects(part["effect"]),
-        )
-        if not (part["take"].isdecimal() and len(part["take"]) < 6):
-            raise CompanionError("Takes are counted from 1. Choose 1, 2, 3 and so on.")
-        bars = parse_bars(part["bars"]) if part["bars"] else None
-        return OverdubRequest(directive, int(part["take"]), bars=bars)
+    def corrected(self) -> list[str]:
+        """What has been corrected, in words such as "first bar"."""
+        names = [name.replace("_", " ") for name in self.corrections]
+        return list(dict.fromkeys([*names, "chords"] if self.chords else names))
 
     def with_typed(self, typed: Mapping[str, str]) -> DemoChoices:
-        """Take corrections, and the part's do, instrument, effect, take and bars, and check them.
+        """Take corrections, which are checked, and the part's do, instrument, effect, take or bars.
 
         An empty correction is left to be found. A new directive starts at its first take.
         """
-        corrections = self.corrections | {n: typed[n].strip() for n in _CORRECTIONS if n in typed}
+        corrections = self.corrections | {n: typed[n].strip() for n in CORRECTIONS if n in typed}
+        corrections = {name: text for name, text in corrections.items() if text}
+        read_corrections(corrections)
         part = {name: typed[name].strip() for name in _FIRST_PART if name in typed}
-        changed = replace(
-            self,
-            corrections={name: text for name, text in corrections.items() if text},
-            part=self.part | ({"take": "1"} if part.keys() - {"bars"} else {}) | part,
-        )
-        _ = changed.said, changed.request
-        return changed
+        if part.keys() - {"bars"}:
+            part.setdefault("take", "1")
+        return replace(self, corrections=corrections, part=self.part | part)
 
-    def with_chords(self, seconds: float, text: str) -> DemoChoices:
+    def with_flags(self, flags: Corrections) -> DemoChoices:
+        """Let corrections that are given now overrule these. A whole chart replaces single bars."""
+        if flags.tempo_factor != 1 and (tempo := flags.tempo or self.said.tempo):
+            flags = replace(flags, tempo=tempo * flags.tempo_factor, tempo_factor=1)
+        changed = self.with_typed(typed_corrections(flags))
+        return replace(changed, chords=()) if flags.chart else changed
+
+    def forgotten(self) -> DemoChoices:
+        """Drop every correction."""
+        return replace(self, corrections={}, chords=())
+
+    def with_chords(self, seconds: float, text: str, demo: Demo) -> DemoChoices:
         """Set the chords of the bar that holds a second. No text gives it back to the analysis."""
-        others = (pair for pair in self.chords if abs(pair[0] - seconds) > 0.3)
-        return replace(self, chords=(*others, *([(seconds, text)] if text.strip() else ())))
+        bar = bar_holding(demo, seconds)
+        others = [pair for pair in self.chords if bar_holding(demo, pair[0]) != bar]
+        return replace(self, chords=(*others, (seconds, text)) if text.strip() else tuple(others))
 
-    def nudged(self, move: str, opened: OpenedDemo) -> DemoChoices:
+    def recounted(self, typed: Mapping[str, str], demo: Demo) -> DemoChoices:
+        """Take a tempo or a meter. A first bar that was named by its beat keeps its time."""
+        if "first_bar" not in self.corrections:
+            return self.with_typed(typed)
+        start = demo.heard.bars[demo.heard.first_bar].start
+        return self.with_typed({"first_bar": _time_of(demo, start), **typed})
+
+    def nudged(self, move: str, demo: Demo) -> DemoChoices:
         """Halve or double the tempo, take the off-beats, or start bar 1 a beat earlier or later."""
-        heard = opened.demo.heard
+        heard, said = demo.heard, self.said
         if move in _FACTORS:
-            return self.with_typed({"tempo": f"{heard.tempo * _FACTORS[move]:.0f}"})
+            factor = _FACTORS[move] * said.tempo_factor
+            tempo = {1: "", _FACTORS[move]: move}.get(factor)
+            if said.tempo or tempo is None:
+                tempo = f"{heard.tempo * _FACTORS[move]:.0f}"
+            return self.recounted({"tempo": tempo}, demo)
+        beat, start = beat_ticks(heard.meter, heard.resolution), heard.bars[heard.first_bar].start
         if move == "offbeat":
-            return self.with_typed({"offbeat": "" if "offbeat" in self.corrections else "yes"})
-        step = one_of(move, _STEPS) * beat_ticks(heard.meter, heard.resolution)
-        tick = heard.bars[heard.first_bar].start + step
-        if tick < heard.found_beats.start:
+            typed = {"offbeat": "" if said.offbeat else "yes"}
+            if said.first_bar and said.first_bar.is_seconds:
+                half = -beat // 2 if said.offbeat and start >= beat // 2 else beat // 2
+                typed["first_bar"] = _time_of(demo, start + half)
+            return self.with_typed(typed)
+        tick = start + one_of(move, _STEPS) * beat
+        is_by_time = not heard.sureness or (said.first_bar and said.first_bar.is_seconds)
+        if tick < (0 if is_by_time else heard.found_beats.start):
             tick += heard.meter.ticks(heard.resolution)
-        if heard.sureness:  # by the beat, so that a pickup stays part of the music
-            beats = (tick - heard.found_beats.start) / heard.meter.beat_ticks(heard.resolution)
-            return self.with_typed({"first_bar": f"{beats + 1:g}"})
-        return self.with_typed({"first_bar": f"{opened.demo.timed.seconds_at(tick):.3f}s"})
+        if is_by_time:
+            return self.with_typed({"first_bar": _time_of(demo, tick)})
+        # By the beat, so that a pickup stays part of the music.
+        beats = (tick - heard.found_beats.start) / heard.meter.beat_ticks(heard.resolution)
+        return self.with_typed({"first_bar": f"{beats + 1:g}"})
+
+
+def _time_of(demo: Demo, tick: int) -> str:
+    return f"{demo.timed.seconds_at(tick):.3f}s"

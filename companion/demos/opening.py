@@ -9,7 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from companion.demos.bar_chords import with_bar_chords
+from companion.demos.choices import DemoChoices
 from companion.storage.files import read_file
+from companion.wording import listed
 from generators.analysis.analysis import analyze_with
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.analysis.recording import analyze_played
@@ -40,6 +43,8 @@ class OpenedDemo:
     demo: Demo
     warnings: tuple[str, ...]
     """What had to be mended, or cannot be relied on."""
+    corrections: Corrections
+    """Those in force: what was given, over what is kept beside the demo."""
     file: MidiFile | None = None
     measured: MeasuredRecording | None = None
 
@@ -56,22 +61,47 @@ def open_demo(
     progress: Progress | None = None,
     *,
     measured: MeasuredRecording | None = None,
+    choices: DemoChoices | None = None,
 ) -> OpenedDemo:
-    """Read and analyze a demo. Give the `measured` of an earlier opening to skip the slow part."""
-    if not is_recording(path):
-        content = read_file(path, LARGEST_FILE, "a MIDI file")
-        if content and not (is_midi(content) or path.suffix.lower() in MIDI_SUFFIXES):
-            raise CompanionError(
-                f"{path} is not a MIDI file or a recording. "
-                "Name one of those. A game's song can be exported to a .mid first."
-            )
-        file = parse_midi(path, content, corrections.drums)
-        require_notes(path, file)
-        demo = demo_of(file.performance, corrections)
-        warnings = [f"In {path}, {warning}." for warning in file.warnings]
-        if doubt := click_caveat(demo.heard):
-            warnings.append(f"{path} {doubt}.")
-        return OpenedDemo(path, demo, (*warnings, *doubts(demo.heard)), file=file)
+    """Read and analyze a demo, with these corrections and those that are kept beside it.
+
+    `choices` stand in for the kept ones. The `measured` of an earlier opening skips the slow part.
+    """
+    kept = choices or DemoChoices.of(path)
+    in_force = kept.with_flags(corrections)
+    if is_recording(path):
+        opened = _open_recording(path, in_force.said, progress, measured)
+    else:
+        opened = _open_midi(path, in_force.said)
+    warnings = [*opened.warnings, *doubts(opened.demo.heard, opened.corrections)]
+    if kept.corrected and not choices:
+        warnings.append(f"{path} has corrections kept with it: {listed(kept.corrected)}.")
+    demo = with_bar_chords(opened.demo, in_force.chords)
+    return replace(opened, demo=demo, warnings=tuple(warnings))
+
+
+def _open_midi(path: Path, corrections: Corrections) -> OpenedDemo:
+    content = read_file(path, LARGEST_FILE, "a MIDI file")
+    if content and not (is_midi(content) or path.suffix.lower() in MIDI_SUFFIXES):
+        raise CompanionError(
+            f"{path} is not a MIDI file or a recording. "
+            "Name one of those. A game's song can be exported to a .mid first."
+        )
+    file = parse_midi(path, content, corrections.drums)
+    require_notes(path, file)
+    demo = demo_of(file.performance, corrections)
+    warnings = [f"In {path}, {warning}." for warning in file.warnings]
+    if doubt := click_caveat(demo.heard):
+        warnings.append(f"{path} {doubt}.")
+    return OpenedDemo(path, demo, tuple(warnings), corrections, file=file)
+
+
+def _open_recording(
+    path: Path,
+    corrections: Corrections,
+    progress: Progress | None,
+    measured: MeasuredRecording | None,
+) -> OpenedDemo:
     from companion.demos.recordings import MeasuredRecording
 
     if corrections.melody_track is not None or corrections.drums is not None:
@@ -79,8 +109,8 @@ def open_demo(
         raise CompanionError(f"{path} is a recording, and has no tracks. Leave ‹{field}› out.")
     measured = measured or MeasuredRecording.of(path, progress)
     demo = measured.demo(corrections)
-    warnings = [*measured.recording.warnings, *doubts(demo.heard)]
-    return OpenedDemo(path, demo, tuple(warnings), measured=measured)
+    warnings = tuple(measured.recording.warnings)
+    return OpenedDemo(path, demo, warnings, corrections, measured=measured)
 
 
 def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS) -> Demo:
@@ -108,10 +138,11 @@ def demo_of(performance: Performance, corrections: Corrections = NO_CORRECTIONS)
 
 def _in_free_time(whole: Performance, song: Performance, corrections: Corrections) -> Demo | None:
     """None if there is too little music to find a beat in."""
-    from companion.demos.beats import TooShortError, beats_of_notes, timed_notes
+    from generators.analysis.sound.beats import BeatFinder, TooShortError
+    from generators.analysis.sound.notes import timed_notes
 
     try:
-        found = beats_of_notes(timed_notes(song), corrections, song.title)
+        found = BeatFinder.of_notes(timed_notes(song), song.title).found(corrections)
     except TooShortError:
         return None
     resolution = QUARTER * _FINER * max(1, song.resolution // QUARTER)

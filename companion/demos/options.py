@@ -5,12 +5,17 @@ from typing import TypeVar
 
 from companion.songs.options import parse_tempo
 from generators.analysis.corrections import Corrections, FirstBar
-from generators.music.chart import parse_chart
+from generators.music.chart import chart_text, parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 
 T = TypeVar("T")
+
+CORRECTIONS = (
+    *("key", "tempo", "offbeat", "meter", "first_bar", "chords"),
+    *("melody_track", "drums", "encoding"),
+)
 
 _FACTORS = {"half": 0.5, "double": 2.0}
 
@@ -26,7 +31,7 @@ def parse_rough_tempo(text: str) -> tuple[float | None, float]:
 
 
 def read_corrections(typed: Mapping[str, object]) -> Corrections:
-    """Read the values of key, chords, melody_track, tempo, offbeat, meter, first_bar and drums."""
+    """Read the values of `CORRECTIONS`. One that is missing or None is left to be found."""
 
     def read(name: str, parse: Callable[[str], T]) -> T | None:
         return None if typed.get(name) is None else parse(str(typed[name]))
@@ -45,3 +50,14 @@ def read_corrections(typed: Mapping[str, object]) -> Corrections:
         tempo_factor=factor,
         offbeat=bool(typed.get("offbeat")),
     )
+
+
+def typed_corrections(said: Corrections) -> dict[str, str]:
+    """Write what has been corrected as `read_corrections` reads it."""
+    words = {factor: word for word, factor in _FACTORS.items()}
+    values = vars(said) | {
+        "chords": said.chart and chart_text(said.chart),
+        "tempo": f"{said.tempo:g}" if said.tempo else words.get(said.tempo_factor),
+        "offbeat": said.offbeat and "yes",
+    }
+    return {name: str(values[name]) for name in CORRECTIONS if values[name]}

@@ -10,19 +10,19 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.demos.beats import TooShortError, beats_of_notes, found_beats
 from generators.analysis.corrections import Corrections
 from generators.analysis.evidence.spectra import Measurements
 from generators.analysis.recording import analyze_played, analyze_recording
-from generators.analysis.sung import sung_track
+from generators.analysis.sound import sounding, spectra, voice
+from generators.analysis.sound.beats import BeatFinder, TooShortError
+from generators.analysis.sound.cues import Cues
+from generators.analysis.sound.tracker import Tracker
+from generators.analysis.sung import TimedNote, sung_track
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, Track
 from generators.overdub.demo import Demo
-from midi_out.audio import Progress, sounding, spectra, voice
-from midi_out.audio.beats import Tracker
-from midi_out.audio.cues import Cues
+from midi_out.audio import Progress
 from midi_out.audio.decode import Recording
-from midi_out.audio.notes import TimedNote
 
 _ALONE, _PARTLY_ALONE = 0.62, 0.35
 """The shares of one note at a time from which a recording is taken for a tune, and can be."""
@@ -53,7 +53,7 @@ class MeasuredRecording:
         if self.spectra.alone >= _ALONE and len(self.notes) >= _FEWEST_NOTES:
             return self.tune(corrections)
         is_on, tracker = self._is_on, self._tracker
-        found = found_beats(tracker, self._span, corrections, str(self.recording.path))
+        found = BeatFinder(tracker, self._span, str(self.recording.path)).found(corrections)
         edges = np.append(found.seconds, 2 * found.seconds[-1] - found.seconds[-2])
         measured = Measurements(
             self.title,
@@ -73,9 +73,9 @@ class MeasuredRecording:
         notes, tuning = self._tune()
         name = str(self.recording.path)
         if self.spectra.in_tune >= _AN_INSTRUMENT and self._tracker.clarity >= _STRUCK:
-            found = found_beats(self._tracker, self._span, corrections, name)
+            found = BeatFinder(self._tracker, self._span, name).found(corrections)
         else:
-            found = beats_of_notes(_as_accents(notes), corrections, name, is_tune=True)
+            found = BeatFinder.of_notes(_as_accents(notes), name, is_tune=True).found(corrections)
         timed = found.tempo_map(self.title, self.recording.seconds)
         track = self.sung_on(timed, found.ticks())
         performance = replace(
@@ -88,14 +88,14 @@ class MeasuredRecording:
 
     def sung_on(self, timed: Performance, beats: range) -> Track:
         """Write out the voice's notes on a tempo map, whose beats are these ticks."""
-        return sung_track([note[:4] for note in self._tune()[0]], beats, timed)
+        return sung_track(self._tune()[0], beats, timed)
 
     @property
     def title(self) -> str:
         return self.recording.title.strip() or self.recording.path.stem
 
     @cached_property
-    def notes(self) -> list[voice.SungNote]:
+    def notes(self) -> list[TimedNote]:
         """The notes of one voice, which take a second pass."""
         return voice.sung_notes(self.recording.blocks(spectra.RATE, 1))
 
@@ -123,11 +123,7 @@ class MeasuredRecording:
                 f"There is no tune alone in {self.recording.path}. "
                 "Hum or sing it with nothing else playing."
             )
-        pitches, tuning = voice.in_tune(self.notes)
-        return [
-            TimedNote(note.start, note.end, pitch, min(note.level, 1) ** 0.5)
-            for note, pitch in zip(self.notes, pitches, strict=True)
-        ], tuning
+        return voice.in_tune(self.notes)
 
     def _require_music(self, corrections: Corrections) -> None:
         path = self.recording.path

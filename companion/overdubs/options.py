@@ -8,7 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.demos.opening import demo_of
+from companion.demos.choices import DemoChoices
+from companion.demos.opening import open_demo
 from companion.storage.files import read_file
 from companion.storage.records import LARGEST_RECORD
 from generators.analysis.analysis import Analysis
@@ -28,7 +29,6 @@ from midi_out.audio import RECORDING_SUFFIXES, is_recording
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
 from midi_out.smf.decode import LONGEST_HOURS
-from midi_out.smf.read import parse_midi
 
 if TYPE_CHECKING:
     from companion.demos.recordings import MeasuredRecording
@@ -150,7 +150,8 @@ def _melody(
     if not (path := melody_file(melody)):
         return parse_melody(melody, meter or Meter()), None
     if is_recording(path):
-        heard = (voice or _measured(path)).tune(Corrections(meter=meter, tempo=tempo)).heard
+        said = DemoChoices.of(path).with_flags(Corrections(meter=meter, tempo=tempo)).said
+        heard = (voice or _measured(path)).tune(said).heard
     else:
         content = read_file(path, LARGEST_FILE, "a melody")
         if (
@@ -159,8 +160,7 @@ def _melody(
             and len(content) <= LARGEST_RECORD
         ):
             return parse_melody(decode(content, path), meter or Meter()), None
-        played = parse_midi(path, content).performance
-        heard = demo_of(played, Corrections(melody_track=melody_track)).heard
+        heard = open_demo(path, Corrections(melody_track=melody_track)).demo.heard
     if not heard.melody:
         raise CompanionError(f"There is no melody in {path}. Name another file.")
 

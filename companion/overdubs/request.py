@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from companion.overdubs.options import BarRange
+from companion.overdubs.options import BarRange, parse_bars, parse_effects
 from generators.analysis.tempo_map import moved_chords, moved_track
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, Track
 from generators.overdub.alter import alter, default_track
 from generators.overdub.demo import Demo
-from generators.overdub.directive import Directive, Instrument
+from generators.overdub.directive import Directive, Do, Instrument
 from generators.overdub.lead_sheet import starting_at
 from generators.overdub.part import Overdub, add_part, in_tune
+from generators.styles.toml_table import one_of
 from midi_out.parts import find_parts
 from midi_out.smf.carry_over import carry_over
 from midi_out.smf.read import MidiFile
@@ -36,6 +38,17 @@ class OverdubRequest:
             raise CompanionError(
                 "‹track› names the track to alter, so it needs ‹instrument› alter."
             )
+
+    @classmethod
+    def typed(cls, part: Mapping[str, str]) -> OverdubRequest:
+        """Read a part's do, instrument, effect, take and bars."""
+        directive = Directive(
+            one_of(part["do"], {cell.value: cell for cell in Do}),
+            one_of(part["instrument"], {cell.value: cell for cell in Instrument}),
+            parse_effects(part["effect"]),
+        )
+        take = int(part["take"]) if part["take"].isdecimal() and len(part["take"]) < 6 else 0
+        return cls(directive, take, bars=parse_bars(part["bars"]) if part["bars"] else None)
 
     def make(self, demo: Demo, *, alone: bool = False) -> Overdub:
         """Make the part. If it is wanted `alone`, it never has to share a channel."""

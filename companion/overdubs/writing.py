@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,7 +22,7 @@ from midi_out.audio import SOUND_NAMES, WRITTEN_SUFFIXES, Progress, is_recording
 from midi_out.smf import WRITTEN_MIDI_SUFFIXES
 
 if TYPE_CHECKING:
-    from midi_out.audio.blocks import Block
+    from companion.demos.sound import Stream
 
 
 _ON_THE_SOUND = {
@@ -50,7 +50,7 @@ class PartSound(NamedTuple):
     sentence: str
     notices: tuple[str, ...]
     what: str
-    blocks: Callable[[Path | None, Progress | None], Iterator[Block]]
+    blocks: Callable[[Path | None, Progress | None], Stream]
     """Renders it, with a SoundFont or else by the built-in synth."""
 
 
@@ -166,7 +166,7 @@ def write_for_chart(
     return Written(demo, made.sentence, made.notices, f"{what} at {sheet.tempo:g} bpm")
 
 
-def _write_sound(output: Path, sound: Iterator[Block], demo: Demo) -> None:
+def _write_sound(output: Path, sound: Stream, demo: Demo) -> None:
     from companion.storage.sound_files import write_audio
     from midi_out.synth import RATE
 

@@ -7,12 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from generators.analysis.analysis import Analysis
-from generators.analysis.evidence.beats import beats_of
-from generators.analysis.report import sureness_words
+from generators.analysis.report import bar_text, sureness_words
 from generators.analysis.tempo_map import BAR_ONE
-from generators.music.chart import places_in_bar
-from generators.music.chords import NO_CHORD, chord_at
-from generators.music.meter import QUARTER
 from generators.music.performance import Bar, Performance
 from generators.music.typed_text import printable
 
@@ -134,7 +130,7 @@ def _chart(analysis: Analysis, performance: Performance, width: int) -> Iterator
         for tick, name in performance.markers
         if not (analysis.sureness and name == BAR_ONE)
     }
-    cells = [_cell(bar, analysis) for bar in bars]
+    cells = [bar_text(bar, analysis) for bar in bars]
     shown = range(analysis.first_bar, len(bars))
     margin = len(str(len(bars)))
     for count in (_BARS_A_LINE, 2, 1):
@@ -167,16 +163,3 @@ def _rows(
                 row = []
             row.append(index)
         yield row
-
-
-def _cell(bar: Bar, analysis: Analysis) -> str:
-    """A bar as --chords reads it, with a / for a held beat where the plain way would mislead."""
-    changes, resolution = analysis.chords, analysis.resolution
-    first = bisect_left(changes, bar.start + 1, key=lambda change: change.tick)
-    stop = bisect_left(changes, bar.end, key=lambda change: change.tick)
-    ticks = [bar.start, *(change.tick for change in changes[first:stop])]
-    plain = [bar.start + n * resolution // QUARTER for n in places_in_bar(len(ticks), bar.meter)]
-    places = ticks if ticks == plain else sorted({*ticks, *beats_of(bar, resolution)})
-    return " ".join(
-        str(chord_at(changes, tick) or NO_CHORD) if tick in ticks else "/" for tick in places
-    )

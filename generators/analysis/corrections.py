@@ -21,12 +21,15 @@ class FirstBar(NamedTuple):
     value: float
     is_seconds: bool = False
 
+    def __str__(self) -> str:
+        return f"{self.value:.3f}s" if self.is_seconds else f"{self.value:g}"
+
     @classmethod
     def parse(cls, text: str) -> FirstBar:
         """Read a beat, such as 2, 2.5 or 2&, or a time, such as 0:04.2 or 4.2s."""
         typed = "".join(text.lower().replace("：", ":").replace(",", ".").split())
         if (beat := _BEAT.fullmatch(typed)) and float(beat[1]) >= 1:
-            return cls(float(beat[1]) + 0.5 * bool(beat[2]))
+            return cls(float(beat[1]) + (0.5 if beat[2] else 0))
         if time := _TIME.fullmatch(typed):
             return cls(60 * int(time[1] or 0) + float(time[2] or time[3]), is_seconds=True)
         raise CompanionError(

@@ -1,14 +1,20 @@
 """An analysis as plain data, for every front end and for other programs."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 
 from generators.analysis.analysis import Analysis
+from generators.analysis.corrections import Corrections
 from generators.analysis.evidence.beats import beats_of
+from generators.music.chart import places_in_bar
+from generators.music.chords import NO_CHORD, chord_at
+from generators.music.meter import QUARTER
 from generators.music.performance import Bar, Performance
 from generators.music.pitch import Mode
 
 _FEWEST_PITCHES = 3
-_SURE, _LIKELY = 0.8, 0.5
+SURE, LIKELY = 0.8, 0.5
+"""The chances from which a finding is called so."""
 
 
 def as_json(analysis: Analysis, timed: Performance) -> dict[str, object]:
@@ -56,19 +62,37 @@ def beat_seconds(analysis: Analysis, timed: Performance) -> tuple[list[float], l
     return [_seconds(timed, tick) for tick in ticks], [_seconds(timed, tick) for tick in lines]
 
 
+def bar_text(bar: Bar, analysis: Analysis) -> str:
+    """Write a bar's chords as they are typed, with a / for each held beat where that is needed."""
+    changes, resolution = analysis.chords, analysis.resolution
+    first = bisect_left(changes, bar.start + 1, key=lambda change: change.tick)
+    stop = bisect_left(changes, bar.end, key=lambda change: change.tick)
+    ticks = [bar.start, *(change.tick for change in changes[first:stop])]
+    plain = chord_places(bar, len(ticks), resolution)
+    places = ticks if ticks == plain else sorted({*ticks, *beats_of(bar, resolution)})
+    return " ".join(
+        str(chord_at(changes, tick) or NO_CHORD) if tick in ticks else "/" for tick in places
+    )
+
+
+def chord_places(bar: Bar, count: int, resolution: int) -> list[int]:
+    """List the ticks on which so many chords fall when they share a bar."""
+    return [bar.start + place * resolution // QUARTER for place in places_in_bar(count, bar.meter)]
+
+
 def sureness_words(analysis: Analysis) -> dict[str, str]:
     """Say of the beats, bars, key and chords that were found: "sure", "likely" or "a guess"."""
     chances = analysis.sureness._asdict() if analysis.sureness else {}
     return {
-        name: "sure" if chance >= _SURE else "likely" if chance >= _LIKELY else "a guess"
+        name: "sure" if chance >= SURE else "likely" if chance >= LIKELY else "a guess"
         for name, chance in chances.items()
         if chance is not None
     }
 
 
-def doubts(analysis: Analysis) -> list[str]:
-    """Return a warning if the beats that were found are only a guess."""
-    if not analysis.sureness or analysis.sureness.beats >= _LIKELY:
+def doubts(analysis: Analysis, said: Corrections) -> list[str]:
+    """Return a warning if the beats that were found are only a guess, and nobody has helped."""
+    if not analysis.sureness or analysis.sureness.beats >= LIKELY or said.tempo:
         return []
     return [
         f"The beat is hard to find here, so {analysis.tempo:.0f} bpm is a guess. "

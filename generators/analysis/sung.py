@@ -1,6 +1,7 @@
 """A sung tune as it would be written: each note on the simplest place near where it was sung."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from generators.music.messages import program
 from generators.music.performance import Event, Performance, PlayedNote, Track
@@ -13,12 +14,23 @@ _EIGHTH_SECONDS, _SIXTEENTH_SECONDS = 0.02, 0.075
 _SOFTEST, _LOUDEST = 50, 100
 
 
-def sung_track(
-    notes: Sequence[tuple[float, float, int, float]], beats: range, timed: Performance
-) -> Track:
-    """Write out notes, each a start and an end in seconds, a pitch and a force from 0 to 1.
+class TimedNote(NamedTuple):
+    """A note that is on no beat yet."""
 
-    `beats` are ticks of the tempo map `timed`. A gap that is only a breath is closed.
+    start: float
+    end: float
+    """In seconds."""
+    pitch: float
+    """A MIDI note number. A sung one has a fraction."""
+    force: float
+    """From 0 to 1."""
+    is_drum: bool = False
+
+
+def sung_track(notes: Sequence[TimedNote], beats: range, timed: Performance) -> Track:
+    """Write out notes on `beats`, which are ticks of the tempo map `timed`.
+
+    A gap that is only a breath is closed.
     """
     sixteenth = timed.resolution // 4
 
@@ -35,7 +47,7 @@ def sung_track(
         )
 
     written: list[PlayedNote] = []
-    for start, end, pitch, force in notes:
+    for start, end, pitch, force, _ in notes:
         earliest = written[-1].start + sixteenth if written else 0
         if timed.tick_at(start) < earliest - sixteenth:
             continue  # an ornament too quick to write
@@ -43,5 +55,5 @@ def sung_track(
         if written and tick - written[-1].end <= 2 * sixteenth:
             written[-1] = written[-1]._replace(end=tick)
         velocity = round(_SOFTEST + (_LOUDEST - _SOFTEST) * force)
-        written.append(PlayedNote(tick, place(end, tick + sixteenth), pitch, velocity, 0))
+        written.append(PlayedNote(tick, place(end, tick + sixteenth), round(pitch), velocity, 0))
     return Track.of(MELODY, written, [Event(0, program(0, _VOICE))])

@@ -118,6 +118,10 @@ def retimed(performance: Performance, tempo_map: Performance) -> Performance:
     markers = (
         Marker(_moved_tick(t, performance, tempo_map), name) for t, name in performance.markers
     )
+    lyrics = (
+        lyric._replace(tick=_moved_tick(lyric.tick, performance, tempo_map))
+        for lyric in performance.lyrics
+    )
     length = max(tempo_map.length, _moved_tick(performance.length, performance, tempo_map))
     return replace(
         tempo_map,
@@ -126,4 +130,5 @@ def retimed(performance: Performance, tempo_map: Performance) -> Performance:
         tracks=tracks,
         key=performance.key,
         markers=tuple(markers),
+        lyrics=tuple(lyrics),
     )

@@ -1,4 +1,4 @@
-"""Recordings: reading them, measuring them, treating them and writing them.
+"""Recordings: reading them, treating them, mixing them and writing them.
 
 Sound travels as blocks of float32 samples from -1 to 1, shaped (channels, frames), so that memory
 does not grow with a recording. This module loads neither PyAV nor numpy.
@@ -15,8 +15,9 @@ Progress = Callable[[float], None]
 
 RECORDING_SUFFIXES = (
     *(".m4a", ".mp3", ".wav", ".flac", ".ogg", ".oga", ".opus", ".aiff", ".aif", ".aifc"),
-    *(".aac", ".caf", ".wma", ".amr", ".3gp", ".qta", ".w64", ".mka"),
-    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv"),
+    *(".aac", ".caf", ".wma", ".amr", ".3gp", ".qta", ".w64", ".mka", ".ac3", ".wv", ".au"),
+    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".flv"),
+    *(".mts", ".m2ts", ".ts", ".mpg", ".mpeg"),
 )
 WRITTEN_SUFFIXES = (".wav", ".mp3", ".flac", ".m4a")
 

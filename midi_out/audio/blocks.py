@@ -1,7 +1,6 @@
-"""Streams of sound: cutting them to size, shifting them and adding them up."""
+"""Streams of sound: cutting them to size, and shifting them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,13 +38,3 @@ def shifted(blocks: Iterable[Block], frames: int) -> Iterator[Block]:
         if block.shape[1] > -frames:
             yield block[:, -frames:]
         frames = min(0, frames + block.shape[1])
-
-
-def summed(streams: Iterable[Iterable[Block]]) -> Iterator[Block]:
-    """Add streams up, for as long as the longest lasts. A mono one goes to every channel."""
-    for row in zip_longest(*map(in_blocks_of, streams)):
-        blocks = [block for block in row if block is not None]
-        total = np.zeros(np.max([block.shape for block in blocks], axis=0), np.float32)
-        for block in blocks:
-            total[:, : block.shape[1]] += block
-        yield total

@@ -9,10 +9,13 @@ from __future__ import annotations
 import os
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
+from math import inf
+from operator import itemgetter
 from pathlib import Path
 from threading import Lock
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import av
 import numpy as np
@@ -21,21 +24,35 @@ from av.container import InputContainer
 from generators.music.errors import CompanionError
 from generators.music.typed_text import clock_time, printable
 from midi_out.audio import LARGEST_BYTES, LONGEST_MINUTES, Progress
-from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
+from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 
-_CONTAINERS = "mov,mp3,wav,w64,flac,ogg,aiff,aac,caf,asf,amr,matroska,avi"
+_UNINDEXED = ("mp3", "aac", "amr", "ac3", "eac3", "mpeg", "mpegts")
+"""FFmpeg can only estimate the length of these."""
+_CONTAINERS = ",".join(["mov,wav,w64,flac,ogg,aiff,caf,asf,matroska,avi,flv,wv,au", *_UNINDEXED])
 _OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
 _ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
 """Tags are often not in UTF-8. Before its version 19, PyAV has to be told to bear with that."""
-_LOUDEST = 16.0
-"""A file of floats may pass full scale, but beyond this its samples are damage."""
+_LOUDEST = 1 << 24
+"""A file of floats may pass full scale by far, but beyond this its samples are damage."""
+_GAP_SECONDS = 0.04
+"""Sound that is stamped this much later than it is due follows a gap. Less is a clock's jitter."""
+_LEFT, _RIGHT = ("FL", "BL", "SL", "FLC"), ("FR", "BR", "SR", "FRC")
+"""Of many channels. Any other goes to both sides."""
 _SLACK_SECONDS = 0.5
 """Encoders pad the end, so a stated length is only this exact."""
 _UNKNOWN_SIZES = (0, 0x7FFFFFFF, 0xFFFFFFFF)
 """What a recorder writes in a header when it cannot go back to put the size in."""
 _DECODING = Lock()
+
+
+class _Run(NamedTuple):
+    """Frames of one kind with no gap. Files that were joined may change their kind on the way."""
+
+    seconds: float
+    """At which it starts."""
+    kind: tuple[int, str, str]
 
 
 class Recording:
@@ -47,17 +64,19 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.warnings: list[str] = []
-        """Whole sentences about damage, known once the blocks have been read to their end."""
-        with self._opened() as (container, file):
-            stream = container.streams.audio[0]
+        """Whole sentences. Damage is known once the blocks have been read to their end."""
+        with self._opened() as (container, stream, file):
             self.rate: int = stream.codec_context.sample_rate
             self.channels: int = stream.codec_context.layout.nb_channels
             self.title: str = printable(container.metadata.get("title", ""))
-            self.seconds = _stated_seconds(container)
+            self.seconds = _stated_seconds(container, stream)
             """As the file states it, and exact once the blocks have been read to their end."""
-            # Without an index, FFmpeg can only guess the length of these from their first frames.
-            self._is_length_stated = container.format.name not in ("mp3", "aac", "amr")
-            self._is_cut_off = _is_cut_off(file)
+            self._is_length_stated = container.format.name not in _UNINDEXED
+            self.is_cut_off = _is_cut_off(file)
+            """It is only certain once the blocks have been read to their end."""
+            self._may_be_too_loud = self.channels > 2 or stream.codec_context.name[:5] == "pcm_f"
+            if (count := len(container.streams.audio)) > 1:
+                self._warn(f"has {count} sound tracks. Only its main one is used")
         if self.seconds > LONGEST_MINUTES * 60 + _SLACK_SECONDS:
             raise self._too_long()
 
@@ -66,66 +85,97 @@ class Recording:
     ) -> Generator[Block, None, None]:
         """Yield the sound from its first sample at `rate` frames a second, in 1 or 2 channels.
 
-        Every block but the last has `size` frames. A damaged stretch becomes silence of the same
-        length, so that what follows stays in time.
+        Every block but the last has `size` frames. A gap or a damaged stretch becomes silence of
+        the same length, so that what follows stays in time.
         """
-        frames = 0
-        for block in in_blocks_of(self._resampled(rate, min(self.channels, 2)), size):
-            frames += block.shape[1]
-            if frames > (LONGEST_MINUTES * 60 + _SLACK_SECONDS) * rate:
-                raise self._too_long()
-            if not np.abs(block).max() <= _LOUDEST:
-                block = np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))
+        frames, gain, likeness = 0, np.float32(1 / self._peak), np.zeros((2, 2))
+        for whole in in_blocks_of(self._resampled(rate), size):
+            frames += whole.shape[1]
+            block = whole * gain
             if len(block) > channels:
-                block = (block[:1] + block[1:]) * np.float32(0.5)
+                likeness += block @ block.T
+                # With one side wired the wrong way round, the sum of the two would be silence.
+                is_inverted = likeness[0, 1] < -likeness.trace() / 4
+                block = (block[:1] - block[1:] if is_inverted else block[:1] + block[1:]) / 2
             yield block if len(block) == channels else np.repeat(block, channels, axis=0)
             if progress and self.seconds:
                 progress(min(1.0, frames / rate / self.seconds))
         if not frames:
             raise CompanionError(f"{self.path} holds no sound. Record or copy it again.")
-        is_short = self._is_length_stated and frames / rate < self.seconds - _SLACK_SECONDS
+        if self._is_length_stated and frames / rate < self.seconds - _SLACK_SECONDS:
+            self.is_cut_off = True
         self.seconds = frames / rate
-        if is_short or self._is_cut_off:
+        if self.is_cut_off:
             self._warn(f"is cut off at {clock_time(self.seconds)}. Copy it again to get the rest")
 
-    def _resampled(self, rate: int, channels: int) -> Iterator[Block]:
-        """Files that were joined may change their rate or their channels on the way."""
-        layout, kind = "mono" if channels == 1 else "stereo", None
-        resampler = av.AudioResampler("fltp", layout, rate)
-        with self._opened() as (container, _):
-            for frame in _in_turn(_joined(self._frames(container))):
-                if kind not in (None, now := _kind(frame)):
-                    yield from map(_samples, resampler.resample(None))
-                    resampler = av.AudioResampler("fltp", layout, rate)
-                kind = now
-                yield from map(_samples, resampler.resample(frame))
-            yield from map(_samples, resampler.resample(None))
+    @cached_property
+    def _peak(self) -> float:
+        """The highest sample, if that is over full scale, or else 1."""
+        if not self._may_be_too_loud:
+            return 1
+        return max([1, *(float(np.abs(block).max()) for block in self._resampled(self.rate))])
 
-    def _frames(self, container: InputContainer) -> Iterator[av.AudioFrame]:
-        stream, last, lost = container.streams.audio[0], None, 0
-        packets = container.demux(stream)
-        while True:
-            try:
-                packet = next(packets)
-            except StopIteration:
-                return
-            except av.FFmpegError:
-                self._is_cut_off = True
-                return
+    def _resampled(self, rate: int) -> Iterator[Block]:
+        """Yield mono or stereo blocks of any size, with silence in the gaps."""
+        done = 0
+        with self._opened() as (container, stream, _):
+            for run, stamped in groupby(self._frames(container, stream), itemgetter(0)):
+                frames = _in_turn(_joined(frame for _, frame in stamped))
+                blocks = self._converted(frames, rate)
+                for block in shifted(blocks, max(0, round(run.seconds * rate) - done)):
+                    done += block.shape[1]
+                    if done > (LONGEST_MINUTES * 60 + _SLACK_SECONDS) * rate:
+                        raise self._too_long()
+                    yield block
+
+    def _converted(self, frames: Iterator[av.AudioFrame], rate: int) -> Iterator[Block]:
+        """FFmpeg would drop some of many channels, such as a desk's fourth input."""
+        layout = {1: "mono", 2: "stereo"}.get(self.channels)
+        resampler = av.AudioResampler("fltp" if layout else "flt", layout, rate)
+        for frame in chain(frames, [None]):
+            for converted in resampler.resample(frame):
+                block = cast(Block, converted.to_ndarray())
+                if not np.abs(block).max() <= _LOUDEST:
+                    self._warn("is damaged in places, which are left silent")
+                    block = np.zeros_like(block)
+                yield block if layout else _in_stereo(block, converted.layout)
+
+    def _frames(
+        self, container: InputContainer, stream: av.AudioStream
+    ) -> Iterator[tuple[_Run, av.AudioFrame]]:
+        """Decode each frame, and say to which run it belongs."""
+        start: float | None = None
+        run_start = due = 0.0
+        is_lost, kind = False, None
+        for packet in self._packets(container, stream):
             try:
                 frames = packet.decode()
             except av.FFmpegError:
-                lost += 1
+                is_lost = True
                 continue
-            if lost and last is not None and frames:
-                self._warn("is damaged in places, which are left silent")
-                yield from (_silence_like(last) for _ in range(lost))
-            for last in frames:
-                lost = 0
-                yield last
+            for frame in frames:
+                if is_lost and due:
+                    self._warn("is damaged in places, which are left silent")
+                stamp = frame.time or 0
+                start = stamp if start is None else start
+                is_late = stamp - start - due > (0 if is_lost else _GAP_SECONDS)
+                if is_late and stamp - start < (self.seconds or inf):
+                    run_start = due = stamp - start
+                now = frame.sample_rate, frame.format.name, frame.layout.name
+                if now != kind:
+                    run_start, kind = due, now
+                is_lost = False
+                due += frame.samples / frame.sample_rate
+                yield _Run(run_start, now), frame
+
+    def _packets(self, container: InputContainer, stream: av.AudioStream) -> Iterator[Any]:
+        try:
+            yield from container.demux(stream)
+        except (av.FFmpegError, IndexError):  # PyAV raises the latter if a stream starts midway
+            self.is_cut_off = True
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[InputContainer, BinaryIO]]:
+    def _opened(self) -> Iterator[tuple[InputContainer, av.AudioStream, BinaryIO]]:
         path = self.path
         try:
             _check_file(path)
@@ -135,10 +185,11 @@ class Recording:
             ):
                 if not container.streams.audio:
                     raise CompanionError(f"{path} has no sound track. Name another file.")
-                codec = container.streams.audio[0].codec_context
-                if codec is None or not codec.sample_rate or not codec.layout.nb_channels:
+                stream = cast(av.AudioStream | None, container.streams.best("audio"))
+                codec = stream and stream.codec_context
+                if not (stream and codec and codec.sample_rate and codec.layout.nb_channels):
                     raise _unreadable(path)
-                yield container, file
+                yield container, stream, file
         except av.FFmpegError as error:
             raise _unreadable(path) from error
         except FileNotFoundError:
@@ -195,8 +246,7 @@ def _unreadable(path: Path) -> CompanionError:
     )
 
 
-def _stated_seconds(container: InputContainer) -> float:
-    stream = container.streams.audio[0]
+def _stated_seconds(container: InputContainer, stream: av.AudioStream) -> float:
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     return (container.duration or 0) / av.time_base
@@ -222,20 +272,16 @@ def _is_cut_off(file: BinaryIO) -> bool:
     return has_size and size < 0.99 * int.from_bytes(index[8:12], "big")
 
 
-def _kind(frame: av.AudioFrame) -> tuple[int, str, str]:
-    return frame.sample_rate, frame.format.name, frame.layout.name
-
-
 def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     """A codec's frames are so short that a call for each would cost more than decoding them."""
-    for _, run in groupby(frames, _kind):
-        fifo = av.AudioFifo()
-        for frame in run:
-            frame.pts = None
-            fifo.write(frame)
-            while fifo.samples >= BLOCK:
-                yield from filter(None, [fifo.read(BLOCK)])
-        yield from filter(None, [fifo.read()] if fifo.samples else [])
+    fifo = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None
+        fifo.write(frame)
+        while joined := fifo.read(BLOCK):
+            yield joined
+    if rest := fifo.read():
+        yield rest
 
 
 def _in_turn(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
@@ -248,15 +294,8 @@ def _in_turn(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
         yield frame
 
 
-def _samples(frame: av.AudioFrame) -> Block:
-    return cast(Block, frame.to_ndarray())
-
-
-def _silence_like(frame: av.AudioFrame) -> av.AudioFrame:
-    silence = av.AudioFrame(frame.format.name, frame.layout.name, frame.samples)
-    silence.sample_rate = frame.sample_rate
-    if frame.time_base:
-        silence.time_base = frame.time_base
-    for plane in silence.planes:
-        plane.update(bytes(plane.buffer_size))
-    return silence
+def _in_stereo(interleaved: Block, layout: av.AudioLayout) -> Block:
+    """Add up many channels, each on its side or in the middle."""
+    names = [channel.name for channel in layout.channels]
+    sides = [[name not in other for name in names] for other in (_RIGHT, _LEFT)]
+    return np.array(sides, np.float32) @ interleaved.reshape(-1, len(names)).T

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from midi_out.audio.blocks import BLOCK, Block
-from midi_out.audio.cues import Seconds
 
 _FADE_SECONDS = 0.03
 _DRIVE = 5.0
@@ -43,7 +43,7 @@ class Treatment:
 
 def treated(
     blocks: Iterable[Block], rate: int, treatment: Treatment, *, alone: bool = False
-) -> Iterator[Block]:
+) -> Generator[Block, None, None]:
     """Treat stereo blocks. Outside the stretch they stay as they are, or if `alone` are silent."""
     tone = _Convolver(np.stack([_TONE] * 2))
     echo, chorus = _Convolver(_echoes(treatment, rate)), _Warp(treatment, rate)
@@ -115,7 +115,7 @@ class _Warp:
         self._treatment, self._rate = treatment, rate
         self._before = np.zeros((2, round((_CHORUS_SECONDS + _WOBBLE_SECONDS) * rate) + 2), "f4")
 
-    def __call__(self, sound: Block, times: Seconds) -> Block:
+    def __call__(self, sound: Block, times: NDArray[np.float64]) -> Block:
         dose, beats, kept = self._treatment.warp, self._treatment.beats, self._before.shape[1]
         turn = 2 * np.pi * np.interp(times, beats, np.arange(len(beats)))
         joined = np.concatenate((self._before, sound), axis=1)

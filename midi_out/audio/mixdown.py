@@ -1,4 +1,4 @@
-"""Lining tracks up, levelling them and adding them together without clipping.
+"""The mixer: lining tracks up, levelling them and adding them together without clipping.
 
 Each sound is decoded once, into a temporary file, and measured on the way. So the gains are known
 before the first sample is written, no limiter colours the mix, and memory does not grow with it.
@@ -7,20 +7,22 @@ before the first sample is written, no limiter colours the mix, and memory does 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
+from math import log10
 from tempfile import TemporaryFile
 from threading import Event
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from generators.music.errors import CompanionError
+from midi_out.audio import Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
-from midi_out.audio.levels import ear_weights
 
 CEILING = 10 ** (-1.5 / 20)
 """The highest peak. An .mp3 overshoots its source a little."""
@@ -107,6 +109,22 @@ def mixing(channels: Sequence[MixChannel], rate: int) -> Iterator[Mixdown]:
         yield Mixdown(channels, spools)
 
 
+def mix(
+    channels: Sequence[MixChannel], rate: int, progress: Progress | None = None
+) -> Generator[Block, None, None]:
+    """Yield a mix that is wanted once. Its temporary files go when it ends or is closed."""
+    with mixing(channels, rate) as mixdown:
+        for index, block in enumerate(mixdown.blocks()):
+            if progress:
+                progress(index * BLOCK / mixdown.frames)
+            yield block
+
+
+def loudness(blocks: Iterable[Block], rate: int) -> float:
+    """Measure how loud a sound is while it sounds, in decibels below full scale."""
+    return _loudness(np.concatenate([_powers(block, rate) for block in in_blocks_of(blocks)]))
+
+
 class _Spool:
     """One sound in a temporary file, from the common start. Silent blocks take no room.
 
@@ -128,7 +146,9 @@ class _Spool:
             block = np.ascontiguousarray(loose)
             self.frames += block.shape[1]
             peak = _peak_of(block)
-            self.peaks.append(peak := peak * (peak > _SILENCE))
+            if peak <= _SILENCE:
+                peak = 0
+            self.peaks.append(peak)
             self.powers.append(_powers(block, rate))
             self._places.append((self._file.tell(), block.shape) if peak else None)
             if peak:
@@ -159,10 +179,22 @@ def _gain(channel: MixChannel, spools: Sequence[_Spool]) -> float:
     for spool in (spool for spool in spools if spool.powers):
         own = np.concatenate(spool.powers)
         powers[: len(own)] += own
-    sounding = np.sort(powers[powers >= powers.max() * 1e-4])
-    power = float(sounding[sounding >= sounding[len(sounding) * 19 // 20] * _GATE].mean())
-    wanted = (10 ** (channel.loudness / 10) / max(power, 1e-20)) ** 0.5
+    wanted = 10 ** ((channel.loudness - _loudness(powers)) / 20)
     return float(min(wanted, _MOST_BOOST, CEILING / peak) * 10 ** (channel.level / 20))
+
+
+def _loudness(powers: NDArray[np.floating[Any]]) -> float:
+    sounding = np.sort(powers[powers >= powers.max() * 1e-4])
+    power = sounding[sounding >= sounding[len(sounding) * 19 // 20] * _GATE].mean()
+    return 10 * log10(max(float(power), 1e-20))
+
+
+@cache
+def _ear_weights(rate: int) -> NDArray[np.float64]:
+    """Weigh the power in each bin of a window's spectrum: deep bass less, and treble 4 dB more."""
+    squared = np.fft.rfftfreq(_WINDOW, 1 / rate) ** 2
+    treble = 1 + 1.5 * squared / (squared + 1700**2)
+    return np.asarray(squared / (squared + _DEEP_HERTZ**2) * treble)
 
 
 def _peak_of(block: Block) -> float:
@@ -177,5 +209,5 @@ def _powers(block: Block, rate: int) -> NDArray[np.float32]:
     windows = whole.reshape(len(block), -1, _WINDOW)
     powers: NDArray[np.float32] = np.einsum("cwf,cwf->w", windows, windows) / (len(block) * _WINDOW)
     spectrum = np.abs(np.fft.rfft(windows[:, powers.argmax()].sum(axis=0))) ** 2
-    heard = spectrum @ ear_weights(_WINDOW, rate, _DEEP_HERTZ)
+    heard = spectrum @ _ear_weights(rate)
     return powers * np.float32((heard + 1e-20) / (spectrum.sum() + 1e-20))

@@ -10,7 +10,7 @@ import numpy as np
 
 from generators.music import messages
 from midi_out.audio.blocks import Block
-from midi_out.audio.levels import clicks
+from midi_out.audio.clicks import clicks
 from midi_out.audio.speakers import open_device
 
 DELAY = 0.09

@@ -9,12 +9,15 @@ import click
 
 from companion.cli.demo_options import demo_options
 from companion.cli.parsed_option import PATH
+from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import OpenedDemo, open_demo
+from companion.storage.locks import locked
 from companion.storage.outputs import check_outputs
 from companion.terminal import say, warn
 from companion.terminal.analysis import as_text
 from companion.terminal.progress import progress_bar
-from generators.analysis.corrections import Corrections
+from companion.wording import listed
+from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.analysis.report import as_json, caveat
 from midi_out.audio import check_sound_name
 
@@ -22,7 +25,7 @@ _PLAY = "play"
 
 
 @click.command()
-@click.argument("demo", metavar="DEMO", type=PATH, required=False)
+@click.argument("path", metavar="DEMO", type=PATH, required=False)
 @demo_options
 @click.option(
     "--check",
@@ -31,9 +34,16 @@ _PLAY = "play"
     flag_value=_PLAY,
     help="Play the demo with a click and the chords on top, or write that to a sound file.",
 )
+@click.option("--keep", is_flag=True, help="Keep these corrections, for every command.")
+@click.option("--forget", is_flag=True, help="Forget the corrections that are kept with the demo.")
 @click.option("--json", "wants_json", is_flag=True, help="Print it as JSON, for other programs.")
 def analyze(
-    demo: Path | None, corrections: Corrections, check: str | None, wants_json: bool
+    path: Path | None,
+    corrections: Corrections,
+    check: str | None,
+    keep: bool,
+    forget: bool,
+    wants_json: bool,
 ) -> None:
     """Find the beats, key and chords of a recording or a MIDI file.
 
@@ -42,29 +52,42 @@ def analyze(
     \b
     Examples:
       companion analyze memo.m4a --check
-      companion analyze memo.m4a --tempo half --first-bar 0:04.2
+      companion analyze memo.m4a --tempo half --first-bar 0:04.2 --keep
       companion analyze demo.mid --key Em --melody-track flute
     """
-    if demo is None:
+    if path is None:
         if check in (None, _PLAY):
             raise click.UsageError("Missing argument 'DEMO'.")
-        demo, check = Path(str(check)), _PLAY  # as in `analyze --check memo.m4a`
+        path, check = Path(str(check)), _PLAY  # as in `analyze --check memo.m4a`
     output = None if check in (None, _PLAY) else Path(str(check))
     if output:
-        check_outputs([output], [demo])
+        check_outputs([output], [path])
         check_sound_name(output)
     with progress_bar("Analyzing") as progress:
-        opened = open_demo(demo, corrections, progress)
+        opened = open_demo(path, corrections, progress, choices=DemoChoices() if forget else None)
+    if keep or forget:
+        warn(_keep(path, corrections if keep else NO_CORRECTIONS, afresh=forget))
     found, timed = opened.demo.heard, opened.demo.timed
     warn(*opened.warnings)
-    if not corrections.chart and (doubt := caveat(found)):
-        warn(f"{demo} {doubt}. --key and --chords set them.")
+    if not opened.corrections.chart and (doubt := caveat(found)):
+        warn(f"{path} {doubt}. --key and --chords set them.")
     if wants_json:
         click.echo(json.dumps(as_json(found, timed), indent=2))
     else:
         say(as_text(found, timed, shutil.get_terminal_size().columns))
     if check is not None:
         _check(opened, output)
+
+
+def _keep(path: Path, corrections: Corrections, *, afresh: bool) -> str:
+    with locked(choices_path(path)):
+        before = DemoChoices.of(path)
+        choices = (before.forgotten() if afresh else before).with_flags(corrections)
+        if choices != before:
+            choices.save(path)
+    if not choices.corrected:
+        return f"No corrections are kept with {path}."
+    return f"Kept with {path}, for every command: {listed(choices.corrected)}."
 
 
 def _check(opened: OpenedDemo, output: Path | None) -> None:

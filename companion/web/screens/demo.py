@@ -5,20 +5,22 @@ from __future__ import annotations
 import secrets
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from starlette.responses import Response
 
-from companion.demos.choices import DemoChoices
+from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.session import StaleMoveError
+from companion.importing import import_song
+from companion.overdubs.request import OverdubRequest
 from companion.overdubs.writing import part_sound, write_part
+from companion.storage.files import write_file
 from companion.storage.locks import locked
 from companion.web.call import Call
-from companion.web.folder import DEMOS, choices_file
+from companion.web.folder import DEMOS
 from companion.web.jobs import Progress
 from companion.web.pages import address
 from companion.web.routing import Screen, worded
@@ -79,12 +81,12 @@ def state(call: Call) -> dict[str, Any]:
             "demo_wait.html",
             trouble=worded(call, str(error)),
             is_read=is_read,
-            is_corrected=bool(choices.corrections or choices.chords),
+            is_corrected=bool(choices.corrected),
         )
         return shown | {"html": html}
     heard, bars = opened.demo.heard, chart_bars(opened)
     try:
-        part = part_sound(opened, choices.request, alone=False)
+        part = part_sound(opened, OverdubRequest.typed(choices.part), alone=False)
         told = [worded(call, line) for line in (part.sentence, *part.notices)]
     except CompanionError as error:
         told = [worded(call, str(error))]
@@ -135,23 +137,30 @@ def choose(call: Call) -> None:
     typed = {name: call.text(name) for name in call.fields if name != "revision"}
     if second := typed.pop("second_effect", ""):
         typed["effect"] = f"{call.text('effect')} + {second}"
-    _change(call, lambda choices: choices.with_typed(typed))
+
+    def change(choices: DemoChoices) -> DemoChoices:
+        if typed.keys() & {"tempo", "meter"} and "first_bar" in choices.corrections:
+            return choices.recounted(typed, _opened(call, choices).demo)
+        return choices.with_typed(typed)
+
+    _change(call, change)
 
 
 @screen.post("nudge")
 def nudge(call: Call) -> None:
     """`move` is half, double, offbeat, earlier or later."""
-    _change(call, lambda choices: choices.nudged(call.text("move"), _opened(call, choices)))
+    _change(call, lambda choices: choices.nudged(call.text("move"), _opened(call, choices).demo))
 
 
 @screen.post("chords")
 def chords(call: Call) -> None:
-    _change(call, lambda choices: choices.with_chords(call.number("seconds"), call.text("chords")))
+    seconds, text = call.number("seconds"), call.text("chords")
+    _change(call, lambda choices: choices.with_chords(seconds, text, _opened(call, choices).demo))
 
 
 @screen.post("reset")
 def reset(call: Call) -> None:
-    _change(call, lambda choices: replace(choices, corrections={}, chords=()))
+    _change(call, DemoChoices.forgotten)
 
 
 @screen.post("roll")
@@ -169,7 +178,9 @@ def sound(call: Call) -> Response:
 
     opened, added = _opened(call, choices := _choices(call)), call.text("with", "")
     if added == "part":
-        blocks = part_sound(opened, choices.request, alone=False).blocks(None, None)
+        blocks = part_sound(opened, OverdubRequest.typed(choices.part), alone=False).blocks(
+            None, None
+        )
     elif added == "check":
         blocks = check_sound(opened)
     elif opened.file:
@@ -177,6 +188,21 @@ def sound(call: Call) -> Response:
     else:
         blocks = demo_sound(opened)
     return blocks_sound(call, blocks, opened.demo.performance.seconds)
+
+
+@screen.post("song")
+def song(call: Call) -> dict[str, Any]:
+    """Write the demo down as a new song, with its corrections."""
+    _choices(call)
+    draft = call.scratch() / "song.txt"
+
+    def work(progress: Progress) -> dict[str, Any]:
+        imported = import_song(call.path, draft, progress=progress)
+        with call.site.folder.creating(call.path.stem, ".txt") as path:
+            write_file(path, draft.read_bytes())
+        return {"go": address("song", path.name), "notices": imported.notices}
+
+    return call.job(work)
 
 
 @screen.post("download")
@@ -189,27 +215,28 @@ def download(call: Call) -> dict[str, Any]:
     output = call.scratch() / f"{call.path.stem[:60]} {what}{suffix}"
 
     def work(progress: Progress) -> Path:
-        write_part(opened, output, choices.request, what == "part", progress)
+        write_part(opened, output, OverdubRequest.typed(choices.part), what == "part", progress)
         return output
 
     return call.job(work)
 
 
 def _choices(call: Call) -> DemoChoices:
-    return DemoChoices.load(call.site.folder.allowed(choices_file(call.item)))
+    call.site.folder.allowed(choices_path(call.path))
+    return DemoChoices.of(call.path)
 
 
 def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
     """A change is kept only if the demo can be analyzed with it."""
-    path = call.site.folder.allowed(choices_file(call.item))
-    with locked(path):
-        choices = DemoChoices.load(path)
+    with locked(choices_path(call.path)):
+        choices = _choices(call)
         if call.revision != choices.revision:
             raise StaleMoveError("The demo has changed.")
         changed = change(choices)
-        if changed.corrections or changed.chords:
+        OverdubRequest.typed(changed.part)
+        if changed.corrected:
             _opened(call, changed)
-        changed.save(path)
+        changed.save(call.path)
 
 
 def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording | CompanionError:
@@ -226,17 +253,15 @@ def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording
 
 
 def _opened(call: Call, choices: DemoChoices) -> OpenedDemo:
-    from companion.demos.chart import with_bar_chords
-
     measured = _measured(call) if is_recording(call.path) else None
     if isinstance(measured, CompanionError):
         raise measured
-    kept, said = call.site.shared(_Analyses).of(call.path), choices.said
+    kept, said = call.site.shared(_Analyses).of(call.path), (choices.corrections, choices.chords)
     before, opened = kept.get("opened", (None, None))
     if before != said:
-        opened = open_demo(call.path, said, measured=measured)
+        opened = open_demo(call.path, measured=measured, choices=choices)
         kept["opened"] = said, opened
-    return with_bar_chords(opened, choices.chords)
+    return cast(OpenedDemo, opened)
 
 
 def _triads(key: Key) -> list[str]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.demos.chart import with_bar_chords
+from companion.demos.bar_chords import with_bar_chords
 from companion.demos.opening import demo_of, open_demo
 from companion.overdubs.options import BarRange, lead_sheet, parse_bars, parse_start
 from companion.overdubs.request import part_only, with_demo
@@ -212,4 +212,4 @@ def test_a_third_that_is_typed_into_a_bar_is_played_though_the_band_has_none(tmp
     (tmp_path / "a.mid").write_bytes(midi_bytes(demos.performance(Track.of("G", notes), bars=8)))
     opened = open_demo(tmp_path / "a.mid")
     assert str(opened.demo.spans[0].chord) == "C5"
-    assert str(with_bar_chords(opened, [(0.1, "Cm")]).demo.spans[0].chord) == "Cm"
+    assert str(with_bar_chords(opened.demo, [(0.1, "Cm")]).spans[0].chord) == "Cm"

@@ -74,7 +74,8 @@ def test_the_mix_is_the_recording_with_the_part_a_little_under_it(run, tmp_path,
     run("overdub", path, *RHYTHM, "--part-only", "-o", "part.wav")
     demo = sound_of(path)
     mix, part = (sound_of(tmp_path / name)[:, : demo.shape[1]] for name in ("mix.wav", "part.wav"))
-    assert decibels(mix - part - demo, demo) < -25
+    gain = np.vdot(mix, part + demo) / np.vdot(part + demo, part + demo)  # to keep from clipping
+    assert 0.7 < gain < 1.001 and decibels(mix / gain - part - demo, demo) < -25
     assert -10 < decibels(part, demo) < 0
     assert np.argmax(np.abs(part[0]) > 0.005) / RATE == pytest.approx(made.beats[0], abs=0.03)
     assert np.abs(mix).max() < 0.99

@@ -76,7 +76,7 @@ def test_each_usual_error_is_put_right_in_a_word(memo):
         doubled = corrected(opened, tempo=tempo)["beat_seconds"]
         assert away([*made.beats[:-1], *between[:-1]], doubled).max() < 0.04
     assert away(between[:-1], corrected(opened, offbeat=True)["beat_seconds"]).max() < 0.04
-    for place, first in (("2", 1), ("0:04.9", 6)):
+    for place, first in (("2", 1), ("0:04.93", 6)):
         bars = corrected(opened, first_bar=place)["bar_seconds"]
         assert bars == pytest.approx(made.beats[first:-1:4], abs=0.03)
     assert corrected(opened, first_bar="1&")["bar_seconds"][0] == pytest.approx(
@@ -86,6 +86,30 @@ def test_each_usual_error_is_put_right_in_a_word(memo):
     found = corrected(opened, key="Em", chords="Em7 | A7")
     assert found["key"] == "E minor"
     assert [chord["symbol"] for chord in found["chords"][1:4]] == ["Em7", "A7", "Em7"]
+
+
+@pytest.mark.parametrize("share", [0, 0.08, 0.25, 0.5, 0.7])
+def test_a_time_that_is_given_is_where_the_bar_is_and_nothing_else_moves(memo, share):
+    made, opened = memo
+    time = round(made.beats[5] + share * (made.beats[6] - made.beats[5]), 2)
+    found = corrected(opened, first_bar=f"{time}s")
+    assert found["bar_seconds"][0] == pytest.approx(time, abs=0.002)
+    assert (found["tempo"], found["meter"]) == (pytest.approx(100, abs=3), "4/4")
+    if share == 0.5:  # where the hi-hat plays, so all the bars go with it
+        assert found["bar_seconds"][3] == pytest.approx(made.beats[17:19].mean(), abs=0.03)
+
+
+@pytest.mark.parametrize("shape", [{"size": 3, "tempo": 132}, {"parts": 3, "tempo": 72}])
+def test_a_meter_keeps_the_tempo_and_a_tempo_keeps_the_meter(tmp_path, shape):
+    opened = open_demo(band(bars=8, **shape).saved(tmp_path / "take.wav"))
+    heard = corrected(opened)
+    for meter in ("4/4", "6/8", "5/4"):
+        found = corrected(opened, meter=meter)
+        assert (found["meter"], found["tempo"]) == (meter, pytest.approx(heard["tempo"], rel=0.04))
+    for tempo, factor in (("half", 0.5), ("double", 2), (round(heard["tempo"]), 1)):
+        found = corrected(opened, tempo=tempo)
+        assert found["meter"] == heard["meter"]
+        assert found["tempo"] == pytest.approx(factor * heard["tempo"], rel=0.04)
 
 
 def test_the_check_has_the_recording_and_a_click_on_each_beat(run, memo, tmp_path):

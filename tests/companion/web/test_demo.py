@@ -1,11 +1,15 @@
 """The Demo screen: through its routes, and in a real Chromium."""
 
+import re
+import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+import companion
 from companion.demos.choices import DemoChoices
+from companion.overdubs.request import OverdubRequest
 from companion.storage.midi_files import read_midi
 from tests.recordings import away, band, spoken
 
@@ -50,6 +54,9 @@ def test_from_a_memo_to_a_part_on_corrected_chords(web, visit, memo, tmp_path):
     assert away([at for at, _ in played], made.beats).max() < 0.03
     assert {pitch for at, pitch in played if 0 < at + 0.1 - made.bars[1] < 2} == {2, 6, 9}
     assert (web.folder / "Kitchen.wav").read_bytes() == path.read_bytes()
+    page.get_by_role("button", name="Make it a song").click()
+    page.wait_for_url("**/song/Kitchen.txt")
+    assert "Am | D | C | G" in (web.folder / "Kitchen.txt").read_text()
 
 
 @pytest.fixture
@@ -75,6 +82,43 @@ def test_corrections_move_the_bars_and_can_be_forgotten(act, memo):
     assert "· 8 bars" in html and "selected>F major" not in html
 
 
+def test_a_bar_goes_back_to_what_was_heard_after_the_bars_have_moved(act):
+    act("chords", seconds=4.9, chords="Db")
+    html = act("nudge", move="later")
+    (middle,) = re.findall(r'data-seconds="([\d.]+)" data-chords="Db"', html)
+    assert 'data-chords="Db"' not in act("chords", seconds=float(middle), chords="")
+
+
+def test_a_first_bar_that_was_set_stays_when_the_tempo_or_the_meter_changes(act):
+    act("nudge", move="later")
+    assert "<b>0:01.9</b>" in act("nudge", move="double")
+    assert "<b>0:01.9</b>" in act("nudge", move="half")
+    assert "<b>0:01.9</b>" in act("choose", meter="6/8")
+    act("choose", meter="4/4")
+    assert "<b>0:02.2</b>" in act("nudge", move="offbeat")
+
+
+def test_what_is_corrected_in_the_app_holds_in_the_commands_and_the_other_way(act, web, run):
+    demo = web.folder / "a.wav"
+    act("choose", key="F")
+    act("chords", seconds=4.9, chords="Bb")
+    found = companion.analyze(demo)
+    assert (found["key"], found["chords"][2]["symbol"]) == ("F major", "Bb")
+    assert companion.analyze(demo, key="Dm")["key"] == "D minor"
+    said = run("import", demo, "-o", "song.txt")
+    assert "F major" in said.stdout and "kept with it: key and chords" in said.stderr
+    run("analyze", demo, "--chords", "I | V", "--tempo", "half", "--keep")
+    html = act("roll")
+    assert re.findall(r'data-chords="(\w+)"', html) == ["F", "C", "F", "C"]
+    run("analyze", demo, "--forget")
+    assert companion.analyze(demo)["tempo"] == pytest.approx(100, abs=4)
+
+
+def test_a_correction_that_is_refused_is_not_kept(run, memo):
+    run("analyze", memo[1], "--key", "G", "--first-bar", "9:00", "--keep", status=1)
+    assert list(memo[1].parent.iterdir()) == [memo[1]]
+
+
 def test_a_wrong_or_stale_change_is_refused_and_keeps_nothing(act, web):
     assert "not a" in act("chords", 400, seconds=2, chords="Hello")
     assert "this one bar" in act("chords", 400, seconds=2, chords="C | G")
@@ -93,8 +137,8 @@ def test_the_dice_choose_a_directive_that_can_be_heard(act, web):
 
 def test_a_part_takes_a_second_effect(act, web):
     def effects():
-        kept = DemoChoices.load(web.folder / ".a.wav.json")
-        return [effect.value for effect in kept.request.directive.effects]
+        kept = DemoChoices.of(web.folder / "a.wav")
+        return [effect.value for effect in OverdubRequest.typed(kept.part).directive.effects]
 
     html = act("choose", key="Am", effect="overdriven", second_effect="lagged")
     assert effects() == ["overdriven", "lagged"]
@@ -115,14 +159,21 @@ def test_what_is_no_demo_is_not_kept_and_speech_is_explained(web, tmp_path):
     assert "beats a minute?" in client.get("/demo/talk.wav/state").json()["html"]
 
 
-def test_choices_that_were_kept_in_format_1_are_read_whole():
-    choices = DemoChoices.load(Path(__file__).parents[2] / "formats" / "demo-choices-1.json")
-    said, request = choices.said, choices.request
-    assert (str(said.key), said.tempo, said.offbeat, str(said.meter)) == (
-        "E minor",
-        96,
-        True,
-        "3/4",
-    )
-    assert (said.first_bar.value, choices.chords) == (2, ((4.9, "D G"),))
+def kept_in(name, folder):
+    shutil.copy(Path(__file__).parents[2] / "formats" / name, folder / ".memo.m4a.json")
+    return DemoChoices.of(folder / "memo.m4a")
+
+
+def test_choices_that_were_kept_in_format_1_are_read_whole(tmp_path):
+    choices = kept_in("demo-choices-1.json", tmp_path)
+    said, request = choices.said, OverdubRequest.typed(choices.part)
+    assert (str(said.key), said.tempo, str(said.meter)) == ("E minor", 96, "3/4")
+    assert (said.offbeat, said.first_bar.value, choices.chords) == (True, 2, ((4.9, "D G"),))
     assert (request.directive.do.value, request.take, request.bars) == ("ambiance", 2, (2, 3))
+
+
+def test_choices_that_were_kept_in_format_2_are_read_whole(tmp_path):
+    said = kept_in("demo-choices-2.json", tmp_path).said
+    assert (str(said.key), said.tempo_factor, said.first_bar) == ("D dorian", 0.5, (1.25, True))
+    assert [list(map(str, bar)) for bar in said.chart] == [["Dm"], ["G", "C"]]
+    assert (said.melody_track, said.drums, said.encoding) == ("Flute", "Beat, 11", "cp1251")

@@ -1,5 +1,6 @@
 """Reading and writing recordings."""
 
+import subprocess
 import wave
 
 import av
@@ -9,8 +10,9 @@ import pytest
 from companion.storage.sound_files import write_audio
 from generators.music.errors import CompanionError
 from midi_out.audio import WRITTEN_SUFFIXES, decode, is_recording
-from midi_out.audio.blocks import in_blocks_of, shifted, summed
+from midi_out.audio.blocks import in_blocks_of, shifted
 from midi_out.audio.decode import Recording
+from tests import needs
 
 RATE = 44100
 
@@ -70,6 +72,47 @@ def test_other_formats_and_rates_are_known_by_their_content(tmp_path, kind):
     assert onset(sound, 11025) == pytest.approx(1, abs=0.002)
     assert np.abs(sound).max() == pytest.approx(0.4, abs=0.06)
     assert not recording.warnings
+
+
+@pytest.mark.parametrize(
+    ("name", "how"),
+    [
+        ("inverted.wav", "-af pan=stereo|c0=c0|c1=-1*c0"),
+        ("input-4-of-6.wav", "-af pan=5.1|c3=c0"),
+        ("input-3-of-3.flac", "-af pan=2.1|c2=c0"),
+        ("input-8-of-8.m4a", "-af pan=7.1|c7=c0"),
+        ("hot.wav", "-af volume=50dB -c:a pcm_f32le"),
+        ("gap.mka", "-af aselect=not(between(t\\,0.2\\,0.7)) -c:a flac"),
+        ("gap.webm", "-af aselect=not(between(t\\,0.2\\,0.7)) -c:a libopus"),
+        ("camera.m2ts", "-c:a ac3"),
+        (
+            "second-track.mkv",
+            "-map 0 -map 0 -filter:a:0 volume=0 -disposition:a:0 0 -disposition:a:1 default",
+        ),
+    ],
+)
+def test_other_peoples_files_give_their_sound_clean_and_in_time(tmp_path, name, how):
+    needs.program("ffmpeg")
+    write_audio(tmp_path / "plain.wav", [burst()], RATE)
+    command = ["ffmpeg", "-v", "error", "-i", "plain.wav", *how.split(), name]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    sound, recording = whole(tmp_path / name, channels=1)
+    assert is_recording(tmp_path / name)
+    assert onset(sound, RATE) == pytest.approx(1, abs=0.01)
+    assert 0.3 < np.abs(sound).max() <= 1
+    power = np.abs(np.fft.rfft(sound[0, RATE + 500 :][:882])) ** 2  # 20 turns of the tone
+    assert power[20] > 0.98 * power.sum()
+    assert ["2 sound tracks" in w for w in recording.warnings] == [True] * ("track" in name)
+
+
+@pytest.mark.parametrize("count", [9, 18, 32])
+def test_the_last_input_of_a_mixing_desk_is_heard(tmp_path, count):
+    frames = np.zeros((3 * RATE, count), "<i2")
+    frames[:, -1] = burst()[0] * 32767
+    with wave.open(str(tmp_path / "desk.wav"), "w") as file:
+        file.setparams((count, 2, RATE, 0, "NONE", ""))
+        file.writeframes(frames.tobytes())
+    assert onset(whole(tmp_path / "desk.wav", 48000)[0], 48000) == pytest.approx(1, abs=0.001)
 
 
 def test_a_wav_is_plain_enough_for_any_reader_and_clips_without_wrapping(tmp_path):
@@ -153,11 +196,10 @@ def test_a_source_that_fails_leaves_the_old_file(tmp_path):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 
-def test_streams_are_shifted_and_summed_to_the_frame():
+def test_streams_are_shifted_to_the_frame():
     ramp = [np.array([[1, 2]], np.float32), np.array([[3, 4, 5]], np.float32)]
-    stereo = [np.array([[10], [20]], np.float32)]
-    total = np.concatenate(list(summed([shifted(ramp, 2), shifted(ramp, -3), stereo])), axis=1)
-    assert total.tolist() == [[14, 5, 1, 2, 3, 4, 5], [24, 5, 1, 2, 3, 4, 5]]
+    assert np.hstack(list(shifted(ramp, 2))).tolist() == [[0, 0, 1, 2, 3, 4, 5]]
+    assert np.hstack(list(shifted(ramp, -3))).tolist() == [[4, 5]]
 
 
 def test_a_title_that_is_not_in_utf_8_does_not_stop_the_sound(tmp_path):

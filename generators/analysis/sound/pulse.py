@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from midi_out.audio.spectra import ONSET_RATE, Floats
-from midi_out.audio.viterbi import best_path
+from generators.analysis.sound.spectra import ONSET_RATE, Floats
 
 Rows = NDArray[np.intp]
 
@@ -86,6 +86,19 @@ def beat_rows(strength: Floats, lengths: Floats) -> Rows:
     while before[beats[-1]] >= 0:
         beats.append(int(before[beats[-1]]))
     return np.array(beats[::-1])
+
+
+def best_path(gains: NDArray[Any], moves: NDArray[Any]) -> NDArray[np.intp]:
+    """Return a state for each row of `gains`. `moves[to, before]` scores each step between two."""
+    scores, trail = gains[0], []
+    for gain in gains[1:]:
+        ways = scores + moves
+        trail.append(ways.argmax(1))
+        scores = ways.max(1) + gain
+    path = [int(scores.argmax())]
+    for came_from in reversed(trail):
+        path.append(int(came_from[path[-1]]))
+    return np.array(path[::-1], np.intp)
 
 
 @lru_cache(maxsize=256)

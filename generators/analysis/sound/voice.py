@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from midi_out.audio.blocks import Block
-from midi_out.audio.periods import periodicity
-from midi_out.audio.spectra import ONSET_RATE, RATE, Floats, Windows
+from generators.analysis.sound.spectra import ONSET_RATE, RATE, Floats, Windows, periodicity
+from generators.analysis.sung import TimedNote
 
 _VOICED = 0.3
 """A window that is less periodic than this, on YIN's scale from 0 to 1, is breath or silence."""
@@ -31,17 +29,7 @@ _LEAN = 0.2
 """Semitones by which a note between two others is drawn to the one in the tune's scale."""
 
 
-class SungNote(NamedTuple):
-    start: float
-    end: float
-    """In seconds."""
-    pitch: float
-    """A MIDI note number, with its fraction."""
-    level: float
-    """About 1 for a loud note."""
-
-
-def sung_notes(blocks: Iterable[Block]) -> list[SungNote]:
+def sung_notes(blocks: Iterable[Floats]) -> list[TimedNote]:
     """Find the notes in mono blocks at `spectra.RATE`, in order and without overlaps."""
     windows = Windows(1024, round(RATE / ONSET_RATE))
     rows = [periodicity(windows(block[0]), RATE) for block in blocks]
@@ -55,12 +43,13 @@ def sung_notes(blocks: Iterable[Block]) -> list[SungNote]:
             if last - first >= _SHORTEST:
                 times = max(0, held.start - 1) / ONSET_RATE, (held.stop - 1) / ONSET_RATE
                 middle = float(np.median(pitch[held]))
-                notes.append(SungNote(*times, middle, float(level[held].max())))
+                force = min(float(level[held].max()), 1) ** 0.5
+                notes.append(TimedNote(*times, middle, force))
     return _without_scoops(notes)
 
 
-def in_tune(notes: list[SungNote]) -> tuple[list[int], float]:
-    """Return the MIDI notes that were meant, and the singer's tuning in cents from A = 440.
+def in_tune(notes: list[TimedNote]) -> tuple[list[TimedNote], float]:
+    """Return the notes on the pitches that were meant, and the singer's tuning in cents.
 
     A singer alone keeps to a scale of their own, which may sink or rise as they go.
     """
@@ -75,7 +64,8 @@ def in_tune(notes: list[SungNote]) -> tuple[list[int], float]:
     meant = pitch - tuning - (drift - np.round(np.median(drift)))
     is_in_scale = [np.isin((np.floor(meant) + up - round(tonic)) % 12, _IN_SCALE) for up in (0, 1)]
     meant += _LEAN * (is_in_scale[1].astype(int) - is_in_scale[0])
-    return np.rint(meant).astype(int).tolist(), 100 * float(tuning)
+    tuned = [note._replace(pitch=round(p)) for note, p in zip(notes, meant.tolist(), strict=True)]
+    return tuned, 100 * float(tuning)
 
 
 def _runs(is_on: NDArray[np.bool_]) -> list[list[int]]:
@@ -105,9 +95,9 @@ def _steady(pitch: Floats) -> Iterator[tuple[int, int]]:
     yield from zip(edges[:0:-1], edges[-2::-1], strict=True)
 
 
-def _without_scoops(notes: list[SungNote]) -> list[SungNote]:
+def _without_scoops(notes: list[TimedNote]) -> list[TimedNote]:
     """A short slide into a note is its start, and a drift of under a semitone is no new note."""
-    kept: list[SungNote] = []
+    kept: list[TimedNote] = []
     for note in notes:
         if kept and kept[-1].end == note.start:
             last = kept[-1]

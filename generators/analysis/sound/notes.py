@@ -1,14 +1,12 @@
 """Notes as the spectra that they would make, so that one beat tracker serves both."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from generators.music.sounds import KICKS, SNARES
-from midi_out.audio.cues import LATE
-from midi_out.audio.spectra import (
+from generators.analysis.sound.cues import LATE
+from generators.analysis.sound.spectra import (
     BAND_EDGES,
     LOWEST_PITCH,
     ONSET_RATE,
@@ -16,20 +14,24 @@ from midi_out.audio.spectra import (
     PITCHES,
     Spectra,
 )
+from generators.analysis.sung import TimedNote
+from generators.music.messages import DRUM_CHANNEL
+from generators.music.performance import Performance
+from generators.music.sounds import KICKS, SNARES
 
 _BANDS = len(BAND_EDGES) - 1
 _RING_SECONDS, _DRUM_SECONDS = 0.8, 0.08
 """In which a note, and a drum, die down to a third."""
 
 
-class TimedNote(NamedTuple):
-    start: float
-    end: float
-    """In seconds."""
-    pitch: int
-    force: float
-    """From 0 to 1."""
-    is_drum: bool = False
+def timed_notes(song: Performance) -> list[TimedNote]:
+    """List a performance's notes in seconds."""
+    at = song.seconds_at
+    return [
+        TimedNote(at(n.start), at(n.end), n.pitch, n.velocity / 127, n.channel == DRUM_CHANNEL)
+        for track in song.tracks
+        for n in track.notes
+    ]
 
 
 def spectra_of_notes(notes: Sequence[TimedNote], seconds: float) -> Spectra:
@@ -37,7 +39,8 @@ def spectra_of_notes(notes: Sequence[TimedNote], seconds: float) -> Spectra:
     rows = round(seconds * ONSET_RATE) + 8
     onsets, levels = np.zeros((2, rows, _BANDS), np.float32)
     pitches = np.zeros((round(seconds * PITCH_RATE) + 2, PITCHES), np.float32)
-    for start, end, pitch, force, is_drum in notes:
+    for start, end, exact_pitch, force, is_drum in notes:
+        pitch = round(exact_pitch)
         row, length = max(0, round((start - LATE) * ONSET_RATE)), min(end - start, 4)
         fade = _DRUM_SECONDS if is_drum else _RING_SECONDS
         weight = force * (1 if is_drum else 0.3 + min(length, 1.5)) * _bands(pitch, is_drum)

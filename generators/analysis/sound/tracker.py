@@ -10,9 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from midi_out.audio import pulse
-from midi_out.audio.cues import HIGH, LATE, LOW, Cues, Seconds, between, change, is_in_thirds
-from midi_out.audio.spectra import ONSET_RATE, Floats
+from generators.analysis.sound import pulse
+from generators.analysis.sound.cues import (
+    HIGH,
+    LATE,
+    LOW,
+    Cues,
+    Seconds,
+    between,
+    change,
+    is_in_thirds,
+)
+from generators.analysis.sound.spectra import ONSET_RATE, Floats
 
 WEIGHTS = {
     "fast": 0.62,  # octaves above a walking tempo
@@ -45,8 +54,6 @@ _CLEAR = 0.1
 """From this clarity on, there is no doubt that the music has a beat."""
 _WALKING = 115.0
 _PULSES = 5
-_ROUGHLY = 0.2
-"""Octaves: how far the beat may be from a tempo that the user gives."""
 _NONE = 0.3
 """Of the usual onsets. Less than this is as good as none, however clean the recording."""
 _FEWEST_BEATS = 4
@@ -88,34 +95,19 @@ class Tracker:
         self.clarity = float(self._overall[USUAL_TEMPOS[0] <= pulse.TEMPOS].max())
         """From 0 to 1: how well the onsets repeat at any tempo. Speech is near 0."""
 
-    def beats(
-        self,
-        tempo: float | None = None,
-        factor: float = 1,
-        *,
-        offbeat: bool = False,
-        within: tuple[float, float] = USUAL_TEMPOS,
-    ) -> Beats | None:
-        """Find the beats, or None if the recording is too short for any.
-
-        `tempo` is a rough one in beats a minute, and `factor` halves or doubles the one that is
-        found. `offbeat` moves the result half a beat later.
-        """
-        within = (tempo / 2**_ROUGHLY, tempo * 2**_ROUGHLY) if tempo else within
-        pulses = self.pulses(within)
-        if pulses and factor != 1:
-            tempo = factor * max(pulses, key=lambda found: found.score).tempo
-            pulses = self.pulses((tempo / 1.03, tempo * 1.03))
-        return self.best(pulses, offbeat=offbeat) if pulses else None
-
-    def best(self, pulses: list[Pulse], *, offbeat: bool = False) -> Beats:
-        """Take the likeliest of some pulses, or its off-beats."""
+    def beats(self, within: tuple[float, float] = USUAL_TEMPOS) -> Beats | None:
+        """Find the likeliest beats between two tempos, or None if there is too little for any."""
+        if not (pulses := self.pulses(within)):
+            return None
         best = max(pulses, key=lambda found: found.score)
         odds = np.exp([2 * (found.score - best.score) for found in pulses])
         agreeing = [_share_alike(found.seconds, best.seconds) > 0.8 for found in pulses]
-        seconds = self._off_beats(best.seconds) if offbeat else best.seconds
         chance = float(odds[agreeing].sum() / odds.sum()) * min(1, self.clarity / _CLEAR)
-        return Beats(self._evened(seconds), max(chance, 0.0))
+        return Beats(self._evened(best.seconds), max(chance, 0.0))
+
+    def off_beats(self, beats: Seconds) -> Seconds:
+        """Return the beats that lie between these."""
+        return self._evened(self._off_beats(beats))
 
     def pulses(self, within: tuple[float, float] = USUAL_TEMPOS) -> list[Pulse]:
         """Track the strongest tempos between two, each on its beats and on its off-beats."""

@@ -8,10 +8,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from midi_out.audio.cues import HIGH, LOW, MIDDLE, Cues, Seconds, averaged, between, change, folded
-from midi_out.audio.notes import TimedNote
-from midi_out.audio.spectra import ONSET_RATE, Floats
-from midi_out.audio.viterbi import best_path
+from generators.analysis.sound.cues import (
+    HIGH,
+    LOW,
+    MIDDLE,
+    Cues,
+    Seconds,
+    averaged,
+    between,
+    change,
+    folded,
+)
+from generators.analysis.sound.pulse import best_path
+from generators.analysis.sound.spectra import ONSET_RATE, Floats
+from generators.analysis.sung import TimedNote
 
 WEIGHTS = {
     "chord": 0.1,  # changes from the last beat to this one
@@ -60,7 +70,7 @@ class Downbeats(NamedTuple):
 def find_bars(
     cues: Cues,
     beats: Seconds,
-    sizes: tuple[int, ...] = (4, 3),
+    sizes: Sequence[int] = (4, 3),
     first: int | None = None,
     *,
     opens: bool = False,

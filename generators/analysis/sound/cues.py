@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from midi_out.audio.spectra import (
+from generators.analysis.sound.spectra import (
     LOWEST_PITCH,
     ONSET_RATE,
     PITCH_RATE,
@@ -85,13 +85,20 @@ def between(beats: Seconds, share: float) -> Seconds:
 
 def is_in_thirds(cues: Cues, beats: Seconds) -> bool:
     """Say whether the beats are divided in three, as in 6/8, and not just swung."""
-
-    def struck(share: float) -> float:
-        return float(cues.peaks_at(cues.strength, between(beats, share)).mean())
-
+    struck = partial(_struck, cues, beats)
     others = max(struck(1 / 4), struck(1 / 2), 0.4 * struck(2 / 3), 0.12 * struck(0))
     thirds = struck(1 / 3), struck(2 / 3)
     return min(thirds) > _CLEAR_THIRDS * others and struck(0) > _CLEAR_THIRDS * max(thirds)
+
+
+def is_swung(cues: Cues, beats: Seconds) -> bool:
+    """Say whether what is played between the beats is on their last third, and not half-way."""
+    struck = partial(_struck, cues, beats)
+    return struck(2 / 3) > max(_CLEAR_THIRDS * struck(1 / 2), 0.12 * struck(0))
+
+
+def _struck(cues: Cues, beats: Seconds, share: float) -> float:
+    return float(cues.peaks_at(cues.strength, between(beats, share)).mean())
 
 
 def averaged(rows: Floats, starts: Seconds, ends: Seconds, rate: float = PITCH_RATE) -> Floats:

@@ -8,8 +8,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from midi_out.audio.cues import LATE, Cues, Seconds, averaged, folded, smoothed
-from midi_out.audio.spectra import LOWEST_PITCH, ONSET_RATE, PITCH_RATE, PITCHES, Floats, Spectra
+from generators.analysis.sound.cues import LATE, Cues, Seconds, averaged, folded, smoothed
+from generators.analysis.sound.spectra import (
+    LOWEST_PITCH,
+    ONSET_RATE,
+    PITCH_RATE,
+    PITCHES,
+    Floats,
+    Spectra,
+)
 
 _SILENT = 5e-4
 """An amplitude: 66 dB under full scale."""

@@ -10,9 +10,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from midi_out.audio.blocks import Block
-from midi_out.audio.periods import periodicity
-
 Floats = NDArray[np.float32]
 
 RATE = 22050
@@ -36,6 +33,10 @@ _KNEE = 1e-3
 _PEAK_HALF_LIFE = 10 * ONSET_RATE
 _ONE_NOTE = 0.08
 """The roughness under which a sound is one note."""
+_LOWEST_HERTZ, _HIGHEST_HERTZ = 68, 1800
+"""From a bass voice to a whistle."""
+_GOOD_ENOUGH = 0.08
+"""The first dip that comes this near to the deepest is the period: later ones are multiples."""
 _NOISE_BINS = 32
 _ABOVE_NOISE = 1.5
 """A partial counts for as much as it stands out above this many times its surroundings."""
@@ -81,7 +82,7 @@ class Windows:
         return sliding_window_view(joined, self._size)[:: self._hop]
 
 
-def measure(blocks: Iterable[Block]) -> Spectra:
+def measure(blocks: Iterable[Floats]) -> Spectra:
     """Measure mono blocks at `RATE`."""
     onsets, partials = _Onsets(), _Partials()
     for block in blocks:
@@ -99,6 +100,34 @@ def measure(blocks: Iterable[Block]) -> Spectra:
         abs(partials.pull) / (partials.weight or 1),
         partials.alone(),
     )
+
+
+def periodicity(windows: Floats, rate: int) -> Floats:
+    """Measure each window of samples by de Cheveigné and Kawahara's YIN method.
+
+    The three rows are the pitch as a MIDI note with its fraction, the roughness from 0 (one exact
+    period) to 1 (noise), and the amplitude.
+    """
+    size, lags = windows.shape[1], rate // _LOWEST_HERTZ
+    start, width = (size - lags) // 4, (size - lags) * 3 // 4
+    sound = windows[:, start:]
+    whole, first = (np.fft.rfft(part, size, norm="ortho") for part in (sound, sound[:, :width]))
+    spectrum = whole * first.conj() * size
+    sums = np.cumsum(sound * sound, axis=1)
+    power = sums[:, width - 1 : width - 1 + lags] - np.pad(sums[:, : lags - 1], ((0, 0), (1, 0)))
+    apart = np.abs(power[:, :1] + power - 2 * np.fft.irfft(spectrum)[:, :lags]) + 1e-12
+    rough = apart * np.arange(lags) / np.cumsum(apart, axis=1)
+    rough[:, : rate // _HIGHEST_HERTZ] = 9
+    inner = rough[:, 1:-1]
+    is_dip = (inner <= rough[:, 2:]) & (inner <= inner.min(1, keepdims=True) + _GOOD_ENOUGH)
+    rows, lag = np.arange(len(windows)), is_dip.argmax(1) + 1
+    before, at, after = (apart[rows, lag + side] for side in (-1, 0, 1))
+    exact = lag + np.clip(
+        (before - after) / (2 * np.abs(before - 2 * at + after) + 1e-12), -0.5, 0.5
+    )
+    pitch = 69 + 12 * np.log2(rate / exact / 440)
+    found = (pitch, np.minimum(rough[rows, lag], 1), np.sqrt(np.abs(power[:, 0]) / width))
+    return np.array(found, np.float32)
 
 
 def _magnitudes(windows: Floats) -> Floats:
