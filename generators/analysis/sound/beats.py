@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, log2
 
 import numpy as np
 
@@ -111,18 +111,21 @@ class BeatFinder:
 
     def _at_tempo(self, heard: FoundBeats, said: Corrections, meter: Meter) -> Beats:
         """Find the beats of a meter at the tempo that is said, or else at the one that is heard."""
-        old, new = np.array(heard.seconds), beat_ticks(meter)
+        old, step = np.array(heard.seconds), beat_ticks(meter)
+        rate, ratio = _beats_a_minute(old), beat_ticks(heard.meter) / step
         if said.tempo:
-            return self._near(said.tempo * said.tempo_factor * QUARTER / new, _ROUGHLY)
-        ratio = beat_ticks(heard.meter) / new
-        is_shuffle = meter.is_compound and is_swung(self.tracker.cues, old)
-        if is_shuffle or ratio * _beats_a_minute(old) > TEMPOS[-1]:
-            ratio = 1  # these very beats are the new meter's, and only their name changes
+            wanted = said.tempo * QUARTER / step
+            ratio = 2 ** round(log2(wanted / rate))
+            if not 1 / _CLOSELY < wanted / (ratio * rate) < _CLOSELY:
+                return self._near(wanted * said.tempo_factor, _ROUGHLY)
+        elif ratio * rate > TEMPOS[-1] or (meter.is_compound and is_swung(self.tracker.cues, old)):
+            ratio = 1  # these very beats are the new meter's, as when a shuffle is called 12/8
         ratio *= said.tempo_factor
-        if ratio in (1, 0.5):
-            kept = old if ratio == 1 else old[heard.downbeats[0] % 2 :: 2]
-            return Beats(self._to_both_ends(kept), heard.beat_chance)
-        beats = self._near(ratio * _beats_a_minute(old), _CLOSELY)
+        if ratio == 1:
+            return Beats(self._to_both_ends(old), heard.beat_chance)
+        if ratio == 0.5:
+            return Beats(self._to_both_ends(old[heard.downbeats[0] % 2 :: 2]), heard.beat_chance)
+        beats = self._near(ratio * rate, _CLOSELY)
         return Beats(beats.seconds, min(beats.chance, heard.beat_chance))
 
     def _near(self, rate: float, leeway: float) -> Beats:
@@ -140,6 +143,8 @@ class BeatFinder:
 
     def _to_both_ends(self, beats: Seconds) -> Seconds:
         """Count on through the silence before and after the music."""
+        if len(beats) < _FEWEST_BEATS:
+            raise TooShortError(self.name)
         gap, end = np.median(np.diff(beats)), self.tracker.cues.spectra.seconds
         before = np.arange(beats[0] - gap, 0, -gap)[::-1]
         return np.concatenate((before, beats, np.arange(beats[-1] + gap, end, gap)))

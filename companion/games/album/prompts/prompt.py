@@ -42,15 +42,14 @@ def prompt_for(album: Album, card: PromptCard, to_pass_on: bool = False, more: i
     viewer = None if to_pass_on else card.player
     about = known(album, card.song)
     song = about.song
-    facts = [("Song", song.facts_line), ("Chords", song.chords), ("Found", about.caveat)]
-    facts += [("Demo", printable(", ".join(song.files)))]
-    facts += [
-        ("On it so far" * (n == 0), line) for n, line in enumerate(_on_it(album, card, viewer))
-    ]
+    facts = [("Song", song.facts_line), ("Chords", about.chart), ("Found", about.caveat)]
+    facts += [("Not sure", about.doubt), ("Demo", printable(", ".join(song.files)))]
+    first, *others = _on_it(album, card, viewer)
+    facts += [("On it so far", first), *(("", line) for line in others)]
     facts += [("Double blind", secrecy(album, card)), ("Due", due_text(album, card.id.round))]
     return Prompt(
         f"Card {card.id}: {song.title}",
-        _directive(album, card) + [("Your note", card.note)] * bool(card.note),
+        [*_directive(album, card), *([("Your note", card.note)] if card.note else [])],
         things_to_try(album, card, about, more),
         [(label, text) for label, text in facts if text],
         kept_from(album, card),
@@ -62,7 +61,8 @@ def _directive(album: Album, card: PromptCard) -> list[tuple[str, str]]:
     if not (directive := card.directive):
         return [("Polish", "Add or alter one track, as you like.")]
     rows = [("DO", described(directive.do)), ("INSTRUMENT", described(directive.instrument))]
-    rows += [("Track", card.track)] * bool(card.track)
+    if card.track:
+        rows.append(("Track", card.track))
     if light := light_dose(directive):
         return [*rows, ("EFFECT", f"Clean, with a light dose of {described(light)}")]
     return rows + [("EFFECT", described(effect)) for effect in directive.effects]

@@ -85,7 +85,7 @@ def song_slots(known: KnownFacts, pick: Pick) -> dict[str, str]:
         beat = 60 / float(song.tempo)
         slots |= _of_tempo(beat, meter)
     if found := known.found:
-        slots |= _of_bars(found.bar_seconds, pick)
+        slots |= _of_bars(known, pick)
         slots |= {"pulse": "the kick drum's hits"} if found.has_drums else {}
         if key and found.register:
             low, high = found.register
@@ -93,7 +93,9 @@ def song_slots(known: KnownFacts, pick: Pick) -> dict[str, str]:
             side = f"below {key.spell(low)}" if is_low else f"above {key.spell(high)}"
             slots["free"] = f"{side}, where the demo leaves room"
         if key and found.peak:
-            slots["peak"] = f"the high {key.spell(found.peak[0]).name} in bar {found.peak[1]}"
+            slots["peak"] = f"the high {key.spell(found.peak[0]).name}"
+            if known.bar_seconds:
+                slots["peak"] += f" in {_bar(known, found.peak[1] - 1)}"
             slots["opening"] = f"the tune's opening {'-'.join(_names(key, found.opening))}"
     return slots
 
@@ -154,19 +156,22 @@ def _of_tempo(beat: float, meter: Meter) -> dict[str, str]:
     }
 
 
-def _of_bars(starts: Sequence[float], pick: Pick) -> dict[str, str]:
+def _of_bars(known: KnownFacts, pick: Pick) -> dict[str, str]:
     """Places are the starts of phrases of eight bars, or of four in a short demo."""
+    starts = known.bar_seconds
     size = 8 if len(starts) >= 32 else 4
     if (phrases := len(starts) // size) < 2:
         return {}
-
-    def time(index: int) -> str:
-        return clock_time(int(starts[index]))
-
     first = size * pick(phrases, "bars")
     at, late = size * (1 + pick(max(1, phrases // 2), "at")), size * max(1, phrases * 3 // 4)
-    return {
-        "bars": f"bars {first + 1} to {first + size} (from {time(first)})",
-        "at": f"bar {at + 1} ({time(at)})",
-        "late": f"bar {late + 1} ({time(late)})",
-    }
+    time = clock_time(int(starts[first]))
+    bars = f"the {size} bars from {time}"
+    if first + size <= known.bars_shown:
+        bars = f"bars {first + 1} to {first + size} (from {time})"
+    return {"bars": bars, "at": _bar(known, at), "late": _bar(known, late)}
+
+
+def _bar(known: KnownFacts, index: int) -> str:
+    """Name a bar by its time, and by its number only if the card's chart shows it."""
+    time = clock_time(int(known.bar_seconds[index]))
+    return f"bar {index + 1} ({time})" if index < known.bars_shown else f"the bar at {time}"

@@ -1,4 +1,8 @@
-"""What a song knows of itself: what the band has said, else what its name says, else its demo."""
+"""A song's key, tempo, meter and chords.
+
+What the band has said comes first, then what is corrected beside the demo, then what the song's
+name says, and last what is heard in the demo.
+"""
 
 from __future__ import annotations
 
@@ -8,16 +12,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from companion.demos.choices import DemoChoices
 from companion.games.album.album import Album
 from companion.games.album.folder.machine import cache_path
 from companion.games.album.rules.songs import PoolSong
-from companion.games.album.sound.names import with_name_facts
+from companion.games.album.sound.names import named
 from companion.storage.files import write_file
 from companion.wording import listed
+from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 
 FACTS = ("key", "tempo", "meter", "chords")
-_VERSION = 3
+_VERSION = 4
 """Of what is found and how. A new one leaves the cache behind."""
 
 
@@ -29,7 +35,7 @@ class DemoFacts:
     tempo: str
     meter: str
     chords: str
-    """Its first lines."""
+    """Of its first bars."""
     bar_seconds: tuple[float, ...]
     """When each bar starts."""
     opening: tuple[int, ...] = ()
@@ -39,15 +45,28 @@ class DemoFacts:
     register: tuple[int, ...] = ()
     """The lowest and the highest of the notes that it mostly uses."""
     has_drums: bool = False
+    is_loop: bool = False
+    """Whether `chords` go round and round to the end."""
+    chart_start: int = 1
+    """The bar in which they start."""
+    unsure: tuple[str, ...] = ()
+    """Those of `FACTS`, and "first bar", that are only a guess. The first matters most."""
+    given: tuple[str, ...] = ()
+    """The names of the corrections that it was heard with."""
 
 
 @dataclass(frozen=True)
 class KnownFacts:
     song: PoolSong
-    """With every fact that is known filled in."""
+    """With every fact that was given, or heard with confidence, filled in."""
     sources: tuple[tuple[str, str], ...]
     """Each fact that nobody typed, with where it was found: "name" or "demo"."""
     found: DemoFacts | None
+
+    @property
+    def guessed(self) -> PoolSong:
+        """The song with the guesses filled in too."""
+        return replace(self.song, **self._guesses)
 
     @property
     def caveat(self) -> str:
@@ -60,16 +79,63 @@ class KnownFacts:
         ]
         return f"{'; '.join(parts).capitalize()}, until someone corrects it." if parts else ""
 
+    @property
+    def doubt(self) -> str:
+        """Say what is only a guess, and ask for the correction that would help most."""
+        if not (self.found and self.found.unsure):
+            return ""
+        guesses = replace(PoolSong(0, ""), **self._guesses).facts_line
+        request = f"Please listen to the demo, and give the song its {self.found.unsure[0]}."
+        return f"{guesses}: only a guess. {request}" if guesses else request
+
+    @property
+    def chart(self) -> str:
+        """The chords, with a remark if they are a guess, or are not all of the song's."""
+        chords, found = self.guessed.chords, self.found
+        if not (found and chords) or chords != found.chords:
+            return chords
+        shown, whole = len(parse_chart(chords)), len(found.bar_seconds)
+        last, remarks = found.chart_start + shown - 1, []
+        if "chords" in self._guesses:
+            remarks.append("only a guess")
+        if last < whole and found.is_loop:
+            remarks.append("repeated to the end")
+        elif last < whole:
+            chords += " …"
+            remarks.append(f"bars {found.chart_start} to {last} of {whole}")
+        return f"{chords} ({'; '.join(remarks)})" if remarks else chords
+
+    @property
+    def bar_seconds(self) -> tuple[float, ...]:
+        """When each bar starts, if that can be relied on."""
+        is_sure = self.found and not {"tempo", "meter", "first bar"} & set(self.found.unsure)
+        return self.found.bar_seconds if self.found and is_sure else ()
+
+    @property
+    def bars_shown(self) -> int:
+        """How many bars can be counted off in `chart`, from bar 1."""
+        chords = self.guessed.chords
+        return (
+            len(parse_chart(chords)) if chords and self.found and self.found.chart_start == 1 else 0
+        )
+
+    @property
+    def _guesses(self) -> dict[str, Any]:
+        unsure = self.found.unsure if self.found else ()
+        return {fact: getattr(self.found, fact) for fact in FACTS if fact in unsure}
+
 
 def known(album: Album, number: int) -> KnownFacts:
     """Gather a song's facts. The first call on a machine takes a second to listen to the demo."""
     told = album.song(number)
-    song = with_name_facts(told)
+    song = named(album, told)
     sources = [(fact, "name") for fact in FACTS if getattr(song, fact) != getattr(told, fact)]
     if found := _found(album.demos(song), song):
-        heard = {f: getattr(found, f) for f in FACTS if getattr(found, f) and not getattr(song, f)}
-        song = replace(song, **heard)
-        sources += [(fact, "demo") for fact in heard]
+        for fact in FACTS:
+            if getattr(found, fact) and not getattr(song, fact) and fact not in found.unsure:
+                song = replace(song, **{fact: getattr(found, fact)})
+                if fact not in found.given:
+                    sources.append((fact, "demo"))
     return KnownFacts(song, tuple(sources), found)
 
 
@@ -77,9 +143,11 @@ def _found(demos: list[Path], song: PoolSong) -> DemoFacts | None:
     """None for a demo that is not here, or holds no music that can be read."""
     if not demos:
         return None
-    with suppress(OSError):
+    with suppress(OSError, CompanionError):
         stat, told = demos[0].stat(), replace(song, id=0, title="", files=(), melody="")
-        key = _VERSION, demos[0].resolve(), stat.st_size, stat.st_mtime_ns, told
+        kept = DemoChoices.of(demos[0])
+        file_facts = demos[0].resolve(), stat.st_size, stat.st_mtime_ns
+        key = _VERSION, file_facts, told, kept.corrections, kept.chords
         cache = cache_path(key, ".json")
         with suppress(OSError, ValueError, TypeError, AttributeError):
             stored: dict[str, Any] = json.loads(cache.read_bytes())

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from companion.demos.opening import OpenedDemo, open_demo
+from companion.demos.options import typed_corrections
 from companion.games.album.album import Album
 from companion.games.album.rules.songs import PoolSong
-from companion.games.album.sound.names import with_name_facts
+from companion.games.album.sound.names import named
 from companion.games.album.tracks import melody_source
 from companion.overdubs.options import lead_sheet, parse_start, with_melody
 from companion.songs.options import parse_tempo
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
+from generators.analysis.report import caveat, sureness_words
 from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
@@ -43,7 +45,7 @@ class SongDemo:
 
 def song_demo(album: Album, song: PoolSong, more: Corrections = NO_CORRECTIONS) -> SongDemo:
     """Open a song's demo, MIDI before a recording, or else make one from its key and chords."""
-    song, notices = with_name_facts(song), []
+    song, notices = named(album, song), []
     melody = melody_source(album, song)
     for path in album.demos(song)[:1]:
         try:
@@ -72,7 +74,7 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
     opened = _opened(path, song, NO_CORRECTIONS)
     timed, heard = opened.demo.timed, opened.demo.heard
     bars = heard.bars[heard.bar_one :]
-    has_notes = bool(heard.notes)
+    chords, is_loop = _chart(heard)
     drums = (
         n
         for track in opened.demo.performance.tracks
@@ -80,10 +82,14 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
         if n.channel == DRUM_CHANNEL
     )
     found: dict[str, Any] = {
-        "key": str(heard.key) * has_notes,
+        "key": str(heard.key) if heard.notes else "",
         "tempo": f"{heard.tempo:.0f}",
         "meter": str(heard.meter),
-        "chords": _chart(heard) * has_notes,
+        "chords": chords if heard.notes else "",
+        "is_loop": is_loop,
+        "chart_start": 1 + max(0, heard.first_bar - heard.bar_one),
+        "given": tuple(typed_corrections(opened.corrections)),
+        "unsure": _unsure(opened),
         "bar_seconds": tuple(round(timed.seconds_at(bar.start), 3) for bar in bars),
         "has_drums": any(note.pitch in KICKS for note in drums),
     }
@@ -94,6 +100,28 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
         found["opening"] = tuple(note.pitch for note in heard.melody[:_OPENING_NOTES])
         found["peak"] = top.pitch, max(1, sum(bar.start <= top.start for bar in bars))
     return found
+
+
+def _unsure(opened: OpenedDemo) -> tuple[str, ...]:
+    """List what was neither heard with confidence nor given. Each one rests on those before it."""
+    heard, said = opened.demo.heard, opened.corrections
+    guessed = {name for name, word in sureness_words(heard).items() if word != "sure"}
+    if caveat(heard) or (heard.is_proposed and opened.measured):
+        guessed |= {"key", "chords"}
+    is_open = {
+        "tempo": "beats" in guessed and not said.tempo and said.tempo_factor == 1,
+        "first bar": "bars" in guessed and not said.first_bar,
+        "meter": "bars" in guessed and not said.meter,
+        "key": "key" in guessed and not said.key,
+        "chords": bool(guessed & {"chords", "bars"}) or heard.is_proposed,
+    }
+    if not heard.notes:
+        is_open["key"] = False
+    if heard.is_charted or not heard.notes:
+        is_open["chords"] = False
+    # A guess at 4/4 is mostly right, and any other is the likeliest thing to be wrong.
+    order = list(is_open) if heard.meter == Meter() else ["meter", *is_open]
+    return tuple(name for name in dict.fromkeys(order) if is_open[name])
 
 
 def _opened(path: Path, song: PoolSong, more: Corrections) -> OpenedDemo:
@@ -117,13 +145,14 @@ def _corrections(song: PoolSong, more: Corrections) -> Corrections:
     )
 
 
-def _chart(heard: Analysis) -> str:
-    """The first bars, with each half bar's chord, and a loop written once."""
+def _chart(heard: Analysis) -> tuple[str, bool]:
+    """Write the first bars with each half bar's chord, and say whether they loop to the end."""
 
     def chords_of(bar: Bar) -> tuple[Chord | None, ...]:
         ticks = ((3 * bar.start + bar.end) / 4, (bar.start + 3 * bar.end) / 4)
         return tuple(dict.fromkeys(chord_at(heard.chords, tick) for tick in ticks))
 
-    chart = tuple(map(chords_of, heard.bars[heard.first_bar :][:_MOST_BARS]))
-    size = next((n for n in (4, 8) if chart[n:] == chart[: len(chart[n:])]), _MOST_BARS)
-    return chart_text(chart[:size]) if any(map(any, chart)) else ""
+    chart = tuple(map(chords_of, heard.bars[heard.first_bar :]))
+    loop = next((n for n in (4, 8, 12, 16) if chart[n:] == chart[: len(chart[n:])]), None)
+    shown = chart[: loop or _MOST_BARS]
+    return chart_text(shown) if any(map(any, shown)) else "", loop is not None

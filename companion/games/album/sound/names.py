@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from companion.demos.choices import DemoChoices
+from companion.games.album.album import Album
 from companion.games.album.rules.songs import Facts, PoolSong
 from generators.music.errors import CompanionError
 
@@ -16,6 +18,17 @@ _NOTE = r"(?<![\w'’#♯])[A-G](?:[#♯b♭]| sharp| flat)?"
 _MODE = r"(?: ?(?i:minor|major|min|maj|dorian|mixolydian)|m)"
 _END = r"(?![\w'’#♯♭])"
 _METER = re.compile(r"(?<![\w/.:-])([23567]|9|12)[/:-]([48])(?![\w/.:-])")
+
+
+def named(album: Album, song: PoolSong) -> PoolSong:
+    """Fill in the facts in a song's name, but for those that are corrected beside its demo."""
+    corrected: list[str] = []
+    with suppress(CompanionError):  # opening the demo tells of that
+        corrected = [
+            name for demo in album.demos(song)[:1] for name in DemoChoices.of(demo).corrected
+        ]
+    own = {fact: getattr(song, fact) for fact in ("key", "tempo", "meter") if fact in corrected}
+    return replace(with_name_facts(song), **own)
 
 
 def with_name_facts(song: PoolSong) -> PoolSong:
