@@ -47,7 +47,11 @@ class DemoChoices:
     @classmethod
     def of(cls, demo: Path) -> DemoChoices:
         """Read what is kept for a demo, which may be nothing."""
-        path = choices_path(demo)
+        return cls.load(choices_path(demo))
+
+    @classmethod
+    def load(cls, path: Path) -> DemoChoices:
+        """Read a file of choices. With no such file, there are none yet."""
         if not os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
             return cls()
         content = read_file(path, _LARGEST, "a demo's corrections")
@@ -61,10 +65,10 @@ class DemoChoices:
             raise CompanionError(f"{path} is damaged. Delete it to start afresh.") from None
         raise CompanionError(f"{path} is from a newer version. Upgrade to open this demo.")
 
-    def save(self, demo: Path) -> None:
-        """Keep these beside a demo, in the oldest format that can hold them."""
+    def save(self, path: Path) -> None:
+        """Write them in the oldest format that can hold them."""
         kept = {"format": 1 if self.corrections.keys() <= _IN_FORMAT_1 else FORMAT, **asdict(self)}
-        write_file(choices_path(demo), json.dumps(kept, indent=1).encode())
+        write_file(path, json.dumps(kept, indent=1).encode())
 
     @property
     def revision(self) -> str:

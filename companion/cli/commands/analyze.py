@@ -84,7 +84,7 @@ def _keep(path: Path, corrections: Corrections, *, afresh: bool) -> str:
         before = DemoChoices.of(path)
         choices = (before.forgotten() if afresh else before).with_flags(corrections)
         if choices != before:
-            choices.save(path)
+            choices.save(choices_path(path))
     if not choices.corrected:
         return f"No corrections are kept with {path}."
     return f"Kept with {path}, for every command: {listed(choices.corrected)}."

@@ -14,10 +14,9 @@ from starlette.responses import Response
 from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.session import StaleMoveError
-from companion.importing import import_song
+from companion.library.writing_down import write_down
 from companion.overdubs.request import OverdubRequest
 from companion.overdubs.writing import part_sound, write_part
-from companion.storage.files import write_file
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.folder import DEMOS
@@ -193,14 +192,11 @@ def sound(call: Call) -> Response:
 @screen.post("song")
 def song(call: Call) -> dict[str, Any]:
     """Write the demo down as a new song, with its corrections."""
-    _choices(call)
-    draft = call.scratch() / "song.txt"
+    _choices(call)  # refuses a link that leads out of the folder
 
     def work(progress: Progress) -> dict[str, Any]:
-        imported = import_song(call.path, draft, progress=progress)
-        with call.site.folder.creating(call.path.stem, ".txt") as path:
-            write_file(path, draft.read_bytes())
-        return {"go": address("song", path.name), "notices": imported.notices}
+        made, notices = write_down(call.site.folder.root, call.item, progress)
+        return {"go": address("song", made.name), "notices": notices}
 
     return call.job(work)
 
@@ -222,8 +218,7 @@ def download(call: Call) -> dict[str, Any]:
 
 
 def _choices(call: Call) -> DemoChoices:
-    call.site.folder.allowed(choices_path(call.path))
-    return DemoChoices.of(call.path)
+    return DemoChoices.load(call.site.folder.allowed(choices_path(call.path)))
 
 
 def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
@@ -236,7 +231,7 @@ def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
         OverdubRequest.typed(changed.part)
         if changed.corrected:
             _opened(call, changed)
-        changed.save(call.path)
+        changed.save(choices_path(call.path))
 
 
 def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording | CompanionError:

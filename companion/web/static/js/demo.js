@@ -1,5 +1,6 @@
 // A demo: playing from a bar, following the sound, and the chords of a bar.
 
+import { openDialog } from "./forms.js";
 import { act, onState, upload } from "./page.js";
 import { player } from "./player.js";
 import { on, onDrop } from "./ui.js";
@@ -41,11 +42,8 @@ on("click", ".wave", (wave) => {
 
 on("click", ".chords", ({ dataset }) => {
   const dialog = document.getElementById("bar-chords");
-  const { elements } = dialog.querySelector("form");
   dialog.querySelector("h2").textContent = `Chords of ${dataset.name}`;
-  elements.seconds.value = dataset.seconds;
-  elements.chords.value = dataset.chords;
-  dialog.showModal();
+  openDialog(dialog, { seconds: dataset.seconds, chords: dataset.chords });
 });
 
 on("click", "[data-chord]", ({ form, dataset }) => {
