@@ -33,7 +33,6 @@ KNOWN_CIRCLES = {
 KNOWN_TWIN_CLASSES = set()
 KNOWN_LATE_IMPORTS = {
     "companion/api.py",
-    "companion/cli/album_options.py",
     "companion/cli/commands/analyze.py",
     "companion/cli/commands/demo.py",
     "companion/cli/commands/export.py",
@@ -41,12 +40,9 @@ KNOWN_LATE_IMPORTS = {
     "companion/cli/commands/play.py",
     "companion/cli/commands/web.py",
     "companion/exporting.py",
-    "companion/games/album/delivering.py",
-    "companion/games/album/rules/songs.py",
     "companion/games/album/sound/facts.py",
     "companion/games/album/sound/lineup.py",
     "companion/games/album/sound/mix.py",
-    "companion/games/album/tracks.py",
     "companion/games/loading.py",
     "companion/overdubs/writing.py",
     "companion/playback/jam/takes.py",

@@ -6,18 +6,21 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec
 
 import click
 
 from companion import terminal
 from companion.cli.parsed_option import PATH
+from companion.games.album.actions import Done
+from companion.games.album.album import Album
+from companion.games.album.board import headline
+from companion.games.album.folder.machine import acting_player, viewer
+from companion.games.album.folder.store import open_album
+from companion.games.album.rules.state import Phase
+from companion.terminal.album.layout import wrapped
 from companion.wording import command
 from generators.music.errors import CompanionError
-
-if TYPE_CHECKING:
-    from companion.games.album.actions import Done
-    from companion.games.album.album import Album
 
 P = ParamSpec("P")
 
@@ -29,7 +32,6 @@ AS_PLAYER = click.option(
 
 def opened(folder: Path) -> Album:
     """For reading, with its notices told."""
-    from companion.games.album.folder.store import open_album
 
     album = open_album(folder)
     terminal.warn(*album.notices)
@@ -37,7 +39,6 @@ def opened(folder: Path) -> Album:
 
 
 def player_of(album: Album, as_name: str | None) -> str:
-    from companion.games.album.folder.machine import acting_player
 
     confirm_player(album, as_name)
     if player := acting_player(album.folder, album.setup, as_name):
@@ -48,14 +49,12 @@ def player_of(album: Album, as_name: str | None) -> str:
 
 def viewer_of(album: Album, as_name: str | None) -> str | None:
     """Return whose secrets may be shown."""
-    from companion.games.album.folder.machine import viewer
 
     return viewer(album.folder, album.setup) if as_name is None else player_of(album, as_name)
 
 
 def confirm_player(album: Album, as_name: str | None) -> None:
     """Ask before this machine becomes another player's."""
-    from companion.games.album.folder.machine import acting_player
 
     last = acting_player(album.folder, album.setup, None)
     if as_name is not None and last not in (None, player := album.setup.player(as_name)):
@@ -82,7 +81,6 @@ def act(
     **kwargs: P.kwargs,
 ) -> Album:
     """Carry out one of the album's actions as this machine's player, and tell what happened."""
-    from companion.games.album.folder.store import open_album
 
     album = open_album(folder)
     for notice in album.notices:
@@ -98,15 +96,12 @@ def act(
 
 def say_news(folder: Path, news: Iterable[str]) -> None:
     """Wrap the lines, but for those with a path, which has to stay whole to be copied."""
-    from companion.terminal.album.layout import wrapped
 
     for line in news:
         terminal.say(line if f"{folder}{os.sep}" in line else wrapped(line))
 
 
 def say_what_next(album: Album) -> None:
-    from companion.games.album.board import headline
-    from companion.games.album.rules.state import Phase
 
     terminal.say(headline(album))
     if album.phase is Phase.VOTE:

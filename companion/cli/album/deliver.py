@@ -48,8 +48,8 @@ def deliver(
     """Mark a CARD done, with files, a note or both.
 
     CARD is its number (3.1 is round 3, pick 1) or its song, and may be left out if you have only
-    one open. Deliver again to replace a track: the earlier file stays in the folder. With no
-    file, --start and the options after it correct your last delivery.
+    one open. Deliver again to replace a track: it keeps its start and level, and the earlier file
+    stays in the folder. With no file, --start and the options after it correct your last delivery.
     """
     files = (*tracks, *files)
     if card and Path(card).suffix[1:2].isalpha() and os.path.isfile(card):  # noqa: PTH113

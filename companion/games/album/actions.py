@@ -6,7 +6,7 @@ or a song may be named in any way that a player would type it.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -149,6 +149,13 @@ def back(folder: Path, player: str) -> Done:
     return Done(album, (f"{player} is back.",))
 
 
+def mark_look(folder: Path, players: Iterable[str], by: e.Looker) -> None:
+    """Leave a mark, before these players' secrets are shown to someone who may not be them."""
+    with editing(folder) as album:
+        for player in players:
+            album.enter(album.setup.player(player), e.Look(by))
+
+
 def set_instruments(folder: Path, player: str, typed: str) -> Done:
     """Note the instruments that a player owns, between commas. Their cards' ideas use them."""
     parts = (re.sub(r"(?i)^(?:an?|my) ", "", tidy(part)) for part in re.split(r"[,;]| and ", typed))
@@ -256,7 +263,7 @@ def vote(folder: Path, player: str, points: Mapping[int, int]) -> Done:
     """Cast a ballot of points by song number. An empty one abstains."""
     with editing(folder) as album:
         check_voting(album)
-        again = " It replaces the earlier one." * (player in album.ledger.ballots)
+        again = " It replaces the earlier one." if player in album.ledger.ballots else ""
         album.enter(player, ballot_of(album.state, player, points))
     total = counted(sum(points.values()), "point")
     return Done(album, (f"{player}'s ballot is in, with {total}.{again}",))

@@ -12,6 +12,7 @@ from companion.games.album.record.entries import Body, Entry, SongChoice
 from companion.games.album.record.history import History
 from companion.games.album.record.ledger import Ledger
 from companion.games.album.rules.moves import Move, RecordedMove, Undo
+from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.setup import Setup
 from companion.games.album.rules.songs import PoolSong, find_song
 from companion.games.album.rules.state import AlbumState, Phase
@@ -19,7 +20,13 @@ from companion.games.album.rules.vote import Result, count
 from generators.music.errors import CompanionError
 from midi_out.smf import MIDI_SUFFIXES
 
-FETCH = "In the Finder, Control-click the album's folder and choose Download Now."
+FETCH = (
+    "Let the sync finish. With iCloud, Control-click the album's folder in the Finder and choose "
+    "Download Now."
+)
+WAIT_FOR_THE_SYNC = (
+    "Something that a bandmate did has yet to reach the host's computer. Try again once it has."
+)
 
 
 @dataclass
@@ -35,6 +42,8 @@ class Album:
     """What was found or mended on opening, for the player to read."""
     conflict: str | None = None
     """Why no move may be made until the band has chosen between two records."""
+    lacks_moves: bool = False
+    """Whether this machine's spare copy has moves that the record has lost."""
     may_read: Callable[[Path], bool] = field(default=lambda path: True, repr=False)
     """Asked before a demo is opened, since a bandmate can write any path into the record."""
     new_moves: list[RecordedMove] = field(default_factory=list)
@@ -76,19 +85,24 @@ class Album:
 
     @property
     def phase(self) -> Phase:
-        return self.state.phase if self.waiting_for else Phase.DONE
+        is_over = not self.waiting_for and "ballot" not in self.ledger.unread
+        return Phase.DONE if is_over else self.state.phase
 
     @property
     def waiting_for(self) -> list[str]:
-        """Whose turn it is, or whose ballots are missing."""
+        """Whose turn it is, or whose ballots are missing. While one is unread, nobody can tell."""
         if self.state.has_turns:
             return [self.state.player]
+        if "ballot" in self.ledger.unread:
+            return []
         return [player for player in self.setup.players if player not in self.ledger.ballots]
 
     @property
     def result(self) -> Result | None:
         """None until every ballot is in."""
-        return None if self.waiting_for else count(self.state, self.ledger.ballots.values())
+        if self.phase is not Phase.DONE:
+            return None
+        return count(self.state, self.ledger.ballots.values())
 
     @property
     def tracklist(self) -> tuple[int, ...]:
@@ -110,9 +124,10 @@ class Album:
         return song
 
     def check_fetched(self, *kinds: str) -> None:
-        """Refuse to go on while an entry of one of these kinds is only in the cloud."""
-        if missing := sorted(self.ledger.in_the_cloud.intersection(kinds)):
-            raise CompanionError(f"A {missing[0]} is in iCloud, but not on this machine. {FETCH}")
+        """Refuse to go on while an entry of one of these kinds cannot be read yet."""
+        if missing := sorted(self.ledger.unread.intersection(kinds)):
+            cause = f"A {missing[0]} has been made, but cannot be read on this machine yet."
+            raise CompanionError(FileTrouble(f"{cause} {FETCH}", WAIT_FOR_THE_SYNC))
 
     def due(self, round_number: int) -> date | None:
         """Return the day on which a round is due. None until its first move."""

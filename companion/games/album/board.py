@@ -5,6 +5,7 @@ from typing import Any
 
 from companion.games.album.album import Album
 from companion.games.album.cards import advantages, day_text, due_text, open_cards, status
+from companion.games.album.record.entries import Looker
 from companion.games.album.rules.moves import Amend, Lapsed
 from companion.games.album.rules.setup import GAME
 from companion.games.album.rules.songs import PoolSong
@@ -42,8 +43,8 @@ def headline(album: Album) -> str:
     if album.phase is Phase.DONE:
         return "The album is done."
     if album.phase is Phase.VOTE:
-        if "ballot" in album.ledger.in_the_cloud:
-            return "The vote. Ballots have been cast that iCloud has not brought to this machine."
+        if "ballot" in album.ledger.unread:
+            return "The vote. A ballot has been cast that iCloud or another sync has yet to bring."
         return f"The vote. Waiting for {waiting} to vote."
     stage = f"Round {state.round}" if state.phase is Phase.ROUNDS else "The polish round"
     due = due_text(album, state.card_round)
@@ -53,7 +54,7 @@ def headline(album: Album) -> str:
 def news(album: Album, viewer: str | None) -> list[str]:
     """List what the viewer should know before the next turn."""
     state = album.state
-    lines = []
+    lines = _looks(album)
     if state.is_magic:
         left = counted(MOST_MAGIC_MOVES - state.magic_moves, "magic move")
         lines.append(f"This is the magic phase, with {left} left.")
@@ -71,6 +72,24 @@ def news(album: Album, viewer: str | None) -> list[str]:
                 title = album.song(choice.song).title
                 lines.append(f"Your choice of {title} for {choice.target} lapsed, at no cost.")
     return lines
+
+
+def _looks(album: Album) -> list[str]:
+    """Tell when secrets were opened by someone else. A host's one seat is their own."""
+    looks = album.ledger.looks
+    hosts_seats = {player for _, player, by in looks if by is Looker.HOST}
+    lines = []
+    for day, player, by in looks:
+        if by is Looker.BOTS:
+            what = "the host rehearsed with bots, which opened every secret"
+        elif by is Looker.BANDMATE:
+            what = f"{player}'s link was opened in a browser that had another player's seat"
+        elif len(hosts_seats) > 1:
+            what = f"the host took {player}'s seat, and could see {player}'s secrets"
+        else:
+            continue
+        lines.append(f"On {day_text(day)} {what}.")
+    return list(dict.fromkeys(lines))
 
 
 def chat_message(album: Album, player: str) -> str:
@@ -101,9 +120,12 @@ def chat_message(album: Album, player: str) -> str:
 
 def _picked(album: Album, card: PromptCard) -> str:
     others = listed(dict.fromkeys(other.player for other in album.state.partners(card)))
-    remarks = [f"double blind with {others}"] * bool(others)
-    remarks += ["now locked"] * album.state.is_locked(card.song)
-    return album.song(card.song).title + f" ({', '.join(remarks)})" * bool(remarks)
+    title, remarks = album.song(card.song).title, []
+    if others:
+        remarks.append(f"double blind with {others}")
+    if album.state.is_locked(card.song):
+        remarks.append("now locked")
+    return f"{title} ({', '.join(remarks)})" if remarks else title
 
 
 def progress(album: Album) -> str:
@@ -121,9 +143,8 @@ def player_status(album: Album, player: str) -> str:
     state, facts = album.state, []
     if cards := open_cards(album, player):
         late = sum((album.due(card.id.round) or date.max) < date.today() for card in cards)
-        facts.append(
-            f"{counted(len(cards), 'card')} to deliver" + f" ({late} overdue)" * bool(late)
-        )
+        overdue = f" ({late} overdue)" if late else ""
+        facts.append(f"{counted(len(cards), 'card')} to deliver{overdue}")
     facts += [f"must pick {album.song(song).title} (doubles)" for song in state.duty_songs(player)]
     if state.phase is Phase.ROUNDS and state.debts[player]:
         facts.append(f"owes {counted(state.debts[player], 'random pick')}")
@@ -132,8 +153,13 @@ def player_status(album: Album, player: str) -> str:
         for away in album.ledger.absences
         if away.player == player and away.last >= date.today()
     ]
-    if album.phase is Phase.VOTE:
-        facts.append("has voted" if player in album.ledger.ballots else "has yet to vote")
+    if album.phase is Phase.VOTE and player in album.ledger.ballots:
+        facts.append("has voted")
+    elif album.phase is Phase.VOTE and player in album.waiting_for:
+        facts.append("has yet to vote")
+    taken = [day for day, seat, by in album.ledger.looks if (seat, by) == (player, Looker.HOST)]
+    if taken:
+        facts.append(f"the host took this seat on {day_text(taken[-1])}")
     return "; ".join(facts)
 
 
@@ -146,8 +172,9 @@ def song_statuses(album: Album) -> dict[int, str]:
     """Say, by song number, whether each is locked or shut out, and its votes."""
     state, result, statuses = album.state, album.result, {}
     for song in album.songs:
-        is_shut = state.why_not_pick(song.id) is not None
-        facts = ["locked" if state.is_locked(song.id) else "never started"] * is_shut
+        facts = []
+        if state.why_not_pick(song.id):
+            facts.append("locked" if state.is_locked(song.id) else "never started")
         facts += [counted(result.votes[song.id], "vote")] if result else []
         statuses[song.id] = ", ".join(facts)
     return statuses
@@ -195,6 +222,11 @@ def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
     state, result = album.state, album.result
     remarks = {str(card.id): said for card in state.cards if (said := advantages(album, card))}
     due = album.due(state.card_round) if state.has_turns else None
+    looks = [
+        {"day": day.isoformat(), "player": player, "by": by.value}
+        for day, player, by in album.ledger.looks
+    ]
+    extras = {"remarks": remarks, "looks": looks}
     return {
         "game": GAME,
         "title": album.setup.title,
@@ -212,7 +244,7 @@ def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
             _song(album, song, viewer) | ({"votes": result.votes[song.id]} if result else {})
             for song in album.songs
         ],
-    } | ({"remarks": remarks} if remarks else {})
+    } | {key: value for key, value in extras.items() if value}
 
 
 def _song(album: Album, song: PoolSong, viewer: str | None) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Delivering a card: its files, its note, and how they sit in the mix."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,20 +13,30 @@ from companion.games.album.cards import find_card, own_card, tell
 from companion.games.album.folder.store import editing, open_album
 from companion.games.album.record.entries import LATEST_START, LEVELS, Delivery
 from companion.games.album.rules.quoting import tidy
+from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, blind_with, may_see, sound_kept_from
 from companion.games.album.tracks import arrived, copying_in
+from companion.overdubs.options import parse_start
+from companion.storage.midi_files import read_midi
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.typed_text import clock_time
+from generators.overdub.part import ALTERED
 from midi_out.audio import is_recording
 from midi_out.smf import MIDI_SUFFIXES
 
 _NOTHING = ("nothing", "none", "")
+_MIDI_CUT_OFF = {"a track had the wrong length", "a track that broke off was closed"}
+"""What reading a MIDI file mends, if its end is missing."""
 
 
 @dataclass(frozen=True)
 class MixPlacement:
-    """How delivered files sit in the mix. None leaves a thing as it is for the same files."""
+    """How delivered files sit in the mix. None leaves a thing as the card's last delivery had it.
+
+    Only new files are no full mix unless this says so.
+    """
 
     start: float | None = None
     """Seconds from the start of the demo. Negative if the files start before it."""
@@ -35,8 +46,10 @@ class MixPlacement:
     """Whether they hold the demo and all that the player could hear, in place of one part."""
     without: tuple[str, ...] = ()
     """Cards that a full mix lacks, though the player can hear them by now."""
+    holding: tuple[str, ...] | None = None
+    """The cards in a full mix, if not all that the player can hear."""
     replaces: str | None = None
-    """A card, "demo" or "nothing". Left out, an alter replaces the track that it names."""
+    """A card, "demo" or "nothing". An alter replaces the part that it names, but never the song."""
 
     @classmethod
     def typed(cls, start: str | None, level: str | None, **others: Any) -> "MixPlacement":
@@ -57,29 +70,68 @@ def deliver(
     note: str = "",
     placing: MixPlacement = AS_IT_COMES,
 ) -> Done:
-    """Mark a card done and copy its files in. With no files, `placing` is for the last ones."""
+    """Mark a card done and copy its files in. With no files, `placing` is for the last ones.
+
+    A file that cannot be heard to its end is refused, so it lifts no blind and ousts no good take.
+    """
     before = open_album(folder)
     done, note = own_card(before, player, card), tidy(note)
+    last = take.delivery if (take := before.ledger.take(done)) else None
     delivery = Delivery(done.id, done.picked_song, amendments=len(before.state.corrections))
-    if not files and placing != AS_IT_COMES:
-        if not (take := before.ledger.take(done)):
+    if files and last:
+        delivery = replace(delivery, start=last.start, level=last.level, replaces=last.replaces)
+    elif not files and placing != AS_IT_COMES:
+        if not last:
             raise CompanionError(f"{done.id} has no file yet to place in the mix. Give its ‹file›.")
-        delivery = take.delivery
+        delivery = last
     elif not (files or note):
         raise CompanionError("Give the track's ‹file›, or say where it is in a ‹note›.")
     delivery = _placed(before, done, replace(delivery, note=note), placing)
+    doubts = [doubt for file in files for doubt in check_whole(file)]
+    is_undecided = placing.replaces is None and not delivery.replaces and delivery.holds is None
+    if files and is_undecided and alters_whole_song(before, done):
+        delivery = replace(delivery, replaces=None if all(map(_is_altered_track, files)) else "")
     with copying_in(before, done, files) as copies, editing(folder) as album:  # slow, then locked
         if copies:
             delivery = replace(delivery, file=copies[0][0], size=copies[0][1], more=(*copies[1:],))
         album.enter(player, delivery)
+    album.notices += doubts
     again = " again" if before.ledger.deliveries(done) else ""
     news = [f"Delivered{again}: {done.id}, on {album.song(done.song).title}, by {player}."]
     news += [f"Copied to {album.folder / name}" for name, _ in copies]
-    sounds = [name for name, _ in delivery.files if _is_sound(album.folder / name)]
-    if len(sounds) < len(delivery.files):
-        news.append("Only recordings and MIDI files go into the rough mix. Any other is just kept.")
-    news += _place_in_words(done, delivery) if sounds else []
+    news += _mix_news(album, done, delivery, last)
     return Done(album, (*news, *_secrecy_news(before, album, done)))
+
+
+def check_whole(path: Path) -> list[str]:
+    """Refuse a recording or MIDI file that is cut off or unreadable. Return any lesser doubts."""
+    if not (os.path.isfile(path) and path.stat().st_size and _is_sound(path)):  # noqa: PTH113
+        return []  # any other file is just kept, and copying tells of one that is missing
+    way_out = "so nothing was changed. Export it again, or let it finish copying."
+    if path.suffix.lower() in MIDI_SUFFIXES:
+        file = read_midi(path)
+        if _MIDI_CUT_OFF.issubset(file.warnings):
+            raise CompanionError(f"{path} is cut off, {way_out}")
+        if not any(track.notes for track in file.performance.tracks):
+            raise CompanionError(f"{path} has no notes, {way_out}")
+        return []
+    from midi_out.audio.decode import Recording
+
+    recording = Recording(path)
+    peak = max(abs(block).max() for block in recording.blocks(recording.rate))
+    if any("is cut off" in warning for warning in recording.warnings):
+        raise CompanionError(f"{path} is cut off at {clock_time(recording.seconds)}, {way_out}")
+    if not peak:
+        return [f"{path} is silent from start to end. If that is a slip, send it again."]
+    return recording.warnings
+
+
+def alters_whole_song(album: Album, card: PromptCard) -> bool:
+    """Say whether a card alters the demo, or a track that stands for the demo in the mix."""
+    for other in album.state.cards:
+        if str(other.id) == card.track and (take := album.ledger.take(other)):
+            return take.delivery.holds is not None or replaced_by(other, take.delivery) == DEMO
+    return card.track == DEMO
 
 
 def replaced_by(card: PromptCard, delivery: Delivery) -> str:
@@ -87,8 +139,14 @@ def replaced_by(card: PromptCard, delivery: Delivery) -> str:
     return card.track if delivery.replaces is None else delivery.replaces
 
 
+def start_text(seconds: float) -> str:
+    """Write a start as it may be typed, such as "0:42.5" or "-0:01.5"."""
+    minutes, rest = divmod(round(abs(seconds), 3), 60)
+    sign = "-" if seconds < 0 else ""
+    return f"{sign}{minutes:.0f}:{rest:06.3f}".rstrip("0").rstrip(".")
+
+
 def _seconds(typed: str) -> float:
-    from companion.overdubs.options import parse_start
 
     text = typed.strip().replace("−", "-")
     try:
@@ -118,10 +176,19 @@ def _placed(album: Album, card: PromptCard, delivery: Delivery, placing: MixPlac
         delivery = replace(delivery, level=placing.level)
     if placing.replaces is not None:
         delivery = replace(delivery, replaces=_replaced(album, card, tidy(placing.replaces)))
+    return _with_held_cards(album, card, delivery, placing)
+
+
+def _with_held_cards(
+    album: Album, card: PromptCard, delivery: Delivery, placing: MixPlacement
+) -> Delivery:
     if placing.full_mix is False:
         delivery = replace(delivery, holds=None)
+    elif placing.holding is not None:
+        held = tuple(_other(album, card, typed).id for typed in placing.holding)
+        delivery = replace(delivery, holds=held)
     elif placing.full_mix and delivery.holds is None:
-        delivery = replace(delivery, holds=tuple(other.id for other in _heard(album, card)))
+        delivery = replace(delivery, holds=tuple(other.id for other in heard_with(album, card)))
     if placing.without:
         if delivery.holds is None:
             raise CompanionError("Only a ‹full-mix› can be ‹without› a card.")
@@ -130,8 +197,8 @@ def _placed(album: Album, card: PromptCard, delivery: Delivery, placing: MixPlac
     return delivery
 
 
-def _heard(album: Album, card: PromptCard) -> list[PromptCard]:
-    """The other cards whose files were in the mix that the player could make."""
+def heard_with(album: Album, card: PromptCard) -> list[PromptCard]:
+    """List the other cards whose files are in the mix that this card's player can make."""
     return [
         other
         for other in album.state.cards
@@ -141,10 +208,12 @@ def _heard(album: Album, card: PromptCard) -> list[PromptCard]:
     ]
 
 
-def _replaced(album: Album, card: PromptCard, typed: str) -> str:
-    if typed.lower() in _NOTHING:
-        return ""
-    return DEMO if typed.lower() in (DEMO, "demo") else str(_other(album, card, typed).id)
+def _replaced(album: Album, card: PromptCard, typed: str) -> str | None:
+    """None where the card says the same, which needs no newer format."""
+    if typed.lower() in (DEMO, "demo"):
+        return DEMO
+    named = "" if typed.lower() in _NOTHING else str(_other(album, card, typed).id)
+    return None if named == card.track and not alters_whole_song(album, card) else named
 
 
 def _other(album: Album, card: PromptCard, typed: str) -> PromptCard:
@@ -155,21 +224,50 @@ def _other(album: Album, card: PromptCard, typed: str) -> PromptCard:
 
 
 def _is_sound(path: Path) -> bool:
-    return path.suffix in MIDI_SUFFIXES or is_recording(path)
+    return path.suffix.lower() in MIDI_SUFFIXES or is_recording(path)
 
 
-def _place_in_words(card: PromptCard, delivery: Delivery) -> list[str]:
+def _is_altered_track(path: Path) -> bool:
+    """Say whether a file is a sketch that stands for one track of a MIDI demo."""
+    if path.suffix.lower() not in MIDI_SUFFIXES or not path.is_file():
+        return False
+    return any(track.name.startswith(ALTERED) for track in read_midi(path).performance.tracks)
+
+
+def _mix_news(
+    album: Album, card: PromptCard, delivery: Delivery, last: Delivery | None
+) -> list[str]:
+    """Say what a delivery does to the rough mix."""
+    sounds = [name for name, _ in delivery.files if _is_sound(album.folder / name)]
+    news = []
+    if len(sounds) < len(delivery.files):
+        news.append("Only recordings and MIDI files go into the rough mix. Any other is just kept.")
+    if last and delivery.files not in ((), last.files):
+        news.append("What you delivered before leaves the mix, but is not deleted.")
+    if not sounds:
+        return news
+    if delivery.start:
+        news.append(f"It starts at {start_text(delivery.start)}.")
+    if delivery.level:
+        news.append(f"Its level is {delivery.level:+g} dB.")
+    return news + _replacing_news(album, card, delivery)
+
+
+def _replacing_news(album: Album, card: PromptCard, delivery: Delivery) -> list[str]:
     if delivery.holds is not None:
         under = listed([DEMO, *map(str, delivery.holds)])
         return [f"As a full mix, it takes the place of {under}."]
     replaced = replaced_by(card, delivery)
-    if replaced == DEMO or replaced in map(str, card.made_from) or delivery.replaces:
-        way_out = " To keep both, deliver it with ‹replaces› nothing." * (not delivery.replaces)
-        return [f"In the mix it takes the place of {replaced}.{way_out}"]
-    if card.track and delivery.replaces is None:
-        return [
-            "In the mix it plays on top of the rest. If it takes a track's place, say ‹replaces›."
-        ]
+    if replaced == DEMO and _is_altered_track(album.folder / delivery.file):
+        return ["In the mix it takes the place of the demo's track that it alters."]
+    if delivery.replaces:
+        return [f"In the mix it takes the place of {replaced}."]
+    if replaced == DEMO or replaced in map(str, card.made_from):
+        told = f"In the mix it takes the place of {replaced}."
+        return [FileTrouble(f"{told} To keep both, deliver it with ‹replaces› nothing.", told)]
+    if card.track:
+        told = "In the mix it plays on top of the rest."
+        return [FileTrouble(f"{told} If it takes a track's place, say which in ‹replaces›.", told)]
     return []
 
 

@@ -11,9 +11,12 @@ from io import BufferedReader
 from pathlib import Path
 
 from companion.games.album.album import Album
+from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.songs import MELODIES, Facts, PoolSong, existing
 from companion.games.album.rules.state import PromptCard
+from companion.overdubs.options import melody_file
 from companion.storage.files import replacing
+from companion.storage.outputs import file_name
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 
@@ -32,8 +35,6 @@ def copying_in(
     The names are new, since "fuzz bass.wav" would give a blind card away. All the copies are
     hidden drafts until the last is whole, and the next command clears those that a kill leaves.
     """
-    from companion.storage.outputs import file_name
-
     if len(sources) > MOST_FILES:
         raise CompanionError(f"A card takes at most {MOST_FILES} files. Bounce some together.")
     title = file_name(album.song(card.song).title[:40])
@@ -60,7 +61,6 @@ def copying_in(
 
 def with_melody_kept(album: Album, song: int, facts: Facts) -> Facts:
     """Copy the file that the facts name as the melody, if any, and name the copy in its place."""
-    from companion.overdubs.options import melody_file
 
     if not (source := melody_file(facts.melody or "")):
         return facts
@@ -76,7 +76,6 @@ def with_melody_kept(album: Album, song: int, facts: Facts) -> Facts:
 
 def melody_source(album: Album, song: PoolSong) -> str | None:
     """Return a song's typed notes, or the path of its melody's file in the album's folder."""
-    from companion.overdubs.options import melody_file
 
     if not (path := melody_file(song.melody)):
         return song.melody or None
@@ -97,8 +96,12 @@ def track_notices(album: Album) -> list[str]:
     with suppress(OSError):
         names = sorted(os.listdir(album.folder / TRACKS))  # noqa: PTH208
     return [
-        f"{printable(name)} in {album.folder / TRACKS} is a conflicted copy. Both are kept, and "
-        "the original counts. To use the copy, deliver it again; then delete it."
+        FileTrouble(
+            f"{printable(name)} in {album.folder / TRACKS} is a conflicted copy. Both are kept, "
+            "and the original counts. To use the copy, deliver it again; then delete it.",
+            "A delivered track was edited on two computers. The original counts, so deliver the "
+            "track again if the edit should.",
+        )
         for name in names
         if re.search(r"(?i) [0-9a-f]{6}[ .(-].*conflict", name)
     ]

@@ -54,6 +54,9 @@ class _BallotDialogue:
 
     def start(self) -> None:
         terminal.say(_help(self._album, self._player))
+        if cast := self._album.ledger.ballots.get(self._player):
+            points = {song: given for song, given in enumerate(cast.points, 1) if given}
+            self._say(points, "The ballot that this will replace: ")
 
     def accept(self, line: str) -> str:
         return line
@@ -80,8 +83,11 @@ class _BallotDialogue:
         self.is_done = True
 
     def _tell(self) -> None:
-        given = (f"{self._album.song(song).title} = {n}" for song, n in self.points.items())
-        terminal.say(wrapped("; ".join(given) or "empty", "Your ballot: "))
+        self._say(self.points, "Your ballot: ")
+
+    def _say(self, points: Points, label: str) -> None:
+        given = (f"{self._album.song(song).title} = {n}" for song, n in points.items())
+        terminal.say(wrapped("; ".join(given) or "empty", label))
 
 
 def _help(album: Album, player: str) -> str:
@@ -89,7 +95,7 @@ def _help(album: Album, player: str) -> str:
     is_free = bonus > 0 and album.setup.bonus_votes is BonusVotes.FREE
     advice = (
         f"{player}, you have {POINTS} points, at most {MOST_TO_A_SONG} to a song, and "
-        f"{counted(bonus, 'bonus point')}{', which may go past that cap' * is_free}. "
+        f"{counted(bonus, 'bonus point')}{', which may go past that cap' if is_free else ''}. "
         "Type a song and its points, like 7=2 (7=0 takes them back), and then done to cast the "
         "ballot. Or type undo, show, help or quit."
     )

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from companion.games.album.album import FETCH, Album
-from companion.games.album.folder.entry_files import ENTRIES, SIMULATED_ENTRIES, read_entries
+from companion.games.album.folder.entry_files import ENTRIES, MARKS, SIMULATED_ENTRIES, read_entries
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import (
     KEPT,
@@ -22,10 +22,11 @@ from companion.games.album.folder.versions import (
     spare_of,
     versions_in,
 )
-from companion.games.album.record.entries import Instruments, SongFacts
+from companion.games.album.record.entries import Instruments, Look, SongFacts
 from companion.games.album.record.ledger import Ledger
 from companion.games.album.record.notation import line_of
 from companion.games.album.rules.moves import AddSong, Amend, RemoveSong
+from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.setup import SIMULATED, Setup
 from companion.games.album.rules.songs import MELODIES
 from companion.games.album.tracks import SKETCHES, TRACKS, track_notices
@@ -38,10 +39,20 @@ from generators.music.typed_text import printable
 
 _IN_THE_CLOUD = f".{RECORD}.icloud"
 """What iCloud leaves in the place of a record that it has not downloaded."""
-NEW_FORMAT = (
+NEW_FORMAT = FileTrouble(
     "This moves the album to format 2, so every player now needs this version of "
-    "Composition Companion or a later one."
+    "Composition Companion or a later one.",
+    "That used a newer feature. Bandmates who open the album on their own computers now need "
+    "this version of Composition Companion or a later one.",
 )
+
+
+class UnreadableAlbumError(CompanionError):
+    """The record is missing or damaged. One of the `candidates` may take its place."""
+
+    def __init__(self, message: str) -> None:
+        plain = "The list of the album's turns is missing or damaged, or is still syncing."
+        super().__init__(FileTrouble(message, plain))
 
 
 class NotSavedError(CompanionError):
@@ -69,8 +80,14 @@ def create(folder: Path, setup: Setup) -> Album:
     with locked(folder):
         if is_album(folder):
             raise CompanionError(f"{folder} holds an album already. Name a new folder.")
-        record = setup.record(folder / RECORD)
-        _save(record)
+        record, is_new = setup.record(folder / RECORD), not folder.exists()
+        try:
+            _save(record)
+        except CompanionError:
+            if is_new:
+                with suppress(OSError):
+                    folder.rmdir()
+            raise
         if old := spare_of(folder):  # of an album that stood here, and perhaps its last trace
             with suppress(CompanionError):
                 write_file(old.path.with_stem(f"{old.path.stem}-{old.album_id}"), old.text.encode())
@@ -100,9 +117,14 @@ def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
         try:
             _save_changes(album, version, by_bots)
         except CompanionError as error:
-            raise NotSavedError(str(error)) from None
+            raise NotSavedError(not_written(error)) from None
         if max(_record_format(album), album.ledger.format) > old_format:
             album.notices.append(NEW_FORMAT)
+
+
+def not_written(error: CompanionError) -> FileTrouble:
+    """Word a failure to write a file also without the file's name."""
+    return FileTrouble(str(error), f"That could not be saved: {str(error).rpartition(': ')[2]}")
 
 
 def candidates(folder: Path) -> list[Version]:
@@ -133,13 +155,15 @@ def resolve(folder: Path, number: int) -> None:
 def _check_fetched(folder: Path) -> None:
     """A spare or a conflicted copy must not take the place of a record that is only not here."""
     if os.path.exists(folder / _IN_THE_CLOUD) and not (folder / RECORD).exists():  # noqa: PTH110
-        raise CompanionError(f"{folder / RECORD} is in iCloud, but not on this machine. {FETCH}")
+        plain = "The album is in iCloud, and the host's computer has yet to download it."
+        message = f"{folder / RECORD} is in iCloud, but not on this machine. {FETCH}"
+        raise CompanionError(FileTrouble(message, plain))
 
 
 def _clear_litter(folder: Path) -> None:
     """A command that was killed may have left a draft in any of the album's folders."""
     clear_drafts(folder)
-    for name in (ENTRIES, SIMULATED_ENTRIES, TRACKS, SKETCHES, MELODIES, KEPT):
+    for name in (ENTRIES, SIMULATED_ENTRIES, MARKS, TRACKS, SKETCHES, MELODIES, KEPT):
         clear_drafts(folder / name)
 
 
@@ -152,7 +176,7 @@ def _versions(folder: Path) -> list[Version]:
 
 def _no_album(folder: Path) -> CompanionError:
     if spare_of(folder) or is_album(folder):
-        return CompanionError(f"{folder / RECORD} is missing.\n{_way_back(folder)}")
+        return UnreadableAlbumError(f"{folder / RECORD} is missing.\n{_way_back(folder)}")
     return CompanionError(
         f"There is no album in {folder}. Check the name, or start one with 'companion album new'."
     )
@@ -174,40 +198,49 @@ def _opened(folder: Path, versions: list[Version]) -> tuple[Album, Version]:
     try:
         history = version.history
     except CompanionError as error:
-        raise CompanionError(f"{error}\n{_way_back(folder)}") from None
+        raise UnreadableAlbumError(f"{error}\n{_way_back(folder)}") from None
     album = Album(folder, history, Ledger(history.state.setup), version.album_id or "")
     album.notices += read_entries(folder, album.ledger, album.setup.is_simulated)
     album.notices += track_notices(album)
     way_out = command("album resolve", folder)
     if len(found) > 1:
-        album.conflict = (
+        album.conflict = FileTrouble(
             f"The sync left versions of the record that conflict: "
             f"{printable(listed([v.name for v in found]))}. Nothing is lost.\n"
-            f"No move can be made until you choose one: {way_out}"
+            f"No move can be made until you choose one: {way_out}",
+            "Two copies of the album disagree. Turns wait until the host has chosen one.",
         )
         album.notices.append(album.conflict)
     elif _needs_merging(versions):
         album.notices.append(_merged(folder, version, versions))
     if lost_spare(folder, version) and not album.conflict:
-        album.notices.append(
-            f"{folder / RECORD} lacks moves that were made on this machine. {_way_back(folder)}"
-        )
+        lacks = f"{folder / RECORD} lacks moves that were made on this machine."
+        plain = "The album lacks moves that were made here. The host can bring them back."
+        album.notices.append(FileTrouble(f"{lacks} {_way_back(folder)}", plain))
+        album.lacks_moves = True
     known = album.setup.headers
     for name, line in version.record.headers.items():
         if name not in known:
-            album.notices.append(f"{version.path}, line {line.number}: '{name}' is not a setting.")
+            unknown = f"{version.path}, line {line.number}: '{name}' is not a setting."
+            plain = f"Someone has typed '{name}' among the album's settings. It does nothing."
+            album.notices.append(FileTrouble(unknown, plain))
     return album, version
 
 
 def _merged(folder: Path, version: Version, versions: list[Version]) -> str:
+    plain = "The sync left two copies of the album. They are merged, and no move is lost."
     try:
         settle_on(folder, version, versions)
     except CompanionError as error:
-        return f"A conflicted copy of the record is merged for now, but not on disk. {error}"
+        return FileTrouble(
+            f"A conflicted copy of the record is merged for now, but not on disk. {error}",
+            f"{plain} {not_written(error).plain}",
+        )
     advice = " Now add and commit it in git." if any(v.side for v in versions) else ""
-    return (
+    return FileTrouble(
         f"Merged a conflicted copy of {RECORD}: one version only continued the other. "
-        f"No move is lost, and any older version is in {folder / KEPT}.{advice}"
+        f"No move is lost, and any older version is in {folder / KEPT}.{advice}",
+        plain,
     )
 
 
@@ -226,9 +259,13 @@ def _save_changes(album: Album, version: Version, by_bots: bool) -> None:
         if not is_simulated:
             _save_spare(folder, record)
     for entry in album.new_entries:
-        is_real = not is_simulated or isinstance(entry.body, SongFacts | Instruments)
-        place = folder / (ENTRIES if is_real else SIMULATED_ENTRIES)
-        write_file(place / entry.file_name, entry.encoded())
+        if isinstance(entry.body, Look):
+            place = MARKS
+        elif is_simulated and not isinstance(entry.body, SongFacts | Instruments):
+            place = SIMULATED_ENTRIES
+        else:
+            place = ENTRIES
+        write_file(folder / place / entry.file_name, entry.encoded())
 
 
 def _record_format(album: Album) -> int:

@@ -9,6 +9,7 @@ import json
 from base64 import b64decode, b64encode
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from enum import StrEnum
 from hashlib import sha256, shake_256
 from typing import Any
 
@@ -109,6 +110,22 @@ class Tracklist:
     songs: tuple[int, ...]
 
 
+class Looker(StrEnum):
+    HOST = "host"
+    """The host of the web app, who took the player's seat."""
+    BANDMATE = "bandmate"
+    """A browser that held another player's seat."""
+    BOTS = "bots"
+    """A rehearsal, which shows the host every player's secrets."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """A mark, for the band to see, that someone else may have seen the player's secrets."""
+
+    by: Looker
+
+
 Body = (
     Delivery
     | Drop
@@ -120,6 +137,7 @@ Body = (
     | Ballot
     | Tracklist
     | Instruments
+    | Look
 )
 
 
@@ -144,7 +162,8 @@ class Entry:
     def format(self) -> int:
         match body := self.body:
             case Delivery():
-                is_new = _mixing(body) != {}
+                # A reader of format 1 makes no mixes, so with it nothing is replaced anyway.
+                is_new = _mixing(body) not in ({}, {"replaces": ""})
             case SongFacts(_, facts):
                 is_new = facts.melody is not None or facts.start is not None
             case _:
@@ -197,6 +216,8 @@ def _fields(body: Body, entry_id: str) -> dict[str, Any]:
             return {"kind": "ballot", "sealed": sealed(points, entry_id)}
         case Tracklist(songs):
             return {"kind": "tracklist", "songs": songs}
+        case Look(by):
+            return {"kind": "look", "by": by.value}
 
 
 def _body(fields: dict[str, Any], entry_id: str) -> Body:
@@ -227,6 +248,8 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
             return Ballot(unsealed(text, entry_id))
         case "tracklist", {"songs": list(songs)} if all(isinstance(s, int) for s in songs):
             return Tracklist(tuple(songs))
+        case "look", {"by": str(by)}:
+            return Look(Looker(by))
     raise ValueError
 
 

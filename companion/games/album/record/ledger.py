@@ -41,8 +41,10 @@ class Ledger:
         """The number of entries, by player."""
         self.format = 1
         """The newest of any entry."""
-        self.in_the_cloud: set[str] = set()
-        """The kinds of entry for which this machine has only a placeholder."""
+        self.unread: set[str] = set()
+        """The kinds of entry that have been written, but that this machine cannot read yet."""
+        self.looks: list[tuple[date, str, e.Looker]] = []
+        """Oldest first, each with the player whose secrets were opened."""
         self._deliveries: dict[tuple[CardId, int], list[Delivered]] = {}
         self._dropped: dict[tuple[CardId, int], e.Entry] = {}
 
@@ -105,6 +107,9 @@ class Ledger:
 
     def add(self, entry: e.Entry) -> None:
         self.serial = max(self.serial, entry.serial)
+        if isinstance(entry.body, e.Look):  # it is about the player, and not by them
+            self.looks.append((entry.day, entry.player, entry.body.by))
+            return
         self.written_by[entry.player] += 1
         self.format = max(self.format, entry.format)
         match body := entry.body:

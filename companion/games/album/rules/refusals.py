@@ -1,6 +1,19 @@
-"""Refusals whose way out differs between the terminal and the browser."""
+"""Refusals and notices whose way out differs between the terminal and the browser."""
+
+from typing import Self
 
 from generators.music.errors import CompanionError
+
+
+class FileTrouble(str):
+    """A message that names files or commands. `plain` says it to a player who sees neither."""
+
+    plain: str
+
+    def __new__(cls, message: str, plain: str) -> Self:
+        trouble = super().__new__(cls, message)
+        trouble.plain = plain
+        return trouble
 
 
 class RefusedError(CompanionError):

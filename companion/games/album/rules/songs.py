@@ -11,8 +11,14 @@ from pathlib import Path
 
 from companion.games.album.rules.quoting import tidy
 from companion.games.players import unaccented
+from companion.overdubs.options import parse_start
+from companion.songs.options import parse_tempo
 from companion.wording import listed
+from generators.music.chart import chart_text, read_chart
 from generators.music.errors import CompanionError
+from generators.music.meter import Meter
+from generators.music.pitch import Key
+from generators.music.typed_melody import parse_melody
 from generators.music.typed_text import near_words
 from midi_out.smf import MIDI_SUFFIXES
 
@@ -40,12 +46,6 @@ class Facts:
         Chords are read in the key and meter given here, or else the song's. `notices` gains a line
         for whatever could have been read in two ways.
         """
-        from companion.overdubs.options import parse_start
-        from companion.songs.options import parse_tempo
-        from generators.music.chart import chart_text, read_chart
-        from generators.music.meter import Meter
-        from generators.music.pitch import Key
-        from generators.music.typed_melody import parse_melody
 
         title = self.title and tidy(self.title)
         if title is not None and not 0 < len(title) <= LONGEST_TITLE:

@@ -17,6 +17,7 @@ from companion.games.album.rules.state import Phase
 from companion.storage.records import Record
 from companion.terminal.album.voting import asked_points
 from generators.music.errors import CompanionError
+from tests.companion.games.album.tones import write_tone
 
 ANSWERS = "".join(f"{number}\n" for number in range(1, 13)) * 12
 """Some number fits every question."""
@@ -68,8 +69,9 @@ def test_a_shared_machine_and_a_page_show_nobodys_secrets_unasked(cli, begun, tm
 
 
 def test_deliver_again_drop_rename_and_amend(cli, begun, tmp_path):
-    for take in ("one", "two"):
-        (tmp_path / "take.wav").write_text(take)
+    takes = []
+    for pitch in (440, 660):
+        takes.append(write_tone(tmp_path / "take.wav", pitch).read_bytes())
         cli("album deliver a 1.1 --file take.wav")
     cli("album drop a 2")
     cli("album song a 3 --key bb --tempo 96 --file take.wav --title", "<b>Night</b> Bus")
@@ -82,7 +84,7 @@ def test_deliver_again_drop_rename_and_amend(cli, begun, tmp_path):
         ["../take.wav"],
     )
     assert song["additions"][0]["effects"] == ["clean"]
-    assert (tmp_path / "a" / song["additions"][0]["file"]).read_text() == "two"
+    assert (tmp_path / "a" / song["additions"][0]["file"]).read_bytes() == takes[1]
     assert len(list(tmp_path.glob("a/tracks/*"))) == 2
     assert "no open cards" in cli("album prompts a")
     cli("export a -o a.html")
@@ -237,7 +239,7 @@ def test_a_number_sign_in_an_answer_is_no_comment(cli, begun, tmp_path):
 
 
 def test_a_track_may_be_named_without_its_flag(cli, begun, tmp_path):
-    (tmp_path / "take.wav").write_text("sound")
+    write_tone(tmp_path / "take.wav", 440, start=0, seconds=0.01)
     assert "Which card" in cli("album deliver a take.wav", status=1)
     cli("album deliver a 1.2 take.wav")
     assert "Delivered: Ana-1.1" in cli("album deliver a take.wav")
@@ -308,7 +310,7 @@ def sync(source, target, with_conflict=False):
 def test_a_whole_album_from_two_copies_with_kills_and_conflicts(cli, tmp_path):
     cli("album new Ana --players Ana,Ben --songs songs.txt --seed 2")
     shutil.copytree("Ana", "Ben")
-    (tmp_path / "take.wav").write_text("sound")
+    write_tone(tmp_path / "take.wav", 440, start=0, seconds=0.01)
     chance, turns = Random(4), 0
     mine, other = tmp_path / "Ana", tmp_path / "Ben"
     while (album := open_album(mine)).state.has_turns:

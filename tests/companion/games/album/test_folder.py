@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from companion.games.album import actions, delivering
-from companion.games.album.board import album_json, headline
+from companion.games.album.board import album_json, headline, news
 from companion.games.album.cards import tell
 from companion.games.album.folder.store import (
     candidates,
@@ -22,11 +22,13 @@ from companion.games.album.folder.store import (
     open_album,
     resolve,
 )
+from companion.games.album.record.entries import Looker
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts, PoolSong
 from companion.games.album.turn import undo
 from generators.music.errors import CompanionError
 from tests.companion.games.album.tables import card, deliver, pick, picks, setup
+from tests.companion.games.album.tones import write_tone
 
 FORMAT_1 = Path(__file__).parents[3] / "formats" / "album-1"
 COPIES = [
@@ -175,7 +177,7 @@ def test_entries_that_are_copied_changed_or_half_synced(here):
 
 
 def test_a_track_is_heard_only_when_it_is_whole_and_open_and_its_copy_is_noticed(here, tmp_path):
-    (tmp_path / "fuzz bass.wav").write_bytes(b"sound")
+    write_tone(tmp_path / "fuzz bass.wav", 440, start=0, seconds=0.01)
     game = delivering.deliver(here, "Ana", "1.1", [tmp_path / "fuzz bass.wav"]).album
     ((name, is_here),) = tell(game, card(game, "Ana-1.1"), "Ana").files
     assert "fuzz" not in name
@@ -233,13 +235,37 @@ def into_the_cloud(path):
     path.rename(path.with_name(f".{path.name}.icloud"))
 
 
-def test_a_ballot_that_is_only_in_icloud_does_not_reopen_the_vote(tmp_path):
+def unreadable(path):
+    """As a file of macOS 14 that cannot be fetched: it has its name, and opening it fails."""
+    path.unlink()
+    path.mkdir()
+
+
+@pytest.mark.parametrize("spoil", [into_the_cloud, unreadable, lambda path: path.write_text("{")])
+def test_a_ballot_that_cannot_be_read_does_not_reopen_the_vote(tmp_path, spoil):
     folder = shutil.copytree(FORMAT_1, tmp_path / "done")
-    into_the_cloud(next(folder.glob("entries/0011-ballot*")))
+    spoil(next(folder.glob("entries/0011-ballot*")))
     game = open_album(folder)
-    assert "iCloud" in game.notices[0] and "iCloud" in headline(game)
-    with pytest.raises(CompanionError, match="Download Now"):
-        actions.vote(folder, game.waiting_for[0], {1: 2})
+    (notice,) = game.notices
+    assert "delete" not in notice and "has been cast" in headline(game)
+    assert (game.waiting_for, game.result) == ([], None)
+    for player in game.setup.players:
+        with pytest.raises(CompanionError, match="Download Now"):
+            actions.vote(folder, player, {1: 2})
+
+
+def test_a_mark_is_read_and_leaves_the_record_and_the_entries_as_they_were(here):
+    before = (here / "album.txt").read_bytes()
+    actions.mark_look(here, ["Ben"], Looker.HOST)
+    shutil.copytree(FORMAT_1.with_name("album-marks-1"), here / "marks", dirs_exist_ok=True)
+    game = open_album(here)
+    assert ((here / "album.txt").read_bytes(), list(here.glob("entries*"))) == (before, [])
+    assert (game.notices, game.ledger.format) == ([], 1)
+    assert {"day": "2026-03-02", "player": "Ana", "by": "host"} in album_json(game, None)["looks"]
+    assert [line.partition(" the host ")[2][:10] for line in news(game, "Ana")] == [
+        "took Ana's",
+        "took Ben's",
+    ]
 
 
 def test_a_record_that_is_only_in_icloud_is_not_replaced(here):
@@ -252,7 +278,7 @@ def test_a_record_that_is_only_in_icloud_is_not_replaced(here):
 
 
 def test_a_delivery_that_fails_leaves_no_file(here, tmp_path):
-    (tmp_path / "take.wav").write_bytes(b"sound")
+    write_tone(tmp_path / "take.wav", 440, start=0, seconds=0.01)
     with pytest.raises(CompanionError, match="no file"):
         delivering.deliver(here, "Ana", "1.1", [tmp_path / "take.wav", tmp_path / "lost.wav"])
     (here / "entries").write_text("in the way")
@@ -262,7 +288,7 @@ def test_a_delivery_that_fails_leaves_no_file(here, tmp_path):
 
 
 def test_only_a_new_feature_moves_the_format_and_it_says_so_once(here, there, tmp_path):
-    (tmp_path / "take.wav").write_bytes(b"sound")
+    write_tone(tmp_path / "take.wav", 440, start=0, seconds=0.01)
     done = delivering.deliver(here, "Ana", "1.1", [tmp_path / "take.wav"], "a note")
     assert (done.album.notices, done.album.ledger.format) == ([], 1)
     assert "format: 1" in go(here, 3)

@@ -15,8 +15,10 @@ from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts
 from companion.games.album.sound.lineup import lineup
 from companion.games.album.sound.mix import write_mix
+from companion.storage.sound_files import write_audio
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote, Track
+from midi_out.audio.decode import Recording
 from midi_out.smf.write import midi_bytes
 from tests import demos
 from tests.companion.games.album.tables import pick, picks, play, setup
@@ -220,9 +222,47 @@ def test_the_commands_take_what_a_delivery_may_have(band, cli, tmp_path):
         assert "Traceback" not in cli(f"album deliver a 1.1 {flags}", status=1)
 
 
-def test_a_file_with_no_samples_is_told_of_and_the_rest_is_mixed(band):
+@pytest.mark.parametrize("suffix", [".wav", ".mp3", ".flac", ".m4a", ".mid"])
+def test_a_cut_off_delivery_lifts_no_blind_and_ousts_no_take(band, suffix):
+    band.deliver("Ana-1.1", ANA)
+    path = band.place / f"cut{suffix}"
+    if suffix == ".mid":
+        path.write_bytes(midi_bytes(demos.band()))
+    else:
+        tone = Recording(write_tone(band.place / "whole.wav", MORE, seconds=4))
+        write_audio(path, tone.blocks(RATE), RATE)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 5])
+    before = sorted(band.folder.rglob("*"))
+    for player in ("Ana", "Ben"):
+        with pytest.raises(CompanionError, match="cut off"):
+            deliver(band.folder, player, "1.1", [band.place / "demo.wav", path])
+    assert sorted(band.folder.rglob("*")) == before
+
+
+def test_a_file_with_no_samples_is_refused_and_a_silent_one_is_told_of(band):
     with wave.open(str(band.place / "empty.wav"), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
-    deliver(band.folder, "Cy", "2.2", [band.place / "empty.wav"])
-    assert band.hears("Cy") == {DEMO}
-    assert "no sound" in band.mixed.notices[0]
+    with pytest.raises(CompanionError, match="no sound"):
+        deliver(band.folder, "Cy", "2.2", [band.place / "empty.wav"])
+    assert "silent" in band.deliver("Cy-2.2", CY, height=0).album.notices[0]
+
+
+def test_a_new_take_keeps_the_place_of_the_last(band):
+    band.deliver("Ana-1.1", ANA, start=1.25, level=-3)
+    assert "It starts at 0:01.25." in band.deliver("Ana-1.1", MORE).news
+    assert heard(band.mix("Ana"), TONES) == pytest.approx({DEMO: 0.2, MORE: 1.75}, abs=0.002)
+    band.deliver("Ana-1.1", MORE, start=0)
+    assert heard(band.mix("Ana"), TONES)[MORE] == pytest.approx(0.5, abs=0.002)
+
+
+def test_an_alter_takes_the_whole_song_away_only_when_told_to(band):
+    with editing(band.folder) as game:
+        play(pick(game, 1, 1, 3), m.Alter("the demo"))
+    done = band.deliver("Ana-3.1", ANA)
+    assert (band.hears("Ana"), done.album.ledger.format) == ({DEMO, ANA}, 1)
+    band.deliver("Ana-3.1", replaces="demo")
+    assert band.hears("Ana") == {ANA}
+    band.deliver("Ana-3.1", replaces="nothing")
+    band.deliver("Ana-1.1", MORE, full_mix=True, holding=())
+    band.deliver("Cy-2.1", CY)  # it alters that full mix
+    assert band.hears("Cy") == {MORE, CY}

@@ -125,7 +125,7 @@ def test_additions_stack_each_on_a_channel_of_its_own(band, tmp_path):
     daw = replace(demos.performance(*tracks, bars=4), resolution=96)
     (tmp_path / "daw.mid").write_bytes(midi_bytes(daw))
     band.deliver("Ana", "1.1", "daw.mid")
-    band.deliver("Ben", "2.1", "demos/b.wav")
+    band.deliver("Ben", "2.1", write_tone(tmp_path / "voice.wav", 440))
     said, song, _ = band.sketch("Ana", "3.1")
     tracks = read_midi(song).performance.tracks
     assert [track.name for track in tracks[4:6]] == [
