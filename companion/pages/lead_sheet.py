@@ -53,13 +53,13 @@ def short_sheet_page(score: Score) -> str:
     """Write a page for the stand: the order of the sections, each one once, and further words."""
     engraver, shapes = Engraver(), with_shapes(score)
     written, music = shortened(shapes, skips_open=True)
-    engraved = {passage.bars[0].number for passage in music}
+    engraved = {passage.bars[-1].number for passage in music}
     pairs = with_first_times(shapes)
     order = " · ".join(isolated(passage.section.name) for passage, _ in pairs if passage.section)
     rest = [
         plain_section(shapes, passage)
         for passage, first in pairs
-        if passage.bars[0].number not in engraved
+        if passage.bars[-1].number not in engraved
         and (
             first is passage
             or (passage.section and passage.section.words and not has_same_words(passage, first))

@@ -108,6 +108,22 @@ class Chord:
         slash = self.slash.transposed(fifths) if self.slash else None
         return Chord(self.root.transposed(fifths), self.quality, slash)
 
+    def moved(self, key: Key, to: Key) -> Chord:
+        """Transpose a chord of one key into another, spelled as it would have been there.
+
+        This undoes `readable` first: the A that stood for Bbb in Db major is Ab in C, and not G#.
+        """
+        root, slash = self.root, self.slash
+        is_leading = self.quality.semitones[1:3] == (3, 6)
+        if root.fifths - key.tonic.fifths > 6 and root.alter <= 0 and not is_leading:
+            root = root.transposed(-12)
+        elif root.fifths - key.tonic.fifths < -4 and root.alter >= 0 and is_leading:
+            root = root.transposed(12)
+        if slash and abs(slash.fifths - root.fifths) > 8:
+            slash = slash.transposed(-12 if slash.fifths > root.fifths else 12)
+        spelled = Chord(root, self.quality, slash)
+        return spelled.transposed(to.tonic.fifths - key.tonic.fifths).readable()
+
     def __str__(self) -> str:
         return f"{self.root}{self.quality.symbol}" + (f"/{self.slash}" if self.slash else "")
 

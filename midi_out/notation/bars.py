@@ -28,6 +28,11 @@ class PrintedBar:
     ends_repeat: bool
 
     @property
+    def is_pickup(self) -> bool:
+        """Whether it is only the last beats of a bar, which lead into a section."""
+        return len(self.ticks) < self.meter.ticks()
+
+    @property
     def beats(self) -> list[list[ChordChange]]:
         """For each beat that a foot taps, the chords that come in during it."""
         beat = self.meter.pulse_ticks()
@@ -54,11 +59,13 @@ class PrintedPassage:
         return f"yours in {_named(open_bars)}" if open_bars else ""
 
     def lines(self, most: int = BARS_A_LINE) -> list[tuple[PrintedBar, ...]]:
-        """Full lines, except that a last bar is not left alone on one."""
-        starts = list(range(0, len(self.bars), most))
-        if most > 2 and 0 < starts[-1] == len(self.bars) - 1:
+        """Full lines, except that a last bar is not left alone on one. A pickup is not counted."""
+        first = int(self.bars[0].is_pickup)
+        starts = list(range(first, len(self.bars), most))
+        if most > 2 and first < starts[-1] == len(self.bars) - 1:
             starts[-1] -= 1
-        return [self.bars[start:stop] for start, stop in pairwise([*starts, len(self.bars)])]
+        edges = [0, *starts[1:], len(self.bars)]
+        return [self.bars[start:stop] for start, stop in pairwise(edges)]
 
 
 def passages(score: Score) -> list[PrintedPassage]:

@@ -30,6 +30,7 @@ def chart_text(score: Score, short: bool = False) -> str:
         is_again = first is not passage
         same = f", as {first.section.name}" if is_again and first.section else ""
         lines += ["", *_wrapped(_heading(passage) + same, COLUMNS)]
+        lines += _wrapped(_remarks(score, passage), COLUMNS)
         lines += [] if is_again else _grid(passage)
         if not (is_again and has_same_words(passage, first)):
             lines += [row for line in sung_lines(score, passage) for row in _chords_over(line)]
@@ -58,6 +59,13 @@ def _chords_over(line: SungLine) -> Iterator[str]:
 def _heading(passage: PrintedPassage) -> str:
     name = f"[{passage.section.name}] " if passage.section else ""
     return name + ", ".join(filter(None, (passage.extent, passage.turns)))
+
+
+def _remarks(score: Score, passage: PrintedPassage) -> str:
+    """A change of key, and what the band is asked to do."""
+    start = passage.bars[0].ticks.start
+    keys = [f"In {key}" for tick, key in score.key_changes if tick == start]
+    return ". ".join([*keys, *(passage.section.directions if passage.section else ())])
 
 
 def _grid(passage: PrintedPassage) -> list[str]:

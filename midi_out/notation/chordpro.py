@@ -10,8 +10,9 @@ from midi_out.notation.short_sheet import has_same_words, with_first_times
 from midi_out.notation.words import pitch_notice, plain
 
 _ENVIRONMENTS = {SectionKind.CHORUS: "chorus", SectionKind.BRIDGE: "bridge"}
-_AS_TEXT = str.maketrans("[]{}", "()()")
-"""The format has no way to quote its own brackets."""
+_AS_TEXT = str.maketrans("[]{}\\", "()()＼")
+_AS_WORDS = _AS_TEXT | str.maketrans("#", "＃")
+"""Apps agree on no way to quote the format's own signs, so look-alikes stand in for them."""
 
 
 def chordpro_text(score: Score, short: bool = False) -> str:
@@ -21,8 +22,13 @@ def chordpro_text(score: Score, short: bool = False) -> str:
     """
     score = with_shapes(score)
     lines = list(_head(score))
+    in_force = _key(score, 0)
     for passage, first in with_first_times(score) if short else ((p, p) for p in passages(score)):
         name = _text(passage.section.name) if passage.section else ""
+        key = _key(score, passage.bars[0].ticks.start)
+        if key != in_force:
+            lines += ["", f"{{key: {key}}}"]
+            in_force = key
         if first is not passage and has_same_words(passage, first):
             lines += ["", f"{{comment: {name}}}"]
         elif passage.section:
@@ -30,6 +36,7 @@ def chordpro_text(score: Score, short: bool = False) -> str:
             lines += [
                 "",
                 f"{{start_of_{kind}: {name}}}",
+                *(f"{{comment: {_text(words)}}}" for words in passage.section.directions),
                 *_body(score, passage),
                 f"{{end_of_{kind}}}",
             ]
@@ -37,11 +44,10 @@ def chordpro_text(score: Score, short: bool = False) -> str:
 
 
 def _head(score: Score) -> Iterator[str]:
-    key = shapes_key(score)  # the format's key is that of the chords as they are written
     facts = {
         "title": _text(score.title),
         "artist": _text(score.author),
-        "key": f"{key.tonic}{'m' * key.mode.has_minor_third}",
+        "key": _key(score, 0),
         "time": score.bars[0],
         "tempo": round(score.tempo / (1.5 if score.bars[0].is_compound else 1)),
         "capo": score.capo,
@@ -54,11 +60,16 @@ def _head(score: Score) -> Iterator[str]:
         yield f"{{define: {chord} base-fret {base} frets {places}}}"
 
 
+def _key(score: Score, tick: int) -> str:
+    """The format's key is that of the chords as they are written."""
+    key = shapes_key(score, tick)
+    return f"{key.tonic}m" if key.mode.has_minor_third else str(key.tonic)
+
+
 def _body(score: Score, passage: PrintedPassage) -> Iterator[str]:
     for line in (sung := sung_lines(score, passage)):
-        pieces = ((p.chord and f"[{p.chord}]") + p.text.translate(_AS_TEXT) for p in line)
-        text = "".join(pieces).rstrip()
-        yield f" {text}" if text.startswith("#") else text  # or it would be a comment
+        pieces = ((p.chord and f"[{p.chord}]") + p.text.translate(_AS_WORDS) for p in line)
+        yield "".join(pieces).rstrip()
     if not any(piece.chord for line in sung for piece in line):
         for bars in passage.lines():
             cells = (" ".join(f"[{change.symbol}]" for change in bar.chords) for bar in bars)

@@ -12,19 +12,19 @@ def with_shapes(score: Score) -> Score:
     """Name each chord by its shape behind the capo. The key and the melody stay as they sound."""
     if not score.capo:
         return score
-    fifths = shapes_key(score).tonic.fifths - score.key.tonic.fifths
     chords = (
-        ChordChange(change.tick, change.chord and change.chord.transposed(fifths).readable())
-        for change in score.chords
+        ChordChange(
+            c.tick, c.chord and c.chord.moved(score.key_at(c.tick), shapes_key(score, c.tick))
+        )
+        for c in score.chords
     )
     return replace(score, chords=tuple(chords))
 
 
-def shapes_key(score: Score) -> Key:
-    """Return the key that the guitarist's hand is in."""
-    if not score.capo:
-        return score.key
-    return Key.of((score.key.tonic.pitch_class - score.capo) % 12, score.key.mode)
+def shapes_key(score: Score, tick: int = 0) -> Key:
+    """Return the key that the guitarist's hand is in at a tick."""
+    key = score.key_at(tick)
+    return Key.of((key.tonic.pitch_class - score.capo) % 12, key.mode) if score.capo else key
 
 
 def fingerings(score: Score) -> dict[Chord, Fingering]:

@@ -50,6 +50,10 @@ def mark_bar(
         look = mark.style = style.TextStyle()
         look.enclosure, look.alignHorizontal = style.Enclosure.RECTANGLE, "left"
         measure.insert(0, mark)
+        if bar.section.directions:
+            directions = _cue(plain(". ".join(bar.section.directions)))
+            directions.placement = "above"
+            measure.insert(0, directions)
     if bar.is_open and (starts_section or not (before and before.is_open)):
         measure.insert(0, _cue(YOUR_TURN))
     held = before.chords[-1].chord if before else None

@@ -25,7 +25,7 @@ from midi_out.notation.marks import (
     mark_tempo,
     mark_words,
 )
-from midi_out.notation.measures import fill
+from midi_out.notation.measures import fill, quarters
 from midi_out.notation.short_sheet import shortened
 from midi_out.notation.staff import Sign, staff, staff_lines
 from midi_out.notation.words import notices, plain, with_signs
@@ -97,8 +97,13 @@ def _part(score: Score, page: PageLayout) -> stream.Part:
     in_force: _Clef | None = None
     for index, bar in enumerate(bars):
         before, measure = bars[index - 1] if index else None, stream.Measure(number=bar.number)
+        own_key = score.key_at(bar.ticks.start)
+        if before is None or score.key_at(before.ticks.start) != own_key:
+            measure.keySignature = key.KeySignature(own_key.signature)
+        if bar.is_pickup:
+            measure.showNumber = stream.enums.ShowNumber.NEVER
+            measure.paddingLeft = quarters(bar.meter.ticks() - len(bar.ticks))
         if before is None:
-            measure.keySignature = key.KeySignature(score.key.signature)
             if page.shows_tempo:
                 mark_tempo(measure, score)
         elif bar.number in line_starts:
@@ -107,11 +112,11 @@ def _part(score: Score, page: PageLayout) -> stream.Part:
             own = [s for b, s in zip(bars, signs, strict=True) if b.section is bar.section]
             if in_force != (in_force := _clef(signs if score.voice else own, score, in_force)):
                 measure.clef = in_force.kind()
-        if before is None or bar.changes_meter:
+        if before is None or before.meter != bar.meter:
             measure.timeSignature = meter.TimeSignature(str(bar.meter))
         mark_bar(measure, bar, before, bar.number in line_starts)
         mark_slowing(measure, bar, score)
-        written = fill(measure, bar, signs[index], _middle_line(score.key, in_force or _TREBLE))
+        written = fill(measure, bar, signs[index], _middle_line(own_key, in_force or _TREBLE))
         notes += [(bar, measure, sign, note) for sign, note in written]
         _draw_bar_lines(measure, bar, bars[index + 1] if index + 1 < len(bars) else None)
         part.append(measure)

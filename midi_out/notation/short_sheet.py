@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import ceil
 
-from generators.music.score import Note, Score, Section
-from midi_out.notation.bars import PrintedPassage, passages
+from generators.music.chords import ChordChange, chord_at
+from generators.music.score import Note, Score
+from midi_out.notation.bars import PrintedBar, PrintedPassage, passages
 
 _ALIKE = 0.5
 """The share of notes that two verses have in common, although new words have changed some."""
@@ -37,51 +39,60 @@ def has_same_words(one: PrintedPassage, other: PrintedPassage) -> bool:
 
 
 def shortened(score: Score, skips_open: bool = False) -> tuple[Score, list[PrintedPassage]]:
-    """Choose the passages to engrave, and give the score with each led into by its own pickup.
+    """Choose the passages to engrave, and give the score without the pickups of the others.
 
+    A passage that follows one which is left out starts with a short bar for its own pickup.
     With `skips_open`, those that leave bars to the player are not chosen.
     """
-    music = [
-        passage
-        for passage, first in with_first_times(score)
-        if first is passage and not (skips_open and passage.turns)
+    pairs = with_first_times(score)
+    is_chosen = [
+        first is passage and not (skips_open and passage.turns) for passage, first in pairs
     ]
-    ends: list[Section | None] = [passage.section for passage in music if passage.section]
-    for section, following in pairwise([*ends, None]):
-        after = next(
-            (s for s in score.sections if section and s.bars.start == section.bars.stop), None
-        )
-        if after and after is not following:
-            score = _with_pickup_of(score, after, following)
+    music = [pairs[0][0]] if is_chosen[0] else []
+    for index, ((before, _), (passage, _)) in enumerate(pairwise(pairs), 1):
+        line = passage.bars[0].ticks.start
+        pickup = range(line - (passage.section.pickup if passage.section else 0), line)
+        if is_chosen[index] and pickup and not is_chosen[index - 1]:
+            bar = _pickup_bar(score, before.bars[-1], passage.bars[0], len(pickup))
+            score = _silent(score, range(bar.ticks.start, pickup.start))
+            music.append(replace(passage, bars=(bar, *passage.bars)))
+        elif is_chosen[index]:
+            music.append(passage)
+        elif is_chosen[index - 1]:
+            score = _silent(score, pickup)
     return score, music
 
 
 def _outline(passage: PrintedPassage) -> object:
-    kind = passage.section and passage.section.kind
-    return kind, [(bar.meter, bar.chords, bar.is_open) for bar in passage.bars]
+    section = passage.section
+    asked = section and (section.kind, section.key, section.directions)
+    return asked, [(bar.meter, bar.chords, bar.is_open) for bar in passage.bars]
 
 
-def _with_pickup_of(score: Score, left_out: Section, following: Section | None) -> Score:
-    """Put the next printed section's pickup in the place of that of a section which is left out."""
-    end = score.span(left_out).start
-    start, pickup = (score.span(following).start, following.pickup) if following else (end, 0)
-    cleared, copied = range(end - max(left_out.pickup, pickup), end), range(start - pickup, start)
+def _pickup_bar(score: Score, last: PrintedBar, first: PrintedBar, length: int) -> PrintedBar:
+    """The whole beats at the end of the bar `last` that hold the pickup into `first`."""
+    beat, line = last.meter.pulse_ticks(), first.ticks.start
+    ticks = range(line - min(ceil(length / beat) * beat, len(last.ticks)), line)
+    chords = (ChordChange(0, chord_at(score.chords, ticks.start)),)
+    return replace(
+        last, ticks=ticks, chords=chords, section=first.section, is_open=False, ends_repeat=False
+    )
 
-    def moved(notes: Sequence[Note]) -> tuple[Note, ...]:
-        kept = (note for note in notes if note.start not in cleared)
-        # A note that is tied over the bar line goes on in the bars that follow it in the song.
-        new = (n._replace(length=min(n.end, start) - n.start) for n in notes if n.start in copied)
-        return tuple(sorted([*kept, *(note.later(end - start) for note in new)]))
 
-    syllables = [syllable for syllable in score.syllables if syllable.start not in cleared] + [
-        syllable._replace(start=syllable.start + end - start, end=syllable.end + end - start)
-        for syllable in score.syllables
-        if syllable.start in copied
-    ]
+def _silent(score: Score, ticks: range) -> Score:
+    """The score with no melody or words in these ticks."""
+
+    def cut(notes: Sequence[Note]) -> tuple[Note, ...]:
+        return tuple(
+            note._replace(length=ticks.start - note.start)
+            if note.start < ticks.start < note.end
+            else note
+            for note in notes
+            if note.start not in ticks
+        )
+
     return replace(
         score,
-        parts=tuple(
-            replace(p, notes=moved(p.notes)) if p.role.is_melody else p for p in score.parts
-        ),
-        syllables=tuple(sorted(syllables)),
+        parts=tuple(replace(p, notes=cut(p.notes)) if p.role.is_melody else p for p in score.parts),
+        syllables=tuple(syllable for syllable in score.syllables if syllable.start not in ticks),
     )

@@ -43,7 +43,7 @@ def staff(score: Score, bars: Sequence[PrintedBar]) -> list[list[Sign]]:
         first = bisect_right(sounds, bar.ticks.start, key=lambda sound: sound.ticks.stop)
         last = bisect_right(sounds, bar.ticks.stop - 1, key=lambda sound: sound.ticks.start)
         signs.append(list(_signs(sounds[first:last], bar, score.rests)) if first < last else [])
-    return _with_accidentals(signs, score.key)
+    return _with_accidentals(signs, [score.key_at(bar.ticks.start) for bar in bars])
 
 
 def staff_lines(
@@ -137,12 +137,13 @@ def _rests(
         )
 
 
-def _with_accidentals(bars: list[list[Sign]], key: Key) -> list[list[Sign]]:
+def _with_accidentals(bars: list[list[Sign]], keys: Sequence[Key]) -> list[list[Sign]]:
     """An accidental holds to the bar line. Its letter's next change gets a reminder, also in
     another octave or in the next bar."""
-    signature = {name.letter: name.alter for name in key.scale}
-    before = signature
-    for signs in bars:
+    before: dict[str, int] = {}
+    for signs, key in zip(bars, keys, strict=True):
+        signature = {name.letter: name.alter for name in key.scale}
+        before = signature | before
         by_line: dict[tuple[str, int], int] = {}
         by_letter: dict[str, int] = {}
         for index, sign in enumerate(signs):
@@ -154,5 +155,5 @@ def _with_accidentals(bars: list[list[Sign]], key: Key) -> list[list[Sign]]:
                     shown.add(pitch)
                 by_line[letter, pitch.octave] = by_letter[letter] = alter
             signs[index] = replace(sign, accidentals=frozenset(shown))
-        before = signature | {p.name.letter: p.name.alter for sign in signs for p in sign.pitches}
+        before = {p.name.letter: p.name.alter for sign in signs for p in sign.pitches}
     return bars

@@ -55,6 +55,7 @@ def chart_lines(text: str, notices: list[str]) -> ChartLines:
             f"This is too long for a chart, which has at most {LONGEST_CHART} bars. Shorten it."
         )
     text = plain_accidentals(text).translate(_BAR_LINES).strip().strip("\"'“”‘’")
+    text = "\n".join(row for row in text.splitlines() if not _is_comment(row))
     rows = [row.strip() for row in _LATER_LABEL.sub("\n", text).splitlines()]
     if text.startswith("=== ") and any(map(_OUR_HEADING.match, rows)):
         # The chords over its words only repeat its bars.
@@ -84,6 +85,14 @@ def chart_lines(text: str, notices: list[str]) -> ChartLines:
     return ChartLines(lines, key)
 
 
+def _is_comment(row: str) -> bool:
+    """As in ChordPro. A chart in numerals may start with a sharp too: #iv° | V."""
+    first = re.match(r"\s*(#[^\s|,;]*)", row)
+    return first is not None and (
+        not is_chord(first[1]) or _has_chords(row) or _is_lyric(row, False)
+    )
+
+
 def _key(fact: re.Match[str]) -> Key | None:
     with suppress(CompanionError):
         return Key.parse(fact[2].strip("[]{} ")) if "key" in fact[1].lower() else None
@@ -92,7 +101,7 @@ def _key(fact: re.Match[str]) -> Key | None:
 
 def _without_label(row: str, has_brackets: bool, is_alone: bool) -> tuple[bool, str]:
     """Whether a section starts here, and the rest of the line."""
-    if row.startswith(("{", "# ", "===")) or _TABLATURE.match(row):
+    if row.startswith(("{", "===")) or _TABLATURE.match(row):
         return row.startswith("{"), ""
     if re.fullmatch(r"\[[^\[\]|]*\]", row) and not (has_brackets and _has_chords(row)):
         return (False, row) if re.fullmatch(TIMES, row) else (True, "")

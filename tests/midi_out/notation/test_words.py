@@ -85,9 +85,12 @@ def test_chordpro_reads_back_and_gives_a_pickup_to_its_own_section(score):
 def test_a_short_sheet_writes_each_section_once_with_its_own_pickup(score):
     root = fromstring(musicxml_bytes(score, short=True))
     assert [mark.text for mark in root.iter("rehearsal")] == ["Verse 1", "Chorus", "Bridge"]
-    last_of_chorus = root.findall(".//measure")[5]
-    assert [step.text for step in last_of_chorus.iter("step")] == ["D", "A", "B"]
-    assert [text for text, _ in lyrics(last_of_chorus)] == ["home", "It's", "a"]
+    last_of_chorus, pickup = root.findall(".//measure")[5:7]
+    assert [step.text for step in last_of_chorus.iter("step")] == ["D"]
+    assert [text for text, _ in lyrics(last_of_chorus)] == ["home"]
+    assert [text for text, _ in lyrics(pickup)] == ["It's", "a"]
+    assert (pickup.get("implicit"), len(pickup.findall("note"))) == ("yes", 2)
+    assert pickup.findtext(".//rehearsal") == "Bridge"
     assert chart_text(score, short=True).count("Coming home") == 1
     assert "{comment: Chorus 2}" in chordpro_text(score, short=True)
 
