@@ -4,27 +4,38 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.demos.opening import OpenedDemo, open_demo
+from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import Corrections
+from generators.analysis.evidence.tracks import track_notes
+from generators.analysis.inference.melody import has_our_melody, is_a_singers_name
 from generators.compose.options import LONGEST_SONG_SECONDS
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import TAKE_TRACK
 from generators.music.song import Song
-from generators.transcribe.song import Transcription, is_ours
+from generators.transcribe.song import Transcription
 from midi_out.audio import Progress, is_recording
 from midi_out.parts import melody_parts, parts_of
+from midi_out.smf.read import MidiFile
+from midi_out.smf.singers import leading_words
 
 
 def transcribed(
     opened: OpenedDemo, corrections: Corrections, *, of_a_take: bool
 ) -> tuple[Transcription, int]:
-    """Also the index of the bar that `analyze` numbers 1."""
-    demo = opened.demo.on_its_beats()
+    """Write a demo down. Also give the index of the bar that `analyze` numbers 1."""
+    file, demo, notices = opened.file, opened.demo, list[str]()
+    if file:
+        singer = _singer(file, demo.heard) if corrections.melody_track else None
+        words = leading_words(file.words, file.performance.resolution, singer)
+        demo = replace(demo, performance=replace(demo.performance, lyrics=words.lyrics))
+        notices += [*words.left_out, *_guessed_encoding(file, corrections)]
+    is_on_its_click = file is not None and demo.tempo_map is None
+    demo = demo.on_its_beats()
     performance, heard = demo.performance, demo.heard
-    is_on_its_click = opened.file is not None and opened.demo.tempo_map is None
-    is_our_file = is_on_its_click and is_ours(performance)
-    has_our_names = is_our_file and not corrections.melody_track
-    keeps_bars = is_our_file and not (corrections.meter or corrections.first_bar)
+    is_ours = file is not None and is_on_its_click and _is_ours(file)
+    has_our_names = is_ours and not corrections.melody_track
+    keeps_bars = is_ours and not (corrections.meter or corrections.first_bar)
     try:
         if performance.seconds_at(heard.bars[-1].end) > LONGEST_SONG_SECONDS:
             raise CompanionError("A song lasts at most 60 minutes. Save a shorter part of it.")
@@ -32,12 +43,14 @@ def transcribed(
             performance,
             heard if is_on_its_click else replace(heard, tempo=round(heard.tempo)),
             _melody_tracks(performance, of_a_take=of_a_take) if has_our_names else (),
+            is_ours=is_ours,
             keeps_bars=keeps_bars,
-            keeps_chords=is_our_file and not corrections.chart,
+            keeps_chords=is_on_its_click and not corrections.chart,
             key=corrections.key,
         )
     except CompanionError as error:
         raise CompanionError(f"Cannot import {opened.path}. {error}") from None
+    written.notices += notices
     return written, written.barring.first_of[0 if keeps_bars else heard.bar_one]
 
 
@@ -53,8 +66,40 @@ def opened_for(
     return opened if opened.demo.melody else replace(opened, demo=opened.measured.tune(corrections))
 
 
+def _is_ours(file: MidiFile) -> bool:
+    """Whether we wrote a file, even if a DAW has saved it since. Its bars and names then hold."""
+    performance = file.performance
+    if not file.has_chord_texts:
+        return has_our_melody(track_notes(performance))
+    has_a_singer = any(is_a_singers_name(track.name) for track in performance.tracks)
+    return bool(performance.markers) or not has_a_singer or bool(_takes(performance))
+
+
+def _singer(file: MidiFile, heard: Analysis) -> int | None:
+    """The place in the file of the track that has the melody."""
+    parts = zip(file.performance.tracks, file.origins, strict=True)
+    return next((origin.track for part, origin in parts if part.name == heard.melody_name), None)
+
+
+def _guessed_encoding(file: MidiFile, corrections: Corrections) -> list[str]:
+    """A sentence if what is brought in has letters whose encoding could only be guessed."""
+    song = file.performance
+    texts = [song.title, *(lyric.text for lyric in song.lyrics)]
+    if (
+        corrections.encoding
+        or file.encoding.lower().startswith("utf")
+        or all(map(str.isascii, texts))
+    ):
+        return []
+    return [f"The text was read as {file.encoding}. If its letters are wrong, give ‹encoding›."]
+
+
+def _takes(performance: Performance) -> list[str]:
+    names = [track.name for track in performance.tracks if track.notes]
+    return [name for name in names if name.rstrip("0123456789 ") == TAKE_TRACK]
+
+
 def _melody_tracks(performance: Performance, *, of_a_take: bool) -> list[str]:
     """In a file of ours the tracks' names say which have the tune."""
-    names = [track.name for track in performance.tracks if track.notes]
-    takes = [name for name in names if name.rstrip("0123456789 ") == TAKE_TRACK]
+    takes = _takes(performance)
     return takes[-1:] if takes and of_a_take else melody_parts(parts_of(performance))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from generators.music.meter import EIGHTH, QUARTER
@@ -67,7 +67,7 @@ def underlay(section: SongSection) -> Underlay:
     words = [line for line in map(_read, section.lyrics) if line]
     if not words:
         return Underlay((), ())
-    lines = lines_of(section)
+    lines = _without_first(lines_of(section), _wordless(section.lyrics[0]))
     if not lines:
         return Underlay((), (f"{section.name} has words, but no melody to sing them to.",))
     notes = [note for line in lines for note in line]
@@ -89,6 +89,22 @@ def underlay(section: SongSection) -> Underlay:
         place = section.place_of(lines[len(words)][0].start)
         misfits.append(f"{section.name}: {_count(spare, 'note')} from {place} on without words.")
     return Underlay(tuple(placed), tuple(misfits))
+
+
+def _wordless(first_line: str) -> int:
+    """Each `_` before a section's first word is a note that has none."""
+    return len(list(takewhile(lambda word: word == "_", first_line.split())))
+
+
+def _without_first(lines: list[Sequence[Note]], notes: int) -> list[Sequence[Note]]:
+    """The lines less their first so many notes. The last note is always left for the words."""
+    notes = min(notes, sum(map(len, lines)) - 1)
+    rest = []
+    for line in lines:
+        if len(line) > notes:
+            rest.append(line[notes:])
+        notes = max(notes - len(line), 0)
+    return rest
 
 
 def _singable(line: Sequence[Note]) -> list[Sequence[Note]]:

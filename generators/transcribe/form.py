@@ -25,6 +25,9 @@ _NAMES = tuple(
         (SectionKind.OUTRO, r"^outro|^ending|^coda|^fin(al)?e?$"),
     )
 )
+_MEMO = re.compile(r"(?i)\b(loop|punch|(fix|check|redo|to.?do|edit|too|(re)?take|mix|mute)\b)|[?!]")
+_MOST_WORDS = 3  # in a section's name, but for what stands in brackets
+_PLAYED = (SectionKind.INTRO, SectionKind.SOLO)
 _SIZES = {8: 0.0, 16: 0.4, 12: 0.6, 4: 0.8, 6: 1.4, 10: 1.4, 9: 1.4}
 """What speaks against a section of so many bars, in bars that do not repeat."""
 _ODD_SIZE = 2.5
@@ -36,6 +39,8 @@ _ALIKE = 0.6
 _ANSWERS = 0.35
 _AFTER_A_REST = 0.5
 """For a section that starts where the melody has just waited."""
+_IN_MID_LINE, _IN_MID_WORD = 3.0, 6.0
+"""Against one that starts in the middle of a line of words, and further if it cuts a word."""
 _SHORTEST_INTRO = 2
 _VERSE_FIRST = 0.5
 """Against the first tune being the chorus: as much as lying two semitones lower."""
@@ -48,6 +53,17 @@ class BarSummary(NamedTuple):
     """The tick in the bar and the pitch of each melody note."""
     loudness: int
     """How many notes all the parts strike."""
+    has_words: bool = False
+    is_in_mid_line: bool = False
+    """Whether a line of words is sung across its start, from before any pickup."""
+    is_in_mid_word: bool = False
+
+
+class BarMarker(NamedTuple):
+    bar: int
+    """The index of the bar whose line is nearest."""
+    name: str
+    is_on_the_line: bool
 
 
 class SectionSpan(NamedTuple):
@@ -61,6 +77,31 @@ def kind_named(marker: str) -> SectionKind | None:
     return next((kind for kind, pattern in _NAMES if pattern.search(name)), None)
 
 
+def section_markers(markers: Sequence[BarMarker], bars: int) -> list[BarMarker]:
+    """Choose the markers that start sections, from among the notes that people leave in a DAW.
+
+    One that names no kind of section has to stand on a bar line, a phrase away from the others.
+    """
+    names = [marker for marker in markers if not _is_a_memo(marker.name)]
+    names = [marker for marker in names if marker.is_on_the_line or kind_named(marker.name)]
+    named = {marker.bar for marker in names if kind_named(marker.name)}
+    lines = {0, bars, *(marker.bar for marker in names)}
+
+    def stands_clear(bar: int) -> bool:
+        return all(abs(line - bar) >= _PHRASE or line in (0, bar) for line in lines)
+
+    return [
+        marker
+        for marker in names
+        if kind_named(marker.name) or (marker.bar not in named and stands_clear(marker.bar))
+    ]
+
+
+def _is_a_memo(name: str) -> bool:
+    outside = re.sub(r"(?<=\S) *\(.*", "", name)
+    return bool(_MEMO.search(outside)) or len(re.findall(r"[^\W\d]{2,}", outside)) > _MOST_WORDS
+
+
 def sections_of(bars: Sequence[BarSummary], markers: Mapping[int, str]) -> list[SectionSpan]:
     """Divide bars into sections. `markers` are names by the index of the bar that they start."""
     named = {bar: kind_named(name) for bar, name in markers.items()}
@@ -68,7 +109,9 @@ def sections_of(bars: Sequence[BarSummary], markers: Mapping[int, str]) -> list[
     lines = sorted({0, *markers, len(bars)}) if is_marked else _lines(bars)
     spans = [range(*pair) for pair in pairwise(lines)]
     sections: list[SectionSpan] = []
-    for span, kind in zip(spans, _kinds(bars, spans), strict=True):
+    for span, guess in zip(spans, _kinds(bars, spans), strict=True):
+        is_sung = 2 * sum(bars[n].has_words for n in span) > len(span)
+        kind = SectionKind.VERSE if is_sung and guess in _PLAYED else guess
         if not is_marked and sections and _goes_on(sections[-1], SectionSpan(kind, span)):
             span = range(sections.pop().bars.start, span.stop)
         sections.append(SectionSpan(named.get(span.start) or kind, span))
@@ -120,6 +163,8 @@ def _lines(bars: Sequence[BarSummary]) -> list[int]:
             # A piece of 8 is no likelier to recur than its halves, so only likeness beyond
             # chance counts, and each cut costs.
             score += max(recurs(start, stop) - _ALIKE / 2 * size, 0) - oddness - _EACH_SECTION
+            if bars[start].is_in_mid_line:
+                score -= _IN_MID_LINE + (_IN_MID_WORD if bars[start].is_in_mid_word else 0)
             ways.append((score + _AFTER_A_REST * has_waited * (size >= 4), [*lines, stop]))
         best[stop] = max(ways)
     return sorted({0, *_without_half_lines(bars, best[len(bars)][1])})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
@@ -10,6 +11,7 @@ from math import gcd
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.score import Note
 from generators.music.song import HOOK_VELOCITY, LEAD_VELOCITY, Melody, SongSection
+from generators.transcribe.words import SungSyllable
 
 _LONGEST_PICKUP = 2 * QUARTER
 _LONG_NOTE = QUARTER + EIGHTH
@@ -19,12 +21,17 @@ _AGREEING = 0.6
 
 
 def section_melodies(
-    notes: Sequence[Note], hook: Collection[int], sections: Sequence[SongSection], start: int
+    notes: Sequence[Note],
+    hook: Collection[int],
+    sections: Sequence[SongSection],
+    start: int,
+    sung: Sequence[SungSyllable] = (),
 ) -> list[Melody]:
     """Give each section's melody in its own ticks.
 
     `hook` has the starts of the notes that belong to the hook. The first section begins at the
-    tick `start`, and any notes in the bar before that are its pickup.
+    tick `start`, and any notes in the bar before that are its pickup. A line of the `sung` words
+    that begins in the bar before a section is that section's.
     """
     statement_of = {
         note.start: number
@@ -37,7 +44,8 @@ def section_melodies(
     cuts = [
         start - sections[0].meters[0].ticks(),
         *(
-            _pickup(notes, line, section.meters[0].ticks(), before, statement_of)
+            _sung_pickup(sung, line, max(line - section.meters[0].ticks(), before + 1))
+            or _pickup(notes, line, section.meters[0].ticks(), before, statement_of)
             for (before, line), section in zip(pairwise(lines), sections[1:], strict=False)
         ),
         lines[-1],
@@ -54,6 +62,17 @@ def section_melodies(
         melody = Melody(section.bars, lead, tuple(statements)).until(section.length)
         melodies.append(melody if melody.notes else Melody(0))
     return melodies
+
+
+def _sung_pickup(sung: Sequence[SungSyllable], line: int, earliest: int) -> int | None:
+    """The start of the line of words, or failing that of the word, which a bar line would cut."""
+    last = bisect_left(sung, line, key=lambda syllable: syllable.tick) - 1
+    if last < 0 or last + 1 == len(sung) or sung[last].ends_line:
+        return None
+    starts = [n for n in range(last + 1) if sung[n].tick >= earliest]
+    lines = [n for n in starts if n == 0 or sung[n - 1].ends_line]
+    words = [n for n in starts if sung[n - 1].ends_word and not sung[last].ends_word]
+    return sung[(lines or words)[-1]].tick if lines or words else None
 
 
 def _pickup(

@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from math import fsum, inf
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ _SWINGS = (
 )
 _SURELY_SWUNG = 0.9
 """A swing has to bring the cost of the notes down to this share of playing them straight."""
+_FEWEST_SWUNG, _BARS_FOR_EACH = 3, 4
+"""Swing is a habit. It takes this many notes between the beats, and one for so many bars."""
 _NEARLY_ALL = 0.8
 _CANDIDATES = 6  # on either side of a note
 _BREATH = 150
@@ -67,14 +70,25 @@ class Grid:
         self._played = [place.played for place in self._places]
 
     @classmethod
-    def of(cls, meters: Sequence[Meter], onsets: Sequence[int], line: Sequence[int]) -> Grid:
-        """Find the swing from all the notes' starts, and from a `line`'s how exact it is."""
+    def of(
+        cls, meters: Sequence[Meter], parts: Sequence[Sequence[int]], line: Sequence[int]
+    ) -> Grid:
+        """Find the swing from each part's note starts, and from a `line`'s how exact it is."""
         score = Score("", Key.of(0), 0, tuple(meters), ())
+        onsets = [tick for part in parts for tick in part]
         phases: Counter[int] = Counter()
-        for tick in onsets:
-            bar = min(bisect_right(score.bar_lines, tick), len(meters)) - 1
-            if not meters[bar].counts_short_notes:
-                phases[(tick - score.bar_lines[bar]) % QUARTER] += 1
+        off_beats = set()
+        for part in parts:
+            triplets = _in_triplets(part)
+            for tick in part:
+                bar = min(bisect_right(score.bar_lines, tick), len(meters)) - 1
+                if tick not in triplets and not meters[bar].counts_short_notes:
+                    phase = (tick - score.bar_lines[bar]) % QUARTER
+                    phases[phase] += 1
+                    if _is_between_beats(phase):
+                        off_beats.add(tick // EIGHTH)
+        if len(off_beats) < max(_FEWEST_SWUNG, len(meters) / _BARS_FOR_EACH):
+            phases.clear()
         fits = {}
         for spread in (_MACHINE, _HAND):
             costs = {swing: _misfit(phases, swing, spread) for swing in (STRAIGHT, *_SWINGS)}
@@ -184,6 +198,24 @@ def _places(meter: Meter, swing: Swing) -> list[GridPoint]:
     return sorted(places.values())
 
 
+def _in_triplets(starts: Sequence[int]) -> set[int]:
+    """The second and third notes of a part's triplets, of any value. They say nothing of swing."""
+    ticks, found = sorted(set(starts)), set()
+    for second, third in pairwise(ticks):
+        for step in (_TRIPLET // 2, _TRIPLET, 2 * _TRIPLET, 4 * _TRIPLET):
+            beat = min(3 * step, QUARTER)
+            first = round((second - step) / beat) * beat
+            if max(abs(second - first - step), abs(third - first - 2 * step)) <= min(
+                _HAND, step / 6
+            ):
+                found |= {second, third}
+    return found
+
+
+def _is_between_beats(phase: int) -> bool:
+    return SIXTEENTH / 2 < phase < QUARTER - SIXTEENTH / 2
+
+
 def _cost(place: GridPoint, tick: int, spread: float) -> float:
     return ((tick - place.played) / spread) ** 2 / 2 + place.rarity
 
@@ -199,5 +231,5 @@ def _misfit(phases: Counter[int], swing: Swing, spread: float) -> float:
     return fsum(
         count * min(_FAR, *(_cost(place, phase, spread) for place in places))
         for phase, count in phases.items()
-        if SIXTEENTH / 2 < phase < QUARTER - SIXTEENTH / 2
+        if _is_between_beats(phase)
     )

@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
+from textwrap import shorten
 
 from generators.analysis.analysis import Analysis
 from generators.analysis.evidence.tracks import TrackNotes, strikes, track_notes
 from generators.analysis.inference.top_line import one_line
+from generators.analysis.tempo_map import BAR_ONE
 from generators.music.chords import ChordChange, chord_at, without_repeats
 from generators.music.errors import CompanionError
 from generators.music.form import MOST_SECTIONS
-from generators.music.meter import TEMPOS
+from generators.music.meter import EIGHTH, HALF, QUARTER, TEMPOS
 from generators.music.performance import Bar, Performance, PlayedNote
 from generators.music.pitch import Key
 from generators.music.score import STRAIGHT, Note, SectionKind
@@ -23,19 +25,21 @@ from generators.music.typed_melody import PIANO
 from generators.styles.style import HOOK, LEAD, Style
 from generators.transcribe.bars import Barring
 from generators.transcribe.chords import checked
-from generators.transcribe.form import BarSummary, sections_of
+from generators.transcribe.form import BarMarker, BarSummary, section_markers, sections_of
 from generators.transcribe.melody import section_melodies
 from generators.transcribe.rhythm import Grid
 from generators.transcribe.style import nearest_style
-from generators.transcribe.words import lines_of, sung_on
+from generators.transcribe.words import (
+    SetWords,
+    SungSyllable,
+    line_spans,
+    lines_on,
+    lines_within,
+    set_to,
+)
 
 _ALONE = 0.95
 """A track takes turns with the melody if this share of its notes start while that one rests."""
-
-
-def is_ours(performance: Performance) -> bool:
-    """Say whether we wrote a file, even if a DAW has saved it since. Its bars are then right."""
-    return bool(performance.chords) or any(track.name == HOOK for track in performance.tracks)
 
 
 class Transcription:
@@ -43,6 +47,7 @@ class Transcription:
 
     `melody_tracks` name the tracks whose every note is melody. With none, the analysis says.
     Where `keeps_bars` or `keeps_chords`, the file's own count for more than the analysis.
+    A file that `is_ours` has an event for each syllable.
     """
 
     def __init__(
@@ -51,6 +56,7 @@ class Transcription:
         heard: Analysis,
         melody_tracks: Sequence[str] = (),
         *,
+        is_ours: bool = False,
         keeps_bars: bool = False,
         keeps_chords: bool = True,
         key: Key | None = None,
@@ -60,7 +66,7 @@ class Transcription:
         self._performance, self._heard = performance, heard
         self._tracks = track_notes(performance)
         self._melody_tracks = [track for track in self._tracks if track.name in melody_tracks]
-        self._keeps_bars = keeps_bars
+        self._is_ours, self._keeps_bars = is_ours, keeps_bars
         self.barring = Barring(self._bars(), heard.resolution)
         self.notices: list[str] = []
         """What could not be written as it was played, each as a sentence."""
@@ -70,21 +76,27 @@ class Transcription:
         if performance.chords and keeps_chords:
             changes, stale = checked(performance.chords, heard)
             if stale < len(performance.chords):
-                self.key = key or performance.key or heard.key
-                self.knows_its_key |= performance.key is not None
+                signature = performance.key if is_ours else None  # others' are often just C
+                self.key = key or signature or heard.key
+                self.knows_its_key |= signature is not None
             if stale:
                 self.notices.append(
                     f"The notes no longer fit {stale} of the {len(performance.chords)} chord "
                     "symbols in the file, so those chords were taken from the notes."
                 )
         line = [self._in_score(note) for note in self._line]
-        onsets = [self.barring.tick(n.start) for track in self._tracks for n in track.notes]
+        onsets = [[self.barring.tick(n.start) for n in track.notes] for track in self._tracks]
         self._grid = Grid.of(self.barring.meters, onsets, [note.start for note in line])
         self._played = self._grid.written(line)
         if (lost := sum(len(t.notes) for t in self._melody_tracks) - len(self._played)) > 0:
             self.notices.append(
                 f"A melody has one note at a time, so {lost} notes that sound with a higher one, "
                 "or just before another, were left out."
+            )
+        if switches := sum(track.keyswitches for track in self._tracks):
+            self.notices.append(
+                f"Notes far outside their instrument's range ({switches} in all) were taken for "
+                "keyswitches, and left out."
             )
         moved = {self._grid.nearest(self.barring.tick(c.tick)): c.chord for c in changes}
         self._chords = [ChordChange(*item) for item in moved.items()]
@@ -215,12 +227,9 @@ class Transcription:
     def _sections(self) -> list[SongSection]:
         barring, first = self.barring, self._first_bar
         lines = barring.lines
-        markers = {
-            max(bar, first) - first: name
-            for tick, name in self._performance.markers
-            if (bar := barring.nearest_line(barring.tick(tick))) < len(barring.meters)
-        }
-        summaries = self._summaries()[first:]
+        markers = self._markers()
+        words = self._words()
+        summaries = self._summaries(words.sung)[first:]
         spans = sections_of(summaries, markers if len(markers) < MOST_SECTIONS else {})
         if len(spans) > MOST_SECTIONS:
             raise CompanionError(
@@ -233,32 +242,69 @@ class Transcription:
             start, stop = lines[first + bars.start], lines[first + bars.stop]
             meters = tuple(barring.meters[first + n] for n in bars)
             sections.append(SongSection(kind, seen[kind], meters, self._chords_in(start, stop)))
-        if not self.notes:
-            return sections
-        stated = {note.start for note in self._played if note.velocity == HOOK_VELOCITY}
-        melodies = section_melodies(self.notes, stated, sections, lines[first])
+        starts = [lines[first + bars.start] for _, bars in spans]
+        if self.notes:
+            stated = {note.start for note in self._played if note.velocity == HOOK_VELOCITY}
+            sung = words.sung if words.is_on_the_notes else ()
+            melodies = section_melodies(self.notes, stated, sections, starts[0], sung)
+            sections = [replace(s, melody=m) for s, m in zip(sections, melodies, strict=True)]
+        return self._with_words(sections, starts, words)
+
+    def _markers(self) -> dict[int, str]:
+        """The names of the sections that are marked, by their bar counted from the first."""
+        barring, first = self.barring, self._first_bar
+        markers = []
+        for played, name in self._performance.markers[: 10 * MOST_SECTIONS]:
+            tick = barring.tick(played)
+            bar = barring.nearest_line(tick)
+            if bar < len(barring.meters):
+                is_on_the_line = abs(tick - barring.lines[bar]) <= EIGHTH
+                markers.append(BarMarker(max(bar - first, 0), name, is_on_the_line))
+        chosen = section_markers(markers, len(barring.meters) - first)
+        if memos := [m.name for m in markers if m not in chosen and m.name not in ("", BAR_ONE)]:
+            named = ", ".join(repr(name[:40]) for name in memos[:3])
+            more = f" and {len(memos) - 3} more" if len(memos) > 3 else ""
+            self.notices.append(f"Markers that name no section are left out: {named}{more}.")
+        return {marker.bar: marker.name for marker in chosen}
+
+    def _words(self) -> SetWords:
         lyrics = [
-            lyric._replace(tick=self._grid.nearest(barring.tick(lyric.tick)))
+            lyric._replace(tick=self._grid.nearest(self.barring.tick(lyric.tick)))
             for lyric in self._performance.lyrics
         ]
-        sung = sung_on(lyrics, self.notes)
-        return [
-            replace(
-                section,
-                melody=melody,
-                lyrics=lines_of(
-                    sung, [note.later(lines[first + bars.start]) for note in melody.notes]
-                ),
+        words = set_to(lyrics, self.notes, are_syllables=self._is_ours)
+        if words.strays:
+            self.notices.append(
+                f"Words that have no note of the melody are left out: {shorten(words.strays, 200)}"
             )
-            for section, melody, (_, bars) in zip(sections, melodies, spans, strict=True)
-        ]
+        if self.notes and not words.is_on_the_notes:
+            self.notices.append(
+                "The words do not keep time with the melody, so they are only put into their "
+                "sections. If another track has the tune, name it with ‹melody-track›."
+            )
+        return words
+
+    def _with_words(
+        self, sections: list[SongSection], starts: list[int], words: SetWords
+    ) -> list[SongSection]:
+        # A line that begins up to half a bar early leads into its section.
+        edges = [0, *(start - HALF for start in starts[1:]), self.barring.lines[-1] + 1]
+        worded = []
+        for section, start, ticks in zip(sections, starts, pairwise(edges), strict=True):
+            if words.is_on_the_notes:
+                notes = [note.later(start) for note in section.notes]
+                lines = lines_on(words.sung, notes, holds_last=not self._is_ours)
+            else:
+                lines = lines_within(words.sung, range(*ticks))
+            worded.append(replace(section, lyrics=tuple(lines)))
+        return worded
 
     def _chords_in(self, start: int, stop: int) -> tuple[ChordChange, ...]:
         later = (replace(c, tick=c.tick - start) for c in self._chords if start < c.tick < stop)
         changes = (ChordChange(0, chord_at(self._chords, start)), *later)
         return without_repeats(changes)
 
-    def _summaries(self) -> list[BarSummary]:
+    def _summaries(self, sung: Sequence[SungSyllable]) -> list[BarSummary]:
         barring = self.barring
         tunes: list[set[tuple[int, int]]] = [set() for _ in barring.meters]
         for note in self.notes:
@@ -271,7 +317,25 @@ class Transcription:
         def root(tick: int) -> int | None:
             return chord.root.pitch_class if (chord := chord_at(self._chords, tick)) else None
 
+        worded = {barring.bar_at(syllable.tick) for syllable in sung}
+        in_mid_line = {
+            bar
+            for first, last in line_spans(sung)
+            for bar in range(barring.nearest_line(first + QUARTER) + 1, barring.bar_at(last) + 1)
+        }
+        in_mid_word = {
+            barring.bar_at(after.tick)
+            for before, after in pairwise(sung)
+            if not before.ends_word and barring.bar_at(before.tick) < barring.bar_at(after.tick)
+        }
         return [
-            BarSummary((root(start), root((start + stop) // 2)), frozenset(tunes[n]), struck[n])
+            BarSummary(
+                (root(start), root((start + stop) // 2)),
+                frozenset(tunes[n]),
+                struck[n],
+                has_words=n in worded,
+                is_in_mid_line=n in in_mid_line,
+                is_in_mid_word=n in in_mid_word,
+            )
             for n, (start, stop) in enumerate(pairwise(barring.lines))
         ]

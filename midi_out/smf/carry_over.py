@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from generators.music.messages import KEY_PRESSURE, NOTE_OFF, NOTE_ON, channel_of, kind_of
 from generators.music.performance import Track
 from midi_out.smf.chunks import join_chunks
-from midi_out.smf.decode import FileTrack
+from midi_out.smf.decode import FileTrack, whole_messages
 from midi_out.smf.meta import META, Meta
 from midi_out.smf.read import MidiFile
 from midi_out.smf.write import encode_track, named_events
@@ -40,7 +40,9 @@ def carry_over(file: MidiFile, add: Sequence[Track] = (), leave_out: Track | Non
 
 
 def _bytes_of(track: FileTrack) -> bytes:
-    return encode_track(track.events, track.end) if track.original is None else track.original
+    if track.original is not None:
+        return track.original
+    return encode_track(list(whole_messages(track.events)), track.end)
 
 
 def _without(file: MidiFile, index: int) -> FileTrack | None:
@@ -50,6 +52,8 @@ def _without(file: MidiFile, index: int) -> FileTrack | None:
     is_shared = any(other.socket == origin.socket and other != origin for other in file.origins)
 
     def stays(message: bytes) -> bool:
+        if channel_of(message) in origin.members:
+            return False
         if message[0] == META or channel_of(message) != channel:
             return True
         is_note = kind_of(message) in (NOTE_ON, NOTE_OFF, KEY_PRESSURE)

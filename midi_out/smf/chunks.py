@@ -16,6 +16,8 @@ END_OF_TRACK = b"\xff\x2f\x00"
 
 _HEADER = b"MThd\0\0\0"
 _TRACK = b"MTrk"
+_XF_WORDS = b"XFKM"
+"""Yamaha's chunk of words, which is laid out as a track is."""
 _LONGEST_WRAPPING = 4096
 """RIFF and old Mac files put a header of their own before the MIDI file."""
 _CHUNK_NAME = re.compile(rb"[A-Za-z][ -~]{3}")
@@ -40,6 +42,7 @@ def split_chunks(content: bytes) -> Chunks:
     content = _unwrapped(content)
     size, kind, declared, division = struct.unpack_from(">LHHH", content, 4)
     tracks: list[bytes] = []
+    words: list[bytes] = []
     mended = set()
     position = 8 + size if 6 < size <= content.find(_TRACK) - 8 else 14
     seen = 0
@@ -52,6 +55,8 @@ def split_chunks(content: bytes) -> Chunks:
                 end = _next_track(content, start)
                 mended.add("a track had the wrong length")
             tracks.append(content[start:end])
+        elif content.startswith(_XF_WORDS, position) and end <= len(content):
+            words.append(content[start:end])
         elif content.startswith(_HEADER, position) and tracks:
             mended.add("a second file at the end was skipped")
             break
@@ -64,7 +69,7 @@ def split_chunks(content: bytes) -> Chunks:
         raise CompanionError("it has no tracks. Save it again from the program that made it")
     if len(tracks) != declared or kind > 2 or (kind == 0 and len(tracks) > 1):
         mended.add("the header was wrong about the tracks")
-    return Chunks(kind, division, tracks, mended)
+    return Chunks(kind, division, tracks + words, mended)
 
 
 def join_chunks(resolution: int, tracks: Sequence[bytes]) -> bytes:

@@ -64,6 +64,23 @@ def metas(tracks: Sequence[FileTrack], kind: Meta) -> Iterator[tuple[int, bytes]
     return ((tick, message[2:]) for tick, message in sorted(found, key=lambda event: event.tick))
 
 
+def whole_messages(events: Iterable[Event]) -> Iterator[Event]:
+    """Join the packets of each system exclusive message, at the tick of its last one."""
+    packets = bytearray()
+    for event in events:
+        tick, message = event
+        if message[0] < SYSEX or message[0] == META:
+            yield event
+            continue
+        if message[0] == SYSEX:
+            packets.clear()
+        packets += message if message[0] == SYSEX else message[1:]
+        if packets.endswith(ESCAPE.to_bytes()):
+            if packets[0] == SYSEX and packets[1:-1].isascii():
+                yield Event(tick, bytes(packets))
+            packets.clear()
+
+
 def decode_tracks(chunks: Chunks) -> list[FileTrack]:
     """Decode each track's bytes to events at the file's own ticks.
 

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from generators.music.messages import DRUM_CHANNEL, SYSEX
 from generators.music.performance import Event, Track
-from midi_out.smf.decode import ESCAPE, FileTrack, metas
-from midi_out.smf.meta import META, Meta, file_text
+from midi_out.smf.decode import FileTrack, metas, whole_messages
+from midi_out.smf.meta import META, Meta
+from midi_out.smf.mpe_parts import declared_zones, members_in, on_master_channels
+from midi_out.smf.text import FileText
 
 
 class Origin(NamedTuple):
@@ -22,6 +24,8 @@ class Origin(NamedTuple):
     port: int
     name: str
     """The track's own name, if the part is all that it plays."""
+    members: frozenset[int] = frozenset()
+    """For an MPE instrument, the channels that its notes have in the file."""
 
     @property
     def socket(self) -> tuple[int, int | None]:
@@ -29,32 +33,34 @@ class Origin(NamedTuple):
         return self.port, self.channel
 
 
-def split_parts(tracks: Sequence[FileTrack]) -> dict[Origin, Track]:
+def split_parts(
+    tracks: Sequence[FileTrack], text: FileText, resolution: int
+) -> dict[Origin, Track]:
     """Split tracks into parts, each with a name of its own. One that sends nothing is no part."""
     parts = {}
     taken: Counter[str] = Counter()
-    for number, (track, port) in enumerate(zip(tracks, _ports(tracks), strict=True)):
-        by_channel = _by_channel(track)
+    ports, sent = list(_ports(tracks)), [_sent(track) for track in tracks]
+    zones: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for port, events in zip(ports, sent, strict=True):
+        zones[port] |= declared_zones(events)
+    for number, (track, port, events) in enumerate(zip(tracks, ports, sent, strict=True)):
+        members = members_in(events, zones[port])
+        by_channel = _by_channel(
+            on_master_channels(events, members, resolution) if members else events
+        )
         is_shared = len(by_channel.keys() - {None}) > 1
-        own_name = name_of(track) if len(tracks) > 1 else ""  # a lone track bears the title
-        for channel, events in by_channel.items():
+        track_name = text.name_of(track)
+        own_name = track_name if len(tracks) > 1 else ""  # a lone track bears the title
+        for channel, own in by_channel.items():
             name = base = _part_name(own_name, channel, is_shared)
             while taken[name.casefold()]:
                 taken[base.casefold()] += 1
                 name = f"{base} {taken[base.casefold()]}"
             taken[name.casefold()] += 1
-            origin = Origin(number, channel, port, "" if is_shared else name_of(track))
-            parts[origin] = Track(name, tuple(events))
+            zone = frozenset(member for member in members if members[member] == channel)
+            origin = Origin(number, channel, port, "" if is_shared else track_name, zone)
+            parts[origin] = Track(name, tuple(own))
     return parts
-
-
-def name_of(track: FileTrack) -> str:
-    """Give a track's name, or else its instrument's, or else nothing."""
-    for kind in (Meta.TRACK_NAME, Meta.INSTRUMENT_NAME):
-        for _, data in metas([track], kind):
-            if name := file_text(data):
-                return name
-    return ""
 
 
 def _ports(tracks: Sequence[FileTrack]) -> Iterator[int]:
@@ -74,8 +80,13 @@ def _part_name(track_name: str, channel: int | None, is_shared: bool) -> str:
     return f"{track_name} (channel {channel + 1})" if is_shared else track_name
 
 
-def _by_channel(track: FileTrack) -> dict[int | None, list[Event]]:
-    sent = [event for event in _sent(track.events) if event.tick <= track.cut]
+def _sent(track: FileTrack) -> list[Event]:
+    """What a port would carry."""
+    events = whole_messages(track.events)
+    return [event for event in events if event.tick <= track.cut and event.message[0] != META]
+
+
+def _by_channel(sent: list[Event]) -> dict[int | None, list[Event]]:
     channels = sorted({message[0] & 0x0F for _, message in sent if message[0] < SYSEX})
     if len(channels) == 1:
         return {channels[0]: sent}
@@ -83,20 +94,3 @@ def _by_channel(track: FileTrack) -> dict[int | None, list[Event]]:
     for event in sent:
         by_channel[event.message[0] & 0x0F if event.message[0] < SYSEX else None].append(event)
     return {channel: by_channel[channel] for channel in (None, *channels) if channel in by_channel}
-
-
-def _sent(events: list[Event]) -> Iterator[Event]:
-    """What a port would carry. System exclusive data goes whole, when its last packet is due."""
-    packets = bytearray()
-    for event in events:
-        tick, message = event
-        if message[0] < SYSEX:
-            yield event
-        elif message[0] != META:
-            if message[0] == SYSEX:
-                packets.clear()
-            packets += message if message[0] == SYSEX else message[1:]
-            if packets.endswith(ESCAPE.to_bytes()):
-                if packets[0] == SYSEX and packets[1:-1].isascii():
-                    yield Event(tick, bytes(packets))
-                packets.clear()

@@ -45,6 +45,8 @@ _SIZES: dict[int, int] = {
 }
 _SHORTEST_BEAT = 6
 """A meter's lower number is a power of two, and none counts in less than sixty-fourths."""
+_A_HAIR = 1 / 48
+"""Quarters. Some programs, such as abc2midi, write every setting a tick late."""
 _USUAL_CLICK = bytes((24, 8))
 _SILENCERS = (Controller.ALL_SOUND_OFF, Controller.ALL_NOTES_OFF)
 
@@ -154,7 +156,7 @@ def _cut_closing_silence(tracks: Sequence[FileTrack], resolution: int) -> None:
     for track in tracks:
         track.cut = inf
     last = max((_last_music(track) for track in tracks), default=0)
-    clock = Performance("", resolution, last, _tempos(tracks), _meters(tracks), ())
+    clock = _clock(tracks, resolution, last)
     silent = clock.tick_at(clock.seconds + _LONGEST_SILENCE)
     if not last or max(track.end for track in tracks) <= silent:
         return
@@ -178,7 +180,7 @@ def _last_music(track: FileTrack) -> int:
 def _timing(tracks: Sequence[FileTrack], resolution: int) -> Performance:
     """The file's length, tempos and meters, if they are within the limits."""
     length = int(max(min(track.end, track.cut) for track in tracks))
-    timing = Performance("", resolution, length, _tempos(tracks), _meters(tracks), ())
+    timing = _clock(tracks, resolution, length)
     if timing.seconds > LONGEST_HOURS * 3600:
         raise CompanionError(TOO_LONG)
     stops = [*(change.tick for change in timing.meters[1:]), length]
@@ -222,12 +224,28 @@ def _move(track: FileTrack, moved: Callable[[int], int]) -> None:
     track.original = None
 
 
-def _tempos(tracks: Sequence[FileTrack]) -> tuple[TempoChange, ...]:
-    """Of several at one tick, the last holds."""
+def _clock(tracks: Sequence[FileTrack], resolution: int, length: int) -> Performance:
+    tempos = _tempos(tracks, late=_A_HAIR * resolution)
+    return Performance("", resolution, length, tempos, _meters(tracks, resolution), ())
+
+
+def _tempos(tracks: Sequence[FileTrack], late: float = 0) -> tuple[TempoChange, ...]:
+    """Of several at one tick, the last holds. One that is only `late` holds from the start."""
     found = {tick: int.from_bytes(data[:3]) for tick, data in metas(tracks, Meta.TEMPO)}
-    return tuple(TempoChange(*item) for item in ({0: DEFAULT_TEMPO.microseconds} | found).items())
+    first = min(found, default=0)
+    opening = found.pop(first) if found and first <= late else DEFAULT_TEMPO.microseconds
+    return tuple(TempoChange(*item) for item in ({0: opening} | found).items())
 
 
-def _meters(tracks: Sequence[FileTrack]) -> tuple[MeterChange, ...]:
-    found = {tick: Meter(data[0], 1 << data[1]) for tick, data in metas(tracks, Meta.METER)}
-    return tuple(MeterChange(*item) for item in ({0: Meter()} | found).items())
+def _meters(tracks: Sequence[FileTrack], resolution: int) -> tuple[MeterChange, ...]:
+    """One that comes a hair after a bar line belongs to that bar."""
+    changes = [MeterChange(0, Meter())]
+    for tick, data in metas(tracks, Meta.METER):
+        since, meter = changes[-1]
+        late = (tick - since) % meter.ticks(resolution)
+        if late <= _A_HAIR * resolution:
+            tick -= late
+        if tick == since:
+            changes.pop()
+        changes.append(MeterChange(tick, Meter(data[0], 1 << data[1])))
+    return tuple(changes)

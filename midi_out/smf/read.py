@@ -5,25 +5,30 @@ mido refuses many ordinary files and silently misplaces notes in others, so it d
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from generators.music.chords import Chord, ChordChange
 from generators.music.errors import CompanionError
 from generators.music.messages import SYSEX, starts_note
-from generators.music.performance import Lyric, Marker, Performance
-from generators.music.pitch import Key
+from generators.music.performance import Marker, Performance
+from generators.music.score import KeyChange
+from generators.music.typed_text import printable
 from midi_out.smf.channels import on_one_synth
 from midi_out.smf.chunks import split_chunks
 from midi_out.smf.decode import FileTrack, decode_tracks, metas
-from midi_out.smf.file_parts import Origin, name_of, split_parts
+from midi_out.smf.file_parts import Origin, split_parts
+from midi_out.smf.karaoke import TrackWords, read_karaoke
 from midi_out.smf.kits import find_kits
 from midi_out.smf.mend import mend_tracks
-from midi_out.smf.meta import Meta, file_text, key_from, lyric_text
+from midi_out.smf.meta import Meta, key_from
+from midi_out.smf.singers import leading_words
+from midi_out.smf.symbols import chord_markers, chord_texts, chords_named
+from midi_out.smf.text import FileText
 
-_FEWEST_CHORDS, _NEARLY_ALL = 4, 0.8
-"""Beside other texts, such as a DAW adds, or in any track but the first."""
+_NO_TITLES = ("soft karaoke", "untitled")
+_MPE = "an MPE instrument plays its notes without their own slides and pressure"
 
 
 @dataclass(frozen=True)
@@ -38,12 +43,20 @@ class MidiFile:
     """Where each of the performance's tracks is among them."""
     drums: str | None = None
     """What the reader was told about its kits."""
+    encoding: str = "utf-8"
+    """The one in which its text was read."""
+    words: tuple[TrackWords, ...] = ()
+    """Those of every track. The performance has one line of them."""
+    has_chord_texts: bool = False
+    """Whether its chords are text events, as we write them."""
 
 
-def parse_midi(path: Path, content: bytes, drums: str | None = None) -> MidiFile:
+def parse_midi(
+    path: Path, content: bytes, drums: str | None = None, encoding: str | None = None
+) -> MidiFile:
     """Read a MIDI file from its bytes. `path` names it in errors, and is the fallback title."""
     try:
-        return _parse(content, file_text(path.stem.encode("utf-8", "replace")), drums)
+        return _parse(content, printable(path.stem), drums, encoding)
     except CompanionError as error:
         raise CompanionError(f"Cannot read {path}: {error}.") from None
 
@@ -55,64 +68,69 @@ def require_notes(path: Path, file: MidiFile) -> None:
         raise CompanionError(f"{path} is a MIDI file, but it has no notes. Is it the right one?")
 
 
-def _parse(content: bytes, file_name: str, drums: str | None) -> MidiFile:
+def _parse(content: bytes, file_name: str, drums: str | None, encoding: str | None) -> MidiFile:
     chunks = split_chunks(content)
     tracks = decode_tracks(chunks)
     timing = mend_tracks(tracks, chunks)
-    parts = split_parts(tracks)
+    text = FileText.of(tracks, encoding)
+    parts = split_parts(tracks, text, timing.resolution)
     kits, guessed = find_kits(parts, timing.resolution, drums)
     placed, crowded = on_one_synth(parts, kits)
-    is_conductor = all(message[0] >= SYSEX for _, message in tracks[0].events)
+    all_markers = [Marker(tick, text.line(name)) for tick, name in metas(tracks, Meta.MARKER)]
+    marked_chords, markers = chord_markers(all_markers, timing.resolution)
+    keys = _keys(tracks)
+    chords = chord_texts(tracks, text)
+    is_ours = bool(chords) and _is_conductor(tracks[0]) and not any(metas(tracks[1:], Meta.LYRIC))
+    karaoke = read_karaoke(tracks, text, is_literal=is_ours and bool(markers))
     performance = replace(
         timing,
-        title=(name_of(tracks[0]) if is_conductor or len(tracks) == 1 else "") or file_name,
+        title=karaoke.title or _title(tracks, text) or file_name,
         tracks=tuple(placed),
-        key=_key(tracks),
-        markers=tuple(Marker(tick, file_text(name)) for tick, name in metas(tracks, Meta.MARKER)),
-        chords=_chords(tracks),
-        lyrics=_lyrics(tracks),
+        key=keys[0].key if keys else None,
+        key_changes=tuple(keys[1:]),
+        markers=markers,
+        chords=chords or marked_chords or chords_named(karaoke.chords),
+        lyrics=leading_words(karaoke.words, timing.resolution).lyrics,
     )
     warnings = sorted(chunks.mended.union(*(track.mended for track in tracks)))
+    warnings += guessed + crowded
+    if any(origin.members for origin in parts):
+        warnings.append(_MPE)
     return MidiFile(
-        performance, (*warnings, *guessed, *crowded), tuple(tracks), tuple(parts), drums
+        performance,
+        tuple(warnings),
+        tuple(tracks),
+        tuple(parts),
+        drums,
+        text.encoding,
+        tuple(karaoke.words),
+        has_chord_texts=bool(chords),
     )
 
 
-def _key(tracks: Sequence[FileTrack]) -> Key | None:
-    """The first key that the file claims, which need not be the key of its music."""
-    for _, signature in metas(tracks, Meta.KEY):
-        return key_from(signature, [data for _, data in metas(tracks[:1], Meta.PRIVATE)])
-    return None
+def _is_conductor(track: FileTrack) -> bool:
+    return all(message[0] >= SYSEX for _, message in track.events)
 
 
-def _chords(tracks: Sequence[FileTrack]) -> tuple[ChordChange, ...]:
-    """A track's texts count as chords only if nearly all of them are: "A" may be a lyric."""
-    for index, track in enumerate(tracks):
-        texts = [(tick, file_text(data)) for tick, data in metas([track], Meta.TEXT)]
-        chords = {text: _chord(text) for _, text in texts}
-        changes = [ChordChange(tick, chords[text]) for tick, text in texts]
-        changes = [
-            change
-            for change, (_, text) in zip(changes, texts, strict=True)
-            if change.symbol == text
-        ]
-        if len(changes) == len(texts) > 0 == index or len(changes) >= max(
-            _FEWEST_CHORDS, _NEARLY_ALL * len(texts)
-        ):
-            return tuple(changes)
-    return ()
+def _title(tracks: Sequence[FileTrack], text: FileText) -> str:
+    """The first track's name, unless that is the name of a part, or one that a program gave."""
+    has_others = any(text.name_of(track) or not _is_conductor(track) for track in tracks[1:])
+    name = text.name_of(tracks[0]) if _is_conductor(tracks[0]) or not has_others else ""
+    return "" if name.casefold() in _NO_TITLES else name
 
 
-def _chord(symbol: str) -> Chord | None:
-    try:
-        return Chord.parse(symbol)
-    except CompanionError:
-        return None
+def _keys(tracks: Sequence[FileTrack]) -> list[KeyChange]:
+    """The keys that the file claims, which need not be those of its music.
 
-
-def _lyrics(tracks: Sequence[FileTrack]) -> tuple[Lyric, ...]:
-    """Those of the first track that has any: a choir's file has them for each voice."""
-    for track in tracks:
-        if found := list(metas([track], Meta.LYRIC)):
-            return tuple(Lyric(tick, lyric_text(data)) for tick, data in found)
-    return ()
+    The part of a horn may claim another, so they are those of the first track that has any.
+    """
+    track = next((track for track in tracks if any(metas([track], Meta.KEY))), tracks[0])
+    private = defaultdict(list)
+    for tick, data in metas([track], Meta.PRIVATE):
+        private[tick].append(data)
+    keys: list[KeyChange] = []
+    for tick, signature in metas([track], Meta.KEY):
+        key = key_from(signature, private[tick])
+        if not keys or (key != keys[-1].key and tick > keys[-1].tick):
+            keys.append(KeyChange(tick, key))
+    return keys

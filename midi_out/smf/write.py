@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from typing import Any
 
 import mido
 
-from generators.music.messages import NOTE_OFF, NOTE_ON, SYSEX
 from generators.music.meter import Meter
-from generators.music.performance import Event, Performance, Track
+from generators.music.performance import Event, Lyric, Performance, Track
 from midi_out.smf.chunks import END_OF_TRACK, join_chunks
 from midi_out.smf.meta import META, Meta, key_events
 
@@ -51,17 +48,25 @@ def encode_events(events: Iterable[Event], now: int) -> bytes:
 
 
 def _conductor(performance: Performance) -> list[Event]:
-    keys = key_events(performance.key) if performance.key else []
+    keys = {0: performance.key, **dict(performance.key_changes)}
     events = [
         text_event(0, Meta.TRACK_NAME, performance.title),
         *(meta_event(tick, Meta.TEMPO, tempo.to_bytes(3)) for tick, tempo in performance.tempos),
         *(meta_event(tick, Meta.METER, meter_data(meter)) for tick, meter in performance.meters),
-        *(meta_event(0, kind, data) for kind, data in keys),
+        *(meta_event(tick, *said) for tick, key in keys.items() if key for said in key_events(key)),
         *(text_event(tick, Meta.MARKER, name) for tick, name in performance.markers),
         *(text_event(change.tick, Meta.TEXT, change.symbol) for change in performance.chords),
-        *(text_event(tick, Meta.LYRIC, text) for tick, text in performance.lyrics),
+        *_lyric_events(performance.lyrics),
     ]
     return sorted(events, key=lambda event: event.tick)
+
+
+def _lyric_events(lyrics: Iterable[Lyric]) -> Iterator[Event]:
+    """By RP-017, the carriage return that ends a line is an event of its own."""
+    for tick, text in lyrics:
+        yield text_event(tick, Meta.LYRIC, text.removesuffix("\r"))
+        if text.endswith("\r"):
+            yield text_event(tick, Meta.LYRIC, "\r")
 
 
 def named_events(track: Track) -> list[Event]:
@@ -85,34 +90,8 @@ def meta_event(tick: int, kind: Meta, data: bytes) -> Event:
     return Event(tick, bytes((META, kind)) + data)
 
 
-class _Packet(mido.UnknownMetaMessage):  # type: ignore[misc]
-    """System exclusive data as a file had it. mido's own message would join and close packets."""
-
-    def bytes(self) -> list[int]:
-        encoded: list[int] = super().bytes()
-        return encoded[1:]  # laid out as a meta event is, less the FF
-
-
-class _Delta(int):
-    """mido asks twice whether each time is integral. Python caches that only for a subclass."""
-
-
-class _Note:
-    """What mido's writer asks of a message. Its own are slow to make, only to be encoded again."""
-
-    type, is_meta, is_realtime = "note", False, False
-
-    def __init__(self, message: bytes, time: int) -> None:
-        self.bytes, self.time = message.__bytes__, _Delta(time)
-
-
-@lru_cache(maxsize=4096)  # music repeats itself
-def _mido_message(message: bytes, delta: int) -> Any:
-    if message[0] & 0xF0 in (NOTE_OFF, NOTE_ON) and len(message) == 3 and message[1:].isascii():
-        return _Note(message, delta)
+def _mido_message(message: bytes, delta: int) -> mido.Message | mido.UnknownMetaMessage:
     if message[0] == META:
         # As plain bytes: mido's own meta messages hold only Latin-1, by a global setting.
         return mido.UnknownMetaMessage(message[1], message[2:], time=delta)
-    if message[0] >= SYSEX:
-        return _Packet(message[0], message[1:], time=delta)
     return mido.Message.from_bytes(message, time=delta)

@@ -22,6 +22,11 @@ from generators.analysis.corrections import Corrections
 )
 @parsed_option("--bars", "FIRST-LAST", parse_bars, "With --section: take these bars, such as 9-16.")
 @demo_options
+@click.option(
+    "--encoding",
+    metavar="NAME",
+    help="How a MIDI file's text is encoded, if its letters come out wrong: such as windows-1251.",
+)
 def import_(
     path: Path,
     output: Path,

@@ -11,6 +11,7 @@ from companion.playback.jam.connections import Input
 from companion.playback.jam.form import JamForm
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
+from generators.music.mpe import MpeKeyboard
 from generators.music.performance import Event, PlayedNote, Track
 from generators.music.score import TAKE_TRACK
 from generators.perform.trading import Turn, answer
@@ -48,6 +49,7 @@ class PlayerInput:
         # The player's own buttons may change the sound, even where the song's may not.
         self._thru = thru and replace(thru, programs=True)
         self._sets_sound = thru is not None and thru.programs and thru.channel is None
+        self._keyboard = MpeKeyboard()
         self._sounding = Sounding()
         self._recorder: Recorder | None = None
         self._recorded = Sounding()
@@ -57,13 +59,17 @@ class PlayerInput:
 
     def start(self, recorder: Recorder | None) -> None:
         self._recorder = recorder
-        self.source.receive()  # whatever came while the outputs were being opened
+        for _, early in self.source.receive():  # it came while the outputs were being opened
+            self._keyboard.plain(early)
         if self._thru and self._sets_sound and self._free is not None:
             self._thru.output.send(messages.program(self._channel, _PIANO))
 
     def poll(self) -> None:
         """Sound and take down what has come in since the last call."""
-        for time, received in self.source.receive():
+        for time, sent in self.source.receive():
+            received = self._keyboard.plain(sent)
+            if received is None:
+                continue
             is_pad = messages.channel_of(received) == DRUM_CHANNEL
             status = messages.kind_of(received) | (DRUM_CHANNEL if is_pad else self._channel)
             message = bytes((status,)) + received[1:]
@@ -122,7 +128,8 @@ def answer_if_due(transport: Transport, form: JamForm, instrument: PlayerInput) 
     """
     song, path, voice = transport.song, transport.path, form.lead
     bars = form.lead_turn(form.bar_at(path.tick))
-    if bars is None or voice is None or song.key is None:
+    key = song.key_at(path.tick)
+    if bars is None or voice is None or key is None:
         return None
     start, end = form.span(bars)
     if start != path.tick:  # a file's last note hangs over its last bar line
@@ -132,9 +139,7 @@ def answer_if_due(transport: Transport, form: JamForm, instrument: PlayerInput) 
         note._replace(pitch=note.pitch - transport.settings.transposition)
         for note in instrument.phrase(heard, early=song.resolution // 4)
     ]
-    turn = Turn(
-        range(start, end), song.resolution, song.key, song.chords, voice.centre, voice.channel
-    )
+    turn = Turn(range(start, end), song.resolution, key, song.chords, voice.centre, voice.channel)
     if not (notes := answer(phrase, turn)):
         return None
     transport.cut_in(Track.of(voice.part, notes), melody_parts(transport.settings.cues.parts), end)

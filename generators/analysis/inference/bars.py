@@ -12,6 +12,7 @@ from generators.analysis.inference.downbeats import (
     meter_heard,
     stresses_of,
     upbeat_heard,
+    upbeat_played,
 )
 from generators.music.meter import Meter
 from generators.music.performance import Bar, MeterChange, Performance
@@ -104,5 +105,8 @@ def _as_heard(
     if meter == Meter() and not is_sure:
         meter = meter_heard(stresses, harmonies)
     starts_at_once = min(track.notes[0].start for track in tracks) <= resolution / 4
-    eighths = upbeat_heard(stresses, harmonies, meter, bare=bare) if starts_at_once else 0
+    eighths = 0
+    if starts_at_once:
+        eighths = upbeat_played(tracks, harmonies, meter, resolution)
+        eighths = eighths or upbeat_heard(stresses, harmonies, meter, bare=bare)
     return tuple(MeterChange(tick, meter) for tick in sorted({0, eighths * resolution // 2}))

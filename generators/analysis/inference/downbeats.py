@@ -35,6 +35,8 @@ _UNEVEN = 0.3
 _OTHER_STRONG_BEATS, _OTHER_BEATS = 0.5, 0.25  # beside the downbeat
 _PURER = 1.005
 """Other bar lines have to keep the chords apart this much better than the file's own do."""
+_FEWEST_ACCENTS, _MOST_BARS = 4, 0.75
+"""A program that accents the first beat does so this often at least, and in this share of bars."""
 
 
 def stresses_of(tracks: Sequence[TrackNotes], resolution: int) -> Stresses:
@@ -110,6 +112,34 @@ def upbeat_heard(stresses: Stresses, harmonies: Harmonies, meter: Meter, *, bare
 
     shifts = sorted(range(len(weights)), key=lambda shift: -weight(shift) / doubt(shift))
     return next(filter(suits_the_chords, shifts))
+
+
+def upbeat_played(
+    tracks: Sequence[TrackNotes], harmonies: Harmonies, meter: Meter, resolution: int
+) -> int:
+    """Count the eighths of an upbeat that the playing shows outright, or else give 0.
+
+    A band waits for the tune's upbeat, and changes chords in bars counted from its entry. A tune
+    alone, from a notation program, has its loudest notes on the first beats and nowhere else.
+    """
+    if meter.unit > 8:
+        return 0
+    eighths = meter.ticks(resolution=2)
+    notes = sorted(note for track in tracks if track.is_pitched for note in track.notes)
+    if harmonies:
+        together = (group for group in strikes(notes, resolution) if len(group) > 1)
+        entry = round(2 * next(together, notes)[0].start / resolution)
+        if not 0 < entry < eighths - 1:  # on the last eighth, it pushes the next bar
+            return 0
+        purities = [_purity(harmonies, eighths, shift) for shift in range(eighths)]
+        is_purest = purities[entry] == max(purities) > _PURER * purities[0]
+        return entry if is_purest else 0
+    loudest = max(note.velocity for note in notes)
+    accents = [round(2 * n.start / resolution) for n in notes[1:] if n.velocity == loudest]
+    bars = 2 * notes[-1].start / resolution / eighths
+    places = {place % eighths for place in accents}
+    is_every_bar = len(accents) >= max(_FEWEST_ACCENTS, _MOST_BARS * bars)
+    return places.pop() if is_every_bar and len(places) == 1 else 0
 
 
 def _purity(harmonies: Harmonies, eighths: int, shift: int) -> float:

@@ -1,6 +1,7 @@
 """Which part of a demo has the melody."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from generators.analysis.evidence.tracks import TrackNotes, strikes
 from generators.analysis.inference.top_line import block_tops, one_line, top_line
 from generators.music.errors import CompanionError
-from generators.music.performance import PlayedNote
+from generators.music.performance import Lyric, PlayedNote
 
 _JOINED = " + "
 _OUR_OWN = ("Hook", "Lead")
@@ -32,6 +33,12 @@ _MIDDLE_C, _ALL_LEAPS = 60, 0.8
 _LEAST_TUNEFUL = 0.05
 _BLOCK_CHORDS = 0.9
 """If this share of a line is only the top of chords that move as one, it is no melody."""
+_FEWEST_SYLLABLES = 6
+_CARRIES_THE_WORDS, _AS_WELL = 0.55, 0.9
+"""How well a line's notes and the syllables must pair off, from 0 to 1; and what share of the best
+fit is as good, as in a choir whose voices move together."""
+_TAKES_A_TURN = 0.75
+"""The same for a second singer, and the syllables for which the first has no note."""
 
 
 class HeardMelody(NamedTuple):
@@ -40,9 +47,14 @@ class HeardMelody(NamedTuple):
 
 
 def melody_of(
-    tracks: Sequence[TrackNotes], resolution: int, wanted: str | None, *, bare: bool
+    tracks: Sequence[TrackNotes],
+    resolution: int,
+    wanted: str | None,
+    *,
+    bare: bool,
+    lyrics: Sequence[Lyric] = (),
 ) -> HeardMelody:
-    """Find the line of the track called `wanted`, or else the most tuneful one.
+    """Find the line of the track called `wanted`, or that carries the words, or the most tuneful.
 
     Strummed chords have none.
     """
@@ -53,17 +65,35 @@ def melody_of(
         return _together([_named(pitched, name) for name in dict.fromkeys(names)], resolution)
     if bare:
         return _together(pitched, resolution, every_note=True)
-    ours = [track for track in pitched if track.name in _OUR_OWN]
-    if len(ours) == len(_OUR_OWN):
-        return _together(ours, resolution)
+    if has_our_melody(pitched):
+        return _together([track for track in pitched if track.name in _OUR_OWN], resolution)
     busy = len({note.start // (4 * resolution) for track in pitched for note in track.notes})
-    best, melody = _LEAST_TUNEFUL, HeardMelody()
-    for track in pitched:
-        line = _line(track.notes, resolution)
-        merit = _tunefulness(track, line, resolution, busy)
-        if merit > best:
-            best, melody = merit, HeardMelody(track.name, one_line(line))
-    return melody
+    lines = [(track, _line(track.notes, resolution)) for track in pitched]
+    merits = [(_tunefulness(track, line, resolution, busy), track, line) for track, line in lines]
+    merits.sort(key=lambda rated: -rated[0])
+    tunes = [HeardMelody(t.name, one_line(line)) for merit, t, line in merits if merit > 0]
+    if lyrics:
+        # Two singers may share a track, and then its lower notes have words too.
+        whole = [_together([t], resolution, every_note=True) for merit, t, _ in merits if merit > 0]
+        ticks = sorted({lyric.tick for lyric in lyrics})
+        voices = [
+            max(pair, key=lambda tune: _fit(tune.notes, ticks, resolution))
+            for pair in zip(tunes, whole, strict=True)
+        ]
+        if sung := _sung(voices, ticks, resolution):
+            return sung
+    return tunes[0] if tunes and merits[0][0] > _LEAST_TUNEFUL else HeardMelody()
+
+
+def has_our_melody(tracks: Sequence[TrackNotes]) -> bool:
+    """Say whether a Hook and a Lead have the tune, as in our songs, and no singer beside them."""
+    names = {track.name for track in tracks}
+    return names.issuperset(_OUR_OWN) and not any(map(is_a_singers_name, names))
+
+
+def is_a_singers_name(name: str) -> bool:
+    """Say whether a track's name says that it has the tune, as "Vocal" does."""
+    return bool(_SUNG.search(name)) and not _BACKING.search(name)
 
 
 def is_bare(tracks: Sequence[TrackNotes], resolution: int) -> bool:
@@ -79,6 +109,39 @@ def is_bare(tracks: Sequence[TrackNotes], resolution: int) -> bool:
     ]
     is_one_line = _voices(undoubled) < _ONE_VOICE and _mean_pitch(notes) >= _BASS_BELOW
     return is_one_line and not _is_broken_chords(undoubled)
+
+
+def _sung(tunes: Sequence[HeardMelody], ticks: list[int], resolution: int) -> HeardMelody | None:
+    """The first of these lines whose notes start with the syllables, and any that takes turns."""
+    fits = [_fit(tune.notes, ticks, resolution) for tune in tunes]
+    if len(ticks) < _FEWEST_SYLLABLES or max(fits, default=0) < _CARRIES_THE_WORDS:
+        return None
+    lead = next(tune for tune, fit in zip(tunes, fits, strict=True) if fit >= _AS_WELL * max(fits))
+    for other in tunes:
+        starts = [note.start for note in lead.notes]
+        unsung = [tick for tick in ticks if not _is_near(tick, starts, resolution)]
+        turns = [
+            note
+            for note in other.notes
+            if _is_near(note.start, unsung, resolution)
+            and not _is_near(note.start, starts, resolution / 4)
+        ]
+        if len(unsung) >= _FEWEST_SYLLABLES and _fit(turns, unsung, resolution) >= _TAKES_A_TURN:
+            both = one_line(sorted((*lead.notes, *turns)))
+            lead = HeardMelody(f"{lead.name}{_JOINED}{other.name}", both)
+    return lead
+
+
+def _fit(line: Sequence[PlayedNote], ticks: Sequence[int], resolution: int) -> float:
+    """From 0 to 1, which is a syllable for each note and a note for each syllable."""
+    starts = [note.start for note in line]
+    with_a_note = sum(_is_near(tick, starts, resolution / 5) for tick in ticks)
+    return 2 * min(with_a_note, len(line)) / (len(ticks) + len(line) or 1)
+
+
+def _is_near(tick: int, ticks: Sequence[int], reach: float) -> bool:
+    index = bisect_left(ticks, tick - reach)
+    return index < len(ticks) and ticks[index] < tick + reach
 
 
 def _is_broken_chords(line: Sequence[PlayedNote]) -> bool:
@@ -136,7 +199,7 @@ def _tunefulness(
         return 0
     blocks = block_tops(track.notes, resolution)
     in_blocks = sum(note in blocks for note in line) / len(line)
-    is_sung = _SUNG.search(track.name) and not _BACKING.search(track.name)
+    is_sung = is_a_singers_name(track.name)
     if not is_sung and (track.is_bass or in_blocks > _BLOCK_CHORDS or _is_broken_chords(line)):
         return 0
     height = (_mean_pitch(line) - _BASS_BELOW) / (_TREBLE_FROM - _BASS_BELOW)

@@ -26,9 +26,10 @@ def test_only_the_damaged_track_is_written_anew():
     assert carry_over(read(smf("00 ff5100" + longhand, longhand))) == smf(sound, longhand)
 
 
-def test_a_mended_track_keeps_its_packets_of_system_exclusive_data():
+def test_a_mended_track_keeps_its_system_exclusive_data_in_one_piece():
     packets = "00 f00143  10 f70200f7  00 903c50  40 803c40"
-    assert carry_over(read(smf("00 ff5100" + packets))) == smf(packets)
+    whole = "10 f0034300f7  00 903c50  40 803c40"
+    assert carry_over(read(smf("00 ff5100" + packets))) == smf(whole)
 
 
 def test_leaving_out_a_track():

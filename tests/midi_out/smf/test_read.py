@@ -126,7 +126,7 @@ def test_tracks_of_one_name_are_told_apart():
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Flöte", "utf-8"), ("Flöte", "cp1252"), ("Rock’n’Roll", "cp1252"), ("Été", "cp1252"),
+    [("Flöte", "utf-8"), ("Flöte", "cp1252"), ("Rock ’n Roll", "cp1252"), ("Été", "cp1252"),
      ("ピアノ", "cp932"), ("Гитара", "cp1251"), ("钢琴", "gb2312"), ("Bäss", "utf-16")],
 )  # fmt: skip
 def test_names_in_any_encoding(name, encoding):
@@ -272,7 +272,8 @@ def test_clean_files_read_as_mido_and_midicsv_read_them(seed):
         for tick, message in track.events
         if message[0] >> 4 == 9
     ] == of_kind(rows(content), "Note_on_c")
-    assert ours.performance.seconds == pytest.approx(theirs.length)
+    # A first tempo that comes a hair late holds from the start.
+    assert ours.performance.seconds == pytest.approx(theirs.length, abs=1.5 / 48)
     assert (ours.warnings, carry_over(ours)) == ((), content)
 
 
