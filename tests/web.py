@@ -54,8 +54,8 @@ _PATIENCE = """{
 _AT_REST = """() => !document.querySelector("[aria-busy=true], #under-way progress")"""
 _COUNT_CLICKS = """() => {
   window.clicks = new Set();
-  window.count ??= (event) => event.isTrusted && clicks.add(event.timeStamp);
-  addEventListener("click", count, true);
+  window.countClick ??= (event) => event.isTrusted && clicks.add(event.timeStamp);
+  addEventListener("click", countClick, true);
 }"""
 _MOMENT_MS = 550
 

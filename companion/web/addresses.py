@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import ipaddress
+import re
 import socket
 import sys
 from contextlib import suppress
@@ -49,10 +50,17 @@ class Addresses:
         return _spellings(self.owner, f"localhost:{self.owner_port}")
 
     @property
-    def hosts(self) -> set[str]:
-        proxied = [urlsplit(self.proxy).netloc] if self.proxy else []
-        local = [f"localhost:{guest.rpartition(':')[2]}" for guest in self.guests if proxied]
-        return self.own_hosts | _spellings(*self.guests, *proxied, *local)
+    def direct_hosts(self) -> set[str]:
+        """Where browsers come in without the proxy, which connects at the first of `guests`."""
+        return self.own_hosts | _spellings(*(self.guests[1:] if self.proxy else self.guests))
+
+    def answers_to(self, host: str) -> bool:
+        """Whether this `Host` is ours. A proxy sends its name with any port, or our address."""
+        if host in self.direct_hosts or not self.proxy:
+            return host in self.direct_hosts
+        port = self.guests[0].rpartition(":")[2]
+        is_ours = host in _spellings(self.guests[0], f"localhost:{port}")
+        return is_ours or _without_port(host) == _without_port(urlsplit(self.proxy).netloc)
 
     @property
     def origins(self) -> set[str]:
@@ -159,6 +167,10 @@ def _bound(hosts: list[str], first_port: int, tries: int) -> list[socket.socket]
 def _name(listening: socket.socket) -> str:
     host, port = listening.getsockname()[:2]
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _without_port(host: str) -> str:
+    return re.sub(r":\d+$", "", host)
 
 
 def _spellings(*hosts: str) -> set[str]:

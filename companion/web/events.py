@@ -18,8 +18,8 @@ from companion.web.site import Site
 
 _LOOK_SECONDS = 0.15
 """How often the files are looked at, however many pages are open on them."""
-_BEAT_SECONDS = 10
-"""A page that hears nothing for much longer knows that it has lost the server."""
+_BEAT_SECONDS = 2
+"""A page that hears nothing for much longer knows that its events do not get through."""
 
 
 class _Watcher:

@@ -6,7 +6,7 @@ import ipaddress
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -53,7 +53,7 @@ class Visitor:
     def of(cls, links: Iterable[Link], item: str | None, as_table: bool = False) -> Visitor:
         """With `as_table`, a browser that holds more shows only what everyone may see."""
         held = {link.role: link for link in links if link.item in (None, item)}
-        may_watch = bool(held.keys() - {Access.JOIN})
+        may_watch = bool(held.keys() - {Access.JOIN, Access.HAND})
         if as_table:
             return cls(may_watch=may_watch)
         player = held[Access.PLAYER].player if Access.PLAYER in held else None
@@ -80,13 +80,13 @@ class Guard:
 
     def _stopped(self, request: Request) -> Response | None:
         addresses, headers = self._site.addresses, request.headers
-        if headers.get("host", "").lower() not in addresses.hosts:
+        if not addresses.answers_to(headers.get("host", "").lower()):
             return refusal(request, 403, "This server does not answer to that name.")
         if request.method not in ("GET", "HEAD"):
             is_foreign = headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
             if is_foreign or headers.get("origin") not in (None, *addresses.origins):
                 return refusal(request, 403, "Changes can be made only from this app's own pages.")
-        elif (key := request.query_params.get("key")) and request.scope["path"] == "/":
+        elif (key := request.query_params.get("key")) and self._is_coming_in(request, key):
             return self._let_in(request, key)
         if not (links := links_of(request, self._site)):
             return refusal(request, 401, _NO_KEY)
@@ -95,8 +95,15 @@ class Guard:
             return RedirectResponse(entrance(best), 303)  # a guest's home is their game
         return None
 
+    def _is_coming_in(self, request: Request, key: str) -> bool:
+        """Whether this is a link, or a guest's page that has moved to another browser."""
+        if request.scope["path"] == "/":
+            return True
+        link = self._site.keys.find(key) if wants_a_page(request) else None
+        return link is not None and link not in links_of(request, self._site)
+
     def _let_in(self, request: Request, key: str) -> Response:
-        """Turn the key into a cookie, and send the browser on to an address without it."""
+        """Turn the key into a cookie, and send the browser on to where the link begins."""
         link = self._site.keys.find(key)
         if link is None:
             return refusal(request, 401, _NO_KEY)
@@ -121,7 +128,7 @@ def links_of(request: Request, site: Site) -> list[Link]:
 def give(response: Response, link: Link, request: Request, site: Site) -> None:
     """Set a link's cookie. It is Lax, since a Strict one is not sent on a link from a chat app."""
     addresses = site.addresses
-    is_direct = f"http://{request.headers['host'].lower()}" in addresses.origins
+    is_direct = request.headers["host"].lower() in addresses.direct_hosts
     is_https = not is_direct or request.headers.get("x-forwarded-proto") == "https"
     response.set_cookie(
         site.keys.cookie_name(link),
@@ -141,6 +148,24 @@ def entrance(link: Link) -> str:
     if link.role is Access.JOIN:
         return f"/join/{item}"
     return f"/open/{item}{'?as=table' * (link.role is Access.TABLE)}"
+
+
+def with_guests_key(request: Request, site: Site, item: str) -> str | None:
+    """Return the address of a guest's page with their key in it, unless it has that already.
+
+    A chat app opens a link in a browser of its own, and hands Safari the address but no cookie.
+    """
+    links = links_of(request, site)
+    if not wants_a_page(request) or any(link.role is Access.OWNER for link in links):
+        return None
+    roles = [Access.PLAYER, Access.TABLET, Access.TABLE, Access.JOIN]
+    if request.query_params.get("as") == "table":
+        roles = [Access.TABLE]
+    keys = [link.key for role in roles for link in links if (link.role, link.item) == (role, item)]
+    if not keys or request.query_params.get("key") == keys[0]:
+        return None
+    query = urlencode({**request.query_params, "key": keys[0]})
+    return f"{quote(request.scope['path'])}?{query}"
 
 
 def _is_at_this_computer(request: Request, site: Site) -> bool:

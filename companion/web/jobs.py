@@ -19,7 +19,8 @@ Progress = Callable[[float], None]
 Work = Callable[[Progress], dict[str, Any] | Path]
 """Returns what the page is to get, or a file for it to download."""
 
-_KEPT_SECONDS = 3600
+_KEPT_SECONDS = 600
+"""For an outcome that nobody fetches."""
 _MOST_AT_ONCE = 4
 """For one visitor."""
 
@@ -38,6 +39,7 @@ class Job:
     progress: float = 0
     outcome: dict[str, Any] | Path | Exception | None = None
     is_stopped: bool = False
+    timer: threading.Timer | None = None
     touched: float = field(default_factory=time.monotonic)
 
     def report(self, progress: float) -> None:
@@ -67,15 +69,30 @@ class Jobs:
     def start(self, job: Job, work: Work, cleanup: ExitStack) -> str:
         """Start the work and return its id. `cleanup` is taken over, for the files that it uses."""
         with self._lock:
-            running = [each for each in self._jobs.values() if each.outcome is None]
+            running = [each for each in list(self._jobs.values()) if each.outcome is None]
             own = [each for each in running if (each.item, each.visitor) == (job.item, job.visitor)]
             if len(own) >= _MOST_AT_ONCE:
                 raise CompanionError("Several things are being made already. Wait for one to end.")
             job.cleanup = cleanup.pop_all()
-            thread = threading.Thread(target=job.run, args=(work,), daemon=True)
+            name = self._add(job)
+            thread = threading.Thread(target=self._run, args=(name, job, work), daemon=True)
             self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
             thread.start()
-            return self._add(job)
+        return name
+
+    def _run(self, name: str, job: Job, work: Work) -> None:
+        job.run(work)
+        if isinstance(job.outcome, Path):
+            job.timer = threading.Timer(_KEPT_SECONDS, self.forget, (name,))
+            job.timer.daemon = True
+            job.timer.start()
+
+    def forget(self, name: str) -> None:
+        """Drop a job that has ended, with any file that it made."""
+        if job := self._jobs.pop(name, None):
+            if job.timer:
+                job.timer.cancel()
+            job.cleanup.close()
 
     def finished(self, item: str | None, visitor: Hashable, notices: list[Notice]) -> str:
         """Add a job that has nothing left to do but tell its notices, and return its id."""
@@ -85,7 +102,7 @@ class Jobs:
     def _add(self, job: Job) -> str:
         for name, old in list(self._jobs.items()):
             if old.outcome is not None and time.monotonic() - old.touched > _KEPT_SECONDS:
-                self._jobs.pop(name).cleanup.close()
+                self.forget(name)
         name = secrets.token_urlsafe(12)
         self._jobs[name] = job
         return name

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -23,7 +23,7 @@ from companion.games.session import StaleMoveError, plain
 from companion.web import events
 from companion.web.call import Call, ForbiddenError
 from companion.web.folder import Item, NotFoundError, OutsideError
-from companion.web.guards import Visitor, give, links_of
+from companion.web.guards import Visitor, give, links_of, with_guests_key
 from companion.web.keys import Access
 from companion.web.notices import OfferError, all_worded
 from companion.web.notices import worded as worded
@@ -154,6 +154,8 @@ class Screen:
         return _with_worded_notices(call, plain(self._state(call))) if self._state else {}
 
     def _page(self, call: Call) -> Response:
+        if call.found and (keyed := with_guests_key(call.request, call.site, call.item.name)):
+            return RedirectResponse(keyed, 303)
         tabs = screens_for(call.request, call.item, call.visitor) if call.found else []
         state, template = self._state_of(call), f"{self.name or 'home'}.html"
         return HTMLResponse(call.html(template, state=state, screen=self, tabs=tabs))

@@ -7,13 +7,13 @@ import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar, cast
 
 from companion.web.addresses import Addresses
 from companion.web.folder import Folder
 from companion.web.jobs import Jobs
 from companion.web.keys import Keys, Link
+from companion.web.scratch import scratch_folder
 
 T = TypeVar("T")
 
@@ -26,6 +26,8 @@ class Site:
         self.folder = Folder(root, self.keys)
         self.on_close = ExitStack()
         """Takes whatever has to be stopped or removed when the server stops."""
+        self.scratch = self.on_close.enter_context(scratch_folder())
+        """A private folder for uploads and downloads on their way."""
         self.is_closing = False
         self.jobs = Jobs()
         self._shared: dict[object, object] = {}
@@ -44,17 +46,7 @@ class Site:
                 self._shared[make] = make(self)
             return cast(T, self._shared[make])
 
-    @property
-    def scratch(self) -> Path:
-        """A private folder for uploads and downloads on their way."""
-        return self.shared(_scratch_folder)
-
     def close(self) -> None:
         self.is_closing = True
         self.jobs.stop()
         self.on_close.close()
-
-
-def _scratch_folder(site: Site) -> Path:
-    folder = TemporaryDirectory(prefix="companion-web-", ignore_cleanup_errors=True)
-    return Path(site.on_close.enter_context(folder))

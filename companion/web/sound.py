@@ -1,4 +1,4 @@
-"""Sound for the browser, rendered while it is sent, from the moment that is in view.
+"""Sound for the browser, rendered as it is asked for, from the moment that is in view.
 
 It travels as 16-bit stereo frames, which static/js/player.js schedules as they arrive. So it starts
 after one block, and a browser that stops listening stops the rendering.
@@ -6,14 +6,17 @@ after one block, and a browser that stops listening stops the rendering.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from starlette.responses import StreamingResponse
+from starlette.responses import Response, StreamingResponse
 
+from companion.web.pages import address
+from companion.web.plays import Play, Plays
+from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL, ends_note, starts_note
 from generators.music.performance import Event, Performance, TempoChange, Track
 from midi_out.synth import RATE
@@ -22,8 +25,10 @@ if TYPE_CHECKING:
     from companion.web.call import Call
     from midi_out.synth.waves import Samples
 
+_FRAMES = "application/octet-stream"
 
-def performance_sound(call: Call, performance: Performance) -> StreamingResponse:
+
+def performance_sound(call: Call, performance: Performance) -> Response:
     """Play a performance with the best synth there is, between `from` and `to` in seconds."""
     from midi_out.synth.render import rendered
     from midi_out.synth.soundfonts import choose_soundfont
@@ -31,13 +36,25 @@ def performance_sound(call: Call, performance: Performance) -> StreamingResponse
     start, end = _span(call, performance.seconds)
     ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))
     blocks = rendered(excerpt(performance, *ticks), choose_soundfont())
-    return _response(call.cleanup.enter_context(closing(blocks)), start, end, performance.seconds)
+    call.cleanup.enter_context(closing(blocks))
+    return _response(call, blocks, start, end, performance.seconds)
 
 
-def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> StreamingResponse:
+def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> Response:
     """Play stereo blocks at the synth's rate, such as a mix, between `from` and `to` likewise."""
     start, end = _span(call, seconds)
-    return _response(_cut(blocks, round(start * RATE), round(end * RATE)), start, end, seconds)
+    if isinstance(blocks, Generator):
+        call.cleanup.enter_context(closing(blocks))
+    wanted = _cut(blocks, round(start * RATE), round(end * RATE))
+    return _response(call, wanted, start, end, seconds)
+
+
+def next_window(call: Call, name: str, play: Play) -> Response:
+    """Send the next few seconds of a play, and say where those after them are."""
+    frames, has_more = call.site.shared(Plays).window(name, play)
+    call.notices, play.notices[:] = list(play.notices), []
+    headers = {"Sound-Next": address("plays", name)} if has_more else {}
+    return Response(frames, headers=headers, media_type=_FRAMES)
 
 
 def excerpt(performance: Performance, start: int, end: int) -> Performance:
@@ -83,15 +100,24 @@ def _cut(blocks: Iterable[Samples], first: int, stop: int) -> Iterator[Samples]:
 
 
 def _response(
-    blocks: Iterator[Samples], start: float, end: float, whole: float
-) -> StreamingResponse:
+    call: Call, blocks: Iterator[Samples], start: float, end: float, whole: float
+) -> Response:
+    """With `windows`, send only the first of them, and else all the sound in one stream."""
     from midi_out.synth.effects import sixteen_bit
 
     frames = (sixteen_bit(block.clip(-1, 1)) for block in blocks)
-    first = next(frames, b"")  # an error is then told as one, before anything is sent
+    if "windows" in call.fields:
+        play = Play(call.found, call.visitor, frames, call.notices, call.cleanup.pop_all())
+        response = next_window(call, call.site.shared(Plays).add(play), play)
+    else:
+        first = next(frames, b"")  # an error is then told as one, before anything is sent
+        response = StreamingResponse(chain([first], _until_trouble(frames)), media_type=_FRAMES)
     facts = {"Rate": RATE, "From": start, "To": end, "Seconds": whole}
-    return StreamingResponse(
-        chain([first], frames),
-        media_type="application/octet-stream",
-        headers={f"Sound-{name}": str(value) for name, value in facts.items()},
-    )
+    response.headers.update({f"Sound-{name}": str(value) for name, value in facts.items()})
+    return response
+
+
+def _until_trouble(frames: Iterator[bytes]) -> Iterator[bytes]:
+    """A stream that has begun has no way to say why it ends."""
+    with suppress(CompanionError):
+        yield from frames

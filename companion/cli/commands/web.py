@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -41,6 +42,7 @@ def web(
     place = None if listen is None else read_listen(listen)
     sockets, addresses = open_sockets(place, share, None if url is None else read_proxy(url))
     site = Site(_made(folder or default_folder()), addresses)
+    tempfile.tempdir = str(site.scratch)  # so that a kill leaves nothing anywhere else
     server, link = Server(site), site.url(site.keys.owner)
     _announce(site, link)
     if not no_open:  # on a thread, as a text-only browser would not return

@@ -1,7 +1,8 @@
 """Routes that every screen uses: opening and hearing an item, and following slow work."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from starlette.responses import RedirectResponse, Response
 
@@ -11,15 +12,20 @@ from companion.web.guards import Visitor, links_of
 from companion.web.jobs import Job
 from companion.web.notices import all_worded
 from companion.web.pages import address
+from companion.web.plays import Play, Plays
 from companion.web.routing import Screen, Who, screens_for
-from companion.web.sound import blocks_sound, performance_sound
+from companion.web.sound import blocks_sound, next_window, performance_sound
 from companion.web.transfers import download
 from midi_out.synth import RATE
+
+if TYPE_CHECKING:
+    from midi_out.audio.blocks import Block
 
 opening = Screen("open", (*SONGS, *DEMOS, "album"))
 hearing = Screen("hear", (*SONGS, *DEMOS))
 jobs = Screen("jobs")
-SCREENS = (opening, hearing, jobs)
+plays = Screen("plays")
+SCREENS = (opening, hearing, jobs, plays)
 
 
 @opening.get(None, Who.TABLE)
@@ -33,11 +39,38 @@ def open_item(call: Call) -> Response:
 @hearing.get(None)
 def hear(call: Call) -> Response:
     if call.item.kind != "recording":
-        return performance_sound(call, call.source().performance())
+        source = call.source()
+        call.notices += source.notices
+        return performance_sound(call, source.performance())
     from midi_out.audio.decode import Recording
 
     recording = Recording(call.path)
-    return blocks_sound(call, recording.blocks(RATE), recording.seconds)
+    notices = call.notices
+
+    def blocks() -> Iterator["Block"]:
+        yield from recording.blocks(RATE)
+        notices.extend(recording.warnings)
+
+    return blocks_sound(call, blocks(), recording.seconds)
+
+
+@plays.get("{play}", Who.ANY_KEY)
+def play_on(call: Call) -> Response:
+    name = call.request.path_params["play"]
+    play = call.site.shared(Plays).find(name)
+    if play is None or not _is_theirs(call, play):
+        raise NotFoundError("The sound broke off. Play it again.")
+    call.found = play.found
+    return next_window(call, name, play)
+
+
+@plays.post("{play}/stop", Who.ANY_KEY, item=False)
+def stop_playing(call: Call) -> None:
+    name, playing = call.request.path_params["play"], call.site.shared(Plays)
+    play = playing.find(name)
+    if play is None or not _is_theirs(call, play):
+        raise NotFoundError("That has stopped already.")
+    playing.stop(name)
 
 
 @jobs.get("{job}", Who.ANY_KEY)
@@ -61,6 +94,8 @@ def follow(call: Call) -> dict[str, Any]:
 def fetch(call: Call) -> Response:
     if not isinstance(file := _job(call).outcome, Path):
         raise NotFoundError("That made no file.")
+    if call.request.method == "GET" and "range" not in call.request.headers:
+        call.cleanup.callback(call.site.jobs.forget, call.request.path_params["job"])
     return download(file)
 
 
@@ -70,10 +105,13 @@ def stop(call: Call) -> None:
 
 
 def _job(call: Call) -> Job:
-    """Only for whoever started it, and only while they still hold the same links."""
     job = call.site.jobs.find(call.request.path_params["job"])
-    if job:
-        call.visitor = Visitor.of(links_of(call.request, call.site), job.item, bool(call.query))
-    if job is None or job.visitor != call.visitor:
-        raise NotFoundError("That work was lost when the server stopped. Try again.")
+    if job is None or not _is_theirs(call, job):
+        raise NotFoundError("That is no longer there. Ask for it again.")
     return job
+
+
+def _is_theirs(call: Call, started: Job | Play) -> bool:
+    """Only for whoever started it, and only while they still hold the same links."""
+    call.visitor = Visitor.of(links_of(call.request, call.site), started.item, bool(call.query))
+    return started.visitor == call.visitor

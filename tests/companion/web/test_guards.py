@@ -57,7 +57,7 @@ def test_a_guests_link_opens_nothing_outside_its_game(web, role):
     for method, path in ROUTES:
         for item in ("other.txt", "song.txt", "missing.txt"):
             status = guest.request(method, filled(path, item)).status_code
-            assert status == (404 if path.startswith("/jobs/") else 403), path
+            assert status == (404 if path.startswith(("/jobs/", "/plays/")) else 403), path
 
 
 def test_a_guests_home_is_their_game(web):

@@ -1,19 +1,19 @@
 // Following a value that changes on the server.
 //
 // A browser has six connections for all its windows, so only the window that was used last keeps
-// an event stream open. The others ask again and again, as does a page whose events are held back
-// on the way.
+// an event stream open, for its newest feed. The others ask again and again, as does a page whose
+// events are held back on the way.
 
 import { get, Refusal, url } from "./api.js";
 
-const SILENCE_MS = 25000; // the server sends a beat every ten seconds
+const SILENCE_MS = 6000; // the server sends a beat every two seconds
 const RETRY_MS = 1000;
 const LOOK_MS = 700;
 const LATE_MS = 1500;
 
 const windows = new BroadcastChannel("streams");
 const feeds = [];
-let claimedAt = 0; // 0 while another window has the streams
+let claimedAt = 0; // 0 while another window has the stream
 
 /** Call `take` with each value of a feed, and `lose` while there is none. It rests when hidden. */
 export function follow(action, take, lose = () => {}, lookMs = LOOK_MS) {
@@ -77,12 +77,12 @@ export function follow(action, take, lose = () => {}, lookMs = LOOK_MS) {
     stopper = new AbortController();
     if (document.hidden) return;
     const stream = { isHeard: false };
-    if (claimedAt) listen(stopper.signal, stream);
+    if (claimedAt && restart === feeds.at(-1)) listen(stopper.signal, stream);
     look(stopper.signal, stream);
   }
 
   feeds.push(restart);
-  restart();
+  for (const each of feeds) each();
 }
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -96,10 +96,11 @@ export async function download(action, fields = {}) {
 }
 
 /** Fetch and draw the state. Changes on disk do this by themselves. */
-async function refresh() {
+export async function refresh() {
   const ticket = ++drawn;
+  const query = new URLSearchParams(location.search);
   try {
-    const fresh = await get("state");
+    const fresh = await get("state", { ...Object.fromEntries(query), key: null });
     if (ticket === drawn) draw(fresh);
     trouble(null);
   } catch (error) {

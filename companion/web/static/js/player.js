@@ -1,4 +1,4 @@
-// "This browser" as an output: plays the frames that the server renders, as they arrive.
+// "This browser" as an output: plays the frames that the server renders, a window at a time.
 
 import { Refusal, request, url } from "./api.js";
 import { makeRoom, silent, sounding } from "./sounds.js";
@@ -13,7 +13,7 @@ const RATE = 44100;
 let context;
 
 /** Has to be first called during a tap or a key press, or the browser keeps it silent. */
-function audio() {
+export function audio() {
   if (navigator.audioSession) navigator.audioSession.type = "playback"; // an iPhone on silent
   context ??= new AudioContext({ sampleRate: RATE });
   if (context.state !== "running") context.resume();
@@ -30,6 +30,7 @@ const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * s
 /** Sends "change" when it starts, first sounds, and stops. It plays one thing at a time. */
 export class Player extends EventTarget {
   #run = null;
+  #leave = () => this.stop();
 
   /** Call during a tap whose sound will start only after the server has answered. */
   wake() {
@@ -67,10 +68,10 @@ export class Player extends EventTarget {
     this.stop();
     const out = audio().createGain();
     out.connect(context.destination);
-    const run = { address: url(action, fields), stopper: new AbortController(), out, loop, at };
+    const run = { address: url(action, fields), out, loop, at };
     this.#set(run);
     try {
-      await this.#stream(run);
+      await this.#stream(run, action, fields);
     } catch (error) {
       if (this.#run === run) {
         const why = error instanceof Refusal ? error.message : "The sound broke off.";
@@ -89,7 +90,7 @@ export class Player extends EventTarget {
     const run = this.#run;
     if (!run) return;
     const wait = at > context.currentTime ? at - context.currentTime : 0;
-    run.stopper.abort();
+    letGo(run);
     run.out.gain.setTargetAtTime(0, context.currentTime + wait, 0.015); // without a click
     setTimeout(() => run.out.disconnect(), 1000 * wait + 200);
     silent(this);
@@ -98,11 +99,14 @@ export class Player extends EventTarget {
 
   #set(run) {
     this.#run = run;
+    if (run) addEventListener("pagehide", this.#leave);
+    else removeEventListener("pagehide", this.#leave);
     this.dispatchEvent(new Event("change"));
   }
 
-  async #stream(run) {
-    const response = await request(run.address, { signal: run.stopper.signal });
+  async #stream(run, action, fields) {
+    const response = await this.#fetch(run, url(action, { ...fields, windows: true }));
+    if (this.#run !== run) return;
     const fact = (name) => Number(response.headers.get(`Sound-${name}`));
     Object.assign(run, { from: fact("From"), seconds: fact("Seconds") });
     run.length = Math.max(0.1, fact("To") - run.from);
@@ -114,7 +118,7 @@ export class Player extends EventTarget {
     }
     const kept = [];
     let frames = 0;
-    for await (const buffer of buffers(response.body, fact("Rate"))) {
+    for await (const buffer of buffers(this.#bytes(run, response), fact("Rate"))) {
       const at = frames / buffer.sampleRate;
       await this.#sound(run, buffer, at);
       if (run.loop) kept.push([buffer, at]);
@@ -124,6 +128,24 @@ export class Player extends EventTarget {
       for (const [buffer, at] of kept) await this.#sound(run, buffer, round * run.length + at);
     }
     await this.#until(run, frames / fact("Rate"));
+  }
+
+  async #fetch(run, address) {
+    const response = await request(address);
+    run.next = response.headers.get("Sound-Next");
+    if (this.#run !== run) letGo(run);
+    return response;
+  }
+
+  /** The bytes of one window after another. The next is asked for only once these are taken. */
+  async *#bytes(run, first) {
+    for (let response = first; ; response = await this.#fetch(run, url(run.next))) {
+      const reader = response.body.getReader();
+      for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+        yield piece.value;
+      }
+      if (this.#run !== run || !run.next) return;
+    }
   }
 
   async #sound(run, buffer, at) {
@@ -147,13 +169,18 @@ export class Player extends EventTarget {
   }
 }
 
-async function* buffers(body, sampleRate) {
-  const reader = body.getReader();
+/** Tell the server to stop rendering, even if the page is closing. */
+function letGo(run) {
+  if (run.next) fetch(url(`${run.next}/stop`), { method: "POST", keepalive: true }).catch(() => {});
+  run.next = null;
+}
+
+async function* buffers(pieces, sampleRate) {
   let left = new Uint8Array();
-  for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-    const bytes = new Uint8Array(left.length + piece.value.length);
+  for await (const piece of pieces) {
+    const bytes = new Uint8Array(left.length + piece.length);
     bytes.set(left);
-    bytes.set(piece.value, left.length);
+    bytes.set(piece, left.length);
     const length = Math.floor(bytes.length / FRAME_BYTES);
     left = bytes.slice(length * FRAME_BYTES);
     if (!length) continue;

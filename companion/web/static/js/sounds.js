@@ -99,6 +99,7 @@ async function watchBand() {
 }
 
 async function mediaStarted({ target: media }) {
+  if (!media.matches("audio")) return;
   sounding(media, media, () => media.pause());
   if (!(await makeRoom(media))) media.pause();
 }

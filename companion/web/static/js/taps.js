@@ -18,7 +18,8 @@ function meaning(control) {
 }
 
 function controlsInView() {
-  const controls = [...document.querySelectorAll(CONTROLS)].filter((each) => !each.disabled);
+  const top = document.getElementById("messages").closest("dialog") ?? document; // see ui.js
+  const controls = [...top.querySelectorAll(CONTROLS)].filter((each) => !each.disabled);
   return controls.map((each) => ({ meaning: meaning(each), box: each.getBoundingClientRect() }));
 }
 
