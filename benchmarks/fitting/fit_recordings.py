@@ -19,7 +19,7 @@ from mir_eval import beat
 
 from companion.demos.recordings import MeasuredRecording
 from generators.analysis.corrections import NO_CORRECTIONS
-from generators.analysis.inference import recorded_key
+from generators.analysis.key import spectra
 from generators.analysis.report import as_json
 from generators.analysis.sound import downbeats, sounding, tracker
 from generators.analysis.sound.cues import Cues
@@ -59,7 +59,7 @@ class Clip(NamedTuple):
         keys = []
         if "key" in label:
             heard = sounding.beat_pitches(cues.spectra, sounding.sounding(cues.spectra), seconds)
-            both = np.array(recorded_key.cues([beat.chroma for beat in heard if any(beat.chroma)]))
+            both = np.array(spectra.cues([beat.chroma for beat in heard if any(beat.chroma)]))
             by_mode = np.hstack([both * (np.arange(24) // 12 == m)[:, None] for m in (0, 1)])
             keys = [(by_mode, say * np.eye(24)[_index_of(label["key"])])]
         return cls(group, label, measured, [(table, say**0.5 * right / right.sum())], bars, keys)
@@ -103,7 +103,7 @@ def learn(clips: Sequence[Clip]) -> None:
     tracker.WEIGHTS.update(zip(tracker.WEIGHTS, pulses, strict=True))
     downbeats.WEIGHTS.update(zip(downbeats.WEIGHTS, bars, strict=True))
     half = len(keys) // 2
-    recorded_key.WEIGHTS.update({Mode.MAJOR: tuple(keys[:half]), Mode.MINOR: tuple(keys[half:])})
+    spectra.WEIGHTS.update({Mode.MAJOR: tuple(keys[:half]), Mode.MINOR: tuple(keys[half:])})
 
 
 def scores(clip: Clip) -> dict[str, float]:
@@ -127,7 +127,7 @@ def cross_validate(clips: Sequence[Clip]) -> None:
     for (group, name), values in results.items():
         print(f"{group}: {name} {fmean(values):.3f} on {len(values)} clips")
     learn(clips)
-    for module in (tracker, downbeats, recorded_key):
+    for module in (tracker, downbeats, spectra):
         print(f"{module.__name__}.WEIGHTS = {module.WEIGHTS}")
 
 

@@ -1,4 +1,4 @@
-"""Fit the weights of generators/analysis/inference/key.py, and score them on held-out music.
+"""Fit the weights of generators/analysis/key/notes.py, and score them on held-out music.
 
     python benchmarks/fitting/key_weights.py REFERENCE [CACHE]
 
@@ -27,8 +27,9 @@ from scipy.optimize import minimize
 
 from companion.storage.midi_files import read_midi
 from generators.analysis.analysis import analyze
-from generators.analysis.inference import key as keys
-from generators.analysis.inference.chords import Triad
+from generators.analysis.evidence.beats import Triad
+from generators.analysis.key import notes as keys
+from generators.analysis.key import same_triad
 from generators.music.chords import Quality
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
@@ -61,7 +62,7 @@ def case_of(performance: Performance, key: Key) -> Case:
         raise FoundError(clues)
 
     try:
-        with mock.patch.object(keys, "likeliest", stop):
+        with mock.patch.object(keys, "key_by_clues", stop):
             analyze(performance)
     except FoundError as found:
         return Case(found.args[0], key)
@@ -127,7 +128,7 @@ def book(name: str) -> Iterator[tuple[Performance, Key]]:
 def fitted(
     cases: Sequence[Case], table: Mapping[str, float], names: Sequence[str]
 ) -> dict[str, float]:
-    """Fit these of a table's weights, to make the labelled tonic triads likeliest (a logit)."""
+    """Fit these of a table's weights, to make the labelled tonic triads key_by_clues (a logit)."""
     rest = np.zeros((len(cases), 48))
     clues = np.zeros((len(cases), 48, len(names)))
     is_possible, is_right = np.zeros((2, len(cases), 48), bool)
@@ -135,7 +136,7 @@ def fitted(
         for column, (key, own) in enumerate(case.clues.items()):
             clues[row, column] = [own[name] for name in names]
             rest[row, column] = sum(table[name] * own[name] for name in table if name not in names)
-            is_possible[row, column], is_right[row, column] = True, keys.same_triad(key, case.key)
+            is_possible[row, column], is_right[row, column] = True, same_triad(key, case.key)
     spread = clues[is_possible].std(axis=0) + 1e-9
     clues /= spread
 
@@ -156,8 +157,8 @@ def fitted(
 def hits(cases: Sequence[Case], weights: Mapping[str, float]) -> list[bool]:
     """A few bare tunes are heard as songs with chords, and are judged as the product does."""
     return [
-        keys.same_triad(
-            keys.likeliest(case.clues, weights if _fits(case, weights) else keys.SONG_WEIGHTS),
+        same_triad(
+            keys.key_by_clues(case.clues, weights if _fits(case, weights) else keys.SONG_WEIGHTS),
             case.key,
         )
         for case in cases

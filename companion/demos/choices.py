@@ -54,7 +54,11 @@ class DemoChoices:
         """Read a file of choices. With no such file, there are none yet."""
         if not os.path.exists(path):  # noqa: PTH110 (Path raises for a name that is too long)
             return cls()
-        content = read_file(path, _LARGEST, "a demo's corrections")
+        return cls.parse(read_file(path, _LARGEST, "a demo's corrections"), path)
+
+    @classmethod
+    def parse(cls, content: bytes | str, path: Path) -> DemoChoices:
+        """Read what `text` gives. `path` is for errors."""
         try:
             kept = json.loads(content)
             if kept["format"] <= FORMAT:
@@ -66,9 +70,13 @@ class DemoChoices:
         raise CompanionError(f"{path} is from a newer version. Upgrade to open this demo.")
 
     def save(self, path: Path) -> None:
-        """Write them in the oldest format that can hold them."""
-        kept = {"format": 1 if self.corrections.keys() <= _IN_FORMAT_1 else FORMAT, **asdict(self)}
-        write_file(path, json.dumps(kept, indent=1).encode())
+        write_file(path, self.text.encode())
+
+    @property
+    def text(self) -> str:
+        """Their file's content, in the oldest format that can hold them."""
+        oldest = 1 if self.corrections.keys() <= _IN_FORMAT_1 else FORMAT
+        return json.dumps({"format": oldest, **asdict(self)}, indent=1)
 
     @property
     def revision(self) -> str:

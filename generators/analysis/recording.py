@@ -14,7 +14,7 @@ from generators.analysis.evidence.spectra import Measurements, beats_from_spectr
 from generators.analysis.evidence.tracks import TrackNotes
 from generators.analysis.inference.groove import HeardGroove, groove_of, on_grid
 from generators.analysis.inference.harmony import charted_harmony, heard_harmony
-from generators.analysis.inference.recorded_key import key_of_recording
+from generators.analysis.key.spectra import key_of_recording
 from generators.analysis.tempo_map import FoundBeats
 from generators.music.chart import Chart
 from generators.music.chords import Chord, ChordChange, chord_at, without_repeats

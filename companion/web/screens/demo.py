@@ -21,6 +21,7 @@ from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.folder import DEMOS
 from companion.web.jobs import Progress
+from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Screen, worded
 from companion.web.site import Site
@@ -158,8 +159,16 @@ def chords(call: Call) -> None:
 
 
 @screen.post("reset")
-def reset(call: Call) -> None:
+def reset(call: Call) -> dict[str, Any]:
+    before = {"choices": _choices(call).text}
     _change(call, DemoChoices.forgotten)
+    return {"news": [offer("Forgot your corrections.", "Undo", act="restore", fields=before)]}
+
+
+@screen.post("restore")
+def restore(call: Call) -> None:
+    """Undo a reset."""
+    _change(call, lambda _: DemoChoices.parse(call.text("choices"), choices_path(call.path)))
 
 
 @screen.post("roll")

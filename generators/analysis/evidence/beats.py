@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from generators.music.chords import Quality
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 
 NO_BASS = 128
+
+
+class Triad(NamedTuple):
+    root: int
+    """A pitch class."""
+    quality: Quality
 
 
 def _silence() -> list[float]:

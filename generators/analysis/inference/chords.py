@@ -11,15 +11,10 @@ from itertools import groupby
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from generators.analysis.evidence.beats import NO_BASS, BeatEvidence
+from generators.analysis.evidence.beats import NO_BASS, BeatEvidence, Triad
 from generators.analysis.inference.scales import MAJOR_SCALE
 from generators.music.chords import Chord, Quality
 from generators.music.pitch import Key, NoteName
-
-
-class Triad(NamedTuple):
-    root: int
-    quality: Quality
 
 
 class TriadSpan(NamedTuple):

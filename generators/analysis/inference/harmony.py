@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle, groupby, pairwise
 from math import fsum
 
-from generators.analysis.evidence.beats import BeatEvidence, Evidence
-from generators.analysis.inference.chords import Triad, TriadSpan, chord_named, triads_of
-from generators.analysis.inference.key import HeldTriad, key_of_song, key_of_tune
+from generators.analysis.evidence.beats import BeatEvidence, Evidence, Triad
+from generators.analysis.inference.chords import TriadSpan, chord_named, triads_of
 from generators.analysis.inference.proposal import proposed_chords
 from generators.analysis.inference.scales import home_scale, is_near, scales_by_bar
+from generators.analysis.key.notes import HeldTriad, key_of_song, key_of_tune
 from generators.music.chart import Chart, places_in_bar
 from generators.music.chords import ChordChange, Quality, chord_at, without_repeats
 from generators.music.meter import QUARTER

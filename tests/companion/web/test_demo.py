@@ -3,6 +3,7 @@
 import re
 import shutil
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,7 @@ from companion.demos.choices import DemoChoices
 from companion.overdubs.request import OverdubRequest
 from companion.storage.midi_files import read_midi
 from tests.recordings import away, band, spoken
+from tests.web import double_tap
 
 SOUNDING = """async () => {
   const { player } = await import("/static/js/player.js");
@@ -57,6 +59,29 @@ def test_from_a_memo_to_a_part_on_corrected_chords(web, visit, memo, tmp_path):
     page.get_by_role("button", name="Make it a song").click()
     page.wait_for_url("**/song/Kitchen.txt")
     assert "Am | D | C | G" in (web.folder / "Kitchen.txt").read_text()
+
+
+@pytest.mark.live
+def test_a_double_tap_counts_once_and_forgotten_corrections_come_back(web, visit, memo):
+    (web.folder / "a.wav").write_bytes(memo[1].read_bytes())
+    page = visit(web.link())
+    page.goto(urljoin(page.url, "/demo/a.wav"))
+    chords = page.locator(".bar .chords")
+    expect(chords).to_have_count(8, timeout=60_000)
+    for name, action in (
+        ("Double the tempo", "nudge"),
+        ("Roll", "roll"),
+        ("Another take", "choose"),
+    ):
+        assert double_tap(page.get_by_role("button", name=name)) == [f"/demo/a.wav/{action}"]
+    expect(chords).to_have_count(16)
+    page.get_by_label("Key", exact=True).select_option("F major")
+    expect(page.locator(".badge.yours")).to_have_count(2)
+    page.get_by_role("button", name="Forget corrections").click()
+    expect(page.get_by_label("Key", exact=True)).not_to_have_value("F major")
+    expect(chords).to_have_count(8)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("Key", exact=True)).to_have_value("F major")
 
 
 @pytest.fixture

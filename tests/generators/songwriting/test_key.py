@@ -1,10 +1,10 @@
 import pytest
 
+from generators.analysis.key.typed import key_of
 from generators.music.chart import parse_chart
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.typed_melody import read_melody
-from generators.songwriting.key import key_of
 
 
 @pytest.mark.parametrize(

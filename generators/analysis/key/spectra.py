@@ -1,13 +1,14 @@
-"""The key of a recording. Overtones and drums blur its notes, so it has weights of its own."""
+"""Evidence for the key of a recording, whose notes are blurred by overtones and drums."""
 
 from collections.abc import Sequence
 from math import exp, fsum, hypot, sqrt
 from statistics import fmean, pstdev
 
 from generators.analysis.evidence.beats import BeatEvidence
-from generators.music.pitch import Key, Mode
+from generators.analysis.key import FoundKey, keys_in, likeliest
+from generators.music.pitch import Mode
 
-KEYS = tuple(Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12))
+KEYS = keys_in(Mode.MAJOR, Mode.MINOR)
 
 WEIGHTS: dict[Mode, tuple[float, ...]] = {
     Mode.MAJOR: (
@@ -34,20 +35,19 @@ _PICKY = 7.0
 """How sharply a beat's weight goes to the triads that fit it best."""
 
 
-def key_of_recording(beats: Sequence[BeatEvidence]) -> tuple[Key, float]:
-    """Return the likeliest major or minor key, and the chance that it is right, from 0 to 1."""
+def key_of_recording(beats: Sequence[BeatEvidence]) -> FoundKey:
+    """Find the likeliest major or minor key."""
     heard = [beat.weights for beat in beats if any(beat.weights)]
     if not heard:
-        return KEYS[0], 0.0
+        return FoundKey(KEYS[0], 0)
     first, last = _triad_shares(heard[0], heard[:2][-1]), _triad_shares(heard[-2:][0], heard[-1])
-    odds = [
-        fsum(w * cue for w, cue in zip(WEIGHTS[key.mode], row, strict=True))
+    odds = {
+        key: fsum(w * cue for w, cue in zip(WEIGHTS[key.mode], row, strict=True))
         + _OPENS * opens
         + _CLOSES * closes
         for key, row, opens, closes in zip(KEYS, cues(heard), first, last, strict=True)
-    ]
-    best = max(odds)
-    return KEYS[odds.index(best)], 1 / fsum(exp(other - best) for other in odds)
+    }
+    return likeliest(odds)
 
 
 def cues(chromas: Sequence[Sequence[float]]) -> list[list[float]]:

@@ -1,4 +1,4 @@
-"""The key of a demo, from its notes, its chords and where it comes to rest.
+"""Evidence for the key of a MIDI demo: its notes, its chords and where it comes to rest.
 
 Each key is scored by a few clues, whose weights are log odds. `benchmarks/fitting/key_weights.py`
 fits them, and docs/figures.md credits the music that they were learned from.
@@ -9,7 +9,8 @@ from itertools import pairwise
 from math import fsum, log
 from typing import NamedTuple
 
-from generators.analysis.inference.chords import Triad
+from generators.analysis.evidence.beats import Triad
+from generators.analysis.key import keys_in, likeliest, same_triad, weighed
 from generators.music.chords import Quality
 from generators.music.performance import Bar, PlayedNote
 from generators.music.pitch import Key, Mode
@@ -51,10 +52,8 @@ TUNE_WEIGHTS = {
     "mode": -2.5,  # it takes chords to hold a tonic against the major key of the same notes
     "minor": -1.2,
 }
-_SIGNED = 2.0
-"""For a key signature that somebody chose. C major is what programs write unasked."""
 
-_KEYS = tuple(Key.of(tonic, mode) for mode in Mode for tonic in range(12))
+_KEYS = keys_in(*Mode)
 # Of a hundred notes, about how many fall on each semitone above the tonic: most on the tonic
 # triad, then on the rest of the pentatonic scale, then of the scale, then on borrowed notes.
 _USE = {
@@ -94,18 +93,18 @@ def key_of_song(
     on the pitch class `last_note`. `signed` is the key that the file claims.
     """
     changes = sum(a.triad != b.triad for a, b in pairwise(chords))
-    whole = any(tune) * min(max((changes - _SKETCH) / (_WHOLE_SONG - _SKETCH), 0), 1)
+    whole = min(max((changes - _SKETCH) / (_WHOLE_SONG - _SKETCH), 0), 1) if any(tune) else 0
     weights = {
         name: (1 - whole) * w + whole * SONG_WEIGHTS[name] for name, w in CHART_WEIGHTS.items()
     }
-    return likeliest(song_clues(lengths, tune, chords, last_note), weights, signed)
+    return key_by_clues(song_clues(lengths, tune, chords, last_note), weights, signed)
 
 
 def key_of_tune(
     melody: Sequence[PlayedNote], bars: Sequence[Bar], resolution: int, signed: Key | None
 ) -> Key:
     """Find the key of a melody alone. `bars` start with the first full one."""
-    return likeliest(tune_clues(melody, bars, resolution), TUNE_WEIGHTS, signed)
+    return key_by_clues(tune_clues(melody, bars, resolution), TUNE_WEIGHTS, signed)
 
 
 def song_clues(
@@ -169,24 +168,13 @@ def tune_clues(melody: Sequence[PlayedNote], bars: Sequence[Bar], resolution: in
     return _for_each_key(clues, whole)
 
 
-def likeliest(clues: Clues, weights: Mapping[str, float], signed: Key | None = None) -> Key:
+def key_by_clues(clues: Clues, weights: Mapping[str, float], signed: Key | None = None) -> Key:
     """Choose first the tonic and its third, and then the scale on it."""
-
-    def score(key: Key) -> float:
-        found = fsum(weights[name] * strength for name, strength in clues[key].items())
-        return found + _SIGNED * _is_signed(key, signed)
-
-    home = max(clues, key=score)
+    home = likeliest({key: weighed(own, weights) for key, own in clues.items()}, signed).key
     key = max((key for key in clues if same_triad(key, home)), key=lambda key: key.mode in _MODES)
     if signed and signed.pitch_classes == key.pitch_classes:  # Gb or F#, as the file has it
         return key.transposed(signed.signature - key.signature)
     return key
-
-
-def same_triad(first: Key, second: Key) -> bool:
-    """Say whether two keys have the same tonic chord, as D minor and D dorian do."""
-    same_third = first.mode.has_minor_third == second.mode.has_minor_third
-    return same_third and first.tonic.pitch_class == second.tonic.pitch_class
 
 
 def _for_each_key(clues: Callable[[Key], dict[str, float]], lengths: Sequence[float]) -> Clues:
@@ -203,15 +191,6 @@ def _has_its_note(key: Key, lengths: Sequence[float]) -> bool:
     tonic = key.tonic.pitch_class
     rival = max(_OUTWEIGHS * lengths[(tonic + usual) % 12], _NOTICED * fsum(lengths))
     return lengths[(tonic + own) % 12] > rival
-
-
-def _is_signed(key: Key, signed: Key | None) -> bool:
-    """Many programs call every signature major, so a major one stands for its relative too."""
-    if signed is None or (signed.mode is Mode.MAJOR and signed.signature == 0):
-        return False
-    if signed.mode is Mode.MAJOR:
-        return signed.pitch_classes == key.pitch_classes
-    return same_triad(signed, key)
 
 
 def _lengths(notes: Iterable[PlayedNote]) -> list[float]:
