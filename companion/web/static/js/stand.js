@@ -2,6 +2,7 @@
 // band in this browser or, while nothing plays, the plan that the next start will use.
 
 import { get, Refusal } from "./api.js";
+import { keepAwake } from "./awake.js";
 import { outputSwitch, setup, showSetup } from "./devices.js";
 import { computer } from "./output.js";
 import { onState, state } from "./page.js";
@@ -32,7 +33,6 @@ let rest = state.rest;
 let commands = Promise.resolve();
 let isStarting = false;
 let wantsRecording = false;
-let wakeLock = null;
 let news = "";
 
 function alike(selector, ...keys) {
@@ -119,16 +119,6 @@ function showComputer(view) {
   $("elsewhere").hidden = !computer.live.view || computer.isOurs;
   if (view.news !== news && view.news) toast(view.news);
   news = view.news;
-}
-
-/** A stand whose screen goes dark in the second chorus is no stand. */
-function keepAwake(isNeeded) {
-  if (isNeeded && !document.hidden) {
-    wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null);
-  } else {
-    wakeLock?.then((lock) => lock?.release());
-    wakeLock = null;
-  }
 }
 
 function offerRecording({ told = [], recording }) {
