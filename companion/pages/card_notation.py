@@ -84,6 +84,11 @@ def printed_staves(claim: Claim, highest: int) -> list[str]:
     return _staves(claim, lowered, _ON_PAPER)
 
 
+def blank_staff() -> str:
+    """Draw a staff with only its clef, as wide as the longest printed measure."""
+    return _picture(410, [_sign("clef", 3, 30)], "an empty staff", _ON_PAPER)
+
+
 def sounding_staves(claim: Claim, table: Table) -> list[str]:
     """Draw each measure of a claim compactly, at the pitches that it sounds at, with letters."""
     pitches = (note.pitch for note in written_claim(as_music(claim, table), Meter()).notes)
@@ -103,8 +108,11 @@ def _measure(claim: MeterClaim, at: int, steps: Iterator[int], layout: _Layout) 
     closes = claim.repeat and at == len(claim.measures) - 1
     start = (56 + 14 * opens if has_clef else 4) + layout.beat * 3 // 8
     width = start + layout.beat * claim.beats + (10 if closes else -4)
-    drawn = [_sign("clef", 3, 30), _sign(str(claim.beats), 34, 10), _sign("4", 34, 30)] * has_clef
-    drawn += [_repeat_sign(60, opens=True)] * opens
+    drawn = []
+    if has_clef:
+        drawn += [_sign("clef", 3, 30), _sign(str(claim.beats), 34, 10), _sign("4", 34, 30)]
+    if opens:
+        drawn.append(_repeat_sign(60, opens=True))
     beats = accumulate((card.beats for card in cards), initial=0)
     for card, beat in zip(cards, beats, strict=False):
         x, half_beat = start + layout.beat * beat, layout.beat / 2

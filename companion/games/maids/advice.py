@@ -18,7 +18,7 @@ from companion.games.maids.moves import (
 )
 from companion.games.maids.rules import Sight
 from companion.games.maids.settings import MaidsSettings, Plays, Rise
-from companion.games.maids.table import Table
+from companion.games.maids.table import CARD_IN_HAND_POINTS, EVERY_LETTER_POINTS, ChordClaim, Table
 from companion.wording import counted, listed
 
 
@@ -62,6 +62,31 @@ def play_label(play: Organize) -> str:
         return "Claim a chord"
     deed = f"Add a Bar to #{play.number}" if isinstance(play, AddBar) else f"Claim {play.beats}/4"
     return deed + " with a Repeat" * play.repeat
+
+
+def score_sum(table: Table, seat: int, cards_left: int) -> list[tuple[str, int]]:
+    """List what a player's final score adds up from, each part in words and in points."""
+    parts = []
+    for claim in table.claims:
+        if claim.seat != seat:
+            continue
+        if isinstance(claim, ChordClaim):
+            parts.append(("a chord", table.worth(claim)))
+            continue
+        words = f"{claim.beats}/4"
+        if len(claim.measures) > 1:
+            words = f"{len(claim.measures)} measures of {words}"
+        if claim.repeat:
+            words += ", doubled"
+        bonus = EVERY_LETTER_POINTS if claim.has_every_letter else 0
+        parts.append((words, table.worth(claim) - bonus))
+        if bonus:
+            parts.append(("A to G", bonus))
+    if teamwork := table.teamwork.count(seat):
+        parts.append(("Teamwork", teamwork * table.settings.teamwork_points))
+    if cards_left:
+        parts.append(("cards left", cards_left * CARD_IN_HAND_POINTS))
+    return parts
 
 
 def unlikely_cards(table: Table) -> list[str]:

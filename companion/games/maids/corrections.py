@@ -10,42 +10,62 @@ from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
 
-def corrected(game: Maids, index: int, typed: str | None) -> Record:
+def corrected(game: Maids, index: int, typed: str | None, is_added: bool = False) -> Record:
     """Return the record with another move at `index`, from 0, or with None without that move.
 
-    Later moves keep to their claims, whose numbers may change. One that no longer holds is named.
+    With `is_added`, the move goes in before the one at `index`. Later moves keep to their claims,
+    whose numbers may change, and a meter's Bars go with it to a new owner. A later move that no
+    longer holds is named.
     """
     history, players = game.history, game.state.settings.players
     if not game.state.real:
         raise CompanionError("Only a game with real cards is corrected. Here, use undo.")
-    if index not in range(len(history)):
+    if index not in range(len(history) + is_added):
         raise CompanionError("There is no such move.")
     state = MaidsState.new(game.state.settings, real=True)
     for made in history[:index]:
         state = after(state, *made)
     number = len(state.table.claims) + 1
+    old = None if is_added else history[index]
     new = None if typed is None else Made(*read_move(typed, state))
     state = after(state, *new) if new else state
-    shift, changes = _claims(new) - _claims(history[index]), {index: new}
-    for at, (seat, move) in enumerate(history[index + 1 :], index + 1):
+    changes = {index: [new] if new else []}
+    for at in range(index if is_added else index + 1, len(history)):
         try:
-            if shift and isinstance(move, AddBar | Replace) and move.number >= number:
-                if shift < 0 and move.number == number:
-                    raise CompanionError("it is played on that claim.")
-                move = replace(move, number=move.number + shift)
-                changes[at] = Made(seat, move)
-            state = after(state, seat, move)
+            made = _following(history[at], number, old, new)
+            state = after(state, *made)
         except CompanionError as error:
             later = move_text(*history[at], players)
             raise CompanionError(
-                f"Correct '{later}' first, as it would no longer hold: {error}"
+                f"Correct '{later}' first, or strike it out, as it would no longer hold: {error}"
             ) from None
-    lines = list(game.record.lines)
-    for at, change in sorted(changes.items(), reverse=True):
-        line = game.record.moves[at].number
-        lines[line - 1 : line] = [move_text(*change, players)] if change else []
-    return replace(game.record, lines=tuple(lines))
+        if made != history[at] or at == index:
+            changes.setdefault(at, []).append(made)
+    return _rewritten(game, changes)
 
 
-def _claims(made: Made | None) -> bool:
+def _following(later: Made, number: int, old: Made | None, new: Made | None) -> Made:
+    """Return a later move as it reads once `new` stands for `old`, where claim `number` is due."""
+    move = later.move
+    if not isinstance(move, AddBar | Replace) or move.number < number:
+        return later
+    if move.number == number and _is_claim(old):
+        if not (new and _is_claim(new)):
+            raise CompanionError("it is played on that claim.")
+        return Made(new.seat, move) if isinstance(move, AddBar) else later
+    shift = _is_claim(new) - _is_claim(old)
+    return Made(later.seat, replace(move, number=move.number + shift))
+
+
+def _rewritten(game: Maids, changes: dict[int, list[Made]]) -> Record:
+    """Return the record with these moves in place of the one at each index."""
+    record, players = game.record, game.state.settings.players
+    numbers = [*(line.number for line in record.moves), len(record.lines) + 1]
+    lines = list(record.lines)
+    for at in sorted(changes, reverse=True):
+        lines[numbers[at] - 1 : numbers[at]] = [move_text(*made, players) for made in changes[at]]
+    return replace(record, lines=tuple(lines))
+
+
+def _is_claim(made: Made | None) -> bool:
     return made is not None and isinstance(made.move, ClaimMeter | ClaimChord)

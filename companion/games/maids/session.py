@@ -3,16 +3,23 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from companion.games.chance import seed_of
+from companion.games.chance import REAL_DECK, seed_of, seeded
 from companion.games.maids import advice
 from companion.games.maids.bot import best_action
 from companion.games.maids.cards import REPEAT, read_card, unspoken, words_of
 from companion.games.maids.corrections import corrected
-from companion.games.maids.game import Made, Maids, load, next_deal
-from companion.games.maids.moves import Draw, End, MaidsDeal, Organize
+from companion.games.maids.game import NAME, Made, Maids, load, next_deal
+from companion.games.maids.moves import MYSTERY, Draw, End, MaidsDeal, Organize
 from companion.games.maids.notation import drawn_words, named_seat, read_draw, read_move
-from companion.games.maids.settings import Hands, Plays, with_settings
+from companion.games.maids.settings import (
+    SETTING_HEADERS,
+    Hands,
+    MaidsSettings,
+    Plays,
+    with_settings,
+)
 from companion.games.maids.view import MaidsView, view_of
 from companion.games.record_session import RecordSession
 from companion.games.session import Choice, Hint, IllegalMoveError, Outcome
@@ -44,6 +51,18 @@ class MaidsSession(RecordSession[Maids]):
         if state.finished:
             return ()
         return state.settings.players if state.real else (state.settings.players[state.seat],)
+
+    @property
+    def turn(self) -> int:
+        """A number for the turn in hand, which stays the same until another person has moved."""
+        seat = self.game.state.seat
+        return max((at + 1 for at, made in self._by_people() if made.seat != seat), default=0)
+
+    @property
+    def last_mover(self) -> str | None:
+        """The person whose move an undo would take back."""
+        moves = self._by_people()
+        return self.game.state.settings.players[moves[-1][1].seat] if moves else None
 
     def view(self, player: str | None = None) -> MaidsView:
         """Return the table, this player's hand, and the news since they last moved.
@@ -105,6 +124,16 @@ class MaidsSession(RecordSession[Maids]):
             lambda: self._change(revision, lambda: corrected(self.game, index, move))
         )
 
+    def put_back(self, index: int, move: str, revision: str) -> Outcome:
+        """With real cards, put a move that was struck out back at its `index`."""
+        return self._change(revision, lambda: corrected(self.game, index, move, is_added=True))
+
+    def next_game(self, path: Path) -> Record:
+        """Return a new game with these players and settings, and nothing of this deal or song."""
+        record = self.game.record
+        settings = {name: text for name in SETTING_HEADERS if (text := record.header(name))}
+        return new_game(path, settings, self.game.state.real)
+
     def set_up(self, typed: Mapping[str, str], revision: str) -> Outcome:
         """Change settings, by their headers."""
         return self._change(revision, lambda: with_settings(self.game.record, typed))
@@ -124,6 +153,16 @@ class MaidsSession(RecordSession[Maids]):
         return [
             Choice(str(play), advice.play_label(play), table.points_for(seat, play))
             for play in advice.menu(table, seat, plays)
+        ]
+
+    def _by_people(self) -> list[tuple[int, Made]]:
+        """List the moves that people made, each with its place among all the moves."""
+        state = self.game.state
+        return [
+            (at, made)
+            for at, made in enumerate(self.game.history)
+            if state.real
+            or not (isinstance(made.move, MaidsDeal) or state.settings.is_bot(made.seat))
         ]
 
     def _made_since(self, seat: int) -> tuple[Made, ...]:
@@ -173,18 +212,19 @@ class MaidsSession(RecordSession[Maids]):
         return game
 
     def _without_last_move(self, player: str | None) -> Record:
-        state = self.game.state
-        by_people = [
-            (count, seat)
-            for count, (seat, move) in enumerate(self.game.history)
-            if state.real or not (isinstance(move, MaidsDeal) or state.settings.is_bot(seat))
-        ]
+        """With no player it is whoever has the record, which holds every card anyway."""
+        by_people = self._by_people()
         if not by_people:
             raise CompanionError("There is nothing to undo.")
-        count, seat = by_people[-1]
-        if player is not None and seat != self._seat(player):
-            name = state.settings.players[seat]
-            raise CompanionError(f"The last move was {name}'s, so it is not yours to undo.")
+        count, (seat, move) = by_people[-1]
+        if player is not None:
+            if isinstance(move, End):
+                raise CompanionError("Whoever keeps the score ended the game, and can undo that.")
+            if seat != self._seat(player):
+                name = self.last_mover
+                raise CompanionError(f"The last move was {name}'s, so it is not yours to undo.")
+            if isinstance(move, Draw) and move.place == MYSTERY:
+                raise CompanionError("That Mystery card has been seen, so it cannot go back.")
         return self.game.record.cut_to(count)
 
     def _public_moves(self) -> Iterable[str]:
@@ -192,6 +232,13 @@ class MaidsSession(RecordSession[Maids]):
             f"{seat} {move}" for seat, move in self.game.history if not isinstance(move, MaidsDeal)
         )
         return (*made, *map(str, self.game.state.mess.uncovered.values()))
+
+
+def new_game(path: Path, settings: Mapping[str, str], is_real: bool) -> Record:
+    """Return the unsaved record of a game with these settings, by header."""
+    players = settings.get("players") or ", ".join(MaidsSettings.players)
+    record = with_settings(Record.new(path, NAME).with_header("players", players), settings)
+    return record.with_header("deck", REAL_DECK) if is_real else seeded(record)
 
 
 def carried_on(record: Record, auto: bool = False) -> Maids:

@@ -114,7 +114,8 @@ def with_settings(record: Record, typed: Mapping[str, str]) -> Record:
             raise CompanionError(
                 f"The game has begun, so its {name} cannot change. Start a new one."
             )
-        record = changed.with_header("format", "2") if name in _SINCE_FORMAT_2 else changed
+        needs_format_2 = name in _SINCE_FORMAT_2 and record.format < 2
+        record = changed.with_header("format", "2") if needs_format_2 else changed
     return record
 
 

@@ -13,6 +13,7 @@ from companion.games.notebook.game import NAME, paper_record
 from companion.games.notebook.rules import menu
 from companion.games.notebook.session import NotebookSession
 from companion.games.notebook.settings import EveryLine
+from companion.storage.locks import locked
 from companion.storage.records import Record
 from companion.web.call import Call
 from companion.web.pages import address
@@ -85,7 +86,10 @@ def paper(call: Call) -> None:
 
 @screen.post("title")
 def title(call: Call) -> None:
-    _session(call).retitle(call.text("title"), call.revision)
+    """A title holds whatever moves were made while it was typed."""
+    with locked(call.path):
+        session = _session(call)
+        session.retitle(call.text("title"), session.revision)
 
 
 @screen.get("hint")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import companion
 from companion.games.maids.bot import best_action
-from companion.games.maids.session import MaidsSession
+from companion.games.maids.session import MaidsSession, carried_on
 from companion.storage.records import Record
 from tests.web import caught_up
 
@@ -68,6 +68,7 @@ def test_one_screen_is_passed_round_and_a_dragged_measure_is_counted(lesson, vis
     page = visit(lesson.link())
     page.goto(lesson.origin + TABLE)
     page.get_by_role("button", name="I am Ana").click()
+    page.get_by_role("dialog").get_by_role("button", name="I am Ana").click()
     page.get_by_role("button", name="half B", exact=True).drag_to(page.locator("#tray"))
     expect(page.locator("#count")).to_have_text("2 beats")
     quarter = page.get_by_role("button", name="quarter A", exact=True)
@@ -102,7 +103,9 @@ def test_the_score_of_real_cards_is_kept_and_corrected(web, visit):
     assert moves(web, "Meter Maids.txt") == ["Ana 4/4 qA eBD rh", "end Ana 0, Ben 0"]
 
 
-@pytest.mark.parametrize("role", [("player", "Ana"), ("table", None), ("join", None), ("owner",)])
+@pytest.mark.parametrize(
+    "role", [("player", "Ana"), ("table", None), ("tablet", None), ("join", None), ("owner",)]
+)
 def test_no_byte_that_a_link_gets_depends_on_anothers_cards(lesson, role):
     """Ben's hand, the Mystery pile and the bottom of the Mess change places, and nothing shows."""
     path = lesson.folder / "class.txt"
@@ -145,8 +148,8 @@ def test_a_link_does_only_its_own_part(lesson):
     assert [status(c, "play", move="draw 1") for c in (ben, table, owner)] == [400, 403, 403]
     assert status(ana, "play", move="3/4 qA hB") == 200
     assert [status(ben, "undo"), status(table, "undo")] == [400, 403]
-    assert [status(ana, a, hands="open", player="Ben") for a in ("settings", "sit")] == [403, 403]
-    assert status(owner, "sit", player="Ben") == 400  # a phone holds that seat
+    assert [status(ana, a, hands="open", player="Ben") for a in ("settings", "take")] == [403, 403]
+    assert status(owner, "take", player="Ben") == 403  # a phone holds that seat
     assert moves(lesson) == ["Ana 3/4 qA hB"]
 
 
@@ -157,6 +160,22 @@ def test_a_small_phone_is_shown_why_a_play_is_refused(lesson, visit):
     lay(page, "4/4 qA hB")
     expect(page.locator("#why")).to_contain_text("That is 3 beats")
     expect(page.locator("#why")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.live
+@pytest.mark.parametrize("moves_left", [6, 0])
+def test_six_players_fit_an_old_projector_and_no_phone_scrolls_sideways(web, visit, moves_left):
+    text = "game: maids\nplayers: Ana, Benjamin Oyelaran-Smith, Cy, Di, Ed, Flo\nseed: 5\n"
+    played = carried_on(Record.parse(web.folder / "class.txt", text + "hands: open"), auto=True)
+    played.record.cut_to(len(played.history) - moves_left).save()
+    page = visit(web.link("table", "class.txt"))
+    page.set_viewport_size({"width": 1024, "height": 768})
+    for seat in range(6):
+        expect(page.locator(f"#seat-{seat}")).to_be_in_viewport(ratio=1)
+    page = visit(web.link("tablet", "class.txt"), "phone")
+    for width, height in ((320, 568), (568, 320)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_the_host_downloads_the_childrens_sheet(lesson):

@@ -89,6 +89,20 @@ def test_a_paper_sheet_is_entered_by_tapping_the_staff(web, visit):
     assert [record.header(name) for name in ("hook", "themes")] == ["2w 5q", "D H"]
 
 
+@pytest.mark.parametrize("size", [(320, 568), (568, 320), (844, 390)])
+def test_on_a_small_phone_the_cards_cover_no_place_on_the_staff(web, visit, size):
+    (web.folder / "game.txt").write_text("game: notebook\nseed: 7\ndeal 5H JS\n")
+    page = visit(web.link(), "phone")
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.goto(f"{web.origin}/notebook/game.txt")
+    page.locator("[data-pick=JS]").tap()
+    staff, hand = (page.locator(part).bounding_box() for part in (".staff", ".hand"))
+    assert staff["x"] + staff["width"] <= hand["x"] or staff["y"] + staff["height"] <= hand["y"]
+    for part in (".measures", ".two-cards", ".boxes"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
 def test_a_page_says_that_it_has_lost_the_server_and_catches_up(web, visit):
     path = web.folder / "game.txt"
     path.write_text("game: notebook\nseed: 7\ndeal 5H JS\n")

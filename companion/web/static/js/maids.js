@@ -7,6 +7,7 @@ import { announce, drag, h, on } from "./ui.js";
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const RESTS = { rq: 1, rh: 2 };
+const ROOM_SIZED = "(min-width: 48rem) and (min-height: 32rem) and (orientation: landscape)";
 
 /** The cards in the measure: each one's place in the hand, how it is typed, and its beats. */
 let laid = [];
@@ -125,11 +126,12 @@ on("click", "[data-lay]", async ({ dataset }) => {
   if (!laid.length) return explain("First lay some of the cards above in the measure.");
   const cards = laid.map((card) => card.typed);
   if (dataset.owner) cards.splice(cards.indexOf("bar"), 1);
-  const name = byId("claimer")?.selectedOptions[0].text ?? "";
+  const name = byId("claimer")?.selectedOptions[0].dataset.name;
+  const sent = [...laid];
   player.wake();
   const move = [name, dataset.lay, ...cards].join(" ").trim();
-  if (await act("play", { move }, { refused: explain })) {
-    laid = [];
+  if (await act("play", { move, player: name }, { refused: explain })) {
+    laid = laid.filter((card) => !sent.includes(card)); // the next claim may be begun already
     draw();
   }
 });
@@ -155,8 +157,9 @@ on("click", "#hear-cards", async () => {
 });
 
 on("click", "#ask-hint", async () => {
+  const asked = state.revision;
   const hint = await look("hint");
-  if (!hint) return;
+  if (!hint || state.revision !== asked || !byId("hand")) return; // the screen has been passed on
   const [word, ...rest] = hint.move.split(" ");
   if (word === "draw") {
     const place = rest[0] === "mystery" ? 0 : rest.at(-1);
@@ -170,9 +173,12 @@ on("click", "#ask-hint", async () => {
   explain(hint.words);
 });
 
-on("click", "[data-sit]", async ({ dataset }) => {
-  player.wake();
-  await act("sit", { player: dataset.sit });
+on("click", "[data-act=take]", () => player.wake());
+on("click", "[data-strike]", ({ dataset }) => act("strike", { index: dataset.strike }));
+
+// Every screen at the table goes on to the next game together.
+onState((now, before) => {
+  if (now.has_next_game && before && !before.has_next_game) act("again");
 });
 
 on("submit", "#end", async (form, event) => {
@@ -181,13 +187,13 @@ on("submit", "#end", async (form, event) => {
   if (await act("play", { move: `end ${counts.join(" ")}` })) form.closest("dialog").close();
 });
 
-/** Nobody scrolls a projector, so there the notes shrink until every claim is in sight. */
+/** Nobody scrolls a projector, so there the seats shrink until every claim is in sight. */
 function fit() {
   const { style } = document.body;
-  style.removeProperty("--space");
-  if (document.querySelector(".has-hand") || !matchMedia("(min-width: 70rem)").matches) return;
-  for (let rem = 0.9; rem > 0.29; rem -= 0.03) {
-    style.setProperty("--space", `${rem}rem`);
+  style.removeProperty("--scale");
+  if (document.querySelector(".has-hand") || !matchMedia(ROOM_SIZED).matches) return;
+  for (let scale = 1.6; scale > 0.45; scale -= 0.05) {
+    style.setProperty("--scale", scale);
     if (document.querySelector(".seats").getBoundingClientRect().bottom + scrollY < innerHeight)
       break;
   }
@@ -197,9 +203,8 @@ onState(fit);
 
 let hand;
 onState((now, before) => {
-  const held = all("[data-held]")
-    .map((card) => card.dataset.card)
-    .join();
+  const seat = document.querySelector("[data-mine]")?.id;
+  const held = [seat, ...all("[data-held]").map((card) => card.dataset.card)].join();
   if (held !== hand) laid = []; // another player's move leaves a half-laid measure as it is
   hand = held;
   draw();

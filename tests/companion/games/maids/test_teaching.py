@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from companion import show, terminal
+from companion.games.maids.advice import score_sum
 from companion.games.maids.session import MaidsSession
 from companion.storage.records import Record
 from companion.terminal.maids.dialogue import MaidsDialogue
@@ -100,6 +101,44 @@ def test_an_earlier_claim_is_corrected_or_struck_and_later_ones_keep_their_place
         with pytest.raises(CompanionError, match=r"Correct 'Ben replace #1\.1 hC' first"):
             session.correct(0, breaking, session.revision)
     assert len(moves(session)) == 2
+
+
+def test_a_meter_goes_to_another_player_with_its_bars(table):
+    session = table("Ana 3/4 hA qB", "Ana 4/4 hC hD", "Ana bar #2 hE hF", "Ana bar #1 hC qD")
+    session.correct(1, "Ben 4/4 hC hD", session.revision)
+    assert moves(session) == [
+        "Ana 3/4 hA qB",
+        "Ben 4/4 hC hD",
+        "Ben bar #2 hE hF",
+        "Ana bar #1 hC qD",
+    ]
+
+
+@pytest.mark.parametrize("index", [0, 2, 3])
+def test_a_struck_move_is_put_back_as_it_was(table, index):
+    played = ["Ben chord qC qE qG", "Ana 4/4 qA qB rh", "Ana bar #2 hE hF", "Ben replace #2.1 hC"]
+    session = table(*played)
+    session.correct(index, None, session.revision)
+    session.put_back(index, played[index], session.revision)
+    assert moves(session) == played
+
+
+def test_only_whoever_keeps_the_score_takes_back_the_end(table):
+    session = table("Ana 3/4 hA qB", "end 1 2")
+    assert [session.can_undo(name) for name in ("Ana", "Ben", None)] == [False, False, True]
+
+
+def test_a_score_is_added_up_part_by_part(table):
+    claims = ("Ana 4/4 eAB eCD hE", "Ana bar #1 qF qG rh repeat", "Ana chord qC qE qG")
+    game = table(*claims, "Ben 3/4 qA qB rq", "Ana replace #3.1 qC", "end 4 0").game
+    assert score_sum(game.state.table, 0, cards_left=4) == [
+        ("2 measures of 4/4, doubled", 16),
+        ("A to G", 5),
+        ("a chord", 7),
+        ("Teamwork", 3),
+        ("cards left", -4),
+    ]
+    assert game.state.scores[0] == 27
 
 
 def test_a_stored_game_of_format_2_keeps_its_points():

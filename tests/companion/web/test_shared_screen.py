@@ -1,0 +1,177 @@
+"""Meter Maids on a screen that is passed round, and the next game at the same table."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from companion.games.maids.session import MaidsSession, carried_on
+from companion.storage.records import Record
+from tests.companion.web.test_maids import TABLE, moves
+
+LESSON = """game: maids
+players: Ana, Ben, Cy
+seed: 2
+deal Ana qA hB
+deal Ben qC rest
+deal Cy hF hF
+"""
+
+
+@pytest.fixture(autouse=True)
+def lesson(web):
+    (web.folder / "class.txt").write_text(LESSON)
+
+
+@pytest.fixture(params=["owner", "tablet"])
+def shared(web, request):
+    return web.client(request.param, None if request.param == "owner" else "class.txt")
+
+
+def do(client, action, table=TABLE, **fields):
+    revision = client.get(f"{table}/state").json()["revision"]
+    return client.post(f"{table}/{action}", json={"revision": revision, **fields})
+
+
+def html(client, table=TABLE):
+    return client.get(f"{table}/state").json()["html"]
+
+
+def hand(client):
+    return re.findall(r'data-card="(\w+)"', html(client))
+
+
+def marked(client):
+    seats = re.findall(r'(?s)id="seat-\d".*?<bdi>(\w+)(.*?)</section>', html(client))
+    return [name for name, seat in seats if "shown on a shared screen" in seat]
+
+
+def test_a_hand_is_shown_only_once_its_player_has_asked_and_only_there(web, shared):
+    assert hand(shared) == []
+    assert do(shared, "play", move="3/4 qA hB").status_code == 403
+    assert shared.get(TABLE + "/hint").status_code == 403
+    assert do(shared, "take", player="Ben").status_code == 403
+    do(shared, "take", player="Ana")
+    assert hand(shared) == ["qA", "hB"]
+    other = web.client("tablet", "class.txt")
+    assert (hand(other), marked(other)) == ([], ["Ana"])
+    assert "data-card" not in shared.get(TABLE + "/state?as=table").text
+    do(shared, "cover")
+    assert (hand(shared), marked(shared)) == ([], ["Ana"])
+
+
+def test_no_undo_and_no_move_made_again_uncovers_a_hand(shared):
+    for _ in range(2):
+        do(shared, "take", player="Ana")
+        assert "data-card" not in do(shared, "play", move="3/4 qA hB").text
+        do(shared, "take", player="Ben")
+        assert hand(shared) == ["qC", "rest"]
+        undone = do(shared, "undo")
+        assert undone.is_success
+        assert "data-card" not in undone.text
+
+
+def test_a_mystery_card_that_was_seen_stays_drawn(web, shared):
+    do(shared, "take", player="Ana")
+    do(shared, "play", move="draw mystery")
+    do(shared, "play", move="draw 1")
+    assert do(shared, "undo").is_success
+    for client in (shared, web.client("player", "class.txt", "Ana")):
+        assert "has been seen" in do(client, "undo").json()["error"]
+    assert moves(web) == ["Ana draw mystery"]
+
+
+def test_the_hosts_own_hand_waits_too_while_the_screen_is_with_another(web):
+    host = web.client()
+    host.get(web.link("player", "class.txt", "Ana"))
+    web.link("player", "class.txt", "Cy")
+    do(host, "take", player="Ana")
+    do(host, "play", move="draw 1 2")
+    do(host, "take", player="Ben")
+    do(host, "play", move="draw 1 2")
+    assert hand(host) == []
+    do(web.client("player", "class.txt", "Cy"), "play", move="draw 1 2")
+    assert hand(host) == []
+
+
+def test_a_seat_with_a_phone_is_not_the_tablets(web):
+    tablet = web.client("tablet", "class.txt")
+    do(tablet, "take", player="Ana")
+    ana = web.client("player", "class.txt", "Ana")
+    assert (hand(tablet), marked(ana)) == ([], ["Ana"])
+    assert do(tablet, "take", player="Ana").status_code == 403
+    do(ana, "play", move="3/4 qA hB")
+    assert do(tablet, "undo").status_code == 400
+    assert do(tablet, "settings", hands="open").status_code == 403
+    assert do(web.client("table", "class.txt"), "take", player="Ben").status_code == 403
+
+
+def test_a_withdrawn_tablet_sees_nothing(web):
+    tablet = web.client("tablet", "class.txt")
+    do(tablet, "take", player="Ana")
+    web.client().post("/links/class.txt/withdraw", json={"role": "tablet"})
+    assert tablet.get(TABLE + "/state").status_code in (401, 403)
+
+
+def test_hands_that_the_teacher_laid_open_keep_a_mark(web):
+    host = web.client()
+    do(host, "settings", hands="open")
+    assert hand(host) == ["qA", "hB"]
+    do(host, "settings", hands="secret")
+    assert (hand(host), marked(host)) == ([], ["Ana", "Ben", "Cy"])
+
+
+def test_with_real_cards_the_tablet_claims_for_those_without_a_phone(web):
+    (web.folder / "class.txt").write_text("game: maids\nplayers: Ana, Ben\ndeck: real\n")
+    web.link("player", "class.txt", "Ana")
+    tablet = web.client("tablet", "class.txt")
+    for player, move in (("Ana", "Ana"), ("Ben", "Ana"), ("Ben", "Ben")):
+        do(tablet, "play", player=player, move=f"{move} 3/4 qA hB")
+    assert moves(web) == ["Ben 3/4 qA hB"]
+
+
+def finish(path, headers=""):
+    carried_on(Record.parse(path, headers + path.read_text()), auto=True).record.save()
+
+
+def test_play_again_keeps_the_settings_and_the_seats_and_deals_anew(web, shared):
+    path = web.folder / "class.txt"
+    assert do(shared, "again").status_code == 400
+    finish(path, "copies: 1\nchord-points: 8 9\ntitle: Monday\nstyle: blues\n")
+    first, ben = MaidsSession.open(path).game, web.client("player", "class.txt", "Ben")
+    assert do(ben, "again").status_code == 403
+    with ThreadPoolExecutor(3) as pool:
+        answers = list(pool.map(lambda _: do(shared, "again").json()["go"], range(3)))
+    assert answers == [do(ben, "again").json()["go"]] * 3 == ["/maids/class%202.txt"] * 3
+    second = MaidsSession.open(web.folder / "class 2.txt").game
+    assert second.state.settings == first.state.settings
+    assert set(second.record.headers) == {"game", "format", "seed"} | {
+        *("players", "copies", "chord-points")
+    }
+    assert second.record.moves[:4] != first.record.moves[:4]
+    assert Record.load(path) == first.record
+    assert "<bdi>Ben</bdi>, these are your cards" in html(ben, answers[0])
+    assert "Pass the screen to <bdi>Ana" in html(shared, answers[0])
+    finish(second.record.path)
+    assert do(shared, "again", answers[0]).json()["go"] == "/maids/class%203.txt"
+
+
+def test_an_old_link_does_not_lead_to_a_seat_that_was_given_away_since(web):
+    finish(web.folder / "class.txt")
+    ben, host = web.client("player", "class.txt", "Ben"), web.client()
+    do(host, "again")
+    host.post("/links/class 2.txt/withdraw", json={"role": "player", "player": "Ben"})
+    web.link("player", "class 2.txt", "Ben")
+    assert do(ben, "again").status_code == 403
+
+
+def test_stored_links_of_format_2_still_open(web):
+    stored = Path(__file__).parents[2] / "formats" / "web-links-2.json"
+    web.site.keys.path.write_bytes(stored.read_bytes())
+    tablet = web.client(None)
+    tablet.get("/?key=a-tablets-key")
+    assert marked(tablet) == ["Ana"]
+    finish(web.folder / "class.txt")
+    (web.folder / "class 2.txt").write_text(LESSON)
+    assert "I am <bdi>Ana" in html(tablet, do(tablet, "again").json()["go"])
