@@ -168,7 +168,5 @@ def _choice(name: str, choices: type[_E], text: str) -> _E:
 def _points(card: str, text: str) -> tuple[int, ...]:
     words, (what, example) = re.findall(r"[^\s,;]+", text), _POINTS[card]
     if len(words) != len(example.split()) or not all(re.fullmatch("[0-9]{1,2}", w) for w in words):
-        raise CompanionError(
-            f"give the points of {what}, from 0 to 99: '{card}-points: {example}'."
-        )
+        raise CompanionError(f"give the points of {what}, from 0 to 99, as in '{example}'.")
     return tuple(map(int, words))

@@ -16,6 +16,7 @@ from companion.games.notebook.settings import EveryLine
 from companion.storage.locks import locked
 from companion.storage.records import Record
 from companion.web.call import Call
+from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
 from companion.web.sound import excerpt, performance_sound
@@ -80,8 +81,17 @@ def undo(call: Call) -> None:
 
 
 @screen.post("paper")
-def paper(call: Call) -> None:
-    _session(call).write_paper(call.text("hook"), call.text("themes"), call.revision)
+def paper(call: Call) -> dict[str, Any]:
+    """Write a sheet that is copied from paper. Whatever that erases can be brought back."""
+    session = _session(call)
+    record, before = session.game.record, session.view().sheet
+    session.write_paper(call.text("hook"), call.text("themes"), call.revision)
+    after = session.view().sheet
+    if len(after.lines) >= len(before.lines) and len(after.themes) >= len(before.themes):
+        return {}
+    erased = "note" if len(after.lines) < len(before.lines) else "theme"
+    written = {name: record.header(name) or "" for name in ("hook", "themes")}
+    return {"news": [offer(f"Erased the last {erased}.", "Undo", act="paper", fields=written)]}
 
 
 @screen.post("title")

@@ -10,9 +10,16 @@ import companion
 from companion.games.maids.bot import best_action
 from companion.games.maids.session import MaidsSession, carried_on
 from companion.storage.records import Record
-from tests.web import caught_up
+from tests.web import caught_up, double_tap, failing_saves, held_saves
 
 LESSON = "game: maids\nplayers: Ana, Ben\nseed: 2\ndeal Ana qA hB\ndeal Ben qC rest\n"
+REAL = """game: maids
+players: Ana, Ben
+deck: real
+Ben chord qC qE qG
+Ana 4/4 hA hB
+Ana bar #2 hC hD
+"""
 TABLE = "/maids/class.txt"
 
 
@@ -92,15 +99,136 @@ def test_the_score_of_real_cards_is_kept_and_corrected(web, visit):
     page.get_by_label("A claim by").select_option(label="Ben")
     lay(page, "4/4 qA qB rh")
     page.get_by_role("button", name="Correct").tap()
-    field = page.get_by_label("Move 1", exact=True)
+    page.get_by_role("button", name="Change move 1").tap()
+    field = page.get_by_label("Who played what")
     expect(field).to_have_value("Ben 4/4 quarter A, quarter B, half rest")
     field.fill("Ana 4/4 quarter A, eighths B D, half rest")
     field.press("Enter")
     expect(page.locator(".toast")).to_contain_text("Check eighths B D")
+    page.locator("#corrections [data-close]").tap()
     page.get_by_role("button", name="End the game").tap()
     page.get_by_role("button", name="Finish").tap()
     expect(page.locator("#turn")).to_have_text("Ana won")
     assert moves(web, "Meter Maids.txt") == ["Ana 4/4 qA eBD rh", "end Ana 0, Ben 0"]
+
+
+@pytest.mark.live
+def test_no_double_tap_draws_twice_or_opens_the_next_hand(lesson, visit):
+    page = visit(lesson.link("tablet", "class.txt"), "tablet")
+
+    def take_screen():
+        assert double_tap(page.get_by_role("button", name="show my cards")) == []
+        expect(page.locator("#hand")).to_have_count(0)
+        assert double_tap(page.locator("dialog[open] .primary")) == [TABLE + "/take"]
+        expect(page.locator("#hand")).to_be_visible()
+
+    take_screen()
+    assert double_tap(page.locator("#draw-1")) == [TABLE + "/play"]
+    assert double_tap(page.locator("#undo")) == [TABLE + "/undo"]
+    for card in ("qA", "hB"):
+        double_tap(page.locator(f"[data-card={card}]"))
+    double_tap(page.get_by_role("button", name="Take back quarter A"))
+    expect(page.locator("#count")).to_have_text("2 beats")
+    assert double_tap(page.locator("#plays button").first) == [TABLE + "/play"]
+    take_screen()
+    assert double_tap(page.locator("#cover")) == [TABLE + "/cover"]
+    expect(page.locator("#shown-before")).to_be_visible()
+    take_screen()
+    for _ in range(2):
+        assert double_tap(page.locator("#draw-0")) == [TABLE + "/play"]
+    expect(page.locator("#turn")).to_have_text("Pass the screen to Ana")
+    expect(page.locator("#hand, dialog[open]")).to_have_count(0)
+    assert moves(lesson) == ["Ana 3/4 qA hB", "Ben draw mystery", "Ben draw mystery"]
+
+
+@pytest.mark.live
+def test_no_double_tap_of_the_host_counts_twice_and_all_go_on_to_the_next_game(web, visit):
+    (web.folder / "class.txt").write_text(REAL)
+    page = visit(web.link(), "tablet")
+    page.goto(web.origin + TABLE)
+    for card in ("qC", "hD"):
+        double_tap(page.locator(f"[data-card={card}]"))
+    assert double_tap(page.locator('[data-lay="3/4"]')) == [TABLE + "/play"]
+    page.locator("#show-corrections").click()
+    assert double_tap(page.get_by_label("Strike out move 1")) == [TABLE + "/strike"]
+    assert len(moves(web)) == 3
+    assert double_tap(page.locator(".toast").get_by_text("Undo")) == [TABLE + "/restore"]
+    page.get_by_label("Change move 2").click()
+    page.get_by_label("Who played what").fill("Ben 4/4 half A, half B")
+    assert double_tap(page.get_by_role("button", name="Save")) == [TABLE + "/correct"]
+    page.keyboard.press("Escape")
+    page.locator("#show-teacher").click()
+    page.get_by_label("For a chord").fill("8 9")
+    assert double_tap(page.get_by_text("Use these")) == [TABLE + "/settings"]
+    page.locator("#show-ending").click()
+    page.get_by_label("Cards left with Ben").fill("2")
+    assert double_tap(page.get_by_text("Finish")) == [TABLE + "/play"]
+    expect(page.locator("#sum-1")).to_have_text(
+        "8 for a chord + 8 for 2 measures of 4/4 − 2 for cards left = 14"
+    )
+    phone = visit(web.link("player", "class.txt", "Ben"), "phone")
+    assert double_tap(page.locator("#again")) == [TABLE + "/again"]
+    expect(phone.locator("#hand")).to_contain_text("Ben, these are all the cards")
+    assert page.url == phone.url == web.origin + "/maids/class%202.txt"
+
+
+@pytest.mark.live
+def test_a_correction_is_never_lost_and_never_looks_saved_unless_it_is(web, visit):
+    path = web.folder / "class.txt"
+    path.write_text(REAL)
+    page = visit(web.link(), "small")
+    page.goto(web.origin + TABLE)
+    page.locator("#show-corrections").tap()
+    page.get_by_label("Change move 1").tap()
+    field, listed = page.get_by_label("Who played what"), page.locator("#moves span").first
+    field.fill("Ben chord half C, half D, half E")
+    field.press("Enter")
+    expect(field).to_have_attribute("data-unsaved", "")
+    expect(listed).to_have_text("Ben chord quarter C, quarter E, quarter G")
+    with failing_saves(page):
+        field.fill("Ana chord hC hE hG")
+        field.press("Enter")
+        expect(page.locator(".toast")).to_contain_text("did not answer")
+    with held_saves(page):
+        field.press("Enter")
+        field.press_sequentially(" h")
+        path.write_text(REAL + "Ben 3/4 hA qB\n")
+        expect(page.locator("#moves li")).to_have_count(4)
+        field.press_sequentially("B")
+    expect(listed).to_have_text("Ana chord half C, half E, half G")
+    expect(field).to_have_value("Ana chord hC hE hG hB")
+    field.press("Enter")
+    expect(field).to_be_hidden()
+    assert moves(web)[0] == "Ana chord hC hE hG hB"
+
+
+@pytest.mark.live
+def test_the_teachers_typing_outlasts_a_move_and_a_failed_save(lesson, visit):
+    path = lesson.folder / "class.txt"
+    page = visit(lesson.link())
+    page.goto(lesson.origin + TABLE)
+    page.locator("#show-teacher").click()
+    field = page.get_by_label("For Teamwork")
+    field.fill("5")
+    with failing_saves(page):
+        field.press("Enter")
+        expect(field).to_have_attribute("data-unsaved", "")
+    with held_saves(page):
+        field.press("Enter")
+        page.get_by_label("For a chord").fill("8 9")
+        session = MaidsSession.open(path)
+        session.set_up({"plays": "hidden"}, session.revision)
+        session.play("3/4 qA hB", session.revision)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+    expect(page.get_by_label("For a chord")).to_have_value("8 9")
+    assert double_tap(page.locator("#open-hands")) == []
+    assert double_tap(page.locator("dialog[open] .primary").last) == [TABLE + "/settings"]
+    assert double_tap(page.locator("#close-hands")) == [TABLE + "/settings"]
+    field.press("Enter")
+    expect(field).to_be_hidden()
+    record = Record.load(path)
+    stored = [record.header(name) for name in ("teamwork-points", "chord-points", "plays")]
+    assert stored == ["5", "8 9", "hidden"]
 
 
 @pytest.mark.parametrize(
@@ -182,7 +310,7 @@ def test_the_host_downloads_the_childrens_sheet(lesson):
     session = MaidsSession.open(lesson.folder / "class.txt")
     session.play("3/4 qA hB", session.revision)
     owner = lesson.client()
-    sheet = owner.get(re.search(r'href="([^"]+=recorder)"', owner.get(TABLE).text)[1])
+    sheet = owner.get(TABLE + "/sheet?instrument=recorder")
     assert sheet.headers["content-disposition"].startswith("attachment")
     assert "Count to 3" in sheet.text
 

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import companion
 from companion.storage.records import Record
+from tests.web import double_tap, failing_saves, held_saves
 
 pytestmark = pytest.mark.live
 
@@ -101,6 +102,51 @@ def test_on_a_small_phone_the_cards_cover_no_place_on_the_staff(web, visit, size
     for part in (".measures", ".two-cards", ".boxes"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+def test_no_double_tap_plays_deals_or_undoes_twice(web, visit):
+    (web.folder / "game.txt").write_text("game: notebook\ndeck: real\n")
+    page, game = visit(web.link(), "small"), "/notebook/game.txt"
+    page.goto(web.origin + game)
+    assert double_tap(page.locator("[data-deal=QH]")) == []
+    assert double_tap(page.locator("[data-deal=KS]")) == [f"{game}/play"]
+    for place in (".place.theme", ".place.note"):
+        double_tap(page.locator("[data-pick=QH]"))
+        assert double_tap(page.locator(f"{place}:visible").first) == [f"{game}/play"]
+        assert len(moves(web, "game.txt")) == 2
+        assert double_tap(page.locator("#undo")) == [f"{game}/undo"]
+    assert moves(web, "game.txt") == ["deal QH KS"]
+
+
+def test_no_double_tap_writes_or_erases_twice_on_paper(web, visit):
+    path = web.folder / "game.txt"
+    path.write_text("game: notebook\nhook: 3w 4h\nthemes: S C\n")
+    page, saved = visit(web.link(), "tablet"), ["/notebook/game.txt/paper"]
+    page.goto(f"{web.origin}/notebook/game.txt")
+    for control in ("#erase-note", ".toast button", "#erase-theme", "#spot-3-1", "#box-1"):
+        assert double_tap(page.locator(control).last) == saved
+    assert [Record.load(path).header(name) for name in ("hook", "themes")] == ["3w 4h 1w", "S H"]
+
+
+def test_a_title_is_typed_on_while_its_save_is_slow_or_fails(web, visit):
+    path = web.folder / "game.txt"
+    path.write_text("game: notebook\nseed: 7\ndeal 5H JS\n")
+    page = visit(web.link())
+    page.goto(f"{web.origin}/notebook/game.txt")
+    title = page.get_by_label("The song’s title")
+    with held_saves(page):
+        title.fill("Rain")
+        title.press("Enter")
+        path.write_text(path.read_text() + "5H note\n")
+        expect(page.locator("#summary")).to_contain_text("Turn 2 of 26")
+        title.press_sequentially(" on")
+    expect(page).to_have_title("Rain · Composition Companion")
+    with failing_saves(page):
+        title.press_sequentially(" Tin")
+        title.press("Enter")
+        expect(title).to_have_attribute("data-unsaved", "")
+    page.get_by_role("button", name="Try again").click()
+    expect(page).to_have_title("Rain on Tin · Composition Companion")
 
 
 def test_a_page_says_that_it_has_lost_the_server_and_catches_up(web, visit):

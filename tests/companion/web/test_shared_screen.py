@@ -77,8 +77,8 @@ def test_a_mystery_card_that_was_seen_stays_drawn(web, shared):
     do(shared, "play", move="draw mystery")
     do(shared, "play", move="draw 1")
     assert do(shared, "undo").is_success
-    for client in (shared, web.client("player", "class.txt", "Ana")):
-        assert "has been seen" in do(client, "undo").json()["error"]
+    assert "has been seen" in do(shared, "undo").json()["error"]
+    assert "has been seen" in do(web.client("player", "class.txt", "Ana"), "undo").json()["error"]
     assert moves(web) == ["Ana draw mystery"]
 
 

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from zlib import crc32
 
 from starlette.responses import Response
 
@@ -32,6 +31,7 @@ from companion.storage.locks import locked
 from companion.web.call import Call, ForbiddenError
 from companion.web.guards import links_of
 from companion.web.keys import Access
+from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Screen, Who
 from companion.web.screens import links
@@ -67,7 +67,7 @@ def state(call: Call) -> dict[str, Any]:
         can_undo=_can_undo(call, session, seating),
         next_game=next_game,
         code=_code(call) if seating.free and not view.finished else None,
-        moves=_moves_to_correct(session),
+        moves=_moves_in_words(session),
         deck=list(dict.fromkeys(DECK)),
         meters=METERS,
         every_letter=EVERY_LETTER_POINTS,
@@ -164,21 +164,25 @@ def undo(call: Call) -> None:
 
 @screen.post("correct")
 def correct(call: Call) -> dict[str, Any]:
-    session = MaidsSession.open(call.path)
-    if not (move := call.text("move").strip()):
-        raise CompanionError("Write the move, or strike it out with the bin.")
+    """Change a move, whatever has been claimed since its form was opened."""
+    session, move = MaidsSession.open(call.path), call.text("move").strip()
+    index = _move_in_view(call, session)
+    if not move:
+        raise CompanionError("Write the move, or go back and strike it out.")
     with _cards_in_words():
-        return _told(session.correct(call.integer("index"), move, call.revision))
+        outcome = session.correct(index, move, session.revision)
+    return {**_told(outcome), "move": _moves_in_words(session)[index]}
 
 
 @screen.post("strike")
 def strike(call: Call) -> dict[str, Any]:
-    """Strike out a move. The answer has what `restore` needs to put it back."""
-    session, index = _session_in_view(call), call.integer("index")
-    history, players = session.game.history, session.game.state.settings.players
+    session = MaidsSession.open(call.path)
+    index = _move_in_view(call, session)
+    move = move_text(*session.game.history[index], session.game.state.settings.players)
     with _cards_in_words():
-        session.correct(index, None, call.revision)
-    return {"struck": {"index": index, "move": move_text(*history[index], players)}}
+        session.correct(index, None, session.revision)
+    struck = f"Struck out “{call.text('was')}”."
+    return {"news": [offer(struck, "Undo", act="restore", fields={"index": index, "move": move})]}
 
 
 @screen.post("restore")
@@ -313,16 +317,21 @@ def _start_next_game(call: Call, session: MaidsSession) -> str:
     return path.name
 
 
-def _moves_to_correct(session: MaidsSession) -> dict[str, str]:
-    """Return each move with real cards, by an id that stays as other moves come and go."""
-    state, moves = session.game.state, {}
+def _moves_in_words(session: MaidsSession) -> list[str]:
+    """List the moves of a game with real cards, as the host reads and corrects them."""
+    state, moves = session.game.state, []
     for seat, move in session.game.history if state.real else ():
         text = move_text(seat, move, state.settings.players)
-        name = f"move-{crc32(text.encode()):x}"
-        while name in moves:
-            name += "-again"
-        moves[name] = text if isinstance(move, End) else in_words(text)
+        moves.append(text if isinstance(move, End) else in_words(text))
     return moves
+
+
+def _move_in_view(call: Call, session: MaidsSession) -> int:
+    """Return the index of the move to correct, if it still is what the page showed."""
+    index = call.integer("index")
+    if _moves_in_words(session)[index : index + 1] != [call.text("was")] or index < 0:
+        raise CompanionError("That move has changed since. Choose it from the list again.")
+    return index
 
 
 def _settings(call: Call) -> dict[str, str]:

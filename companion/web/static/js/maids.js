@@ -1,5 +1,6 @@
 // Meter Maids: laying cards in a measure and counting them. The server says whether it is legal.
 
+import { sendForm, showStored } from "./forms.js";
 import { act, look, onState, state } from "./page.js";
 import { player } from "./player.js";
 import { announce, drag, h, on } from "./ui.js";
@@ -174,17 +175,30 @@ on("click", "#ask-hint", async () => {
 });
 
 on("click", "[data-act=take]", () => player.wake());
-on("click", "[data-strike]", ({ dataset }) => act("strike", { index: dataset.strike }));
 
 // Every screen at the table goes on to the next game together.
 onState((now, before) => {
   if (now.has_next_game && before && !before.has_next_game) act("again");
 });
 
-on("submit", "#end", async (form, event) => {
+on("submit", "#end", (form, event) => {
   event.preventDefault();
-  const counts = [...form.querySelectorAll("input")].map((input) => input.value);
-  if (await act("play", { move: `end ${counts.join(" ")}` })) form.closest("dialog").close();
+  const end = (counts) => act("play", { move: `end ${Object.values(counts).join(" ")}` });
+  sendForm(form, event.submitter, end);
+});
+
+// The form stays open if it was typed in meanwhile, and then corrects the move as it was saved.
+on("submit", "#correct", (form, event) => {
+  event.preventDefault();
+  sendForm(form, event.submitter, async (values) => {
+    const answer = await act("correct", values);
+    const { index, was, move } = form.elements;
+    if (answer && index.value === values.index) {
+      was.value = answer.move;
+      showStored(move, answer.move);
+    }
+    return answer;
+  });
 });
 
 /** Nobody scrolls a projector, so there the seats shrink until every claim is in sight. */

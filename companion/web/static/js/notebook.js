@@ -57,8 +57,9 @@ on("click", "[data-pick]", (button) => {
 });
 
 on("click", "#ask-hint", async () => {
+  const asked = state.revision;
   const answer = await look("hint");
-  if (!answer) return;
+  if (!answer || state.revision !== asked) return;
   const place = all("[data-move]").find((each) => each.dataset.move === answer.hint.move);
   pick(place.dataset.with);
   place.classList.add("hinted");
@@ -104,7 +105,7 @@ on("click", "#erase-note", () => copy((hook) => hook.pop()));
 on("click", "#erase-theme", () => copy((_, themes) => themes.pop()));
 
 document.addEventListener("keydown", (event) => {
-  if (isTyping(event) || event.altKey) return;
+  if (isTyping(event) || event.altKey || event.repeat) return;
   const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
   if ((event.ctrlKey || event.metaKey) && !isUndo) return;
   const [left, right] = all("[data-pick]");
