@@ -250,7 +250,7 @@ def test_no_byte_that_a_link_gets_depends_on_anothers_cards(lesson, role):
             TABLE + "/play", json={"move": "Ben 3/4 qC rh", "revision": session.revision}
         )
         with client.stream("GET", TABLE + "/events") as events:
-            event = re.sub(rb"data: \d+", b"", next(events.iter_bytes()))
+            event = re.sub(rb"(data|id): \d+", b"", next(events.iter_bytes()))
         return [refused.content, event, *(client.get(address).content for address in addresses)]
 
     before, bens = everything(), session.view("Ben")

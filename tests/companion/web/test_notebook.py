@@ -1,33 +1,16 @@
-"""Home and the Notebook, in a real Chromium."""
+"""The Notebook, in a real Chromium."""
 
 import pytest
 from playwright.sync_api import expect
 
-import companion
 from companion.storage.records import Record
 from tests.web import double_tap, failing_saves, held_saves
 
 pytestmark = pytest.mark.live
 
-SOUNDING = """async () => {
-  const { player } = await import("/static/js/player.js");
-  while (!(player.position > 0)) await new Promise((resolve) => setTimeout(resolve, 20));
-  return player.seconds;
-}"""
-
 
 def moves(web, name="New Song.txt"):
     return [line.text for line in Record.load(web.folder / name).moves]
-
-
-def test_a_newcomer_hears_a_song_with_one_click(web, visit):
-    page = visit(web.link(), "phone")
-    page.get_by_role("button", name="Hear one first").click()
-    expect(page.get_by_role("button", name="Play Lucky Deal")).to_have_attribute(
-        "aria-pressed", "true"
-    )
-    assert page.evaluate(SOUNDING) > 60
-    assert companion.show(web.folder / "Lucky Deal.txt")["finished"]
 
 
 def test_a_turn_by_keyboard_sounds_its_note_and_reaches_a_second_tab(web, visit):
@@ -79,9 +62,9 @@ def test_a_paper_sheet_is_entered_by_tapping_the_staff(web, visit):
     page = visit(web.link())
     page.get_by_role("button", name="Copy a paper sheet").click()
     for spot in ("1-3", "2-5", "2-5", "2-5", "1-2"):
-        page.locator(f"#spot-{spot}").click()
+        page.get_by_label("Measure {}, line {}".format(*spot.split("-"))).click()
     for box in (0, 0, 1):
-        page.locator(f"#box-{box}").click()
+        page.locator(f"[data-box='{box}']").click()
     expect(page.locator("#theme-1-H")).to_be_visible()
     page.get_by_label("The song’s title").fill("Rain # 2")
     page.keyboard.press("Enter")
@@ -123,7 +106,7 @@ def test_no_double_tap_writes_or_erases_twice_on_paper(web, visit):
     path.write_text("game: notebook\nhook: 3w 4h\nthemes: S C\n")
     page, saved = visit(web.link(), "tablet"), ["/notebook/game.txt/paper"]
     page.goto(f"{web.origin}/notebook/game.txt")
-    for control in ("#erase-note", ".toast button", "#erase-theme", "#spot-3-1", "#box-1"):
+    for control in ("#erase-note", ".toast button", "#erase-theme", "#spot-3-1", "#next-box"):
         assert double_tap(page.locator(control).last) == saved
     assert [Record.load(path).header(name) for name in ("hook", "themes")] == ["3w 4h 1w", "S H"]
 

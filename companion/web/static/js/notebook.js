@@ -75,34 +75,37 @@ on("click", "[data-deal]", (button) => {
 
 /** Change a copy of the paper sheet, once this page's earlier taps have been saved. */
 let copying = Promise.resolve();
-function copy(change) {
+function copy(button, change) {
   player.wake();
-  copying = copying.then(() => {
+  const label = button.getAttribute("aria-label");
+  copying = copying.then(async () => {
     const { hook, themes } = structuredClone(state);
     change(hook, themes);
-    return act("paper", {
+    await act("paper", {
       hook: hook.map((note) => note.join("")).join(" "),
       themes: themes.join(" "),
     });
+    if (button.isConnected || document.activeElement.matches("input, .spot")) return;
+    document.querySelector(`.spot[aria-label="${label}"]`)?.focus({ preventScroll: true });
   });
 }
 
 const next = (list, item) => list[(list.indexOf(item) + 1) % list.length];
 
-on("click", "[data-line]", ({ dataset }) =>
-  copy((hook) => {
-    const [at, line] = [Number(dataset.measure) - 1, Number(dataset.line)];
+on("click", "[data-line]", (spot) =>
+  copy(spot, (hook) => {
+    const [at, line] = [Number(spot.dataset.measure) - 1, Number(spot.dataset.line)];
     const [oldLine, value = VALUES[0]] = hook[at] ?? [];
     hook[at] = [line, line === oldLine ? next(VALUES, value) : value];
   }),
 );
-on("click", "[data-box]", ({ dataset }) =>
-  copy((_, themes) => {
-    themes[dataset.box] = next(SUITS, themes[dataset.box]);
+on("click", "[data-box]", (box) =>
+  copy(box, (_, themes) => {
+    themes[box.dataset.box] = next(SUITS, themes[box.dataset.box]);
   }),
 );
-on("click", "#erase-note", () => copy((hook) => hook.pop()));
-on("click", "#erase-theme", () => copy((_, themes) => themes.pop()));
+on("click", "#erase-note", (button) => copy(button, (hook) => hook.pop()));
+on("click", "#erase-theme", (button) => copy(button, (_, themes) => themes.pop()));
 
 document.addEventListener("keydown", (event) => {
   if (isTyping(event) || event.altKey || event.repeat) return;
