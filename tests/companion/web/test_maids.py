@@ -77,7 +77,7 @@ def test_one_screen_is_passed_round_and_a_dragged_measure_is_counted(lesson, vis
     page.get_by_role("button", name="I am Ana").click()
     page.get_by_role("dialog").get_by_role("button", name="I am Ana").click()
     page.get_by_role("button", name="half B", exact=True).drag_to(page.locator("#tray"))
-    expect(page.locator("#count")).to_have_text("2 beats")
+    expect(page.locator("#beats")).to_have_text("2 beats")
     quarter = page.get_by_role("button", name="quarter A", exact=True)
     quarter.drag_to(page.locator("#tray"), target_position={"x": 8, "y": 20})
     expect(page.locator(".counts i")).to_have_text(["1", "2", "3"])
@@ -128,7 +128,7 @@ def test_no_double_tap_draws_twice_or_opens_the_next_hand(lesson, visit):
     for card in ("qA", "hB"):
         double_tap(page.locator(f"[data-card={card}]"))
     double_tap(page.get_by_role("button", name="Take back quarter A"))
-    expect(page.locator("#count")).to_have_text("2 beats")
+    expect(page.locator("#beats")).to_have_text("2 beats")
     assert double_tap(page.locator("#plays button").first) == [TABLE + "/play"]
     take_screen()
     assert double_tap(page.locator("#cover")) == [TABLE + "/cover"]

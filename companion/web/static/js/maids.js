@@ -27,7 +27,7 @@ function draw() {
     return slot(card, at, counts);
   });
   byId("tray").replaceChildren(...(slots.length ? slots : [hint]));
-  byId("count").textContent = laid.length ? `${beats()} beat${beats() === 1 ? "" : "s"}` : "";
+  byId("beats").textContent = laid.length ? `${beats()} beat${beats() === 1 ? "" : "s"}` : "";
   byId("hear-cards").disabled = !beats();
   byId("aloud").setAttribute("aria-pressed", isAloud);
   for (const card of all("[data-held]")) {
