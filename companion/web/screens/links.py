@@ -42,6 +42,7 @@ def state(call: Call) -> dict[str, Any]:
         "links_view.html",
         seats=seats(call),
         join=site.keys.issue(Access.JOIN, item.name) if at_a_table else None,
+        tablet=site.keys.issue(Access.TABLET, item.name) if at_a_table else None,
         table=site.keys.issue(Access.TABLE, item.name),
         is_shared=site.addresses.is_shared,
         url=site.url,
@@ -69,7 +70,8 @@ def sit(call: Call) -> None:
 
 @screen.post("withdraw")
 def withdraw(call: Call) -> None:
-    if (role := call.text("role")) not in (Access.PLAYER, Access.TABLE, Access.JOIN):
+    role = call.text("role")
+    if role not in (Access.PLAYER, Access.TABLET, Access.TABLE, Access.JOIN):
         raise CompanionError("There is no such link.")
     player = _seat(call) if role == Access.PLAYER else None
     call.site.keys.withdraw(call.item.name, Access(role), player)

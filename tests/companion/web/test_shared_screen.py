@@ -108,8 +108,10 @@ def test_a_seat_with_a_phone_is_not_the_tablets(web):
 
 
 def test_a_withdrawn_tablet_sees_nothing(web):
-    tablet = web.client("tablet", "class.txt")
-    do(tablet, "take", player="Ana")
+    invitations = html(web.client(), "/links/class.txt")
+    tablet = web.client(None)
+    tablet.get(re.search(r'(?s)A tablet to pass round.*?data-copy="(.*?)"', invitations)[1])
+    assert do(tablet, "take", player="Ana").is_success
     web.client().post("/links/class.txt/withdraw", json={"role": "tablet"})
     assert tablet.get(TABLE + "/state").status_code in (401, 403)
 
