@@ -87,7 +87,7 @@ def _open_midi(path: Path, corrections: Corrections) -> OpenedDemo:
             f"{path} is not a MIDI file or a recording. "
             "Name one of those. A game's song can be exported to a .mid first."
         )
-    file = parse_midi(path, content, corrections.drums)
+    file = parse_midi(path, content, corrections.drums, corrections.encoding)
     require_notes(path, file)
     demo = demo_of(file.performance, corrections)
     warnings = [f"In {path}, {warning}." for warning in file.warnings]

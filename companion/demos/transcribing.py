@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from companion.demos.choices import DemoChoices
 from companion.demos.opening import OpenedDemo, open_demo
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import Corrections
@@ -21,10 +22,11 @@ from midi_out.smf.singers import leading_words
 
 
 def transcribed(
-    opened: OpenedDemo, corrections: Corrections, *, of_a_take: bool
+    opened: OpenedDemo, _flags: Corrections | None = None, *, of_a_take: bool
 ) -> tuple[Transcription, int]:
     """Write a demo down. Also give the index of the bar that `analyze` numbers 1."""
-    file, demo, notices = opened.file, opened.demo, list[str]()
+    file, demo, corrections = opened.file, opened.demo, opened.corrections
+    notices: list[str] = []
     if file:
         singer = _singer(file, demo.heard) if corrections.melody_track else None
         words = leading_words(file.words, file.performance.resolution, singer)
@@ -45,7 +47,7 @@ def transcribed(
             _melody_tracks(performance, of_a_take=of_a_take) if has_our_names else (),
             is_ours=is_ours,
             keeps_bars=keeps_bars,
-            keeps_chords=is_on_its_click and not corrections.chart,
+            keeps_chords=is_on_its_click and not heard.is_charted,
             key=corrections.key,
         )
     except CompanionError as error:
@@ -60,10 +62,11 @@ def opened_for(
     """A recording that is meant for a song is one voice, in the song's meter."""
     if not is_recording(path):
         return open_demo(path, corrections)
-    corrections = replace(corrections, meter=corrections.meter or song.meter)
-    opened = open_demo(path, corrections, progress)
-    assert opened.measured
-    return opened if opened.demo.melody else replace(opened, demo=opened.measured.tune(corrections))
+    meter = corrections.meter or DemoChoices.of(path).said.meter or song.meter
+    opened = open_demo(path, replace(corrections, meter=meter), progress)
+    if opened.demo.melody or not opened.measured:
+        return opened
+    return replace(opened, demo=opened.measured.tune(opened.corrections))
 
 
 def _is_ours(file: MidiFile) -> bool:

@@ -123,7 +123,7 @@ def analyze(
         opening = first_full_bar(bars, first_note, resolution)
     else:
         opening = [bar.start for bar in bars].index(start)
-    melody = melody_of(tracks, resolution, melody_track, bare=bare)
+    melody = melody_of(tracks, resolution, melody_track, bare=bare, lyrics=performance.lyrics)
     is_proposed = bare and not chart
     # A melody that is all there is counts in full, as a band's notes do.
     beats = beats_from_notes(bars, resolution, notes, () if is_proposed else melody.notes)

@@ -106,9 +106,11 @@ def _without_keyswitches(keys: list[PlayedNote], program: int, resolution: int) 
     """Samplers change their way of playing on keys that lie outside the instrument's range."""
     pitches = {key.pitch for key in keys}
     lowest = _PIANO[0]
-    if program in _BASS_PROGRAMS and pitches & {lowest, lowest + 1, lowest + 2}:
+    if program in _BASS_PROGRAMS and pitches.intersection(_PIANO[:3]):
         lowest -= 12  # a synth bass may be written an octave below its sound
-    keys = [key for key in keys if lowest <= key.pitch <= _PIANO[-1]]
+    # Bells may run on past the piano's top.
+    highest = 127 if pitches.intersection(_PIANO[-5:]) else _PIANO[-1]
+    keys = [key for key in keys if lowest <= key.pitch <= highest]
     low = [key for key in keys if key.pitch < _LOWEST_CELLO]
     rest = [key for key in keys if key.pitch >= _LOWEST_CELLO]
     if not (low and rest):

@@ -12,7 +12,7 @@ from generators.music.chart import chart_text as bars_text
 from generators.music.chart import parse_chart
 from generators.music.chords import Chord
 from generators.music.fretboard import OPEN_STRINGS, fingering
-from generators.music.pitch import NoteName
+from generators.music.pitch import Key, NoteName
 from midi_out.notation.chart import chart_text
 from midi_out.notation.chordpro import chordpro_text
 from midi_out.notation.guitar import frets_text
@@ -161,3 +161,40 @@ def test_a_voice_reads_one_clef_throughout(tmp_path, voice, clef):
     (tmp_path / "song.txt").write_text(f"{SONG}voice: {voice}\n", "utf-8")
     root = fromstring(musicxml_bytes(Source.open(tmp_path / "song.txt").score()))
     assert ["".join(part.text for part in each) for each in root.iter("clef")] == [clef]
+
+
+def written(tmp_path, lines):
+    (tmp_path / "song.txt").write_text(f"game: song\nform: verse (2)\n{lines}", "utf-8")
+    return chordpro_text(Source.open(tmp_path / "song.txt").score())
+
+
+@pytest.mark.parametrize(
+    ("key", "capo", "numerals", "shapes"),
+    [
+        ("Gb", 2, "bVI | bIII", "[C] | [G]"),
+        ("Db", 1, "bII | bVI", "[Db] | [Ab]"),
+        ("Ab", 1, "bII | #iv°", "[Ab] | [C#dim]"),
+    ],
+)
+def test_shapes_are_spelled_in_their_own_key(tmp_path, key, capo, numerals, shapes):
+    assert shapes in written(tmp_path, f"key: {key}\ncapo: {capo}\nverse-chords: {numerals}")
+
+
+def test_words_hold_none_of_chordpros_own_signs(tmp_path):
+    lines = "key: C\nverse-chords: C\nverse-melody: C4h D4h | E4w\nverse-lyrics: Gate #4 now\\"
+    assert "[C]Gate ＃4 now＼\n" in written(tmp_path, lines)
+
+
+@pytest.mark.parametrize("comment", ["#was [Em] once", "#1 hit", "# old verse: D A", "#[E]"])
+def test_a_chordpro_comment_has_no_chords(comment):
+    assert bars_text(parse_chart(f"{comment}\n[C]Gate [G]four")) == "C | G"
+
+
+def test_a_section_is_printed_in_its_own_key_and_with_its_directions(score):
+    bridge = replace(score.sections[-1], key=Key.parse("C"), directions=("Half-time", "No drums"))
+    score = replace(score, sections=(*score.sections[:-1], bridge))
+    root = fromstring(musicxml_bytes(score))
+    assert [fifths.text for fifths in root.iter("fifths")] == ["-2", "0"]
+    assert "Half-time. No drums" in [words.text for words in root.iter("words")]
+    assert "In C major. Half-time. No drums" in chart_text(score)
+    assert "{key: C}\n\n{start_of_bridge: Bridge}\n{comment: Half-time}" in chordpro_text(score)

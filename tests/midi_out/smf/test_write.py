@@ -16,6 +16,7 @@ from generators.music.performance import (
     Track,
 )
 from generators.music.pitch import Key, Mode, NoteName
+from generators.music.score import KeyChange
 from midi_out.smf.read import parse_midi
 from midi_out.smf.write import midi_bytes
 from tests.midicsv import of_kind, rows
@@ -94,3 +95,9 @@ def test_a_file_of_ours_reads_back_whole(mode):
         song = replace(SONG, key=Key.of(pitch_class, mode))
         file = read_back(song)
         assert (file.performance, file.warnings) == (song, ())
+
+
+def test_a_change_of_key_reads_back():
+    song = replace(SONG, key_changes=(KeyChange(1920, Key.parse("D dorian")),))
+    assert of_kind(rows(midi_bytes(song)), "Key_signature")[1] == (1920, 0, "minor")
+    assert read_back(song).performance == song
