@@ -177,7 +177,7 @@ class _Opener:
             else:
                 reopen = make = partial(self._make, target)
                 output = make()
-            self._opened[target] = ReconnectingOutput(output, reopen)
+            self._opened[target] = ReconnectingOutput(output, reopen, isinstance(target, Port))
             self._cleanup.callback(self._opened[target].close)
         return self._opened[target]
 

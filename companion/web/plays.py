@@ -31,7 +31,7 @@ _MOST_AT_ONCE = 12
 
 
 @dataclass
-class Play:
+class OpenSound:
     found: Item | None
     visitor: Visitor
     """Who asked for it, in that game. Nobody else may hear it."""
@@ -66,12 +66,12 @@ class Play:
             self.cleanup.close()
 
 
-class Plays:
+class OpenSounds:
     def __init__(self, site: Site) -> None:
-        self._plays: dict[str, Play] = {}
+        self._plays: dict[str, OpenSound] = {}
         site.on_close.callback(self._stop_all)
 
-    def add(self, play: Play) -> str:
+    def add(self, play: OpenSound) -> str:
         """Keep a play and return its id. Its visitor's oldest make room for it."""
         whose = play.item, play.visitor
         own = [name for name, p in list(self._plays.items()) if (p.item, p.visitor) == whose]
@@ -81,11 +81,11 @@ class Plays:
         self._plays[name] = play
         return name
 
-    def find(self, name: str) -> Play | None:
+    def find(self, name: str) -> OpenSound | None:
         return self._plays.get(name)
 
-    def window(self, name: str, play: Play) -> tuple[bytes, bool]:
-        """As `Play.window`. The first is short, so that the sound starts soon."""
+    def window(self, name: str, play: OpenSound) -> tuple[bytes, bool]:
+        """As `OpenSound.window`. The first is short, so that the sound starts soon."""
         has_more = False
         try:
             window, has_more = play.window(_LONGEST_WINDOW if play.timer else _SHORTEST_WINDOW)
@@ -100,7 +100,7 @@ class Plays:
         if play := self._plays.pop(name, None):
             play.close()
 
-    def _stop_when_idle(self, name: str, play: Play) -> None:
+    def _stop_when_idle(self, name: str, play: OpenSound) -> None:
         if play.timer:
             play.timer.cancel()
         play.timer = threading.Timer(_IDLE_SECONDS, self.stop, (name,))

@@ -25,11 +25,12 @@ from companion.web.call import Call, ForbiddenError
 from companion.web.folder import Item, NotFoundError, OutsideError
 from companion.web.guards import Visitor, give, links_of, with_guests_key
 from companion.web.keys import Access
-from companion.web.notices import OfferError, all_worded
-from companion.web.notices import worded as worded
+from companion.web.notices import OfferError
 from companion.web.pages import address, refusal
 from companion.web.site import Site
 from companion.web.transfers import TooLargeError, receive_body, receive_file
+from companion.web.wording import all_worded
+from companion.web.wording import worded as worded
 from generators.music.errors import CompanionError
 
 Handler = Callable[[Call], dict[str, Any] | Response | None]

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from starlette.responses import Response, StreamingResponse
 
 from companion.web.pages import address
-from companion.web.plays import Play, Plays
+from companion.web.plays import OpenSound, OpenSounds
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL, ends_note, starts_note
 from generators.music.performance import Event, Performance, TempoChange, Track
@@ -49,9 +49,9 @@ def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> Respo
     return _response(call, wanted, start, end, seconds)
 
 
-def next_window(call: Call, name: str, play: Play) -> Response:
+def next_window(call: Call, name: str, play: OpenSound) -> Response:
     """Send the next few seconds of a play, and say where those after them are."""
-    frames, has_more = call.site.shared(Plays).window(name, play)
+    frames, has_more = call.site.shared(OpenSounds).window(name, play)
     call.notices, play.notices[:] = list(play.notices), []
     headers = {"Sound-Next": address("plays", name)} if has_more else {}
     return Response(frames, headers=headers, media_type=_FRAMES)
@@ -107,8 +107,8 @@ def _response(
 
     frames = (sixteen_bit(block.clip(-1, 1)) for block in blocks)
     if "windows" in call.fields:
-        play = Play(call.found, call.visitor, frames, call.notices, call.cleanup.pop_all())
-        response = next_window(call, call.site.shared(Plays).add(play), play)
+        play = OpenSound(call.found, call.visitor, frames, call.notices, call.cleanup.pop_all())
+        response = next_window(call, call.site.shared(OpenSounds).add(play), play)
     else:
         first = next(frames, b"")  # an error is then told as one, before anything is sent
         response = StreamingResponse(chain([first], _until_trouble(frames)), media_type=_FRAMES)

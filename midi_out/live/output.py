@@ -19,6 +19,8 @@ class OutputLostError(CompanionError):
 
     @classmethod
     def of(cls, output: Output) -> OutputLostError:
+        if isinstance(output, ReconnectingOutput) and not output.has_a_plug:
+            return cls(f"The sound from {output.name} has stopped. Check the audio device.")
         return cls(
             f"The connection to {output.name} was lost, so the music stopped.\n"
             "Plug it in or start it again, then play again."
@@ -49,8 +51,12 @@ _ENDINGS_KEPT = 64
 class ReconnectingOutput:
     """An `Output` that never raises. While it is lost, what it is sent goes nowhere."""
 
-    def __init__(self, output: Output, reopen: Callable[[], Output | None]) -> None:
+    def __init__(
+        self, output: Output, reopen: Callable[[], Output | None], has_a_plug: bool = True
+    ) -> None:
         self.name = output.name
+        self.has_a_plug = has_a_plug
+        """A synth of our own has none: it is a program, which `reconnect` starts again."""
         self._output = output
         self._reopen = reopen
         self._lost = self._closed = False

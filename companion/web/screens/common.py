@@ -10,12 +10,12 @@ from companion.web.call import Call
 from companion.web.folder import DEMOS, SONGS, NotFoundError
 from companion.web.guards import Visitor, links_of
 from companion.web.jobs import Job
-from companion.web.notices import all_worded
 from companion.web.pages import address
-from companion.web.plays import Play, Plays
+from companion.web.plays import OpenSound, OpenSounds
 from companion.web.routing import Screen, Who, screens_for
 from companion.web.sound import blocks_sound, next_window, performance_sound
 from companion.web.transfers import download
+from companion.web.wording import all_worded
 from midi_out.synth import RATE
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def hear(call: Call) -> Response:
 @plays.get("{play}", Who.ANY_KEY)
 def play_on(call: Call) -> Response:
     name = call.request.path_params["play"]
-    play = call.site.shared(Plays).find(name)
+    play = call.site.shared(OpenSounds).find(name)
     if play is None or not _is_theirs(call, play):
         raise NotFoundError("The sound broke off. Play it again.")
     call.found = play.found
@@ -66,7 +66,7 @@ def play_on(call: Call) -> Response:
 
 @plays.post("{play}/stop", Who.ANY_KEY, item=False)
 def stop_playing(call: Call) -> None:
-    name, playing = call.request.path_params["play"], call.site.shared(Plays)
+    name, playing = call.request.path_params["play"], call.site.shared(OpenSounds)
     play = playing.find(name)
     if play is None or not _is_theirs(call, play):
         raise NotFoundError("That has stopped already.")
@@ -111,7 +111,7 @@ def _job(call: Call) -> Job:
     return job
 
 
-def _is_theirs(call: Call, started: Job | Play) -> bool:
+def _is_theirs(call: Call, started: Job | OpenSound) -> bool:
     """Only for whoever started it, and only while they still hold the same links."""
     call.visitor = Visitor.of(links_of(call.request, call.site), started.item, bool(call.query))
     return started.visitor == call.visitor
