@@ -36,6 +36,8 @@ _ANY_TAGS: dict[str, Any] = (
 """Tags are often not in UTF-8. Before its version 19, PyAV has to be told to bear with that."""
 _LOUDEST = 1 << 24
 """A file of floats may pass full scale by far, but beyond this its samples are damage."""
+_RATES = range(100, 768_001)
+"""Frames a second. Any other is damage, and would take gigabytes to resample."""
 _GAP_SECONDS = 0.04
 """Sound that is stamped this much later than it is due follows a gap. Less is a clock's jitter."""
 _LEFT, _RIGHT = ("FL", "BL", "SL", "FLC"), ("FR", "BR", "SR", "FRC")
@@ -154,6 +156,8 @@ class Recording:
                 is_lost = True
                 continue
             for frame in frames:
+                if frame.sample_rate not in _RATES:
+                    continue
                 if is_lost and due:
                     self._warn("is damaged in places, which are left silent")
                 stamp = frame.time or 0
@@ -187,7 +191,9 @@ class Recording:
                     raise CompanionError(f"{path} has no sound track. Name another file.")
                 stream = cast(av.AudioStream | None, container.streams.best("audio"))
                 codec = stream and stream.codec_context
-                if not (stream and codec and codec.sample_rate and codec.layout.nb_channels):
+                if not (
+                    stream and codec and codec.sample_rate in _RATES and codec.layout.nb_channels
+                ):
                     raise _unreadable(path)
                 yield container, stream, file
         except av.FFmpegError as error:

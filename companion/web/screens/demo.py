@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -43,6 +44,8 @@ screen = Screen("demo", DEMOS, "Demo")
 _KEYS = [Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12)]
 _METERS = ("4/4", "3/4", "2/4", "5/4", "6/8", "7/8", "12/8")
 _COLUMNS: dict[str, type[Enum]] = {"do": Do, "instrument": Instrument, "effect": Effect}
+_FLAG_ADVICE = re.compile(r"[^.]*‹.*")
+"""Advice to give a part a melody or a track, for which this screen has no control."""
 _KEPT = 3
 """Demos whose analysis stays in memory."""
 _DOWNLOADS = {"mix": ("with part", ".mp3"), "sound": ("part", ".wav"), "midi": ("part", ".mid")}
@@ -87,7 +90,7 @@ def state(call: Call) -> dict[str, Any]:
     heard, bars = opened.demo.heard, chart_bars(opened)
     try:
         part = part_sound(opened, OverdubRequest.typed(choices.part), alone=False)
-        told = [worded(call, line) for line in (part.sentence, *part.notices)]
+        told = [worded(call, _FLAG_ADVICE.sub("", line)) for line in (part.sentence, *part.notices)]
     except CompanionError as error:
         told = [worded(call, str(error))]
     html = call.html(

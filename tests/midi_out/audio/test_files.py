@@ -179,6 +179,15 @@ def test_the_limits_are_kept_before_any_decoding(tmp_path):
         Recording(tmp_path / "gone.wav")
 
 
+@pytest.mark.parametrize("rate", [1, 297_481_540])
+def test_a_rate_that_no_recorder_has_is_damage(tmp_path, rate):
+    with wave.open(str(tmp_path / "a.wav"), "w") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes(bytes(2000))
+    with pytest.raises(CompanionError, match="damaged"):
+        Recording(tmp_path / "a.wav")
+
+
 def test_midi_is_no_recording_whatever_its_name(tmp_path):
     (tmp_path / "a.mp3").write_bytes(b"MThd\0\0\0\6")
     assert not is_recording(tmp_path / "a.mp3")
