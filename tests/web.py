@@ -201,6 +201,7 @@ def chromium():
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         flags = ["--disable-gpu", "--mute-audio", "--no-proxy-server"]
+        flags.append("--host-resolver-rules=MAP band.test 127.0.0.1")
         flags.append(f"--disable-features={','.join(UNUSED_FEATURES)}")
         browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
@@ -225,6 +226,7 @@ def visit(chromium):
             color_scheme="dark" if dark else "light",
             has_touch=size in ("small", "phone", "landscape"),
             reduced_motion="reduce",
+            ignore_https_errors=True,  # a proxy's certificate is the test's own
         )
         contexts.append(context)
         context.set_default_timeout(60_000)

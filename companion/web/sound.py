@@ -6,6 +6,7 @@ after one block, and a browser that stops listening stops the rendering.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -45,7 +46,8 @@ def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> Respo
     start, end = _span(call, seconds)
     if isinstance(blocks, Generator):
         call.cleanup.enter_context(closing(blocks))
-    wanted = _cut(blocks, round(start * RATE), round(end * RATE))
+    stop = round(end * RATE) if end < seconds else sys.maxsize  # damage shows at the very end
+    wanted = _cut(blocks, round(start * RATE), stop)
     return _response(call, wanted, start, end, seconds)
 
 

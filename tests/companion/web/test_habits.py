@@ -1,8 +1,5 @@
 """The habits that the frame gives every screen, in a real Chromium."""
 
-import shutil
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -11,6 +8,7 @@ from tests.web import double_tap, failing_saves, held_saves
 pytestmark = pytest.mark.live
 
 GAME = "game: notebook\nseed: 7\ndeal 5H JS\nJS note 2\n"
+SONG = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 
 
 @pytest.fixture
@@ -95,7 +93,7 @@ def test_a_dialog_opens_on_what_is_stored_and_sends_only_changes(page):
 
 
 def test_a_song_can_be_stopped_from_inside_a_dialog_and_gives_way_to_another(web, page):
-    shutil.copy(Path(__file__).parents[3] / "examples/notebook-pop.txt", web.folder / "song.txt")
+    (web.folder / "song.txt").write_text(SONG)
     add(page, '<button data-sound="/hear/song.txt">Hear</button><dialog id="d">Rules</dialog>')
     other = page.context.new_page()
     other.goto(page.url)
@@ -110,3 +108,36 @@ def test_a_song_can_be_stopped_from_inside_a_dialog_and_gives_way_to_another(web
     page.evaluate("document.getElementById('d').showModal()")
     page.locator("#d").get_by_role("button", name="Stop").click()
     expect(page.locator('[data-sound="/hear/song.txt"]')).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_guests_address_lets_them_in_from_another_browser_until_it_is_withdrawn(web, visit):
+    (web.folder / "class.txt").write_text("game: maids\nplayers: Ana, Ben\nseed: 2\n")
+    in_chat_app = visit(web.link("player", "class.txt", "Ben"))
+    in_safari = visit(in_chat_app.url)
+    assert in_safari.url == in_chat_app.url
+    assert in_safari.context.cookies()[0]["value"] == in_chat_app.context.cookies()[0]["value"]
+    web.site.keys.withdraw("class.txt")
+    expect(visit(in_chat_app.url).locator("h1")).to_have_text("You need a link")
+
+
+def test_seven_stands_in_one_browser_all_stay_current(web, visit):
+    (web.folder / "song.txt").write_text(SONG)
+    context = visit(web.link()).context
+    stands = [context.new_page() for _ in range(7)]  # a browser has six connections
+    for stand in stands:
+        stand.goto(f"{web.origin}/stand/song.txt")
+    (web.folder / "song.txt").write_text(SONG + "title: Harbour\n")
+    for stand in stands:
+        expect(stand).to_have_title("Harbour · Composition Companion")
+
+
+def test_without_a_wake_lock_a_playing_stand_runs_a_video_that_has_sound(web, visit):
+    (web.folder / "song.txt").write_text(SONG)
+    page = visit(web.link("table", "song.txt"))
+    page.evaluate("delete Navigator.prototype.wakeLock")
+    page.locator("#play").click()
+    expect(page.locator("#awake")).to_have_js_property("videoWidth", 2)
+    expect(page.locator("#awake")).to_have_js_property("paused", False)
+    assert page.evaluate("!awake.muted && awake.srcObject.getAudioTracks().length") == 1
+    page.locator("#stop").click()
+    expect(page.locator("#awake")).to_have_js_property("paused", True)
