@@ -4,6 +4,7 @@
 
 A move is timed to the end of its answer, against one `companion show` process. An edit is timed
 from its request to the first second of the section's new sound, against an export to .wav.
+Home is timed with 300 files against Home with 30, once each has been seen.
 """
 
 import os
@@ -13,11 +14,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import httpx
+
+from companion.games.notebook.session import auto_play
 
 COMMAND = (sys.executable, "-m", "companion")
 RUNS = 5
@@ -81,6 +85,27 @@ def edits(page: httpx.Client, game: Path) -> tuple[list[float], list[float]]:
     return ours, theirs
 
 
+def homes(scratch: Path) -> tuple[float, float]:
+    """Open Home on 300 files and on 30, in turn. Every tenth is a take of the song before it."""
+    game = auto_play(scratch / "game.txt", 7).text
+    for size in (300, 30):
+        folder = scratch / f"{size} files"
+        folder.mkdir()
+        for number in range(size):
+            if number % 10 == 9:
+                (folder / f"Song {number - 1} take.mid").write_bytes(b"MThd")
+            else:
+                (folder / f"Song {number}.txt").write_text(game, "utf-8")
+    with owners_page(scratch / "300 files") as many, owners_page(scratch / "30 files") as few:
+        rounds = [(timed(partial(_home, many)), timed(partial(_home, few))) for _ in range(31)]
+    with_many, with_few = zip(*rounds[1:], strict=True)
+    return median(with_many), median(with_few)
+
+
+def _home(page: httpx.Client) -> None:
+    page.get("/").raise_for_status()
+
+
 def main() -> bool:
     """Return whether a target was missed."""
     missed = False
@@ -96,6 +121,9 @@ def main() -> bool:
                 ours, theirs = map(median, measure(page, game))
                 print(f"{name}: {ours:.3f} s, {ours / theirs:.2f} of {peer}'s {theirs:.3f} s")
                 missed |= ours / theirs > target
+        many, few = homes(Path(scratch))
+        print(f"Home with 300 files: {many:.4f} s, {many / few:.2f} of {few:.4f} s with 30")
+        missed |= many / few > 2
     if hasattr(os, "getloadavg"):
         print(f"Load: {os.getloadavg()[0]:.1f}")
     return missed

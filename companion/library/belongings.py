@@ -8,29 +8,30 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.demos.choices import choices_path
 from companion.games.album.folder.store import open_album
 from companion.games.album.rules.songs import existing
 from companion.library.items import DEMOS, SONGS, Item, items_in
-from companion.songs.headers import style_file
+from companion.songs.headers import QUOTES, is_style_file
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
-ORIGINAL = "original"
+TAKE, ORIGINAL = "take", "original"
 
-_WORD = re.compile(rf" (?:take|{ORIGINAL})\b")
-_ENDING = re.compile(rf" (take|{ORIGINAL})(?: - (.+)|(?: \d+)?(?: take(?: \d+)?)*)")
+_WORD = re.compile(rf" (?:{TAKE}|{ORIGINAL})\b")
+_ENDING = re.compile(rf" ({TAKE}|{ORIGINAL})(?: - (.+)|(?: \d+)?(?: {TAKE}(?: \d+)?)*)")
 
 
 class Belongings(NamedTuple):
     own: list[Path]
     """The item first, and then the files beside it that are named after it."""
     shared: list[Path]
-    """What it names and others may name too: a song's style file, or an album's demos."""
+    """What it names and others may name too: a song's style files, or an album's demos."""
 
 
 class Filed(NamedTuple):
@@ -53,10 +54,9 @@ def belongings(root: Path, item: Item) -> Belongings:
     filed = filed_under(items_in(root))
     takes = [take for take, place in filed.items() if place.owner == item]
     own = [item.path, *(take.path for take in takes)]
-    choices = (choices_file(each) for each in (item, *takes) if each.kind in DEMOS)
+    choices = (choices_path(each.path) for each in (item, *takes) if each.kind in DEMOS)
     own += filter(os.path.lexists, choices)
-    style = style_of(item)
-    return Belongings(own, [style] if style else [])
+    return Belongings(own, list(dict.fromkeys(styles_of(root, item).values())))
 
 
 def filed_under(items: Iterable[Item]) -> dict[Item, Filed]:
@@ -65,13 +65,11 @@ def filed_under(items: Iterable[Item]) -> dict[Item, Filed]:
     owners = {item.stem: item for item in ordered if item.kind != "album"}  # a song comes last
     filed = {}
     for item in ordered:
-        for word in _WORD.finditer(item.stem) if item.kind in DEMOS else ():
-            owner = owners.get(item.stem[: word.start()])
-            ending = _ENDING.fullmatch(item.stem, word.start())
-            if owner and ending:
-                title = ending[2] or ending[0].strip().capitalize()
-                filed[item] = Filed(owner, ending[1], "Take 1" if title == "Take" else title)
-                break
+        places = _places_for(item, owners)
+        # A song may be named after a take. A take of a take goes under the first one's song.
+        songs = [place for place in places if place.owner.kind in SONGS]
+        if places:
+            filed[item] = songs[-1] if songs else places[0]
     return filed
 
 
@@ -81,22 +79,35 @@ def original_of(root: Path, song: Item) -> Item | None:
     return next((item for item, at in filed if (at.owner, at.word) == (song, ORIGINAL)), None)
 
 
-def choices_file(item: Item) -> Path:
-    """Return the hidden file beside a demo that keeps its corrections."""
-    return item.path.with_name(f".{item.name}.json")
-
-
-def style_of(item: Item) -> Path | None:
-    """Return the style file that a song names by a relative path."""
+def styles_of(root: Path, item: Item) -> dict[str, Path]:
+    """Return the style files that a song or its sections name by a relative path, by header."""
     if item.kind not in SONGS:
-        return None
-    with suppress(CompanionError):
-        record = Record.load(item.path)
-        typed = record.header("style") or ""
-        style = style_file(record)
-        if style and not Path(typed).is_absolute() and not typed.startswith("~"):
-            return Path(os.path.normpath(style))
-    return None
+        return {}
+    try:
+        headers = Record.load(item.path).headers
+    except CompanionError:
+        return {}
+    styles = {}
+    for name, line in headers.items():
+        typed = line.text.strip(QUOTES).replace("\\", "/")
+        is_relative = not (Path(typed).is_absolute() or typed.startswith("~"))
+        if name.split("-")[-1] == "style" and is_style_file(typed) and is_relative:
+            styles[name] = Path(os.path.normpath(root / typed))
+    return styles
+
+
+def _places_for(item: Item, owners: Mapping[str, Item]) -> list[Filed]:
+    """List each way to read a file's name as an owner and an ending, the shortest owner first."""
+    if item.kind not in DEMOS:
+        return []
+    places = []
+    for start in (word.start() for word in _WORD.finditer(item.stem)):
+        owner, ending = owners.get(item.stem[:start]), _ENDING.fullmatch(item.stem, start)
+        if owner and ending:
+            word = TAKE if f" {TAKE}" in ending[0] and not ending[2] else ending[1]
+            title = ending[2] or ending[0].strip().capitalize()
+            places.append(Filed(owner, word, "Take 1" if title == "Take" else title))
+    return places
 
 
 def _demos_of(album: Item) -> list[Path]:

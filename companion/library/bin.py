@@ -20,7 +20,7 @@ from generators.music.errors import CompanionError
 BIN = ".companion-bin"
 FORMAT = 1
 _NOTE = ".removed"
-_STYLE = ".style"
+_STYLES = ".styles"
 _LARGEST_NOTE = 1 << 20
 
 
@@ -33,16 +33,14 @@ class Removed:
     when: float
     returns_as: str
     """Its name without the ending. A take's follows its song, if that is renamed meanwhile."""
-    style: str = ""
-    """Where its style file lay, from the music folder."""
 
     @classmethod
-    def new(cls, root: Path, item: Item, title: str, style: str = "") -> Removed:
+    def new(cls, root: Path, item: Item, title: str) -> Removed:
         """Make an entry with no files in it yet."""
         if not is_inside(root / BIN, root):
             raise CompanionError(f"{root / BIN} leads out of your music folder. Delete that link.")
         folder = root / BIN / secrets.token_hex(6)
-        entry = cls(folder, item.name, item.kind, title, time.time(), item.stem, style)
+        entry = cls(folder, item.name, item.kind, title, time.time(), item.stem)
         entry.save()
         return entry
 
@@ -54,13 +52,14 @@ class Removed:
     def item(self) -> Item:
         return Item(self.name, self.kind, self.folder / self.name)
 
-    @property
-    def style_copy(self) -> Path:
-        return self.folder / _STYLE
+    def style_copy(self, header: str) -> Path:
+        """Name the copy of the style file that a header of the song names."""
+        return self.folder / _STYLES / header
 
     def files(self) -> list[Path]:
         """List what was removed, the item first."""
-        others = set(self.folder.iterdir()) - {self.item.path, self.folder / _NOTE, self.style_copy}
+        ours = {self.item.path, self.folder / _NOTE, self.folder / _STYLES}
+        others = set(self.folder.iterdir()) - ours
         return [self.item.path, *sorted(path for path in others if self.item.stem in path.name)]
 
     def save(self) -> None:
@@ -93,7 +92,7 @@ def _read(folder: Path) -> Removed | None:
         if not is_inside(folder / _NOTE, folder):
             return None
         note = json.loads(read_file(folder / _NOTE, _LARGEST_NOTE, "a note in the bin"))
-        texts = {key: str(note[key]) for key in ("name", "kind", "title", "returns_as", "style")}
+        texts = {key: str(note[key]) for key in ("name", "kind", "title", "returns_as")}
         entry = Removed(folder, when=float(note["when"]), **texts)
         time.localtime(entry.when)
         if note["format"] == FORMAT and is_plain_name(entry.name):

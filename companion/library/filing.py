@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
 from companion.library.albums import relink
-from companion.library.belongings import belongings, filed_under, style_of
+from companion.library.belongings import belongings, filed_under, styles_of
 from companion.library.bin import Removed, in_the_bin
 from companion.library.items import (
     DEMOS,
@@ -95,20 +96,23 @@ def remove(root: Path, item: Item) -> tuple[Removed, tuple[str, ...]]:
     """Move an item to the bin. An album that names it as a demo first gets a copy of its own."""
     _check_can_leave(item)
     with locked(root), locked(item.path):
-        own, shared = belongings(root, item)
+        own = belongings(root, item).own
         notices = _give_albums_copies(root, item, own)
-        style = next((path for path in shared if _is_style_here(root, item, path)), None)
-        with _new_entry(root, item, style) as entry:
-            places = {path: entry.folder / path.name for path in own}
-            with _moving(item, places):
-                if style and all(style_of(other) != style for other in items_in(root)):
-                    style.unlink()
+        styles = _styles_here(root, item)
+        with _new_entry(root, item) as entry:
+            for header, style in styles.items():
+                _copy(root, style, entry.style_copy(header))
+            _move(item, {path: entry.folder / path.name for path in own})
+        in_use = {style for other in items_in(root) for style in styles_of(root, other).values()}
+        for style in set(styles.values()) - in_use:
+            with suppress(OSError):  # the bin has its copy
+                style.unlink()
     return entry, notices
 
 
 def bin_a_copy(root: Path, song: Item) -> None:
     """Put a song's record in the bin as it stands, before it is written anew."""
-    with _new_entry(root, song, None) as entry:
+    with _new_entry(root, song) as entry:
         _copy(root, song.path, entry.item.path)
 
 
@@ -117,7 +121,7 @@ def restore(root: Path, entry: Removed) -> Placed:
     with locked(root):
         item = entry.item
         new, places = _places(root, item, entry.files(), entry.returns_as)
-        _restore_style(root, entry)
+        _restore_styles(root, entry)
         _move(item, dict(reversed(places.items())))  # the item last, so that a kill hides nothing
         entry.delete()
     if new.stem == entry.returns_as:
@@ -206,37 +210,37 @@ def _this_machines_files(folder: Path, new_folder: Path) -> dict[Path, Path]:
 
 
 @contextmanager
-def _new_entry(root: Path, item: Item, style: Path | None) -> Iterator[Removed]:
-    """Make an entry in the bin, with a copy of the style file. It goes if it stays empty."""
+def _new_entry(root: Path, item: Item) -> Iterator[Removed]:
+    """Make an entry in the bin. It goes if it stays empty."""
     title = title_of(root, item)
     if filed := filed_under(items_in(root)).get(item):
         title = f"{title_of(root, filed.owner)}: {title}"
-    entry = Removed.new(root, item, title, style.relative_to(root).as_posix() if style else "")
+    entry = Removed.new(root, item, title)
     try:
-        if style:
-            _copy(root, style, entry.style_copy)
         yield entry
     finally:
         if not any(map(os.path.lexists, entry.files())):
             entry.delete()
 
 
-def _is_style_here(root: Path, item: Item, path: Path) -> bool:
-    is_here = path.is_relative_to(root) and is_inside(path, root)
-    return item.kind in SONGS and is_here and path.is_file()
+def _styles_here(root: Path, song: Item) -> dict[str, Path]:
+    """Return those of a song's style files that lie in the music folder."""
+    styles = styles_of(root, song).items()
+    return {header: path for header, path in styles if is_inside(path, root) and path.is_file()}
 
 
-def _restore_style(root: Path, entry: Removed) -> None:
-    """Put a song's style file back, beside any other that has taken its name."""
-    place = root / entry.style
-    if not (entry.style and is_inside(place, root) and is_inside(entry.style_copy, root)):
-        return
-    if place.is_file() and place.read_bytes() == entry.style_copy.read_bytes():
-        return
-    free = _unused(place)
-    _copy(root, entry.style_copy, free)
-    if free != place:
-        _write_headers(entry.item, {"style": f"./{free.relative_to(root).as_posix()}"})
+def _restore_styles(root: Path, entry: Removed) -> None:
+    """Put a song's style files back, each beside any other that has taken its name."""
+    for header, place in styles_of(root, entry.item).items():
+        copy = entry.style_copy(header)
+        if not copy.is_file() or (place.is_file() and filecmp.cmp(copy, place, shallow=False)):
+            continue
+        free = _unused(place)
+        _copy(root, copy, free)
+        if free != place:
+            _write_headers(
+                entry.item, {header: f"./{Path(os.path.relpath(free, root)).as_posix()}"}
+            )
 
 
 def _let_binned_takes_follow(root: Path, old: Item, new: Item) -> None:

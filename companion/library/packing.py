@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from companion.library.belongings import belongings, choices_file
+from companion.demos.choices import choices_path
+from companion.library.belongings import belongings
 from companion.library.items import Item, entries
 from companion.wording import listed
 from midi_out.audio import Progress
@@ -24,7 +25,7 @@ def parcel_of(root: Path, item: Item, allowed: Callable[[Path], Path]) -> Parcel
     own, shared = belongings(root, item)
     if item.kind == "album":
         own = [Path(entry) for entry in entries(item.path, deep=True) if entry.is_file()]
-        choices = (choices_file(Item(demo.name, "recording", demo)) for demo in shared)
+        choices = (choices_path(demo) for demo in shared)
         own += filter(os.path.lexists, choices)
     files = list(dict.fromkeys(own + shared))
     missing = [path for path in files if not allowed(path).is_file()]

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import filecmp
 import shutil
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from companion.demos.choices import DemoChoices
+from companion.demos.choices import DemoChoices, choices_path
 from companion.importing import Imported, import_song
-from companion.library.belongings import ORIGINAL, choices_file
+from companion.library.belongings import ORIGINAL
 from companion.library.filing import Placed, bin_a_copy
-from companion.library.items import Item, is_free, stems_for
+from companion.library.items import Item, is_free, is_inside, items_in, stems_for
 from companion.storage.files import replacing
 from companion.storage.locks import locked
 from companion.storage.records import Record
@@ -21,8 +23,8 @@ from midi_out.audio import Progress
 
 def write_down(root: Path, demo: Item, progress: Progress | None = None) -> Placed:
     """Make a new song of a demo, as that is corrected, and keep a copy of it as the original."""
-    choices = DemoChoices.load(choices_file(demo))
-    imported = _imported(demo, choices, progress)
+    choices = DemoChoices.of(demo.path)
+    imported = _imported(demo, progress)
     with locked(root):
         for stem in stems_for(demo.stem):
             song, name = root / f"{stem}.txt", f"{stem} {ORIGINAL}{demo.suffix}"
@@ -32,9 +34,19 @@ def write_down(root: Path, demo: Item, progress: Progress | None = None) -> Plac
         with demo.path.open("rb") as file, replacing(original.path) as copy:
             shutil.copyfileobj(file, copy)
         if choices != DemoChoices():
-            choices.save(choices_file(original))
+            choices.save(choices_path(original.path))
         replace(imported.record, path=song).save()
     return Placed(Item(song.name, "song", song), imported.notices)
+
+
+def borrow_corrections(root: Path, upload: Path) -> None:
+    """Give a file the corrections of a demo in the folder that has the very same content."""
+    for item in items_in(root):
+        choices = choices_path(item.path)
+        is_corrected = choices.is_file() and is_inside(choices, root)
+        if is_corrected and filecmp.cmp(upload, item.path, shallow=False):
+            DemoChoices.load(choices).save(choices_path(upload))
+            return
 
 
 def hear_again(
@@ -48,19 +60,23 @@ def hear_again(
 
     Its title and author stay. The song as it stood goes to the bin.
     """
-    choices = DemoChoices.load(choices_file(original)).with_typed(corrections)
-    imported = _imported(original, choices, progress)
-    with locked(root), locked(song.path):
-        old = Record.load(song.path)
-        new = replace(imported.record, path=song.path)
-        new = new.with_header("title", old.title).with_header("author", old.header("author"))
-        bin_a_copy(root, song)
-        new.save()
-        choices.save(choices_file(original))
+    before = DemoChoices.of(original.path)
+    choices = before.with_typed(corrections)
+    with ExitStack() as undo:
+        choices.save(choices_path(original.path))
+        undo.callback(before.save, choices_path(original.path))
+        imported = _imported(original, progress)
+        with locked(root), locked(song.path):
+            old = Record.load(song.path)
+            new = replace(imported.record, path=song.path)
+            new = new.with_header("title", old.title).with_header("author", old.header("author"))
+            bin_a_copy(root, song)
+            new.save()
+        undo.pop_all()
     return imported
 
 
-def _imported(demo: Item, choices: DemoChoices, progress: Progress | None) -> Imported:
+def _imported(demo: Item, progress: Progress | None) -> Imported:
     with TemporaryDirectory() as drafts:
         draft = Path(drafts, f"{demo.stem}.txt")
-        return import_song(demo.path, draft, choices.said, progress=progress)
+        return import_song(demo.path, draft, progress=progress)

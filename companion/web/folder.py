@@ -13,9 +13,9 @@ from pathlib import Path
 
 from platformdirs import user_music_path
 
+from companion.demos.choices import choices_path
 from companion.games.album.folder.entry_files import ENTRIES
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
-from companion.library.belongings import choices_file
 from companion.library.items import (
     DEMOS,
     SONGS,
@@ -34,7 +34,7 @@ from companion.web.keys import Keys
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 
-__all__ = ["DEMOS", "SONGS", "Folder", "Item", "NotFoundError", "OutsideError", "choices_file"]
+__all__ = ["DEMOS", "SONGS", "Folder", "Item", "NotFoundError", "OutsideError"]
 
 Version = tuple[int, ...]
 """Differs whenever a file has changed. It starts with the time of that change, in nanoseconds."""
@@ -64,9 +64,6 @@ class Folder:
     def __init__(self, root: Path, keys: Keys) -> None:
         """`root` is resolved already."""
         self.root, self._keys = root, keys
-
-    def items(self) -> list[Item]:
-        return items_in(self.root)
 
     def find(self, name: str) -> Item:
         """Look up an item by its name. An album with a link that leads outside is refused."""
@@ -112,7 +109,7 @@ class Folder:
         if item.kind == "album":
             paths = [Path(entry) for entry in entries(item.path, deep=True)]
         else:
-            paths = [item.path, choices_file(item)]
+            paths = [item.path, choices_path(item.path)]
         return hash(frozenset((path, _version(path)) for path in (*paths, self._keys.path)))
 
     def versions(self) -> dict[str, Version]:
@@ -132,4 +129,4 @@ def _version(path: Path | os.DirEntry[str]) -> Version:
         found = path.stat()
     except OSError:
         return (0,)
-    return found.st_mtime_ns, found.st_size, found.st_ino
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino

@@ -61,6 +61,7 @@ def demo_of(folder):
 def test_takes_are_told_from_files_with_like_names(root):
     names = ["Rain.txt", "Rain.mid", "Rain take.mid", "Rain take take 2.mid", "Rain takes all.mid"]
     names += ["Rain 2.txt", "Rain 2 take - Best.mid", "Snow take.mid", "Rain original.wav"]
+    names += ["Rain take - Riff.txt", "Rain take - Riff original.mid"]
     write(root, dict.fromkeys(names, "game: song"))
     filed = {
         item.name: (at.owner.name, at.title) for item, at in filed_under(items_in(root)).items()
@@ -69,6 +70,7 @@ def test_takes_are_told_from_files_with_like_names(root):
         "Rain take.mid": ("Rain.txt", "Take 1"),
         "Rain take take 2.mid": ("Rain.txt", "Take take 2"),
         "Rain original.wav": ("Rain.txt", "Original"),
+        "Rain take - Riff original.mid": ("Rain take - Riff.txt", "Original"),
         "Rain 2 take - Best.mid": ("Rain 2.txt", "Best"),
     }
 
@@ -143,7 +145,7 @@ def test_a_song_comes_back_from_the_bin_as_it_was(root):
 
 
 def test_a_shared_style_serves_both_songs_whichever_is_deleted(root):
-    write(root, RAIN | {"Snow.txt": RAIN["Rain.txt"]})
+    write(root, RAIN | {"Snow.txt": "game: song\nchorus-style: styles/slow.toml\n"})
     rain, _ = filing.remove(root, item_at(root, "Rain.txt"))
     assert read(root)["styles/slow.toml"] == STYLE
     filing.remove(root, item_at(root, "Snow.txt"))[0].delete()
@@ -233,7 +235,10 @@ def test_a_note_in_the_bin_cannot_name_a_place_outside(root):
     write(root, RAIN)
     entry, _ = filing.remove(root, item_at(root, "Rain.txt"))
     note = entry.folder / ".removed"
-    outside = {"style": "../evil.toml", "returns_as": "../evil"}
-    note.write_text(json.dumps(json.loads(note.read_text()) | outside))
+    note.write_text(json.dumps(json.loads(note.read_text()) | {"returns_as": "../evil"}))
+    entry.item.path.write_text("game: song\nstyle: ../evil.toml\n")
+    with pytest.raises(CompanionError, match="leads out"):
+        filing.restore(root, in_the_bin(root)[0])
+    entry.item.path.write_text("game: song\n")
     filing.restore(root, in_the_bin(root)[0])
     assert list(root.parent.glob("evil*")) == []
