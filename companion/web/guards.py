@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -15,6 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from companion.web.keys import Access, Link
 from companion.web.pages import refusal, wants_a_page
+from companion.web.secret_seats import before_giving
 from companion.web.site import Site
 
 _POLICY = (
@@ -75,7 +77,11 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = self._stopped(Request(scope))
+        request = Request(scope)
+        if request.method == "POST" and scope["path"] == "/":  # it may leave a mark on disk
+            answer = await run_in_threadpool(self._stopped, request)
+        else:
+            answer = self._stopped(request)
         await (self._app if answer is None else answer)(scope, receive, send_with_headers)
 
     def _stopped(self, request: Request) -> Response | None:
@@ -86,7 +92,8 @@ class Guard:
             is_foreign = headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
             if is_foreign or headers.get("origin") not in (None, *addresses.origins):
                 return refusal(request, 403, "Changes can be made only from this app's own pages.")
-        elif (key := request.query_params.get("key")) and self._is_coming_in(request, key):
+        key = request.query_params.get("key")
+        if key and self._is_coming_in(request, key):
             return self._let_in(request, key)
         if not (links := links_of(request, self._site)):
             return refusal(request, 401, _NO_KEY)
@@ -99,7 +106,8 @@ class Guard:
         """Whether this is a link, or a guest's page that has moved to another browser."""
         if request.scope["path"] == "/":
             return True
-        link = self._site.keys.find(key) if wants_a_page(request) else None
+        is_a_page = request.method == "GET" and wants_a_page(request)
+        link = self._site.keys.find(key) if is_a_page else None
         return link is not None and link not in links_of(request, self._site)
 
     def _let_in(self, request: Request, key: str) -> Response:
@@ -109,6 +117,8 @@ class Guard:
             return refusal(request, 401, _NO_KEY)
         if link.role is Access.OWNER and not _is_at_this_computer(request, self._site):
             return refusal(request, 403, "This link works only on the host's own computer.")
+        if first := before_giving(request, self._site, link, links_of(request, self._site)):
+            return first
         answer = RedirectResponse(entrance(link), 303)
         give(answer, link, request, self._site)
         return answer

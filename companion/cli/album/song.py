@@ -72,6 +72,7 @@ def _say(album: Album, number: int) -> None:
     song = about.song
     start = song.start and f"Bar 1 is at {song.start} s."
     terminal.say(f"{song.id}. {song.title}")
-    for line in (song.facts_line, song.chords, song.melody, start, about.caveat, *song.files):
+    facts = song.facts_line, about.chart, song.melody, start, about.caveat, about.doubt
+    for line in (*facts, *song.files):
         if line:
             terminal.say(f"   {printable(line)}")

@@ -119,7 +119,7 @@ def check_whole(path: Path) -> list[str]:
 
     recording = Recording(path)
     peak = max(abs(block).max() for block in recording.blocks(recording.rate))
-    if any("is cut off" in warning for warning in recording.warnings):
+    if recording.is_cut_off:
         raise CompanionError(f"{path} is cut off at {clock_time(recording.seconds)}, {way_out}")
     if not peak:
         return [f"{path} is silent from start to end. If that is a slip, send it again."]

@@ -5,13 +5,15 @@ from typing import Any
 import segno
 from markupsafe import Markup
 
-from companion.games.album.folder.store import open_album
+from companion.games.album.record.entries import Looker
 from companion.games.maids.settings import MaidsSettings
 from companion.storage.records import Record
 from companion.web.call import Call, ForbiddenError
 from companion.web.keys import Access, Link
 from companion.web.pages import address
 from companion.web.routing import Screen, Who
+from companion.web.screens.album.opening import album_of
+from companion.web.secret_seats import mark
 from generators.music.errors import CompanionError
 
 screen = Screen("links", ("maids", "album"), "Invite")
@@ -27,7 +29,7 @@ def qr_code(url: str) -> Markup:
 def seats(call: Call) -> dict[str, Link | None]:
     """Return each seat for a person, with its link if it has been claimed or handed out."""
     if call.item.kind == "album":
-        names = open_album(call.path).setup.players
+        names = album_of(call).setup.players
     else:
         settings = MaidsSettings.of(Record.load(call.path))
         names = tuple(n for seat, n in enumerate(settings.players) if not settings.is_bot(seat))
@@ -58,13 +60,22 @@ def issue(call: Call) -> None:
 
 @screen.post("sit")
 def sit(call: Call) -> None:
-    """The owner takes a seat. At a table it has to be free, and the one held before is freed."""
-    keys, item = call.site.keys, call.item
-    if item.kind not in joining.kinds:
-        call.given.append(keys.issue(Access.PLAYER, item.name, _seat(call)))
+    """The owner takes a seat, which leaves a mark that all the players can see.
+
+    At a table the seat has to be free, and the one held before is freed.
+    """
+    keys, item, player = call.site.keys, call.item, _seat(call)
+    if player == call.visitor.player:
         return
-    call.given.append(keys.claim(item.name, _seat(call)))
-    if call.visitor.player:
+    is_at_a_table = item.kind in joining.kinds
+    link = (
+        keys.claim(item.name, player)
+        if is_at_a_table
+        else keys.issue(Access.PLAYER, item.name, player)
+    )
+    mark(call.site, item, player, Looker.HOST)
+    call.given.append(link)
+    if is_at_a_table and call.visitor.player:
         keys.withdraw(item.name, Access.PLAYER, call.visitor.player)
 
 

@@ -1,13 +1,16 @@
 """Album Brew over HTTP: what each link gets and may do, uploads, and a server that is killed."""
 
+import errno
+import html
 import io
+import os
 import re
 import subprocess
 import sys
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import date
 from functools import partial
 from itertools import product
@@ -21,11 +24,13 @@ from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts
+from companion.games.album.rules.state import CardId
 from companion.web.keys import Access, Keys
 from companion.web.screens.album import screen
-from generators.overdub.directive import Do
-from tests.companion.games.album.tables import NAMES, pick, picks, play, setup
+from generators.overdub.directive import Do, Effect
+from tests.companion.games.album.tables import NAMES, card, pick, picks, play, setup
 from tests.companion.games.album.tones import heard, write_tone
+from tests.web import Web
 
 DEMO, ANA, CY = TONES = 300, 700, 1700
 ROUTES = {
@@ -63,8 +68,8 @@ def post(client, action, **fields):
 def all_that_it_gets(client, scratch):
     """The bytes of every route, asked about every card, and the tones in any sound among them."""
     sent, tones = b"", set()
-    for path, card in product(ROUTES["GET"], ("Ana-1.1", "Ben-1.1", "Cy-2.1")):
-        fields = {"song": 1, "card": card, "more": 0, "player": "Ana", "as": "Ana"}
+    for path, name in product(ROUTES["GET"], ("Ana-1.1", "Ben-1.1", "Cy-2.1")):
+        fields = {"song": 1, "card": name, "more": 0, "player": "Ana", "as": "Ana"}
         if path.endswith("events"):
             with client.stream("GET", path) as events:
                 sent += next(events.iter_bytes())
@@ -233,7 +238,7 @@ def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as page:
             until_answered(lambda: page.get("/", params={"key": keys[name]}))
             acts = [("bonus", {"player": name, "points": 1})] * 3
-            acts += [("deliver", {"card": card, "note": name}) for card in ("1.1", "1.2")]
+            acts += [("deliver", {"card": own, "note": name}) for own in ("1.1", "1.2")]
             for action, fields in acts:
                 state = until_answered(lambda: page.get("/album/a/state")).json()
                 same = partial(
@@ -255,7 +260,7 @@ def test_eight_players_at_once_lose_and_double_nothing_when_the_server_is_killed
             each.result()
     album = open_album(folder)
     assert dict(album.state.bonus) == dict.fromkeys(NAMES, 8)
-    assert [len(album.ledger.deliveries(card)) for card in album.state.cards] == [1] * 16
+    assert [len(album.ledger.deliveries(each)) for each in album.state.cards] == [1] * 16
 
 
 def test_the_owner_relinks_a_demo_and_the_band_downloads_the_album(web, folder, tmp_path):
@@ -267,10 +272,7 @@ def test_the_owner_relinks_a_demo_and_the_band_downloads_the_album(web, folder, 
     assert post(owner, "simulate").status_code == 200
     was = ",".join(map(str, open_album(folder).tracklist))
     assert [post(owner, "tracklist", was=was, order="2").status_code for _ in "12"] == [200, 409]
-    job = owner.get("/album/a/finished").json()["job"]
-    while "progress" in owner.get(f"/jobs/{job}").json():
-        time.sleep(0.02)
-    zipped = zipfile.ZipFile(io.BytesIO(owner.get(f"/jobs/{job}/file").content))
+    zipped = zipfile.ZipFile(io.BytesIO(owner.get(finished(owner, "finished")["download"]).content))
     assert zipped.namelist() == ["01 Song 2.mp3"]
 
 
@@ -283,3 +285,117 @@ def test_seeded_dice_roll_by_themselves_and_the_owner_settles_a_conflict(web, fo
     assert "Go on from this one" in owner.get("/album/a").text
     assert post(owner, "resolve", keep=2).json()["state"]["notices"] == []
     assert open_album(folder).state.pick.song == 12
+
+
+def finished(client, action, **fields):
+    job = client.get(f"/album/a/{action}", params=fields).json()["job"]
+    while "progress" in (answer := client.get(f"/jobs/{job}").json()):
+        time.sleep(0.02)
+    return answer["result"]
+
+
+def test_a_mix_its_stems_and_the_zip_tell_what_they_lack(web, folder):
+    ana = web.client("player", "a", "Ana")
+    (folder / "demo.wav").unlink()
+    mix = ana.get("/album/a/mix?song=1")
+    told = [ana.get(mix.headers["Notices"]).json()["result"], finished(ana, "stems", song=1)]
+    assert all("The demo is left out" in answer["notices"][0] for answer in told)
+    sought = ana.get(mix.url, headers={"Range": "bytes=9-", "If-Range": mix.headers["ETag"]})
+    assert sought.status_code == 206
+    simulate(folder)
+    actions.set_tracklist(folder, "Ana", "1,2")
+    first, second = finished(ana, "finished")["notices"]
+    assert "Song 1: The demo is left out" in first and "Song 2 has no demo" in second
+
+
+def test_a_full_mix_can_be_switched_back_and_a_new_take_keeps_its_place(web, folder, tmp_path):
+    cy, take = web.client("player", "a", "Cy"), write_tone(tmp_path / "t.wav", CY).read_bytes()
+
+    def delivered(content=None, **fields):
+        if content:
+            sent = cy.put("/album/a/upload?name=t.wav", content=content)
+            fields["uploads"] = sent.json()["upload"]
+        answer = post(cy, "deliver", card="Cy-2.1", **fields).json()
+        album = open_album(folder)
+        last = album.ledger.take(card(album, "Cy-2.1")).delivery
+        return answer.get("error") or (last.start, last.holds, last.replaces)
+
+    held = (CardId.parse("Ana-1.1"),)
+    assert delivered(start="0:42.5", kind="mix") == (42.5, held, "")
+    assert delivered(take) == (42.5, held, "")
+    assert delivered(**{"holds-Ana-1.1": ""}) == (42.5, (), "")
+    assert delivered(kind="stem", start="") == (0, None, "")
+    assert delivered(take[:60_000]).startswith("t.wav is cut off")
+
+
+def test_a_correction_changes_only_the_fields_that_are_sent(web, folder):
+    ana = web.client("player", "a", "Ana")
+    for fields in ({"second-effect": "overdriven"}, {"effect": "clean"}, {"note": ""}):
+        assert post(ana, "amend", card="Ana-1.1", **fields).status_code == 200
+    amended = card(open_album(folder), "Ana-1.1")
+    assert (amended.directive.effects, amended.note) == ((Effect.CLEAN, Effect.OVERDRIVEN), "")
+
+
+def test_a_seat_opens_in_anothers_browser_only_after_a_yes_and_the_band_is_told(web, folder):
+    owner, ben, cy = web.client(), *(web.client("player", "a", name) for name in ("Ben", "Cy"))
+    anas = web.link("player", "a", "Ana")
+    for client in (owner, ben):
+        assert "Are you" in client.get(anas).text
+        assert "zq-ana" not in client.get("/album/a/state").text
+    assert open_album(folder).ledger.looks == []
+    assert owner.post(anas, headers={"Origin": "http://localhost:1"}).status_code == 403
+    for client in (owner, ben):
+        assert client.post(anas).is_redirect
+        assert "zq-ana" in client.get("/album/a/state").text
+    owner.post("/links/a/sit", json={"player": "Ben"})
+    post(owner, "simulate", until="4")
+    post(owner, "take-back")
+    board = html.unescape(cy.get("/album/a/state").json()["html"])
+    for mark in ("host took Ana's seat", "host took Ben's seat", "Ana's link was", "with bots"):
+        assert mark in board
+
+
+def test_the_hosts_browser_is_asked_at_the_networks_address_too(tmp_path):
+    with closing(Web(tmp_path / "music", share=True)) as web:
+        if not web.site.addresses.guests:
+            pytest.skip("This computer is on no network.")
+        create(web.folder / "a", setup())
+        link, page = web.link("player", "a", "Ana"), {"Accept": "text/html"}
+        asked, let_in = (
+            client.get(link, headers=page, follow_redirects=True)
+            for client in (web.client(), web.client(None))
+        )
+    assert "Are you" in asked.text
+    assert (let_in.url.host, let_in.url.path) == (httpx.URL(link).host, "/album/a")
+
+
+def test_troubles_with_the_sync_are_told_without_files_and_the_owner_has_a_way_out(web, folder):
+    owner, ben, record = web.client(), web.client("player", "a", "Ben"), folder / "album.txt"
+    whole = record.read_text()
+    (folder / "entries" / "0099-drop-0a1b2c.json").write_text("{")
+    record.write_text(whole[: whole.rindex("\n", 0, -1) + 1] + "nonsense: 1\n")
+    told = ben.get("/album/a/state").json()["notices"]
+    assert len(told) == 3
+    for damage in (record.read_text, lambda: record.write_text(whole + "2026-01-01 An")):
+        damage()
+        told.append(ben.get("/album/a/state").json().get("error", ""))
+        assert "spare copy" in owner.get("/album/a").text
+    assert not re.search(r"/|\.txt|\.json|companion|--", " ".join(told))
+    assert post(owner, "resolve", keep=2).status_code == 200
+    assert record.read_text() == whole
+
+
+def test_a_new_album_on_a_full_disk_leaves_nothing_and_says_why(web, monkeypatch):
+    owner, room, fsync = web.client(), iter(range(5)), os.fsync
+    sent = [owner.put(f"/album/upload?name={n}.wav", content=b"x").json() for n in range(12)]
+
+    def filling(file):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        fsync(file)
+
+    monkeypatch.setattr(os, "fsync", filling)
+    uploads = " ".join(each["upload"] for each in sent)
+    error = owner.post("/album/new", json={"players": "Ana, Ben", "uploads": uploads}).json()
+    assert error["error"].startswith("That could not be saved: the disk is full")
+    assert list(web.folder.iterdir()) == []

@@ -76,7 +76,7 @@ def _not_fetched(kinds: list[str]) -> FileTrouble:
         f"iCloud or another sync has not brought {len(kinds)} of the album's entries ({named}) "
         f"to this machine, so what you see here is out of date. {FETCH}",
         f"Some of what the band did ({named}) is in the cloud, and has yet to reach the host's "
-        "computer. Nothing is lost, and this page will catch up once the host has downloaded it.",
+        "computer. Nothing is lost. Reload this page once the host has downloaded it.",
     )
 
 

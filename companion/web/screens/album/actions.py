@@ -1,15 +1,17 @@
 """What the album's page can do. Each route reads its fields and calls what the commands call."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import date
 from enum import Enum
 from typing import Any, TypeVar
 
 from companion.games.album import actions, bot
-from companion.games.album.cards import own_card
+from companion.games.album.album import Album
+from companion.games.album.cards import find_card, own_card
 from companion.games.album.folder import store
 from companion.games.album.prompts.prompt import prompt_for
+from companion.games.album.record.entries import Looker
 from companion.games.album.rules.moves import Pay
 from companion.games.album.rules.quoting import quoted, tidy
 from companion.games.album.rules.songs import Facts
@@ -19,8 +21,17 @@ from companion.games.session import StaleMoveError
 from companion.overdubs.options import melody_file
 from companion.storage.locks import locked
 from companion.web.call import Call
+from companion.web.notices import offer
 from companion.web.routing import Who
-from companion.web.screens.album.opening import act, album_of, screen, turn_revision
+from companion.web.screens.album.opening import (
+    act,
+    album_of,
+    plainly,
+    refusing_plainly,
+    screen,
+    turn_revision,
+)
+from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
 
@@ -37,19 +48,20 @@ def play(call: Call) -> Answer:
     move += f" {quoted(tidy(call.text('words')))}" if "words" in call.fields else ""
     if move.startswith("vote"):
         raise CompanionError("A ballot is cast in the vote.")
-    return _told(_session(call).play(move, turn_revision(call), call.player))
+    with refusing_plainly(call):
+        return _told(call, _session(call).play(move, turn_revision(call), call.player))
 
 
 @screen.post("undo", Who.PLAYER)
 def undo(call: Call) -> Answer:
-    return _told(_session(call).undo(turn_revision(call), call.player))
+    with refusing_plainly(call):
+        return _told(call, _session(call).undo(turn_revision(call), call.player))
 
 
 @screen.post("skip")
 def skip(call: Call) -> Answer:
     """The owner skips an absent player's turn."""
-    with locked(call.path):
-        _check_turns(call)
+    with _on_these_turns(call):
         return act(call, actions.skip, call.text("player"))
 
 
@@ -87,18 +99,17 @@ def instruments(call: Call) -> Answer:
 
 @screen.post("amend", Who.PLAYER)
 def amend(call: Call) -> Answer:
-    """An empty field leaves that thing as it is."""
+    """Only the fields that were changed are sent."""
     card, why = call.text("card"), call.text("why", "")
     if call.text("strike", ""):
         return act(call, actions.strike, card, why)
-    effects = (_if_given(call, name, Effect) for name in ("effect", "second-effect"))
     edit = actions.CardEdit(
         call.text("song", "") or None,
         _if_given(call, "do", Do),
         _if_given(call, "instrument", Instrument),
-        tuple(filter(None, effects)),
+        _amended_effects(call, card),
         call.text("track", "") or None,
-        call.text("note", "") or None,
+        call.text("note") if "note" in call.fields else None,
     )
     if edit == actions.CardEdit():
         raise CompanionError("Change something on the card first.")
@@ -118,16 +129,16 @@ def round_days(call: Call) -> Answer:
 
 @screen.get("facts", Who.PLAYER)
 def facts(call: Call) -> Answer:
-    """What the band has said of a song, and what was found."""
+    """What was found in a song's demo or its name, and what is in doubt."""
     album = album_of(call)
-    song = album.find_song(call.text("song"))
-    found = known(album, song.id).song
-    said = {name: getattr(song, name) for name in ("title", *FACTS, "start", "melody")}
-    return {"said": said, "found": {name: getattr(found, name) for name in FACTS}}
+    about = known(album, album.find_song(call.text("song")).id)
+    found = {name: getattr(about.guessed, name) for name in FACTS}
+    return {"found": found, "doubt": plainly(call, [about.doubt])[0]}
 
 
 @screen.post("song", Who.PLAYER)
 def describe(call: Call) -> Answer:
+    """Only the fields that were changed are sent, so another player's changes stay."""
     song = album_of(call).find_song(call.text("song"))
     given = {name: call.text(name) for name in vars(Facts()) if name in call.fields}
     changed = {k: text for k, text in given.items() if k != "files" and text != getattr(song, k)}
@@ -146,7 +157,11 @@ def add_song(call: Call) -> Answer:
 
 @screen.post("remove-song", Who.PLAYER)
 def remove_song(call: Call) -> Answer:
-    return act(call, actions.remove_song, call.text("song"))
+    number = call.integer("song")
+    answer = act(call, actions.remove_song, str(number))
+    song = album_of(call).song(number)
+    text = f"{song.title} is out of the pool."
+    return answer | {"news": [offer(text, "Undo", act="add-song", fields={"title": song.title})]}
 
 
 @screen.get("ideas", Who.PLAYER)
@@ -167,28 +182,44 @@ def vote(call: Call) -> Answer:
 def tracklist(call: Call) -> Answer:
     """With no `order`, the vote's list holds again. `was` is the list that the page showed."""
     with locked(call.path):
-        if call.text("was") != ",".join(map(str, album_of(call).tracklist)):
+        before = album_of(call)
+        if call.text("was") != _joined(before.tracklist):
             raise StaleMoveError
-        act(call, actions.set_tracklist, call.text("order", "") or None)
-    return {}
+        answer = act(call, actions.set_tracklist, call.text("order", "") or None)
+        now = album_of(call).tracklist
+    back = {"was": _joined(now), "order": _joined(before.ledger.order)}
+    if not call.text("order", ""):
+        text = "The vote's list holds again."
+    elif left_off := [before.song(song).title for song in before.tracklist if song not in now]:
+        text = f"Left off the list: {listed(left_off)}."
+    else:
+        return answer | {"news": []}
+    return answer | {"news": [offer(text, "Undo", act="tracklist", fields=back)]}
 
 
 @screen.post("simulate")
 def simulate(call: Call) -> None:
-    _on_these_turns(call, lambda: bot.simulate(call.path, call.text("until", "")))
+    """It opens every secret, and the mark of that stays when the bots' game is taken back."""
+    with _on_these_turns(call) as album:
+        bot.simulate(call.path, call.text("until", ""))
+        if album.history.trail and not album.setup.is_simulated:
+            actions.mark_look(call.path, album.setup.players, Looker.BOTS)
 
 
 @screen.post("take-back")
 def take_back(call: Call) -> None:
-    _on_these_turns(call, lambda: bot.take_back(call.path))
+    with _on_these_turns(call):
+        bot.take_back(call.path)
 
 
 @screen.post("resolve")
 def resolve(call: Call) -> None:
-    with locked(call.path):
-        if not album_of(call).conflict:
-            raise StaleMoveError
-        _on_these_turns(call, lambda: store.resolve(call.path, call.integer("keep")))
+    """The owner chooses among copies that disagree, or brings back what was lost."""
+    with locked(call.path), refusing_plainly(call):
+        with suppress(store.UnreadableAlbumError), _on_these_turns(call) as album:
+            if not (album.conflict or album.lacks_moves):
+                raise StaleMoveError
+        store.resolve(call.path, call.integer("keep"))
 
 
 def one_of(call: Call, name: str, kind: type[E]) -> E:
@@ -199,6 +230,23 @@ def one_of(call: Call, name: str, kind: type[E]) -> E:
 
 def _if_given(call: Call, name: str, kind: type[E]) -> E | None:
     return one_of(call, name, kind) if call.text(name, "") else None
+
+
+def _amended_effects(call: Call, typed: str) -> tuple[Effect, ...]:
+    """Return a card's effects, with a changed one in its place. Empty if neither was changed."""
+    names = "effect", "second-effect"
+    if not any(name in call.fields for name in names):
+        return ()
+    directive = find_card(album_of(call), call.player, typed).directive
+    effects: dict[str, Effect | None] = dict(
+        zip(names, directive.effects if directive else (), strict=False)
+    )
+    effects |= {name: _if_given(call, name, Effect) for name in names if name in call.fields}
+    return tuple(filter(None, map(effects.get, names)))
+
+
+def _joined(songs: Sequence[int]) -> str:
+    return ",".join(map(str, songs))
 
 
 def _day(call: Call, name: str) -> date:
@@ -212,18 +260,17 @@ def _session(call: Call) -> AlbumSession:
     return AlbumSession(album_of(call), real_dice if isinstance(real_dice, bool) else None)
 
 
-def _told(story: Story) -> Answer:
+def _told(call: Call, story: Story) -> Answer:
     """The rest of the story is on the page."""
     news = [event.text for event in story.events if event.kind in ("card", "consequence")]
-    return {"news": news, "notices": story.notices}
+    return {"news": news, "notices": plainly(call, story.notices)}
 
 
-def _check_turns(call: Call) -> None:
-    if AlbumSession(album_of(call)).revision != turn_revision(call):
-        raise StaleMoveError
-
-
-def _on_these_turns(call: Call, change: Callable[[], object]) -> None:
-    with locked(call.path):
-        _check_turns(call)
-        change()
+@contextmanager
+def _on_these_turns(call: Call) -> Iterator[Album]:
+    """Hold the album's lock, and refuse if a move has been made since the page was drawn."""
+    with locked(call.path), refusing_plainly(call):
+        album = album_of(call)
+        if AlbumSession(album).revision != turn_revision(call):
+            raise StaleMoveError
+        yield album

@@ -4,6 +4,7 @@ import secrets
 import shutil
 import zipfile
 from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from threading import BoundedSemaphore, Lock
@@ -12,17 +13,17 @@ from typing import TYPE_CHECKING
 from starlette.responses import Response
 
 from companion.games.album import actions
-from companion.games.album.album import Album
 from companion.games.album.cards import find_card, own_card
-from companion.games.album.delivering import MixPlacement, deliver
-from companion.games.album.folder.song_list import read_pool
-from companion.games.album.folder.store import create
+from companion.games.album.delivering import MixPlacement, check_whole, deliver
+from companion.games.album.folder.song_list import DEMO_SUFFIXES, read_pool
+from companion.games.album.folder.store import create, not_written
 from companion.games.album.rules import setup as rules
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.songs import Facts
 from companion.games.album.secrets import shown_files
 from companion.games.album.tracks import arrived
 from companion.games.chance import new_seed
+from companion.overdubs.request import OverdubRequest
 from companion.storage.files import replacing, write_file
 from companion.storage.outputs import file_name
 from companion.web.call import Call
@@ -31,9 +32,11 @@ from companion.web.jobs import Progress
 from companion.web.pages import address
 from companion.web.routing import Who
 from companion.web.screens.album.actions import Answer, one_of
-from companion.web.screens.album.opening import act, album_of, screen
+from companion.web.screens.album.opening import act, album_of, plainly, refusing_plainly, screen
+from companion.web.screens.album.state import delivery_form
 from companion.web.site import Site
 from companion.web.transfers import audio_file, download
+from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
 
@@ -42,6 +45,7 @@ if TYPE_CHECKING:
     from companion.games.album.sound.sketch import Draft
 
 DEMOS = "demos"
+_DELIVERY_FIELDS = ("note", "kind", "start", "level", "replaces")
 _MOST_WAITING = 80
 """Uploads, for one visitor: two files for each song of the largest pool, and a few more."""
 _MIXING = BoundedSemaphore(2)
@@ -97,19 +101,11 @@ def upload_for_a_new_album(call: Call) -> Answer:
 
 @screen.post("new", item=False)
 def new(call: Call) -> Answer:
-    """The pool is the uploaded demos, else the folder or list at `source`, else the `titles`."""
-    uploads, folder = call.site.shared(_Uploads).take(call), call.site.folder
+    """The pool is the uploaded demos, the folder or list at `source`, or the `titles`."""
+    uploads, draft = call.site.shared(_Uploads).take(call), call.scratch()
     players, title = rules.parse_players(call.text("players")), tidy(call.text("title", ""))
-    draft = call.scratch()
-    if uploads:
-        (source := draft / DEMOS).mkdir()
-        for path in uploads:
-            path.rename(_unused(source / path.name))
-    elif typed := call.text("source", "").strip().strip('"'):
-        source = folder.allowed(Path(typed))
-    else:
-        write_file(source := draft / "Your list.txt", call.text("titles", "").encode())
-    with folder.creating(title or "Our Album") as place:
+    source = _pool_source(call, uploads, draft)
+    with call.site.folder.creating(title or "Our Album") as place, ExitStack() as on_failure:
         pool = read_pool(source, draft if uploads else place)
         setup = rules.Setup(
             title or "Our Album",
@@ -119,50 +115,97 @@ def new(call: Call) -> Answer:
             rules.DiceSource.TABLE if call.text("real_dice", "") else rules.DiceSource.SEEDED,
             rules.parse_round_days(call.text("days", str(rules.USUAL_ROUND_DAYS))),
         )
-        if uploads:
-            place.mkdir()
-            shutil.move(source, place / DEMOS)
-        create(place, setup)
-    left_out = [f"Left out of the pool: {', '.join(pool.left_out)}."] * bool(pool.left_out)
-    return {"album": address("links", place.name), "doubts": [*left_out, *pool.notices]}
+        on_failure.callback(shutil.rmtree, place, ignore_errors=True)
+        try:
+            for demo in draft.glob(f"{DEMOS}/*"):
+                _copy_in(demo, place / DEMOS / demo.name)
+            album = create(place, setup)
+        except CompanionError as error:
+            raise CompanionError(not_written(error).plain) from None
+        on_failure.pop_all()
+    notices = list(pool.notices)
+    if pool.left_out:
+        notices.append(f"Left out of the pool: {listed(pool.left_out)}.")
+    if lost := [song.title for song in album.songs if album.has_lost_demo(song)]:
+        notices.append(f"No demo was found for {listed(lost)}. Choose New demo on the board.")
+    return {"go": address("links", place.name), "notices": notices}
+
+
+def _pool_source(call: Call, uploads: list[Path], draft: Path) -> Path:
+    typed, titles = call.text("source", "").strip().strip('"'), call.text("titles", "").strip()
+    if sum(map(bool, (uploads, typed, titles))) != 1:
+        raise CompanionError("Name the songs in one way: by their demos, a path or their titles.")
+    if typed:
+        return call.site.folder.allowed(Path(typed))
+    if titles:
+        write_file(draft / "Your list.txt", titles.encode())
+        return draft / "Your list.txt"
+    (draft / DEMOS).mkdir()
+    for path in uploads:
+        path.rename(_unused(draft / DEMOS / path.name))
+    return draft / DEMOS
 
 
 @screen.post("deliver", Who.PLAYER)
 def deliver_card(call: Call) -> Answer:
-    files, kind = call.site.shared(_Uploads).take(call), call.text("kind", "")
-    placing = MixPlacement.typed(
-        call.text("start", ""),
-        call.text("level", ""),
-        full_mix={"mix": True, "stem": False, "beside": False}.get(kind),
-        replaces="nothing" if kind == "beside" else call.text("replaces", "") or None,
-        without=tuple(filter(None, map(str.strip, call.text("without", "").split(",")))),
+    """A field that is left out stays as the card's last delivery had it."""
+    files, album = call.site.shared(_Uploads).take(call), album_of(call)
+    shown = delivery_form(album, own_card(album, call.player, call.text("card")))
+    changed = {name: call.text(name) for name in _DELIVERY_FIELDS if name in call.fields}
+    held = tuple(
+        card
+        for card, is_held in shown.holdable.items()
+        if call.text(f"holds-{card}", "on" if is_held else "")
     )
-    return act(call, deliver, call.text("card"), files, call.text("note", ""), placing)
+    is_mix = changed.get("kind", shown.kind) == "mix"
+    is_mix_changed = bool(files) or any(name.startswith(("kind", "holds-")) for name in call.fields)
+    replaces = changed.get("replaces")
+    if files and replaces is None and shown.has_files:
+        replaces = shown.replaces
+    placing = MixPlacement.typed(
+        (changed["start"].strip() or "0") if "start" in changed else None,
+        (changed["level"].strip() or "0") if "level" in changed else None,
+        full_mix=is_mix if is_mix_changed else None,
+        holding=held if is_mix and is_mix_changed else None,
+        replaces=replaces,
+    )
+    if shown.is_delivered and not (files or changed or is_mix_changed):
+        raise CompanionError("Choose a new file, or change something first.")
+    return act(call, deliver, shown.card, files, changed.get("note", ""), placing)
 
 
 @screen.post("relink")
 def relink(call: Call) -> Answer:
     """The owner gives a song a new demo. The old one stays in the folder."""
-    song, paths = album_of(call).find_song(call.text("song")), []
-    for path in call.site.shared(_Uploads).take(call):
-        paths.append(_unused(call.path / DEMOS / path.name))
-        with path.open("rb") as file, replacing(call.site.folder.allowed(paths[-1])) as copy:
-            shutil.copyfileobj(file, copy)
-    if not paths:
+    uploads = call.site.shared(_Uploads).take(call)
+    song = album_of(call).find_song(call.text("song"))
+    if not uploads:
         raise CompanionError("Choose the demo's file.")
-    return act(call, actions.describe_song, str(song.id), Facts(), paths) | {"news": []}
+    for upload in uploads:
+        if upload.suffix not in DEMO_SUFFIXES:
+            raise CompanionError(f"{upload.name} is no recording or MIDI file. Choose another.")
+        call.notices += check_whole(upload)
+    with ExitStack() as on_failure, refusing_plainly(call):
+        paths = []
+        for upload in uploads:
+            paths.append(call.site.folder.allowed(_unused(call.path / DEMOS / upload.name)))
+            on_failure.callback(paths[-1].unlink, missing_ok=True)
+            _copy_in(upload, paths[-1])
+        answer = act(call, actions.describe_song, str(song.id), Facts(), paths)
+        on_failure.pop_all()
+    return answer | {"news": [f"{song.title} has its new demo."]}
 
 
 @screen.get("mix", Who.TABLE)
 def mix(call: Call) -> Response:
-    return _sound(album_of(call), _lineup(call))
+    return _sound(call, _lineup(call))
 
 
 @screen.get("sketch", Who.PLAYER)
 def sketch(call: Call) -> Response:
     from companion.games.album.sound.sketch import sketch_lineup
 
-    return _sound(album_of(call), sketch_lineup(album_of(call), _draft(call)))
+    return _sound(call, sketch_lineup(album_of(call), _draft(call)))
 
 
 @screen.get("part", Who.PLAYER)
@@ -189,9 +232,10 @@ def stems(call: Call) -> Answer:
     album, tracks, place = album_of(call), _lineup(call), call.scratch()
 
     def work(progress: Progress) -> Path:
-        with _MIXING:
-            files = write_mix(album, tracks, None, place / "stems").files
-        return _zipped(files, place / f"{file_name(tracks.song.title)} stems.zip")
+        with _MIXING, refusing_plainly(call):
+            mixed = write_mix(album, tracks, None, place / "stems")
+        call.notices += plainly(call, mixed.notices)
+        return _zipped(mixed.files, place / f"{file_name(tracks.song.title)} stems.zip")
 
     return call.job(work)
 
@@ -204,9 +248,11 @@ def finished(call: Call) -> Answer:
 
     def work(progress: Progress) -> Path:
         files: list[Path] = []
-        for done, mixed in enumerate(write_tracklist(album, viewer, place / "songs", ".mp3"), 1):
-            files += mixed.files
-            progress(done / len(album.tracklist))
+        with refusing_plainly(call):
+            for done, mixed in enumerate(write_tracklist(album, viewer, place, ".mp3"), 1):
+                files += mixed.files
+                call.notices += plainly(call, mixed.notices)
+                progress(done / len(album.tracklist))
         if not files:
             raise CompanionError("No song of the list has a demo or a track to hear.")
         return _zipped(files, place / f"{file_name(album.setup.title) or 'Album'}.zip")
@@ -224,7 +270,6 @@ def _lineup(call: Call) -> "Lineup":
 def _draft(call: Call) -> "Draft":
     """A polish has no directive, so its player names one."""
     from companion.games.album.sound.sketch import directive_for, draft_sketch
-    from companion.overdubs.request import OverdubRequest
 
     album = album_of(call)
     card = own_card(album, call.player, call.text("card"))
@@ -234,15 +279,24 @@ def _draft(call: Call) -> "Draft":
         one_of(call, "instrument", Instrument),
         (one_of(call, "effect", Effect),),
     )
-    with _MIXING:
-        return draft_sketch(album, card, OverdubRequest(directive, call.integer("take", 1)))
+    with _MIXING, refusing_plainly(call):
+        draft = draft_sketch(album, card, OverdubRequest(directive, call.integer("take", 1)))
+    call.notices += plainly(call, [*draft.song.notices, *draft.made.notices])
+    return draft
 
 
-def _sound(album: Album, tracks: "Lineup") -> Response:
+def _sound(call: Call, tracks: "Lineup") -> Response:
     from companion.games.album.sound.mix import cached_mix
 
-    with _MIXING:
-        return audio_file(cached_mix(album, tracks)[0])
+    with _MIXING, refusing_plainly(call):
+        path, troubles = cached_mix(album_of(call), tracks)
+    call.notices += plainly(call, troubles)
+    return audio_file(path)
+
+
+def _copy_in(source: Path, target: Path) -> None:
+    with source.open("rb") as file, replacing(target) as copy:
+        shutil.copyfileobj(file, copy)
 
 
 def _unused(path: Path) -> Path:

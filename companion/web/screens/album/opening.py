@@ -1,7 +1,8 @@
 """The album as a request finds it, and changing it only from a page that is up to date."""
 
-from collections.abc import Callable
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -10,6 +11,7 @@ from typing import Any, Concatenate, ParamSpec
 from companion.games.album.actions import Done
 from companion.games.album.album import Album
 from companion.games.album.folder.store import open_album
+from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.setup import GAME
 from companion.games.album.session import AlbumSession
 from companion.games.session import StaleMoveError
@@ -18,6 +20,7 @@ from companion.web.call import Call
 from companion.web.folder import Folder, Item, OutsideError
 from companion.web.routing import Screen, Who, worded
 from companion.web.site import Site
+from generators.music.errors import CompanionError
 
 P = ParamSpec("P")
 
@@ -34,16 +37,37 @@ class _Shelf:
     def album(self, item: Item) -> Album:
         with self._lock:
             stamp = self._folder.stamp(item)
-            if item not in self._albums or self._albums[item][0] != stamp:
+            known, album = self._albums.get(item, (None, None))
+            if (
+                album is None or known != stamp or album.ledger.unread
+            ):  # a download changes no stamp
                 album = open_album(item.path)
                 album.may_read = partial(_is_allowed, self._folder)
                 self._albums[item] = stamp, album
-            return self._albums[item][1]
+            return album
 
 
 def album_of(call: Call) -> Album:
     """Return the album as it is on disk. It is shared between requests, so it is only read."""
-    return call.site.shared(_Shelf).album(call.item)
+    with refusing_plainly(call):
+        return call.site.shared(_Shelf).album(call.item)
+
+
+def plainly(call: Call, messages: Iterable[str]) -> list[str]:
+    """Word messages for the page, with no command in them, and any file by its name alone."""
+    folders = rf"{re.escape(call.path.name)}[/\\](?:[\w.]+[/\\])*"
+    texts = (each.plain if isinstance(each, FileTrouble) else each for each in messages)
+    return [re.sub(folders, "", worded(call, text)) for text in texts]
+
+
+@contextmanager
+def refusing_plainly(call: Call) -> Iterator[None]:
+    """Word any refusal in the block as `plainly` does."""
+    try:
+        yield
+    except CompanionError as error:
+        error.args = tuple(plainly(call, error.args))
+        raise
 
 
 def revision_of(album: Album, player: str | None) -> str:
@@ -66,14 +90,15 @@ def act(
     **kwargs: P.kwargs,
 ) -> dict[str, Any]:
     """Carry out one of the album's actions as the visitor, unless the page was out of date."""
-    with locked(call.path):
+    with locked(call.path), refusing_plainly(call):
         before = album_of(call)
         if revision_of(before, call.player).partition(".")[2] != call.revision.partition(".")[2]:
             raise StaleMoveError
         done = action(call.path, call.player, *args, **kwargs)
+    notices = (notice for notice in done.album.notices if notice not in before.notices)
     return {
-        "news": [worded(call, line) for line in done.news if str(call.path) not in line],
-        "notices": [notice for notice in done.album.notices if notice not in before.notices],
+        "news": plainly(call, (line for line in done.news if str(call.path) not in line)),
+        "notices": plainly(call, notices),
     }
 
 

@@ -1,25 +1,30 @@
 """All that the album's page shows. Whatever could be secret is asked for by the visitor's seat."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 from companion.games.album import board, turn
 from companion.games.album.actions import waiting_choices
 from companion.games.album.album import Album
 from companion.games.album.cards import CardView, lifting_warning, tell
-from companion.games.album.folder.store import candidates
-from companion.games.album.folder.versions import account_of
+from companion.games.album.delivering import alters_whole_song, heard_with, replaced_by, start_text
+from companion.games.album.folder.machine import spare_path
+from companion.games.album.folder.store import UnreadableAlbumError, candidates
+from companion.games.album.folder.versions import RECORD, account_of
 from companion.games.album.narration import recap
 from companion.games.album.prompts.prompt import Prompt, prompt_for
+from companion.games.album.record.entries import Delivery
 from companion.games.album.rules import directives, vote
 from companion.games.album.rules.costs import price, ways_to_pay
-from companion.games.album.rules.state import ADDITIONS_TO_LOCK, Phase, PromptCard
+from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, PromptCard
+from companion.games.album.secrets import may_see
 from companion.games.album.session import AlbumSession
 from companion.games.album.view import PoolSongView
 from companion.web.call import Call
-from companion.web.screens.album.opening import album_of, revision_of, screen
+from companion.web.screens.album.opening import album_of, plainly, revision_of, screen
+from generators.music.errors import CompanionError
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,8 @@ class BoardLine:
     player: str
     warning: str
     """What moving or striking it would do to a blind."""
+    fields: dict[str, str | int]
+    """What the form that corrects it opens with. Empty for a secret card."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,7 @@ class Row:
     status: str
     lines: list[BoardLine]
     has_sound: bool
+    has_lost_demo: bool
 
 
 @dataclass(frozen=True)
@@ -51,10 +59,63 @@ class OwnCard:
     warning: str
 
 
+@dataclass(frozen=True)
+class DeliveryForm:
+    """A card's last delivery, or what its first will be if nothing is changed."""
+
+    card: str
+    title: str
+    is_delivered: bool
+    has_files: bool
+    note: str
+    kind: str
+    start: str
+    level: str
+    replaces: str
+    replaceable: list[str]
+    holdable: dict[str, bool]
+    """The cards that a full mix may have in it, and whether it does."""
+
+
+def delivery_form(album: Album, card: PromptCard) -> DeliveryForm:
+    """Describe a card's delivery to its own player."""
+    take, noted = album.ledger.take(card), album.ledger.noted(card)
+    last = take.delivery if take else Delivery(card.id, card.picked_song)
+    others = [c for c in album.state.cards if c.song == card.song and c != card]
+    replaceable = [DEMO, *(str(c.id) for c in others if may_see(album, c, card.player))]
+    replaces = replaced_by(card, last)
+    if replaces not in replaceable or (not take and alters_whole_song(album, card)):
+        replaces = "nothing"
+    return DeliveryForm(
+        card=str(card.id),
+        title=album.song(card.song).title,
+        is_delivered=bool(album.ledger.deliveries(card)),
+        has_files=bool(take),
+        note=noted.delivery.note if noted else "",
+        kind="stem" if last.holds is None else "mix",
+        start=start_text(last.start) if last.start else "",
+        level=f"{last.level:+g}" if last.level else "",
+        replaces=replaces,
+        replaceable=["nothing", *replaceable],
+        holdable={
+            str(other.id): last.holds is None or other.id in last.holds
+            for other in heard_with(album, card)
+        },
+    )
+
+
 @screen.state
 def state(call: Call) -> dict[str, Any]:
-    album, me = album_of(call), call.visitor.player
-    me = me if me in album.setup.players else None
+    try:
+        album = album_of(call)
+    except UnreadableAlbumError as error:
+        if not call.visitor.is_owner:
+            raise
+        html = call.html("album_copies.html", trouble=str(error), versions=_versions(call))
+        return {"revision": "", "html": html}
+    me = call.visitor.player if call.visitor.player in album.setup.players else None
+    own_cards = [card for card in album.state.cards if card.player == me]
+    ballot = album.ledger.ballots.get(me or "")
     session = AlbumSession(album, at_table=True)
     view, statuses = session.view(me), board.song_statuses(album)
     is_my_turn = album.state.has_turns and me == album.state.player and not album.conflict
@@ -75,12 +136,13 @@ def state(call: Call) -> dict[str, Any]:
         story=[e.text for e in recap(album, len(trail), me) if e.kind == "move"] if me else [],
         may_undo=bool(me and turn.may_undo(album, me)),
         chat=board.chat_message(album, me) if me else "",
-        cards=[
-            _own(album, c) for c in album.state.cards if c.player == me and album.ledger.is_open(c)
-        ],
+        cards=[_own(album, card) for card in own_cards if album.ledger.is_open(card)],
+        deliveries=[delivery_form(album, card) for card in own_cards],
+        polished=len(album.state.polish),
         offers=_offers(album, me),
         has_put_in=bool(me and waiting_choices(album, me)),
-        has_voted=me in album.ledger.ballots,
+        may_vote=bool(me) and album.phase is Phase.VOTE and "ballot" not in album.ledger.unread,
+        ballot=dict(enumerate(ballot.points, 1)) if ballot else {},
         tracklist={song: board.credits(album, song, me) for song in album.tracklist},
         vote_remarks=board.remarks_on_the_vote(album),
         is_own_order=bool(album.ledger.order),
@@ -94,30 +156,33 @@ def state(call: Call) -> dict[str, Any]:
         full=ADDITIONS_TO_LOCK,
         **_for_the_owner(call, album),
     )
-    notices = [notice for notice in album.notices if notice != album.conflict]
-    if album.conflict and not call.visitor.is_owner:
-        notices.append(
-            "Two copies of the album disagree. Turns wait until the host has chosen one."
-        )
+    notices = [n for n in album.notices if not (call.visitor.is_owner and n == album.conflict)]
     return {
         "revision": revision_of(album, me),
         "html": html,
         "title": album.setup.title,
-        "notices": notices,
+        "notices": plainly(call, notices),
         "real_dice": album.setup.dice.value == "table",
         "announce": "It is your turn." if is_my_turn else board.headline(album),
     }
 
 
 def _row(album: Album, me: str | None, view: PoolSongView, status: str) -> Row:
-    lines = []
-    for card in album.state.cards:
-        if card.song == view.song.id:
-            told = tell(album, card, me)
-            lines.append(
-                BoardLine(told, card.player, "" if told.is_secret else lifting_warning(album, card))
-            )
-    return Row(view, status, lines, bool(view.song.files) or any(line.told.files for line in lines))
+    lines = [_line(album, me, card) for card in album.state.cards if card.song == view.song.id]
+    has_sound = bool(view.song.files) or any(line.told.files for line in lines)
+    return Row(view, status, lines, has_sound, album.has_lost_demo(view.song))
+
+
+def _line(album: Album, me: str | None, card: PromptCard) -> BoardLine:
+    told = tell(album, card, me)
+    if told.is_secret:
+        return BoardLine(told, card.player, "", {})
+    fields: dict[str, str | int] = {"song": card.song, "track": card.track, "note": card.note}
+    if directive := card.directive:
+        cells = directive.do, directive.instrument, *directive.effects
+        names = "do", "instrument", "effect", "second-effect"
+        fields |= {name: cell.value for name, cell in zip(names, cells, strict=False)}
+    return BoardLine(told, card.player, lifting_warning(album, card), fields)
 
 
 def _own(album: Album, card: PromptCard) -> OwnCard:
@@ -136,13 +201,27 @@ def _offers(album: Album, me: str | None) -> dict[str, str]:
 def _for_the_owner(call: Call, album: Album) -> dict[str, Any]:
     if not call.visitor.is_owner:
         return {"versions": [], "outside": []}
-    found = candidates(call.path) if album.conflict else []
     demos = (path for song in album.songs for path in song.demos(album.folder))
+    outside = {str(path.resolve().parent) for path in demos if not album.may_read(path)}
     return {
-        "versions": [
-            (version.name, account_of(version, found), version.is_sound) for version in found
-        ],
-        "outside": sorted(
-            {str(Path.resolve(path).parent) for path in demos if not album.may_read(path)}
-        ),
+        "versions": _versions(call) if album.conflict or album.lacks_moves else [],
+        "trouble": "The copies of the album disagree, and turns wait until you have chosen one."
+        if album.conflict
+        else "This computer remembers moves that the album has lost.",
+        "outside": sorted(outside),
     }
+
+
+def _versions(call: Call) -> list[tuple[str, str, bool]]:
+    """List the copies to choose from: each one's name, its account, and whether it is sound."""
+    names = {
+        call.path / RECORD: "The album as it is",
+        spare_path(call.path): "This computer's spare copy",
+    }
+    found = []
+    with suppress(CompanionError):  # there is none
+        found = candidates(call.path)
+    return [
+        (names.get(one.path, "A copy that the sync left"), account_of(one, found), one.is_sound)
+        for one in found
+    ]

@@ -3,35 +3,35 @@
 import { fieldsAround } from "./album/listening.js";
 import { sendWithFiles } from "./album/send.js";
 import "./album/turn.js";
-import { Refusal, request, save, url } from "./api.js";
-import { look, onState } from "./page.js";
-import { h, on, toast } from "./ui.js";
+import { download, look, onState } from "./page.js";
+import { h, on } from "./ui.js";
 
-on("click", "[data-open]", async (button) => {
-  const dialog = document.getElementById(button.dataset.open);
-  const form = dialog.querySelector("form");
-  const fill = JSON.parse(button.dataset.fill);
-  form.reset();
-  if (dialog.id === "facts") {
-    const facts = await look("facts", fill);
-    if (!facts) return;
-    Object.assign(fill, facts.said);
-    for (const [name, text] of Object.entries(facts.found)) form.elements[name].placeholder = text;
-  }
-  for (const [name, value] of Object.entries(fill)) {
-    if (form.elements[name]) form.elements[name].value = value;
-  }
-  for (const line of dialog.querySelectorAll("[data-text]")) {
+// The frame fills a dialog's fields. This fills its lines of text.
+on("click", "[data-dialog][data-fill]", ({ dataset }) => {
+  const fill = JSON.parse(dataset.fill);
+  for (const line of document.getElementById(dataset.dialog).querySelectorAll("[data-text]")) {
     const text = fill[line.dataset.text];
     line.textContent = text ? (line.dataset.lead ?? "") + text : "";
     line.hidden = !text;
   }
-  dialog.showModal();
 });
 
-on("submit", "form[data-send]", async (form, event) => {
+// What was found in the demo may take a second, so it follows into the open dialog.
+on("click", "[data-dialog=facts]", async ({ dataset }) => {
+  const { song } = JSON.parse(dataset.fill);
+  const form = document.querySelector("#facts form");
+  const show = ({ found, doubt }) => {
+    for (const field of form.elements) field.placeholder = found[field.name] ?? "";
+    Object.assign(document.getElementById("doubt"), { textContent: doubt, hidden: !doubt });
+  };
+  show({ found: {}, doubt: "" });
+  const facts = await look("facts", { song });
+  if (facts && form.elements.song.value === String(song)) show(facts);
+});
+
+on("submit", "form[data-send]", (form, event) => {
   event.preventDefault();
-  if (await sendWithFiles(form, "upload", form.dataset.send)) form.closest("dialog").close();
+  sendWithFiles(form, "upload", form.dataset.send);
 });
 on("submit", "[data-sketch]", (form, event) => {
   event.preventDefault();
@@ -46,24 +46,11 @@ on("click", "[data-more]", async (button) => {
   list.append(...(answer?.ideas ?? []).map((idea) => h("li", {}, idea)));
 });
 
-async function orSayWhyNot(work) {
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    toast(error.message, "error");
-  }
-}
-
 on("click", "[data-fetch]", ({ dataset: { fetch, fields, label } }) =>
   look(fetch, JSON.parse(fields ?? "{}"), { label }),
 );
 on("click", "[data-part]", (button) =>
-  orSayWhyNot(async () => {
-    const address = url("part", fieldsAround(button.form.querySelector("[data-listen]")));
-    await request(address, { headers: { Range: "bytes=0-0" } });
-    save(address);
-  }),
+  download("part", fieldsAround(button.form.querySelector("[data-listen]"))),
 );
 
 function countPoints() {

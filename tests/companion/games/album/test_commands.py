@@ -243,7 +243,8 @@ def test_a_track_may_be_named_without_its_flag(cli, begun, tmp_path):
     assert "Which card" in cli("album deliver a take.wav", status=1)
     cli("album deliver a 1.2 take.wav")
     assert "Delivered: Ana-1.1" in cli("album deliver a take.wav")
-    assert [path.read_text() for path in tmp_path.glob("a/tracks/*")] == ["sound", "sound"]
+    take = (tmp_path / "take.wav").read_bytes()
+    assert [path.read_bytes() for path in tmp_path.glob("a/tracks/*")] == [take, take]
 
 
 def test_striking_a_secret_card_does_not_open_what_was_said_of_it(cli, begun):

@@ -1,6 +1,6 @@
 // The bar that plays a rough mix or a sketch. It is an <audio>, so a phone can seek and lock.
 
-import { Refusal, request, url } from "../api.js";
+import { check, Refusal, url } from "../api.js";
 import { onState } from "../page.js";
 import { on, toast } from "../ui.js";
 
@@ -47,11 +47,13 @@ on("click", "#listening-close", stop);
 on("change", "[data-sketch]", mark);
 for (const type of ["play", "pause"]) audio.addEventListener(type, mark);
 audio.addEventListener("playing", () => say(""));
+// An <audio> shows no notices, such as what the mix lacks. By now the mix is in the server's cache.
+audio.addEventListener("loadedmetadata", () => playing && check(playing).catch(() => {}));
 audio.addEventListener("error", async () => {
   const address = playing;
   stop();
   try {
-    if (address) await request(address, { headers: { Range: "bytes=0-0" } });
+    if (address) await check(address);
     if (address) toast("The sound broke off. Play it again.", "error");
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -1,5 +1,6 @@
 // A turn: sending its moves, and putting the dice on their columns by drag, tap or key.
 
+import { sendForm } from "../forms.js";
 import { act, onState, state } from "../page.js";
 import { announce, drag, on } from "../ui.js";
 
@@ -18,7 +19,7 @@ async function play(move, fields = {}) {
 function onSubmit(selector, listener) {
   on("submit", selector, (form, event) => {
     event.preventDefault();
-    listener(Object.fromEntries(new FormData(form, event.submitter)), form);
+    sendForm(form, event.submitter, (values) => listener(values, form));
   });
 }
 
@@ -31,11 +32,9 @@ on("click", "[data-move]", (button) => {
 });
 onSubmit("[data-moves]", ({ move, words }) => play(move, { words }));
 onSubmit("[data-shifting]", ({ shift, pay }) => play(`shift ${shift} ${pay}`));
-onSubmit("[data-dice]", async (dice, form) => {
-  const move = `${form.dataset.dice} ${Object.values(dice).join(" ")}`;
-  if (await play(move, { real_dice: true })) form.closest("dialog")?.close();
-  form.reset();
-});
+onSubmit("[data-dice]", (dice, form) =>
+  play(`${form.dataset.dice} ${Object.values(dice).join(" ")}`, { real_dice: true }),
+);
 onSubmit("[data-placing]", (_, form) => play(`place ${columnsOf(form).join(" ")}`));
 on("change", "#real-dice", (box) => localStorage.setItem(diceKey, box.checked));
 
