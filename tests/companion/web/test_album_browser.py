@@ -140,7 +140,7 @@ def tap_twice(page, name, *sends, within="body"):
 def confirm_twice(page, name, *sends, within="body"):
     """Double-tap a button that asks first, and then the yes."""
     tap_twice(page, name, within=within)
-    sent = double_tap(page.locator("dialog[open] button[value=yes]"))
+    sent = double_tap(page.locator("dialog[open] .primary[value=yes]"))
     assert [path.rpartition("/")[2] for path in sent] == list(sends), name
 
 
@@ -191,6 +191,15 @@ def test_a_double_tap_in_a_turn_makes_one_move(web, visit, folder):
 
 def test_a_double_tap_outside_a_turn_does_a_thing_once(web, visit, folder, tmp_path):
     take, page = write_tone(tmp_path / "take.wav", 440), visit(web.link())
+    page.get_by_text("Make an album with your band").click()
+    page.locator("#new-album [name=players]").fill("Ana, Ben")
+    page.get_by_text("Other ways to name the songs").click()
+    page.locator("#new-album [name=titles]").fill("\n".join("abcdefghijkl"))
+    with held_saves(page) as held:
+        button(page, "Start the album").dblclick(delay=100)
+        page.wait_for_timeout(300)
+        assert len(held) == 1
+    page.wait_for_url("**/links/Our*")
     page.goto(f"{web.origin}/links/a")
     tap_twice(page, "Make a link", "issue")
     confirm_twice(page, "Withdraw", "withdraw")
@@ -227,6 +236,12 @@ def test_a_double_tap_outside_a_turn_does_a_thing_once(web, visit, folder, tmp_p
     assert len(double_tap(page.locator(".tracks [aria-label^=Move]").first)) == 1
     tap_twice(page, "Add to the track list", "tracklist", within=open_song(page, 1))
     tap_twice(page, "Back to the vote’s list", "tracklist")
+
+    (folder / "album.txt").unlink()
+    confirm_twice(page, "Go on from this one", "resolve")
+    page.goto(web.link("player", "a", "Ana"))
+    button(page, "I am Ana").click()
+    expect(page.locator("#news")).to_contain_text("the host took Ana's seat")
 
 
 def test_typing_outlasts_slow_and_failing_saves_and_a_bandmates_changes(web, visit, folder):
