@@ -168,6 +168,14 @@ def test_an_old_link_does_not_lead_to_a_seat_that_was_given_away_since(web):
     assert do(ben, "again").status_code == 403
 
 
+def test_a_child_who_scans_the_old_code_chooses_a_seat_in_the_next_game(web):
+    finish(web.folder / "class.txt")
+    late = web.client("join", "class.txt")
+    do(web.client(), "again")
+    late.post("/join/class.txt/claim", json={"player": "Cy"})
+    assert "Who are you?" in html(late, do(late, "again").json()["go"])
+
+
 def test_stored_links_of_format_2_still_open(web):
     stored = Path(__file__).parents[2] / "formats" / "web-links-2.json"
     web.site.keys.path.write_bytes(stored.read_bytes())

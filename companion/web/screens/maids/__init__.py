@@ -114,11 +114,13 @@ def play_again(call: Call) -> dict[str, Any]:
         if not session.game.finished:
             raise CompanionError("This game is not over yet.")
         name = _next_game(call) or _start_next_game(call, session)
-    held = [link for link in links_of(call.request, call.site) if link.item == call.item.name]
-    call.given += keys.carried_over(held)
-    if keys.owner not in links_of(call.request, call.site) and not call.given:
+    held = links_of(call.request, call.site)
+    call.given += [link for link in keys.carried_over(held) if link.item == name]
+    if keys.owner in held or any(link.role is not Access.JOIN for link in call.given):
+        return {"go": address(screen.name, name)}
+    if not call.given:
         raise ForbiddenError("Your link does not open the next game. Ask the host for one.")
-    return {"go": address(screen.name, name)}
+    return {"go": address(links.joining.name, name)}
 
 
 @screen.post("take", Who.TABLE)
