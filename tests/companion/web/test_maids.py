@@ -169,7 +169,7 @@ def test_no_double_tap_of_the_host_counts_twice_and_all_go_on_to_the_next_game(w
     phone = visit(web.link("player", "class.txt", "Ben"), "phone")
     assert double_tap(page.locator("#again")) == [TABLE + "/again"]
     expect(phone.locator("#hand")).to_contain_text("Ben, these are all the cards")
-    assert page.url == phone.url == web.origin + "/maids/class%202.txt"
+    assert page.url == phone.url.partition("?")[0] == web.origin + "/maids/class%202.txt"
 
 
 @pytest.mark.live

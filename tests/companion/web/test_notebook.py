@@ -85,6 +85,8 @@ def test_on_a_small_phone_the_cards_cover_no_place_on_the_staff(web, visit, size
     for part in (".measures", ".two-cards", ".boxes"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+    page.get_by_label("The song’s title").tap(timeout=10_000)
+    expect(page.get_by_label("The song’s title")).to_be_focused()
 
 
 def test_no_double_tap_plays_deals_or_undoes_twice(web, visit):
