@@ -61,7 +61,7 @@ class RecordingPlayer:
 
     def send(self, message: bytes) -> None:
         if messages.starts_note(message) and messages.channel_of(message) == messages.DRUM_CHANNEL:
-            bars = [0.0] * (message[2] >= _ACCENT)
+            bars = [0.0] if message[2] >= _ACCENT else []
             self._clicks.append((self._now(), next(clicks([0.0], bars, 0.4, self._rate))))
 
     def is_present(self) -> bool:

@@ -114,7 +114,7 @@ def tell(album: Album, card: PromptCard, viewer: str | None) -> CardView:
 def advantages(album: Album, card: PromptCard) -> list[str]:
     """Say, for all to read, what the player could know sooner than the rules meant."""
     changed = album.history.hindsight.get(card.id, {})
-    lifted = [_LIFTED] * was_lifted(album, card)
+    lifted = [_LIFTED] if was_lifted(album, card) else []
     return lifted + [words for step, words in _HINDSIGHT.items() if changed.get(step)]
 
 
@@ -168,4 +168,4 @@ def due_text(album: Album, round_number: int) -> str:
     """Write the day on which a round is due. Empty until its first move."""
     if not (due := album.due(round_number)):
         return ""
-    return day_text(due) + " (overdue)" * (due < date.today())
+    return f"{day_text(due)} (overdue)" if due < date.today() else day_text(due)

@@ -187,11 +187,11 @@ def sound(call: Call) -> Response:
     """`with` is nothing, check or part."""
     from companion.demos.sound import check_sound, demo_sound
 
-    opened, added = _opened(call, choices := _choices(call)), call.text("with", "")
+    choices, added = _choices(call), call.text("with", "")
+    opened = _opened(call, choices)
     if added == "part":
-        blocks = part_sound(opened, OverdubRequest.typed(choices.part), alone=False).blocks(
-            None, None
-        )
+        part = part_sound(opened, OverdubRequest.typed(choices.part), alone=False)
+        blocks = part.blocks(None, None)
     elif added == "check":
         blocks = check_sound(opened)
     elif opened.file:

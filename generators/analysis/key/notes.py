@@ -128,12 +128,13 @@ def song_clues(
         # A minor song may end on the major chord.
         closes = bool(chords) and chords[-1].triad in (home, Triad(tonic, Quality.MAJOR))
         cadences = sum(before.root == dominant and after == home for before, after in changes)
+        major_dominant = ticks.get(Triad(dominant, Quality.MAJOR), 0) / total
         return {
             "notes": _fit(lengths, key),
             "melody": _fit(tune if any(tune) else lengths, key),
             "tonic chord": ticks.get(home, 0) / total,
             "vamp": max(ticks.get(home, 0) / total - _VAMP_FROM, 0),
-            "major dominant": is_minor * ticks.get(Triad(dominant, Quality.MAJOR), 0) / total,
+            "major dominant": major_dominant if is_minor else 0,
             "cadences": cadences / (len(changes) or 1),
             "first chord": opens,
             "last chord": closes,

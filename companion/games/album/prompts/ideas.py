@@ -65,7 +65,7 @@ class _Deck:
         do, instrument = directive.do.value, directive.instrument.value
         own = book["parts"][do][instrument]
         is_pitched = directive.instrument not in (Instrument.ALTER, Instrument.ETC)
-        parts = own + book["lines"][do] * is_pitched
+        parts = own + book["lines"][do] if is_pitched else own
         if light := light_dose(directive):
             first, sounds = Effect.CLEAN, [book["light"][light.value]]
         else:
@@ -90,8 +90,8 @@ class _Deck:
 def _sounds(directive: Directive, effect: Effect) -> list[str]:
     book, name = _book(), effect.value
     fitted = book["gear"][directive.instrument.value][name], book["aims"][directive.do.value][name]
-    is_played = directive.instrument is not Instrument.ALTER
-    return [*fitted, *book["sounds"][name], *book["takes"][name] * is_played]
+    takes = [] if directive.instrument is Instrument.ALTER else book["takes"][name]
+    return [*fitted, *book["sounds"][name], *takes]
 
 
 def _others(album: Album, card: PromptCard) -> list[str]:
