@@ -9,38 +9,41 @@ from inspect import signature
 from pathlib import Path
 
 from companion.games.session import Outcome, StaleMoveError
-from companion.songs import editing
-from companion.songs.options import NO_FLAGS, OPTIONS
+from companion.songs import settings
 from companion.sources import GameSource
+from companion.storage.locks import locked
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.score import Role, Section
-from generators.music.song import Own, SongSection
+from generators.music.song import Song, SongSection
 from generators.music.sounds import kit_name, name_of
 from generators.music.typed_melody import melody_lines
+from generators.songwriting import edits, forms
+from generators.songwriting.composing import completed
 from generators.songwriting.lyrics import count_syllables, lines_of, underlay
-from generators.songwriting.sections import chart_of
 
-EDITS: dict[str, Callable[..., Record]] = {
+EDITS: dict[str, Callable[..., Song]] = {
     edit.__name__: edit
     for edit in (
-        editing.set_option,
-        editing.another_take,
-        editing.add_section,
-        editing.remove_section,
-        editing.move_section,
-        editing.resize_section,
-        editing.set_chords,
-        editing.set_bar_chords,
-        editing.set_melody,
-        editing.set_note,
-        editing.add_note,
-        editing.remove_note,
-        editing.set_hook_note,
-        editing.set_words,
+        settings.set_option,
+        settings.another_take,
+        forms.add_section,
+        forms.remove_section,
+        forms.move_section,
+        forms.resize_section,
+        edits.set_chords,
+        edits.set_bar_chords,
+        edits.set_melody,
+        edits.set_note,
+        edits.add_note,
+        edits.remove_note,
+        edits.set_hook_note,
+        edits.set_words,
+        edits.set_lock,
     )
 }
+"""Each takes a song, and the game's `brief` if it may compose."""
 _MOST_UNDOS = 200
 
 
@@ -76,8 +79,8 @@ class SectionView:
     syllables_by_line: tuple[int, ...]
     """How many notes each line of the words needs."""
     prompt: str
-    own: tuple[str, ...]
-    """Which of bars, chords, melody and words are the writer's."""
+    locked: tuple[str, ...]
+    """Which of "chords" and "melody" are the writer's, so that a take leaves them alone."""
 
 
 @dataclass(frozen=True)
@@ -102,13 +105,15 @@ class SongView:
 
 def song_view(source: GameSource) -> SongView:
     """Describe a record's song, with all that an editor shows."""
-    song, score, options = source.song, source.score(), source.kept_options()
+    song, score = source.song, source.score()
     return SongView(
         song.title,
         song.author,
-        {option.name: option.write(options) or "" for option in OPTIONS},
+        {name: text or "" for name, text in settings.option_texts(source.written).items()},
         source.performance().seconds,
-        tuple(map(_section_view, song.sections, score.sections)),
+        tuple(
+            section_view(song, *pair) for pair in zip(song.sections, score.sections, strict=True)
+        ),
         tuple(
             PartView(
                 part.name,
@@ -122,17 +127,21 @@ def song_view(source: GameSource) -> SongView:
     )
 
 
-def _section_view(section: SongSection, scored: Section) -> SectionView:
+def section_view(song: Song, section: SongSection, scored: Section) -> SectionView:
+    """Describe one section of a song. `scored` is its place in the score."""
+    locks = {"chords": song.locks_chords(section), "melody": song.locked_bars(section)}
     hook = set(section.melody.hook if section.melody else ())
-    sung = {s.start: s.text + "-" * s.word_goes_on for s in underlay(section).syllables}
+    sung = {
+        s.start: f"{s.text}-" if s.word_goes_on else s.text for s in underlay(section).syllables
+    }
     is_typable = section.melody and not section.player
     return SectionView(
         section.id,
         section.name,
-        section.kind.value.lower(),
+        section.kind_name,
         section.bars,
         scored.bars.stop - section.bars,
-        tuple(" ".join(str(chord or "N.C.") for chord in bar) for bar in chart_of(section)),
+        tuple(" ".join(str(chord or "N.C.") for chord in bar) for bar in section.chart),
         "\n".join(melody_lines(section.melody, section.meters[0], own=section.meters))
         if section.melody and is_typable
         else "",
@@ -151,8 +160,22 @@ def _section_view(section: SongSection, scored: Section) -> SectionView:
         tuple(map(len, lines_of(section))),
         tuple(map(count_syllables, section.lyrics)),
         scored.advice.lyric if scored.advice else "",
-        tuple(str(thing.name).lower() for thing in Own if thing in section.own),
+        tuple(thing for thing, is_locked in locks.items() if is_locked),
     )
+
+
+def edited(source: GameSource, action: str, /, **arguments: object) -> GameSource:
+    """Make one of `EDITS`, and compose whatever it leaves open. Nothing is saved."""
+    if action not in EDITS:
+        raise CompanionError(f"There is no edit '{action}'. Choose from: {', '.join(EDITS)}.")
+    takes = signature(EDITS[action])
+    if "brief" in takes.parameters:
+        arguments["brief"] = source.brief
+    try:
+        takes.bind(source.written, **arguments)
+    except TypeError as error:
+        raise CompanionError(f"That is not what '{action}' needs: {error}.") from None
+    return source.holding(completed(EDITS[action](source.written, **arguments), source.brief))
 
 
 class SongSession:
@@ -160,16 +183,17 @@ class SongSession:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._source = GameSource(Record.load(path), NO_FLAGS)
+        self._source = GameSource(Record.load(path))
         self._done: list[tuple[Record, Record]] = []
         """Each edit as the record before it and after it."""
         self._undone: list[tuple[Record, Record]] = []
 
     @property
     def source(self) -> GameSource:
-        """The song as its file now has it, to play or export."""
-        if (record := Record.load(self.path)) != self._source.record:
-            self._source = GameSource(record, NO_FLAGS)
+        """The song as its file now has it, to play or export. It is loaded only if that changed."""
+        record = Record.load(self.path)
+        if _revision(record) != _revision(self._source.record):
+            self._source = GameSource(record)
         return self._source
 
     @property
@@ -191,20 +215,16 @@ class SongSession:
 
     def edit(self, action: str, revision: str, /, **arguments: object) -> Outcome:
         """Make and save one of `EDITS`. Raises StaleMoveError if the file has left `revision`."""
-        if action not in EDITS:
-            raise CompanionError(f"There is no edit '{action}'. Choose from: {', '.join(EDITS)}.")
-        try:
-            signature(EDITS[action]).bind(None, **arguments)
-        except TypeError as error:
-            raise CompanionError(f"That is not what '{action}' needs: {error}.") from None
-        return self.apply(lambda record: EDITS[action](record, **arguments), revision)
-
-    def apply(self, change: Callable[[Record], Record], revision: str) -> Outcome:
-        """Make and save any change of the record, as one step to undo."""
-        before, after = self._change(revision, change)
-        if after != before:
-            self._done, self._undone = [*self._done[-_MOST_UNDOS:], (before, after)], []
-        return Outcome(notices=self.source.notices)
+        with locked(self.path):
+            before = self._source_at(revision)
+            after = edited(before, action, **arguments)
+            after.score()  # what the band refuses is not saved
+            if after.record != before.record:
+                after.record.save()
+                self._done = [*self._done[-_MOST_UNDOS:], (before.record, after.record)]
+                self._undone = []
+            self._source = after
+        return Outcome(notices=after.notices)
 
     def undo(self, revision: str) -> Outcome:
         """Take back this session's last edit, unless the file was changed elsewhere since."""
@@ -221,26 +241,19 @@ class SongSession:
         ways_back: list[tuple[Record, Record]],
         word: str,
     ) -> Outcome:
-        def stepped(record: Record) -> Record:
+        with locked(self.path):
+            now = self._source_at(revision).record
             if not steps or _revision(steps[-1][1]) != revision:
                 raise CompanionError(f"There is nothing to {word}.")
-            return steps[-1][0]
-
-        ways_back.append(self._change(revision, stepped))
-        steps.pop()
+            steps[-1][0].save()
+            ways_back.append((now, steps.pop()[0]))
         return Outcome(notices=self.source.notices)
 
-    def _change(self, revision: str, change: Callable[[Record], Record]) -> tuple[Record, Record]:
-        found: list[Record] = []
-
-        def checked(record: Record) -> Record:
-            if _revision(record) != revision:
-                raise StaleMoveError(f"{self.path} was changed elsewhere. This is the song now.")
-            found.append(record)
-            return change(record)
-
-        after = Record.update(self.path, checked)
-        return found[0], after
+    def _source_at(self, revision: str) -> GameSource:
+        source = self.source
+        if _revision(source.record) != revision:
+            raise StaleMoveError(f"{self.path} was changed elsewhere. This is the song now.")
+        return source
 
 
 def _revision(record: Record) -> str:

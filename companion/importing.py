@@ -9,17 +9,21 @@ from typing import NamedTuple
 
 from companion.demos.opening import open_demo
 from companion.demos.transcribing import opened_for, transcribed
+from companion.editor import edited
+from companion.games.song import NAME
 from companion.overdubs.options import BarRange
-from companion.songs.editing import set_melody
-from companion.songs.keeping import song_record
-from companion.songs.options import NO_FLAGS
+from companion.songs.saving import with_song
 from companion.sources import GameSource
 from companion.storage.locks import locked
-from companion.storage.records import LARGEST_RECORD, Record, is_vacant
+from companion.storage.records import Record, is_vacant
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
+from generators.compose.brief import SongBrief
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key
-from generators.music.song import Melody, Song, interval
+from generators.music.song import Melody, Own, Song, SongSection, interval
+from generators.songwriting.composing import CHOICES, completed
+from generators.songwriting.edits import section_called
+from generators.songwriting.performing import plainly_written
 from generators.styles.reader import load_style
 from generators.transcribe.song import Transcription
 from midi_out.audio import Progress
@@ -38,6 +42,12 @@ class Imported(NamedTuple):
     notices: tuple[str, ...]
 
 
+class HeardPassage(NamedTuple):
+    melody: Melody
+    news: str
+    notices: tuple[str, ...]
+
+
 def import_song(
     path: Path,
     output: Path,
@@ -48,14 +58,12 @@ def import_song(
     """Write a new record with the form, chords, melody and words of a MIDI file or recording."""
     _check_is_free(output)
     opened = open_demo(path, corrections, progress)
-    written, _ = transcribed(opened, corrections, of_a_take=False)
+    written, _ = transcribed(opened, of_a_take=False)
     try:
         song = written.song(load_style(style) if style else None)
         sounds = song.sounds if opened.file else {}  # a recording's tracks only stand in
         record = song_record(output, replace(song, style=style or song.style, sounds=sounds))
-        if len(record.text.encode("utf-8", "replace")) > LARGEST_RECORD:
-            raise CompanionError("It is too long for a record. Save a shorter part of it.")
-        back = GameSource(record, NO_FLAGS).song
+        back = GameSource(record).song
     except CompanionError as error:
         raise CompanionError(f"Cannot import {path}. {error}") from None
     notices = [*opened.warnings, *written.notices]
@@ -72,6 +80,21 @@ def import_song(
     return Imported(record, back, news, tuple(notices))
 
 
+def song_record(path: Path, song: Song) -> Record:
+    """Make the unsaved record of a song, which is then the writer's. What it lacks is composed."""
+
+    def owned(section: SongSection) -> SongSection:
+        has_tune = section.melody is not None or set(section.meters) != {song.meter}
+        melody = (section.melody or Melody(section.bars)) if has_tune else None
+        own = Own(typed_chords=True, typed_bars=section.bars if has_tune else 0)
+        return plainly_written(replace(section, melody=melody, own=own), song.key)
+
+    record = Record.new(path, NAME).with_header("title", song.title or None)
+    brief = SongBrief(record.title, (), ())
+    song = replace(song.changed(owned), title=record.title, seed="", chosen=frozenset(CHOICES))
+    return with_song(record, completed(song, brief), brief)
+
+
 def import_passage(
     path: Path,
     output: Path,
@@ -80,32 +103,30 @@ def import_passage(
     corrections: Corrections = NO_CORRECTIONS,
     progress: Progress | None = None,
 ) -> Imported:
-    """Do `with_passage` to the record at `output`, and save it."""
+    """Make the tune of some bars of a file one section's melody in the record at `output`."""
     with locked(output):
-        done = with_passage(Record.load(output), path, section, bars, corrections, progress)
+        source = GameSource(Record.load(output))
+        name = "-".join(section.lower().replace("-", " ").split())
+        section_called(source.song, name)
+        passage = passage_for(source.song, path, bars, corrections, progress)
+        done = edited(source, "set_melody", section=name, melody=passage.melody)
         done.record.save()
-    return done
+    return Imported(done.record, done.song, passage.news, passage.notices)
 
 
-def with_passage(
-    record: Record,
+def passage_for(
+    song: Song,
     path: Path,
-    section: str,
     bars: BarRange | None = None,
     corrections: Corrections = NO_CORRECTIONS,
     progress: Progress | None = None,
-) -> Imported:
-    """Make the tune of some bars of a file, or its whole tune, one section's melody. Saves nothing.
+) -> HeardPassage:
+    """Take the tune of some bars of a file, or its whole tune, and move it into a song's key.
 
-    Bars count as `analyze` numbers them. The tune is moved into the song's key if need be.
+    Bars count as `analyze` numbers them.
     """
-    name = "-".join(section.lower().replace("-", " ").split())
-    song = GameSource(record, NO_FLAGS).song
-    if not any(name in (own.id, own.kind.value.lower()) for own in song.sections):
-        there = ", ".join(dict.fromkeys(own.id for own in song.sections))
-        raise CompanionError(f"{record.path} has no section '{section}'. Choose from {there}.")
     opened = opened_for(song, path, corrections, progress)
-    written, bar_one = transcribed(opened, corrections, of_a_take=True)
+    written, bar_one = transcribed(opened, of_a_take=True)
     notices = list(opened.warnings)
     span = _span(written, bar_one, bars, path)
     if others := set(written.barring.meters[span.start : span.stop]) - {song.meter}:
@@ -123,10 +144,9 @@ def with_passage(
         melody = melody.transposed(*move)
         notices.append(f"It was in {written.key}, and was moved into the song's {song.key}.")
     melody = melody if opened.file else _in_the_octave_of(song, melody)
-    record = set_melody(record, name, _spelled(melody, song.key))
     first = span.start - bar_one + 1
     news = f"{BarRange(max(first, 1), max(first + len(span) - 1, 1))} of {path}"
-    return Imported(record, GameSource(record, NO_FLAGS).song, news, tuple(notices))
+    return HeardPassage(_spelled(melody, song.key), news, tuple(notices))
 
 
 def _check_is_free(output: Path) -> None:

@@ -5,33 +5,33 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from copy import copy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from companion.games.loading import load_game
-from companion.songs.headers import is_style_file, naming_the_line, read_headers
-from companion.songs.making import MadeSong, make, usual_meter
-from companion.songs.making_way import carried_over
+from companion.songs.headers import is_style_file, read_settings, section_headers
+from companion.songs.loading import load_song
+from companion.songs.notices import song_notices
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
+from companion.songs.saving import with_song
 from companion.storage.files import read_file, replacing
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
 from generators.arrange.assemble import assemble, hook_alone
 from generators.arrange.mixing import absent_parts
-from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
 from generators.music.performance import Performance
 from generators.music.score import Score
 from generators.music.song import Song
 from generators.music.typed_text import decode
 from generators.perform.tracks import perform
+from generators.songwriting.performing import as_performed
 from generators.styles.reader import style_notices
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi
-
-__all__ = ["GameSource", "MidiSource", "SongFlags", "Source"]
+from midi_out.smf.read import parse_midi, require_notes
 
 
 class Source(ABC):
@@ -56,8 +56,7 @@ class Source(ABC):
     def of(record: Record, options: SongFlags = NO_FLAGS) -> GameSource:
         source = GameSource(record, options)
         if options.keep:
-            with locked(record.path):
-                source.kept_record().save()
+            source.keep()
         return source
 
     @property
@@ -94,6 +93,11 @@ class Source(ABC):
     def kept_record(self) -> Record:
         """The record with the options and the whole song in its headers, not yet saved."""
 
+    def keep(self) -> None:
+        """Write the song, as it was asked for, into its record."""
+        with locked(self.path):
+            self.kept_record().save()
+
     @contextmanager
     def keeping(self, keep: bool) -> Iterator[None]:
         """Do `--keep` only if the work inside succeeds, and the work only if `--keep` can."""
@@ -108,44 +112,49 @@ class Source(ABC):
 
 
 class GameSource(Source):
-    """The song of a record. It is composed when something first asks for it."""
+    """The song of a record, loaded once. The band plays it when something first asks."""
 
-    def __init__(self, record: Record, flags: SongFlags) -> None:
+    def __init__(self, record: Record, flags: SongFlags = NO_FLAGS) -> None:
         self.path, self.record, self.flags = record.path, record, flags
         if flags.drums is not None:
             raise CompanionError(
                 f"‹drums› is for a MIDI file, and {record.path} is a record. Leave it out."
             )
-        game = load_game(record)
-        self.brief = game.brief()
+        self.game = load_game(record)
+        self.brief = self.game.brief()
+        loaded = load_song(record, self.brief, flags)
+        self.written = loaded.song
+        """The song as it is edited and saved."""
+        self._read_notices = loaded.notices
 
-        def meter(stored: SongOptions) -> Meter:
-            return flags.meter or usual_meter(self.brief, flags.style or stored.style)
+    def holding(self, song: Song) -> GameSource:
+        """Give the source of an edited song, to hear it or to save its `record`."""
+        edited = copy(self)
+        for cached in ("song", "_scored", "_performance"):
+            vars(edited).pop(cached, None)
+        edited.record = with_song(self.record, song, self.brief)
+        edited.written = replace(song, title=edited.record.title)
+        edited.flags, edited._read_notices = NO_FLAGS, ()
+        return edited
 
-        stored, read = read_headers(record, flags.key, meter)
-        self._naming_the_line = partial(naming_the_line, record, stored, partial(make, self.brief))
-        self._stored = stored
-        self.options, carried = carried_over(self.brief, stored, flags)
-        self._notices = (*game.notices, *read, *carried)
+    @cached_property
+    def song(self) -> Song:
+        """The song as it is sung and printed, before the band plays it."""
+        return as_performed(self.written)
 
     @property
     def notices(self) -> tuple[str, ...]:
-        unplayed = style_notices(self.song.style)
-        return (*self._notices, *self._made.notices, *unplayed, *self._scored[1])
+        own = (*self._read_notices, *song_notices(self.written, self.song))
+        return (*self.game.notices, *own, *style_notices(self.song.style), *self._scored[1])
 
     @property
     def inputs(self) -> tuple[Path, ...]:
-        style = self.options.style
-        return (self.path, Path(style)) if style and is_style_file(style) else (self.path,)
-
-    @property
-    def song(self) -> Song:
-        """What was typed, kept and composed, before the band plays it."""
-        return self._made.song
+        styles = (self.song.style, *(s.directions.style or "" for s in self.song.sections))
+        return (self.path, *(Path(style) for style in set(styles) if is_style_file(style)))
 
     def summary(self) -> str:
         song = self.score()
-        dotted = f" ({song.tempo / 1.5:.4g} dotted)" * self.song.meter.is_compound
+        dotted = f" ({song.tempo / 1.5:.4g} dotted)" if self.song.meter.is_compound else ""
         return f"{song.style}, {song.key}, {song.tempo:g} bpm{dotted}, {super().summary()}"
 
     def score(self) -> Score:
@@ -158,69 +167,47 @@ class GameSource(Source):
         return self._performance
 
     def hook_performance(self) -> Performance:
-        return perform(self.hook_score(), self.options.humanize)
+        return perform(self.hook_score(), self.song.humanize)
 
     def kept_record(self) -> Record:
         # Read again: the game may have gone on in another window while the song was rendered.
         record = Record.load(self.path) if self.path.is_file() else self.record
-        if record == self.record:
-            return self._kept
-        if _header_texts(record) == _header_texts(self.record):
-            return self.kept_in(record)
-        return GameSource(record, self.flags).kept_in(record)
-
-    def kept_options(self) -> SongOptions:
-        """Give options that leave nothing to be composed."""
-        from companion.songs.keeping import kept_options
-
-        return kept_options(self.brief, self._made)
-
-    def kept_in(self, record: Record) -> Record:
-        """Give a record with this whole song in its headers. No file is read or written."""
-        from companion.songs.header_writing import with_options
-
-        self.score()  # what the band refuses is not kept
-        kept = with_options(record, self.kept_options())
-        if len(kept.text.encode("utf-8", "replace")) > LARGEST_RECORD:
-            raise CompanionError("This song is too long to keep in a record. Shorten its form.")
-        return kept
-
-    @cached_property
-    def _kept(self) -> Record:
-        return self.kept_in(self.record)
-
-    @cached_property
-    def _made(self) -> MadeSong:
-        with self._naming_the_line():
-            return make(self.brief, self.options)
+        is_same_song = _header_texts(record) == _header_texts(self.record)
+        source = self if is_same_song else GameSource(record, self.flags)
+        source.score()  # what the band refuses is not kept
+        return with_song(record, source.written, source.brief)
 
     @cached_property
     def _performance(self) -> Performance:
-        return perform(self.score(), self.options.humanize)
+        return perform(self.score(), self.song.humanize)
 
     @cached_property
     def _scored(self) -> tuple[Score, list[str]]:
         """With a notice of each part that `sounds` or `mix` names and this band lacks."""
         score = assemble(self.song)
-        notices: list[str] = []
+        stored = read_settings(self.record)
+        named = {name: list(getattr(stored, name)) for name in ("sounds", "mix")}
+        for (name, thing), header in section_headers(self.record).items():
+            mixes = (s.directions.mix or () for s in self.song.sections if s.is_called(name))
+            named |= {header: [part for part, _ in next(mixes, ())]} if thing == "mix" else {}
+        absent: dict[tuple[str, str], str] = {}
+        for header, parts in named.items():
+            with self.record.reading_header(header):
+                for part in absent_parts(parts, score.parts):
+                    absent[header, part] = f"The {header} line"
         for name in ("sounds", "mix"):
-            with self.record.reading_header(name):
-                stored = absent_parts(list(getattr(self._stored, name)), score.parts)
-            asked = absent_parts(list(getattr(self.flags, name)), score.parts)
-            naming = dict.fromkeys(stored, f"The {name} line") | dict.fromkeys(asked, f"‹{name}›")
-            notices += (
-                f"{where} names {part}, which does not play in this {score.style} song."
-                for part, where in naming.items()
-            )
+            for part in absent_parts(list(getattr(self.flags, name)), score.parts):
+                absent[name, part] = f"‹{name}›"
         if all(part.is_off for part in score.parts):
             raise CompanionError("‹mix› turns every part off. Leave one on.")
-        return score, notices
+        return score, [
+            f"{where} names {part}, which does not play in this {score.style} song."
+            for (_, part), where in absent.items()
+        ]
 
 
 class MidiSource(Source):
     def __init__(self, path: Path, content: bytes, flags: SongFlags) -> None:
-        from midi_out.smf.read import parse_midi, require_notes
-
         self.path = path
         self.file = parse_midi(path, content, flags.drums)
         require_notes(path, self.file)

@@ -2,7 +2,6 @@
 
 import random
 
-from companion.songs.making import make
 from generators.arrange.assemble import assemble
 from generators.compose.brief import HookNote, SongBrief, Value
 from generators.compose.options import SongOptions
@@ -10,6 +9,9 @@ from generators.music.chart import parse_chart
 from generators.music.chords import chord_at
 from generators.music.score import SectionKind
 from generators.music.song import Mood, Theme
+from generators.songwriting.composing import completed, drafted
+from generators.songwriting.performing import as_performed
+from generators.songwriting.voice import with_voice
 
 VALUES = {"w": Value.WHOLE, "h": Value.HALF, "q": Value.QUARTER, "e": Value.EIGHTH}
 MOODS = {"H": Mood.LOVE, "D": Mood.GOOD_TIMES, "C": Mood.DEFIANCE, "S": Mood.LOSS}
@@ -44,7 +46,9 @@ _SCORES = {}
 
 def unarranged(game=None, **options):
     charts = {name: parse_chart(text) for name, text in options.pop("chords", {}).items()}
-    return make(game or brief(), SongOptions(**options, chords=charts)).song
+    game, asked = game or brief(), SongOptions(**options, chords=charts)
+    written = completed(drafted(game, asked), game)
+    return as_performed(with_voice(written, asked.voice, keeps_key=bool(asked.key)))
 
 
 def song(game=None, **options):

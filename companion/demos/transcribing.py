@@ -21,9 +21,7 @@ from midi_out.smf.read import MidiFile
 from midi_out.smf.singers import leading_words
 
 
-def transcribed(
-    opened: OpenedDemo, _flags: Corrections | None = None, *, of_a_take: bool
-) -> tuple[Transcription, int]:
+def transcribed(opened: OpenedDemo, *, of_a_take: bool) -> tuple[Transcription, int]:
     """Write a demo down. Also give the index of the bar that `analyze` numbers 1."""
     file, demo, corrections = opened.file, opened.demo, opened.corrections
     notices: list[str] = []

@@ -5,12 +5,16 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Generic, Protocol, Self, TypeVar
 
 from companion.games.session import Outcome, RecordError, StaleMoveError
+from companion.songs.loading import load_song
+from companion.songs.saving import with_song, without_composed_song
 from companion.storage.locks import locked
 from companion.storage.records import Record, is_vacant
+from generators.compose.brief import Brief
 from generators.music.errors import CompanionError
 
 
@@ -21,8 +25,24 @@ class _Replayed(Protocol):
     @property
     def notices(self) -> tuple[str, ...]: ...
 
+    @property
+    def finished(self) -> bool: ...
+
+    def brief(self) -> Brief: ...
+
 
 G = TypeVar("G", bound=_Replayed)
+
+
+def with_its_song(game: _Replayed) -> Record:
+    """Write a game's song into its record, so that no later version changes what was heard.
+
+    If a header keeps the song from being made, playing it says so. The game is saved all the same.
+    """
+    with suppress(CompanionError):
+        brief = game.brief()
+        return with_song(game.record, load_song(game.record, brief).song, brief)
+    return game.record
 
 
 class RecordSession(ABC, Generic[G]):
@@ -32,7 +52,7 @@ class RecordSession(ABC, Generic[G]):
         """Hold the file's lock from before `record` was read, or a move made since is lost."""
         self.path = record.path
         with locked(self.path):
-            self._keep(self._carried_on(record), self._on_disk())
+            self._keep(self._played_on(record, since=record), self._on_disk())
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -55,7 +75,7 @@ class RecordSession(ABC, Generic[G]):
                     raise CompanionError(
                         f"{self.path} now holds another game, so this one stops here."
                     )
-                self._keep(self._carried_on(stored), stored)
+                self._keep(self._played_on(stored, since=stored), stored)
         return Outcome(notices=self.game.notices)
 
     def play(self, move: str, revision: str, player: str | None = None) -> Outcome:
@@ -63,8 +83,18 @@ class RecordSession(ABC, Generic[G]):
         return self._change(revision, lambda: self._with_move(move, player))
 
     def undo(self, revision: str | None = None, player: str | None = None) -> Outcome:
-        """Take back a person's last move, and all that followed by itself."""
-        return self._change(revision or self.revision, lambda: self._without_last_move(player))
+        """Take back a person's last move, and all that followed by itself.
+
+        A song that has nothing of the writer's in it goes too, to follow the game again.
+        """
+
+        def undone() -> Record:
+            record = self._without_last_move(player)
+            with suppress(CompanionError):  # a mistake in the song's lines stops no game
+                return without_composed_song(record)
+            return record
+
+        return self._change(revision or self.revision, undone)
 
     def retitle(self, title: str, revision: str) -> Outcome:
         """Set the song's title. With none, it is the file's name."""
@@ -91,8 +121,14 @@ class RecordSession(ABC, Generic[G]):
     def _change(self, revision: str, changed: Callable[[], Record]) -> Outcome:
         with locked(self.path):
             self.check(revision)
-            self._keep(self._carried_on(changed()), None)
+            self._keep(self._played_on(changed(), since=self.game.record), None)
         return Outcome(notices=self.game.notices)
+
+    def _played_on(self, record: Record, since: Record) -> G:
+        """Carry a game on. If the moves made `since` have finished it, its song is written."""
+        game = self._carried_on(record)
+        has_moved = [m.text for m in game.record.moves] != [m.text for m in since.moves]
+        return self._carried_on(with_its_song(game)) if game.finished and has_moved else game
 
     def _keep(self, game: G, stored: Record | None) -> None:
         if game.record != stored:

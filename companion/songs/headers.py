@@ -1,27 +1,32 @@
-"""Reading a song from a record's headers: its options, chords, melodies and words."""
+"""What a record's headers say: the options, and each section's chords, melody and words."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from companion.songs import marks
+from companion.songs.marks import Mark, Marks
 from companion.songs.options import OPTIONS, SongFlags
 from companion.storage.records import Line, Record
+from generators.arrange.typed_directions import DIRECTIONS
 from generators.compose.options import SongOptions
-from generators.music.chart import read_chart
+from generators.music.chart import parse_chart, read_chart
+from generators.music.directions import NO_DIRECTIONS
 from generators.music.errors import CompanionError
 from generators.music.form import KINDS, parse_form
 from generators.music.meter import METERS, Meter
 from generators.music.pitch import Key
+from generators.music.song import Melody, Original
 from generators.music.typed_melody import MelodyError, Reading, read_melody
+from generators.songwriting.edits import check_words
+from generators.songwriting.revising import melody_in_meter
 
-THINGS = ("meter", "chords", "melody", "lyrics")
+THINGS = ("meter", "chords", "melody", "lyrics", *DIRECTIONS, "original")
 """What a section has, as the last word of a header."""
 SONG_HEADERS = (
     *(option.name for option in OPTIONS),
@@ -35,8 +40,6 @@ _SECTION_HEADER = re.compile(
     rf"({'|'.join(kind.replace('-', '-?') for kind in KINDS)})(?:-?0*([1-9][0-9]{{0,3}}))?"
     rf"-({'|'.join(THINGS)})"
 )
-_REBARRED = "The melodies that were kept are in {}, so they are composed anew for this meter."
-_MOST_LETTERS = 10_000
 QUOTES = "\"'“”‘’"
 
 
@@ -45,63 +48,101 @@ def section_header(header: str) -> tuple[str, str] | None:
     if not (match := _SECTION_HEADER.fullmatch(header)):
         return None
     kind = next(kind for kind in KINDS if kind.replace("-", "") == match[1].replace("-", ""))
-    return kind + f"-{match[2]}" * bool(match[2]), match[3]
+    return f"{kind}-{match[2]}" if match[2] else kind, match[3]
 
 
-def header_options(record: Record) -> SongOptions:
-    """Read the song as the record alone asks for it."""
-    return read_headers(record)[0]
+def read_settings(record: Record, is_form_ours: bool = True) -> SongOptions:
+    """Read the song options alone. A form that we wrote may have any number of sections."""
+    chosen: dict[str, Any] = {}
+    for option in OPTIONS:
+        if (line := record.headers.get(option.name)) and (text := _text(line)):
+            with record.reading(line):
+                if option.name == "form" and is_form_ours:
+                    chosen["form"] = parse_form(text, len(text))
+                else:
+                    chosen |= option.read(text)
+    if "style" in chosen:
+        chosen["style"] = style_beside(record, chosen["style"])
+    return under_flags(SongOptions(author=record.header("author") or ""), SongFlags(**chosen))
 
 
 def read_headers(
-    record: Record, key: Key | None = None, meter: Callable[[SongOptions], Meter] | None = None
+    record: Record, marked: Marks, key: Key | None, usual_meter: Callable[[SongOptions], Meter]
 ) -> tuple[SongOptions, list[str]]:
-    """Read the song as the record asks for it, and say how anything ambiguous was read.
+    """Read all that the record asks for, and say how anything ambiguous was read.
 
-    `key` is for chords typed as numbers, and `meter` finds one for the melodies, if no line does.
+    Where no line gives them, `key` is for chords typed as numbers, and `usual_meter` for melodies.
     """
     headers = section_headers(record)
-    kept, own_lines = marks.read_marks(record, ["form", "key", *headers.values()])
-    options = replace(_settings(record, "form" in kept.headers), kept=kept)
-    has_melody = any(thing == "melody" for _, thing in headers)
-    if record.game == "maids":  # its meters are the cards'
-        kept = replace(kept, meter=meter(options) if meter and has_melody else None)
-    elif kept.meter or has_melody:
-        found = options.meter or kept.meter or (meter(options) if meter else Meter())
-        options = replace(options, meter=found)
-    in_meter = options.meter or kept.meter or Meter()
-    notices: list[str] = []
-    chords, melodies, lyrics, tails = {}, {}, {}, {}
-    meters = {
-        name: record.setting(header, _meters, tuple[Meter, ...]())
+    options = read_settings(record, is_form_ours=marked.key is not None)
+    meter = options.meter or marked.meter or Meter()
+    if any(thing in ("melody", "bass") for _, thing in headers) or marked.meter:
+        is_cards = record.game == "maids"  # whose meters were claimed
+        meter = (
+            usual_meter(options)
+            if is_cards
+            else options.meter or marked.meter or usual_meter(options)
+        )
+        options = options if is_cards else replace(options, meter=meter)
+    own_meters = {
+        name: record.setting(header, read_meters, tuple[Meter, ...]())
         for (name, thing), header in headers.items()
         if thing == "meter"
     }
-    options = replace(options, meters=meters)
-    is_rebarred = kept.meter not in (None, in_meter)
+    options = replace(options, meters=own_meters)
+    key = options.key or key
+    notices: list[str] = []
+    chords, melodies, lyrics, originals = {}, {}, {}, {}
+    directions: dict[str, Any] = {}
+    composed = {name: 0 for name in marked.composed if not section_header(name)}
+    locks = {}
     for (name, thing), header in headers.items():
-        lines = record.header_lines(header)
-        if thing == "meter":
-            continue
+        lines, mark = record.header_lines(header), marked.composed.get(header)
+        typed_bars = 0
         if thing == "chords":
             with record.reading(lines[0]):
-                chords[name], told = read_chart(_text(lines[0]), options.key or key, options.meter)
+                chords[name], told = read_chart(_text(lines[0]), key, options.meter)
             notices += (f"{record.path}, line {lines[0].number}: {notice}" for notice in told)
-        elif thing == "lyrics":
-            lyrics[name] = _words(record, lines)
-        elif is_rebarred and header in kept.headers:
-            notices[:] = dict.fromkeys([*notices, _REBARRED.format(kept.meter)])
-        else:
-            own = lines[: own_lines.get(header)]
-            if own != lines and not is_rebarred:
-                tails[name] = _melody(record, own, in_meter).melody.bars
-            reading = _melody(
-                record, own if is_rebarred else lines, in_meter, options.meters_of(name)
-            )
-            notices += _read_as_no_pickup(record, lines[0], reading, in_meter)
+        elif thing == "melody" and mark:
+            own = options.meters_of(name)
+            melodies[name], typed_bars = _composed(record, lines, mark, marked, meter, own)
+        elif thing == "melody":
+            reading = _melody(record, lines, meter, options.meters_of(name))
+            notices += _read_as_no_pickup(record, lines[0], reading, meter)
             melodies[name] = reading.melody
-    kept = replace(kept, tails=tails)
-    return replace(options, chords=chords, melodies=melodies, lyrics=lyrics, kept=kept), notices
+        elif thing == "lyrics":
+            lyrics[name] = tuple(line.text for line in lines)
+            with record.reading(lines[0]):
+                check_words(lyrics[name])
+        elif thing == "original":
+            with record.reading(lines[0]):
+                originals[name] = read_original([line.text for line in lines])
+        elif thing in DIRECTIONS:
+            value = _direction(record, lines, thing, key or Key.parse("C"), meter)
+            directions[name] = replace(directions.get(name, NO_DIRECTIONS), **{thing: value})
+        if mark:
+            composed[f"{name}-{thing}"] = typed_bars
+        if mark and mark.locked is not None:
+            locks[f"{name}-{thing}"] = mark.locked
+    options = replace(options, chords=chords, melodies=melodies, lyrics=lyrics)
+    options = replace(options, directions=directions, originals=originals)
+    return replace(options, composed=composed, locks=locks), notices
+
+
+def read_original(lines: Sequence[str]) -> Original:
+    """Read the lines of `verse-original`: a mode and a meter, a chart, and then a melody."""
+    try:
+        mode, meter_text = lines[0].split()
+        meter = Meter.parse(meter_text)
+        chart = parse_chart(lines[1])
+        melody = read_melody("\n".join(lines[2:]), meter).melody
+        melody = melody if melody.notes else Melody(len(chart))
+        return Original(Key.parse(f"C {mode}").mode, meter, chart, melody)
+    except (CompanionError, IndexError, ValueError):
+        raise CompanionError(
+            "these lines, which remember a section in another mode or meter, are damaged. "
+            "Delete them: the song stays as it is now."
+        ) from None
 
 
 def under_flags(defaults: SongOptions, flags: SongFlags) -> SongOptions:
@@ -111,36 +152,16 @@ def under_flags(defaults: SongOptions, flags: SongFlags) -> SongOptions:
     return replace(defaults, **flags.chosen | merged)
 
 
-@contextmanager
-def naming_the_line(
-    record: Record, asked: SongOptions, make: Callable[[SongOptions], object]
-) -> Iterator[None]:
-    """If `make` refuses something that the record has `asked` for, say which line that is."""
-    try:
-        yield
-    except CompanionError as error:
-        bare = replace(asked, form=(), chords={}, melodies={}, meters={})
-        suspects = {
-            "": SongOptions(),
-            "style": SongOptions(style=asked.style),
-            "meter": SongOptions(style=asked.style, meter=asked.meter),
-            "pitches": SongOptions(staff_pitches=asked.staff_pitches),
-            "take": SongOptions(takes=asked.takes),
-            "form": replace(bare, form=asked.form),
-            **{f"{n}-chords": replace(bare, chords={n: c}) for n, c in asked.chords.items()},
-            **{f"{n}-melody": replace(bare, melodies={n: m}) for n, m in asked.melodies.items()},
-        }
-        name = next((n for n, alone in suspects.items() if _fails(make, alone, error)), "")
-        if not record.header(name):
-            raise
-        with record.reading_header(name):
-            raise
-
-
 def style_file(record: Record) -> Path | None:
-    """Return the style file that a record names, without opening it."""
-    style = _settings(record, form_is_kept=True).style
-    return Path(style) if style and is_style_file(style) else None
+    """Return the first style file that a record names, without opening it."""
+    return next(iter(style_files(record)), None)
+
+
+def style_files(record: Record) -> list[Path]:
+    """List the style files that a record names, for the song or a section, without opening them."""
+    names = (header for (_, thing), header in section_headers(record).items() if thing == "style")
+    styles = (_text(record.headers[name]) for name in ("style", *names) if name in record.headers)
+    return [Path(style_beside(record, style)) for style in styles if is_style_file(style)]
 
 
 def is_style_file(style: str) -> bool:
@@ -161,36 +182,41 @@ def section_headers(record: Record) -> dict[tuple[str, str], str]:
     return found
 
 
-def _settings(record: Record, form_is_kept: bool) -> SongOptions:
-    chosen: dict[str, Any] = {}
-    for option in OPTIONS:
-        if (line := record.headers.get(option.name)) and (text := _text(line)):
-            with record.reading(line):
-                if option.name == "form" and form_is_kept:  # an hour's song has many sections
-                    chosen["form"] = parse_form(text, len(text))
-                else:
-                    chosen |= option.read(text)
-    if "style" in chosen:
-        chosen["style"] = _style_beside(record, chosen["style"])
-    return under_flags(SongOptions(author=record.header("author") or ""), SongFlags(**chosen))
+def _composed(
+    record: Record,
+    lines: Sequence[Line],
+    mark: Mark,
+    marked: Marks,
+    meter: Meter,
+    own: Sequence[Meter],
+) -> tuple[Melody, int]:
+    """A marked melody in the record's meter, and how many bars at its start were typed."""
+    typed = lines[: mark.typed_lines]
+    head = _melody(record, typed, meter, own).melody if typed else None
+    kept_in = marked.meter or meter
+    if head and kept_in != meter:  # the typed lines are in the new meter, and the rest is not
+        return head, head.bars
+    melody = _melody(record, lines, kept_in, own).melody
+    if kept_in != meter and not own:
+        melody = melody_in_meter(melody, kept_in, meter)
+    return melody, head.bars if head else min(mark.typed_bars, melody.bars)
 
 
-def _words(record: Record, lines: Sequence[Line]) -> tuple[str, ...]:
-    if sum(len(line.text) for line in lines) > _MOST_LETTERS:
-        with record.reading(lines[0]):
-            raise CompanionError(
-                f"these words have over {_MOST_LETTERS:,} letters, too many for one section."
-                " Share them among several."
-            )
-    return tuple(line.text for line in lines)
+def _direction(record: Record, lines: Sequence[Line], thing: str, key: Key, meter: Meter) -> object:
+    try:
+        value = DIRECTIONS[thing].read("\n".join(map(_text, lines)), key, meter)
+    except CompanionError as error:
+        with record.reading(lines[error.line if isinstance(error, MelodyError) else 0]):
+            raise
+    return style_beside(record, value) if thing == "style" else value
 
 
 def _text(line: Line) -> str:
     return line.text.strip(QUOTES)
 
 
-def _meters(text: str) -> tuple[Meter, ...]:
-    """A meter for each bar: 4/4 | 4/4 | 2/4."""
+def read_meters(text: str) -> tuple[Meter, ...]:
+    """Read a meter for each bar: 4/4 | 4/4 | 2/4."""
     words = re.findall(r"[^\s|,;]+", re.sub(r"\s*/\s*", "/", text.strip(QUOTES)))
     meters = tuple(map(Meter.parse, words))
     for bar, meter in enumerate(meters, 1):
@@ -224,16 +250,8 @@ def _read_as_no_pickup(record: Record, line: Line, reading: Reading, meter: Mete
     ]
 
 
-def _fails(make: Callable[[SongOptions], object], options: SongOptions, like: Exception) -> bool:
-    try:
-        make(options)
-    except CompanionError as error:
-        return str(error) == str(like)
-    return False
-
-
-def _style_beside(record: Record, style: str) -> str:
-    """A style file in a header is found from the record's folder, so the two can move together."""
+def style_beside(record: Record, style: str) -> str:
+    """Find a header's style file from the record's folder, so that the two can move together."""
     if not is_style_file(style):
         return style.lower()
     return str(folder_of(record) / os.path.expanduser(style.replace("\\", "/")))  # noqa: PTH111

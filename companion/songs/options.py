@@ -21,6 +21,7 @@ SHORTEST_SONG_SECONDS = 10
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
 _DOTTED = r"(?:[♩q] ?\.|dotted(?:[ -](?:quarter|crotchet)s?)?)"
+_ONE_SECTION = re.compile(rf"({'|'.join(SECTION_NAMES)})-?0*([1-9][0-9]{{0,3}})")
 _YES, _NO = ("yes", "y", "true", "on", "1"), ("no", "n", "false", "off", "0")
 
 
@@ -101,7 +102,7 @@ def length_text(seconds: float) -> str:
 
 
 def parse_takes(text: str) -> tuple[int | None, dict[str, int]]:
-    """The take of the whole song, and those of single sections and parts: "2, bridge=3"."""
+    """Read the take of the whole song, and those of sections and parts: "2, verse-2=3"."""
     whole, single = None, {}
     for item in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.lower())) or [""]:
         match = re.fullmatch(r"(?:(.+)=)?0*([1-9][0-9]{0,8})", item)
@@ -113,6 +114,8 @@ def parse_takes(text: str) -> tuple[int | None, dict[str, int]]:
             whole = int(match[2])
         elif match[1] in SECTION_NAMES + PART_NAMES:
             single[match[1]] = int(match[2])
+        elif one := _ONE_SECTION.fullmatch(match[1]):
+            single[f"{one[1]}-{one[2]}"] = int(match[2])
         else:
             names = ", ".join(SECTION_NAMES + PART_NAMES)
             raise CompanionError(f"There is no take of '{match[1]}'. Choose from: {names}.")
@@ -193,8 +196,8 @@ OPTIONS = (
     _switch("straight", "Play without the style's swing."),
     _switch("humanize", "Loosen the timing a little."),
     Option("take", "[NAME=]N",
-           "Another arrangement: 2 for the whole song, or bridge=3 or drums=2 for that alone. "
-           "May be repeated.",
+           "Compose anew what is not yours: 2 for the whole song, or bridge=3, verse-2=3 or "
+           "drums=2 for that alone. May be repeated.",
            lambda text: dict(zip(("take", "takes"), parse_takes(text), strict=True)),
            lambda o: takes_text(o.take, o.takes) if o.take != 1 or o.takes else None,
            may_repeat=True),

@@ -21,13 +21,13 @@ from generators.music.typed_text import decode, printable, single_spaced
 
 _T = TypeVar("_T")
 
-FORMAT = 2
+FORMAT = 3
 """The newest that is read. A record has format 1 until it needs more."""
 LARGEST_RECORD = 1 << 20
 
 _COMMENT = re.compile(r"^\s*#.*|\s#(?:\s.*|$)")
 _HEADER = re.compile(r"([A-Za-z][A-Za-z0-9 _-]{0,40}?) ?[:：] ?(.*)")
-_REPEATS = ("-melody", "-lyrics")
+_REPEATS = ("-melody", "-lyrics", "-bass", "-original")
 """A header whose name ends so goes on, each time that it is repeated."""
 _LYRICS = re.compile(r"(?i)[a-z][a-z0-9 _-]{0,33}[ _-]lyrics ?[:：]")
 _LONE_HASH = re.compile(r"(?<!\S)(\\*)#(?!\S)")
@@ -121,7 +121,7 @@ class Record:
         return self._parsed[1]
 
     def header_lines(self, name: str) -> list[Line]:
-        """A header's lines that are not empty. Only a melody or lyrics can have several."""
+        """A header's lines that are not empty. Only notes and words can have several."""
         lines = [line for line in self._parsed[0].get(name, ()) if line.text]
         return lines if name.endswith(_REPEATS) else lines[:1]
 
@@ -152,34 +152,43 @@ class Record:
         return self.reading(self.headers.get(name, Line(1, "")))
 
     def with_header(self, name: str, value: str | None) -> Record:
-        """Set a header where it stands, add it after the last one, or with None remove it."""
+        """Set a header where it stands, add it after its like, or with None remove it."""
         return self.with_header_lines(name, [] if value is None else [value])
 
     def with_header_lines(self, name: str, values: Sequence[str]) -> Record:
-        """Likewise, with a line for each value. The comments at the lines' ends stay."""
+        """Likewise, with a line for each value. Comments stay, even where their line goes."""
+        if self.header_texts(name) == list(values) and (values or name not in self.headers):
+            return self
         lines, old = list(self.lines), self._parsed[0].get(name, [])
         new = [f"{name}: {_escaped(value, name)}" for value in values]
-        headers = old or [line for own in self._parsed[0].values() for line in own]
+        family = name.partition("-")[0] + "-"  # "verse-2-chords" goes with the other verse lines
+        kin = [line for n, own in self._parsed[0].items() if n.startswith(family) for line in own]
+        headers = old or kin or [line for own in self._parsed[0].values() for line in own]
         end = max((line.number for line in headers), default=0)
         lines[end:end] = new[len(old) :]
         for index, line in reversed(list(enumerate(old))):
             comment = _comment(lines[line.number - 1])
-            lines[line.number - 1 : line.number] = [n + comment for n in new[index : index + 1]]
+            text = new[index] + comment if index < len(new) else comment.strip()
+            lines[line.number - 1 : line.number] = [text] if text else []
         return replace(self, lines=tuple(lines))
 
-    def with_headers_renamed(self, names: Mapping[str, str | None]) -> Record:
-        """Give headers new names, all at once, or with None remove them."""
-        lines: list[str | None] = list(self.lines)
+    def with_headers_renamed(self, names: Mapping[str, str]) -> Record:
+        """Give headers new names, all at once."""
+        lines = list(self.lines)
         for name, new in names.items():
             for number, _ in self._parsed[0].get(name, ()):
                 value = re.split("[:：]", self.lines[number - 1], maxsplit=1)[1]
-                lines[number - 1] = new and f"{new}:{value}"
-        return replace(self, lines=tuple(line for line in lines if line is not None))
+                lines[number - 1] = f"{new}:{value}"
+        return replace(self, lines=tuple(lines))
+
+    def has_comment(self, name: str) -> bool:
+        """Tell whether any line of a header ends with a comment."""
+        return any(_comment(self.lines[line.number - 1]) for line in self.header_lines(name))
 
     def with_header_as_comment(self, name: str) -> Record:
         """Turn a header's lines into comments."""
         numbers = {line.number for line in self._parsed[0].get(name, ())}
-        lines = ("# " * (number in numbers) + text for number, text in enumerate(self.lines, 1))
+        lines = (f"# {text}" if n in numbers else text for n, text in enumerate(self.lines, 1))
         return replace(self, lines=tuple(lines))
 
     def with_moves(self, *moves: str) -> Record:
@@ -223,7 +232,7 @@ class Record:
         return headers, moves
 
 
-@lru_cache(maxsize=1024)  # a record is read anew after each header that is written
+@lru_cache(maxsize=8192)  # a record is read anew after each header that is written
 def _meaning(raw: str) -> str:
     text = single_spaced(raw)
     return _unescaped(printable(text.removesuffix(_comment(text))))

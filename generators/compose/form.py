@@ -115,9 +115,9 @@ def usual_form(bar_seconds: float, sizes: Sizes, seed: Seed) -> Form:
     return _of_usual_length(list(orders), bar_seconds, sizes)
 
 
-def plain_form(bar_seconds: float, sizes: Sizes) -> Form:
-    """A whole song of about three minutes in the plainest order."""
-    return _of_usual_length(_SHORTER[:1], bar_seconds, sizes)
+def plain_order() -> Order:
+    """Give the sections of a whole song in the plainest order."""
+    return _order(_SHORTER[0])
 
 
 def _of_usual_length(orders: Sequence[str], bar_seconds: float, sizes: Sizes) -> Form:

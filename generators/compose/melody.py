@@ -82,11 +82,8 @@ def melody(
     lines: Sequence[MelodyLine],
     stated: Statements,
     free_from: int,
-) -> tuple[Melody, Melody | None]:
-    """Sing a section's `lines` over its chords, around the hook and the writer's own bars.
-
-    With another take of the lead, the first one comes with it: the band plays to that.
-    """
+) -> Melody:
+    """Sing a section's `lines` over its chords, around the hook and the writer's own bars."""
     given = section.melody or Melody(0)
     seed = plan.seed / section.kind.value / plan.song.take_of(section.kind)
     lines = [
@@ -115,11 +112,11 @@ def melody(
 
     first_take = take(shaping, seed / "lead")
     if (number := plan.song.takes.get("lead", 1)) == 1:
-        return first_take, None
+        return first_take
     # New pitches on the same rhythm, so that the band and any words still fit.
     allows = _clear_of_band(first_take.notes, section.chords or ())
     shaping = replace(shaping, setting=replace(shaping.setting, allows=allows))
-    return take(shaping, seed / "lead" / number), first_take
+    return take(shaping, seed / "lead" / number)
 
 
 def _own_lines(section: SongSection, lines: Sequence[MelodyLine], given: Melody) -> Statements:

@@ -1,17 +1,17 @@
-"""What a player may decide about a song. Whatever is left open, the game decides."""
+"""What the composer is given beside a game's brief. Whatever is left open, the game decides."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from generators.compose.brief import HookNote
-from generators.music.chart import Chart, readable, transposed
-from generators.music.form import KINDS, Form
+from generators.music.chart import Chart
+from generators.music.directions import Directions
+from generators.music.form import KINDS, Form, kind_of
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import SectionKind
-from generators.music.song import Melody
+from generators.music.song import Melody, Original
 
 LONGEST_SONG_SECONDS = 3600
 LENGTH_LEEWAY = 0.1
@@ -21,40 +21,6 @@ SECTION_NAMES = tuple(KINDS)
 """What `takes` and `chords` call the sections."""
 PART_NAMES = ("lead", "bass", "drums", "comping")
 """What `takes` calls the parts."""
-
-
-@dataclass(frozen=True)
-class Kept:
-    """What keeping wrote into a record and nobody has touched, and what the song was like then."""
-
-    headers: frozenset[str] = frozenset()
-    """Such as "form" and "verse-2-melody". "key" is among them if the writer did not choose it."""
-    old: frozenset[str] = frozenset()
-    """Chords that a record of format 1 kept, which the writer may have edited."""
-    tails: Mapping[str, int] = field(default_factory=dict)
-    """The writer's bars in each melody that keeping went on with, by its section's name."""
-    made_way: frozenset[str] = frozenset()
-    """Headers that were left out, since something else was asked for."""
-    key: Key | None = None
-    meter: Meter | None = None
-    voice: tuple[Pitch, Pitch] | None = None
-    hook: tuple[HookNote, ...] | None = None
-    seed: str = ""
-    home_key: Key | None = None
-
-    def is_own(self, header: str) -> bool:
-        """Tell whether the writer typed or edited a header."""
-        return header not in self.headers and header not in self.old
-
-    def own_bars(self, name: str, melody: Melody) -> int:
-        """Count the bars of a section's melody that are the writer's."""
-        return self.tails.get(name, melody.bars) if self.is_own(f"{name}-melody") else 0
-
-    def marking(self, *headers: str) -> Kept:
-        return replace(self, headers=self.headers.union(headers))
-
-    def unmarking(self, *headers: str) -> Kept:
-        return replace(self, headers=self.headers.difference(headers))
 
 
 @dataclass(frozen=True)
@@ -90,19 +56,21 @@ class SongOptions:
     voice: tuple[Pitch, Pitch] | None = None
     capo: int | None = None
     author: str = ""
-    kept: Kept = field(default_factory=Kept)
+    directions: Mapping[str, Directions] = field(default_factory=dict)
+    """For the band, named as the chords are."""
+    originals: Mapping[str, Original] = field(default_factory=dict)
+    composed: Mapping[str, int] = field(default_factory=dict)
+    """The lines that were composed earlier and not touched since, such as "form" or "verse-melody".
+    A melody's value is how many bars at its start the writer typed."""
+    locks: Mapping[str, bool] = field(default_factory=dict)
+    """Those of them whose lock the writer closed or opened."""
+    plain_order: bool = False
+    """With a `length`: choose the sections from those of the plainest song."""
 
     def meters_of(self, name: str) -> tuple[Meter, ...]:
         """Give the bars' own meters for "verse-2" or "verse". Usually there are none."""
-        return self.meters.get(name) or self.meters.get(name.rstrip("0123456789").rstrip("-"), ())
+        return self.meters.get(name) or self.meters.get(kind_of(name).value.lower(), ())
 
-    def transposed(self, semitones: int, fifths: int) -> SongOptions:
-        """Move the melodies by so many semitones, and the key and chords by so many fifths."""
-        if not (semitones or fifths):
-            return self
-        return replace(
-            self,
-            key=self.key and self.key.transposed(fifths),
-            chords={n: readable(transposed(chart, fifths)) for n, chart in self.chords.items()},
-            melodies={n: tune.transposed(semitones, fifths) for n, tune in self.melodies.items()},
-        )
+    def typed_bars(self, name: str) -> int:
+        """Count the bars that the writer typed of the melody for "verse-2" or "verse"."""
+        return self.composed.get(f"{name}-melody", self.melodies[name].bars)

@@ -14,7 +14,7 @@ from generators.compose.form import (
     at_least,
     form_of_length,
     lengthened,
-    plain_form,
+    plain_order,
     shortest_form,
 )
 from generators.compose.hook import fitted, sits_on, staff_hook, sung_hook, white_key
@@ -86,13 +86,18 @@ def fill(song: Song, brief: SongBrief, *, fixed_hook: bool = False) -> Song:
     sections = []
     for index, section in enumerate(at_home.sections):
         number = section.number if section.kind is SectionKind.VERSE else 0
-        given = (replace(section, number=number, theme=None), not index)
-        if given not in filled:
+        own_take = song.takes.get(section.id)
+        given = (replace(section, number=number, theme=None), not index, own_take)
+        if own_take:
+            takes = {**song.takes, section.kind_name: own_take}
+            own = replace(plan, song=replace(at_home, takes=takes))
+            filled[given] = _filled(own, Changes(own), section, opens=not index)
+        elif given not in filled:
             filled[given] = _filled(plan, changes, section, opens=not index)
         made, old = filled[given].transposed(semitones, fifths), song.sections[index]
         named = (ChordChange(c.tick, c.chord and c.chord.readable()) for c in made.chords or ())
         chords = tuple(named) if old.chords is None else old.chords
-        sections.append(replace(old, chords=chords, melody=made.melody, first_take=made.first_take))
+        sections.append(replace(old, chords=chords, melody=made.melody))
     return replace(song, sections=tuple(sections))
 
 
@@ -116,8 +121,7 @@ def _filled(plan: Plan, changes: Changes, section: SongSection, *, opens: bool) 
     take = plan.song.take_of(section.kind)
     lines = lines_of(plan, section.kind, section.bars, take, 0 if refit else lead_in)
     stated = statements(plan, section, lines, free_from, refit=refit)
-    sung, first_take = melody(plan, section, lines, stated, free_from)
-    return replace(section, melody=sung, first_take=first_take)
+    return replace(section, melody=melody(plan, section, lines, stated, free_from))
 
 
 def _lead_in(plan: Plan, section: SongSection) -> int:
@@ -162,11 +166,8 @@ def _form(plan: Plan, options: SongOptions) -> tuple[float, list[tuple[SectionKi
         usual |= form.bars
         return tempo, [(entry.kind, entry.bars or usual[entry.kind]) for entry in options.form]
     least = dict(options.least_bars)
-    if options.kept.old:  # a record of format 1 kept chords for the sections that songs had then
-        kept = {k: len(c) for k in SectionKind if (c := options.chords.get(k.value.lower()))}
-        least = kept | least
-        verse = {SectionKind.VERSE: {max(8, kept.get(SectionKind.VERSE, 0)): 0.0}}
-        form = plain_form(quarters * 60 / tempo, {**at_least(sizes, kept), **verse})
+    if options.plain_order:
+        form = replace(form, order=plain_order())
     if options.length:
         tempo, form = _of_length(plan, options, form, at_least(sizes, least), list(least))
     elif form.length * quarters * 60 / tempo < SHORTEST_USUAL:

@@ -110,6 +110,11 @@ def kind_named(word: str, place: str = "") -> SectionKind:
     raise CompanionError(f"{place}'{word}' is not a kind of section. {advice}")
 
 
+def kind_of(name: str) -> SectionKind:
+    """Give the kind that a header's "verse" or "verse-2" names."""
+    return KINDS[name.rstrip("0123456789").rstrip("-")]
+
+
 def _with_one_size_each(entries: list[FormEntry]) -> Form:
     sizes: dict[str, int] = {}
     for entry in entries:

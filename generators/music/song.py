@@ -1,21 +1,24 @@
 """A song is what a writer decides: key, tempo, meter, style, and its sections in order.
 
-The composer fills in whatever is None, and the assembler makes a score of the whole. Everything
-is in the song's own key, as it sounds. Ticks and bars in a section count from its first bar line.
+It is the document: a record is loaded as a Song, every edit gives another Song, and saving writes
+one. The composer fills in whatever is None, and the band makes a score of the whole. Everything is
+in the song's own key. Ticks and bars in a section count from its first bar line.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, Flag, auto
+from enum import Enum
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-from generators.music.chords import ChordChange
+from generators.music.chart import Chart, places_in_bar, transposed
+from generators.music.chart.bars import MOST_CHORDS_A_BAR
+from generators.music.chords import ChordChange, chord_at
 from generators.music.directions import NO_DIRECTIONS, Directions
 from generators.music.meter import Meter
-from generators.music.pitch import Key, Pitch, nearest_move
+from generators.music.pitch import Key, Mode, Pitch, nearest_move
 from generators.music.score import Note, SectionKind, Sound
 
 HOOK_VELOCITY, LEAD_VELOCITY = 100, 88
@@ -45,14 +48,19 @@ def theme_box(kind: SectionKind, number: int) -> int | None:
     return {SectionKind.CHORUS: 2, SectionKind.BRIDGE: 3, SectionKind.OUTRO: 4}.get(kind)
 
 
-class Own(Flag):
-    """Which things in a section are the writer's. The others are composed."""
+@dataclass(frozen=True)
+class Own:
+    """What in a section is the writer's. Only the rest is ever composed anew."""
 
-    NOTHING = 0
-    BARS = auto()
-    CHORDS = auto()
-    MELODY = auto()
-    WORDS = auto()
+    typed_chords: bool = False
+    """Whether they were typed, edited or imported."""
+    typed_bars: int = 0
+    """Likewise, how many bars of the melody, from the first."""
+    chords_locked: bool | None = None
+    """For composed chords: whether the writer closed or opened their lock. Until then it is closed
+    if they were chosen from other takes."""
+    melody_locked: bool | None = None
+    """The same for a composed melody, whose lock is also closed by giving it words."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +115,16 @@ class Melody:
 
 
 @dataclass(frozen=True)
+class Original:
+    """A section as it was in another mode or meter, kept where going back would lose something."""
+
+    mode: Mode
+    meter: Meter
+    chart: Chart
+    melody: Melody
+
+
+@dataclass(frozen=True)
 class SongSection:
     """One section where it stands in the song: the second verse is not the first."""
 
@@ -121,15 +139,12 @@ class SongSection:
     """If it has fewer bars than the section, the rest are still to be composed."""
     lyrics: tuple[str, ...] = ()
     """The words, line by line, as they were typed."""
-    own: Own = Own.NOTHING
-    typed_bars: int = 0
-    """How many bars of its melody, from the first, are the writer's."""
+    own: Own = Own()
     theme: Theme | None = None
     """What it is about, which colours the band. None where nothing is sung."""
     directions: Directions = NO_DIRECTIONS
     """What the writer asks of the band here."""
-    first_take: Melody | None = None
-    """With another take of the lead: the melody that the band still plays to."""
+    original: Original | None = None
     idea: str = ""
     """What to try, for whoever plays along, if the game has something of its own to say."""
     player: str = ""
@@ -142,7 +157,12 @@ class SongSection:
     @property
     def id(self) -> str:
         """What headers call this section alone: "verse-2"."""
-        return f"{self.kind.value.lower()}-{self.number}"
+        return f"{self.kind_name}-{self.number}"
+
+    @property
+    def kind_name(self) -> str:
+        """What headers call every section of its kind: "verse"."""
+        return self.kind.value.lower()
 
     @property
     def name(self) -> str:
@@ -170,6 +190,28 @@ class SongSection:
         """The melody's notes in order, hook and lead together."""
         return self.melody.notes if self.melody else ()
 
+    @cached_property
+    def chart(self) -> Chart:
+        """Its chords bar by bar, with as few to a bar as put each in its place."""
+        changes, chart = self.chords or (), []
+        for (start, stop), meter in zip(pairwise(self.bar_lines), self.meters, strict=True):
+            ticks = {change.tick - start for change in changes if start < change.tick < stop}
+            for count in range(1, MOST_CHORDS_A_BAR + 1):
+                places = places_in_bar(count, meter)
+                if ticks.issubset(places):
+                    break
+            chart.append(tuple(chord_at(changes, start + place) for place in places))
+        return tuple(chart)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has chords and a melody for all of its bars, so that nothing is composed."""
+        return bool(self.chords and self.melody and self.melody.bars >= self.bars)
+
+    def is_called(self, name: str) -> bool:
+        """Tell whether "verse-2" or "verse" means this section."""
+        return name in (self.id, self.kind_name)
+
     def place_of(self, tick: int) -> str:
         """Say where a tick is, for a message: "bar 3", or "the pickup"."""
         number = sum(line <= tick for line in self.bar_lines)
@@ -181,11 +223,17 @@ class SongSection:
             ChordChange(change.tick, change.chord and change.chord.transposed(fifths))
             for change in self.chords
         )
+        original = self.original and replace(
+            self.original,
+            chart=transposed(self.original.chart, fifths),
+            melody=self.original.melody.transposed(semitones, fifths),
+        )
         return replace(
             self,
             chords=chords,
             melody=self.melody and self.melody.transposed(semitones, fifths),
-            first_take=self.first_take and self.first_take.transposed(semitones, fifths),
+            directions=self.directions.transposed(nearest_move(semitones), fifths),
+            original=original,
         )
 
 
@@ -209,20 +257,35 @@ class Song:
     """A built-in style's name, or the path of a style file."""
     sections: tuple[SongSection, ...]
     hook: Melody | None = None
-    """One statement, in whole bars."""
+    """While the composer works: one statement, in whole bars."""
     seed: str = ""
     """Where every choice that is left to chance starts from."""
     take: int = 1
     takes: Mapping[str, int] = field(default_factory=dict)
-    """Another take of one kind of section or one part, by its name: "bridge", "drums"."""
+    """Another take of a kind of section, one section or a part: "bridge", "verse-2", "drums"."""
+    length: float | None = None
+    """The seconds that the writer asked for."""
     straight: bool = False
+    humanize: bool = False
+    staff_pitches: bool = False
+    """Whether a take puts the hook on the literal treble lines E G B D F."""
+    chosen: frozenset[str] = frozenset()
+    """Which of "style", "key", "tempo", "meter" and "form" the writer chose, and not the game."""
+    spare: tuple[SongSection, ...] = ()
+    """Sections that the form leaves out, kept for what the writer has put in them."""
     home_key: Key | None = None
     """The key that the band works its parts out in, so that another tonic only moves them."""
     players: tuple[Player, ...] = ()
     """Only a Meter Maids piece has any."""
+    vamp: Chart = ()
+    """The chords that such a piece's solo goes round."""
     author: str = ""
     voice: tuple[Pitch, Pitch] | None = None
     """The lowest and the highest note that the singer has."""
+    key_before_voice: Key | None = None
+    """Where the song goes back to without the singer, if it changed key for them."""
+    voice_octaves: int = 0
+    """How many octaves it went up for them."""
     capo: int | None = None
     """The guitarist's fret. With 0 there is no capo, but the shapes are wanted."""
     sounds: Mapping[str, int] = field(default_factory=dict)
@@ -246,6 +309,35 @@ class Song:
         """The take, from 1, of the sections of this kind."""
         return self.takes.get(kind.value.lower(), self.take)
 
+    def has_own_take(self, section: SongSection) -> bool:
+        """Tell whether a section was chosen from other takes."""
+        return any(map(section.is_called, self.takes))
+
+    def locks_chords(self, section: SongSection) -> bool:
+        """Tell whether a section's chords are the writer's, which a take leaves alone."""
+        own = section.own
+        if own.typed_chords:
+            return True
+        return self.has_own_take(section) if own.chords_locked is None else own.chords_locked
+
+    def locked_bars(self, section: SongSection) -> int:
+        """Count the bars of a section's melody, from the first, that are the writer's."""
+        is_locked = section.own.melody_locked
+        if is_locked is None:
+            is_locked = bool(section.lyrics) or self.has_own_take(section)
+        return section.bars if is_locked else section.own.typed_bars
+
+    def is_writers(self, section: SongSection) -> bool:
+        """Tell whether a section has anything of the writer's in it."""
+        is_directed = section.directions != NO_DIRECTIONS
+        is_locked = self.locks_chords(section) or self.locked_bars(section)
+        return bool(is_locked or section.lyrics or is_directed)
+
+    def changed(self, change: Callable[[SongSection], SongSection]) -> Song:
+        """Put each section through `change`, the spare ones too."""
+        sections, spare = tuple(map(change, self.sections)), tuple(map(change, self.spare))
+        return replace(self, sections=sections, spare=spare)
+
     def of_kind(self, kind: SectionKind) -> list[SongSection]:
         """The sections of this kind, in order."""
         return [section for section in self.sections if section.kind is kind]
@@ -257,10 +349,12 @@ class Song:
 
     def transposed(self, semitones: int, fifths: int) -> Song:
         """Move the melody by so many semitones, and key, chords and spelling by so many fifths."""
+        if not (semitones or fifths):
+            return self
         return replace(
-            self,
+            self.changed(lambda section: section.transposed(semitones, fifths)),
             key=self.key.transposed(fifths),
-            sections=tuple(section.transposed(semitones, fifths) for section in self.sections),
+            vamp=transposed(self.vamp, fifths),
             hook=self.hook and self.hook.transposed(semitones, fifths),
         )
 

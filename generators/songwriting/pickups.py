@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from generators.music.song import Own, Song, SongSection
+from generators.music.song import Song, SongSection
 
 
 def as_sung(song: Song) -> Song:
@@ -16,7 +16,7 @@ def as_sung(song: Song) -> Song:
         if not (before.melody and before.notes and after.melody and pickup_ticks(after)):
             continue
         last = before.notes[-1].later(-before.length)
-        is_typed = before.typed_bars == before.bars and Own.MELODY not in after.own
+        is_typed = before.own.typed_bars == before.bars and not after.own.typed_bars
         if is_typed and last.start >= -pickup_ticks(after):
             melody = after.melody.since(last.end)
             sections[index] = replace(after, melody=melody)

@@ -17,6 +17,7 @@ from companion.cli.game_commands import (
 from companion.cli.groups import Group
 from companion.games.chance import REAL_DECK, has_real_deck
 from companion.games.notebook.game import NAME, load, paper_record
+from companion.games.record_session import with_its_song
 from companion.storage.locks import locked
 from companion.storage.records import Record, is_vacant
 from generators.music.errors import CompanionError
@@ -77,7 +78,7 @@ def sheet(file: Path, hook: str, themes: str) -> None:
     """Enter a game that was finished on paper, as the new record FILE."""
     from companion.terminal.games import show_game
 
-    record = paper_record(file, hook, themes)
+    record = with_its_song(load(paper_record(file, hook, themes)))
     with locked(file):
         if not is_vacant(file):
             raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")

@@ -10,8 +10,9 @@ from companion.games.notebook.game import NAME, Notebook, NotebookView, load, ne
 from companion.games.notebook.notation import read_move
 from companion.games.notebook.rules import Play, after, menu
 from companion.games.notebook.sheet import score
-from companion.games.record_session import RecordSession
+from companion.games.record_session import RecordSession, with_its_song
 from companion.games.session import Choice, Hint, Outcome
+from companion.songs.saving import without_composed_song
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -50,7 +51,12 @@ class NotebookSession(RecordSession[Notebook]):
         """Replace the notes and suits of a sheet that is copied from paper."""
         if not self.game.on_paper:
             raise CompanionError("This game is played with cards, so its sheet is not copied in.")
-        return self._change(revision, lambda: with_paper(self.game.record, hook, themes))
+
+        def copied() -> Record:
+            game = load(with_paper(without_composed_song(self.game.record), hook, themes))
+            return with_its_song(game) if game.sheet.released else game.record
+
+        return self._change(revision, copied)
 
     def _choice(self, play: Play) -> Choice:
         sheet = self.game.sheet
@@ -91,8 +97,8 @@ def carried_on(record: Record, auto: bool = False) -> Notebook:
 
 
 def auto_play(path: Path, seed: int) -> Record:
-    """Let the bot play a whole new game. The record is not saved."""
-    return carried_on(seeded(Record.new(path, NAME), seed), auto=True).record
+    """Let the bot play a whole new game, and write its song. The record is not saved."""
+    return with_its_song(carried_on(seeded(Record.new(path, NAME), seed), auto=True))
 
 
 def _dealers_seed(record: Record) -> int | None:

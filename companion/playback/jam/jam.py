@@ -192,6 +192,9 @@ class Jam:
         transport.go_to(form.bar_lines[form.bar_at(transport.position)])
         if self.instrument:
             self.instrument.let_go()
+        if isinstance(lost, ReconnectingOutput) and not lost.has_a_plug:
+            self.tell(f"Paused: {lost.name} has stopped, and is being started again.")
+            return
         way_out = f"within {PATIENCE:.0f} seconds"
         if self.is_attended:
             way_out = f"or press {self.controls.play} to go on"

@@ -26,7 +26,9 @@ class RecordedDemo:
         is_by_ear = not opened.demo.heard.is_charted
         self.take = Take(CueList(song), JamForm.of(song), is_by_ear=is_by_ear, is_fixed=True)
         route = OpenRoute(
-            ReconnectingOutput(player, lambda: None), OwnOutput.SYNTH, Wiring((REST,))
+            ReconnectingOutput(player, lambda: None, has_a_plug=False),
+            OwnOutput.SYNTH,
+            Wiring((REST,)),
         )
         self.outputs = Outputs((route,))
         self._player, self._start = player, opened.bar_one_seconds

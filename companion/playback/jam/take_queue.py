@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from companion.playback.background import BackgroundJob
@@ -12,7 +12,9 @@ from companion.playback.jam.commands import ControlNames
 from companion.playback.jam.steering import Steering
 from companion.playback.jam.takes import Recipe, Take
 from companion.songs.options import SongFlags
-from companion.sources import Source
+from companion.songs.settings import with_flags
+from companion.sources import GameSource, Source
+from companion.storage.locks import locked
 from companion.storage.records import Record
 from generators.compose.options import SECTION_NAMES
 from generators.music.errors import CompanionError
@@ -40,14 +42,13 @@ class KeepJob:
     """The key and the tempo are given where they were changed while it played."""
 
     def __call__(self) -> str:
-        record = self.recipe.record
-        Source.of(record, replace(self.recipe.flags, keep=True))
-        # In a second step, since only a record that names its key has chords that follow one.
-        if self.key or self.tempo:
-            moved = SongFlags(key=self.key, tempo=self.tempo, keep=True)
-            Source.of(Record.load(record.path), moved)
+        path = self.recipe.record.path
+        with locked(path):  # the song may have been edited while it played
+            source = GameSource(Record.load(path), self.recipe.flags)
+            as_played = SongFlags(key=self.key, tempo=self.tempo)
+            source.holding(with_flags(source.written, source.brief, as_played)).record.save()
         details = [f"take {self.recipe.name}", self.key, self.tempo and f"{self.tempo:g} bpm"]
-        return f"Kept {', '.join(str(d) for d in details if d)} in {record.path}."
+        return f"Kept {', '.join(str(d) for d in details if d)} in {path}."
 
 
 class TakeQueue:
@@ -115,10 +116,10 @@ class TakeQueue:
             self._tell(f"A MIDI file stays as it is. To keep what you hear, use {record}.")
         else:
             key = take.cues.song.key
-            # A hook on the staff's own lines does not follow its key, so it would change.
-            is_moved = wanted.transposition % 12 and not take.recipe.options.staff_pitches
-            moved = key.moved(wanted.transposition) if key and is_moved else None
-            tempo = round(self._steering.tempo, 1) if wanted.speed != 1 else None
+            moved = key.moved(wanted.transposition) if key else None
+            # What was kept before is named again, or going back to how it began would not be kept.
+            moved = moved if wanted.transposition % 12 or self.kept else None
+            tempo = round(self._steering.tempo, 1) if wanted.speed != 1 or self.kept else None
             self._job = BackgroundJob(KeepJob(take.recipe, moved, tempo))
             self._tell("Keeping it…")
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from companion.playback.jam.form import JamForm
+from companion.songs.headers import read_settings
 from companion.songs.options import SongFlags, takes_text
 from companion.sources import GameSource, Source
 from companion.storage.records import Record
-from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from midi_out.live.cues import CueList
@@ -36,7 +37,7 @@ class Take:
         """Compose or read a source's song, or its hook alone."""
         song = source.hook_performance() if hook else source.performance()
         if isinstance(source, GameSource):
-            recipe = Recipe(source.record, replace(flags, keep=False), source.options, hook)
+            recipe = Recipe.of(source, replace(flags, keep=False), hook)
             return cls(CueList(song), JamForm.of(song, None if hook else source.score()), recipe)
         heard = song if song.chords and song.key else _with_harmony(song)
         return cls(CueList(heard), JamForm.of(heard), is_by_ear=heard.chords != song.chords)
@@ -55,26 +56,37 @@ def _with_harmony(song: Performance) -> Performance:
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that another process needs to compose a take."""
+    """All that another process needs to compose a take: a record, and the flags to play it with."""
 
     record: Record
     flags: SongFlags
-    options: SongOptions
-    """What the flags and the record's header come to."""
     hook: bool
+    take: int
+    takes: Mapping[str, int]
+    """What the flags and the record's header come to."""
+
+    @classmethod
+    def of(cls, source: GameSource, flags: SongFlags, hook: bool) -> Recipe:
+        return cls(source.record, flags, hook, source.written.take, source.written.takes)
 
     @property
     def name(self) -> str:
         """As `--take` has it: "2, bridge=3"."""
-        return takes_text(self.options.take, self.options.takes)
+        return takes_text(self.take, self.takes)
 
     def further(self, step: int, section: str | None) -> Recipe | None:
-        """Step to the next take or the one before, of one section or all. None before the first."""
-        whole, single = self.options.take, dict(self.options.takes)
-        if section:
-            single[section] = single.get(section, whole) + step
-        else:
-            whole += step
-        if min(whole, *single.values(), whole) < 1:
+        """Step to the next take or the one before, of one section or all. None before the first.
+
+        Stepping back to the record's own take gives its song as it is written.
+        """
+        stored = read_settings(self.record)
+        number = (self.takes.get(section, self.take) if section else self.take) + step
+        if number < 1:
             return None
-        return replace(self, flags=replace(self.flags, take=whole, takes=single))
+        if not section:
+            is_stored = number == stored.take and not self.flags.style
+            return replace(self, flags=replace(self.flags, take=None if is_stored else number))
+        takes = {**self.flags.takes, section: number}
+        if number == stored.takes.get(section, self.take):
+            del takes[section]
+        return replace(self, flags=replace(self.flags, takes=takes))

@@ -9,7 +9,7 @@ from companion import terminal
 from companion.games.maids.game import Maids, as_music
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Replace
 from companion.games.maids.notation import named_seat
-from companion.songs.headers import header_options
+from companion.songs.headers import read_settings
 from companion.terminal.maids.staff import bars_of, on_a_staff
 from companion.terminal.maids.view import claim_rows, tidy
 from generators.compose.maids.practice import SLOW_TEMPO, TEMPO, practice
@@ -41,7 +41,7 @@ def listen_to(game: Maids, words: list[str]) -> None:
         listen(Source.of(game.record, flags).hook_performance(), loop=loop)
         return
     number, measure = _chosen(game, which)
-    tempo = header_options(game.record).tempo or TEMPO
+    tempo = read_settings(game.record).tempo or TEMPO
     score = _practice(
         game, number, measure, min(tempo, SLOW_TEMPO) if "slow" in words else tempo, loop
     )

@@ -50,7 +50,7 @@ def play_file(path: Path, flags: SongFlags, options: PlayOptions, request: Outpu
 
     def keep() -> None:
         if flags.keep:
-            source.kept_record().save()
+            source.keep()
             say(f"Kept the options and the song in {path}, where you can edit them.")
 
     with _opened(request) as outputs:

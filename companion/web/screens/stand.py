@@ -57,6 +57,7 @@ class _Band:
         self.jam: RemoteJam | None = None
         self.item: str | None = None
         self.recording: str | None = None
+        self.played: Take | None = None
         self.number = 0
         """Counts the jams, so that a page can tell the end of one from that of another."""
         self.starting = threading.RLock()
@@ -75,6 +76,13 @@ class _Band:
         with self.starting:
             if self.jam:
                 self.jam.close()
+
+
+def being_played(site: Site) -> set[str]:
+    """Name the item that this computer is playing, and the take that it is recording."""
+    band = site.shared(_Band)
+    is_playing = band.jam and band.jam.report.view
+    return {name for name in (band.item, band.recording) if name and is_playing}
 
 
 @screen.state
@@ -113,7 +121,11 @@ def stretch(call: Call) -> dict[str, Any]:
         changes.append({"at": seconds, "bar": bar, "view": changed})
         shown = now
     following = music.following()
-    return {"changes": changes, "seconds": music.seconds, "next": following and _fields(following)}
+    return {
+        "changes": changes,
+        "seconds": music.seconds,
+        "next": following and _fields(following, _take(call)),
+    }
 
 
 @screen.get("sound", Who.TABLE)
@@ -154,6 +166,7 @@ def start(call: Call) -> dict[str, Any]:
         band.stop()
         jam = RemoteJam(replace(order, plan=replace(plan, record=path)))
         band.jam, band.item, band.recording = jam, call.item.name, path.name if path else None
+        band.played = take
         band.number += 1
         return {"live": _live(call, band)}
 
@@ -187,7 +200,7 @@ def _live(call: Call, band: _Band) -> dict[str, Any]:
         "number": band.number,
         "item": band.item,
         "view": plain(view),
-        "plan": report.plan and _fields(report.plan),
+        "plan": report.plan and band.played and _fields(report.plan, band.played),
         "choices": _by_action(report.choices),
         "told": [worded(call, notice) for notice in report.notices],
         "error": report.error and worded(call, report.error),
@@ -212,7 +225,7 @@ def _at_rest(
         turns = after.loop and after.start < after.loop.stop <= reach
         after = replace(after, start=after.loop.start if after.loop and turns else reach)
     return {
-        "plan": _fields(after),
+        "plan": _fields(after, take),
         "view": view,
         "choices": choices,
         "news": news,
@@ -242,8 +255,9 @@ def _command(call: Call) -> Command:
     return Command(action, call.text("value") if is_name else call.integer("value", 0))
 
 
-def _fields(plan: JamPlan) -> dict[str, Any]:
+def _fields(plan: JamPlan, take: Take) -> dict[str, Any]:
     return {
+        "written_in": str(take.cues.song.key),
         "start": plan.start,
         "loop": plan.loop and [plan.loop.start, plan.loop.stop],
         "muted": plan.muted,
@@ -257,16 +271,18 @@ def _fields(plan: JamPlan) -> dict[str, Any]:
 def _plan(call: Call, take: Take) -> JamPlan:
     """Read what `_fields` wrote. The song may have been edited since, so it is made to fit."""
     last = take.form.bar_count - 1
-    with suppress(KeyError, TypeError, ValueError, RecursionError):
+    with suppress(AttributeError, KeyError, TypeError, ValueError, RecursionError):
         given = json.loads(call.text("plan"))
         first, stop = (_within(bar, 0, last + 1) for bar in given["loop"] or (0, 0))
+        key = str(take.cues.song.key)
+        is_same_key = given.get("written_in", key) == key  # Keep moves the song itself
         return JamPlan(
             start=_within(given["start"], 0, last),
             loop=range(first, stop) or None,
             muted=tuple(map(str, given["muted"])),
             count_in=_within(given["count_in"], 0, LONGEST_COUNT_IN),
             tempo=min(1e4, max(1.0, float(given["tempo"]))) if given["tempo"] else None,
-            transposition=_within(given["transposition"], -12, 12),
+            transposition=_within(given["transposition"], -12, 12) if is_same_key else 0,
             practice=Practice(_within(given["faster"], 0, 60), _within(given["modulate"], -11, 11)),
         )
     raise CompanionError(_UNREADABLE)

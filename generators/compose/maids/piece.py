@@ -15,7 +15,6 @@ from generators.music.meter import QUARTER
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Player, Song, SongSection, interval
 from generators.music.typed_text import clock_time
-from generators.songwriting.sections import chart_of
 
 _SHORTEST_VAMP = 2
 _LEEWAY = 0.06
@@ -76,7 +75,7 @@ def section_for(song: Song, entry: FormEntry) -> SongSection:
     return replace(
         section,
         meters=meters,
-        chords=chord_changes(cycled(chart_of(section), entry.bars), meters),
+        chords=chord_changes(cycled(section.chart, entry.bars), meters),
         melody=Melody(entry.bars, tuple(lead)).cut(entry.bars, meters[0]),
     )
 

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from generators.arrange.drums import stroke
 from generators.compose.brief import Phrase, Stack
 from generators.compose.maids.claims import SOUNDS, WHITE_KEYS, later, written_claim
-from generators.music.meter import QUARTER, Meter
+from generators.music.meter import QUARTER, SIXTEENTH, Meter
 from generators.music.score import Note, Part, Role, Score, Sound
 from generators.styles.style import HOOK, Drum
 
@@ -45,4 +44,7 @@ def practice(
 def _click(meter: Meter) -> list[Note]:
     strokes = dict.fromkeys(range(0, meter.ticks(), QUARTER), _BEAT)
     strokes |= dict.fromkeys(meter.strong_beats(), _GROUP) | {0: _DOWNBEAT}
-    return [stroke(tick, *sound) for tick, sound in strokes.items()]
+    return [
+        Note(tick, SIXTEENTH, WHITE_KEYS.spell(drum), velocity)
+        for tick, (drum, velocity) in strokes.items()
+    ]

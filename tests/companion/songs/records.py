@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.songs import editing
+from companion.editor import edited
 from companion.songs.options import read_flags
 from companion.sources import GameSource
 from companion.storage.records import Record
@@ -22,7 +22,13 @@ def opened(record, **flags):
 
 
 def kept(record, **flags):
-    return editing.keep(record, read_flags(flags))
+    source = opened(record, **flags)
+    return source.holding(source.written).record
+
+
+def edit(record, action, **arguments):
+    """The record as it is saved after one of the editor's edits."""
+    return edited(opened(record), action, **arguments).record
 
 
 def written(source):

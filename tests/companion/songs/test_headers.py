@@ -2,15 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from companion.songs.header_writing import with_options
-from companion.songs.headers import header_options, under_flags
+from companion.songs.headers import read_settings, under_flags
 from companion.songs.options import SongFlags, parse_length, parse_takes, parse_tempo
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
-from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
+from tests.companion.songs.records import FORMATS, kept, opened
 
 FORMAT_1 = """\
 game: notebook
@@ -27,7 +26,7 @@ chorus-chords: Dm | G | C F#m7b5 | A7
 """
 MEANING = SongOptions(
     "pop", Key.parse("D dorian"), 92.5, Meter(3), 125, True, True, True, 2,
-    {"bridge": 3, "drums": 4}, {"chorus": parse_chart("Dm | G | C F#m7b5 | A7")},
+    {"bridge": 3, "drums": 4},
 )  # fmt: skip
 
 
@@ -36,8 +35,8 @@ def record(text="", path="song.txt"):
 
 
 def test_the_stored_format():
-    assert header_options(Record.parse(Path("song.txt"), FORMAT_1)) == MEANING
-    assert with_options(record(), MEANING).text == FORMAT_1
+    assert read_settings(Record.parse(Path("song.txt"), FORMAT_1)) == MEANING
+    assert kept(Record.parse(Path("song.txt"), FORMAT_1)).text.startswith(FORMAT_1)
 
 
 def test_headers_as_people_type_them():
@@ -46,7 +45,7 @@ def test_headers_as_people_type_them():
         "Straight: TRUE\nhumanize: on\npitches: Staff\ntake: Drums = 4; 2 bridge=3\n"
         "Chorus chords: Dm | G | C F#m7b5 | A7\nverse-chords:\n"
     )
-    assert header_options(typed) == MEANING
+    assert read_settings(typed) == MEANING
 
 
 def test_flags_win_and_can_switch_a_default_off():
@@ -58,17 +57,20 @@ def test_flags_win_and_can_switch_a_default_off():
 
 
 def test_keeping_leaves_comments_and_moves_and_drops_what_is_default_again():
-    old = record("tempo: 80  # slow\nstraight: yes\n# turn 1\ndeal 5H KS\n")
-    assert with_options(old, SongOptions(tempo=90, key=Key.parse("F#m"))).text == (
-        "game: notebook\ntempo: 90 # slow\nkey: F# minor\n# turn 1\ndeal 5H KS\n"
-    )
+    old = record("tempo: 80  # slow\nstraight: yes # stiff\n# turn 1\ndeal 5H KS\n")
+    new = kept(old, tempo=90, straight=False).text
+    assert new.startswith("game: notebook\ntempo: 90 # slow\n# stiff\n")
+    assert new.endswith("\n# turn 1\ndeal 5H KS\n")
+    assert "straight" not in new
 
 
 def test_a_style_file_is_found_from_the_records_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    kept = with_options(record(path="games/song.txt"), SongOptions(style="styles/Mine.toml"))
-    assert kept.header("style") == "../styles/Mine.toml"
-    assert Path(header_options(kept).style).resolve() == tmp_path.resolve() / "styles/Mine.toml"
+    (tmp_path / "styles").mkdir()
+    (tmp_path / "styles/Mine.toml").write_bytes((FORMATS / "style-1.toml").read_bytes())
+    stored = kept(record(path="games/song.txt"), style="styles/Mine.toml")
+    assert stored.header("style") == "../styles/Mine.toml"
+    assert Path(read_settings(stored).style).resolve() == tmp_path.resolve() / "styles/Mine.toml"
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,7 @@ def test_a_style_file_is_found_from_the_records_folder(tmp_path, monkeypatch):
 )  # fmt: skip
 def test_a_bad_header_names_its_file_and_line(line):
     with pytest.raises(CompanionError, match=r"^song\.txt, line 3: "):
-        header_options(record(f"\n{line}"))
+        opened(record(f"\n{line}"))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ import pytest
 
 from companion.importing import import_passage, import_song
 from companion.overdubs.options import BarRange
-from companion.songs import editing
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.sources import GameSource, Source
 from companion.storage.records import Record
@@ -22,6 +21,7 @@ from generators.music.performance import Lyric, Marker, Track
 from generators.music.pitch import Key
 from generators.perform.tracks import perform
 from midi_out.smf.write import midi_bytes
+from tests.companion.songs.records import edit, kept
 from tests.recordings import hummed
 from tests.sketches import BAR, comping, line, part, sketch
 from tests.songs import song, well_played
@@ -155,7 +155,7 @@ def test_the_form_of_anyones_file_is_found_from_what_repeats(imported):
     assert form(done.song) == [("Intro", 4), *[("Verse", 8), ("Chorus", 8)] * 2]
     text = done.record.text
     assert "verse-chords: C | Am | F | G | C | Am | F G | C" in text
-    assert "verse-melody: (G4q) C5h C5q D5q | E5h. C5q" in text and "intro-melody: none" in text
+    assert "verse-1-melody: (G4q) C5h C5q D5q | E5h. C5q" in text and "intro-melody: none" in text
 
 
 def test_markers_name_the_sections(imported):
@@ -212,15 +212,21 @@ def test_a_meter_that_the_band_lacks_is_written_in_quarters(imported, meter, uni
 
 def test_chords_alone_get_a_melody_and_a_line(imported):
     done = imported(sketch(part("Keys", comping(VERSE_CHORDS))))
-    assert "melody:" not in done.record.text and "No melody was found" in done.notices[0]
+    assert not done.song.sections[0].own.typed_bars and "No melody was found" in done.notices[0]
     assert assemble(done.song).melody
 
 
 def test_a_section_that_changes_meter_can_be_edited_and_kept(tmp_path):
     before = import_song(FORMATS / "export-maids-1.mid", tmp_path / "song.txt")
     verse = next(s for s in before.song.sections if len(set(s.meters)) > 1)
-    record = editing.add_section(editing.set_note(before.record, verse.id, 0, "C6"), 0, "verse", 4)
-    after = GameSource(editing.keep(record, SongFlags(key=before.song.key)), NO_FLAGS).song
+    record = edit(
+        edit(before.record, "set_note", section=verse.id, index=0, pitch="C6"),
+        "add_section",
+        place=0,
+        kind="verse",
+        bars=4,
+    )
+    after = GameSource(kept(record, key=before.song.key), NO_FLAGS).song
     moved = after.sections[1 + before.song.sections.index(verse)]
     assert (moved.meters, moved.chords) == (verse.meters, verse.chords)
     assert (str(moved.notes[0].pitch), moved.notes[1:]) == ("C6", verse.notes[1:])
@@ -303,7 +309,7 @@ def test_the_command(run, tmp_path):
         ("drums.mid -o new.txt", "only drums"),
         ("demo.mid -o new.txt --bars 1-4", "needs --section"),
         ("demo.mid -o new.txt --style polka", "polka"),
-        ("demo.mid -o mine.txt --section bridge", "no section 'bridge'. Choose from verse-1"),
+        ("demo.mid -o mine.txt --section bridge", "no section 'bridge'. Choose from: verse-1"),
         ("demo.mid -o mine.txt --section verse --bars 90-99", "no bar 90"),
         ("demo.mid -o mine.txt --section verse --bars 1-2", "No melody starts in bars 1 to 2"),
         ("demo.mid -o mine.txt --section verse --meter 3/4", "the song is in 4/4"),

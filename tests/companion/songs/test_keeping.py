@@ -1,13 +1,12 @@
-"""A kept song stays as it was, and makes way only where it was not touched."""
+"""A written song stays as it was, and follows the lines that are edited in its record."""
 
 import random
-import re
 from dataclasses import replace
 from functools import cache
 
 import pytest
 
-from companion.songs.keeping import song_record
+from companion.importing import song_record
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from generators.styles.reader import built_in_names
@@ -73,11 +72,11 @@ def any_song(number):
 def test_any_kept_song_reads_back_the_same(number):
     typed, flags = any_song(number)
     source = opened(typed, **flags)
-    stored = Record.parse(typed.path, source.kept_in(typed).text)
+    stored = Record.parse(typed.path, source.holding(source.written).record.text)
     again = opened(stored)
     assert written(again) == written(source)
     assert again.score() == source.score()
-    assert again.kept_in(stored).text == stored.text
+    assert again.holding(again.written).record.text == stored.text
 
 
 def test_a_short_slow_song_is_the_same_the_next_time():
@@ -117,8 +116,8 @@ def test_the_stored_format_2():
     assert [syllable.text for syllable in score.syllables[5:7]] == ["ball", "room"]
     assert source.notices == ()
     retaken = opened(source.record, take=2)
-    assert told(retaken, "Your own") == told(retaken, "Your own form stays") != []
-    assert told(retaken, "get a new melody")
+    assert told(retaken, "What is yours stays in Verse 1, Chorus, Verse 2")
+    assert pitches(retaken, "verse-1") == pitches(source, "verse-1")
 
 
 def test_four_more_bars_of_verse_change_the_verses_alone():
@@ -152,12 +151,12 @@ def test_another_hook_note_changes_that_note_in_each_statement(index):
 
 @pytest.mark.parametrize(
     "flags",
-    [{"take": 2}, {"style": "folk"}, {"key": "Cm"}, {"meter": "3/4"}, {"pitches": "staff"},
-     {"key": "A"}, {"take": "bridge=2"}],
+    [{"take": 2}, {"style": "folk", "take": 1}, {"key": "Cm", "take": 1}, {"pitches": "staff"},
+     {"meter": "3/4", "take": 1}, {"key": "A"}, {"take": "bridge=2"}, {"take": "lead=2"}],
     ids=str,
 )  # fmt: skip
-def test_what_nobody_touched_makes_way(flags):
-    bare = record(*(f"{name}: {usual().header(name)}" for name in ("style", "key", "tempo")))
+def test_a_take_is_the_song_that_the_game_gives(flags):
+    bare = record(*(f"{name}: {usual().header(name)}" for name in ("style", "key")))
     source = opened(usual(), **flags)
     assert written(source) == written(opened(bare, **flags))
     assert source.notices == ()
@@ -170,22 +169,16 @@ def test_what_the_writer_touched_stays(flags):
     source = opened(edited, **flags)
     assert [s.id for s in source.song.sections] == ["verse-1", "bridge-1", "outro-1"]
     assert pitches(source, "bridge-1") == ["C5", "D5", "E5", "F5", "G5"]
-    assert told(source, "Your own melody stays (bridge-melody)")
-    assert written(opened(source.kept_in(edited))) == written(source)
+    assert told(source, "What is yours stays in Bridge") or "take" not in flags
+    assert written(opened(source.holding(source.written).record)) == written(source)
 
 
-def test_bars_that_were_composed_after_the_writers_make_way_too():
+def test_bars_that_were_composed_after_the_writers_are_retaken_too():
     stored = kept(record(SHORT, "key: C", "bridge-melody: c5 d e f | Gw"))
     assert stored.header_texts("bridge-melody")[0] == "c5 d e f | Gw"
     first, second = (pitches(opened(stored, take=take), "bridge-1") for take in (1, 2))
     assert first[:5] == second[:5] == ["C5", "D5", "E5", "F5", "G5"]
     assert first[5:] != second[5:]
-
-
-def test_a_kept_form_makes_way_for_another_length():
-    source = opened(usual(), length="1:30")
-    assert source.song.seconds == pytest.approx(90, rel=0.1)
-    assert not changed(opened(usual()), source)
 
 
 def test_what_nobody_touched_follows_an_edited_key_line():
@@ -199,10 +192,9 @@ def test_an_edited_style_line_changes_the_band_alone():
     assert (source.score().style, written(source)) == ("reggae", written(opened(usual())))
 
 
-def test_an_edited_meter_line_has_the_melodies_composed_anew():
+def test_an_edited_meter_line_has_the_notes_fitted():
     source = opened(usual().with_header("meter", "3/4"))
-    assert len(told(source, "composed anew")) == 1
-    assert source.score().melody
+    assert written(source) == written(opened(usual(), meter="3/4"))
 
 
 def test_a_damaged_mark_names_its_line():
@@ -211,22 +203,13 @@ def test_a_damaged_mark_names_its_line():
         opened(damaged)
 
 
-def test_chords_that_format_1_kept_stay_until_a_flag_asks_for_others():
+def test_chords_that_format_1_kept_are_the_writers():
     old = record(*FORMAT_1)
-    for stored in (old, kept(old)):
+    for stored in (old, kept(old), kept(old, take=2)):
         source = opened(stored)
         assert symbols(source, "chorus-1")[:4] == ["C", "Am", "F", "G"]
         assert (source.song.style, source.song.tempo, source.notices) == ("pop", 100, ())
         assert " ".join(s.id[0] for s in source.song.sections) == "i v c v c s b t c o"
-        assert told(opened(stored, take=2), "make way")
-        again = kept(stored, take=2)
-        assert len(re.findall(r"(?m)^# \w+-chords: C \| Am \| F \| G$", again.text)) == 7
-        assert again.header("chorus-chords") != "C | Am | F | G"
-
-
-def test_chords_in_a_format_1_record_that_was_not_kept_are_the_writers():
-    source = opened(record(*FORMAT_1[:-1]), take=2)
-    assert symbols(source, "chorus-1")[:4] == ["C", "Am", "F", "G"]
 
 
 def test_a_song_becomes_a_record_of_its_own():
@@ -237,9 +220,3 @@ def test_a_song_becomes_a_record_of_its_own():
     assert written(again) == written(source)
     assert [s.lyrics for s in again.song.sections] == [s.lyrics for s in source.song.sections]
     assert (again.song.title, again.song.author) == ("Mine", "Zoë")
-
-
-def test_a_kept_song_needs_no_composer(monkeypatch):
-    stored = usual()
-    monkeypatch.delattr("companion.songs.composing.composed")
-    assert opened(stored, key="D", tempo=80, take="drums=2").score().melody

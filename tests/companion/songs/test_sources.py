@@ -97,14 +97,14 @@ def test_own_chords_are_played_and_follow_the_tonic(kept):
     assert Record.load(kept).header("chorus-chords") == "Bm | G | D A | F#7"
 
 
-@pytest.mark.parametrize("flags", [{"take": 2}, {"takes": {"chorus": 2}}, {"key": Key.parse("Cm")}])
+@pytest.mark.parametrize("flags", [{"take": 2}, {"takes": {"chorus": 2}}])
 def test_own_chords_outlast_another_arrangement_as_they_were_typed(kept, flags):
     type_in(kept, "chorus-chords", "am|F|C G|E7")
     source = opened(kept, keep=True, **flags)
     assert chorus(source) == ["Am", "F", "C", "G", "E7"]
-    assert "Your own chords stay (chorus-chords)" in source.notices[0]
+    assert "What is yours stays in Chorus" in source.notices[0]
     assert Record.load(kept).header("chorus-chords") == "am|F|C G|E7"
-    assert "stay (chorus-chords)" in opened(kept, take=5).notices[0]
+    assert "stays in Chorus" in opened(kept, take=5).notices[0]
 
 
 def test_own_chords_outlast_a_song_too_short_for_their_section(kept):

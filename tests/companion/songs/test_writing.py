@@ -147,7 +147,7 @@ def test_a_mistake_names_its_line_and_bar(line, message):
     [("verse-2-words", "'verse-2-lyrics'"), ("corus-melody", "'chorus-melody'"),
      ("capoo", "'capo'"),
      ("lyrics", "'verse-lyrics'"), ("mood", "Start a comment"), ("notes", "Start a comment"),
-     ("verse-drums", "Start a comment")],
+     ("verse-mood", "Start a comment")],
 )  # fmt: skip
 def test_an_unknown_header_suggests_only_what_is_near(header, advice):
     assert advice in opened(record("form: verse (1)", f"{header}: x")).notices[0]
@@ -171,7 +171,7 @@ def test_a_composed_melody_lies_near_the_middle_of_the_voice():
 
 
 def test_in_a_named_key_the_chorus_stays_above_the_verse():
-    source = opened(Record.load(FORMATS / "song-2.txt"), key="B dorian")
+    source = opened(Record.load(FORMATS / "song-2.txt"), key="C# dorian")
     verse, chorus = (
         fmean(note.pitch.midi for note in section(source, name).notes)
         for name in ("verse-1", "chorus-1")
@@ -253,7 +253,7 @@ def test_a_meter_maids_piece_takes_a_form_a_tune_and_words():
     assert [s.name[:7] for s in score.sections] == ["Verse 2", "Solo", "Verse 1", "Outro"]
     assert pitches(source, "solo-1") == ["E5", "D5", "C5"]
     assert len(score.syllables) == 3
-    assert opened(source.kept_in(maids)).score() == score
+    assert opened(source.holding(source.written).record).score() == score
     with pytest.raises(CompanionError, match="has no chorus"):
         opened(maids, form="chorus").score()
 

@@ -59,8 +59,8 @@ def test_a_title_comes_from_the_files_name():
     [
         (b"", "not a game record"),
         (b"MThd\0\0\0\6\ngame: notebook", "not a game record"),
-        (b"game: notebook\nformat: 3", "line 2: this record has format 3"),
-        (b"game: notebook\nformat: 3\nnew: 1\nnew: 2", "this record has format 3"),
+        (b"game: notebook\nformat: 4", "line 2: this record has format 4"),
+        (b"game: notebook\nformat: 4\nnew: 1\nnew: 2", "this record has format 4"),
         (b"[Verse]\nIdea: hum\n[Chorus]\nIdea: shout", "not a game record"),
         (b"game: song\nverse-chords: C\nverse-chords: G", "line 2. Join the two"),
         (b"game: notebook\nformat: one", "line 2: 'one' is not a format"),

@@ -4,8 +4,6 @@ from functools import cache
 
 import pytest
 
-from companion.songs.keeping import kept_options
-from companion.songs.making import make
 from generators.arrange.assemble import assemble, hook_alone
 from generators.compose.options import SongOptions
 from generators.compose.song import outline
@@ -105,10 +103,8 @@ def test_a_take_of_a_part_changes_that_part_alone(style, role):
     if role is not Role.LEAD:
         assert changed == {role}
         return
-    # The chord instruments only let go of notes that would clash with the new lead.
+    # The chord instruments are voiced around the new lead.
     assert changed - {Role.COMPING} == {role}
-    before, after = ({(n.start, n.pitch) for n in s.notes(Role.COMPING)} for s in (first, second))
-    assert len(after & before) > 0.9 * len(before | after)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -188,15 +184,6 @@ def test_typed_chords_are_played_as_typed(chart):
             }
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize(
-    "options", [SongOptions(), SongOptions(key=Key.parse("Db"), take=3, length=80)]
-)
-def test_kept_options_and_chords_give_the_same_song(game, options):
-    made = make(game, options)
-    assert assemble(make(game, kept_options(game, made)).song) == assemble(made.song)
-
-
 @pytest.mark.parametrize(
     ("hook", "themes"), [("", ""), ("3w", "H"), ("1h 5e 4e", ""), ("", "SCDHH")]
 )
@@ -209,7 +196,7 @@ def test_an_unreleased_game_makes_music_too(hook, themes):
 
 
 def test_the_hook_alone_is_the_songs_first_statement():
-    alone = hook_alone(make(brief(), SongOptions(key=Key.parse("E"))).song)
+    alone = hook_alone(unarranged(key=Key.parse("E")))
     assert [p.name for p in alone.parts] == ["Hook"]
     assert [n[:3] for n in part(alone, "Hook")] == [
         n[:3] for n in part(song(key=Key.parse("E")), "Hook")[:8]

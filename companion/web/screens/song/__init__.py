@@ -14,15 +14,14 @@ from typing import Any
 
 from starlette.responses import Response
 
-from companion.editor import SongSession
+from companion.editor import SongSession, edited
 from companion.exporting import FORMATS, Export
 from companion.games.session import StaleMoveError
-from companion.songs import editing
+from companion.importing import import_song, passage_for
 from companion.songs.headers import is_style_file
-from companion.songs.options import NO_FLAGS
+from companion.songs.settings import take_of
 from companion.sources import GameSource
 from companion.storage.outputs import file_name
-from companion.storage.records import Record
 from companion.web.call import Call
 from companion.web.folder import SONGS
 from companion.web.jobs import Progress
@@ -33,6 +32,7 @@ from companion.web.site import Site
 from companion.web.sound import performance_sound
 from generators.arrange.horns import Horn
 from generators.music.errors import CompanionError
+from generators.songwriting.edits import suggest_chords
 
 screen = Screen("song", SONGS, "Song")
 
@@ -40,7 +40,8 @@ _TAKES_SHOWN = 4
 _READERS: dict[str, Callable[[Call, str], object]] = {
     **dict.fromkeys(("place", "to", "bars", "bar", "index", "step", "pitch"), Call.integer),
     **dict.fromkeys(("start", "length"), Call.number),
-    **dict.fromkeys(("name", "value", "kind", "section"), Call.text),
+    **dict.fromkeys(("name", "value", "kind", "section", "thing"), Call.text),
+    "locked": lambda call, name: call.text(name) == "yes",
     **dict.fromkeys(("chart", "chords", "melody", "words"), Call.text),
 }
 """How each argument of an edit is read from the page's fields."""
@@ -107,14 +108,12 @@ def edit(call: Call) -> None:
 @screen.upload("tune")
 def take_tune(call: Call) -> dict[str, Any]:
     """Make the tune of a MIDI file or a recording the melody of the section in `section`."""
-    from companion.importing import with_passage
 
     def work(progress: Progress) -> dict[str, Any]:
+        taken = passage_for(_source(call).song, call.uploaded, progress=progress)
         with _session(call) as session:
-            record = session.source.record
-        taken = with_passage(record, call.uploaded, call.text("section"), progress=progress)
-        with _session(call) as session:
-            session.apply(lambda _: taken.record, call.revision)
+            section = call.text("section")
+            session.edit("set_melody", call.revision, section=section, melody=taken.melody)
         return {"notices": taken.notices}
 
     return call.job(work)
@@ -123,7 +122,6 @@ def take_tune(call: Call) -> dict[str, Any]:
 @screen.upload("import", item=False)
 def import_file(call: Call) -> dict[str, Any]:
     """Make a new song of a MIDI file or a recording."""
-    from companion.importing import import_song
 
     def work(progress: Progress) -> dict[str, Any]:
         imported = import_song(
@@ -179,7 +177,7 @@ def staff_style(call: Call) -> Response:
 @screen.get("chords")
 def chords(call: Call) -> dict[str, Any]:
     section, bar = call.text("section"), call.integer("bar")
-    return {"chords": editing.suggest_chords(call.record(), section, bar)}
+    return {"chords": suggest_chords(_source(call).written, section, bar)}
 
 
 @screen.get("try-chord")
@@ -187,22 +185,24 @@ def try_chord(call: Call) -> Response:
     """Play from the bar before to the bar after, with these chords. Nothing is saved."""
     source, bar = _source(call), call.integer("bar")
     place = _place(call, source)
-    record = editing.set_bar_chords(
-        source.record, source.song.sections[place].id, bar, call.text("chords")
-    )
-    return _trial(call, record, place, range(bar - 2, bar + 1))
+    section, chords = source.song.sections[place].id, call.text("chords")
+    tried = edited(source, "set_bar_chords", section=section, bar=bar, chords=chords)
+    return _trial(call, tried, place, range(bar - 2, bar + 1))
 
 
 @screen.get("takes")
 def takes(call: Call) -> dict[str, Any]:
-    """List this take of a section among its neighbours, each by its `step` from this one."""
+    """List this take of a section among its neighbours, each by its `step` from this one.
+
+    `name` says whether they are takes of "verse-2" alone or of every "verse".
+    """
     source = _source(call)
     place = _place(call, source)
-    now = source.options.takes.get(_kind(source, place), source.options.take)
+    now = take_of(source.written, call.text("name"))
     first = max(1, now - 1)
     found = []
     for number in range(first, first + _TAKES_SHOWN):
-        other = GameSource(_with_take(source, place, number - now), NO_FLAGS)
+        other = _with_take(call, source, number - now)
         found.append(
             {"number": number, "step": number - now, "section": view.section(other, place)}
         )
@@ -213,8 +213,8 @@ def takes(call: Call) -> dict[str, Any]:
 def try_take(call: Call) -> Response:
     source = _source(call)
     place = _place(call, source)
-    record = _with_take(source, place, call.integer("step"))
-    return _trial(call, record, place, range(source.song.sections[place].bars))
+    tried = _with_take(call, source, call.integer("step"))
+    return _trial(call, tried, place, range(source.song.sections[place].bars))
 
 
 @screen.post("export")
@@ -246,19 +246,12 @@ def _place(call: Call, source: GameSource) -> int:
     return place
 
 
-def _kind(source: GameSource, place: int) -> str:
-    return source.song.sections[place].kind.value.lower()
+def _with_take(call: Call, source: GameSource, step: int) -> GameSource:
+    return edited(source, "another_take", name=call.text("name"), step=step) if step else source
 
 
-def _with_take(source: GameSource, place: int, step: int) -> Record:
-    return (
-        editing.another_take(source.record, _kind(source, place), step) if step else source.record
-    )
-
-
-def _trial(call: Call, record: Record, place: int, bars: range) -> Response:
-    """Play some bars of an unsaved record, counted from 0 at the section's first."""
-    source = GameSource(record, NO_FLAGS)
+def _trial(call: Call, source: GameSource, place: int, bars: range) -> Response:
+    """Play some bars of an unsaved song, counted from 0 at the section's first."""
     seconds, first = view.bar_seconds(source), view.first_bar(source, place)
     for field, bar in (("from", bars.start), ("to", bars.stop)):
         call.fields[field] = seconds[min(max(0, first + bar), len(seconds) - 1)]

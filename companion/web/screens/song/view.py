@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from companion.editor import SectionView, SongView, song_view
+from companion.editor import SectionView, SongView, section_view
 from companion.exporting import FORMATS
 from companion.sources import GameSource
 from generators.arrange.mixing import level_of
@@ -38,7 +38,8 @@ def bar_seconds(source: GameSource) -> list[float]:
 
 
 def section(source: GameSource, place: int) -> SectionView:
-    return song_view(source).sections[place]
+    song = source.song
+    return section_view(song, song.sections[place], source.score().sections[place])
 
 
 def timing(source: GameSource, song: SongView) -> dict[str, Any]:
@@ -108,7 +109,7 @@ def _channels(source: GameSource) -> list[dict[str, Any]]:
             "sound": (kit_name if part.role is Role.DRUMS else name_of)(part.sound.program),
             "is_drums": part.role is Role.DRUMS,
             "is_off": part.is_off,
-            "level": level_of(part, source.options.mix),
+            "level": level_of(part, source.song.mix),
         }
         channels.setdefault(name, channel)
     return list(channels.values())

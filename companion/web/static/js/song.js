@@ -5,6 +5,7 @@ import "./song/chords.js";
 import "./song/files.js";
 import "./song/form.js";
 import "./song/grid.js";
+import "./song/locks.js";
 import { byId, inTurn } from "./song/section.js";
 import "./song/staff.js";
 import "./song/takes.js";

@@ -11,6 +11,7 @@ import pytest
 
 from companion.games.notebook.game import load
 from companion.games.notebook.session import NotebookSession
+from companion.sources import Source
 from companion.storage.records import Record
 from companion.terminal.notebook.dialogue import NotebookDialogue
 from tests.companion.games.notebook.sheets import FORMATS, game
@@ -107,9 +108,11 @@ def test_a_hand_typed_record_resumes_with_its_comments(run, song):
     assert json.loads(run("show", song, "--json").stdout)["finished"]
 
 
-def test_a_paper_sheet_is_stored_as_format_1(run, song):
+def test_a_paper_sheet_is_stored_with_its_song(run, song):
     assert "eighth" in run(*SHEET).stdout
-    assert song.read_text() == (FORMATS / "notebook-sheet-1.txt").read_text()
+    old = Source.open(FORMATS / "notebook-sheet-1.txt").song
+    assert Record.load(song).header("chorus-melody")
+    assert Source.open(song).song.sections == old.sections
 
 
 @pytest.mark.parametrize(
@@ -118,7 +121,7 @@ def test_a_paper_sheet_is_stored_as_format_1(run, song):
         ("my lyrics\n", PLAY, "not a game record"),
         ("game: maids\n", PLAY, "holds a game of 'maids'"),
         ("game: chess\n", ("show", "song.txt"), "line 1: 'chess' is not a game"),
-        ("game: notebook\nformat: 3\n", PLAY, "Update"),
+        ("game: notebook\nformat: 4\n", PLAY, "Update"),
         ("game: notebook\nseed: 1\n", (*PLAY, "--seed", 2), "seed 1"),
         ("game: notebook\ndeck: blue\n", PLAY, "line 2"),
         ("game: notebook\ndeal 5H KS\n5H miss\n", PLAY, "song.txt, line 3"),
@@ -144,7 +147,7 @@ def test_the_last_move_of_a_finished_game_can_be_taken_back(run, song):
     run(*PLAY, typed="\nundo\n")
     assert Record.load(song).moves == moves
     run(*PLAY, typed="undo\n")
-    assert Record.load(song).moves == moves[:-1]
+    assert [move.text for move in Record.load(song).moves] == [move.text for move in moves[:-1]]
 
 
 def test_a_misspelt_setting_is_named_but_a_song_option_is_not(run, song):

@@ -84,7 +84,7 @@ def test_a_record_that_cannot_be_written_is_told_and_the_jam_goes_on(path):
     path.unlink()
     path.mkdir()
     press(jam, "k")
-    assert "Cannot write" in jam.news
+    assert "is a folder" in jam.news
 
 
 def test_keys_pressed_while_the_band_works_all_count_in_their_order_even_after_q(path):
@@ -92,7 +92,7 @@ def test_keys_pressed_while_the_band_works_all_count_in_their_order_even_after_q
     for key in "ttkq":
         Stand(jam).press(key)
     jam.finish()
-    assert Source.open(path).options.take == 3
+    assert Source.open(path).song.take == 3
 
 
 def test_k_keeps_the_take_that_was_announced_although_its_bar_line_has_not_come(path):
@@ -101,7 +101,7 @@ def test_k_keeps_the_take_that_was_announced_although_its_bar_line_has_not_come(
     jam.transport.resume()
     press(jam, "tk")
     assert heard(jam) == first
-    assert Source.open(path).options.take == 2
+    assert Source.open(path).song.take == 2
 
 
 def test_a_key_that_is_held_down_does_not_push_out_a_keep(path):
@@ -109,4 +109,4 @@ def test_a_key_that_is_held_down_does_not_push_out_a_keep(path):
     for key in "tkttttttq":
         Stand(jam).press(key)
     jam.finish()
-    assert Source.open(path).options.take == 2
+    assert Source.open(path).song.take == 2

@@ -1,7 +1,7 @@
 // The form: a block for each section, to choose and to drag, and the section's own buttons.
 
 import { state } from "../page.js";
-import { drag, h, on } from "../ui.js";
+import { drag, h, icon, on } from "../ui.js";
 import { byId, edit, inTurn, onSection, place, redraw, section, show } from "./section.js";
 import { jump } from "./transport.js";
 
@@ -26,7 +26,7 @@ function block(each, at) {
       onpointerdown: (press) => dragBlock(press, at),
     },
     h("b", {}, each.name),
-    h("small", {}, `${each.bars} bars`),
+    h("small", {}, `${each.bars} bars`, each.locked.length > 0 && icon("lock")),
   );
   return h("li", { style: `flex-grow: ${Math.sqrt(each.bars)}` }, button);
 }

@@ -1,33 +1,45 @@
 // Takes of a section side by side: each can be heard, and one kept.
 
-import { look } from "../page.js";
+import { look, state } from "../page.js";
 import { player } from "../player.js";
 import { h, icon, on } from "../ui.js";
 import { byId, edit, inTurn, place, section, signed } from "./section.js";
 
-on("click", "#show-takes", async () => {
-  const { kind, own } = section();
-  const yours = own.filter((thing) => thing === "chords" || thing === "melody").join(" and ");
-  const staying = yours ? ` Your own ${yours} will stay.` : "";
-  byId("takes-note").textContent = `A take holds for every ${kind}.${staying}`;
-  byId("take-list").replaceChildren(h("li", { "aria-busy": "true" }, "Composing…"));
+on("click", "#show-takes", () => {
+  const { id, name, kind, locked } = section();
+  const hasOthers = state.sections.some((other) => other.kind === kind && other.id !== id);
+  byId("takes-of").replaceChildren(
+    new Option(`For every ${kind}`, kind),
+    new Option(`For ${name} alone`, id),
+  );
+  byId("takes-of").hidden = !hasOthers;
+  byId("takes-note").textContent = locked.length
+    ? "What you typed, locked or gave words to stays. Open its lock to change that too."
+    : "";
   byId("takes").showModal();
-  const answer = await look("takes", { place });
-  if (answer) byId("take-list").replaceChildren(...answer.takes.map(take));
-  else byId("takes").close();
+  list();
 });
+on("change", "#takes-of", list);
+
+async function list() {
+  const name = byId("takes-of").value;
+  byId("take-list").replaceChildren(h("li", { "aria-busy": "true" }, "Composing…"));
+  const answer = await look("takes", { place, name });
+  if (answer) byId("take-list").replaceChildren(...answer.takes.map((each) => take(each, name)));
+  else byId("takes").close();
+}
 byId("takes").addEventListener("close", () => player.stop());
 
-function take({ number, step, section: { chords, notes, kind } }) {
+function take({ number, step, section: { chords, notes } }, name) {
   const hearing = {
     class: "play small",
     "data-sound": "try-take",
-    "data-fields": JSON.stringify({ place, step }),
+    "data-fields": JSON.stringify({ place, name, step }),
     "aria-pressed": "false",
     "aria-label": `Hear take ${number}`,
   };
   const keep = async () => {
-    if (!step || (await edit("another_take", { name: kind, step }))) byId("takes").close();
+    if (!step || (await edit("another_take", { name, step }))) byId("takes").close();
   };
   const keeping = {
     class: "small",

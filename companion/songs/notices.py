@@ -1,0 +1,126 @@
+"""What a writer should be told about their song."""
+
+from collections.abc import Iterator
+
+from companion.songs.options import SongFlags
+from generators.compose.options import LENGTH_LEEWAY
+from generators.harmony.fit import LONG_NOTE, can_hold
+from generators.music.chords import chord_at
+from generators.music.directions import NO_DIRECTIONS
+from generators.music.meter import QUARTER
+from generators.music.score import SectionKind
+from generators.music.song import Song, SongSection
+from generators.music.typed_text import clock_time
+from generators.songwriting.lyrics import underlay
+from generators.songwriting.pickups import as_sung
+from generators.songwriting.voice import best_move, out_of_range
+
+_MOST_MISFITS = 10
+
+
+def song_notices(written: Song, performed: Song) -> list[str]:
+    """List what is out of the voice's range, unused, clashing, off its length or short of notes."""
+    notices = [*_unused(written), *_clashes(performed), *_off_length(written), *_misfits(performed)]
+    if not written.voice:
+        return notices
+    return [*_bent(written, performed), *out_of_range(performed, written.voice), *notices]
+
+
+def of_take(song: Song, flags: SongFlags) -> Iterator[str]:
+    """Say what a take has left as it was, because it is the writer's."""
+    is_all = flags.take or "lead" in flags.takes
+    staying = {
+        section.name
+        for section in song.sections
+        if (is_all and _is_locked(song, section))
+        or (any(map(section.is_called, flags.takes)) and _is_typed_or_sung(section))
+    }
+    names = [name for name in dict.fromkeys(s.name for s in song.sections) if name in staying]
+    if names:
+        yield (
+            f"What is yours stays in {', '.join(names)}. To have that composed anew too, "
+            "open its lock in the app, or delete its line from the record."
+        )
+
+
+def _is_locked(song: Song, section: SongSection) -> bool:
+    return song.locks_chords(section) or song.locked_bars(section) > 0
+
+
+def _is_typed_or_sung(section: SongSection) -> bool:
+    return bool(section.own.typed_chords or section.own.typed_bars or section.lyrics)
+
+
+def _bent(written: Song, sung: Song) -> Iterator[str]:
+    """Tell of notes that had to change in a key that was named, where another would spare some."""
+    assert written.voice
+    bent = 0
+    for old, new in zip(written.sections, sung.sections, strict=True):
+        pairs = zip(old.notes, new.notes, strict=True)
+        bent += sum(bool((was.pitch.midi - now.pitch.midi) % 12) for was, now in pairs)
+    if not bent or written.key_before_voice:
+        return
+    if fifths := best_move(written, written.voice, keeps_key=False)[1]:
+        yield (
+            f"To fit the voice in {written.key}, {bent} of the melody's notes had to change. "
+            f"It lies better in {written.key.transposed(fifths)}."
+        )
+
+
+def _unused(song: Song) -> Iterator[str]:
+    for section in song.spare:
+        name = section.id if song.of_kind(section.kind) else section.kind_name
+        things = {
+            "chords": section.own.typed_chords,
+            "melody": section.own.typed_bars,
+            "lyrics": section.lyrics,
+        }
+        headers = [f"{name}-{thing}" for thing, has in things.items() if has]
+        if section.directions != NO_DIRECTIONS:
+            headers.append(f"What is asked of the band in {name}")
+        for header in headers:
+            yield f"{header} is not used: the form has no {name.replace('-', ' ')}."
+
+
+def _clashes(song: Song) -> Iterator[str]:
+    """Tell of composed notes that are held against chords typed since, once for each kind."""
+    told: set[SectionKind] = set()
+    for section in song.sections:
+        if not section.own.typed_chords or section.kind in told:
+            continue
+        first = section.bar_lines[section.own.typed_bars] if section.own.typed_bars else 0
+        for note in section.notes:
+            chord = chord_at(section.chords or (), note.start + note.length // 2)
+            if note.start < first - QUARTER or not chord or can_hold(chord, note.pitch.midi):
+                continue
+            is_foreign = note.pitch.name not in chord.scale(song.key)
+            if note.length >= LONG_NOTE or (is_foreign and note.length >= QUARTER):
+                told.add(section.kind)
+                yield (
+                    f"In {section.name}, {section.place_of(note.start)}, the melody holds "
+                    f"{note.pitch.name} over {chord}. Change one of the two, or ask for another "
+                    f"take of the {section.kind_name}, whose melody will suit your chords."
+                )
+                break
+
+
+def _off_length(song: Song) -> Iterator[str]:
+    if song.length and abs(song.seconds / song.length - 1) > LENGTH_LEEWAY:
+        yield (
+            f"The length gives way: the song lasts {clock_time(int(song.seconds))}, "
+            "so that its sections, and all that is yours in them, are played whole."
+        )
+
+
+def _misfits(song: Song) -> list[str]:
+    if not any(section.lyrics for section in song.sections):
+        return []
+    found: dict[tuple[SectionKind, str], str] = {}  # a chorus's are told once
+    for section in as_sung(song).sections:
+        for misfit in underlay(section).misfits:
+            found.setdefault((section.kind, misfit.removeprefix(section.name)), misfit)
+    misfits = list(found.values())
+    if len(misfits) <= _MOST_MISFITS:
+        return misfits
+    more = len(misfits) - _MOST_MISFITS
+    return [*misfits[:_MOST_MISFITS], f"In {more} more places, the words and the notes differ."]

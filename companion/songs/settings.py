@@ -1,0 +1,124 @@
+"""Song options as edits to a written song. Flags, the app and the stand all come here."""
+
+from dataclasses import replace
+from typing import Any
+
+from companion.songs.options import OPTIONS, SongFlags
+from generators.compose.brief import Brief
+from generators.compose.options import PART_NAMES, SongOptions
+from generators.music.errors import CompanionError
+from generators.music.song import Song
+from generators.music.typed_text import printable
+from generators.songwriting.composing import CHOICES, completed, retaken
+from generators.songwriting.forms import with_form
+from generators.songwriting.layout import form_of
+from generators.songwriting.length import to_length
+from generators.songwriting.pieces import own_form
+from generators.songwriting.revising import in_key, in_meter
+from generators.songwriting.voice import with_voice
+from generators.styles.reader import load_style
+
+_PLAIN = ("style", "tempo", "straight", "humanize", "capo", "staff_pitches")
+"""Each of these changes only itself."""
+_UNSET: dict[str, Any] = {
+    "straight": False,
+    "humanize": False,
+    "capo": None,
+    "length": None,
+    "sounds": {},
+    "mix": {},
+}
+
+
+def with_flags(song: Song, brief: Brief, flags: SongFlags) -> Song:
+    """Make the edits that the flags ask for. Only a take, or other pitches, composes anew."""
+    asked = flags.chosen
+    if not asked:
+        return song
+    if flags.style:
+        load_style(flags.style)  # one that cannot be played is refused now
+    is_retaken = flags.take or flags.staff_pitches not in (None, song.staff_pitches)
+    is_retimed = flags.tempo not in (None, song.tempo) or flags.meter not in (None, song.meter)
+    voice = flags.voice or song.voice
+    has_new_voice = voice != song.voice
+    song = replace(
+        song,
+        **{name: asked[name] for name in _PLAIN if name in asked},
+        sounds={**song.sounds, **flags.sounds},
+        mix={**song.mix, **flags.mix},
+        chosen=song.chosen.union(asked.keys() & set(CHOICES)),
+        length=flags.length or (None if is_retimed else song.length),
+    )
+    if flags.key:
+        song = replace(in_key(song, flags.key), key_before_voice=None)
+    if flags.meter:
+        song = in_meter(song, flags.meter)
+    if flags.form:
+        song = with_form(song, flags.form)
+    if is_retaken or flags.takes:
+        song = retaken(song, brief, (flags.take or song.take) if is_retaken else None, flags.takes)
+    song = completed(song, brief)
+    if flags.length and not flags.form:
+        song = completed(to_length(song, flags.length), brief)
+    return with_voice(song, voice, keeps_key=bool(flags.key)) if has_new_voice else song
+
+
+def set_option(song: Song, brief: Brief, name: str, value: str | None) -> Song:
+    """Set the title, the author or a song option, typed as its flag is. None removes it."""
+    text = printable(value or "")
+    if name == "title":
+        return replace(song, title=text)
+    if name == "author":
+        return replace(song, author=text)
+    option = next((option for option in OPTIONS if option.name == name), None)
+    if option is None:
+        raise CompanionError(f"There is no song option '{name}'.")
+    if text:
+        return with_flags(song, brief, SongFlags(**option.read(text)))
+    if name == "voice":
+        return with_voice(song, None)
+    if name == "pitches":
+        return with_flags(song, brief, SongFlags(staff_pitches=False))
+    if name in _UNSET:
+        return replace(song, **{name: _UNSET[name]})
+    return replace(song, chosen=song.chosen - {name})  # it stays, until a take decides anew
+
+
+def another_take(song: Song, brief: Brief, name: str | None = None, step: int = 1) -> Song:
+    """Go to the next take of the song, or of a kind of section, one section or a part.
+
+    With a `step` of 0, this take is composed again in the style, key and meter now in force.
+    """
+    number = max(1, take_of(song, name) + step)
+    flags = SongFlags(takes={name: number}) if name else SongFlags(take=number)
+    return with_flags(song, brief, flags)
+
+
+def take_of(song: Song, name: str | None) -> int:
+    """Give the number of the take of the song, "verse", "verse-2" or a part."""
+    if name is None:
+        return song.take
+    usual = 1 if name in PART_NAMES else song.takes.get(name.rstrip("0123456789-"), song.take)
+    return song.takes.get(name, usual)
+
+
+def option_texts(song: Song) -> dict[str, str | None]:
+    """Write each song option as its header has it. One that is not set is None."""
+    options = SongOptions(
+        style=song.style,
+        key=song.key,
+        tempo=song.tempo,
+        meter=None if song.players else song.meter,
+        length=song.length,
+        straight=song.straight,
+        humanize=song.humanize,
+        staff_pitches=song.staff_pitches,
+        take=song.take,
+        takes=song.takes,
+        form=own_form(song) if song.players else form_of(song),
+        sounds=song.sounds,
+        mix=song.mix,
+        voice=song.voice,
+        capo=song.capo,
+    )
+    return {option.name: option.write(options) or None for option in OPTIONS}
