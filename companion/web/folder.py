@@ -120,7 +120,9 @@ class Folder:
                 found[entry.name] = _version(entry)
                 if entry.is_dir():
                     inside = (_version(Path(entry, name)) for name in (ALBUM_RECORD, ENTRIES))
-                    found[entry.name] = sum(sorted(inside, reverse=True), ()) + found[entry.name]
+                    latest_first = sum(sorted(inside, reverse=True), ())
+                    approvals = _version(self._keys.path)  # which decide whether an album opens
+                    found[entry.name] = latest_first + found[entry.name] + approvals
         return found
 
 

@@ -31,9 +31,10 @@ from companion.web.call import Call
 from companion.web.covers import ORDERS, Cover, Covers, day_of, found, song_cover
 from companion.web.folder import NotFoundError
 from companion.web.jobs import Progress
-from companion.web.notices import offer
+from companion.web.notices import OfferError, offer
 from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
+from companion.web.screens.stand import _Band
 from companion.web.sound import performance_sound
 from generators.music.errors import CompanionError
 from midi_out.audio import RECORDING_SUFFIXES
@@ -121,7 +122,7 @@ def about(call: Call) -> dict[str, Any]:
 
 @screen.post("rename", item=False)
 def rename(call: Call) -> dict[str, Any]:
-    item, root = _item(call), call.site.folder.root
+    item, root = _idle_item(call), call.site.folder.root
     with locked(root):
         done = filing.rename(root, item, call.text("title", filing.title_of(root, item)))
         call.site.keys.move(item.name, done.item.name)
@@ -155,7 +156,7 @@ def download(call: Call) -> dict[str, Any]:
 
 @screen.post("remove", item=False)
 def remove(call: Call) -> dict[str, Any]:
-    item, root = _item(call), call.site.folder.root
+    item, root = _idle_item(call), call.site.folder.root
     with locked(root):
         entry, notices = filing.remove(root, item)
         call.site.keys.move(item.name, _name_in_the_bin(entry))
@@ -245,6 +246,15 @@ def approve(call: Call) -> None:
 
 def _item(call: Call) -> Item:
     return call.site.folder.find(call.text("item"))
+
+
+def _idle_item(call: Call) -> Item:
+    """Refuse an item that the band is using, since a take is saved again and again by its name."""
+    item, band = _item(call), call.site.shared(_Band)
+    if band.jam and band.jam.report.view and item.name in (band.item, band.recording):
+        text = "The band is still playing that. Stop it, and try again."
+        raise OfferError(offer(text, "Stop", act="/computer/command", fields={"action": "stop"}))
+    return item
 
 
 def _opens(call: Call, cover: Cover) -> str:

@@ -12,6 +12,10 @@ import pytest
 
 from companion.demos.choices import DemoChoices, choices_path
 from companion.games.notebook.session import auto_play
+from companion.playback.jam.plan import JamPlan
+from companion.playback.jam.remote import JamReport
+from companion.playback.jam.rendered import resting_jam
+from companion.playback.jam.view import view_of
 from companion.sources import Source
 from companion.storage.records import Record
 from midi_out.smf.write import midi_bytes
@@ -105,6 +109,29 @@ def test_players_links_follow_their_game_and_open_no_other(web, owner):
     assert ana.get("/maids/Year 4.txt/state").status_code == 401
     owner.post(undo["act"], json=undo["fields"])
     assert ana.get("/maids/Year 4 2.txt/state").is_success
+
+
+class SilentJam:
+    """Stands in for the band on this computer, which needs a sound card."""
+
+    def __init__(self, order):
+        order.plan.record.write_bytes(b"MThd")
+        self.report = JamReport(view_of(resting_jam(order.take, JamPlan())))
+
+    def close(self):
+        self.report = JamReport()
+
+
+def test_a_song_and_its_take_stay_in_place_while_it_is_recorded(web, owner, monkeypatch):
+    monkeypatch.setattr("companion.web.screens.stand.RemoteJam", SilentJam)
+    song(web, "Rain")
+    owner.post("/stand/Rain.txt/start", json={"record": True}).raise_for_status()
+    assert owner.post("/remove", json={"item": "Rain take.mid"}).status_code == 400
+    renaming = {"item": "Rain.txt", "title": "Sun"}
+    stop = owner.post("/rename", json=renaming).json()["offer"]
+    owner.post(stop["act"], json=stop["fields"])
+    owner.post("/rename", json=renaming)
+    assert sorted(path.name for path in web.folder.iterdir()) == ["Sun take.mid", "Sun.txt"]
 
 
 def test_emptying_the_bin_spares_what_the_page_had_not_seen(web, owner):
