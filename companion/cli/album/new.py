@@ -78,7 +78,7 @@ def new(
         polish,
         bonus_votes,
     )
-    create(folder, setup)
+    album = create(folder, setup)
     terminal.say(f"{setup.title}: {len(setup.songs)} songs, for {listed(setup.players)}.")
     for song in setup.songs:
         facts = f"  ({song.facts_line})" if song.facts_line else ""
@@ -88,13 +88,14 @@ def new(
         terminal.warn(f"Warning: the game is made for {usual} songs, not {len(setup.songs)}.")
     terminal.warn(*pool.notices)
     if pool.left_out:
-        more = len(pool.left_out[_MOST_NAMED:])
-        names = listed([*pool.left_out[:_MOST_NAMED], *[f"{more} more"] * bool(more)])
+        names = list(pool.left_out[:_MOST_NAMED])
+        if more := len(pool.left_out) - len(names):
+            names.append(f"{more} more")
         terminal.warn(
-            f"Warning: left out of the pool: {names}.\n"
+            f"Warning: left out of the pool: {listed(names)}.\n"
             f"To add a song: {command('album song', folder)} --add TITLE --file FILE"
         )
-    if lost := [song.title for song in setup.songs if song.files and not song.demos(folder)]:
+    if lost := [song.title for song in setup.songs if album.has_lost_demo(song)]:
         terminal.warn(
             f"Warning: no demo file was found for {listed(lost)}. "
             "Link one later with 'companion album song'."

@@ -1,6 +1,6 @@
 """The board as a viewer may know it: in words for every front end, and as JSON."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from companion.games.album.album import Album
@@ -28,6 +28,8 @@ from companion.games.album.secrets import (
 from companion.wording import counted, listed
 from generators.overdub.directive import Instrument
 
+_LOOKS_ARE_NEWS = timedelta(days=30)
+"""After that they are still listed with the amendments."""
 _CREDITS = {
     Instrument.STRINGS: "strings",
     Instrument.THROAT: "voice or horns",
@@ -54,7 +56,7 @@ def headline(album: Album) -> str:
 def news(album: Album, viewer: str | None) -> list[str]:
     """List what the viewer should know before the next turn."""
     state = album.state
-    lines = _looks(album)
+    lines = _looks(album, since=date.today() - _LOOKS_ARE_NEWS)
     if state.is_magic:
         left = counted(MOST_MAGIC_MOVES - state.magic_moves, "magic move")
         lines.append(f"This is the magic phase, with {left} left.")
@@ -74,7 +76,7 @@ def news(album: Album, viewer: str | None) -> list[str]:
     return lines
 
 
-def _looks(album: Album) -> list[str]:
+def _looks(album: Album, since: date = date.min) -> list[str]:
     """Tell when secrets were opened by someone else. A host's one seat is their own."""
     looks = album.ledger.looks
     hosts_seats = {player for _, player, by in looks if by is Looker.HOST}
@@ -88,7 +90,8 @@ def _looks(album: Album) -> list[str]:
             what = f"the host took {player}'s seat, and could see {player}'s secrets"
         else:
             continue
-        lines.append(f"On {day_text(day)} {what}.")
+        if day >= since:
+            lines.append(f"On {day_text(day)} {what}.")
     return list(dict.fromkeys(lines))
 
 
@@ -157,9 +160,8 @@ def player_status(album: Album, player: str) -> str:
         facts.append("has voted")
     elif album.phase is Phase.VOTE and player in album.waiting_for:
         facts.append("has yet to vote")
-    taken = [day for day, seat, by in album.ledger.looks if (seat, by) == (player, Looker.HOST)]
-    if taken:
-        facts.append(f"the host took this seat on {day_text(taken[-1])}")
+    if any((seat, by) == (player, Looker.HOST) for _, seat, by in album.ledger.looks):
+        facts.append("seat taken by the host")
     return "; ".join(facts)
 
 
@@ -209,12 +211,12 @@ def remarks_on_the_vote(album: Album) -> list[str]:
 
 
 def corrections(album: Album, viewer: str | None) -> list[str]:
-    """List the amendments, with the reasons that the viewer may read."""
+    """List the amendments, with the reasons that the viewer may read, and then the marks."""
     lines = []
     for fix in album.state.corrections:
         why = f' "{fix.why}"' if fix.why and may_read_reason(album, fix, viewer) else ""
         lines.append(f"{day_text(fix.day)}, {fix.player}: {fix.what}.{why}")
-    return lines
+    return lines + _looks(album)
 
 
 def album_json(album: Album, viewer: str | None) -> dict[str, Any]:

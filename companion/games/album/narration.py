@@ -103,7 +103,7 @@ def _rolled(album: Album, before: AlbumState, after: AlbumState, dice: tuple[int
         song = album.song(random_song(dice)).title if after.pick.song else "no song that is open"
         return f"You owe a random pick for a hidden move. The dice, {shown}, name {song}."
     if pick.step is Step.TWO_DICE:
-        return f"You rolled {shown}." + " Doubles!" * (dice[0] == dice[1])
+        return f"You rolled {shown}." + (" Doubles!" if dice[0] == dice[1] else "")
     if pick.step is Step.ONE_DIE:
         return f"You rolled {shown} for {pick.columns[0].name}: {pick.columns[0].meaning(dice[0])}."
     effect = Column.EFFECT.cell(dice[0])

@@ -21,7 +21,9 @@ _LARGEST_MIDI = 1 << 25
 def obliged(state: AlbumState, card: PromptCard) -> list[str]:
     """List who has still to answer this card's doubles, or is doing so now."""
     players = [duty.player for duty in state.duties if duty.card == card.id]
-    return players + [state.player] * (card.id in state.pick.answers)
+    if card.id in state.pick.answers:
+        players.append(state.player)
+    return players
 
 
 def is_blind(state: AlbumState, card: PromptCard) -> bool:

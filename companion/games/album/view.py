@@ -125,10 +125,10 @@ def label(album: Album, move: m.Move) -> str:
 def _song_view(state: AlbumState, song: PoolSong, viewer: str | None) -> PoolSongView:
     in_rounds = state.phase is Phase.ROUNDS
     this_round = (c for c in state.additions if c.song == song.id and c.id.round == state.round)
-    others = tuple(dict.fromkeys(c.player for c in this_round if c.player != viewer))
+    others = dict.fromkeys(c.player for c in this_round if in_rounds and c.player != viewer)
     additions = state.counts[song.id]
     would_lock = in_rounds and additions == ADDITIONS_TO_LOCK - 1
-    return PoolSongView(song, additions, state.why_not(song.id), others * in_rounds, would_lock)
+    return PoolSongView(song, additions, state.why_not(song.id), tuple(others), would_lock)
 
 
 def _pick_view(album: Album) -> PickView:

@@ -25,8 +25,10 @@ _LABEL_WIDTH = 14
 def board_text(album: Album, viewer: str | None) -> str:
     state = album.state
     lines = [album.setup.title + (f", as {viewer} sees it" if viewer else "")]
-    bots = ["Bots played it. 'companion album undo' takes that back."] * album.setup.is_simulated
-    lines += [*map(wrapped, [headline(album), *bots, *news(album, viewer)]), ""]
+    lines.append(wrapped(headline(album)))
+    if album.setup.is_simulated:
+        lines.append(wrapped("Bots played it. 'companion album undo' takes that back."))
+    lines += [*map(wrapped, news(album, viewer)), ""]
     for player, bonus in state.bonus.items():
         facts = filter(None, [counted(bonus, "bonus point"), player_status(album, player)])
         lines.append(wrapped("; ".join(facts), f"{player}: ", 4))
@@ -38,7 +40,9 @@ def board_text(album: Album, viewer: str | None) -> str:
                 told = tell(album, card, viewer)
                 lines.append(wrapped(str(told), " " * 10, 12))
                 for file, is_here in told.files:
-                    lines.append(" " * 12 + printable(file) + " (not here yet)" * (not is_here))
+                    lines.append(
+                        " " * 12 + printable(file) + ("" if is_here else " (not here yet)")
+                    )
     if amendments := corrections(album, viewer):
         lines += ["", "Amendments", *(wrapped(line, "  ", 4) for line in amendments)]
     if album.result:
@@ -58,7 +62,7 @@ def tracklist_text(album: Album, viewer: str | None) -> str:
 
 def song_line(song: PoolSong, additions: int, remark: str = "") -> str:
     label = f"{song.id:3} {dots(additions)} "
-    return wrapped(song.title + f"  ({remark})" * bool(remark), label)
+    return wrapped(f"{song.title}  ({remark})" if remark else song.title, label)
 
 
 def card_text(prompt: Prompt) -> str:

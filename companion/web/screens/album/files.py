@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import time
 import zipfile
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -48,6 +49,8 @@ DEMOS = "demos"
 _DELIVERY_FIELDS = ("note", "kind", "start", "level", "replaces")
 _MOST_WAITING = 80
 """Uploads, for one visitor: two files for each song of the largest pool, and a few more."""
+_LONGEST_WAIT = 6 * 3600
+"""Seconds. An upload that old was left behind by a Stop."""
 _MIXING = BoundedSemaphore(2)
 """More mixes at once would only slow every page down."""
 
@@ -67,8 +70,9 @@ class _Uploads:
         with self._lock:
             own = self._own(call)
             own[name] = call.upload.rename(self._place / name / call.upload.name)
-            if len(own) > _MOST_WAITING:
-                shutil.rmtree(own.pop(next(iter(own))).parent, ignore_errors=True)
+            for old, path in list(own.items()):
+                if len(own) > _MOST_WAITING or time.time() - path.stat().st_mtime > _LONGEST_WAIT:
+                    shutil.rmtree(own.pop(old).parent, ignore_errors=True)
         return {"upload": name}
 
     def take(self, call: Call) -> list[Path]:
@@ -234,6 +238,7 @@ def stems(call: Call) -> Answer:
     def work(progress: Progress) -> Path:
         with _MIXING, refusing_plainly(call):
             mixed = write_mix(album, tracks, None, place / "stems")
+        progress(1)  # if it was stopped meanwhile, nothing is downloaded
         call.notices += plainly(call, mixed.notices)
         return _zipped(mixed.files, place / f"{file_name(tracks.song.title)} stems.zip")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from companion.games.album import actions, delivering
-from companion.games.album.board import album_json, headline, news
+from companion.games.album.board import album_json, corrections, headline
 from companion.games.album.cards import tell
 from companion.games.album.folder.store import (
     candidates,
@@ -262,7 +262,7 @@ def test_a_mark_is_read_and_leaves_the_record_and_the_entries_as_they_were(here)
     assert ((here / "album.txt").read_bytes(), list(here.glob("entries*"))) == (before, [])
     assert (game.notices, game.ledger.format) == ([], 1)
     assert {"day": "2026-03-02", "player": "Ana", "by": "host"} in album_json(game, None)["looks"]
-    assert [line.partition(" the host ")[2][:10] for line in news(game, "Ana")] == [
+    assert [line.partition(" the host ")[2][:10] for line in corrections(game, "Ana")] == [
         "took Ana's",
         "took Ben's",
     ]
