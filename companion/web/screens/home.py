@@ -34,7 +34,7 @@ from companion.web.jobs import Progress
 from companion.web.notices import OfferError, offer
 from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
-from companion.web.screens.stand import _Band
+from companion.web.screens.stand import being_played
 from companion.web.sound import performance_sound
 from generators.music.errors import CompanionError
 from midi_out.audio import RECORDING_SUFFIXES
@@ -250,8 +250,8 @@ def _item(call: Call) -> Item:
 
 def _idle_item(call: Call) -> Item:
     """Refuse an item that the band is using, since a take is saved again and again by its name."""
-    item, band = _item(call), call.site.shared(_Band)
-    if band.jam and band.jam.report.view and item.name in (band.item, band.recording):
+    item = _item(call)
+    if item.name in being_played(call.site):
         text = "The band is still playing that. Stop it, and try again."
         raise OfferError(offer(text, "Stop", act="/computer/command", fields={"action": "stop"}))
     return item
