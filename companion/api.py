@@ -1,29 +1,37 @@
-"""The public Python API: the commands that make something, as functions of plain values.
-
-Each loads what it needs when it is called, since every command starts by importing this package.
-"""
+"""The public Python API: the commands that make something, as functions of plain values."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
+
+from companion.demos.opening import open_demo
+from companion.demos.options import read_corrections
+from companion.exporting import Export
+from companion.games.album.board import album_json
+from companion.games.album.folder.store import is_album, open_album
+from companion.games.loading import load_game
+from companion.overdubs.options import parse_bars, parse_effects
+from companion.overdubs.request import OverdubRequest
+from companion.overdubs.writing import write_overdub
+from companion.songs.options import read_flags
+from companion.sources import Source
+from companion.storage.records import Record
+from generators.analysis.report import as_json
+from generators.arrange.horns import Horn
+from generators.overdub.directive import Directive, Do, Instrument
+from generators.styles.reader import built_in_names, load_style
+from generators.styles.toml_table import one_of
+from midi_out.parts import part_words
 
 T = TypeVar("T")
-if TYPE_CHECKING:
-    pass
-
 File = str | PathLike[str]
 
 
 def show(source: File, *, player: str | None = None) -> dict[str, Any]:
     """What `show --json` prints for a record, or for an album as `player` may see it."""
-    from companion.games.album.board import album_json
-    from companion.games.album.folder.store import is_album, open_album
-    from companion.games.loading import load_game
-    from companion.storage.records import Record
-
     if not is_album(Path(source)):
         return load_game(Record.load(Path(source))).as_json()
     album = open_album(Path(source))
@@ -32,8 +40,6 @@ def show(source: File, *, player: str | None = None) -> dict[str, Any]:
 
 def styles() -> list[dict[str, str]]:
     """The built-in styles, each with a name and a description."""
-    from generators.styles.reader import built_in_names, load_style
-
     found = map(load_style, built_in_names())
     return [{"name": style.name, "description": style.description} for style in found]
 
@@ -67,11 +73,6 @@ def export(
 ) -> list[Path]:
     """Write a game's song as `companion export` does, and return the files written."""
     arguments = dict(locals())
-    from companion.exporting import Export
-    from companion.songs.options import read_flags
-    from companion.sources import Source
-    from generators.arrange.horns import Horn
-    from midi_out.parts import part_words
 
     flags = read_flags(arguments)
     song, horn = Source.open(Path(source), flags), _read(Horn.parse, transpose_for)
@@ -105,9 +106,6 @@ def analyze(
 ) -> dict[str, Any]:
     """What `analyze --json` prints for a recording or a MIDI file."""
     arguments = dict(locals())
-    from companion.demos.opening import open_demo
-    from companion.demos.options import read_corrections
-    from generators.analysis.report import as_json
 
     found = open_demo(Path(demo), read_corrections(arguments)).demo
     return as_json(found.heard, found.timed)
@@ -136,12 +134,6 @@ def overdub(
 ) -> str:
     """Add a part to a demo as `companion overdub` does, and return what it did, in words."""
     arguments = dict(locals())
-    from companion.demos.options import read_corrections
-    from companion.overdubs.options import parse_bars, parse_effects
-    from companion.overdubs.request import OverdubRequest
-    from companion.overdubs.writing import write_overdub
-    from generators.overdub.directive import Directive, Do, Instrument
-    from generators.styles.toml_table import one_of
 
     directive = Directive(
         one_of(do, {choice.value: choice for choice in Do}),

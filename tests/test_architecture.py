@@ -20,42 +20,17 @@ NOT_ON_EVERY_SYSTEM = {"fcntl", "msvcrt", "readline", "termios", "tty"}
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 
 # Known exceptions, which are only ever taken away.
-KNOWN_CIRCLES = {
-    "companion/demos",
-    "companion/games",
-    "companion/overdubs",
-    "companion/songs",
-    "companion/sources",
-    "generators/arrange",
-    "generators/compose",
-    "generators/songwriting",
-}
+KNOWN_CIRCLES = set()
 KNOWN_TWIN_CLASSES = set()
 KNOWN_LATE_IMPORTS = {
-    "companion/api.py",
-    "companion/cli/commands/analyze.py",
-    "companion/cli/commands/demo.py",
     "companion/cli/commands/export.py",
-    "companion/cli/commands/notebook.py",
-    "companion/cli/commands/play.py",
     "companion/cli/commands/web.py",
     "companion/exporting.py",
     "companion/games/album/sound/facts.py",
     "companion/games/album/sound/lineup.py",
     "companion/games/album/sound/mix.py",
-    "companion/games/loading.py",
-    "companion/overdubs/writing.py",
-    "companion/playback/jam/takes.py",
-    "companion/songs/making.py",
-    "companion/sources.py",
-    "companion/terminal/maids/listening.py",
-    "companion/terminal/notebook/dialogue.py",
     "companion/web/call.py",
-    "companion/web/screens/album/files.py",
-    "companion/web/screens/maids.py",
-    "companion/web/screens/song/__init__.py",
     "companion/web/sound.py",
-    "generators/music/chart/__init__.py",
 }
 
 
@@ -220,8 +195,12 @@ def loaded_at_the_top():
 
 def test_no_import_of_ours_is_hidden():
     by_name = {file for file, name in imports(*PRODUCT) if name == "importlib.import_module"}
-    # One finds a command by its typed name, and the other one of two outside libraries.
-    assert by_name <= {"companion/cli/groups.py", "midi_out/ports/binding.py"}
+    # They load the API when it is used, a command by its name, and one of two outside libraries.
+    assert by_name <= {
+        "companion/__init__.py",
+        "companion/cli/groups.py",
+        "midi_out/ports/binding.py",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,29 +1,19 @@
 """Whatever card game a record holds, behind one face for `show`, `play` and `export`."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
 
 from companion.games import song
+from companion.games.maids import game as maids
 from companion.games.notebook import game as notebook
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
-if TYPE_CHECKING:
-    from companion.games.maids.game import Maids
-
-Game: TypeAlias = "notebook.Notebook | Maids | song.PlainSong"
+Game = notebook.Notebook | maids.Maids | song.PlainSong
 """Each has `record`, `finished`, `notices`, `view()`, `brief()` and `as_json()`."""
-
-
-def _load_maids(record: Record) -> "Maids":
-    from companion.games.maids.game import load  # slow to load
-
-    return load(record)
-
 
 _LOADERS: dict[str, Callable[[Record], Game]] = {
     notebook.NAME: notebook.load,
-    "maids": _load_maids,
+    maids.NAME: maids.load,
     song.NAME: song.load,
 }
 

@@ -20,6 +20,8 @@ from generators.overdub.directive import Effect, Instrument
 from generators.overdub.lead_sheet import LOOP_BARS
 from midi_out.audio import SOUND_NAMES, WRITTEN_SUFFIXES, Progress, is_recording, stage
 from midi_out.smf import WRITTEN_MIDI_SUFFIXES
+from midi_out.synth import RATE
+from midi_out.synth.soundfonts import choose_soundfont
 
 if TYPE_CHECKING:
     from companion.demos.sound import Stream
@@ -168,13 +170,11 @@ def write_for_chart(
 
 def _write_sound(output: Path, sound: Stream, demo: Demo) -> None:
     from companion.storage.sound_files import write_audio
-    from midi_out.synth import RATE
 
     write_audio(output, sound, RATE, {"title": demo.performance.title})
 
 
 def _soundfont() -> Path | None:
-    from midi_out.synth.soundfonts import choose_soundfont
 
     return choose_soundfont()
 

@@ -15,11 +15,13 @@ from companion.storage.locks import locked
 from companion.storage.outputs import check_outputs
 from companion.terminal import say, warn
 from companion.terminal.analysis import as_text
+from companion.terminal.playback.speakers import needing_speakers
 from companion.terminal.progress import progress_bar
 from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.analysis.report import as_json, caveat
 from midi_out.audio import check_sound_name
+from midi_out.synth import RATE
 
 _PLAY = "play"
 
@@ -94,9 +96,7 @@ def _check(opened: OpenedDemo, output: Path | None) -> None:
     """What is said goes to standard error, so that JSON stays JSON."""
     from companion.demos.sound import check_sound
     from companion.storage.sound_files import write_audio
-    from companion.terminal.playback.speakers import needing_speakers
     from midi_out.audio.speakers import play_blocks
-    from midi_out.synth import RATE
 
     what = "the demo with a click, higher on each bar, and the chords"
     if output:

@@ -8,6 +8,7 @@ import click
 
 from companion import terminal
 from companion.cli.parsed_option import PATH
+from companion.exporting import Export
 from companion.games.chance import new_seed
 from companion.games.loading import load_game
 from companion.games.notebook.session import auto_play
@@ -30,7 +31,6 @@ from companion.storage.files import replacing
 )
 def demo(seed: int | None, no_play: bool, folder: Path) -> None:
     """Watch a bot play a game, and hear its song."""
-    from companion.exporting import Export
     from companion.terminal.games import show_game
     from companion.terminal.playback.play import play_song
 

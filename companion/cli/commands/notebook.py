@@ -17,9 +17,11 @@ from companion.cli.game_commands import (
 from companion.cli.groups import Group
 from companion.games.chance import REAL_DECK, has_real_deck
 from companion.games.notebook.game import NAME, load, paper_record
+from companion.games.notebook.session import NotebookSession
 from companion.games.record_session import with_its_song
 from companion.storage.locks import locked
 from companion.storage.records import Record, is_vacant
+from companion.terminal.prompt_loop import run
 from generators.music.errors import CompanionError
 
 
@@ -38,9 +40,7 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
 
     Every move is saved at once. Type help at the prompt for the rules.
     """
-    from companion.games.notebook.session import NotebookSession
     from companion.terminal.notebook.dialogue import NotebookDialogue
-    from companion.terminal.prompt_loop import run
 
     check_dealer(seed, table)
     with locked(file):

@@ -13,6 +13,7 @@ from companion.cli.demo_options import FIRST_BAR, OFFBEAT
 from companion.cli.parsed_option import PATH, WholeNumber
 from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
+from companion.playback.jam.plan import PlayOptions
 from companion.playback.routing import RouteSpec, Wiring, parse_route
 from companion.songs.options import SongFlags
 from companion.wording import command
@@ -150,7 +151,6 @@ def play(
       companion play song.txt --follow TR-8
       companion play memo.m4a --loop 9-16
     """
-    from companion.playback.jam.plan import PlayOptions
     from companion.terminal.playback.play import play_file, play_recording
 
     if os.path.isfile(source / "album.txt"):  # noqa: PTH113  (Path raises for a name too long)

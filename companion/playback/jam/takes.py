@@ -11,6 +11,7 @@ from companion.songs.headers import read_settings
 from companion.songs.options import SongFlags, takes_text
 from companion.sources import GameSource, Source
 from companion.storage.records import Record
+from generators.analysis.analysis import analyze
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from midi_out.live.cues import CueList
@@ -45,8 +46,6 @@ class Take:
 
 def _with_harmony(song: Performance) -> Performance:
     """With the key and the chords that are heard in it. A key signature is often just C major."""
-    from generators.analysis.analysis import analyze
-
     if sum(len(track.events) for track in song.tracks) <= _MOST_EVENTS_HEARD:
         with suppress(CompanionError):  # it has no notes
             if (heard := analyze(song)).notes:

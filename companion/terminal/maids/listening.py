@@ -10,6 +10,8 @@ from companion.games.maids.game import Maids, as_music
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Replace
 from companion.games.maids.notation import named_seat
 from companion.songs.headers import read_settings
+from companion.songs.options import SongFlags
+from companion.sources import Source
 from companion.terminal.maids.staff import bars_of, on_a_staff
 from companion.terminal.maids.view import claim_rows, tidy
 from generators.compose.maids.practice import SLOW_TEMPO, TEMPO, practice
@@ -27,7 +29,6 @@ def is_asked_for(words: list[str]) -> bool:
 
 def listen_to(game: Maids, words: list[str]) -> None:
     """`listen`, `slow 3`, `slow loop #3.2`, `listen Ana` or `listen all`."""
-    from companion.sources import Source
     from companion.terminal.playback.play import listen
 
     words = [_SYNONYMS.get(word, word) for word in words]
@@ -35,8 +36,6 @@ def listen_to(game: Maids, words: list[str]) -> None:
     if not game.state.table.claims:
         raise CompanionError("Nothing is claimed yet. Claim a measure or a chord, then listen.")
     if which == ["all"]:
-        from companion.songs.options import SongFlags
-
         flags = SongFlags(tempo=SLOW_TEMPO if "slow" in words else None)
         listen(Source.of(game.record, flags).hook_performance(), loop=loop)
         return

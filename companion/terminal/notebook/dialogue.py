@@ -8,6 +8,7 @@ from rich.text import Text
 from companion import terminal
 from companion.games.notebook.advice import help_text
 from companion.games.notebook.session import NotebookSession
+from companion.sources import Source
 from companion.terminal.card_game import CardGameDialogue
 from companion.terminal.notebook.view import turn_view
 from generators.music.errors import CompanionError
@@ -53,7 +54,6 @@ class NotebookDialogue(CardGameDialogue[NotebookSession]):
     def _listen(self) -> None:
         if not self.session.view().sheet.lines:
             raise CompanionError("The hook has no note yet. Write one, then listen.")
-        from companion.sources import Source
         from companion.terminal.playback.play import listen
 
         listen(Source.of(self.session.game.record).hook_performance())

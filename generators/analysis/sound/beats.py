@@ -118,13 +118,17 @@ class BeatFinder:
             ratio = 2 ** round(log2(wanted / rate))
             if not 1 / _CLOSELY < wanted / (ratio * rate) < _CLOSELY:
                 return self._near(wanted * said.tempo_factor, _ROUGHLY)
-        elif ratio * rate > TEMPOS[-1] or (meter.is_compound and is_swung(self.tracker.cues, old)):
+        elif meter.is_compound and is_swung(self.tracker.cues, old):
             ratio = 1  # these very beats are the new meter's, as when a shuffle is called 12/8
         ratio *= said.tempo_factor
         if ratio == 1:
             return Beats(self._to_both_ends(old), heard.beat_chance)
         if ratio == 0.5:
             return Beats(self._to_both_ends(old[heard.downbeats[0] % 2 :: 2]), heard.beat_chance)
+        if ratio * rate > TEMPOS[-1] and ratio == int(ratio):  # too quick to follow, so counted
+            places = np.arange(0, len(old) - 1, 1 / ratio)
+            parts = np.interp(places, np.arange(len(old)), old)
+            return Beats(self._to_both_ends(parts), heard.beat_chance)
         beats = self._near(ratio * rate, _CLOSELY)
         return Beats(beats.seconds, min(beats.chance, heard.beat_chance))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from generators.music.chart.bars import MOST_CHORDS_A_BAR, played_bars
 from generators.music.chart.bars import Chart as Chart
 from generators.music.chart.bars import ChartBar as ChartBar
+from generators.music.chart.lines import chart_lines
 from generators.music.chart.names import chord_reader
 from generators.music.chart.signs import LONGEST_CHART as LONGEST_CHART
 from generators.music.chart.signs import is_sign, with_bar_lines
@@ -35,7 +36,6 @@ def read_chart(text: str, key: Key | None = None, meter: Meter | None = None) ->
     """
     if chart := _as_we_write_it(text):
         return ChartReading(chart, ())
-    from generators.music.chart.lines import chart_lines  # slow to load
 
     notices: list[str] = []
     lines, own_key = chart_lines(text, notices)

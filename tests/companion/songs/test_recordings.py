@@ -112,6 +112,13 @@ def test_a_meter_keeps_the_tempo_and_a_tempo_keeps_the_meter(tmp_path, shape):
         assert found["tempo"] == pytest.approx(factor * heard["tempo"], rel=0.04)
 
 
+def test_a_meter_of_eighths_too_quick_to_follow_keeps_the_tempo(tmp_path):
+    opened = open_demo(band(bars=12, tempo=168).saved(tmp_path / "take.wav"))
+    heard, found = corrected(opened), corrected(opened, meter="7/8")
+    assert heard["tempo"] == pytest.approx(168, rel=0.04)
+    assert (found["meter"], found["tempo"]) == ("7/8", pytest.approx(168, rel=0.04))
+
+
 def test_the_check_has_the_recording_and_a_click_on_each_beat(run, memo, tmp_path):
     made, opened = memo
     done = run("analyze", opened.path, "--json", "--check", "check.wav")
