@@ -16,7 +16,9 @@ onDrop(document.body, (file) => {
   byId("dropped").showModal();
 });
 on("click", "#as-tune", () => takeTune(dropped));
-on("click", "#as-song", () => upload("/song/import", dropped, {}, { label: "Writing it down" }));
+on("click", "#as-song", () =>
+  upload("/bring", dropped, { make: "song" }, { label: "Writing it down" }),
+);
 on("change", "#tune-file", async (input) => {
   byId("typing").close();
   await takeTune(input.files[0]);

@@ -1,5 +1,6 @@
 // Playing the song from the section in view. The view follows the sound, and the sound the edits.
 
+import { showStored } from "../forms.js";
 import { Output, outputSwitch } from "../output.js";
 import { onState, state } from "../page.js";
 import { clock, player } from "../player.js";
@@ -85,6 +86,7 @@ document.addEventListener("keydown", (event) => {
   toggle();
 });
 
+onState(({ title }) => showStored(byId("title"), title));
 onState((now, before) => {
   if (!before || now.revision === before.revision) return;
   const isSameForm = `${now.bar_seconds}` === `${before.bar_seconds}`;

@@ -1,0 +1,55 @@
+"""Files in and out: a melody from a file, and every download."""
+
+from __future__ import annotations
+
+import shutil
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from companion.exporting import FORMATS, Export
+from companion.importing import passage_for
+from companion.sources import GameSource
+from companion.storage.outputs import file_name
+from companion.web.call import Call
+from companion.web.jobs import Progress
+from companion.web.screens.song.opening import screen, song_session, song_source
+from generators.arrange.horns import Horn
+from generators.music.errors import CompanionError
+
+
+@screen.upload("tune")
+def take_tune(call: Call) -> dict[str, Any]:
+    """Make the tune of a MIDI file or a recording the melody of the section in `section`."""
+
+    def work(progress: Progress) -> dict[str, Any]:
+        taken = passage_for(song_source(call).song, call.uploaded, progress=progress)
+        with song_session(call) as session:
+            section = call.text("section")
+            session.edit("set_melody", call.revision, section=section, melody=taken.melody)
+        return {"notices": taken.notices}
+
+    return call.job(work)
+
+
+@screen.post("export")
+def export(call: Call) -> dict[str, Any]:
+    """`format` is a file's ending, or "stems" for a .zip with a MIDI file for each part."""
+    source, kind = song_source(call), call.text("format")
+    if kind not in (*FORMATS, "stems"):
+        raise CompanionError("That is not a kind of file that a song can be saved as.")
+    is_sheet = kind in FORMATS and FORMATS[kind].is_sheet
+    horn = Horn.parse(horn_key) if is_sheet and (horn_key := call.text("horn", "")) else None
+    return call.job(partial(_exported, source, kind, horn, call.scratch()))
+
+
+def _exported(
+    source: GameSource, kind: str, horn: Horn | None, folder: Path, progress: Progress
+) -> Path:
+    name = file_name(source.record.title) or "Song"
+    if kind == "stems":
+        Export(source, stems=folder / "stems").write()
+        return Path(shutil.make_archive(str(folder / f"{name} stems"), "zip", folder / "stems"))
+    path = folder / (name + (f" in {horn.pitch}" if horn else "") + kind)
+    Export(source, path, progress=progress, horn=horn).write()
+    return path
