@@ -15,7 +15,7 @@ from companion.games.album import turn
 from companion.games.album.album import Album
 from companion.games.album.board import headline
 from companion.games.album.cards import day_text, find_card, lifting_warning, own_card, status, tell
-from companion.games.album.folder.store import editing
+from companion.games.album.folder.store import editing, open_album
 from companion.games.album.record import entries as e
 from companion.games.album.record.ledger import LONGEST_ABSENCE
 from companion.games.album.record.notation import POINTS_AMENDED
@@ -154,6 +154,13 @@ def mark_look(folder: Path, players: Iterable[str], by: e.Looker) -> None:
     with editing(folder) as album:
         for player in players:
             album.enter(album.setup.player(player), e.Look(by))
+
+
+def mark_copy(folder: Path) -> None:
+    """Leave a mark that the album was copied whole, if it has begun and has no track list yet."""
+    album = open_album(folder)
+    if album.history.trail and not album.result:
+        mark_look(folder, album.setup.players, e.Looker.COPY)
 
 
 def set_instruments(folder: Path, player: str, typed: str) -> Done:

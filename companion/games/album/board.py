@@ -84,6 +84,8 @@ def _looks(album: Album, since: date = date.min) -> list[str]:
     for day, player, by in looks:
         if by is Looker.BOTS:
             what = "the host rehearsed with bots, which opened every secret"
+        elif by is Looker.COPY:
+            what = "the host made a copy of the album, with every secret in it"
         elif by is Looker.BANDMATE:
             what = f"{player}'s link was opened in a browser that had another player's seat"
         elif len(hosts_seats) > 1:

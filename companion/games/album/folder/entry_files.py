@@ -9,7 +9,7 @@ from pathlib import Path
 from companion.games.album.album import FETCH
 from companion.games.album.record.entries import Entry, NewerFormatError
 from companion.games.album.record.ledger import Ledger
-from companion.games.album.rules.refusals import FileTrouble
+from companion.games.album.rules.refusals import HOST_MUST_UPDATE, FileTrouble
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
@@ -17,7 +17,6 @@ from generators.music.typed_text import printable
 ENTRIES = "entries"
 SIMULATED_ENTRIES = f"{ENTRIES}-simulated"
 """They count only beside the bots' record, so that no sync gives a band their ballots."""
-_UPDATE = "A bandmate has used a newer Composition Companion. The host has to update it too."
 MARKS = "marks"
 """Holds each `Look`. Older versions never open it, so a mark moves no album to a new format."""
 _NAME = re.compile(r"\.?(?P<serial>[0-9]{1,9})-(?P<kind>[a-z]+)-(?P<id>[0-9a-f]+)")
@@ -40,7 +39,9 @@ def read_entries(folder: Path, ledger: Ledger, is_simulated: bool) -> list[str]:
             with open(path, "rb", 0) as file:  # noqa: PTH123  (a Path for each would slow every start)
                 entry = Entry.decode(file.read())
         except NewerFormatError as error:
-            raise CompanionError(FileTrouble(f"{printable(path)} {error}", _UPDATE)) from None
+            raise CompanionError(
+                FileTrouble(f"{printable(path)} {error}", HOST_MUST_UPDATE)
+            ) from None
         except OSError:  # from macOS 14 on, a file that is only in iCloud has its usual name
             in_the_cloud.append(path)
         except (ValueError, RecursionError):

@@ -13,10 +13,12 @@ from functools import cached_property
 from pathlib import Path
 
 from companion.games.album.folder.machine import spare_path
+from companion.games.album.record.entries import FORMAT
 from companion.games.album.record.history import History
 from companion.games.album.record.notation import read_line
+from companion.games.album.rules.refusals import HOST_MUST_UPDATE, FileTrouble
 from companion.storage.files import read_file, write_file
-from companion.storage.records import FORMAT, LARGEST_RECORD, Record
+from companion.storage.records import LARGEST_RECORD, Record
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import decode
@@ -66,9 +68,13 @@ class Version:
         return int(found[2]) if (found := _FORMAT.search(self.text)) else 1
 
     def refuse_if_newer(self) -> None:
-        """It must not be taken for a damaged one, and set aside."""
+        """Refuse a later version's record, which must not be set aside as a damaged one."""
         if self.format > FORMAT:
-            Record.parse(self.path, self.text)
+            message = (
+                f"{self.path} has format {self.format}, and this version reads up to {FORMAT}. "
+                "Update Composition Companion to open the album."
+            )
+            raise CompanionError(FileTrouble(message, HOST_MUST_UPDATE))
 
     def begins_with(self, other: Version) -> bool:
         """Comments and spacing aside. A version that is cut short is a beginning too."""

@@ -117,6 +117,8 @@ class Looker(StrEnum):
     """A browser that held another player's seat."""
     BOTS = "bots"
     """A rehearsal, which shows the host every player's secrets."""
+    COPY = "copy"
+    """The host duplicated or downloaded the whole album."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from typing import Self
 
 from generators.music.errors import CompanionError
 
+HOST_MUST_UPDATE = "A bandmate has used a newer Composition Companion. The host has to update too."
+
 
 class FileTrouble(str):
     """A message that names files or commands. `plain` says it to a player who sees neither."""

@@ -268,6 +268,12 @@ def test_a_mark_is_read_and_leaves_the_record_and_the_entries_as_they_were(here)
     ]
 
 
+def test_a_copy_is_marked_only_while_the_album_has_secrets(here, tmp_path):
+    for folder, marks in ((here, 1), (shutil.copytree(FORMAT_1, tmp_path / "done"), 0)):
+        actions.mark_copy(folder)
+        assert sum("made a copy" in line for line in corrections(open_album(folder), None)) == marks
+
+
 def test_a_record_that_is_only_in_icloud_is_not_replaced(here):
     into_the_cloud(here / "album.txt")
     for attempt in (open_album, candidates, lambda folder: resolve(folder, 1)):
