@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.requests import Request
 
-from companion.songs.headers import style_file
+from companion.songs.headers import style_files
 from companion.storage.records import Record
 from companion.web.folder import Item, NotFoundError
 from companion.web.guards import Visitor
@@ -106,9 +106,9 @@ class Call:
         return int(number)
 
     def record(self) -> Record:
-        """Read the item's record, and refuse a style file that is outside the folder."""
+        """Read the item's record, and refuse any style file that is outside the folder."""
         record = Record.load(self.path)
-        if style := style_file(record):
+        for style in style_files(record):
             self.site.folder.allowed(style)
         return record
 

@@ -28,9 +28,10 @@ class _Watcher:
     def __init__(self, site: Site) -> None:
         self._folder = site.folder
         self._seen: dict[Item | None, tuple[float, int, int]] = {}
+        self._first = time.time_ns() // 1_000_000  # so that no count of an earlier server recurs
 
     def changes(self, item: Item | None) -> int:
-        when, stamp, changes = self._seen.get(item, (0.0, 0, 0))
+        when, stamp, changes = self._seen.get(item, (0.0, 0, self._first))
         if time.monotonic() - when > _LOOK_SECONDS / 2:
             now = self._folder.stamp(item)
             changes += now != stamp

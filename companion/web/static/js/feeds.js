@@ -52,6 +52,7 @@ export function follow(action, take, lose = () => {}, lookMs = LOOK_MS) {
     let timer;
     const broke = () => {
       source.close();
+      last = undefined; // so that the page learns when the server is back
       stream.isHeard = false;
       wait(RETRY_MS, () => listen(signal, stream));
     };
