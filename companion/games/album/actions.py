@@ -7,6 +7,7 @@ or a song may be named in any way that a player would type it.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from pathlib import Path
@@ -15,7 +16,7 @@ from companion.games.album import turn
 from companion.games.album.album import Album
 from companion.games.album.board import headline
 from companion.games.album.cards import day_text, find_card, lifting_warning, own_card, status, tell
-from companion.games.album.folder.store import editing, open_album
+from companion.games.album.folder.store import UnreadableAlbumError, editing, open_album
 from companion.games.album.record import entries as e
 from companion.games.album.record.ledger import LONGEST_ABSENCE
 from companion.games.album.record.notation import POINTS_AMENDED
@@ -158,9 +159,10 @@ def mark_look(folder: Path, players: Iterable[str], by: e.Looker) -> None:
 
 def mark_copy(folder: Path) -> None:
     """Leave a mark that the album was copied whole, if it has begun and has no track list yet."""
-    album = open_album(folder)
-    if album.history.trail and not album.result:
-        mark_look(folder, album.setup.players, e.Looker.COPY)
+    with suppress(UnreadableAlbumError):  # a damaged album must still be open to a backup
+        album = open_album(folder)
+        if album.history.trail and not album.result:
+            mark_look(folder, album.setup.players, e.Looker.COPY)
 
 
 def set_instruments(folder: Path, player: str, typed: str) -> Done:

@@ -15,6 +15,7 @@ from starlette.responses import Response
 
 from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import open_demo
+from companion.games.album.actions import mark_copy
 from companion.games.album.rules.setup import POOL
 from companion.games.notebook.session import auto_play
 from companion.library import filing
@@ -133,7 +134,9 @@ def rename(call: Call) -> dict[str, Any]:
 def duplicate(call: Call) -> dict[str, Any]:
     root = call.site.folder.root
     with locked(root):
-        copy = filing.duplicate(root, _item(call)).item
+        item = _item(call)
+        copy = filing.duplicate(root, item).item
+        _mark_copy(item)
         call.site.keys.withdraw(copy.name)  # of an earlier game by that name
     return {"item": copy.name, "news": [f"Made {filing.title_of(root, copy)}."]}
 
@@ -150,8 +153,14 @@ def download(call: Call) -> dict[str, Any]:
         write_zip(folder.root, files, output, progress)
         return output
 
+    _mark_copy(item)
     call.notices += notices
     return call.job(work)
+
+
+def _mark_copy(item: Item) -> None:
+    if item.kind == "album":
+        mark_copy(item.path)
 
 
 @screen.post("remove", item=False)

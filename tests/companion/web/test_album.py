@@ -350,8 +350,9 @@ def test_a_seat_opens_in_anothers_browser_only_after_a_yes_and_the_band_is_told(
     owner.post("/links/a/sit", json={"player": "Ben"})
     post(owner, "simulate", until="4")
     post(owner, "take-back")
+    owner.post("/duplicate", json={"item": "a"})
     board = html.unescape(cy.get("/album/a/state").json()["html"])
-    for mark in ("host took Ana's seat", "host took Ben's seat", "Ana's link was", "with bots"):
+    for mark in ("took Ana's seat", "took Ben's seat", "Ana's link was", "with bots", "a copy"):
         assert mark in board
 
 
