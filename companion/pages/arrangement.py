@@ -17,7 +17,7 @@ _COLOURS = {
 
 
 def arrangement(score: Score) -> str:
-    lanes = [_lane(part, score) for part in score.parts if part.notes]
+    lanes = [_lane(part, score) for part in score.parts if part.heard]
     if not lanes:
         return ""
     names = "".join(
@@ -34,12 +34,12 @@ def arrangement(score: Score) -> str:
 
 def _lane(part: Part, score: Score) -> str:
     """In sixteenths and semitones, stretched to the lane's size."""
-    pitches = [note.pitch.midi for note in part.notes]
+    pitches = [note.pitch.midi for note in part.heard]
     span = max(_LEAST_SPAN, max(pitches) - min(pitches)) + 6
     top = (max(pitches) + min(pitches) + span) // 2
     notes = "".join(
         f"M{_x(note.start)} {top - note.pitch.midi}h{_x(max(note.length, SIXTEENTH))}"
-        for note in part.notes
+        for note in part.heard
     )
     shaded = "".join(
         f"M{_x(score.bar_lines[bar])} 0H{_x(score.bar_lines[bar + 1])}V{span}"

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Mapping
-from itertools import repeat, starmap, zip_longest
+from itertools import groupby, repeat, starmap, zip_longest
 
 from companion.pages.shell import escape, isolated
 from generators.music.chords import ChordChange
@@ -25,7 +25,10 @@ _AS_THEY_SOUND = '<p class="caption">These bars name the chords as they sound, w
 def section_charts(score: Score) -> str:
     """Chart every section as it sounds, and give its words under the chords that are played."""
     music, shapes = passages(score), with_shapes(score)
-    degrees = numerals([bar for passage in music for bar in passage.bars], score.key)
+    degrees: dict[tuple[int, int], str] = {}
+    every_bar = (bar for passage in music for bar in passage.bars)
+    for key, bars in groupby(every_bar, lambda bar: score.key_at(bar.ticks.start)):
+        degrees |= numerals(list(bars), key)
     legend = _LEGEND + _AS_THEY_SOUND * bool(score.capo)
     words = (_words(shapes, passage) for passage in passages(shapes))
     return "\n".join([legend, *map(_section, music, repeat(degrees), words)])
@@ -56,6 +59,7 @@ def _words(score: Score, passage: PrintedPassage) -> str:
 def _section(passage: PrintedPassage, degrees: Mapping[tuple[int, int], str], words: str) -> str:
     section = passage.section
     where = " · ".join(filter(None, (passage.extent, passage.turns))).replace("-", "–")
+    where = " · ".join([where, *map(escape, section.directions if section else ())])
     bars = "".join(_bar(bar, degrees) for bar in passage.bars)
     return (
         f"<article><h3>{isolated(section.name) if section else ''} <small>{where}</small></h3>"

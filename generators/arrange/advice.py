@@ -1,10 +1,14 @@
 """What the player is told for each section: a scale, an idea to try, and a prompt for words."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
+from generators.arrange.mixing import OFF
 from generators.music.chords import Chord, ChordChange
+from generators.music.directions import Directions, Feel, HarmonySide
+from generators.music.meter import EIGHTH
 from generators.music.pitch import Key
-from generators.music.score import Advice, SectionKind
+from generators.music.score import STRAIGHT, Advice, SectionKind, Swing
 from generators.music.song import Mood, SongSection, Theme, theme_box
 from generators.seeds import Seed
 from generators.songwriting.lyrics import lines_of
@@ -84,6 +88,9 @@ _PROMPTS = {
         "leave the message that you never sent",
     ),
 }
+_ENERGY_WORDS = ("a whisper", "quiet", "steady", "full", "all in")
+_FEEL_WORDS = {Feel.STOPS: "stops on the changes", Feel.HELD: "held chords"}
+_HARMONY_WORDS = {HarmonySide.BOTH: "harmony above and below", HarmonySide.NONE: "no harmony"}
 
 
 def advice(section: SongSection, key: Key, chords: Sequence[ChordChange], seed: Seed) -> Advice:
@@ -93,6 +100,41 @@ def advice(section: SongSection, key: Key, chords: Sequence[ChordChange], seed: 
     if section.theme and box is not None:
         lyric = lyric_prompt(section.theme, section, box, seed)
     return Advice(scale_advice(key, [change.chord for change in chords]), idea, lyric)
+
+
+def direction_words(directions: Directions, swing: Swing | None) -> tuple[str, ...]:
+    """Say a section's directions as a sheet does. `swing` is its own, if that is not the song's.
+
+    No note is named, so that the words hold for a horn in any key.
+    """
+    words = []
+    if directions.key:
+        words.append("key change")
+    if directions.energy:
+        words.append(_ENERGY_WORDS[directions.energy - 1])
+    if directions.style:
+        words.append(f"{Path(directions.style).stem} groove")
+    if directions.groove:
+        words.append(_FEEL_WORDS.get(directions.groove, directions.groove.value))
+    if swing:
+        notes = "eighths" if swing.unit == EIGHTH else "sixteenths"
+        words.append(f"swung {notes}" if swing.ratio > STRAIGHT.ratio else "straight")
+    if directions.harmony:
+        words.append(_HARMONY_WORDS.get(directions.harmony, f"harmony {directions.harmony}"))
+    if directions.bass:
+        words.append("bass riff" if directions.bass.notes else "no bass")
+    if directions.drums is not None:
+        words.append("written beat" if directions.drums else "no drums")
+    words += (_level_words(part, decibels) for part, decibels in directions.mix or ())
+    return tuple(dict.fromkeys(word[0].upper() + word[1:] for word in words))
+
+
+def _level_words(part: str, decibels: float) -> str:
+    if decibels == OFF:
+        return f"no {part}"
+    if decibels == 0:
+        return f"with {part}"
+    return f"{part} {'louder' if decibels > 0 else 'softer'}"
 
 
 def scale_advice(key: Key, chords: Sequence[Chord | None]) -> str:

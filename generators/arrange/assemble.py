@@ -1,56 +1,61 @@
 """From a song to its score: the melody, the band, and what the player is told of each section."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-from generators.arrange.advice import advice
-from generators.arrange.band import accompany, joined, parts
-from generators.arrange.mixing import mixed
-from generators.arrange.passage import Playing
-from generators.arrange.phrasing import phrased
-from generators.arrange.transposing import moved_chords, moved_part
+from generators.arrange.advice import advice, direction_words
+from generators.arrange.band import Band, joined
+from generators.arrange.bar import Playing
+from generators.arrange.directed import CACHED_SECTIONS, DirectedSection
+from generators.arrange.mixing import band_parts, mixed
+from generators.arrange.placing import Placing, placings
+from generators.arrange.transposing import later_chords
 from generators.music.chords import ChordChange, chord_at
+from generators.music.directions import NO_DIRECTIONS
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.score import (
     STRAIGHT,
+    Advice,
+    Note,
     Part,
     Repeat,
     Role,
     Score,
     Section,
     SectionKind,
+    Sound,
     Syllable,
 )
-from generators.music.song import Melody, Song, SongSection, interval
+from generators.music.song import Melody, Song, SongSection
+from generators.music.sounds import program_of
 from generators.seeds import Seed
 from generators.songwriting.lyrics import plain_line, underlay
-from generators.songwriting.pickups import as_sung, lead_in, pickup_ticks
+from generators.songwriting.pickups import lead_in, pickup_ticks
 from generators.styles.reader import load_style
-from generators.styles.style import HOOK, LEAD, Style
+from generators.styles.style import HARMONY, HOOK, LEAD, Style
 
 _TRADED_BARS = 2
+_HARMONY_SOUND = Sound(program_of("voice oohs"), volume=92, pan=76, reverb=60)
+_BANDS_ROLES = (Role.BASS, Role.DRUMS, Role.COMPING)
 
 
 def assemble(song: Song) -> Score:
     """Arrange a song, all of whose sections have their chords and melody, for its style's band."""
-    style = load_style(song.style)
-    song = as_sung(song)
-    band = accompany(_at_home(song), style)
-    slows_from = None if band.slows_from is None else lead_in(song) + band.slows_from
-    return replace(_score(song, style, band.playing), slows_from=slows_from)
+    band = Band(song)
+    score = _score(song, band.style, band.placings, band.whole_song())
+    return replace(score, slows_from=band.slows_from)
 
 
 def hook_alone(song: Song) -> Score:
     """The game's own notes without the band: one statement of the hook, or the players' claims."""
-    style = load_style(song.style)
-    song = replace(song, mix={})
     if song.players:
         if not (verses := song.of_kind(SectionKind.VERSE)):
             raise CompanionError(
                 "Nothing is claimed yet. Claim a measure or a chord in the game first."
             )
-        return _score(replace(song, sections=tuple(verses)), style, {})
+        return _unaccompanied(song, verses)
     if not (section := song.stating_section) or not section.melody:
         raise CompanionError(
             "The hook has no notes yet. Write one in the game, or put it in [ ] in a melody."
@@ -70,17 +75,16 @@ def hook_alone(song: Song) -> Score:
         (ChordChange(0, chord_at(changes, start)), *later),
         Melody(bars, statements=(tuple(note.later(-start) for note in notes),)),
     )
-    return replace(_score(replace(song, sections=(alone,)), style, {}), sections=())
+    return replace(_unaccompanied(song, [alone]), sections=())
 
 
-def _at_home(song: Song) -> Song:
-    """The song in the key that the band works in."""
-    semitones, fifths = interval(song.home_key or song.key, song.key)
-    return song.transposed(-semitones, -fifths) if fifths else song
+def _unaccompanied(song: Song, sections: Sequence[SongSection]) -> Score:
+    plain = tuple(replace(section, directions=NO_DIRECTIONS) for section in sections)
+    song, style = replace(song, sections=plain, mix={}), load_style(song.style)
+    return _score(song, style, placings(song, style), {})
 
 
-def _score(song: Song, style: Style, band: Playing) -> Score:
-    """`band` is in the song's home key."""
+def _score(song: Song, style: Style, placed: Sequence[Placing], band: Playing) -> Score:
     before = lead_in(song)
     chords = [ChordChange(0, None)] if before else []
     sections: list[Section] = []
@@ -88,44 +92,46 @@ def _score(song: Song, style: Style, band: Playing) -> Score:
     repeats: list[Repeat] = []
     rests: list[range] = []
     syllables: list[Syllable] = []
-    for tick, section in song.placed():
-        start = before + tick
-        own = moved_chords(section.chords or (), start, 0)
+    sung: list[tuple[int, Mapping[str, Sequence[Note]]]] = []
+    own_parts = {player.name: player.part for player in song.players}
+    for (tick, _), placing in zip(song.placed(), placed, strict=True):
+        start, directed = before + tick, placing.directed
+        section, swing = directed.section, placing.style.swing
+        own_swing = None if song.straight or swing == style.swing else swing
+        swing_to_name = None if song.meter.counts_short_notes else own_swing
+        told, words = _told(directed, Seed(song.seed) / "advice")
         sections.append(
             Section(
                 section.name,
                 section.kind,
                 range(bar if sections else 0, bar + section.bars),
-                advice(section, song.key, own, Seed(song.seed) / "advice"),
+                told,
                 tuple(bar + n for n in _open_bars(section)),
                 tuple(filter(None, map(plain_line, section.lyrics))),
                 pickup_ticks(section) if sections else 0,  # the first one has a bar for it
+                key=None if directed.key == song.key else directed.key,
+                directions=direction_words(section.directions, swing_to_name),
+                swing=own_swing,
+                energy=placing.energy,
             )
         )
         repeats += map(Repeat, _moved_on(section.repeats, bar))
         rests += _moved_on(section.rests, start)
         syllables += (
-            sung._replace(start=start + sung.start, end=start + sung.end)
-            for sung in underlay(section).syllables
+            each._replace(start=start + each.start, end=start + each.end) for each in words
         )
-        chords += own
+        chords += later_chords(section.chords or (), start)
         bar += section.bars
-    playing = band | _melody_parts(_at_home(song))
-    playing = joined([(before, playing)]) if before else playing
-    players = (
-        Part(player.part, Role.HOOK, player.sound, tuple(playing[player.part]))
-        for player in song.players
-        if player.part in playing
-    )
-    _, fifths = interval(song.home_key or song.key, song.key)
-    moved = [moved_part(p, fifths, song.key, chords) for p in (*players, *parts(playing, style))]
+        if melody := section.melody:
+            hook = own_parts.get(section.player, HOOK)
+            sung.append((start, {hook: melody.hook, LEAD: melody.lead, HARMONY: directed.harmony}))
     meters = tuple(meter for section in song.sections for meter in section.meters)
-    return Score(
+    score = Score(
         title=song.title,
         key=song.key,
         tempo=song.tempo,
         bars=meters[:1] * (before > 0) + meters,
-        parts=mixed(moved, song.sounds, song.mix),
+        parts=(),
         sections=tuple(sections),
         chords=tuple(chords),
         repeats=tuple(repeats),
@@ -137,15 +143,33 @@ def _score(song: Song, style: Style, band: Playing) -> Score:
         capo=song.capo,
         voice=song.voice,
     )
-
-
-def _melody_parts(song: Song) -> Playing:
-    own_parts = {player.name: player.part for player in song.players}
-    return joined(
-        (start, {own_parts.get(section.player, HOOK): melody.hook, LEAD: melody.lead})
-        for start, section in song.placed()
-        if (melody := phrased(section))
+    playing = joined(sung)
+    for name, notes in band.items():
+        playing[name] = playing.get(name, []) + notes
+    mixes = [dict(section.directions.mix or ()) for section in song.sections]
+    parts = mixed(_parts(song, style, playing), song.sounds, song.mix, score, mixes)
+    return replace(
+        score,
+        parts=tuple(part for part in parts if part.notes),
+        spare_parts=tuple(part for part in parts if not part.notes and part.role in _BANDS_ROLES),
     )
+
+
+def _parts(song: Song, style: Style, playing: Playing) -> list[Part]:
+    """Make every part that the song could have, with the notes that it does have."""
+    parts = [Part(player.part, Role.HOOK, player.sound, ()) for player in song.players]
+    parts += band_parts(style)
+    if all(part.name != HARMONY for part in parts):  # a style may have its own
+        parts.append(Part(HARMONY, Role.HARMONY, _HARMONY_SOUND, ()))
+    return [replace(part, notes=tuple(playing.get(part.name, ()))) for part in parts]
+
+
+@lru_cache(CACHED_SECTIONS)
+def _told(directed: DirectedSection, seed: Seed) -> tuple[Advice, Sequence[Syllable]]:
+    """Give a section's advice, and its words under their notes."""
+    section = directed.section
+    chords = later_chords(section.chords or (), 0)
+    return advice(section, directed.key, chords, seed), underlay(section).syllables
 
 
 def _open_bars(section: SongSection) -> list[int]:

@@ -1,44 +1,83 @@
-"""The whole band through a whole song."""
+"""The band, which plays a song a bar at a time.
+
+    band = Band(song)
+    played = band.play(0)
+    played = band.play(1, Live(lift=1), after=played)
+
+An export is the same band with nobody playing along.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 
+from generators.arrange.bar import BandBar, Memory, Playing
 from generators.arrange.bass import bass, walks
 from generators.arrange.comping import comping
-from generators.arrange.direction import passages, passes
+from generators.arrange.directed import CACHED_SECTIONS
 from generators.arrange.drums import drums, kick
-from generators.arrange.lines import answers, second_voice
-from generators.arrange.passage import Passage, Playing
-from generators.arrange.tuttis import slows_from
-from generators.music.meter import EIGHTH, QUARTER
-from generators.music.score import Note, Part, Role
-from generators.music.song import Song, SongSection
-from generators.styles.style import BASS, DRUMS, HOOK, LEAD, Style
-
-_ROLES = {HOOK: Role.HOOK, LEAD: Role.LEAD, BASS: Role.BASS, DRUMS: Role.DRUMS}
-
-
-class Accompaniment(NamedTuple):
-    """What the band plays, in ticks from the start of the song."""
-
-    playing: Playing
-    slows_from: int | None = None
-    """Where it starts to slow down for the ending, if it does."""
+from generators.arrange.lines import with_lines
+from generators.arrange.live import NOBODY, Live
+from generators.arrange.passage import Passage, printed_bars
+from generators.arrange.placing import Placing, placings
+from generators.arrange.tuttis import slows_from, with_tuttis
+from generators.music.meter import EIGHTH
+from generators.music.score import Note
+from generators.music.song import Song
+from generators.songwriting.pickups import lead_in
+from generators.styles.reader import load_style
+from generators.styles.style import BASS, DRUMS
 
 
-def accompany(song: Song, style: Style) -> Accompaniment:
-    """Arrange the band's parts for a song whose sections all have their chords and melody."""
-    placed, slowing = [], None
-    for (start, section), passage in zip(song.placed(), passages(song, style), strict=True):
-        placed.append((start, _with_repeats(_play(passage), section)))
-        if (tick := slows_from(passage)) is not None:
-            slowing = start + tick
-    playing = joined(placed)
-    melody = _one_line(note.later(start) for start, s in song.placed() for note in s.notes)
-    for name in playing.keys() - _ROLES.keys():
-        playing[name] = _clear_of(melody, playing[name])
-    return Accompaniment(playing, slowing)
+@dataclass(frozen=True)
+class PlayedBar:
+    number: int
+    """Which bar of the song's score it is, from 0."""
+    notes: Mapping[str, Sequence[Note]]
+    """By part, in the score's ticks: those that start in the bar. Some may outlast it."""
+    energy: int
+    """From 1 to 5."""
+    memory: Memory | None = None
+
+
+class Band:
+    """The players of one song. It holds no state: the same call always gives the same bar."""
+
+    def __init__(self, song: Song) -> None:
+        self.style = load_style(song.style)
+        self.placings = placings(song, self.style)
+        self._lead_in = lead_in(song)
+        self._starts = [self._lead_in + tick for tick, _ in song.placed()]
+        sizes = (section.bars for section in song.sections)
+        self._first_bars = list(accumulate(sizes, initial=1 if self._lead_in else 0))
+        self._passages = [_passage(placing) for placing in self.placings]
+
+    def play(self, bar: int, live: Live = NOBODY, after: PlayedBar | None = None) -> PlayedBar:
+        """Play a bar of the song's score, counted from 0.
+
+        `after` is what was just played. If that was not the bar before, the players start afresh.
+        A bar may be asked for again with other chords, as a live player changes them.
+        """
+        if not 0 <= bar < self._first_bars[-1]:
+            raise IndexError(f"The song has no bar {bar}.")
+        index = bisect_right(self._first_bars, bar) - 1
+        if index < 0:  # the first section's pickup is sung alone
+            return PlayedBar(bar, {}, self.placings[0].energy)
+        last = after.memory if after and after.number == bar - 1 else None
+        playing, memory = _bar(self._passages[index], bar - self._first_bars[index], live, last)
+        return PlayedBar(bar, joined([(self._starts[index], playing)]), memory.energy, memory)
+
+    def whole_song(self) -> Playing:
+        """Play every bar with nobody playing along."""
+        return joined(zip(self._starts, map(_whole_passage, self._passages), strict=True))
+
+    @property
+    def slows_from(self) -> int | None:
+        """The tick at which the band starts to slow down for the ending, if it does."""
+        tick = slows_from(self._passages[-1])
+        return None if tick is None else self._starts[-1] + tick
 
 
 def joined(stretches: Iterable[tuple[int, Mapping[str, Sequence[Note]]]]) -> Playing:
@@ -50,93 +89,55 @@ def joined(stretches: Iterable[tuple[int, Mapping[str, Sequence[Note]]]]) -> Pla
     return whole
 
 
-def parts(playing: Playing, style: Style) -> tuple[Part, ...]:
-    """Make the score's parts: Hook, Lead, Bass, Drums and the chord instruments, if they play."""
-    sounds = {name: style.sounds[name] for name in _ROLES}
-    sounds |= {instrument.name: instrument.sound for instrument in style.instruments}
-    return tuple(
-        Part(name, _ROLES.get(name, Role.COMPING), sound, tuple(playing[name]))
-        for name, sound in sounds.items()
-        if playing.get(name)
-    )
+@lru_cache(CACHED_SECTIONS)
+def _passage(placing: Placing) -> Passage:
+    return with_tuttis(Passage.of(placing))
 
 
-def _play(passage: Passage) -> Playing:
-    kicks = kick(passage, walks(passage))
-    playing = {DRUMS: drums(passage, kicks), **comping(passage)}
-    if any(groove.bass for groove in passage.style.grooves.values()) and (
-        passage.groove.bass or passage.tutti
-    ):
-        playing[BASS] = bass(passage, kicks)
-    harmonist = ""
-    if passage.texture.harmony and len(passage.groove.comping) > 1:
-        harmonist = list(passage.groove.comping)[-1]
-        playing[harmonist] = _instead(playing[harmonist], second_voice(passage))
-    if passage.texture.answers and (name := passage.style.answers) not in ("", harmonist):
-        playing[name] = _instead(playing.get(name, []), answers(passage))
-    return playing
+@lru_cache(CACHED_SECTIONS)
+def _whole_passage(passage: Passage) -> Playing:
+    whole: Playing = {}
+    memory = None
+    for number in range(passage.section.bars):
+        playing, memory = _bar(passage, number, NOBODY, memory)
+        for name, notes in playing.items():
+            whole.setdefault(name, []).extend(notes)
+    return whole
 
 
-def _instead(notes: list[Note], phrases: Sequence[Sequence[Note]]) -> list[Note]:
-    """A part that leaves its chords for each of these phrases, and takes them up after it."""
-    for phrase in phrases:
-        start, stop = phrase[0].start, phrase[-1].end
-        earlier = [
-            n if n.end <= start else n._replace(length=start - n.start)
-            for n in notes
-            if n.end <= start or start - n.start >= min(QUARTER, n.length // 2)
-        ]
-        resumed = [
-            n._replace(start=max(n.start, stop), length=n.end - max(n.start, stop))
-            for n in notes
-            if n.start >= stop or n.end - stop >= 2 * QUARTER
-        ]
-        notes = [*earlier, *phrase, *resumed]
-    return notes
+def _bar(passage: Passage, number: int, live: Live, last: Memory | None) -> tuple[Playing, Memory]:
+    """Play a bar of a section, in ticks from the section's start.
 
-
-def _one_line(notes: Iterable[Note]) -> list[Note]:
-    """The melody in order. A pickup cuts short a note that is still sounding."""
-    line = sorted(notes)
-    for index in range(len(line) - 1):
-        if line[index].end > line[index + 1].start:
-            line[index] = line[index]._replace(length=line[index + 1].start - line[index].start)
-    return line
-
-
-def _clear_of(melody: Sequence[Note], notes: Iterable[Note]) -> list[Note]:
-    """The notes, each lifted where the melody comes a minor second or ninth from it.
-
-    The voicings have made room for their own section's tune. This is for the pickup of the next
-    section, and for another take of the lead.
+    The players start a section afresh, and a repeat too, so that it is the same both times.
     """
-    against: dict[int, tuple[list[int], list[int]]] = {}
-    for sung in melody:
-        for away in (-13, -1, 1, 13):
-            starts, ends = against.setdefault(sung.pitch.midi + away, ([], []))
-            starts.append(sung.start)
-            ends.append(sung.end)
+    section = passage.section
+    index = printed_bars(section)[number] if section.repeats else number
+    if not number or any(number in (bars.start, bars.stop) for bars in section.repeats):
+        last = None
+    bar = BandBar(passage, index, live, last)
+    kicks = kick(bar, walks(bar))
+    playing = {DRUMS: drums(bar, kicks), BASS: bass(bar, kicks)}
+    for name, notes in with_lines(bar, comping(bar)).items():
+        playing[name] = _clear_of_the_voices(passage, notes)
+    if later := section.bar_lines[number] - bar.start:
+        playing = joined([(later, playing)])
+    return playing, bar.memory
+
+
+def _clear_of_the_voices(passage: Passage, notes: list[Note]) -> list[Note]:
+    """Lift each note where a voice comes a minor second or ninth from it.
+
+    The voicings have made room where they could. This is for what is left.
+    """
     clear = []
     for note in notes:
-        if found := against.get(note.pitch.midi):
-            index = bisect_right(found[1], note.start)
-            if index < len(found[0]) and (room := found[0][index] - note.start) < note.length:
-                if room < EIGHTH:
-                    continue
-                note = note._replace(length=room)
-        clear.append(note)
+        room = note.length
+        for start, end in passage.rubs.get(note.pitch.midi, ()):
+            if end > note.start:
+                room = start - note.start
+                break
+        if room >= note.length:
+            clear.append(note)
+        elif room >= EIGHTH:
+            clear.append(note._replace(length=room))
     return clear
-
-
-def _with_repeats(printed: Playing, section: SongSection) -> Playing:
-    if not section.repeats:
-        return printed
-    return {
-        name: [
-            note.later(back)
-            for ticks, back, _ in passes(section)
-            for note in notes
-            if note.start + back in ticks
-        ]
-        for name, notes in printed.items()
-    }

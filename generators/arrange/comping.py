@@ -1,34 +1,29 @@
 """The chord instruments: each plays its pattern in its own register, clear of the melody."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from random import Random
 from typing import NamedTuple
 
-from generators.arrange.passage import ChordSpan, Passage, Playing, hits_in
+from generators.arrange.bar import BandBar, Playing
+from generators.arrange.comping_rhythm import comping_rhythm
+from generators.arrange.hits import between
+from generators.arrange.live import Soloist
+from generators.arrange.passage import ChordSpan
 from generators.harmony.voicing import (
     OFF_CENTRE,
     Hand,
     Voices,
     clashing_with,
+    following,
     power_chords,
-    smoothest,
     stacks,
 )
 from generators.music.chords import Chord
 from generators.music.meter import SIXTEENTH
 from generators.music.score import Note
 from generators.styles.patterns import Hit
-from generators.styles.style import (
-    ChordInstrument,
-    Ending,
-    Intensity,
-    Register,
-    Transition,
-    Voicing,
-)
+from generators.styles.style import ChordInstrument, Ending, Intensity, Register, Voicing
 
 _REGISTERS = {
     Register.LOW: (48, 56, 68),
@@ -36,6 +31,9 @@ _REGISTERS = {
     Register.HIGH: (64, 75, 84),
 }
 """The lowest note, the centre and the highest."""
+_UNDER_A_SOLOIST = (45, 52, 62)
+_WANDERING = (-2, 0, 3, 1)
+"""Semitones by which a hand moves from one four bars of a solo to the next, to new inversions."""
 _POWER_ROOTS, _POWER_CENTRE = range(42, 54), 46
 _WIDEST = {2: 9, 3: 12, 4: 14}
 """Semitones, by the number of voices."""
@@ -45,6 +43,7 @@ _KEPT = 3
 _CLASH = 20.0
 _COVERING = 1.0  # each voice above the melody's lowest note, or a high part's in its way
 _OVER_THE_TOP = 2.5  # and again if it is as high as the melody's highest
+_IN_THE_WAY = 3.5  # each voice in a live player's register
 _DOUBLING = 2.0  # each voice that another instrument has
 
 _RINGING = frozenset({*range(16), *range(24, 32), 46, *range(104, 109)})
@@ -63,68 +62,104 @@ class _Room(NamedTuple):
     clashing: frozenset[int]
     lowest: int
     highest: int
+    soloist: range
+    """The notes that a live player is using."""
 
 
-def comping(passage: Passage) -> Playing:
-    """Write the part of each chord instrument that plays in a passage."""
-    style, texture = passage.style, passage.texture
-    names = list(passage.groove.comping)[: 1 if texture.thin else None]
+def comping(bar: BandBar) -> Playing:
+    """Play a bar on each chord instrument that has a part in it."""
+    passage, names = bar.passage, chord_players(bar)
     joining = []
-    if passage.tutti and isinstance(passage.tutti.kind, Ending):  # everyone plays the last chord
-        joining = [name for name in style.grooves[Intensity.FULL].comping if name not in names]
-    instruments = {instrument.name: instrument for instrument in style.instruments}
-    slots = _slots(passage)
-    rooms = [_room(tuple(n.pitch.midi for n in passage.sung(s.start, s.stop))) for s in slots]
+    if passage.tutti and isinstance(passage.tutti.kind, Ending) and passage.groove_end < bar.stop:
+        everyone = passage.style.grooves[Intensity.FULL].comping  # plays the last chord
+        joining = [name for name in everyone if name not in names and not bar.texture.whispers]
+    instruments = {instrument.name: instrument for instrument in passage.style.instruments}
+    slots, dice, soloist = _slots(bar), bar.dice("comping"), _soloists_register(bar)
+    rooms = [_room(passage.sung(slot.start, _heard_until(bar, slot)), soloist) for slot in slots]
     taken: list[Voices] = [()] * len(slots)
-    last_bar = passage.pushed(passage.bar_lines[-2])
     playing = {}
     for name in (*names, *joining):
-        instrument = instruments[name]
-        is_high = instrument.register is Register.HIGH
-        if is_high and name in names and texture.intensity is not Intensity.FULL:
-            instrument = replace(instrument, register=Register.MIDDLE)  # it rises for the chorus
-        voiced = smoothest(
-            [
-                _candidates(
-                    slot.chord, instrument.voicing, _hand(instrument, texture.register), room, used
-                )
-                for slot, room, used in zip(slots, rooms, taken, strict=True)
-            ]
-        )
-        taken = [used + voices for used, voices in zip(taken, voiced, strict=True)]
-        leads = name in names[:1]
-        hits = (
-            _rhythm(passage, name, leads, is_high) if name in names else passage.with_tutti([], "X")
-        )
-        playing[name] = _played(passage, instrument, hits, _merged(slots, voiced, last_bar), leads)
+        instrument, leads = instruments[name], name in names[:1]
+        hand = _hand(bar, instrument, name in names)
+        voices = bar.last.voices.get(name, ())
+        voiced: list[tuple[ChordSpan, Voices]] = []
+        for index, (slot, room) in enumerate(zip(slots, rooms, strict=True)):
+            candidates = _candidates(slot.chord, instrument.voicing, hand, room, taken[index])
+            voices = bar.memory.voices[name] = following(voices, candidates)
+            taken[index] += voices
+            if voiced and slot not in bar.spans and voiced[-1] == (slots[index - 1], voices):
+                slot = slot._replace(start=voiced.pop()[0].start)  # a note can be held through
+            voiced.append((slot, voices))
+        hits = comping_rhythm(bar, instrument, leads, dice) if name in names else []
+        if name in joining:
+            hits = bar.with_tutti(hits, "X")
+        playing[name] = _played(bar, instrument, bar.own(hits, name), voiced, leads, dice)
     return playing
 
 
-def _slots(passage: Passage) -> list[ChordSpan]:
-    """The chords cut at the bar lines, so that a long one can make way for the melody."""
-    lines = [line for line in map(passage.pushed, passage.bar_lines) if line <= passage.groove_end]
-    return [
-        ChordSpan(first, last, chord)
-        for start, stop, chord in passage.spans
-        for first, last in pairwise(
-            (start, *lines[bisect_right(lines, start) : bisect_left(lines, stop)], stop)
-        )
-    ]
+def chord_players(bar: BandBar) -> list[str]:
+    """List the chord instruments that play in a bar. The first keeps time."""
+    texture, names = bar.texture, list(bar.groove.comping)
+    most = len(names)
+    if texture.thin:
+        most = 1
+    elif bar.live.soloist is Soloist.PLAYING:
+        most = 1 if texture.energy < 4 else 2
+    elif texture.under_solo and texture.energy < 5:
+        most = 2
+    return [*names[:most], *(name for name in names[most:] if name in bar.passage.placing.invited)]
+
+
+def _slots(bar: BandBar) -> list[ChordSpan]:
+    """The bar's chords. One that is pushed into the next bar can take a new voicing for it."""
+    slots = [span._replace(start=max(span.start, bar.start)) for span in bar.spans]
+    push = bar.pushed(bar.stop)
+    if slots and slots[-1].start < push < min(bar.stop, slots[-1].stop, bar.passage.groove_end + 1):
+        slots[-1:] = [slots[-1]._replace(stop=push), slots[-1]._replace(start=push)]
+    return slots
+
+
+def _heard_until(bar: BandBar, slot: ChordSpan) -> int:
+    """Tell up to which tick a voicing has to suit the melody."""
+    passage = bar.passage
+    if slot.start >= passage.groove_end:
+        return slot.stop
+    if bar.stop in bar.pushes and slot.stop > bar.stop:
+        return min(slot.stop, passage.bar_lines[bar.index + 2], passage.bar_lines[-2] + 1)
+    return min(slot.stop, bar.stop)
+
+
+def _soloists_register(bar: BandBar) -> range:
+    if bar.live.soloist is not Soloist.PLAYING:
+        return range(0)
+    register, semitones = bar.live.register, bar.passage.placing.semitones
+    return range(register.start - semitones, register.stop - semitones)
 
 
 @lru_cache(1024)
-def _room(sung: tuple[int, ...]) -> _Room:
+def _room(sung: tuple[int, ...], soloist: range) -> _Room:
     """There is no room under a low voice, so the chords lie as they would under a high one."""
     lowest, highest = min(sung, default=128), max(sung, default=128)
     up = max(0, _LOWEST_TO_PLAY_UNDER - lowest + 11) // 12 * 12
-    return _Room(clashing_with(sung), lowest + up, highest + up)
+    return _Room(clashing_with(sung), lowest + up, highest + up, soloist)
 
 
-@lru_cache(256)
-def _hand(instrument: ChordInstrument, shift: int) -> Hand:
-    low, centre, high = _REGISTERS[instrument.register]
-    rootless = instrument.voicing is Voicing.ROOTLESS
-    return Hand(low, high, centre + shift, instrument.voices, _WIDEST[instrument.voices], rootless)
+def _hand(bar: BandBar, instrument: ChordInstrument, has_part: bool) -> Hand:
+    """Place an instrument's hand: higher with the energy, and away from a live player."""
+    texture, register = bar.texture, instrument.register
+    if register is Register.HIGH and has_part and texture.intensity is not Intensity.FULL:
+        register = Register.MIDDLE  # it rises for the chorus
+    low, centre, high = _REGISTERS[register]
+    centre += texture.register
+    if texture.under_solo:
+        centre += _WANDERING[(bar.index // 4 + bar.take("comping")) % len(_WANDERING)]
+    if soloist := _soloists_register(bar):
+        places = ((low, centre, high), *_REGISTERS.values(), _UNDER_A_SOLOIST)
+        low, centre, high = min(
+            places, key=lambda place: sum(place[1] + step in soloist for step in range(-6, 7))
+        )
+    voices = min(instrument.voices + texture.thick, max(_WIDEST))
+    return Hand(low, high, centre, voices, _WIDEST[voices], instrument.voicing is Voicing.ROOTLESS)
 
 
 @lru_cache(4096)
@@ -137,10 +172,11 @@ def _candidates(
             (OFF_CENTRE * abs(shape[0] - _POWER_CENTRE), shape[: hand.voices])
             for shape in power_chords(chord, _POWER_ROOTS)
         ]
+        avoided = room.clashing.union(room.soloist)
         free = {
-            tuple(voice for voice in shape if voice not in room.clashing): cost
+            tuple(voice for voice in shape if voice not in avoided): cost
             for cost, shape in shapes
-            if room.clashing.isdisjoint(shape[:2])
+            if avoided.isdisjoint(shape[:2])
         }
         if free:
             return free
@@ -155,66 +191,42 @@ def _candidates(
             elif voice >= room.lowest:
                 cost += _COVERING + _OVER_THE_TOP * (voice >= room.highest)
             cost += _CLASH * (voice in room.clashing) + _DOUBLING * (voice in taken)
+            cost += _IN_THE_WAY * (voice in room.soloist)
         best = sorted([*best, (cost, voices)])[:_KEPT]
     return {voices: cost for cost, voices in best}
 
 
-def _merged(
-    slots: Sequence[ChordSpan], voiced: Sequence[Voices], last_bar: int
-) -> list[tuple[ChordSpan, Voices]]:
-    """Bars that keep their chord and its voicing are one, so that a note can be held through.
-
-    The last bar stands alone, since the next section decides how it is played.
-    """
-    merged: list[tuple[ChordSpan, Voices]] = []
-    for slot, voices in zip(slots, voiced, strict=True):
-        goes_on = merged and merged[-1][0][1:] == (slot.start, slot.chord)
-        if goes_on and merged[-1][1] == voices and slot.start != last_bar:
-            slot = slot._replace(start=merged.pop()[0].start)
-        merged.append((slot, voices))
-    return merged
-
-
-def _rhythm(passage: Passage, name: str, leads: bool, is_high: bool) -> list[Hit]:
-    if is_high and passage.tutti and passage.tutti.kind is Transition.BUILD:
-        passage = replace(passage, tutti=None)  # a pad holds on while the others drive
-    if passage.texture.bare:
-        hits = [Hit(start, end - start, "x") for start, end in passage.bars()]
-    else:
-        later = passage.texture.harmony and not leads  # the last chorus keeps its first part
-        pattern = passage.pattern(passage.groove.comping[name], "comping", name, later)
-        hits = pattern.hits(passage.meters, rolling=True)
-    return passage.together(hits, "X", leads)
-
-
 def _played(
-    passage: Passage,
+    bar: BandBar,
     instrument: ChordInstrument,
     hits: Sequence[Hit],
     voiced: Sequence[tuple[ChordSpan, Voices]],
     leads: bool,
+    dice: Random,
 ) -> list[Note]:
     """The part that `leads` plays every chord, even one that falls in a rest of its pattern."""
-    dice, notes = passage.dice("comping", instrument.name), []
+    passage, notes = bar.passage, []
     rings = instrument.sound.program in _RINGING
-    changes = {span.start for span in passage.spans}
-    last = (
-        passage.tutti
-        if passage.tutti and passage.tutti.kind in (Ending.ROLL, Ending.SLOW)
-        else None
-    )
+    changes = {max(span.start, bar.start) for span in bar.spans if bar.is_change(span)}
+    tutti = passage.tutti
+    last = tutti if tutti and tutti.kind in (Ending.ROLL, Ending.SLOW) else None
     for span, voices in voiced:
         top = len(voices) - 1
-        share = hits_in(span, hits, "x")
+        share = between(hits, span.start, span.stop, "x")
         if not share and leads and span.start in changes:
-            share = [Hit(span.start, min(span.stop - span.start, 2 * passage.pulse), "x")]
-        pitches = [span.chord.spell(midi, passage.key) for midi in voices]
-        stop = span.stop if span.start >= passage.groove_end else min(span.stop, passage.groove_end)
+            stop = min(span.stop, bar.stop, span.start + 2 * passage.pulse)
+            share = [Hit(span.start, stop - span.start, "x")]
+        if not share:
+            continue
+        pitches = passage.pitches(voices, span.chord)
+        stop = min(span.stop, max(bar.pushed(bar.stop), share[-1].end))
+        if span.start < passage.groove_end:
+            stop = min(stop, passage.groove_end)
         wanted = [stop] * len(voices)  # a picked note rings until its string is wanted again
         own = []
         for hit, chance in reversed([(hit, 2 * dice.random() - 1) for hit in share]):
             start, _, stroke = hit
-            force = passage.force(start)
+            force = bar.force(start)
             if stroke.isdigit():
                 string = min(int(stroke), len(voices)) - 1
                 level = _PICKED + _ON_THE_BEAT * (start % passage.pulse == 0) + _UNEVENNESS * chance
@@ -222,13 +234,12 @@ def _played(
                 own.append(Note(start, length, pitches[string], round(level * force)))
                 wanted[string] = start
                 continue
-            length, level = passage.touched(hit), _LEVELS[stroke] + _UNEVENNESS * chance
+            length, level = bar.touched(hit), _LEVELS[stroke] + _UNEVENNESS * chance
             roll = min(SIXTEENTH, length // 4) if last and start >= last.start else 0
-            for string in range(top, -1, -1)[: 2 if stroke == "u" else None]:
-                velocity = round((level + _TOP_VOICE * (string == top)) * force)
-                own.append(
-                    Note(start + string * roll, length - string * roll, pitches[string], velocity)
-                )
-                wanted[string] = start
+            velocity, under_the_top = round((level + _TOP_VOICE) * force), round(level * force)
+            for string in range(top, max(-1, top - 2) if stroke == "u" else -1, -1):
+                late = string * roll
+                own.append(Note(start + late, length - late, pitches[string], velocity))
+                velocity, wanted[string] = under_the_top, start
         notes += own[::-1]
     return notes

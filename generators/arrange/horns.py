@@ -6,10 +6,10 @@ from enum import Enum
 from itertools import pairwise
 
 from generators.arrange.advice import scale_advice
-from generators.arrange.transposing import moved_chords
+from generators.arrange.transposing import moved_pitch
 from generators.music.chords import chord_at
 from generators.music.errors import CompanionError
-from generators.music.pitch import NoteName, Pitch, plain_accidentals
+from generators.music.pitch import Key, NoteName, Pitch, plain_accidentals
 from generators.music.score import Note, Score, Section, Transposition
 
 _OCTAVES = (0, -12, 12, -24, 24, -36, 36)
@@ -41,24 +41,33 @@ class Horn(Enum):
 
 def written_for(score: Score, horn: Horn) -> Score:
     """The key is the easier of its two spellings: concert B is written in Db, not in C#."""
-    key = score.key.moved(horn.semitones)
-    fifths = key.tonic.fifths - score.key.tonic.fifths
-    chords = tuple(moved_chords(score.chords, 0, fifths))
-    octaves = _octaves(score, horn)
+    key, octaves = score.key.moved(horn.semitones), _octaves(score, horn)
+
+    def key_at(tick: int) -> Key:
+        return score.key_at(tick).moved(horn.semitones)
+
+    def fifths_at(tick: int) -> int:
+        return key_at(tick).tonic.fifths - score.key_at(tick).tonic.fifths
+
+    chords = tuple(
+        replace(c, chord=c.chord and c.chord.moved(score.key_at(c.tick), key_at(c.tick)))
+        for c in score.chords
+    )
 
     def written(note: Note) -> Note:
-        pitch = note.pitch.transposed(horn.semitones + octaves[note], fifths)
-        if abs(pitch.name.alter) > 1:
-            chord = chord_at(chords, note.start)
-            pitch = chord.spell(pitch.midi, key) if chord else key.spell(pitch.midi)
+        tick, semitones = note.start, horn.semitones + octaves[note]
+        chord = chord_at(chords, tick)
+        pitch = moved_pitch(note.pitch, semitones, fifths_at(tick), chord, key_at(tick))
         return note._replace(pitch=pitch)
 
     def advised(section: Section) -> Section:
+        span = score.span(section)
+        section = replace(section, key=section.key and key_at(span.start))
         if not section.advice:
             return section
-        span = score.span(section)
         under = [chord_at(chords, span.start), *(c.chord for c in chords if c.tick in span)]
-        return replace(section, advice=replace(section.advice, scale=scale_advice(key, under)))
+        scale = scale_advice(key_at(span.start), under)
+        return replace(section, advice=replace(section.advice, scale=scale))
 
     return replace(
         score,

@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from random import Random
 
+from generators.arrange.bar import BandBar, Playing
+from generators.arrange.live import Soloist
 from generators.arrange.passage import Passage
-from generators.harmony.fit import can_hold, rubs
+from generators.harmony.fit import rubs
+from generators.harmony.second_voice import second_voice
 from generators.harmony.voicing import clashing_with
 from generators.music.chords import Chord
 from generators.music.meter import EIGHTH, QUARTER
@@ -22,57 +26,110 @@ _FEWEST_EIGHTHS = 3
 _COMPASS = range(55, 82)
 _HOME = range(62, 77)
 """Where an answer ends."""
-_ANSWER, _LAST_OF_AN_ANSWER = 80, 6
+_ANSWER, _LAST_OF_AN_ANSWER = 80, 86
 _SECOND_VOICE = 78
-_HIGHEST_SECOND_VOICE = 84
-_AWAY = (4, 3, 8, 9, 5, -3, -4, -8, -9, 7)
-"""Semitones from the melody to the second voice, the sweetest first."""
+
+_Phrase = list[Note]
+"""Its velocities are levels, which the bar that plays them scales."""
 
 
-def answers(passage: Passage) -> list[list[Note]]:
-    """Write short phrases for some of the melody's gaps, and for the ends of its long notes."""
-    dice, found, answered = passage.dice("comping", "answers"), [], -passage.length
-    for index, gap in _gaps(passage):
-        chances = [dice.random() for _ in range(3)]
-        if chances[0] >= passage.texture.answers or gap.start - answered < passage.bar_lines[1]:
+def with_lines(bar: BandBar, playing: Playing) -> Playing:
+    """Have instruments leave their chords for a second voice and for answers."""
+    passage, names = bar.passage, list(bar.groove.comping)
+    if bar.live.chords or bar.live.soloist is Soloist.PLAYING:
+        return playing
+    harmonist, answerer = "", passage.style.answers
+    if bar.texture.second_voice and passage.directions.harmony is None and names[1:]:
+        harmonist = names[-1]
+        playing = _instead(bar, playing, harmonist, _second_voice(passage))
+    if bar.live.soloist is Soloist.PAUSING and names:
+        return _instead(bar, playing, answerer or names[0], _live_answer(bar))
+    if bar.texture.answers and answerer not in ("", harmonist) and not bar.is_plain:
+        return _instead(bar, playing, answerer, _answers(passage, bar.live.pass_number))
+    return playing
+
+
+def _instead(bar: BandBar, playing: Playing, name: str, phrases: Sequence[_Phrase]) -> Playing:
+    """A part leaves its chords for each of these phrases, and takes them up after it."""
+    notes = playing.get(name, [])
+    reach = max([bar.stop, *(note.end for note in notes)])
+    for phrase in phrases:
+        start, stop = phrase[0].start, phrase[-1].end
+        if stop <= bar.start or start >= reach:
             continue
-        ending = passage.melody[max(0, index - 2) : index + 1]
-        shape = _echo(ending) if chances[1] < _ECHOES else ()
-        if len(set(shape)) < 2:
-            fitting = [shape for shape in _SHAPES if len(shape) * EIGHTH <= len(gap)]
-            shape = fitting[int(chances[2] * len(fitting))]
-        if phrase := _phrase(passage, gap, shape, ending[-1].pitch.midi):
+        earlier = [
+            n if n.end <= start else n._replace(length=start - n.start)
+            for n in notes
+            if n.end <= start or start - n.start >= min(QUARTER, n.length // 2) > 0
+        ]
+        resumed = [
+            n._replace(start=max(n.start, stop), length=n.end - max(n.start, stop))
+            for n in notes
+            if n.start >= stop or n.end - stop >= 2 * QUARTER
+        ]
+        line = (n._replace(velocity=bar.velocity(n.velocity, n.start)) for n in phrase)
+        notes = [*earlier, *line, *resumed]
+    return playing | {name: [note for note in notes if bar.start <= note.start < bar.stop]}
+
+
+@lru_cache(16)
+def _answers(passage: Passage, pass_number: int) -> list[_Phrase]:
+    """Write short phrases for some of the melody's gaps, and for the ends of its long notes."""
+    dice = Random((passage.visit / "answers" / passage.takes["comping"] / pass_number).path)
+    found, answered = [], -passage.length
+    for index, gap in _gaps(passage):
+        wish, echo, choice = dice.random(), dice.random(), dice.random()
+        if wish >= passage.placing.texture.answers or gap.start - answered < passage.bar_lines[1]:
+            continue
+        ending = [note.pitch.midi for note in passage.melody[max(0, index - 2) : index + 1]]
+        if phrase := _answer(passage, gap, ending, echo, choice):
             found.append(phrase)
             answered = gap.stop
     return found
 
 
-def second_voice(passage: Passage) -> list[list[Note]]:
-    """Write a line a third or a sixth above the hook, or above the whole melody if it has none."""
-    phrases: list[list[Note]] = []
-    for note in passage.hook or passage.melody:
-        chord = passage.chord_at(note.start + min(EIGHTH, note.length // 2))
-        if chord is None or not 0 <= note.start < _limit(passage):
-            continue
-        rests = note.length >= QUARTER or note.pitch.midi % 12 in chord.pitch_classes
-        allowed = (
-            chord.pitch_classes if rests else {n.pitch_class for n in chord.scale(passage.key)}
-        )
-        up = 12 * (note.pitch.midi < _COMPASS.start)  # over a low voice, a tenth
-        near = (note.pitch.midi + up + step for step in _AWAY)
-        if midi := next(
-            (m for m in near if m % 12 in allowed and m <= _HIGHEST_SECOND_VOICE), None
-        ):
-            # It holds only while the chords have the note.
-            ends = (
-                span.start for span in passage.spans
-                if note.start + EIGHTH < span.start and not can_hold(span.chord, midi)
-            )  # fmt: skip
-            length = min(note.end, next(ends, note.end), passage.groove_end) - note.start
-            if not phrases or note.start - phrases[-1][-1].end > 2 * QUARTER:
+def _live_answer(bar: BandBar) -> list[_Phrase]:
+    """Answer a live player in the middle of a bar in which nothing is sung."""
+    passage, dice = bar.passage, bar.dice("comping")
+    gap = range(bar.start + EIGHTH, min(bar.stop, passage.groove_end))
+    if len(gap) < _FEWEST_EIGHTHS * EIGHTH or passage.sung(gap.start, gap.stop):
+        return []
+    ending = bar.live.last_notes[-_FEWEST_EIGHTHS:] or (_HOME[len(_HOME) // 2],)
+    phrase = _answer(passage, gap, ending, dice.random(), dice.random())
+    return [phrase] if phrase else []
+
+
+def _answer(
+    passage: Passage, gap: range, ending: Sequence[int], echo: float, choice: float
+) -> _Phrase:
+    """Answer a phrase that ended on these notes. `echo` and `choice` are throws of the dice."""
+    shape = _echo(ending) if echo < _ECHOES else ()
+    if len(set(shape)) < 2:
+        fitting = [shape for shape in _SHAPES if len(shape) * EIGHTH <= len(gap)]
+        shape = fitting[int(choice * len(fitting))]
+    return _phrase(passage, gap, shape, ending[-1] - passage.placing.semitones)
+
+
+@lru_cache(16)
+def _second_voice(passage: Passage) -> list[_Phrase]:
+    """Write a line above the hook, or above the whole melody if it has none."""
+    semitones, limit = passage.placing.semitones, _limit(passage)
+    tune = [
+        Note(start, min(length, limit + EIGHTH - start), passage.key.spell(pitch.midi - semitones))
+        for start, length, pitch, _ in passage.hook or passage.melody
+        if 0 <= start < limit
+    ]
+    while tune and min(note.pitch.midi for note in tune) < _COMPASS.start:  # a tenth over a low one
+        tune = [note._replace(pitch=note.pitch.transposed(12, 0)) for note in tune]
+    phrases: list[_Phrase] = []
+    for start, length, pitch, _ in second_voice(tune, passage.chords, passage.key, above=True):
+        if chord := passage.chord_at(start):
+            if not phrases or start - phrases[-1][-1].end > 2 * QUARTER:
                 phrases.append([])
-            velocity = passage.velocity(_SECOND_VOICE, note.start)
-            phrases[-1].append(Note(note.start, length, chord.spell(midi, passage.key), velocity))
+            length = min(length, passage.groove_end - start)
+            phrases[-1].append(
+                Note(start, length, passage.pitches((pitch.midi,), chord)[0], _SECOND_VOICE)
+            )
     return phrases
 
 
@@ -93,15 +150,15 @@ def _gaps(passage: Passage) -> Iterator[tuple[int, range]]:
             yield index, range(start, stop)
 
 
-def _echo(notes: Sequence[Note]) -> tuple[int, ...]:
+def _echo(notes: Sequence[int]) -> tuple[int, ...]:
     steps = [0]
     for note, before in pairwise(reversed(notes)):
-        leap = before.pitch.midi - note.pitch.midi
+        leap = before - note
         steps.append(steps[-1] + ((leap > 0) - (leap < 0)) * (1 + (abs(leap) > 4)))
     return tuple(steps[::-1]) if len(steps) == _FEWEST_EIGHTHS else ()
 
 
-def _phrase(passage: Passage, gap: range, shape: Sequence[int], sung: int) -> list[Note]:
+def _phrase(passage: Passage, gap: range, shape: Sequence[int], sung: int) -> _Phrase:
     """Eighths that run to a chord tone, on a beat if the gap has one late enough."""
     earliest = gap.start + (len(shape) - 1) * EIGHTH
     last = earliest + -earliest % passage.pulse
@@ -110,9 +167,7 @@ def _phrase(passage: Passage, gap: range, shape: Sequence[int], sung: int) -> li
     if goal is None:
         return []
     held = passage.sung(last - (len(shape) - 1) * EIGHTH, gap.stop)
-    avoided = clashing_with(n.pitch.midi for n in held) | {
-        n.pitch.midi + step for n in held for step in (-2, 0, 2)
-    }
+    avoided = clashing_with(held) | {midi + step for midi in held for step in (-2, 0, 2)}
     wanted = sung + (-5 if sung > _HOME[len(_HOME) // 2] else 5) * bool(held)
     ends = [midi for midi in _HOME if midi % 12 in goal.pitch_classes and midi not in avoided]
     if not ends:
@@ -127,15 +182,15 @@ def _phrase(passage: Passage, gap: range, shape: Sequence[int], sung: int) -> li
             return []
         scale = [
             midi
-            for midi in _pentatonic(chord, passage.key)
+            for midi in _pentatonic(chord, passage.key_at(start))
             if midi not in avoided and (midi in room or not held)
         ] or [end]
         at = min(range(len(scale)), key=lambda at: abs(scale[at] - end)) + step
         midi = scale[max(0, min(at, len(scale) - 1))] if count else end
         stop = next(span.stop for span in passage.spans if span.stop > start)
         length = EIGHTH if count else min(gap.stop, stop, last + 2 * QUARTER) - last
-        velocity = passage.velocity(_ANSWER + _LAST_OF_AN_ANSWER * (not count), start)
-        notes.append(Note(start, length, chord.spell(midi, passage.key), velocity))
+        velocity = _ANSWER if count else _LAST_OF_AN_ANSWER
+        notes.append(Note(start, length, passage.pitches((midi,), chord)[0], velocity))
     return notes
 
 

@@ -1,20 +1,22 @@
 """The writer's own sounds and levels for the band's parts, by name."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from math import inf
+from math import inf, nan
 from typing import TypeVar
 
 from generators.music.errors import CompanionError
-from generators.music.score import MELODY, OTHER_PART_NAMES, Part, Role
+from generators.music.score import MELODY, OTHER_PART_NAMES, LevelChange, Part, Role, Score
 from generators.music.sounds import KITS, kit_of, name_of, program_of
 from generators.styles.reader import built_in_names, load_style
+from generators.styles.style import BASS, DRUMS, HOOK, LEAD, Style
 
 _T = TypeVar("_T")
 
 OFF = -inf
 _GROUPS = (MELODY, *(role.value for role in Role))
+_ROLES = {HOOK: Role.HOOK, LEAD: Role.LEAD, BASS: Role.BASS, DRUMS: Role.DRUMS}
 _LOUDEST = 127
 _QUIETEST_DB, _LOUDEST_DB = -60, 24
 _DB_A_DECADE = 40
@@ -43,27 +45,72 @@ def mix_text(mix: Mapping[str, float]) -> str:
     return ", ".join(f"{part}={'off' if db == OFF else f'{db:g}'}" for part, db in mix.items())
 
 
+def band_parts(style: Style) -> list[Part]:
+    """List a style's parts, without notes: Hook, Lead, Bass, Drums and the chord instruments."""
+    parts = [Part(name, role, style.sounds[name], ()) for name, role in _ROLES.items()]
+    return parts + [Part(each.name, Role.COMPING, each.sound, ()) for each in style.instruments]
+
+
 def mixed(
-    parts: Sequence[Part], sounds: Mapping[str, int], mix: Mapping[str, float]
-) -> tuple[Part, ...]:
-    """Give the parts these sounds and levels. Hook and Lead go together unless both are named.
+    parts: Sequence[Part],
+    sounds: Mapping[str, int],
+    mix: Mapping[str, float],
+    score: Score,
+    section_mixes: Sequence[Mapping[str, float]],
+) -> list[Part]:
+    """Give the parts these sounds and levels, and each section of the score its own on top.
+
+    Hook and Lead go together unless both are named.
+    """
+    usual = _volumes(parts, mix, {})
+    own = [_volumes(parts, mix, each) if each else usual for each in section_mixes]
+    found = []
+    for index, part in enumerate(parts):
+        volume, is_on = usual[index]
+        levels = tuple(_changes(part, score, usual[index], [each[index] for each in own]))
+        program = _chosen(part, _together(sounds), part.sound.program)
+        sound = replace(part.sound, program=program, volume=volume)
+        is_off = not is_on and not any(each[index][1] for each in own)
+        found.append(replace(part, sound=sound, is_off=is_off, levels=levels))
+    return found
+
+
+def brought_in(mix: Mapping[str, float], style: Style) -> tuple[str, ...]:
+    """List the players that a section's mix turns on or up, who then play whatever the groove."""
+    if not mix:
+        return ()
+    parts = (part for part in band_parts(style) if not part.role.is_melody)
+    return tuple(part.name for part in parts if _chosen(part, mix, OFF) >= 0)
+
+
+def _volumes(
+    parts: Sequence[Part], mix: Mapping[str, float], on_top: Mapping[str, float]
+) -> list[tuple[int, bool]]:
+    """Give each part's volume, and whether it is on.
 
     Where a part cannot get loud enough, all the others go down, so that the balance is as asked.
     """
-    volumes = [part.sound.volume * 10 ** (level_of(part, mix) / _DB_A_DECADE) for part in parts]
-    room = _LOUDEST / max([_LOUDEST, *volumes])
-    return tuple(
-        replace(
-            part,
-            sound=replace(
-                part.sound,
-                program=_chosen(part, _together(sounds), part.sound.program),
-                volume=round(volume * room),
-            ),
-            is_off=_chosen(part, mix, 0.0) == OFF,
-        )
-        for part, volume in zip(parts, volumes, strict=True)
-    )
+    volumes, are_on = [], []
+    for part in parts:
+        decibels = level_of(part, mix) + level_of(part, on_top)
+        volumes.append(part.sound.volume * 10 ** (decibels / _DB_A_DECADE))
+        own = _chosen(part, on_top, nan)
+        are_on.append(own >= 0 or OFF not in (own, _chosen(part, mix, 0.0)))
+    playing = (volume for part, volume in zip(parts, volumes, strict=True) if part.notes)
+    room = _LOUDEST / max([_LOUDEST, *playing])
+    return [(min(_LOUDEST, round(v * room)), on) for v, on in zip(volumes, are_on, strict=True)]
+
+
+def _changes(
+    part: Part, score: Score, usual: tuple[int, bool], own: Sequence[tuple[int, bool]]
+) -> Iterator[LevelChange]:
+    """A voice takes a section's level from its pickup on."""
+    last = (usual[0], True) if any(is_on for _, is_on in own) else usual
+    for section, level in zip(score.sections, own, strict=True):
+        if level != last:
+            early = section.pickup if part.role.is_melody or part.role is Role.HARMONY else 0
+            yield LevelChange(score.span(section).start - early, *level)
+        last = level
 
 
 def level_of(part: Part, mix: Mapping[str, float]) -> float:

@@ -1,55 +1,32 @@
-"""A passage: one section as the band is given it, and the hits that all its players share."""
+"""A passage: the chart of one section, as the band reads it in the key that it works in."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate, pairwise
-from random import Random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
+from generators.arrange.placing import Placing
+from generators.arrange.transposing import moved_pitch
+from generators.harmony.voicing import Voices, clashing_with
 from generators.music.chords import Chord, ChordChange
+from generators.music.directions import Directions
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH, Meter
-from generators.music.pitch import Key
-from generators.music.score import Note
+from generators.music.pitch import Key, Pitch
+from generators.music.score import Note, SectionKind
+from generators.music.song import SongSection
 from generators.seeds import Seed
-from generators.styles.patterns import Hit, Pattern
-from generators.styles.style import Choices, Ending, Groove, Intensity, Style, Transition
-
-Playing = dict[str, list[Note]]
-"""Notes by the name of their part."""
+from generators.styles.patterns import Hit
+from generators.styles.style import Ending, Style, Transition
 
 _BUILD_FROM, _BUILD_TO = 0.8, 1.12
 _FADE_TO = 0.55
 _FADE_BARS = 4
 _SWUNG = 0.55
-
-
-@dataclass(frozen=True)
-class Texture:
-    """How the band plays a section."""
-
-    intensity: Intensity
-    force: float = 1.0
-    """Scales every velocity."""
-    register: int = 0
-    """Semitones up or down for the chord instruments."""
-    detached: bool = False
-    """Chords and bass are played short."""
-    thin: bool = False
-    """Only the first chord instrument plays, and no hand percussion."""
-    bare: bool = False
-    """No snare, and the chords are only held."""
-    rise: float = 0.0
-    """What `force` gains from the first bar to the last."""
-    on_the_ride: bool = False
-    """The drummer keeps time on the ride cymbal, and not on the hi-hat."""
-    answers: float = 0.0
-    """The share of the melody's gaps that get an answer."""
-    harmony: bool = False
-    """An instrument plays a second voice above the hook."""
+_HOOK_HITS = (SectionKind.INTRO, SectionKind.CHORUS, SectionKind.POST_CHORUS, SectionKind.OUTRO)
 
 
 class ChordSpan(NamedTuple):
@@ -71,39 +48,95 @@ class Tutti(NamedTuple):
         return self.hits[0].start
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Passage:
-    """Ticks count from its own start. Only its last bar depends on what comes next."""
+    """Ticks count from its own start. Only its last bar depends on what comes next.
 
-    key: Key
+    What stands between repeat signs is in it once.
+    """
+
+    placing: Placing
     style: Style
+    directions: Directions
+    key: Key
+    fifths: int
+    """From that key to the one that it sounds in."""
     meters: Sequence[Meter]
     chords: Sequence[ChordChange]
     melody: Sequence[Note]
-    texture: Texture
-    seed: Seed
-    """Chooses the patterns, which stay when the section comes round again."""
-    visit: str = ""
-    """Tells this time round from the others, for the small things that players vary."""
-    takes: Mapping[str, int] = field(default_factory=dict)
-    """Of "drums", "bass", "comping", and the "kick" that drums and bass share."""
-    hook: Sequence[Note] = ()
+    """As it sounds, like `hook` and `voices`."""
+    hook: Sequence[Note]
     """The notes of the melody whose accents the band plays."""
+    voices: Sequence[Note]
+    """All that is sung: melody, harmony, and the next section's pickup."""
     pushes: frozenset[int] = frozenset()
     """Strong beats that the band takes an eighth early, with the melody."""
     accents: frozenset[int] = frozenset()
     """Other ticks at which it strikes with the hook."""
-    lands: bool = True
-    """It starts with a crash."""
     fill: Seed | None = None
     """Chooses the fill that it ends with, if it ends with one."""
     tutti: Tutti | None = None
-    next_chord: Chord | None = None
-    """The first of the section after it."""
+
+    @classmethod
+    def of(cls, placing: Placing) -> Passage:
+        """Read a section's chart, so far without anything that the band plays as one."""
+        section, key = placing.directed.section, placing.directed.key
+        fifths = key.tonic.fifths - placing.home.tonic.fifths
+        bars = printed_bars(section)
+        again = {bar + len(repeat) for repeat in section.repeats for bar in repeat}
+        once = [bar for bar in range(section.bars) if bar not in again]
+        meters = [section.meters[bar] for bar in once]
+        lines = [0, *accumulate(meter.ticks() for meter in meters)]
+        places = {bar: lines[bars[bar]] - section.bar_lines[bar] for bar in once}
+
+        def moved_by(tick: int) -> int | None:
+            return places.get(max(0, bisect_right(section.bar_lines, tick) - 1))
+
+        def printed(notes: Iterable[Note]) -> list[Note]:
+            if not section.repeats:
+                return sorted(notes)
+            return sorted(n.later(by) for n in notes if (by := moved_by(n.start)) is not None)
+
+        chords = [
+            ChordChange(change.tick + by, change.chord and change.chord.transposed(-fifths))
+            for change in section.chords or ()
+            if (by := moved_by(change.tick)) is not None
+        ]
+        hook = section.melody.hook if section.melody and section.kind in _HOOK_HITS else ()
+        pickup = placing.onward.pickup if placing.onward else ()
+        return cls(
+            placing, placing.style, section.directions, key.transposed(-fifths), fifths, meters,
+            chords, printed(section.notes), printed(hook),
+            [*printed(placing.directed.voices), *(note.later(lines[-1]) for note in pickup)],
+        )  # fmt: skip
 
     @cached_property
-    def groove(self) -> Groove:
-        return self.style.grooves[self.texture.intensity]
+    def section(self) -> SongSection:
+        return self.placing.directed.section
+
+    @cached_property
+    def seed(self) -> Seed:
+        """Chooses the patterns, which stay when the section comes round again."""
+        return self.placing.seed / self.section.kind.value / "band"
+
+    @cached_property
+    def visit(self) -> Seed:
+        """Tells this time round from the others, for the small things that players vary."""
+        return self.seed / self.section.id
+
+    @cached_property
+    def takes(self) -> dict[str, int]:
+        return dict(self.placing.takes)
+
+    @cached_property
+    def _picks(self) -> dict[tuple[str, str], float]:
+        return {}
+
+    def pick(self, part: str, lane: str) -> float:
+        """Give the throw of the dice, from 0 to 1, that picks a part's patterns for the section."""
+        if (part, lane) not in self._picks:
+            self._picks[part, lane] = (self.seed / part / lane).fraction
+        return self._picks[part, lane]
 
     @cached_property
     def bar_lines(self) -> list[int]:
@@ -132,119 +165,121 @@ class Passage:
         return self.tutti.start if self.tutti else self.length
 
     @cached_property
+    def turn(self) -> int:
+        """The tick at which it turns to the next section's key, or else its length."""
+        turn = self.placing.directed.turn
+        return self.length - (self.section.length - turn.tick if turn else 0)
+
+    @cached_property
+    def next_chord(self) -> Chord | None:
+        """The first of the section after it."""
+        onward = self.placing.onward
+        return onward.chord.transposed(-self.fifths) if onward and onward.chord else None
+
+    @cached_property
     def spans(self) -> list[ChordSpan]:
         """The chords as the band plays them, early where it pushes."""
-        return self.spans_with(self.pushes)
+        return spans_of(self.chords, self.pushes, self.length)
 
-    def spans_with(self, pushes: frozenset[int]) -> list[ChordSpan]:
-        """Give the chords' ticks, each an eighth early if it changes at one of `pushes`."""
-        starts = [change.tick - EIGHTH * (change.tick in pushes) for change in self.chords]
-        edges = zip(starts, [*starts[1:], self.length], self.chords, strict=False)
-        return [ChordSpan(a, b, change.chord) for a, b, change in edges if change.chord and a < b]
+    @cached_property
+    def walking_spans(self) -> list[ChordSpan]:
+        """The chords for a walking bass, which stays on the beat until the tutti."""
+        pushes = frozenset(tick for tick in self.pushes if tick - EIGHTH >= self.groove_end)
+        return spans_of(self.chords, pushes, self.length)
+
+    def key_at(self, tick: int) -> Key:
+        turn = self.placing.directed.turn
+        return turn.key.transposed(-self.fifths) if turn and tick >= self.turn else self.key
 
     def pushed(self, tick: int) -> int:
         """Tell when the band plays a beat: an eighth early if it is one of `pushes`."""
-        return tick - EIGHTH * (tick in self.pushes)
+        return tick - EIGHTH if tick in self.pushes else tick
 
     def chord_at(self, tick: int) -> Chord | None:
         """Find the chord that the band is playing at a tick."""
-        index = bisect_right(self.spans, tick, key=lambda span: span.start) - 1
-        return self.spans[index].chord if index >= 0 and tick < self.spans[index].stop else None
+        found = spans_between(self.spans, tick, tick + 1)
+        return found[0].chord if found else None
 
-    def sung(self, start: int, stop: int) -> Sequence[Note]:
-        """Give the melody's notes that sound between two ticks."""
-        first = bisect_right(self._melody_ends, start)
-        return self.melody[first : bisect_left(self.melody, (stop,), first)]
+    def sung(self, start: int, stop: int) -> tuple[int, ...]:
+        """Give the pitches that are sung between two ticks, in the key that the band works in."""
+        first = max(0, bisect_right(self.bar_lines, start) - 1)
+        bars = self._sung_by_bar[first : bisect_left(self.bar_lines, stop)]
+        return tuple(sorted({m for bar in bars for a, b, m in bar if a < stop and b > start}))
 
     @cached_property
-    def _melody_ends(self) -> list[int]:
-        return [note.end for note in self.melody]
+    def _sung_by_bar(self) -> list[list[tuple[int, int, int]]]:
+        bars: list[list[tuple[int, int, int]]] = [[] for _ in self.meters]
+        for start, length, pitch, _ in self.voices:
+            first = max(0, bisect_right(self.bar_lines, start) - 1)
+            for bar in bars[first : bisect_left(self.bar_lines, start + length)]:
+                bar.append((start, start + length, pitch.midi - self.placing.semitones))
+        return bars
 
-    def pattern(self, choices: Choices, part: str, lane: str = "", later: int = 0) -> Pattern:
-        """Pick the section's pattern for a part, or the one so many `later` in the list."""
-        return (self.seed / part / lane).pick(choices, self.takes.get(part, 1) + later)
+    @cached_property
+    def rubs(self) -> dict[int, list[tuple[int, int]]]:
+        """By MIDI note as it sounds: the ticks, in order, between which it would clash."""
+        rubs: dict[int, list[tuple[int, int]]] = {}
+        for start, length, pitch, _ in sorted(self.voices):
+            span = start, start + length
+            for midi in clashing_with((pitch.midi,)):
+                rubs.setdefault(midi, []).append(span)
+        return rubs
 
-    def dice(self, part: str, lane: str = "") -> Random:
-        """Give a part its own run of chance, which another take of it changes."""
-        return Random((self.seed / self.visit / part / lane / self.takes.get(part, 1)).path)
+    def pitches(self, notes: Voices, chord: Chord) -> Sequence[Pitch]:
+        """Name MIDI notes that were worked out over a chord, and move them to where they sound."""
+        named = _named(chord, self.key, self.placing.semitones, self.fifths)
+        return [named[midi] for midi in notes]
 
-    def together(self, hits: Sequence[Hit], stroke: str, leads: bool = True) -> list[Hit]:
-        """Fit a pattern to what the band does as one: its pushes, its accents and its tutti.
-
-        New hits get `stroke`. A part that `leads` plays every push and accent; another only moves
-        the notes that it has on a pushed beat.
-        """
-        shaped = list(hits)
-        for tick in sorted(self.pushes):
-            index = bisect_left(shaped, (tick,))
-            if index < len(shaped) and shaped[index].start == tick:
-                hit = shaped.pop(index)
-                insert(shaped, Hit(tick - EIGHTH, hit.length + EIGHTH, hit.stroke))
-            elif leads:
-                insert(shaped, Hit(tick - EIGHTH, EIGHTH, stroke))
-        for tick in sorted(self.accents) if leads else ():
-            insert(shaped, Hit(tick, EIGHTH, stroke))
-        return self.with_tutti(shaped, stroke)
-
-    def with_tutti(self, hits: list[Hit], stroke: str) -> list[Hit]:
-        """Cut a pattern off where the tutti starts, and add the tutti's hits as `stroke`."""
-        if not self.tutti:
-            return hits
-        figure = [Hit(hit.start, hit.length, stroke) for hit in self.tutti.hits]
-        return before(hits, self.tutti.start) + figure
-
-    def force(self, tick: int) -> float:
-        """Tell what a velocity is multiplied by at a tick."""
-        force = self.texture.force + self.texture.rise * tick / self.length
-        if not self.tutti:
-            return force
-        if self.tutti.kind is Transition.BUILD and tick >= self.tutti.start:
+    def swell(self, tick: int) -> float:
+        """Tell what a build or a fade multiplies a velocity by at a tick."""
+        if self.tutti and self.tutti.kind is Transition.BUILD and tick >= self.tutti.start:
             share = (tick - self.tutti.start) / (self.length - self.tutti.start)
-            return force * (_BUILD_FROM + (_BUILD_TO - _BUILD_FROM) * share)
-        if self.tutti.kind is Ending.FADE:
+            return _BUILD_FROM + (_BUILD_TO - _BUILD_FROM) * share
+        if self.tutti and self.tutti.kind is Ending.FADE:
             first = self.bar_lines[max(0, len(self.meters) - _FADE_BARS)]
-            return force * (1 - (1 - _FADE_TO) * max(0, tick - first) / (self.length - first))
-        return force
-
-    def velocity(self, level: float, tick: int) -> int:
-        """Turn a level into the velocity that it has at a tick."""
-        return max(1, min(127, round(level * self.force(tick))))
-
-    def touched(self, hit: Hit) -> int:
-        """Give a hit's length in ticks. A detached note gives up its last sixteenth."""
-        detached = self.texture.detached and hit.length >= EIGHTH and hit.start < self.groove_end
-        return hit.length - SIXTEENTH * detached
-
-    def bars(self) -> list[tuple[int, int]]:
-        """List each bar's first tick and the tick after its last."""
-        return list(pairwise(self.bar_lines))
+            return 1 - (1 - _FADE_TO) * max(0, tick - first) / (self.length - first)
+        return 1
 
 
-def before(hits: Sequence[Hit], tick: int) -> list[Hit]:
-    """Keep the hits that start before a tick, cut off there."""
-    kept = list(hits[: bisect_left(hits, (tick,))])
-    if kept and kept[-1].end > tick:
-        kept[-1] = kept[-1]._replace(length=tick - kept[-1].start)
-    return kept
+def printed_bars(section: SongSection) -> list[int]:
+    """Give, for each bar as it is played, which bar of the passage it is."""
+    again = {bar + len(bars): len(bars) for bars in section.repeats for bar in bars}
+    printed: list[int] = []
+    count = 0
+    for bar in range(section.bars):
+        if bar in again:
+            printed.append(printed[bar - again[bar]])
+        else:
+            printed.append(count)
+            count += 1
+    return printed
 
 
-def insert(hits: list[Hit], new: Hit) -> None:
-    """Put a hit among others, in place of those that start under it or a hair before it.
-
-    One that is still sounding is cut off, and the new one takes over what was left of it.
-    """
-    first, stop = bisect_left(hits, (new.start - SIXTEENTH + 1,)), bisect_left(hits, (new.end,))
-    end = max([new.end, *(hit.end for hit in hits[max(0, first - 1) : stop])])
-    hits[first:stop] = [Hit(new.start, end - new.start, new.stroke)]
-    if first and hits[first - 1].end > new.start:
-        hits[first - 1] = hits[first - 1]._replace(length=new.start - hits[first - 1].start)
+def spans_of(chords: Sequence[ChordChange], pushes: frozenset[int], end: int) -> list[ChordSpan]:
+    """Give the chords' ticks, each an eighth early if it changes at one of `pushes`."""
+    starts = [c.tick - EIGHTH if c.tick in pushes else c.tick for c in chords]
+    edges = zip(starts, [*starts[1:], end], chords, strict=False)
+    return [ChordSpan(a, b, change.chord) for a, b, change in edges if change.chord and a < b]
 
 
-def hits_in(span: ChordSpan, hits: Sequence[Hit], opening: str) -> list[Hit]:
-    """Take a chord's share of a pattern. A note held into it is struck again, as `opening`."""
-    start, stop, _ = span
-    first = bisect_left(hits, (start,))
-    inside = before(hits[first : bisect_left(hits, (stop,), first)], stop)
-    if first and hits[first - 1].end > start:
-        return [Hit(start, min(hits[first - 1].end, stop) - start, opening), *inside]
-    return inside
+def spans_between(spans: Sequence[ChordSpan], start: int, stop: int) -> Sequence[ChordSpan]:
+    """Give those of some spans in order that sound between two ticks."""
+    first = bisect_left(spans, (start,))
+    if first and spans[first - 1].stop > start:
+        first -= 1
+    return spans[first : bisect_left(spans, (stop,), first)]
+
+
+class _Named(dict[int, Pitch]):
+    """The pitch that each MIDI note sounds at over one chord, worked out when first wanted."""
+
+    def __init__(self, chord: Chord, key: Key, semitones: int, fifths: int) -> None:
+        self._chord, self._key, self._interval = chord, key, (semitones, fifths)
+        self._moved = chord.transposed(fifths).readable(), key.transposed(fifths)
+
+    def __missing__(self, midi: int) -> Pitch:
+        self[midi] = moved_pitch(self._chord.spell(midi, self._key), *self._interval, *self._moved)
+        return self[midi]
+
+
+_named = lru_cache(512)(_Named)

@@ -1,35 +1,24 @@
-"""Moving an arrangement from the key that it was written in to the one that was asked for."""
+"""Moving chords and notes to another key, without double sharps or flats."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 
-from generators.arrange.bass import on_the_instrument
-from generators.music.chords import ChordChange, chord_at
-from generators.music.pitch import Key, nearest_move
-from generators.music.score import Note, Part, Role
+from generators.music.chords import Chord, ChordChange
+from generators.music.pitch import Key, Pitch
 
 
-def moved_chords(changes: Iterable[ChordChange], ticks: int, fifths: int) -> list[ChordChange]:
-    """So many ticks later, and in the new key."""
-    return [
-        ChordChange(
-            change.tick + ticks, change.chord and change.chord.transposed(fifths).readable()
-        )
-        for change in changes
-    ]
+def moved_chords(changes: Iterable[ChordChange], key: Key, to: Key) -> list[ChordChange]:
+    """Give the chords of one key as they are spelled in another."""
+    return [ChordChange(c.tick, c.chord and c.chord.moved(key, to)) for c in changes]
 
 
-def moved_part(part: Part, fifths: int, key: Key, chords: Sequence[ChordChange]) -> Part:
-    """`key` and `chords` are the new ones, which name a note that would get a double accidental."""
-    if not fifths or part.role is Role.DRUMS:
-        return part
-    semitones = nearest_move(fifths * 7)
+def later_chords(changes: Iterable[ChordChange], ticks: int) -> list[ChordChange]:
+    """Give the chords so many ticks later, without double sharps or flats."""
+    return [ChordChange(c.tick + ticks, c.chord and c.chord.readable()) for c in changes]
 
-    def moved(note: Note) -> Note:
-        pitch = note.pitch.transposed(semitones, fifths)
-        if abs(pitch.name.alter) > 1 and (chord := chord_at(chords, note.start)):
-            pitch = chord.spell(pitch.midi, key)
-        note = Note(note.start, note.length, pitch, note.velocity)
-        return on_the_instrument(note) if part.role is Role.BASS else note
 
-    return replace(part, notes=tuple(map(moved, part.notes)))
+def moved_pitch(pitch: Pitch, semitones: int, fifths: int, chord: Chord | None, key: Key) -> Pitch:
+    """`chord` and `key` are the new ones, which name a note that would get a double accidental."""
+    pitch = pitch.transposed(semitones, fifths)
+    if abs(pitch.name.alter) > 1:
+        pitch = chord.spell(pitch.midi, key) if chord else key.spell(pitch.midi)
+    return pitch

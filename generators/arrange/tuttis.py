@@ -9,23 +9,38 @@ from generators.arrange.passage import Passage, Tutti
 from generators.music.meter import EIGHTH, QUARTER
 from generators.seeds import Seed
 from generators.styles.patterns import Hit
-from generators.styles.style import Ending, Intensity, Transition
+from generators.styles.style import Ending, Transition
 
 _LONGEST_LAST_CHORD = 2
 """Bars."""
 _FEWEST_HITS = 3
+_PUSHES_FREELY = 4
+"""With less energy, only a change of chord is pushed."""
 
 
-def listening(passage: Passage) -> Passage:
+def with_tuttis(passage: Passage) -> Passage:
+    """Mark a passage with all that the band plays as one, and with its way on or its ending."""
+    placing = passage.placing
+    if placing.listens and not passage.directions.fixes_the_rhythm:
+        passage = _listening(passage)
+    if placing.onward:
+        return _transition(passage, placing.onward.way, placing.onward.seed)
+    return _ending(passage, placing.seed / "ending", placing.take)
+
+
+def _listening(passage: Passage) -> Passage:
     """Have the band push the beats that the melody pushes, and strike the hook's long notes.
 
     Away from the hook it pushes only into every second bar, so that the groove stays a groove.
+    It does not push into the last bar, which is the next section's to shape.
     """
     bars = zip(passage.bar_lines, passage.meters, strict=False)
     strong = {line + beat for line, meter in bars for beat in meter.strong_beats()} - {0}
+    if passage.placing.onward:
+        strong.discard(passage.bar_lines[-2])
     changes = {change.tick for change in passage.chords}
     second_bars = set(passage.bar_lines[1::2])
-    if passage.texture.intensity is not Intensity.FULL:
+    if passage.placing.energy < _PUSHES_FREELY:
         second_bars &= changes
     hook = {note.start for note in passage.hook}
     pushes: list[int] = []
@@ -38,7 +53,7 @@ def listening(passage: Passage) -> Passage:
                 pushes.append(beat)
         elif note.start in hook and note.length > passage.pulse and note.start % EIGHTH == 0:
             accents.append(note.start)
-    inside = range(1, passage.length)
+    inside = range(1, passage.length if passage.placing.energy > 1 else 0)
     return replace(
         passage,
         pushes=frozenset(pushes),
@@ -46,22 +61,21 @@ def listening(passage: Passage) -> Passage:
     )
 
 
-def transition(passage: Passage, way: Transition | None, seed: Seed) -> Passage:
+def _transition(passage: Passage, way: Transition | None, seed: Seed) -> Passage:
     """End a passage with a way into the next section. None just plays on."""
     if way is None:
         return passage
     if way is Transition.FILL:
         return replace(passage, fill=seed)
-    start = passage.pushed(passage.bar_lines[-2])
+    start = passage.bar_lines[-2]
     if way is Transition.STOP:
         hits = _stabs(_changes(passage, start, passage.length), passage.length)
     else:
-        eighths = range(passage.bar_lines[-2] + EIGHTH, passage.length, EIGHTH)
-        hits = _stabs({start, *eighths}, passage.length)
+        hits = _stabs(range(start, passage.length, EIGHTH), passage.length)
     return replace(passage, tutti=Tutti(way, hits), fill=seed if way is Transition.STOP else None)
 
 
-def ending(passage: Passage, seed: Seed, take: int) -> Passage:
+def _ending(passage: Passage, seed: Seed, take: int) -> Passage:
     """End the song's last passage in one of its style's ways.
 
     The last chord comes in the bar of the melody's last note, or when the harmony gets there.
@@ -75,6 +89,9 @@ def ending(passage: Passage, seed: Seed, take: int) -> Passage:
     last, end = passage.pushed(beat), passage.length
     run_up = passage.pushed(lines[max(0, bisect_right(lines, beat) - 2)])
     kind = seed.pick(passage.style.endings, take)
+    is_fixed = passage.directions.fixes_the_rhythm or passage.placing.energy == 1
+    if is_fixed and kind not in (Ending.ROLL, Ending.SLOW, Ending.FADE):
+        kind = Ending.RING
     held, stab = Hit(last, end - last, "X"), Hit(last, min(QUARTER, end - last), "X")
     # A stab would leave a long last note hanging: the band holds it too, or cuts it off.
     hangs = bool(passage.melody) and min(end, passage.melody[-1].end) > beat + 2 * QUARTER

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from generators.arrange.mixing import mix_text, parse_mix
 from generators.music.directions import (
     ENERGIES,
-    RIFF_PITCHES,
     DrumPatterns,
     Feel,
     HarmonySide,
@@ -113,15 +112,10 @@ def _read_bass(text: str, _key: Key, meter: Meter) -> Riff:
         raise CompanionError("The bass has no notes. Write it like E2q. E2e G2q A2q.")
     if not re.search(r"(?i)(?<![a-z])[a-g][#b♯♭]{0,2}\d", text):  # no octave is given
         melody = melody.transposed(-24, 0)
-    for note in melody.notes:
-        if note.start < 0:
-            raise CompanionError(
-                "A riff goes round, so it has no pickup in ( ). Put those notes at its end."
-            )
-        if note.pitch.midi not in RIFF_PITCHES:
-            raise CompanionError(
-                f"{note.pitch} is not on a bass, which goes from B0 to G4. Its low E is E1."
-            )
+    if melody.notes and melody.notes[0].start < 0:
+        raise CompanionError(
+            "A riff goes round, so it has no pickup in ( ). Put those notes at its end."
+        )
     notes = (note._replace(velocity=LEAD_VELOCITY) for note in melody.notes)
     return Riff(melody.bars if melody.notes else 1, tuple(notes))
 

@@ -94,6 +94,13 @@ def smoothest(candidates: Sequence[Mapping[Voices, float]]) -> list[Voices]:
     return cheapest(candidates, lambda _step, _before, last, new: _movement(last, new))
 
 
+def following(last: Voices, candidates: Mapping[Voices, float]) -> Voices:
+    """Choose the next voicing, by its own cost and by how far the voices move from `last`."""
+    if not last:
+        return min(candidates, key=candidates.__getitem__)
+    return min(candidates, key=lambda new: candidates[new] + _movement(last, new))
+
+
 @lru_cache(4096)
 def _movement(last: Voices, new: Voices) -> float:
     """The top voice, which is heard most, counts twice."""

@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
-from generators.music.pitch import Key, nearest_move
+from generators.music.pitch import MOST_ACCIDENTALS, Key, nearest_move
 from generators.music.score import Note
 
 ENERGIES = range(1, 6)
 """From a whisper to all in."""
-RIFF_PITCHES = range(23, 68)
-"""B0 to G4: all that a bass with five strings has."""
-_LOW_E = 28
 
 
 class Feel(StrEnum):
@@ -65,6 +62,12 @@ class Directions:
     """Written in the song's key, as the chords and the melody are."""
     drums: DrumPatterns | None = None
 
+    @property
+    def fixes_the_rhythm(self) -> bool:
+        """Whether the writer has said when the band strikes, so that it adds no hits of its own."""
+        is_typed = (self.bass and self.bass.notes) or self.drums
+        return bool(is_typed) or self.groove in (Feel.STOPS, Feel.HELD)
+
     def over(self, others: Directions) -> Directions:
         """Take what is left open here from `others`, as one verse does from all verses."""
         given = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -72,9 +75,11 @@ class Directions:
 
     def sounding_key(self, written: Key) -> Key:
         """Give the key that the section sounds in, when the song's is `written`."""
-        if isinstance(self.key, Key):
-            return self.key
-        return written.moved(self.key or 0)
+        if not isinstance(self.key, Key):
+            return written.moved(self.key or 0)
+        if abs(self.key.signature) > MOST_ACCIDENTALS:
+            return Key.of(self.key.tonic.pitch_class, self.key.mode)
+        return self.key
 
     def semitones_from(self, written: Key) -> int:
         """Tell how far above its written pitch the section sounds. A named key is the near one."""
@@ -83,37 +88,18 @@ class Directions:
         return self.key or 0
 
     def transposed(self, semitones: int, fifths: int) -> Directions:
-        """Follow the song to another tonic. A riff that would leave the bass changes octave."""
-        key = self.key
-        if isinstance(key, Key) and fifths:
-            key = Key.of(key.tonic.transposed(fifths).pitch_class, key.mode)
-
-        def moved(notes: tuple[Note, ...]) -> Iterable[Note]:
-            pitches = [note.pitch.midi + semitones for note in notes]
-            shift = semitones
-            if semitones < 0 and min(pitches, default=_LOW_E) < _LOW_E:
-                shift += 12
-            elif max(pitches, default=0) > RIFF_PITCHES[-1]:
-                shift -= 12
-            return (note._replace(pitch=note.pitch.transposed(shift, fifths)) for note in notes)
-
-        return replace(self.with_bass(moved), key=key)
+        """Follow the song to another tonic: move the riff, and a key that is given by name."""
+        key = self.key.transposed(fifths) if isinstance(self.key, Key) else self.key
+        moved = self.with_bass(
+            lambda notes: (n._replace(pitch=n.pitch.transposed(semitones, fifths)) for n in notes)
+        )
+        return replace(moved, key=key)
 
     def with_bass(self, change: Callable[[tuple[Note, ...]], Iterable[Note]]) -> Directions:
         """Put the riff's notes through `change`, to carry them into another mode or meter."""
         if self.bass is None:
             return self
-        notes = tuple(_on_the_bass(note) for note in change(self.bass.notes))
-        return replace(self, bass=replace(self.bass, notes=notes))
+        return replace(self, bass=replace(self.bass, notes=tuple(change(self.bass.notes))))
 
 
 NO_DIRECTIONS = Directions()
-
-
-def _on_the_bass(note: Note) -> Note:
-    pitch = note.pitch
-    if abs(pitch.name.alter) > 1:
-        pitch = replace(pitch, name=pitch.name.simplified())
-    while pitch.midi not in RIFF_PITCHES:
-        pitch = pitch.transposed(12 if pitch.midi < RIFF_PITCHES.start else -12, 0)
-    return note._replace(pitch=pitch)

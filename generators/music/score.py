@@ -68,6 +68,14 @@ class Sound:
     reverb: int = 40
 
 
+class LevelChange(NamedTuple):
+    """From this tick on a part has another volume, or is written but not played."""
+
+    tick: int
+    volume: int
+    is_on: bool
+
+
 @dataclass(frozen=True)
 class Part:
     name: str
@@ -76,6 +84,17 @@ class Part:
     notes: tuple[Note, ...]
     is_off: bool = False
     """It is written, but not played."""
+    levels: tuple[LevelChange, ...] = ()
+    """In order. Until the first, the part has the volume of its sound."""
+
+    @property
+    def heard(self) -> tuple[Note, ...]:
+        """The notes that are played: those that start where the part is on."""
+        if self.is_off or not self.levels:
+            return () if self.is_off else self.notes
+        ticks = [level.tick for level in self.levels]
+        are_on = [True, *(level.is_on for level in self.levels)]
+        return tuple(note for note in self.notes if are_on[bisect_right(ticks, note.start)])
 
 
 class SectionKind(StrEnum):
@@ -120,6 +139,10 @@ class Section:
     """The key that it sounds and is printed in, where that is not the score's."""
     directions: tuple[str, ...] = ()
     """What the writer asks of the band here, in words for a sheet: "Half-time", "No drums"."""
+    swing: Swing | None = None
+    """Its own, where that is not the score's."""
+    energy: int | None = None
+    """From 1 to 5, as the writer directed or the arranger chose."""
 
 
 class KeyChange(NamedTuple):
@@ -197,6 +220,8 @@ class Score:
     """The guitarist's fret. With 0 there is no capo, but the shapes are wanted."""
     voice: tuple[Pitch, Pitch] | None = None
     """The lowest and the highest note of the singer whom the melody was fitted to."""
+    spare_parts: tuple[Part, ...] = ()
+    """The band's players who have no notes here, but may come in when it plays live."""
 
     @cached_property
     def bar_lines(self) -> tuple[int, ...]:
@@ -224,6 +249,17 @@ class Score:
     def key_at(self, tick: float) -> Key:
         """The key in force at a tick."""
         return key_at(self.key_changes, tick) or self.key
+
+    @cached_property
+    def swings(self) -> tuple[Swing, ...]:
+        """The swing of each bar."""
+        own = {bar: section.swing for section in self.sections for bar in section.bars}
+        return tuple(own.get(bar) or self.swing for bar in range(len(self.bars)))
+
+    def players(self, section: Section) -> list[str]:
+        """Name the parts that are heard in a section's bars."""
+        span = self.span(section)
+        return [part.name for part in self.parts if any(n.start in span for n in part.heard)]
 
     def notes(self, *roles: Role) -> list[Note]:
         """The notes of every part with one of these roles, in order."""

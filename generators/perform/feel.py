@@ -39,10 +39,12 @@ def swung(score: Score, tick: int) -> int:
     Pairs are counted from each bar line. Written triplets keep their place, and so do an odd
     note at the end of a bar and the beats of 6/8 or 7/8, which have a lilt of their own.
     """
-    ratio, unit = score.swing.ratio, score.swing.unit
-    if ratio == 0.5 or tick >= score.length:
+    if not 0 <= tick < score.length:
         return tick
     bar = bisect_right(score.bar_lines, tick) - 1
+    ratio, unit = score.swings[bar].ratio, score.swings[bar].unit
+    if ratio == 0.5:
+        return tick
     pair = 2 * unit
     offset = (tick - score.bar_lines[bar]) % pair
     first = tick - offset
@@ -82,7 +84,7 @@ def played_notes(
 
 def _strokes(part: Part, swing: Callable[[int], int]) -> list[_Stroke]:
     strokes = []
-    for note in part.notes:
+    for note in part.heard:
         start = swing(note.start)
         strokes.append(_Stroke(note, start, start + held(swing(note.end) - start)))
     return strokes

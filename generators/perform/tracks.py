@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -27,7 +27,7 @@ from generators.music.performance import (
     TempoChange,
     Track,
 )
-from generators.music.score import Part, Role, Score, Sound, Syllable
+from generators.music.score import Note, Part, Role, Score, Sound, Syllable
 from generators.perform.expression import expression
 from generators.perform.feel import played_notes, swung
 
@@ -44,13 +44,13 @@ RITARDANDO = (0.95, 0.89, 0.82, 0.75)
 
 def perform(score: Score, humanize: bool = False) -> Performance:
     """Turn a score into MIDI tracks, with swing and touch. A silent part gets no track."""
-    parts = sorted(score.parts, key=lambda part: list(Role).index(part.role))
+    parts = _in_order(score.parts)
     channels = _channels(parts)
     played = played_notes(score, parts, channels, humanize)
     tracks = tuple(
         replace(Track.of(part.name, notes, _controls(score, part, channel, notes)), role=part.role)
         for part, channel, notes in zip(parts, channels, played, strict=True)
-        if notes and not part.is_off
+        if notes
     )
     return Performance(
         title=score.title,
@@ -73,6 +73,46 @@ def perform(score: Score, humanize: bool = False) -> Performance:
         lyrics=tuple(Lyric(swung(score, sung.start), _lyric(sung)) for sung in score.syllables),
         key_changes=score.key_changes,
     )
+
+
+def perform_bar(
+    score: Score, playing: Mapping[str, Sequence[Note]], humanize: bool = False
+) -> list[Track]:
+    """Perform what the band plays live, by part, on the channels and with the feel of `perform`.
+
+    The tracks hold only notes, in the score's ticks. `band_set_up` gives their sounds.
+    """
+    parts, channels = _with_spares(score)
+    own = [replace(part, notes=tuple(playing.get(part.name, ()))) for part in parts]
+    played = played_notes(score, own, channels, humanize)
+    return [
+        replace(Track.of(part.name, notes), role=part.role)
+        for part, notes in zip(parts, played, strict=True)
+        if notes
+    ]
+
+
+def band_set_up(score: Score) -> list[Track]:
+    """Give a track without notes for each of the band's players: its sound and its levels."""
+    return [
+        replace(Track.of(part.name, (), _controls(score, part, channel, ())), role=part.role)
+        for part, channel in zip(*_with_spares(score), strict=True)
+        if not (part.is_off or part.role.is_melody or part.role is Role.HARMONY)
+    ]
+
+
+def _in_order(parts: Sequence[Part]) -> list[Part]:
+    return sorted(parts, key=lambda part: list(Role).index(part.role))
+
+
+def _with_spares(score: Score) -> tuple[list[Part], list[int]]:
+    """The spare parts take what channels the others leave."""
+    parts = _in_order(score.parts)
+    for spare in score.spare_parts:
+        pitched = sum(part.role is not Role.DRUMS for part in parts)
+        if spare.role is Role.DRUMS or pitched < len(_PITCHED_CHANNELS):
+            parts.append(spare)
+    return parts, _channels(parts)
 
 
 def _lyric(syllable: Syllable) -> str:
@@ -120,6 +160,13 @@ def _tempos(score: Score) -> tuple[TempoChange, ...]:
 
 def _controls(score: Score, part: Part, channel: int, notes: Sequence[PlayedNote]) -> list[Event]:
     events = _set_up(channel, part.sound)
+    volume = part.sound.volume
+    for level in part.levels:
+        if level.volume != volume:
+            volume = level.volume
+            events.append(
+                Event(swung(score, level.tick), control(channel, Controller.VOLUME, volume))
+            )
     if part.role.is_melody:
         events += expression(sorted(notes), part.sound.program, score.tempo)
     return events

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
@@ -82,10 +82,7 @@ class Pattern:
         hits: list[Hit] = []
         start = 0
         for index, meter in enumerate(meters):
-            # Two bars of 6/8 hold one of the pattern.
-            count, half = divmod(index, 2) if meter.is_compound and meter.pulses < 3 else (index, 0)
-            bar = self.bars[count % len(self.bars)]
-            for tick, length, stroke in _in_bar(bar, meter, half, rolling):
+            for tick, length, stroke in self.bar(index, meter, rolling):
                 if stroke != HOLD:
                     hits.append(Hit(start + tick, length, stroke))
                 elif hits and hits[-1].end == start + tick:
@@ -93,13 +90,26 @@ class Pattern:
             start += meter.ticks()
         return hits
 
+    def bar(self, index: int, meter: Meter, rolling: bool = False) -> Sequence[Hit]:
+        """Give one bar of `hits`, in its own ticks. A note tied into it has the stroke HOLD."""
+        # Two bars of 6/8 hold one of the pattern.
+        count, half = divmod(index, 2) if meter.is_compound and meter.pulses < 3 else (index, 0)
+        which = count % len(self.bars), meter.beats, meter.unit, half, rolling
+        if which not in self._played:
+            self._played[which] = _in_bar(self.bars[which[0]], meter, half, rolling)
+        return self._played[which]
+
+    @cached_property
+    def _played(self) -> dict[tuple[int, ...], Sequence[Hit]]:
+        """The bars that have been asked for: a band wants the same few thousands of times."""
+        return {}
+
 
 def as_typed(steps: str) -> str:
     """Undo what a word processor or a phone makes of three dots and two hyphens."""
     return steps.replace("…", REST * 3).replace("—", HOLD * 2)
 
 
-@lru_cache(1024)
 def _in_bar(bar: PatternBar, meter: Meter, half: int, rolling: bool) -> list[Hit]:
     """The notes of one bar. One that is held from the bar before has the stroke HOLD."""
     beats = meter.pulses if meter.is_compound else ceil(meter.quarters)
@@ -123,7 +133,7 @@ def _in_bar(bar: PatternBar, meter: Meter, half: int, rolling: bool) -> list[Hit
             break
         if stroke == HOLD and hits and hits[-1].end == tick:
             hits[-1] = hits[-1]._replace(length=hits[-1].length + length)
-        elif stroke != REST:
+        elif stroke != REST and not (stroke == HOLD and tick):
             hits.append(Hit(tick, length, stroke))
         tick += length
     return hits

@@ -43,7 +43,7 @@ LONGEST_FILL = 8
 _BASS_STROKES, _CHORD_STROKES = "135678aw", "Xxou1234"
 _TOP_KEYS = (
     "format", "based-on", "name", "description", "moods", "tempo", "swing", "swing-notes",
-    "meter", "ending", "transitions", "fills", "answers",
+    "meter", "ending", "transitions", "fills", "answers", "freedom",
     "chords", "progressions", "melody", "instruments", "grooves",
 )  # fmt: skip
 _SOUND_KEYS = ("program", "sound", "volume", "pan", "reverb")
@@ -79,6 +79,7 @@ def style_from(top: TomlTable, stem: str) -> Style:
         grooves=grooves,
         fills=top.texts("fills", _fill) if "fills" in top else (),
         melody=_melody_habits(top.table("melody")),
+        freedom=top.number("freedom", 0, 1, Style.freedom),
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
+from functools import cached_property
 
 from generators.music.chart import Chart
 from generators.music.chords import Chord
@@ -18,6 +19,7 @@ Choices = tuple[Pattern, ...]
 """Ways to play one part. A section keeps to one, and another take picks the next."""
 
 HOOK, LEAD, BASS, DRUMS = "Hook", "Lead", "Bass", "Drums"
+HARMONY = "Harmony"
 
 
 class Drum(IntEnum):
@@ -128,6 +130,11 @@ class Groove:
     comping: Mapping[str, Choices]
     """By the instrument's name. The first is the one that stays under a solo."""
 
+    @cached_property
+    def walks(self) -> bool:
+        """Whether its bass has a walking line."""
+        return any("w" in bar.first + bar.second for each in self.bass for bar in each.bars)
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -193,6 +200,11 @@ class Style:
     grooves: Mapping[Intensity, Groove]
     fills: tuple[Fill, ...]
     melody: MelodyHabits
+    freedom: float = 0.5
+    """From 0 to 1: how readily the players leave their patterns."""
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def swings_eighths(self) -> bool:

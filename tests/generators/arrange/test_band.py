@@ -1,28 +1,31 @@
 """What is always true of the band, in every style and meter, and how it listens and develops."""
 
-from dataclasses import replace
 from functools import cache
 from itertools import combinations, cycle, pairwise
 from statistics import mean, median, pstdev
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from generators.arrange.assemble import assemble
-from generators.music.chords import Chord, ChordChange, chord_at
-from generators.music.meter import EIGHTH, METERS, QUARTER, WHOLE, Meter
-from generators.music.pitch import Key
-from generators.music.score import Note, Role
+from generators.music.chords import chord_at
+from generators.music.meter import EIGHTH, QUARTER, WHOLE, Meter
+from generators.music.score import Role
 from generators.music.score import SectionKind as Kind
-from generators.music.song import Melody, Song, SongSection
 from generators.perform.tracks import perform
 from generators.styles.reader import built_in_names, load_style
+from tests.bands import (
+    CRASH,
+    END,
+    KICK,
+    arranged,
+    band,
+    check_for_clashes,
+    check_the_bass,
+    section,
+    struck,
+)
 from tests.songs import part, sections, song, well_played, within
 
-C = Key.parse("C")
 STYLES = built_in_names()
-KICK, CRASH = 36, 49
 OTHER_METERS = cycle(map(Meter.parse, ("6/8", "3/4", "12/8", "5/4", "9/8", "2/4", "7/4")))
 CASES = [(style, meter) for style in STYLES for meter in (None, next(OTHER_METERS))]
 
@@ -39,35 +42,6 @@ def score(request):
 
 def comping_parts(score):
     return [p for p in score.parts if p.role is Role.COMPING]
-
-
-def band(score):
-    return [note for p in score.parts if not p.role.is_melody for note in p.notes]
-
-
-def struck(score, drum):
-    return {note.start for note in part(score, "Drums") if note.pitch.midi == drum}
-
-
-def check_the_bass(score):
-    bass = part(score, "Bass")
-    assert all(28 <= note.pitch.midi <= 55 for note in bass)
-    assert all(a.end <= b.start for a, b in pairwise(bass))
-    marks = {(note.start, note.pitch.midi % 12) for note in bass}
-    for change in score.chords:
-        if change.chord:
-            low = change.chord.bass.pitch_class
-            assert {(change.tick, low), (change.tick - EIGHTH, low)} & marks
-
-
-def check_for_clashes(score):
-    sung = {}
-    for note in score.melody:
-        sung.setdefault(note.pitch.midi, []).append(note)
-    for note in score.notes(Role.COMPING):
-        for away in (-13, -1, 1, 13):
-            others = sung.get(note.pitch.midi + away, ())
-            assert not any(m.start < note.end and m.end > note.start for m in others)
 
 
 def test_the_bass_is_one_line_on_its_instrument_that_marks_each_chord(score):
@@ -121,8 +95,8 @@ def test_a_chorus_is_fuller_than_a_verse(score):
 
 
 def test_the_band_thins_under_a_solo(score):
-    for section in sections(score, Kind.SOLO, Kind.TRADE):
-        assert sum(bool(within(score, section, p.notes)) for p in comping_parts(score)) == 1
+    for solo in sections(score, Kind.SOLO, Kind.TRADE):
+        assert sum(bool(within(score, solo, p.notes)) for p in comping_parts(score)) == 1
 
 
 def test_the_band_stops_before_the_last_chorus_and_plays_it_anew(score):
@@ -138,8 +112,8 @@ def test_the_band_stops_before_the_last_chorus_and_plays_it_anew(score):
         at = score.span(section).start
         return {(n.start - at, n.pitch.midi) for n in within(score, section, band(score))}
 
-    shared = len(played(first) & played(last)) / len(played(first))
-    assert 0.15 < shared < 0.92
+    shared = len(played(first) & played(last)) / len(played(first) | played(last))
+    assert 0.15 < shared < 0.9
 
 
 def test_drums_and_bass_vary_as_players_do(score):
@@ -178,29 +152,6 @@ def test_no_two_styles_open_a_chorus_with_the_same_groove():
         assert len(one & other) < 0.8 * min(len(one), len(other))
 
 
-def section(kind, number, chart, lead=(), hook=(), meter=None):
-    """A chord to a bar. Notes are a start and a length in eighths, and a MIDI pitch."""
-
-    def notes(spans):
-        return tuple(Note(at * EIGHTH, size * EIGHTH, C.spell(midi)) for at, size, midi in spans)
-
-    meter, symbols = meter or Meter(), chart.split()
-    chords = tuple(
-        ChordChange(bar * meter.ticks(), None if symbol == "N.C." else Chord.parse(symbol))
-        for bar, symbol in enumerate(symbols)
-        if symbols[bar - 1 : bar] != [symbol]
-    )
-    melody = Melody(len(symbols), notes(lead), (notes(hook),) if hook else ())
-    return SongSection(kind, number, (meter,) * len(symbols), chords, melody)
-
-
-def arranged(*own, style="pop", **options):
-    return assemble(Song("Test", C, 100, own[0].meters[0], style, own, seed="test", **options))
-
-
-END = section(Kind.OUTRO, 1, "F G C", lead=[(0, 8, 69), (8, 2, 67), (12, 4, 71), (16, 8, 72)])
-
-
 @pytest.mark.parametrize("style", ["pop", "rock", "funk", "country", "synth-pop"])
 def test_the_whole_band_pushes_a_chord_with_the_hook(style):
     hook = [(0, 4, 72), (7, 5, 69), (16, 8, 74)]
@@ -233,7 +184,7 @@ def test_the_last_chorus_has_a_second_voice_above_the_hook():
     choruses = [section(Kind.CHORUS, number, "C C F G", hook=hook) for number in (1, 2)]
     strings = part(arranged(*choruses, END), "Strings")
     last = [(n.start - 4 * WHOLE, n.pitch.midi) for n in strings if n.start // WHOLE == 4]
-    assert last == [(0, 67), (QUARTER, 76), (2 * QUARTER, 76)]
+    assert last == [(0, 72), (QUARTER, 72), (2 * QUARTER, 76)]
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -281,50 +232,3 @@ def test_the_melody_grows_to_its_peak_and_tapers_before_a_breath():
     line = [(0, 2, 60), (2, 2, 64), (4, 2, 72), (6, 2, 67), (8, 2, 60)]
     velocities = [n.velocity for n in arranged(section(Kind.VERSE, 1, "C C", lead=line)).melody]
     assert velocities[-1] < velocities[0] < velocities[2] > velocities[3]
-
-
-CHORDS = [
-    "C",
-    "F#m7b5",
-    "G13",
-    "Ab/C",
-    "D5",
-    "Bdim7",
-    "E7#9",
-    "Csus2",
-    "Bbm11",
-    "Aaug",
-    "G7b13",
-    "Fmaj7#11",
-    "N.C.",
-]
-
-
-@st.composite
-def typed_sections(draw, meter):
-    chart = draw(st.lists(st.sampled_from(CHORDS), min_size=1, max_size=9))
-    eighths = len(chart) * meter.ticks() // EIGHTH
-    starts = sorted(draw(st.sets(st.integers(0, eighths - 1), max_size=10)))
-    notes = [
-        (start, draw(st.integers(1, stop - start)), draw(st.integers(40, 88)))
-        for start, stop in pairwise([*starts, eighths])
-    ]
-    tune = {draw(st.sampled_from(["hook", "lead"])): notes}
-    kind, number = draw(st.sampled_from(list(Kind))), draw(st.integers(1, 3))
-    return section(kind, number, " ".join(chart), meter=meter, **tune)
-
-
-@settings(max_examples=80, derandomize=True, deadline=None)
-@given(st.data(), st.sampled_from(STYLES), st.sampled_from([*METERS, Meter(7, 8), Meter(2, 2)]))
-def test_the_band_plays_any_form_melody_and_chords(data, style, meter):
-    form = data.draw(st.lists(typed_sections(meter), min_size=1, max_size=4))
-    score = arranged(*form, style=style, take=data.draw(st.integers(1, 3)))
-    notes = band(score)
-    assert all(n.length > 0 and n.start >= 0 and n.end <= score.length for n in notes)
-    assert all(1 <= note.velocity <= 127 for note in notes)
-    check_the_bass(score)
-    check_for_clashes(score)
-    for note in score.notes(Role.BASS, Role.COMPING):
-        assert chord_at(score.chords, note.start) or chord_at(score.chords, note.start + EIGHTH)
-    played = {track.name: track.notes for track in perform(replace(score, tempo=140)).tracks}
-    assert all(a.end <= b.start for a, b in pairwise(played.get("Bass", ())))

@@ -59,7 +59,6 @@ def test_a_direction_is_written_plainly_and_reads_back(name, typed, written):
         ("key", "up", r"like \+2"),
         ("key", "+13", "-12 to"),
         ("harmony", "abov", "Did you mean above"),
-        ("bass", "E5 G5", "E5 is not on a bass"),
         ("bass", "(G1e) | C2w", "no pickup"),
         ("drums", "snair=..x. ..x.", "Did you mean snare"),
         ("drums", "kick=x..", "For the kick, .* not a bar"),
@@ -71,11 +70,12 @@ def test_a_mistake_says_the_way_out(name, typed, advice):
         read(name, typed)
 
 
-def test_a_riff_and_a_named_key_follow_the_song_and_stay_on_the_bass():
+def test_a_riff_and_a_named_key_follow_the_song_there_and_back():
     given = Directions(key=Key.parse("D"), bass=read("bass", "E1 G1 A1 B1"))
     up, down = given.transposed(2, 2), given.transposed(-2, -2)
     assert (up.key, pitches(up)) == (Key.parse("E"), "F#1 A1 B1 C#2")
-    assert (down.key, pitches(down)) == (C, "D2 F2 G2 A2")
+    assert (down.key, pitches(down)) == (C, "D1 F1 G1 A1")
+    assert down.transposed(2, 2) == given
     assert Directions(key=2).transposed(2, 2).key == 2
 
 
