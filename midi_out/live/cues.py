@@ -10,6 +10,7 @@ from heapq import merge
 from typing import NamedTuple
 
 from generators.music import messages
+from generators.music.hook_track import statements_in
 from generators.music.messages import Controller
 from generators.music.performance import Performance, Track
 from midi_out.live.sounding import BANKS, PARAMETERS
@@ -38,6 +39,7 @@ class CueList:
         self.song = replace(performance, tracks=())
         """All but the tracks: tempos, bars, sections and chords."""
         self.parts: tuple[PerformedPart, ...] = parts_of(performance)
+        self.hook = statements_in(performance)
         cues = list(merge(*map(_cues_of, performance.tracks), key=lambda cue: cue[:2]))
         self._columns = tuple([cue[field] for cue in cues] for field in range(len(Cue._fields)))
         self._note_ends = _note_ends(cues)

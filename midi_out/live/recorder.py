@@ -11,18 +11,20 @@ from typing import TypeVar
 
 from generators.music import messages
 from generators.music.chords import ChordChange
+from generators.music.hook_track import Statement
 from generators.music.meter import QUARTER
 from generators.music.performance import Event, Marker, MeterChange, Performance, TempoChange
+from generators.music.score import KeyChange
 from midi_out.live.played_path import PlayedPath, Segment
 from midi_out.live.transposing import moved_chord
 from midi_out.smf.chunks import END_OF_TRACK, join_chunks
-from midi_out.smf.meta import Meta, key_events
+from midi_out.smf.meta import META, Meta, hook_data, key_events
 from midi_out.smf.write import encode_events, meta_event, meter_data, text_event
 
 _SLOWEST = (1 << 24) - 1
 """Microseconds a quarter: what a file's three bytes hold."""
 
-_Change = TypeVar("_Change", TempoChange, MeterChange, Marker, ChordChange)
+_Change = TypeVar("_Change", TempoChange, MeterChange, Marker, ChordChange, KeyChange)
 
 
 class RecordedTrack:
@@ -55,12 +57,14 @@ class RecordedTrack:
 class Recorder:
     """Takes down what is played, with the tempos, sections and chords as they came."""
 
-    def __init__(self, song: Performance, path: PlayedPath) -> None:
+    def __init__(self, song: Performance, path: PlayedPath, hook: Sequence[Statement] = ()) -> None:
+        """The `hook` is noted for a review, since a looped solo or a muted melody leaves it out."""
         self._path = path
         self._fineness = -(-QUARTER // song.resolution)
         """At 24 ticks a quarter, a song's own grid would move a played note by 10 ms."""
         self._resolution = song.resolution * self._fineness
         self._conductor = RecordedTrack(song.title, self._now)
+        self._hook = hook
         self._tracks: dict[str, RecordedTrack] = {}
         self._segment = 0
         self._conducted: int | None = None
@@ -112,6 +116,10 @@ class Recorder:
                 at_start = is_first and tick <= ticks.start
                 self._conductor.write(0 if at_start else self.tick_of(played), message)
                 self._in_force[kind] = message
+                if kind[1] == Meta.KEY:  # a mode is named again with each signature
+                    self._in_force.pop(bytes((META, Meta.PRIVATE)), None)
+        for statement in self._hook if is_first else ():
+            self._conductor.write(*meta_event(0, Meta.PRIVATE, hook_data(statement)))
 
 
 def _metas(segment: Segment, ticks: range) -> Iterator[Event]:
@@ -122,12 +130,15 @@ def _metas(segment: Segment, ticks: range) -> Iterator[Event]:
         yield meta_event(tick, Meta.TEMPO, tempo.to_bytes(3))
     for tick, meter in _during(song.meters, ticks):
         yield meta_event(tick, Meta.METER, meter_data(meter))
-    for kind, data in key_events(song.key.moved(segment.transposition)) if song.key else ():
-        yield meta_event(0, kind, data)
+    keys = (KeyChange(0, song.key), *song.key_changes) if song.key else ()
+    for tick, key in _during(keys, ticks):
+        for kind, data in key_events(key.moved(segment.transposition)):
+            yield meta_event(tick, kind, data)
     for tick, name in _during(song.markers, ticks):
         yield text_event(tick, Meta.MARKER, name)
     for change in _during(song.chords, ticks):
-        moved = ChordChange(change.tick, moved_chord(change.chord, song.key, segment.transposition))
+        chord = moved_chord(change.chord, song.key_at(change.tick), segment.transposition)
+        moved = ChordChange(change.tick, chord)
         yield text_event(moved.tick, Meta.TEXT, moved.symbol)
 
 

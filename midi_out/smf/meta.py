@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from enum import IntEnum
 
+from generators.music.hook_track import Statement
 from generators.music.pitch import MOST_ACCIDENTALS, Key, Mode, NoteName
 
 META = 0xFF
@@ -30,6 +33,8 @@ class Meta(IntEnum):
 
 _MODE_NOTE = b"\x7dmode "
 """Starts our private event. 7D is the maker's number that is set aside for everyone's use."""
+_HOOK_NOTE = b"\x7dhook"
+_HOOK = re.compile(re.escape(_HOOK_NOTE) + rb"(?: \d{1,9}:\d{1,3})+")
 
 
 def key_events(key: Key) -> list[tuple[Meta, bytes]]:
@@ -52,3 +57,17 @@ def key_from(signature: bytes, private: list[bytes]) -> Key:
     named = (mode for mode in Mode if _MODE_NOTE + str(mode).encode() in private)
     mode = next(named, Mode.MINOR if signature[1] else Mode.MAJOR)
     return Key(NoteName(sharps_in(signature) + mode.value), mode)
+
+
+def hook_data(statement: Statement) -> bytes:
+    """Give the data of a private event that holds the hook, for a take in which it is not heard."""
+    return _HOOK_NOTE + b"".join(b" %d:%d" % note for note in zip(*statement, strict=True))
+
+
+def hook_from(private: Iterable[bytes]) -> tuple[Statement, ...]:
+    """Read the hook's statements from the private events' data: `hook_data` inverted."""
+    found = []
+    for data in filter(_HOOK.fullmatch, private):
+        numbers = tuple(map(int, re.findall(rb"\d+", data)))
+        found.append(Statement(starts=numbers[::2], pitches=numbers[1::2]))
+    return tuple(found)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generators.music.errors import CompanionError
+from generators.music.hook_track import Statement
 from generators.music.messages import SYSEX, starts_note
 from generators.music.performance import Marker, Performance
 from generators.music.score import KeyChange
@@ -22,7 +23,7 @@ from midi_out.smf.file_parts import Origin, split_parts
 from midi_out.smf.karaoke import TrackWords, read_karaoke
 from midi_out.smf.kits import find_kits
 from midi_out.smf.mend import mend_tracks
-from midi_out.smf.meta import Meta, key_from
+from midi_out.smf.meta import Meta, hook_from, key_from
 from midi_out.smf.singers import leading_words
 from midi_out.smf.symbols import chord_markers, chord_texts, chords_named
 from midi_out.smf.text import FileText
@@ -49,6 +50,8 @@ class MidiFile:
     """Those of every track. The performance has one line of them."""
     has_chord_texts: bool = False
     """Whether its chords are text events, as we write them."""
+    hook: tuple[Statement, ...] = ()
+    """That of the song over which it was recorded, if it is a take."""
 
 
 def parse_midi(
@@ -105,6 +108,7 @@ def _parse(content: bytes, file_name: str, drums: str | None, encoding: str | No
         text.encoding,
         tuple(karaoke.words),
         has_chord_texts=bool(chords),
+        hook=hook_from(data for _, data in metas(tracks[:1], Meta.PRIVATE)),
     )
 
 

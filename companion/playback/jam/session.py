@@ -54,7 +54,8 @@ class JamSession:
                     f"It follows {plan.leader.name}: press play there."
                 )
             if plan.record:
-                recording = RecordingFile(plan.record, Recorder(transport.song, transport.path))
+                recorder = Recorder(transport.song, transport.path, take.cues.hook)
+                recording = RecordingFile(plan.record, recorder)
                 self.jam.recording, transport.mixer.recording = recording, recording.recorder.track
                 if recording.earlier:
                     moved = f"The earlier {plan.record} is now {recording.earlier}."
