@@ -68,6 +68,7 @@ def export(
     mute: str | Sequence[str] = (),
     only: str | Sequence[str] = (),
     hook: bool = False,
+    improvise: bool = False,
     short: bool = False,
     children: str | None = None,
 ) -> list[Path]:

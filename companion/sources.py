@@ -21,6 +21,7 @@ from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
 from generators.arrange.assemble import assemble, hook_alone
 from generators.arrange.mixing import absent_parts
+from generators.improvise.improvisation import USUAL_SECONDS, improvisation
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import Score
@@ -139,12 +140,16 @@ class GameSource(Source):
 
     @cached_property
     def song(self) -> Song:
-        """The song as it is sung and printed, before the band plays it."""
-        return as_performed(self.written)
+        """The song as it is sung and printed, or its improvisation, before the band plays it."""
+        song = as_performed(self.written)
+        if not self.flags.improvise:
+            return song
+        return improvisation(song, self.brief, self.flags.length or USUAL_SECONDS)
 
     @property
     def notices(self) -> tuple[str, ...]:
-        own = (*self._read_notices, *song_notices(self.written, self.song))
+        of_the_song = () if self.flags.improvise else song_notices(self.written, self.song)
+        own = (*self._read_notices, *of_the_song)
         return (*self.game.notices, *own, *style_notices(self.song.style), *self._scored[1])
 
     @property
@@ -211,6 +216,8 @@ class MidiSource(Source):
         self.path = path
         self.file = parse_midi(path, content, flags.drums)
         require_notes(path, self.file)
+        if flags.improvise:
+            raise self._needs_a_game("only a song with a hook can be played with ‹improvise›")
         if replace(flags, drums=None) != NO_FLAGS:
             raise self._needs_a_game("song options such as ‹key› and ‹tempo› arrange a game")
 

@@ -45,7 +45,9 @@ def say_how_to_go_on(game: str, file: Path) -> None:
     terminal.say(f"Saved. To go on: {command(f'{game} play', file)}")
 
 
-def say_what_next(file: Path) -> None:
+def say_what_next(file: Path, has_hook: bool = False) -> None:
     terminal.say(f"\nHear the song:  {command('play', file)}")
+    if has_hook:
+        terminal.say(f"Improvise:      {command('play', file)} --improvise")
     midi = as_typed(file.with_suffix(".mid"))
     terminal.say(f"For your DAW:   {command('export', file)} -o {midi}")

@@ -26,6 +26,11 @@ DRUMS = click.option(
     metavar="TRACK,...",
     help="The tracks or channels of a MIDI file that are drums, or none.",
 )
+_IMPROVISE = click.option(
+    "--improvise",
+    is_flag=True,
+    help="The game's own ending: three minutes of solos for you, around the hook.",
+)
 _KEEP = click.option(
     "--keep",
     is_flag=True,
@@ -49,10 +54,10 @@ def song_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(*arguments: Any, **options: Any) -> None:
-        chosen = {name: options.pop(name) for name in ("keep", "drums")}
+        chosen = {name: options.pop(name) for name in ("keep", "drums", "improvise")}
         for option in OPTIONS:
             value = options.pop(option.name)
             chosen |= (value or {}) if option.form else {option.name: value}
         command(*arguments, song=SongFlags(**chosen), **options)
 
-    return together(*map(_flag, OPTIONS), _KEEP, DRUMS)(gathered)
+    return together(_IMPROVISE, *map(_flag, OPTIONS), _KEEP, DRUMS)(gathered)

@@ -46,6 +46,8 @@ class SongFlags:
     capo: int | None = None
     drums: str | None = None
     """For a MIDI file: the tracks or channels that are kits."""
+    improvise: bool = False
+    """Play the song's improvisation in its place. That is never kept."""
     keep: bool = False
     """Write the options, form, chords and melody into the record."""
 
@@ -56,7 +58,7 @@ class SongFlags:
         return {
             k: v
             for k, v in values.items()
-            if k not in ("keep", "drums") and v is not None and v != {}
+            if k not in ("keep", "drums", "improvise") and v is not None and v != {}
         }
 
 
@@ -224,4 +226,4 @@ def read_flags(typed: Mapping[str, object]) -> SongFlags:
     for option in OPTIONS:
         if (value := typed.get(option.name)) is not None:
             chosen |= option.read(str(value if option.form else bool(value)))
-    return SongFlags(**chosen)
+    return SongFlags(**chosen, improvise=bool(typed.get("improvise")))

@@ -141,7 +141,8 @@ class SongSection:
     """The words, line by line, as they were typed."""
     own: Own = Own()
     theme: Theme | None = None
-    """What it is about, which colours the band. None where nothing is sung."""
+    """What it is about, which colours the band. None where nothing is sung, but for the solos of
+    an improvisation."""
     directions: Directions = NO_DIRECTIONS
     """What the writer asks of the band here."""
     original: Original | None = None
@@ -166,7 +167,9 @@ class SongSection:
 
     @property
     def name(self) -> str:
-        """What its marker says: "Verse 1", "Chorus", "Chorus 2"."""
+        """What its marker says: "Verse 1", "Chorus", "Chorus 2", "Solo 3 (loss)"."""
+        if self.kind is SectionKind.SOLO and self.theme:
+            return f"{self.kind.value} {self.number} ({self.theme.words})"
         has_number = self.kind is SectionKind.VERSE or self.number > 1
         name = f"{self.kind.value} {self.number}" if has_number else self.kind.value
         return f"{name} ({self.player})" if self.player else name

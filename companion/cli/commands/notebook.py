@@ -54,8 +54,9 @@ def play(file: Path, seed: int | None, table: bool, auto: bool) -> None:
                 )
         session = NotebookSession(record, auto)
     run(NotebookDialogue(session, reopen=not auto))
-    if load(Record.load(file)).finished:
-        say_what_next(file)
+    game = load(Record.load(file))
+    if game.finished:
+        say_what_next(file, has_hook=bool(game.brief().hook))
     else:
         say_how_to_go_on(NAME, file)
 
@@ -83,8 +84,9 @@ def sheet(file: Path, hook: str, themes: str) -> None:
         if not is_vacant(file):
             raise CompanionError(f"{file} exists already. Name a new file, or edit that one.")
         record.save()
-    show_game(load(record))
-    say_what_next(file)
+    game = load(record)
+    show_game(game)
+    say_what_next(file, has_hook=bool(game.brief().hook))
 
 
 def _with_dealer(record: Record, seed: int | None, table: bool, auto: bool) -> Record:

@@ -1,0 +1,1 @@
+"""The game's own ending: about three minutes of improvising around the hook."""

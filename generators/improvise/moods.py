@@ -1,0 +1,49 @@
+"""Ways for the band to play a mood, so that no two of the five sound alike."""
+
+from collections.abc import Sequence
+from math import inf
+
+from generators.music.directions import Directions, Feel
+from generators.music.song import Mood, Song
+
+_NO_DRUMS = (("drums", -inf),)
+
+_STILL = Directions(energy=1, groove=Feel.HELD, mix=_NO_DRUMS)
+_GENTLE = Directions(energy=2, mix=_NO_DRUMS)
+_CHORDS_ALONE = Directions(energy=3, mix=(*_NO_DRUMS, ("bass", -inf)))
+_BASS_AND_DRUMS = Directions(energy=3, mix=(("comping", -inf),))
+_SLOW = Directions(energy=2, groove=Feel.HALF_TIME)
+_BROAD = Directions(energy=4, groove=Feel.HELD)
+_GROOVING = Directions(energy=4)
+_RACING = Directions(energy=5, groove=Feel.DOUBLE_TIME)
+_STOPS = Directions(energy=5, groove=Feel.STOPS)
+_HEAVY = Directions(energy=5, groove=Feel.HALF_TIME)
+
+_WAYS = {
+    Mood.LOVE: (_GENTLE, _GROOVING, _SLOW, _CHORDS_ALONE, _BROAD, _STILL),
+    Mood.LOSS: (_STILL, _SLOW, _CHORDS_ALONE, _HEAVY, _BASS_AND_DRUMS, _BROAD),
+    Mood.GOOD_TIMES: (_GROOVING, _BASS_AND_DRUMS, _RACING, _CHORDS_ALONE, _STOPS, _SLOW),
+    Mood.DEFIANCE: (_HEAVY, _STOPS, _BASS_AND_DRUMS, _RACING, _GROOVING, _SLOW),
+}
+"""The most fitting first."""
+_WITH_EVERY_PART = (_SLOW, _GROOVING, _STOPS, _HEAVY, _BROAD, _RACING)
+_FASTEST_TO_DOUBLE = 132
+_CHORUS_FIRST = (2, 0, 1, 3, 4)
+"""The chorus's theme is the song's, so it has the first choice."""
+
+
+def ways_to_play(song: Song, moods: Sequence[Mood]) -> list[Directions]:
+    """Give each of five moods the most fitting directions that no other has taken."""
+    chosen: dict[int, Directions] = {}
+    for box in _CHORUS_FIRST:
+        ways = (*_WAYS[moods[box]], *_WITH_EVERY_PART)
+        chosen[box] = next(way for way in ways if way not in chosen.values() and _suits(way, song))
+    return [chosen[box] for box in sorted(chosen)]
+
+
+def _suits(way: Directions, song: Song) -> bool:
+    """A band that the writer has thinned out cannot lose more players."""
+    if way.groove is Feel.DOUBLE_TIME:
+        return song.tempo <= _FASTEST_TO_DOUBLE and not song.meter.counts_short_notes
+    silenced = {part for part, decibels in song.mix.items() if decibels == -inf}
+    return not (way.mix and silenced - {"melody", "hook", "lead"})
