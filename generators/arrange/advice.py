@@ -102,13 +102,15 @@ def advice(section: SongSection, key: Key, chords: Sequence[ChordChange], seed: 
     return Advice(scale_advice(key, [change.chord for change in chords]), idea, lyric)
 
 
-def direction_words(directions: Directions, swing: Swing | None) -> tuple[str, ...]:
+def direction_words(
+    directions: Directions, swing: Swing | None, is_new_key: bool
+) -> tuple[str, ...]:
     """Say a section's directions as a sheet does. `swing` is its own, if that is not the song's.
 
     No note is named, so that the words hold for a horn in any key.
     """
     words = []
-    if directions.key:
+    if directions.key is not None and is_new_key:
         words.append("key change")
     if directions.energy:
         words.append(_ENERGY_WORDS[directions.energy - 1])

@@ -88,7 +88,7 @@ def _score(song: Song, style: Style, placed: Sequence[Placing], band: Playing) -
     before = lead_in(song)
     chords = [ChordChange(0, None)] if before else []
     sections: list[Section] = []
-    bar = int(before > 0)
+    bar, key = int(before > 0), song.key
     repeats: list[Repeat] = []
     rests: list[range] = []
     syllables: list[Syllable] = []
@@ -110,11 +110,12 @@ def _score(song: Song, style: Style, placed: Sequence[Placing], band: Playing) -
                 tuple(filter(None, map(plain_line, section.lyrics))),
                 pickup_ticks(section) if sections else 0,  # the first one has a bar for it
                 key=None if directed.key == song.key else directed.key,
-                directions=direction_words(section.directions, swing_to_name),
+                directions=direction_words(section.directions, swing_to_name, directed.key != key),
                 swing=own_swing,
                 energy=placing.energy,
             )
         )
+        key = directed.key
         repeats += map(Repeat, _moved_on(section.repeats, bar))
         rests += _moved_on(section.rests, start)
         syllables += (

@@ -128,10 +128,11 @@ def view_of(jam: Jam) -> JamView:
     beat, beats = ahead.beats
     behind = (ahead.bar - section.bars.start) % BARS_A_ROW
     words, sung, next_words = form.lyrics.at(ahead.tick, ahead.spans())
+    key = song.key_at(ahead.tick)
     return JamView(
         title=song.title,
         take=take.recipe.name if take.recipe else None,
-        key=str(song.key.moved(wanted.transposition)) if song.key else None,
+        key=str(key.moved(wanted.transposition)) if key else None,
         transposition=wanted.transposition,
         tempo=round(steering.tempo, 3),
         seconds=song.seconds_at(ahead.tick) / wanted.speed,
@@ -268,7 +269,7 @@ class _Ahead:
         return [chord_at(chords, start), *(change.chord for change in chords[first:last])]
 
     def _harmony(self, chord: Chord | None, step: _Step) -> _Harmony:
-        key = self.steering.transport.song.key
+        key = self.steering.transport.song.key_at(self.steering.form.bar_lines[step.bar])
         moved = moved_chord(chord, key, step.transposition)
         return _Harmony(moved, key and key.moved(step.transposition))
 

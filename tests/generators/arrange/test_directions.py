@@ -7,6 +7,7 @@ from statistics import mean
 
 import pytest
 
+from companion.pages.section_chart import section_charts
 from generators.arrange.assemble import assemble, hook_alone
 from generators.arrange.horns import Horn, written_for
 from generators.arrange.lanes import beat_played, riff_played
@@ -220,6 +221,23 @@ def test_two_sections_in_one_new_key_need_no_turn_between_them():
     score = arranged(*form)
     assert [change.symbol for change in score.chords] == ["Db", "Gb"] * 2
     assert score.key_changes == ((0, Key.parse("Db")),)
+    assert [each.directions for each in score.sections] == [("Key change",), ()]
+
+
+def test_a_key_of_another_mode_moves_its_section_degree_for_degree():
+    score = directed(key="Dm")
+    assert [str(note.pitch) for note in inside(score.melody)[:3]] == ["F4", "E4", "D4"]
+    assert [str(chord_at(score.chords, FIRST + bar * WHOLE)) for bar in range(3)] == [
+        "Dm",
+        "Gm",
+        "Bb",
+    ]
+
+
+def test_a_sections_chart_counts_its_numerals_in_its_own_key():
+    chorus = section_charts(directed(key="+2", groove="held")).split("<article>")[2]
+    assert "Key change · Held chords" in chorus
+    assert '<b>D</b> <span class="numeral">I</span>' in chorus
 
 
 @pytest.mark.parametrize("style", STYLES[::3])

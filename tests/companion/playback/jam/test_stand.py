@@ -9,6 +9,8 @@ from companion.playback.jam.view import view_of
 from companion.terminal.jam.keyboard import WindowsKeyboard, ansi_keys
 from companion.terminal.jam.rows import Ink, Run, ansi
 from generators.music.performance import Lyric, Marker
+from generators.music.pitch import Key
+from generators.music.score import KeyChange
 from tests.jamming import Bench, take_of, tune
 
 
@@ -125,3 +127,12 @@ def test_the_words_are_shown_as_they_are_sung(plan, seconds, sung, to_come, foll
     begun, rest = "".join(view.words[: view.sung]), "".join(view.words[view.sung :])
     assert (begun.strip(), rest.strip(), view.next_words) == (sung.strip(), to_come, following)
     assert (f"Sing {sung}{to_come}\n{following}" in shown) == bool(sung or to_come)
+
+
+def test_the_stand_follows_a_change_of_key():
+    song = tune()
+    changed = replace(song, key_changes=(KeyChange(song.markers[1].tick, Key.parse("G")),))
+    assert "C major" in text(Bench(take_of(changed)), 3.1)
+    later = text(Bench(take_of(changed)), 11.1)  # over the C chord of the trade
+    assert "G major" in later
+    assert "F#" in later.replace("♯", "#")
