@@ -19,7 +19,7 @@ from generators.music.score import Role, Section
 from generators.music.song import Song, SongSection
 from generators.music.sounds import kit_name, name_of
 from generators.music.typed_melody import melody_lines
-from generators.songwriting import edits, forms
+from generators.songwriting import edits, forms, track_edits
 from generators.songwriting.composing import completed
 from generators.songwriting.lyrics import count_syllables, lines_of, underlay
 
@@ -41,6 +41,12 @@ EDITS: dict[str, Callable[..., Song]] = {
         edits.set_hook_note,
         edits.set_words,
         edits.set_lock,
+        track_edits.add_track,
+        track_edits.remove_track,
+        track_edits.rename_track,
+        track_edits.set_track_level,
+        track_edits.move_track,
+        track_edits.nudge_track,
     )
 }
 """Each takes a song, and the game's `brief` if it may compose."""

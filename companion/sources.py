@@ -11,11 +11,12 @@ from functools import cached_property
 from pathlib import Path
 
 from companion.games.loading import load_game
-from companion.songs.headers import is_style_file, read_settings, section_headers
+from companion.songs.headers import folder_of, is_style_file, read_settings, section_headers
 from companion.songs.loading import load_song
 from companion.songs.notices import song_notices
 from companion.songs.options import NO_FLAGS, SongFlags, length_text
 from companion.songs.saving import with_song
+from companion.songs.track_playing import WithTracks, performed_with_tracks
 from companion.storage.files import read_file, replacing
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
@@ -131,7 +132,7 @@ class GameSource(Source):
     def holding(self, song: Song) -> GameSource:
         """Give the source of an edited song, to hear it or to save its `record`."""
         edited = copy(self)
-        for cached in ("song", "_scored", "_performance"):
+        for cached in ("song", "_scored", "_performance", "with_tracks"):
             vars(edited).pop(cached, None)
         edited.record = with_song(self.record, song, self.brief)
         edited.written = replace(song, title=edited.record.title)
@@ -144,18 +145,22 @@ class GameSource(Source):
         song = as_performed(self.written)
         if not self.flags.improvise:
             return song
+        song = replace(song, tracks=())  # they belong to the song's own form
         return improvisation(song, self.brief, self.flags.length or USUAL_SECONDS)
 
     @property
     def notices(self) -> tuple[str, ...]:
         of_the_song = () if self.flags.improvise else song_notices(self.written, self.song)
         own = (*self._read_notices, *of_the_song)
+        if self.song.tracks:
+            own += tuple(self.with_tracks.troubles.values())
         return (*self.game.notices, *own, *style_notices(self.song.style), *self._scored[1])
 
     @property
     def inputs(self) -> tuple[Path, ...]:
         styles = (self.song.style, *(s.directions.style or "" for s in self.song.sections))
-        return (self.path, *(Path(style) for style in set(styles) if is_style_file(style)))
+        tracks = (folder_of(self.record) / track.file for track in self.song.tracks)
+        return (self.path, *tracks, *(Path(style) for style in set(styles) if is_style_file(style)))
 
     def summary(self) -> str:
         song = self.score()
@@ -169,7 +174,16 @@ class GameSource(Source):
         return hook_alone(self.song)
 
     def performance(self) -> Performance:
+        return self.with_tracks.performance
+
+    def band_performance(self) -> Performance:
+        """The song as the band plays it, without its tracks."""
         return self._performance
+
+    @cached_property
+    def with_tracks(self) -> WithTracks:
+        """The performance, and what keeps any track from playing in it."""
+        return performed_with_tracks(self.record, self.song, self._performance)
 
     def hook_performance(self) -> Performance:
         return perform(self.hook_score(), self.song.humanize)

@@ -1,7 +1,8 @@
 """The parts of a performance, and what musicians call them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from generators.music import messages
@@ -35,7 +36,7 @@ def parts_of(performance: Performance) -> tuple[PerformedPart, ...]:
     roles = {track.name: track.role for track in performance.tracks}
     verses = (_SOMEONES_VERSE.fullmatch(marker.name) for marker in performance.markers)
     named = {verse[1].casefold(): Role.HOOK for verse in verses if verse} | _ROLES
-    return tuple(
+    played = tuple(
         PerformedPart(
             name,
             frozenset(n for n in map(messages.channel_of, distinct) if n is not None),
@@ -43,6 +44,18 @@ def parts_of(performance: Performance) -> tuple[PerformedPart, ...]:
             roles[name] or named.get(name.casefold(), Role.COMPING),
         )
         for name, distinct in sent.items()
+    )
+    sounds = (part.name for part in performance.recorded if part.name not in sent)
+    return (*played, *(PerformedPart(name, frozenset(), True) for name in sounds))
+
+
+def only_parts(performance: Performance, names: Collection[str]) -> Performance:
+    """Keep the parts of these names, and any track that only holds settings."""
+    parts = part_names(parts_of(performance))
+    return replace(
+        performance,
+        tracks=tuple(t for t in performance.tracks if t.name in names or t.name not in parts),
+        recorded=tuple(part for part in performance.recorded if part.name in names),
     )
 
 
@@ -94,4 +107,5 @@ def _called(parts: Sequence[PerformedPart], typed: str) -> list[str]:
 def _in_role(parts: Sequence[PerformedPart], word: str) -> list[str]:
     if word == MELODY:
         return melody_parts(parts)
-    return part_names(p for p in parts if (Role.DRUMS if p.is_drums else p.role).value == word)
+    played = (part for part in parts if part.channels)  # a track of sound has no role
+    return part_names(p for p in played if (Role.DRUMS if p.is_drums else p.role).value == word)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from companion.songs.headers import SONG_HEADERS, THINGS, section_header
+from companion.songs.track_lines import is_track_header
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from generators.music.form import KINDS, OTHER_NAMES
@@ -26,7 +27,7 @@ def header_notices(record: Record, own: Collection[str]) -> tuple[str, ...]:
     strange = [
         (name, line)
         for name, line in record.headers.items()
-        if name not in known and not section_header(name)
+        if name not in known and not section_header(name) and not is_track_header(name)
     ]
     notices = []
     for name, line in strange[:_MOST_NOTICES]:

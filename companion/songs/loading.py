@@ -11,6 +11,7 @@ from companion.songs.marks import Marks, read_marks
 from companion.songs.notices import of_take
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.settings import with_flags
+from companion.songs.track_lines import read_tracks
 from companion.storage.records import Record
 from generators.analysis.key.typed import key_of
 from generators.compose.brief import Brief, SongBrief, TableBrief
@@ -36,7 +37,7 @@ class Loaded(NamedTuple):
 
 def load_song(record: Record, brief: Brief, flags: SongFlags = NO_FLAGS) -> Loaded:
     """Read a record's song. Flags edit a written song, and direct the composing of any other."""
-    marks = read_marks(record)
+    marks, tracks = read_marks(record), read_tracks(record)
 
     def usual_meter(stored: SongOptions) -> Meter:
         if isinstance(brief, TableBrief):
@@ -52,8 +53,9 @@ def load_song(record: Record, brief: Brief, flags: SongFlags = NO_FLAGS) -> Load
     with _naming_the_line(record, brief, options):
         if not (marks or is_format_1 or _is_whole(options)):
             song = _composed(brief, options, flags, notices)
-            return Loaded(song, tuple(notices))
+            return Loaded(replace(song, tracks=tracks), tuple(notices))
         written = _written(record, brief, options, marks or Marks(), notices)
+    written = replace(written, tracks=tracks)
     notices += _kept_apart(written, options)
     song = with_flags(written, brief, flags)
     notices += _moved_for_voice(written, song)

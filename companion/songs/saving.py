@@ -16,6 +16,7 @@ from companion.songs.marks import Mark, Marks, marks_text, read_marks
 from companion.songs.options import OPTIONS
 from companion.songs.section_lines import SectionLines, Written, style_from
 from companion.songs.settings import option_texts
+from companion.songs.track_lines import is_track_header, with_tracks
 from companion.storage.records import LARGEST_RECORD, Record
 from generators.compose.brief import Brief, SongBrief
 from generators.music.chart import chart_text
@@ -32,6 +33,7 @@ def with_song(record: Record, song: Song, brief: Brief) -> Record:
     """Give the record with this song in its headers. No file is read or written."""
     record = _with_settings(record, song)
     record, composed = _with_sections(record, song)
+    record = with_tracks(record, song.tracks)
     choices = (name for name in CHOICES if name not in song.chosen and record.header(name))
     is_plain = song.voice_octaves == upgrading.apparent_octaves(song)
     marked = Marks(
@@ -58,7 +60,7 @@ def without_composed_song(record: Record) -> Record:
     Any other record is given back as it is. The options that the writer chose always stay.
     """
     marked = read_marks(record)
-    if marked is None:
+    if marked is None or any(map(is_track_header, record.headers)):
         return record
     headers = section_headers(record)
     lines = [header for (_, thing), header in headers.items() if thing != "original"]
@@ -73,10 +75,10 @@ def without_composed_song(record: Record) -> Record:
 
 
 def _needs_format_3(record: Record, song: Song) -> bool:
-    """Format 2 has no directions or takes of one section, and keeps a tune as it is sung."""
+    """Format 2 has no directions, tracks or takes of one section, and keeps tunes as sung."""
     has_new_lines = any(thing not in _OF_FORMAT_2 for _, thing in section_headers(record))
     has_new_take = any(name[-1].isdigit() for name in song.takes)
-    if has_new_lines or has_new_take:
+    if has_new_lines or has_new_take or song.tracks:
         return True
     is_as_sung = as_voiced(song) == song == upgrading.as_sung_in_format_2(song)
     return not (song.players or is_as_sung)

@@ -14,7 +14,7 @@ from midi_out.audio import check_sound_name
 from midi_out.audio.blocks import Block
 from midi_out.synth import RATE
 from midi_out.synth.effects import sixteen_bit
-from midi_out.synth.render import frames_of, rendered
+from midi_out.synth.render import rendered
 
 
 def write_audio(
@@ -44,6 +44,6 @@ def write_wav(
     with closing(rendered(performance, soundfont, progress)) as blocks:
         first = next(blocks)  # a SoundFont that fails makes no folder
         with replacing(path) as file, wave.open(file, "wb") as wav:
-            wav.setparams((2, 2, RATE, frames_of(performance), "NONE", ""))
+            wav.setparams((2, 2, RATE, 0, "NONE", ""))
             for block in chain([first], blocks):
                 wav.writeframesraw(sixteen_bit(block))

@@ -15,6 +15,7 @@ from generators.music.messages import ends_note, note_off, note_on, starts_note
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.score import KeyChange, Role, key_at
+from generators.music.song_track import SoundPart
 
 MICROSECONDS_A_MINUTE = 60_000_000
 
@@ -137,6 +138,8 @@ class Performance:
     lyrics: tuple[Lyric, ...] = ()
     key_changes: tuple[KeyChange, ...] = ()
     """In order. `key` holds until the first, which may be at tick 0."""
+    recorded: tuple[SoundPart, ...] = ()
+    """The song's tracks of sound, which play beside the MIDI ones."""
 
     def key_at(self, tick: float) -> Key | None:
         """The key in force at a tick."""

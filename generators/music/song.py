@@ -20,6 +20,7 @@ from generators.music.directions import NO_DIRECTIONS, Directions
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode, Pitch, nearest_move
 from generators.music.score import Note, SectionKind, Sound
+from generators.music.song_track import SongTrack
 
 HOOK_VELOCITY, LEAD_VELOCITY = 100, 88
 """What a song's notes have until the band phrases them: a record stores no dynamics."""
@@ -295,6 +296,8 @@ class Song:
     """General MIDI programs, from 0, by what the writer calls a part, in lower case."""
     mix: Mapping[str, float] = field(default_factory=dict)
     """Decibels, likewise. Minus infinity leaves it out."""
+    tracks: tuple[SongTrack, ...] = ()
+    """What was recorded for it: a vocal, a kept solo, a part edited in a DAW."""
 
     @property
     def seconds(self) -> float:
@@ -316,25 +319,33 @@ class Song:
         """Tell whether a section was chosen from other takes."""
         return any(map(section.is_called, self.takes))
 
+    def is_recorded_over(self, section: SongSection) -> bool:
+        """Tell whether a track was played over a section, and so needs it to stay as it is."""
+        pieces = (piece for track in self.tracks for piece in track.pieces)
+        return any(piece.section == section.id and piece.start < piece.end for piece in pieces)
+
     def locks_chords(self, section: SongSection) -> bool:
         """Tell whether a section's chords are the writer's, which a take leaves alone."""
         own = section.own
         if own.typed_chords:
             return True
-        return self.has_own_take(section) if own.chords_locked is None else own.chords_locked
+        if own.chords_locked is None:
+            return self.has_own_take(section) or self.is_recorded_over(section)
+        return own.chords_locked
 
     def locked_bars(self, section: SongSection) -> int:
         """Count the bars of a section's melody, from the first, that are the writer's."""
         is_locked = section.own.melody_locked
         if is_locked is None:
             is_locked = bool(section.lyrics) or self.has_own_take(section)
+            is_locked = is_locked or self.is_recorded_over(section)
         return section.bars if is_locked else section.own.typed_bars
 
     def is_writers(self, section: SongSection) -> bool:
         """Tell whether a section has anything of the writer's in it."""
         is_directed = section.directions != NO_DIRECTIONS
         is_locked = self.locks_chords(section) or self.locked_bars(section)
-        return bool(is_locked or section.lyrics or is_directed)
+        return bool(is_locked or section.lyrics or is_directed or self.is_recorded_over(section))
 
     def changed(self, change: Callable[[SongSection], SongSection]) -> Song:
         """Put each section through `change`, the spare ones too."""

@@ -103,7 +103,7 @@ def resized(section: SongSection, bars: int) -> SongSection:
 
 
 def renumbered(song: Song) -> Song:
-    """Count each kind of section anew from 1, in order. A take of one section follows it."""
+    """Count each kind of section anew from 1, in order. Takes and tracks follow theirs."""
     if song.players:  # a verse's number says whose it is
         return song
     seen: Counter[SectionKind] = Counter()
@@ -119,7 +119,9 @@ def renumbered(song: Song) -> Song:
         for name, take in song.takes.items()
         if name in names or not name[-1].isdigit()
     }
-    return replace(song.changed(lambda s: replace(s, number=numbers[s.id])), takes=takes)
+    tracks = tuple(track.renumbered(names) for track in song.tracks)
+    song = song.changed(lambda section: replace(section, number=numbers[section.id]))
+    return replace(song, takes=takes, tracks=tracks)
 
 
 def _with_sections(song: Song, sections: Sequence[SongSection]) -> Song:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import log10
 from tempfile import TemporaryFile
 from threading import Event
@@ -33,6 +33,8 @@ _DEEP_HERTZ = 60
 """Close to loudness meters, which count a bass guitar nearly in full."""
 _GATE = 10 ** (-13 / 10)
 """Of a track's loud windows' power. Softer ones are its rests, and do not count."""
+_REST = 10 ** (-18 / 10)
+"""Likewise. A soft verse is above it, and a backing that leaks from headphones is below."""
 _MOST_THREADS = 4
 _STEPS, _SILENCE = 32767, 1e-10
 
@@ -53,20 +55,41 @@ class MixChannel:
 class Mixdown:
     """Channels that have been measured. Its streams may be read in turn, any number of times."""
 
-    def __init__(self, channels: Sequence[MixChannel], spools: Sequence[Sequence[_Spool]]) -> None:
+    def __init__(
+        self, channels: Sequence[MixChannel], spools: Sequence[Sequence[_Spool]], ceiling: float
+    ) -> None:
+        self._spools, self._ceiling = spools, ceiling
         self._tracks = [
-            (spool, _gain(channel, own))
+            (spool, _gain(channel, own, ceiling))
             for channel, own in zip(channels, spools, strict=True)
             for spool in own
         ]
         self.frames = max(spool.frames for spool, _ in self._tracks)
-        if (peak := self._peak()) > CEILING:
-            self._tracks = [(spool, gain * CEILING / peak) for spool, gain in self._tracks]
+        if (peak := self._peak()) > ceiling:
+            self._tracks = [(spool, gain * ceiling / peak) for spool, gain in self._tracks]
 
     def blocks(self, stem: int | None = None) -> Iterator[Block]:
         """Yield the stereo mix, or the sound with this index alone, at its level in the mix."""
         tracks = self._tracks if stem is None else [self._tracks[stem]]
         return (self._sum(tracks, index) for index in range(-(-self.frames // BLOCK)))
+
+    def stretch(self, channels: Iterable[int], first: int, stop: int) -> Iterator[Block]:
+        """Yield the mix of the channels with these indexes, from one frame up to another."""
+        wanted = [spool for channel in channels for spool in self._spools[channel]]
+        tracks = [(spool, gain) for spool, gain in self._tracks if spool in wanted]
+        for index in range(first // BLOCK, -(-min(stop, self.frames) // BLOCK)):
+            at = index * BLOCK
+            yield self._sum(tracks, index)[:, max(0, first - at) : stop - at]
+
+    def frames_sounding(self, channel: int, first: int, stop: int) -> int:
+        """Count the frames between two in which a channel plays, and is not at rest."""
+        windows = self._sounding[channel][max(0, first // _WINDOW) : max(0, stop // _WINDOW)]
+        return int(windows.sum()) * _WINDOW
+
+    @cached_property
+    def _sounding(self) -> list[NDArray[np.bool_]]:
+        powers = map(_channel_powers, self._spools)
+        return [own > _loud_power(own) * _REST for own in powers]
 
     def _sum(self, tracks: Sequence[tuple[_Spool, float]], index: int) -> Block:
         total = np.zeros((2, min(BLOCK, self.frames - index * BLOCK)), np.float32)
@@ -77,7 +100,7 @@ class Mixdown:
 
     def _peak(self) -> float:
         """Of the mix and of every stem. Only blocks that could beat the highest so far are read."""
-        bounds, peak = np.zeros(-(-self.frames // BLOCK)), CEILING
+        bounds, peak = np.zeros(-(-self.frames // BLOCK)), self._ceiling
         for spool, gain in self._tracks:
             bounds[: len(spool.peaks)] += gain * np.array(spool.peaks)
             peak = max(peak, gain * max(spool.peaks, default=0))
@@ -89,8 +112,13 @@ class Mixdown:
 
 
 @contextmanager
-def mixing(channels: Sequence[MixChannel], rate: int) -> Iterator[Mixdown]:
-    """Decode and measure channels whose sounds come at `rate` frames a second."""
+def mixing(
+    channels: Sequence[MixChannel], rate: int, ceiling: float = CEILING
+) -> Iterator[Mixdown]:
+    """Decode and measure channels whose sounds come at `rate` frames a second.
+
+    The mix is turned down until no peak passes `ceiling`.
+    """
     stop = Event()
     with ExitStack() as stack:
         spools = [
@@ -106,7 +134,7 @@ def mixing(channels: Sequence[MixChannel], rate: int) -> Iterator[Mixdown]:
         ]
         for job in jobs:
             job.result()
-        yield Mixdown(channels, spools)
+        yield Mixdown(channels, spools, ceiling)
 
 
 def mix(
@@ -171,22 +199,31 @@ class _Spool:
         raise CompanionError("There is no room to mix in: it needs 11 MB a minute for each track.")
 
 
-def _gain(channel: MixChannel, spools: Sequence[_Spool]) -> float:
+def _gain(channel: MixChannel, spools: Sequence[_Spool], ceiling: float) -> float:
     peak = max(max(spool.peaks, default=0) for spool in spools)
     if not peak:
         return 1.0
-    powers = np.zeros(max(len(spool.powers) for spool in spools) * (BLOCK // _WINDOW))
+    wanted = 10 ** ((channel.loudness - _loudness(_channel_powers(spools))) / 20)
+    return float(min(wanted, _MOST_BOOST, ceiling / peak) * 10 ** (channel.level / 20))
+
+
+def _channel_powers(spools: Sequence[_Spool]) -> NDArray[np.float64]:
+    powers = np.zeros(max(1, *(len(spool.powers) for spool in spools)) * (BLOCK // _WINDOW))
     for spool in (spool for spool in spools if spool.powers):
         own = np.concatenate(spool.powers)
         powers[: len(own)] += own
-    wanted = 10 ** ((channel.loudness - _loudness(powers)) / 20)
-    return float(min(wanted, _MOST_BOOST, CEILING / peak) * 10 ** (channel.level / 20))
+    return powers
 
 
 def _loudness(powers: NDArray[np.floating[Any]]) -> float:
-    sounding = np.sort(powers[powers >= powers.max() * 1e-4])
-    power = sounding[sounding >= sounding[len(sounding) * 19 // 20] * _GATE].mean()
+    power = powers[powers >= _loud_power(powers) * _GATE].mean()
     return 10 * log10(max(float(power), 1e-20))
+
+
+def _loud_power(powers: NDArray[np.floating[Any]]) -> float:
+    """Give the power that one window in twenty reaches, of those that are not silent."""
+    sounding = np.sort(powers[powers >= powers.max() * 1e-4])
+    return float(sounding[len(sounding) * 19 // 20])
 
 
 @cache

@@ -1,16 +1,23 @@
 """A performance as sound, a block at a time, so that memory does not grow with the song."""
 
+from __future__ import annotations
+
 import heapq
 import math
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from generators.music.messages import letting_go
 from generators.music.performance import Performance
+from midi_out.audio import Progress
+from midi_out.audio.blocks import BLOCK, in_blocks_of, shifted
+from midi_out.audio.mixdown import CEILING
+from midi_out.parts import only_parts
 from midi_out.smf.write import midi_bytes
 from midi_out.synth import RATE, fluid
 from midi_out.synth.effects import STEP, Limiter
@@ -18,8 +25,11 @@ from midi_out.synth.engine import Engine
 from midi_out.synth.levels import Trim
 from midi_out.synth.waves import Samples
 
-BLOCK = 1 << 15
-"""Frames: enough that numpy does the work and not Python, and few enough to stay in the cache."""
+if TYPE_CHECKING:
+    from midi_out.audio.song_tracks import TrackMix
+
+_SYNTH_LOUDNESS, _SAMPLED_LOUDNESS = -18.0, -21.0
+"""Decibels below full scale at which each plays a whole band, on average over the styles."""
 _WORKING_BYTES = 8 << 20
 RING_OUT = 2.5
 """Seconds after the last tick, for the last chord and the reverb."""
@@ -27,13 +37,77 @@ FADE_OUT = RATE // 2
 """Frames at the very end, in case a cymbal is ringing still."""
 
 
+class Rendering:
+    """A performance as stereo blocks at `RATE`: its mix, and each part as it is in that mix."""
+
+    def __init__(
+        self, performance: Performance, soundfont: Path | None, tracks: TrackMix | None = None
+    ) -> None:
+        self._performance, self._soundfont, self._tracks = performance, soundfont, tracks
+        self.frames = max(_frames_of(performance), tracks.frames if tracks else 0)
+
+    def blocks(
+        self, part: str | None = None, progress: Progress | None = None
+    ) -> Generator[Samples, None, None]:
+        """Yield the mix or the named part, from the first tick until all has rung out."""
+        band = self._performance if part is None else only_parts(self._performance, [part])
+        done = 0
+        with closing(self._mixed(band, part)) as blocks:
+            for block in blocks:
+                yield block
+                done += block.shape[1]
+                if progress:
+                    progress(done / self.frames)
+
+    def _mixed(self, band: Performance, part: str | None) -> Generator[Samples, None, None]:
+        has_notes = any(track.notes for track in band.tracks) if self._tracks else True
+        with closing(_played(band, self._soundfont if has_notes else None)) as blocks:
+            if self._tracks:
+                loudness = _SAMPLED_LOUDNESS if self._soundfont else _SYNTH_LOUDNESS
+                mix = self._tracks.over(blocks, loudness, self.frames + 2 * STEP, part)
+                yield from _limited(mix, self.frames)
+            else:
+                yield from blocks
+
+
+@contextmanager
+def rendering(
+    performance: Performance, soundfont: Path | None = None, notices: list[str] | None = None
+) -> Iterator[Rendering]:
+    """Get a performance ready to be rendered. Damage to a track of sound is told in `notices`."""
+    if not performance.recorded:
+        yield Rendering(performance, soundfont)
+        return
+    from midi_out.audio.song_tracks import mixing_tracks
+
+    with mixing_tracks(performance.recorded, RATE, [] if notices is None else notices) as tracks:
+        yield Rendering(tracks.giving_way(performance), soundfont, tracks)
+
+
 def rendered(
     performance: Performance,
     soundfont: Path | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
+    notices: list[str] | None = None,
 ) -> Generator[Samples, None, None]:
-    """Yield stereo blocks at `RATE`, from the first tick until the last notes have rung out."""
-    left = total = frames_of(performance)
+    """Yield a mix that is wanted once. `progress` is told 0 to 1."""
+    with rendering(performance, soundfont, notices) as ready:
+        yield from ready.blocks(progress=progress)
+
+
+def _limited(blocks: Iterable[Samples], frames: int) -> Iterator[Samples]:
+    """Hold a mix under the mixer's ceiling, and give so many frames without the limiter's delay."""
+    limiter, headroom = Limiter(), np.float32(Limiter.CEILING / CEILING)
+    whole_steps = (block[:, : block.shape[1] // STEP * STEP] for block in in_blocks_of(blocks))
+    for block in shifted((limiter(block * headroom) / headroom for block in whole_steps), -STEP):
+        if frames > 0:
+            yield block[:, :frames]
+        frames -= block.shape[1]
+
+
+def _played(performance: Performance, soundfont: Path | None) -> Generator[Samples, None, None]:
+    """Yield the MIDI tracks' sound, from the first tick until the last notes have rung out."""
+    left = _frames_of(performance)
     blocks = _sampled(performance, soundfont) if soundfont else synthesise(performance)
     with closing(blocks):
         for whole in chain([next(blocks)[:, STEP:]], blocks):  # without the limiter's delay
@@ -43,14 +117,11 @@ def rendered(
                 block = block * np.minimum(to_go / FADE_OUT, 1)
             yield block
             left -= block.shape[1]
-            if progress:
-                progress(1 - left / total)
             if not left:
                 break
 
 
-def frames_of(performance: Performance) -> int:
-    """Count the frames that `rendered` yields."""
+def _frames_of(performance: Performance) -> int:
     return math.ceil((performance.seconds + RING_OUT) * RATE)
 
 

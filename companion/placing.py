@@ -1,0 +1,115 @@
+"""Placing a take by the backing that is audible in it: a song's track, or an album's delivery."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from math import inf
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.wording import listed
+from generators.music.excerpt import excerpt
+from generators.music.performance import Performance
+from generators.music.typed_text import exact_time
+from midi_out.audio.blocks import Block
+from midi_out.audio.decode import Recording
+from midi_out.audio.matching import MATCH_RATE, Match, matches, thinned, whitened
+from midi_out.parts import melody_parts, parts_of
+from midi_out.synth.render import rendered
+from midi_out.synth.soundfonts import choose_soundfont
+
+LEEWAY = 1.0
+"""Seconds by which a caller's idea of the place may be out, either way."""
+_ENOUGH = 30.0
+"""Seconds of backing that tell a place. Rendering more would only take longer."""
+_LONGEST_LEAD_IN = 120.0
+
+_Hearing = Callable[[float, float], Iterable[Block]]
+"""Gives the backing between two seconds, in mono at `MATCH_RATE`."""
+
+
+class Placement(NamedTuple):
+    start: float
+    """The second of the song at which the take begins. It is negative after a lead-in."""
+    is_found: bool = False
+    """Whether the backing showed it. If not, it is where the caller expected it, or else 0."""
+    rivals: tuple[float, ...] = ()
+    """Places that the backing fits equally well, so that none was chosen."""
+
+    def news(self, flag: str) -> str:
+        """Say where the take was put, why, and that the option `flag` moves it."""
+        at = exact_time(self.start)
+        if self.is_found:
+            early = f", {-self.start:.3g} s before the song" if self.start <= -0.05 else ""
+            where = f"It was placed at {at}{early}, by the backing that is heard in it."
+        else:
+            why = "No backing is heard in it"
+            if self.rivals:
+                why = f"Its backing fits {listed(map(exact_time, self.rivals))} equally well"
+            where = f"{why}, so it was put at {at if self.start else 'the start'}."
+        return f"{where} To move it, give ‹{flag}› a time."
+
+
+def find_place(
+    take: Recording, backing: Performance | Recording, near: float | None = None
+) -> Placement:
+    """Find where a take begins. With `near`, look only within `LEEWAY` of that second."""
+    sound = whitened(take.blocks(MATCH_RATE, 1))
+    if near is None:
+        # A long take must reach into the start of the song, so only that needs to be heard.
+        earliest, latest = -_LONGEST_LEAD_IN, inf
+        first, last = 0.0, max(0, backing.seconds - take.seconds) + _ENOUGH
+    else:
+        earliest, latest = near - LEEWAY, near + LEEWAY
+        first, last = max(0, earliest), max(0, latest) + min(take.seconds, _ENOUGH)
+
+    def look(hear: _Hearing, until: float) -> list[Match]:
+        found = matches(sound, whitened(hear(first, until)), earliest - first, latest - first)
+        return [match._replace(start=round(first + match.start, 3)) for match in found]
+
+    for hear in _hearings(backing):
+        found = look(hear, last)
+        if len(found) > 1 and near is None and last < backing.seconds:
+            found = look(hear, backing.seconds)
+        if found and near is not None:
+            return Placement(min((m.start for m in found), key=lambda s: abs(s - near)), True)
+        if len(found) == 1:
+            return Placement(found[0].start, is_found=True)
+        if found:
+            return Placement(0, rivals=tuple(sorted(match.start for match in found)))
+    return Placement(near or 0)
+
+
+def _hearings(backing: Performance | Recording) -> Iterator[_Hearing]:
+    """Yield each way in which the backing may have sounded, the quickest first."""
+    if isinstance(backing, Recording):
+        yield partial(_decoded, backing)
+        return
+    # The melody may have been muted, and a voice that sings it is no backing.
+    melody = melody_parts(parts_of(backing))
+    band = tuple(track for track in backing.tracks if track.name not in melody and track.notes)
+    backing = replace(backing, tracks=band) if band else backing
+    yield partial(_rendered, backing, None)
+    if soundfont := choose_soundfont():
+        yield partial(_rendered, backing, soundfont)
+
+
+def _decoded(recording: Recording, start: float, end: float) -> Iterator[Block]:
+    first, stop = round(start * MATCH_RATE), round(end * MATCH_RATE)
+    with closing(recording.blocks(MATCH_RATE, 1)) as blocks:
+        for block in blocks:
+            yield block[:, max(0, first) : stop]
+            first, stop = first - block.shape[1], stop - block.shape[1]
+            if stop <= 0:
+                return
+
+
+def _rendered(
+    performance: Performance, soundfont: Path | None, start: float, end: float
+) -> Iterator[Block]:
+    ticks = (min(round(performance.tick_at(s)), performance.length) for s in (start, end))
+    with closing(rendered(excerpt(performance, *ticks), soundfont)) as blocks:
+        yield from thinned(blocks)

@@ -1,0 +1,125 @@
+"""Bringing a file into a song as a track: checking it, placing it and copying it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from companion.editor import edited
+from companion.placing import Placement, find_place
+from companion.songs.track_files import copying_in, name_from
+from companion.sources import GameSource
+from companion.storage.locks import locked
+from companion.storage.midi_files import read_midi
+from companion.storage.records import Record
+from companion.wording import listed
+from generators.music.errors import CompanionError
+from generators.music.performance import Performance
+from generators.music.song import Song
+from generators.music.song_track import MIDI_ENDING, SongTrack
+from generators.music.typed_text import clock_time, exact_time
+from generators.songwriting.track_edits import add_track, check_room, free_name, seconds_at
+from generators.songwriting.track_midi import midi_seconds, own_parts
+from generators.songwriting.track_places import laid_over
+from midi_out.audio import RECORDING_SUFFIXES, is_recording
+from midi_out.audio.decode import Recording
+from midi_out.parts import find_parts
+from midi_out.smf.write import midi_bytes
+
+
+@dataclass(frozen=True)
+class TrackWishes:
+    """What is asked for a new track. Whatever is None is worked out."""
+
+    name: str | None = None
+    """It is refused if another track has it. The file's name gets a number in that case."""
+    at: str | None = None
+    """A section or a time at which the file begins. Nothing is then listened for."""
+    near: float | None = None
+    """The second at which it should begin, to within one. The backing in it may correct that."""
+    level: float = 0
+    replaces: str = ""
+
+
+NO_WISHES = TrackWishes()
+
+
+class NewTrack(NamedTuple):
+    track: SongTrack
+    placement: Placement
+    news: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+def add_file(record: Path, file: Path, wishes: TrackWishes = NO_WISHES) -> NewTrack:
+    """Add a recording or a MIDI file to the song of a record, and save that."""
+    with new_track(GameSource(Record.load(record)), file, wishes) as new, locked(record):
+        edited(GameSource(Record.load(record)), "add_track", track=new.track).record.save()
+    return new
+
+
+@contextmanager
+def new_track(
+    source: GameSource, file: Path, wishes: TrackWishes = NO_WISHES
+) -> Iterator[NewTrack]:
+    """Place a file and copy it beside the record, for the block to make the `add_track` edit.
+
+    This is the slow part, and needs no lock. If the block fails, the copy goes.
+    """
+    song, band = source.written, source.band_performance()
+    check_room(song)
+    name = _name_for(song, band, file, wishes)
+    asked = None if wishes.at is None else Placement(seconds_at(song, wishes.at))
+    content: Path | bytes = file
+    if is_recording(file):
+        recording = Recording(file)
+        placement = asked or find_place(recording, band, wishes.near)
+        if not placement.is_found:
+            _check_is_heard(recording)
+        seconds, notices = recording.seconds, tuple(recording.warnings)
+        ending = file.suffix.lower() if file.suffix.lower() in RECORDING_SUFFIXES else ""
+        where = placement.news("at")
+    else:
+        midi = read_midi(file)
+        own = own_parts(file, midi.performance, band)
+        content = file if own is midi.performance else midi_bytes(own)
+        placement = asked or Placement(wishes.near or 0)
+        seconds, ending = midi_seconds(own, song.tempo), MIDI_ENDING
+        notices = tuple(f"In {file}, {warning}." for warning in midi.warnings)
+        where = "It was put at the start. To move it, give ‹at› a section or a time."
+    if asked or (wishes.near and ending == MIDI_ENDING):
+        where = f"It was put at {exact_time(placement.start)}."
+    if wishes.replaces:
+        where += f" It takes the place of {listed(find_parts(band, [wishes.replaces]))}."
+    facts = round(seconds, 4), song.key, song.tempo, song.meter
+    track = SongTrack(name, name + ending, *facts, level=wishes.level, replaces=wishes.replaces)
+    track = laid_over(song, track, placement.start)
+    add_track(song, track)  # what it refuses is not copied
+    with copying_in(source.record, content, name, ending) as copy:
+        added = f"Added {name}, {clock_time(seconds)} long, and copied it to {copy}."
+        yield NewTrack(replace(track, file=copy), placement, (added, where), notices)
+
+
+def _name_for(song: Song, band: Performance, file: Path, wishes: TrackWishes) -> str:
+    """A track may have the name of a part of the band only if it replaces that part."""
+    replaced = find_parts(band, [wishes.replaces]) if wishes.replaces else []
+    parts = [track.name for track in band.tracks if track.name not in replaced]
+    if wishes.name is None:
+        return name_from(file.stem, [*parts, *(track.name for track in song.tracks)])
+    name = free_name(song, wishes.name)
+    if name.casefold() in map(str.casefold, parts):
+        raise CompanionError(
+            f"The band has a part called {name}. Choose another ‹name›, or give ‹replaces› {name}."
+        )
+    return name
+
+
+def _check_is_heard(recording: Recording) -> None:
+    """Read a recording to its end, after which its length and any damage are known too."""
+    if not max(abs(block).max() for block in recording.blocks(recording.rate)):
+        raise CompanionError(
+            f"{recording.path} is silent from start to end. Record or export it again."
+        )
