@@ -196,6 +196,8 @@ class _Page:
             for file, is_here in told.files
             if is_here and file.endswith(_PLAYABLE)
         )
+        for comment in told.comments:
+            what += f"<br>{_tag('span', comment.heading, 'quiet')} {_tag('q', comment.text)}"
         when = f"round {card.id.round}" if card.directive else "polish"
         who = f'<span title="{escape(card.id)}">{isolated(card.player)}, {when}</span>'
         return [who, what, status]

@@ -4,7 +4,14 @@ from datetime import date, timedelta
 from typing import Any
 
 from companion.games.album.album import Album
-from companion.games.album.cards import advantages, day_text, due_text, open_cards, status
+from companion.games.album.cards import (
+    advantages,
+    comments_on,
+    day_text,
+    due_text,
+    open_cards,
+    status,
+)
 from companion.games.album.record.entries import Looker
 from companion.games.album.rules.moves import Amend, Lapsed
 from companion.games.album.rules.setup import GAME
@@ -290,5 +297,9 @@ def _card(album: Album, card: PromptCard, viewer: str | None) -> dict[str, Any]:
         "file": files and files[0],
         "more_files": files[1:],
         "delivery_note": shown_note(album, card, viewer),
+        "comments": [
+            {"player": comment.player, "at": comment.at, "text": comment.text}
+            for comment in comments_on(album, card, viewer)
+        ],
     }
     return shown | {key: value for key, value in extras.items() if value}

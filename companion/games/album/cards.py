@@ -14,6 +14,7 @@ from companion.games.album.secrets import (
     blind_with,
     is_blind,
     kept_from,
+    may_read_comment,
     may_see,
     shown_files,
     shown_note,
@@ -23,6 +24,7 @@ from companion.games.album.secrets import (
 from companion.games.album.tracks import arrived
 from companion.wording import listed
 from generators.music.errors import CompanionError
+from generators.music.typed_text import clock_time
 
 _LIFTED = "blind lifted early"
 _HINDSIGHT = {
@@ -71,6 +73,35 @@ def _only(album: Album, cards: list[PromptCard], none: str) -> PromptCard:
 
 
 @dataclass(frozen=True)
+class CommentView:
+    id: str
+    player: str
+    at: float
+    """Seconds into the rough mix."""
+    text: str
+    is_on_earlier_take: bool
+
+    @property
+    def heading(self) -> str:
+        """Who said it about which moment, as in "Ben at 0:42"."""
+        earlier = " of an earlier take" if self.is_on_earlier_take else ""
+        return f"{self.player} at {clock_time(self.at)}{earlier}"
+
+
+def comments_on(album: Album, card: PromptCard, viewer: str | None) -> tuple[CommentView, ...]:
+    """List the comments on a card's track that the viewer may read, in the order of the music."""
+    if not (take := album.ledger.take(card)):
+        return ()
+    shown = [
+        CommentView(entry, player, comment.at, comment.text, comment.file != take.delivery.file)
+        for entry, (player, comment) in album.ledger.comments.items()
+        if (comment.card, comment.song) == (card.id, card.picked_song)
+        and may_read_comment(album, card, comment, viewer)
+    ]
+    return tuple(sorted(shown, key=lambda comment: comment.at))
+
+
+@dataclass(frozen=True)
 class CardView:
     """A card in words. What is secret is not in it."""
 
@@ -83,6 +114,7 @@ class CardView:
     notes: tuple[str, ...] = ()
     files: tuple[tuple[str, bool], ...] = ()
     """Each one's place in the folder, and whether all of it has arrived."""
+    comments: tuple[CommentView, ...] = ()
 
     def __str__(self) -> str:
         notes = "".join(f' "{note}"' for note in self.notes)
@@ -108,6 +140,7 @@ def tell(album: Album, card: PromptCard, viewer: str | None) -> CardView:
         remarks=tuple(remarks),
         notes=tuple(filter(None, (card.note, shown_note(album, card, viewer)))),
         files=tuple((file, bool(arrived(album.folder, file, size))) for file, size in files),
+        comments=comments_on(album, card, viewer),
     )
 
 

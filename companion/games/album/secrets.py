@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from companion.games.album.album import Album
+from companion.games.album.record.entries import Comment
 from companion.games.album.record.ledger import Delivered
 from companion.games.album.rules.state import AlbumState, Correction, Phase, PromptCard
 from companion.games.album.tracks import arrived
@@ -102,6 +103,17 @@ def shown_note(album: Album, card: PromptCard, viewer: str | None) -> str:
     noted = album.ledger.noted(card)
     is_open = noted and _is_open(sound_kept_from(album, card, noted), viewer)
     return noted.delivery.note if noted and is_open else ""
+
+
+def may_read_comment(album: Album, card: PromptCard, comment: Comment, viewer: str | None) -> bool:
+    """Say whether the viewer may read a comment on a card.
+
+    It is as secret as the card's track, and as the take that it was about, if that is an older one.
+    """
+    about = [each for each in album.ledger.deliveries(card) if each.delivery.file == comment.file]
+    if not (about and audible_take(album, card, viewer)):
+        return False
+    return all(_is_open(sound_kept_from(album, card, take), viewer) for take in about)
 
 
 def may_read_reason(album: Album, fix: Correction, viewer: str | None) -> bool:

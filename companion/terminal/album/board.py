@@ -43,6 +43,8 @@ def board_text(album: Album, viewer: str | None) -> str:
                     lines.append(
                         " " * 12 + printable(file) + ("" if is_here else " (not here yet)")
                     )
+                for comment in told.comments:
+                    lines.append(wrapped(f'{comment.heading}: "{comment.text}"', " " * 12, 14))
     if amendments := corrections(album, viewer):
         lines += ["", "Amendments", *(wrapped(line, "  ", 4) for line in amendments)]
     if album.result:

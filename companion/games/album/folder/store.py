@@ -39,12 +39,6 @@ from generators.music.typed_text import printable
 
 _IN_THE_CLOUD = f".{RECORD}.icloud"
 """What iCloud leaves in the place of a record that it has not downloaded."""
-NEW_FORMAT = FileTrouble(
-    "This moves the album to format 2, so every player now needs this version of "
-    "Composition Companion or a later one.",
-    "That used a newer feature. Bandmates who open the album on their own computers now need "
-    "this version of Composition Companion or a later one.",
-)
 
 
 class UnreadableAlbumError(CompanionError):
@@ -118,8 +112,18 @@ def editing(path: Path, *, by_bots: bool = False) -> Iterator[Album]:
             _save_changes(album, version, by_bots)
         except CompanionError as error:
             raise NotSavedError(not_written(error)) from None
-        if max(_record_format(album), album.ledger.format) > old_format:
-            album.notices.append(NEW_FORMAT)
+        new_format = max(_record_format(album), album.ledger.format)
+        if new_format > old_format:
+            album.notices.append(_moved_to(new_format))
+
+
+def _moved_to(new_format: int) -> FileTrouble:
+    return FileTrouble(
+        f"This moves the album to format {new_format}, so every player now needs this version of "
+        "Composition Companion or a later one.",
+        "That used a newer feature. Bandmates who open the album on their own computers now need "
+        "this version of Composition Companion or a later one.",
+    )
 
 
 def not_written(error: CompanionError) -> FileTrouble:

@@ -20,12 +20,14 @@ from companion.games.album.rules.state import CardId
 from companion.games.album.rules.vote import Ballot
 from generators.music.errors import CompanionError
 
-FORMAT = 2
+FORMAT = 3
 """The newest that is read. An entry is written in the oldest format that holds it."""
 LATEST_START = 3600
 """Seconds, either way."""
 LEVELS = range(-60, 25)
 """Decibels."""
+LONGEST_COMMENT = 2000
+"""Letters."""
 _CHECK_BYTES = 4
 
 
@@ -57,6 +59,34 @@ class Delivery:
     def files(self) -> tuple[tuple[str, int], ...]:
         """Each one's place in the folder, and its size."""
         return ((self.file, self.size), *self.more) if self.file else ()
+
+
+@dataclass(frozen=True)
+class Comment:
+    """What someone says about a moment in a card's track."""
+
+    card: CardId
+    song: int
+    file: str
+    """The first file of the take that was heard."""
+    at: float
+    """Seconds from the start of the demo, and so of the rough mix."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Retraction:
+    comment: str
+    """The id of its entry."""
+
+
+@dataclass(frozen=True)
+class TrackLevel:
+    """A bandmate's level for a card's track, in place of the one that it was delivered with."""
+
+    card: CardId
+    song: int
+    level: float
 
 
 @dataclass(frozen=True)
@@ -140,6 +170,9 @@ Body = (
     | Tracklist
     | Instruments
     | Look
+    | Comment
+    | Retraction
+    | TrackLevel
 )
 
 
@@ -163,6 +196,8 @@ class Entry:
     @property
     def format(self) -> int:
         match body := self.body:
+            case Comment() | Retraction() | TrackLevel():
+                return 3
             case Delivery():
                 # A reader of format 1 makes no mixes, so with it nothing is replaced anyway.
                 is_new = _mixing(body) not in ({}, {"replaces": ""})
@@ -220,6 +255,12 @@ def _fields(body: Body, entry_id: str) -> dict[str, Any]:
             return {"kind": "tracklist", "songs": songs}
         case Look(by):
             return {"kind": "look", "by": by.value}
+        case Comment():
+            return {"kind": "comment", **vars(body), "card": str(body.card)}
+        case Retraction(comment):
+            return {"kind": "retraction", "comment": comment}
+        case TrackLevel(card, song, level):
+            return {"kind": "level", "card": str(card), "song": song, "level": level}
 
 
 def _body(fields: dict[str, Any], entry_id: str) -> Body:
@@ -252,6 +293,19 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
             return Tracklist(tuple(songs))
         case "look", {"by": str(by)}:
             return Look(Looker(by))
+        case "comment", {
+            "card": str(card),
+            "song": int(song),
+            "file": str(file),
+            "at": int(at) | float(at),
+            "text": str(text),
+        } if 0 <= at <= LATEST_START and len(tidy(text)) <= LONGEST_COMMENT:
+            return Comment(CardId.parse(card), song, file, at, tidy(text))
+        case "retraction", {"comment": str(comment)}:
+            return Retraction(comment)
+        case "level", {"card": str(card), "song": int(song), "level": int(level) | float(level)}:
+            if LEVELS[0] <= level <= LEVELS[-1]:
+                return TrackLevel(CardId.parse(card), song, level)
     raise ValueError
 
 

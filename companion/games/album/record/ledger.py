@@ -1,6 +1,7 @@
 """The entries of an album, added up. Of two about the same thing, the later one counts."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import date, timedelta
 from math import inf
 from typing import NamedTuple
@@ -45,6 +46,8 @@ class Ledger:
         """The kinds of entry that have been written, but that this machine cannot read yet."""
         self.looks: list[tuple[date, str, e.Looker]] = []
         """Oldest first, each with the player whose secrets were opened."""
+        self.comments: dict[str, tuple[str, e.Comment]] = {}
+        """By entry, oldest first, each with its writer. None has been taken back."""
         self._deliveries: dict[tuple[CardId, int], list[Delivered]] = {}
         self._dropped: dict[tuple[CardId, int], e.Entry] = {}
 
@@ -117,6 +120,13 @@ class Ledger:
                 self._deliveries.setdefault((body.card, body.song), []).append(
                     Delivered(entry.day, body, entry.serial)
                 )
+            case e.TrackLevel():
+                self._set_level(body)
+            case e.Comment():
+                self.comments[entry.id] = (entry.player, body)
+            case e.Retraction(comment):
+                if comment in self.comments and self.comments[comment][0] == entry.player:
+                    del self.comments[comment]
             case e.Drop(card, song):
                 self._dropped.setdefault((card, song), entry)
             case e.Instruments(names):
@@ -143,6 +153,13 @@ class Ledger:
             day += timedelta(days=1)
             days -= not any(away.first <= day <= away.last for away in self.absences)
         return day
+
+    def _set_level(self, wanted: e.TrackLevel) -> None:
+        deliveries = self._deliveries.get((wanted.card, wanted.song), [])
+        deliveries[:] = [
+            each._replace(delivery=replace(each.delivery, level=wanted.level))
+            for each in deliveries
+        ]
 
     def _end_absences(self, player: str, day: date) -> None:
         eve = day - timedelta(days=1)

@@ -6,7 +6,7 @@ from datetime import date
 from enum import Enum
 from typing import Any, TypeVar
 
-from companion.games.album import actions, bot
+from companion.games.album import actions, bot, talk
 from companion.games.album.album import Album
 from companion.games.album.cards import find_card, own_card
 from companion.games.album.folder import store
@@ -80,6 +80,25 @@ def withdraw(call: Call) -> Answer:
 @screen.post("drop", Who.PLAYER)
 def drop(call: Call) -> Answer:
     return act(call, actions.drop, call.text("card"))
+
+
+@screen.post("comment", Who.PLAYER)
+def comment(call: Call) -> Answer:
+    return act(call, talk.comment, call.text("card"), call.text("text"), call.text("at", ""))
+
+
+@screen.post("retract", Who.PLAYER)
+def retract(call: Call) -> Answer:
+    comments = album_of(call).ledger.comments
+    answer = act(call, talk.retract, call.text("comment"))
+    _, gone = comments[call.text("comment")]
+    again = {"card": str(gone.card), "text": gone.text, "at": gone.at}
+    return answer | {"news": [offer(answer["news"][0], "Undo", act="comment", fields=again)]}
+
+
+@screen.post("level", Who.PLAYER)
+def level(call: Call) -> Answer:
+    return act(call, talk.set_level, call.text("card"), call.text("level")) | {"news": []}
 
 
 @screen.post("away", Who.PLAYER)

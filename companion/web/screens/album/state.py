@@ -15,11 +15,11 @@ from companion.games.album.folder.store import UnreadableAlbumError, candidates
 from companion.games.album.folder.versions import RECORD, account_of
 from companion.games.album.narration import recap
 from companion.games.album.prompts.prompt import Prompt, prompt_for
-from companion.games.album.record.entries import Delivery
+from companion.games.album.record.entries import LONGEST_COMMENT, Delivery
 from companion.games.album.rules import directives, vote
 from companion.games.album.rules.costs import price, ways_to_pay
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, DEMO, Phase, PromptCard
-from companion.games.album.secrets import may_see
+from companion.games.album.secrets import audible_take, may_see
 from companion.games.album.session import AlbumSession
 from companion.games.album.view import PoolSongView
 from companion.web.call import Call
@@ -37,6 +37,8 @@ class BoardLine:
     """What moving or striking it would do to a blind."""
     fields: dict[str, str | int]
     """What the form that corrects it opens with. Empty for a secret card."""
+    level: float | None = None
+    """Of its track in the rough mix. None if there is none that the visitor may hear."""
 
 
 @dataclass(frozen=True)
@@ -153,6 +155,7 @@ def state(call: Call) -> dict[str, Any]:
         round_days=album.state.next_round_days,
         directives=directives,
         vote=vote,
+        longest_comment=LONGEST_COMMENT,
         full=ADDITIONS_TO_LOCK,
         **_for_the_owner(call, album),
     )
@@ -182,7 +185,9 @@ def _line(album: Album, me: str | None, card: PromptCard) -> BoardLine:
         cells = directive.do, directive.instrument, *directive.effects
         names = "do", "instrument", "effect", "second-effect"
         fields |= {name: cell.value for name, cell in zip(names, cells, strict=False)}
-    return BoardLine(told, card.player, lifting_warning(album, card), fields)
+    take = audible_take(album, card, me)
+    level = take.delivery.level if take else None
+    return BoardLine(told, card.player, lifting_warning(album, card), fields, level)
 
 
 def _own(album: Album, card: PromptCard) -> OwnCard:

@@ -190,9 +190,9 @@ def test_a_track_is_heard_only_when_it_is_whole_and_open_and_its_copy_is_noticed
 
 @pytest.mark.parametrize("name", ["album.txt", COPIES[0], "entries/1.json"])
 def test_a_newer_format_is_refused_untouched(here, name):
-    newer = (here / "album.txt").read_text().replace("format: 1", "format: 3")
+    newer = (here / "album.txt").read_text().replace("format: 1", "format: 4")
     (here / "entries").mkdir()
-    (here / name).write_text('{"format": 3}' if "json" in name else newer)
+    (here / name).write_text('{"format": 4}' if "json" in name else newer)
     before = {path: path.read_bytes() for path in here.rglob("*.*")}
     with pytest.raises(CompanionError, match="Update"):
         go(here, 3)
