@@ -158,6 +158,7 @@ class Look:
     by: Looker
 
 
+Talk = Comment | Retraction | TrackLevel
 Body = (
     Delivery
     | Drop
@@ -170,9 +171,7 @@ Body = (
     | Tracklist
     | Instruments
     | Look
-    | Comment
-    | Retraction
-    | TrackLevel
+    | Talk
 )
 
 
@@ -255,6 +254,12 @@ def _fields(body: Body, entry_id: str) -> dict[str, Any]:
             return {"kind": "tracklist", "songs": songs}
         case Look(by):
             return {"kind": "look", "by": by.value}
+        case _:
+            return _talk_fields(body)
+
+
+def _talk_fields(body: Talk) -> dict[str, Any]:
+    match body:
         case Comment():
             return {"kind": "comment", **vars(body), "card": str(body.card)}
         case Retraction(comment):
@@ -293,6 +298,11 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
             return Tracklist(tuple(songs))
         case "look", {"by": str(by)}:
             return Look(Looker(by))
+    return _talk(fields)
+
+
+def _talk(fields: dict[str, Any]) -> Talk:
+    match fields.get("kind"), fields:
         case "comment", {
             "card": str(card),
             "song": int(song),

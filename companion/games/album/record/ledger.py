@@ -120,13 +120,6 @@ class Ledger:
                 self._deliveries.setdefault((body.card, body.song), []).append(
                     Delivered(entry.day, body, entry.serial)
                 )
-            case e.TrackLevel():
-                self._set_level(body)
-            case e.Comment():
-                self.comments[entry.id] = (entry.player, body)
-            case e.Retraction(comment):
-                if comment in self.comments and self.comments[comment][0] == entry.player:
-                    del self.comments[comment]
             case e.Drop(card, song):
                 self._dropped.setdefault((card, song), entry)
             case e.Instruments(names):
@@ -145,6 +138,8 @@ class Ledger:
                 self.ballots[entry.player] = body
             case e.Tracklist(songs):
                 self.order = songs
+            case _:
+                self._add_talk(entry, body)
 
     def due(self, start: date, days: int) -> date:
         """Count so many days on from the start, without those on which anyone is away."""
@@ -153,6 +148,16 @@ class Ledger:
             day += timedelta(days=1)
             days -= not any(away.first <= day <= away.last for away in self.absences)
         return day
+
+    def _add_talk(self, entry: e.Entry, body: e.Talk) -> None:
+        match body:
+            case e.TrackLevel():
+                self._set_level(body)
+            case e.Comment():
+                self.comments[entry.id] = (entry.player, body)
+            case e.Retraction(comment):
+                if comment in self.comments and self.comments[comment][0] == entry.player:
+                    del self.comments[comment]
 
     def _set_level(self, wanted: e.TrackLevel) -> None:
         deliveries = self._deliveries.get((wanted.card, wanted.song), [])
