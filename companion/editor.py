@@ -28,6 +28,7 @@ EDITS: dict[str, Callable[..., Song]] = {
     for edit in (
         settings.set_option,
         settings.another_take,
+        settings.forget_part,
         forms.add_section,
         forms.remove_section,
         forms.move_section,
@@ -35,6 +36,7 @@ EDITS: dict[str, Callable[..., Song]] = {
         edits.set_chords,
         edits.set_bar_chords,
         edits.set_melody,
+        edits.set_typed,
         edits.set_note,
         edits.add_note,
         edits.remove_note,

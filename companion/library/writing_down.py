@@ -58,10 +58,12 @@ def hear_again(
 ) -> Imported:
     """Write a song anew from its original, with corrections as they are typed, which are kept.
 
-    Its title and author stay. The song as it stood goes to the bin.
+    A title and an author that it was given stay. The song as it stood goes to the bin.
     """
     before = DemoChoices.of(original.path)
     choices = before.with_typed(corrections)
+    is_misread = "encoding" in corrections
+    misread_title = _imported(original, None).record.title if is_misread else None
     with ExitStack() as undo:
         choices.save(choices_path(original.path))
         undo.callback(before.save, choices_path(original.path))
@@ -69,7 +71,9 @@ def hear_again(
         with locked(root), locked(song.path):
             old = Record.load(song.path)
             new = replace(imported.record, path=song.path)
-            new = new.with_header("title", old.title).with_header("author", old.header("author"))
+            if old.title != misread_title:
+                new = new.with_header("title", old.title)
+            new = new.with_header("author", old.header("author"))
             bin_a_copy(root, song)
             new.save()
         undo.pop_all()

@@ -10,17 +10,19 @@ from companion.songs.headers import read_headers, under_flags
 from companion.songs.marks import Marks, read_marks
 from companion.songs.notices import of_take
 from companion.songs.options import NO_FLAGS, SongFlags
+from companion.songs.remedies import Remedy, SongNotice, key_remedy
 from companion.songs.settings import with_flags
 from companion.songs.track_lines import read_tracks
 from companion.storage.records import Record
 from generators.analysis.key.typed import key_of
 from generators.compose.brief import Brief, SongBrief, TableBrief
 from generators.compose.options import SongOptions
-from generators.music.chart import transposed
+from generators.music.chart import chart_text, transposed
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
-from generators.music.song import Song, interval
+from generators.music.song import Song, SongSection, interval
+from generators.music.typed_melody import melody_lines
 from generators.songwriting.composing import completed, drafted
 from generators.songwriting.layout import name_for
 from generators.songwriting.modes import chord_in_mode, note_in_mode
@@ -132,9 +134,13 @@ def _following_the_key_line(
     if key.mode is not was.mode:
         if not options.key:
             return replace(options, key=was, composed=composed)
+        stays = f"The song was written in {was}, and its notes stay as they are."
         notices.append(
-            f"The song was written in {was}, and its notes stay as they are. "
-            f"To move them into {key}, put the key line back and ask for that ‹key›."
+            SongNotice(
+                f"{stays} To move them into {key}, put the key line back and ask for that ‹key›.",
+                f"{stays} Only the name of its key was changed, outside the app, to {key}.",
+                key_remedy("That is fine", key),
+            )
         )
         return options
     semitones = interval(home or was, key)[0] - interval(home or was, was)[0]
@@ -169,8 +175,11 @@ def _following_the_hook(
     }
     if any(was.value.value < now.value.value for was, now in zip(old, new, strict=True)):
         notices.append(
-            "A longer hook note grows only as far as the next note. "
-            "To have the hook's rhythm set anew, ask for another take."
+            SongNotice(
+                "A longer hook note grows only as far as the next note. "
+                "To have the hook's rhythm set anew, ask for another take.",
+                remedy=Remedy("Another take", "another_take", {}),
+            )
         )
     return replace(options, melodies=melodies)
 
@@ -231,9 +240,11 @@ def _moved_for_voice(before: Song, after: Song) -> Iterator[str]:
     """Tell of chords or notes that the writer typed in one key and will hear in another."""
     has_typed = any(s.own.typed_chords or s.own.typed_bars for s in after.sections)
     if has_typed and after.key_before_voice and before.key != after.key:
-        yield (
-            f"The song moves from {before.key} to {after.key} to fit the voice, and what you typed "
-            "moves with it. To stay, name the key too."
+        moves = f"The song moves from {before.key} to {after.key} to fit the voice"
+        yield SongNotice(
+            f"{moves}, and what you typed moves with it. To stay, name the key too.",
+            f"{moves}.",
+            key_remedy(f"Stay in {before.key}", before.key),
         )
 
 
@@ -244,7 +255,20 @@ def _kept_apart(song: Song, options: SongOptions) -> Iterator[str]:
             shared, own = f"{section.kind_name}-{thing}", f"{section.id}-{thing}"
             is_typed = section.kind_name in given and shared not in options.composed
             if is_typed and options.composed.get(own) == 0:
-                yield f"{own} was kept apart from {shared}. Delete it to hear yours there too."
+                yield SongNotice(
+                    f"{own} was kept apart from {shared}. Delete it to hear yours there too.",
+                    f"{section.name} lacks the {thing} that you gave every {section.kind_name}.",
+                    _sharing(section, thing, options, song.meter),
+                )
+
+
+def _sharing(section: SongSection, thing: str, options: SongOptions, meter: Meter) -> Remedy:
+    """Make the remedy that gives a section what was typed for all of its kind."""
+    if thing == "chords":
+        typed = {"chart": chart_text(options.chords[section.kind_name])}
+    else:
+        typed = {"melody": "\n".join(melody_lines(options.melodies[section.kind_name], meter))}
+    return Remedy("Use yours", "set_typed", {"section": section.id, **typed})
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from companion.songs.options import SongFlags
+from companion.songs.remedies import Remedy, SongNotice, key_remedy
 from generators.compose.options import LENGTH_LEEWAY
 from generators.harmony.fit import LONG_NOTE, can_hold
 from generators.music.chords import chord_at
@@ -61,9 +62,11 @@ def _bent(written: Song, sung: Song) -> Iterator[str]:
     if not bent or written.key_before_voice:
         return
     if fifths := best_move(written, written.voice, keeps_key=False)[1]:
-        yield (
+        better = written.key.transposed(fifths)
+        yield SongNotice(
             f"To fit the voice in {written.key}, {bent} of the melody's notes had to change. "
-            f"It lies better in {written.key.transposed(fifths)}."
+            f"It lies better in {better}.",
+            remedy=key_remedy(f"Move to {better}", better),
         )
 
 
@@ -78,8 +81,13 @@ def _unused(song: Song) -> Iterator[str]:
         headers = [f"{name}-{thing}" for thing, has in things.items() if has]
         if section.directions != NO_DIRECTIONS:
             headers.append(f"What is asked of the band in {name}")
+        missing = name.replace("-", " ")
+        plain = f"The song has no {missing} now. What you wrote for it is put aside."
+        last = len(song.sections) - (song.sections[-1].kind is SectionKind.OUTRO)
+        adding: dict[str, str | int] = {"place": last, "kind": section.kind_name}
+        remedy = Remedy(f"Add the next {section.kind_name}", "add_section", adding)
         for header in headers:
-            yield f"{header} is not used: the form has no {name.replace('-', ' ')}."
+            yield SongNotice(f"{header} is not used: the form has no {missing}.", plain, remedy)
 
 
 def _clashes(song: Song) -> Iterator[str]:
@@ -96,19 +104,26 @@ def _clashes(song: Song) -> Iterator[str]:
             is_foreign = note.pitch.name not in chord.scale(song.key)
             if note.length >= LONG_NOTE or (is_foreign and note.length >= QUARTER):
                 told.add(section.kind)
-                yield (
+                clash = (
                     f"In {section.name}, {section.place_of(note.start)}, the melody holds "
-                    f"{note.pitch.name} over {chord}. Change one of the two, or ask for another "
-                    f"take of the {section.kind_name}, whose melody will suit your chords."
+                    f"{note.pitch.name} over {chord}. Change one of the two"
+                )
+                retake = Remedy("Another take", "another_take", {"name": section.kind_name})
+                yield SongNotice(
+                    f"{clash}, or ask for another take of the {section.kind_name}, whose melody "
+                    "will suit your chords.",
+                    f"{clash}." if section.lyrics else "",
+                    None if section.lyrics else retake,
                 )
                 break
 
 
 def _off_length(song: Song) -> Iterator[str]:
     if song.length and abs(song.seconds / song.length - 1) > LENGTH_LEEWAY:
-        yield (
+        yield SongNotice(
             f"The length gives way: the song lasts {clock_time(int(song.seconds))}, "
-            "so that its sections, and all that is yours in them, are played whole."
+            "so that its sections, and all that is yours in them, are played whole.",
+            remedy=Remedy("That is fine", "set_option", {"name": "length", "value": ""}),
         )
 
 

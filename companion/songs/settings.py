@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from companion.songs.options import OPTIONS, SongFlags
+from generators.arrange.mixing import OFF
 from generators.compose.brief import Brief
 from generators.compose.options import PART_NAMES, SongOptions
 from generators.music.errors import CompanionError
-from generators.music.song import Song
+from generators.music.song import Song, SongSection
 from generators.music.typed_text import printable
 from generators.songwriting.composing import CHOICES, completed, retaken
 from generators.songwriting.forms import with_form
@@ -82,6 +83,23 @@ def set_option(song: Song, brief: Brief, name: str, value: str | None) -> Song:
     if name in _UNSET:
         return replace(song, **{name: _UNSET[name]})
     return replace(song, chosen=song.chosen - {name})  # it stays, until a take decides anew
+
+
+def forget_part(song: Song, name: str) -> Song:
+    """Drop the sound and the levels that were set for a part, in the song and in its sections."""
+
+    def forgotten(section: SongSection) -> SongSection:
+        mix = tuple(level for level in section.directions.mix or () if level[0] != name)
+        return replace(section, directions=replace(section.directions, mix=mix or None))
+
+    sounds = {part: sound for part, sound in song.sounds.items() if part != name}
+    mix = {part: level for part, level in song.mix.items() if part != name}
+    return replace(song.changed(forgotten), sounds=sounds, mix=mix)
+
+
+def unmuted(song: Song) -> Song:
+    """Bring back every part that is muted in the whole song."""
+    return replace(song, mix={part: level for part, level in song.mix.items() if level != OFF})
 
 
 def another_take(song: Song, brief: Brief, name: str | None = None, step: int = 1) -> Song:

@@ -98,6 +98,15 @@ def set_melody(song: Song, section: str, melody: str | Melody) -> Song:
     return with_sections(song, section, changed)
 
 
+def set_typed(
+    song: Song, section: str, chart: str | None = None, melody: str | None = None
+) -> Song:
+    """Give a section typed chords, a typed melody, or both in one edit."""
+    if chart is not None:
+        song = set_chords(song, section, chart)
+    return song if melody is None else set_melody(song, section, melody)
+
+
 def set_note(
     song: Song,
     section: str,

@@ -18,7 +18,7 @@ from starlette.responses import Response
 from companion.games.session import plain
 from companion.playback.background import BackgroundJob
 from companion.playback.destination import OutputRequest
-from companion.playback.devices import find_devices, send_test_note
+from companion.playback.devices import Devices, find_devices, send_test_note
 from companion.playback.jam.commands import LONGEST_COUNT_IN, Command, JamAction
 from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.remote import JamReport, JamRequest, RemoteJam
@@ -33,8 +33,10 @@ from companion.web import events
 from companion.web.call import Call
 from companion.web.folder import SONGS
 from companion.web.routing import Screen, Who, worded
+from companion.web.song_notices import on_the_stand
 from companion.web.sound import performance_sound
 from companion.web.transfers import download
+from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
 
@@ -88,10 +90,11 @@ def being_played(site: Site) -> set[str]:
 @screen.state
 def state(call: Call) -> dict[str, Any]:
     take, notices = call.site.shared(_Band).take(call)
+    told = on_the_stand(notices, call.item.name) if call.item.kind in SONGS else notices
     return {
         "revision": str(call.site.folder.stamp(call.item)),
         "title": take.cues.song.title or call.path.stem,
-        "notices": notices if call.visitor.is_owner else (),
+        "notices": told if call.visitor.is_owner else (),
         "rest": _at_rest(take, JamPlan(), None),
     }
 
@@ -157,18 +160,57 @@ def start(call: Call) -> dict[str, Any]:
     band, take = call.site.shared(_Band), _take(call)
     plan = _plan(call, take) if "plan" in call.fields else _plan_in_seconds(call, take)
     controller, leader = (call.text(name, "") or None for name in ("input", "follow"))
-    if leader:
-        plan = replace(plan, count_in=0, tempo=None, practice=Practice(0, plan.practice.modulate))
-    plan = replace(plan, clock=bool(call.fields.get("clock")) and not leader)
     order = JamRequest(take, plan, _request(call), controller, leader)
     name = f"{call.path.stem} take" if call.fields.get("record") else None
     with band.starting, call.site.folder.creating(name, ".mid") if name else nullcontext() as path:
         band.stop()
-        jam = RemoteJam(replace(order, plan=replace(plan, record=path)))
+        jam, unplugged = _started(call, replace(order, plan=replace(plan, record=path)))
         band.jam, band.item, band.recording = jam, call.item.name, path.name if path else None
         band.played = take
         band.number += 1
-        return {"live": _live(call, band)}
+        return {"live": _live(call, band), "unplugged": unplugged}
+
+
+def _started(call: Call, order: JamRequest) -> tuple[RemoteJam, str | None]:
+    """Start a jam. It does without instruments that are unplugged, and says which those are."""
+    try:
+        return RemoteJam(_clocked(call, order)), None
+    except CompanionError:
+        possible, missing = _plugged_in(order, BackgroundJob(find_devices).result())
+        if not missing:
+            raise
+    cause = f"{listed(missing)} {'is' if len(missing) == 1 else 'are'} not plugged in"
+    if order.plan.record and order.controller in missing:
+        raise CompanionError(f"{cause}, so you cannot be recorded. Plug in, or turn Record off.")
+    try:
+        return RemoteJam(_clocked(call, possible)), f"{cause}, so the band does without."
+    except CompanionError as error:
+        raise CompanionError(f"{cause}. {error}") from None
+
+
+def _plugged_in(order: JamRequest, found: Devices) -> tuple[JamRequest, list[str]]:
+    """Leave out of an order the ports that are not there, and name them."""
+    inputs = [name for name in (order.controller, order.leader) if name]
+    missing = [name for name in inputs if name not in found.inputs]
+    controller, leader = (None if n in missing else n for n in (order.controller, order.leader))
+    routes = []
+    for route in order.request.routes:
+        if isinstance(route.target, str) and route.target not in found.outputs:
+            missing.append(route.target)
+        else:
+            routes.append(route)
+    request = replace(order.request, routes=tuple(routes))
+    possible = replace(order, request=request, controller=controller, leader=leader)
+    return possible, list(dict.fromkeys(missing))
+
+
+def _clocked(call: Call, order: JamRequest) -> JamRequest:
+    """Leave the tempo to a leader, or else send the clock if that is asked for."""
+    plan = order.plan
+    if order.leader:
+        plan = replace(plan, count_in=0, tempo=None, practice=Practice(0, plan.practice.modulate))
+    sends_clock = bool(call.fields.get("clock")) and not order.leader
+    return replace(order, plan=replace(plan, clock=sends_clock))
 
 
 @computer.post("command")

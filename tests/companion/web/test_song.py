@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from contextlib import contextmanager
 
 import mido
 import pytest
@@ -11,64 +10,18 @@ from playwright.sync_api import expect
 
 from companion.editor import SongSession
 from companion.storage.records import Record
-from tests.web import caught_up
-
-SONG = """game: notebook
-hook: 3w 4h 5q 5e 4e 2e 1e 3w
-themes: H S D D C
-style: pop
-key: C
-form: intro (2), verse (4), chorus (4), outro (2)
-verse-chords: C | F | G | C
-verse-melody: E4q G4q rh | A4h F4h | G4h rh | C4w
-"""
-
-
-def verse(web):
-    return next(
-        s for s in SongSession(web.folder / "song.txt").view().sections if s.id == "verse-1"
-    )
-
-
-def form(web):
-    return [section.kind for section in SongSession(web.folder / "song.txt").view().sections]
-
-
-@contextmanager
-def saving(page):
-    """Wait for the change to be saved and drawn, so that nothing moves under the next step."""
-    with page.expect_response(lambda answer: re.search("/(edit|undo|redo)$", answer.url)) as sent:
-        yield
-    caught_up(page, sent.value.json()["state"]["revision"])
-    engraved(page)
-
-
-def engraved(page):
-    expect(page.locator("#staff:not([aria-busy]) .engraved").first).to_be_visible()
-
-
-def drag(page, locator, right=0, down=0):
-    box = locator.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    with saving(page):
-        page.mouse.move(x, y)
-        page.mouse.down()
-        page.mouse.move(x + right, y + down, steps=2)
-        page.mouse.up()
-
-
-@pytest.fixture
-def song(web):
-    (web.folder / "song.txt").write_text(SONG)
-    return web
-
-
-@pytest.fixture
-def page(song, visit):
-    page = visit(song.link())
-    page.goto(f"{song.origin}/song/song.txt")
-    engraved(page)
-    return page
+from tests.companion.web.song_page import (  # noqa: F401
+    SONG,
+    drag,
+    edit,
+    engraved,
+    form,
+    job_result,
+    page_fixture,
+    saving,
+    song_fixture,
+    verse,
+)
 
 
 @pytest.mark.live
@@ -227,7 +180,7 @@ def test_a_dropped_midi_file_becomes_a_melody_that_can_be_undone_or_a_new_song(s
     }"""
     page.evaluate(drop, list(content.getvalue()))
     page.get_by_role("button", name="The melody of Verse").click()
-    expect(page.get_by_role("button", name="Undo")).to_be_enabled()
+    expect(page.locator("#toasts").get_by_role("button", name="Undo")).to_be_visible()
     assert [note.midi for note in verse(song).notes[:8]] == [72, 71, 69, 67, 65, 64, 62, 60]
     page.evaluate(drop, list(content.getvalue()))
     page.get_by_role("button", name="A new song").click()
@@ -254,9 +207,52 @@ def test_a_stale_edit_and_a_bad_one_change_nothing(song):
 
 def test_stems_are_one_download_and_leave_the_folder_as_it_was(song):
     owner = song.client()
-    job = owner.post("/song/song.txt/export", json={"format": "stems"}).json()["job"]
-    while "result" not in (answer := owner.get(f"/jobs/{job}").json()):
-        assert "progress" in answer
-    stems = zipfile.ZipFile(io.BytesIO(owner.get(answer["result"]["download"]).content))
+    result = job_result(owner, owner.post("/song/song.txt/export", json={"format": "stems"}))
+    stems = zipfile.ZipFile(io.BytesIO(owner.get(result["download"]).content))
     assert {"song-Bass.mid", "song-Drums.mid"} <= set(stems.namelist())
     assert [path.name for path in song.folder.iterdir()] == ["song.txt"]
+
+
+def test_a_download_says_what_is_muted_and_offers_it(song):
+    def tracks(result):
+        file = mido.MidiFile(file=io.BytesIO(owner.get(result["download"]).content))
+        return {track.name for track in file.tracks}
+
+    owner = song.client()
+    edit(owner, "set_option", name="mix", part="melody", value="off")
+    without = job_result(owner, owner.post("/song/song.txt/export", json={"format": ".mid"}))
+    [notice] = without["notices"]
+    assert notice["text"] == "This file is without Melody, which you muted."
+    whole = job_result(owner, owner.post(notice["act"], json=notice["fields"]))
+    assert tracks(whole) - tracks(without) == {"Hook", "Lead"}
+    assert Record.load(song.folder / "song.txt").header("mix") == "melody=off"
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("bridge-lyrics: Over the river", "The song has no bridge now."),
+        ("mix: banjo=-3", "The pop band plays no banjo"),
+        ("chorus-mix: banjo=off", "The pop band plays no banjo"),
+        ("length: 4:00", "The length gives way"),
+    ],
+)
+def test_a_notice_names_no_header_and_its_button_puts_it_right(song, lines, words):
+    (song.folder / "song.txt").write_text(f"{SONG}{lines}\n")
+    owner = song.client()
+    [notice] = owner.get("/song/song.txt/state").json()["notices"]
+    assert notice["text"].startswith(words)
+    assert not re.search(r"\w-\w|line|\.txt", notice["text"])
+    [on_the_stand] = owner.get("/stand/song.txt/state").json()["notices"]
+    assert (on_the_stand["text"], on_the_stand["go"]) == (notice["text"], "/song/song.txt")
+    after = edit(owner, notice["fields"].pop("edit"), **notice["fields"])["state"]["notices"]
+    assert words not in str(after)
+
+
+def test_a_key_that_moves_for_the_singer_is_told_and_can_stay(song):
+    owner = song.client()
+    [news] = edit(owner, "set_option", name="voice", value="E4-F5")["news"]
+    assert news["button"] == "Stay in C major"
+    assert verse(song).chords[0] != "C"
+    edit(owner, news["fields"].pop("edit"), **news["fields"])
+    assert verse(song).chords[0] == "C"

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from generators.music.performance import Marker
 from midi_out.smf.write import midi_bytes
 from tests import audio
 from tests.jamming import tune
+from tests.web import double_tap
 
 STAND = "/stand/tune.mid"
 
@@ -60,10 +62,9 @@ def test_a_plan_is_fitted_to_a_song_that_has_changed_and_a_broken_one_is_refused
         assert owner.post(f"{STAND}/start", json={"routes": routes}).status_code == 400
 
 
-def test_a_port_that_is_not_there_is_said_and_leaves_no_recording(owner, web):
-    fields = {"routes": [{"output": "port:no-such-synth"}], "record": True}
-    answer = owner.post(f"{STAND}/start", json=fields)
-    assert "No MIDI port is called 'no-such-synth'" in answer.json()["error"]
+def test_a_keyboard_that_is_unplugged_cannot_be_recorded_and_leaves_no_file(owner, web):
+    answer = owner.post(f"{STAND}/start", json={"input": "Gone Keys", "record": True})
+    assert answer.json()["error"].startswith("Gone Keys is not plugged in, so you cannot be rec")
     assert [path.name for path in web.folder.iterdir()] == ["tune.mid"]
 
 
@@ -79,8 +80,6 @@ def test_a_player_gets_the_stand_but_not_the_ports_or_the_file(web):
 
 @pytest.mark.live
 def test_the_browser_plays_counts_in_loops_and_is_steered(owner, web, visit):
-    from playwright.sync_api import expect
-
     page = visit(web.link())
     page.goto(web.origin + STAND)
     page.get_by_role("button", name="This browser").click()
@@ -106,3 +105,39 @@ def test_the_browser_plays_counts_in_loops_and_is_steered(owner, web, visit):
     (web.folder / "tune.mid").write_bytes(midi_bytes(renamed))
     expect(page.locator("#section")).to_have_text("<b>Jam</b>")
     expect(page.locator("#key")).to_have_text("D♭ major")
+
+
+@pytest.mark.live
+def test_taps_count_once_typing_stays_and_record_is_not_lit_in_the_browser(owner, web, visit):
+    page = visit(web.link())
+    page.goto(web.origin + STAND)
+    page.get_by_role("button", name="This browser").click()
+    page.locator("#record").click()
+    page.locator("dialog.devices").get_by_role("button", name="Close").click()
+    expect(page.locator("#record")).to_have_attribute("aria-pressed", "false")
+    for control in map(page.locator, ("#loop", "#count-in")):
+        double_tap(control)
+        expect(control).to_have_attribute("aria-pressed", "true")
+    double_tap(page.locator("#parts button").first)
+    page.locator("#higher").dblclick()  # a dial is meant to be tapped quickly
+    expect(page.locator("#key")).to_have_text("D major")
+
+    page.get_by_role("button", name="Practise").click()
+    bars = page.locator("#loop-over input")
+    bars.fill("90-99")
+    bars.press("Enter")
+    expect(page.locator("[data-tone=error]")).to_be_visible()
+    expect(bars).to_be_visible()
+    held = []
+    page.route("**/steer?*", lambda route: held.append(route))
+    bars.fill("1-2")
+    with page.expect_request("**/steer?*"):
+        bars.press("Enter")
+    bars.fill("1-4")
+    with page.expect_response("**/steer?*"):
+        held[0].continue_()
+    expect(bars).to_have_attribute("value", "1-2")
+    expect(bars).to_have_value("1-4")
+    page.keyboard.press("Escape")
+    double_tap(page.locator("#play"))
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()

@@ -10,12 +10,16 @@ from typing import Any
 from starlette.responses import Response
 
 from companion.games.session import StaleMoveError
+from companion.library.belongings import original_of
 from companion.songs.headers import is_style_file
 from companion.web.call import Call
 from companion.web.screens.song import view
+from companion.web.screens.song.news import news_of
 from companion.web.screens.song.opening import place_asked, screen, song_session, song_source
+from companion.web.song_notices import on_the_song
 from companion.web.sound import performance_sound
 from generators.music.errors import CompanionError
+from generators.music.song import Song
 
 _READERS: dict[str, Callable[[Call, str], object]] = {
     **dict.fromkeys(("place", "to", "bars", "bar", "index", "step", "pitch"), Call.integer),
@@ -36,8 +40,13 @@ def state(call: Call) -> dict[str, Any]:
     return {
         "revision": revision,
         "title": song.title,
-        "notices": song.notices,
-        "html": call.html("song_view.html", song=song, **view.settings(source)),
+        "notices": on_the_song(song.notices, [section.name for section in song.sections]),
+        "html": call.html(
+            "song_view.html",
+            song=song,
+            may_be_misread=_may_be_misread(call, source.written),
+            **view.settings(source),
+        ),
         "parts": [part.name for part in song.parts if not part.is_off],
         "sections": song.sections,
         **view.timing(source, song),
@@ -45,8 +54,17 @@ def state(call: Call) -> dict[str, Any]:
     }
 
 
+def _may_be_misread(call: Call, song: Song) -> bool:
+    """Whether a song has letters beyond A to Z, and came from a MIDI file that is still here."""
+    texts = (song.title, *(line for section in song.sections for line in section.lyrics))
+    if call.item.kind != "song" or all(text.isascii() for text in texts):
+        return False
+    original = original_of(call.site.folder.root, call.item)
+    return original is not None and original.kind == "midi"
+
+
 @screen.post("edit")
-def edit(call: Call) -> None:
+def edit(call: Call) -> dict[str, Any]:
     """Make the edit named in `edit`, with the other fields as its arguments."""
     arguments = {name: read(call, name) for name, read in _READERS.items() if name in call.fields}
     if "part" in call.fields:
@@ -54,12 +72,15 @@ def edit(call: Call) -> None:
     if arguments.get("name") == "style" and is_style_file(style := call.text("value").strip()):
         arguments["value"] = str(call.site.folder.allowed(Path(style)))
     with song_session(call) as session:
+        before = session.source.written
         try:
             session.edit(call.text("edit"), call.revision, **arguments)
         except StaleMoveError:
             raise
         except CompanionError as error:  # a line that it names was never saved
             raise CompanionError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None
+        after = session.source.written
+    return {"news": list(news_of(call.text("edit"), arguments, before, after))}
 
 
 @screen.post("undo")

@@ -9,11 +9,17 @@ from typing import Any
 
 from companion.exporting import FORMATS, Export
 from companion.importing import passage_for
+from companion.songs.settings import unmuted
 from companion.sources import GameSource
 from companion.storage.outputs import file_name
 from companion.web.call import Call
 from companion.web.jobs import Progress
+from companion.web.notices import offer
+from companion.web.pages import address
+from companion.web.screens.song import view
+from companion.web.screens.song.news import undoable
 from companion.web.screens.song.opening import screen, song_session, song_source
+from companion.wording import listed
 from generators.arrange.horns import Horn
 from generators.music.errors import CompanionError
 
@@ -27,7 +33,8 @@ def take_tune(call: Call) -> dict[str, Any]:
         with song_session(call) as session:
             section = call.text("section")
             session.edit("set_melody", call.revision, section=section, melody=taken.melody)
-        return {"notices": taken.notices}
+        news = undoable(f"The melody is now that of {call.uploaded.name}.")
+        return {"news": [news], "notices": taken.notices}
 
     return call.job(work)
 
@@ -40,6 +47,13 @@ def export(call: Call) -> dict[str, Any]:
         raise CompanionError("That is not a kind of file that a song can be saved as.")
     is_sheet = kind in FORMATS and FORMATS[kind].is_sheet
     horn = Horn.parse(horn_key) if is_sheet and (horn_key := call.text("horn", "")) else None
+    if call.text("with_muted", ""):
+        source = source.holding(unmuted(source.written))
+    elif not is_sheet and (muted := view.muted(source)):
+        text = f"This file is without {listed(muted)}, which you muted."
+        fields = {"format": kind, "with_muted": "yes"}
+        again = address(screen.name, call.item.name, "export")
+        call.notices.append(offer(text, "Download with all", act=again, fields=fields))
     return call.job(partial(_exported, source, kind, horn, call.scratch()))
 
 

@@ -94,8 +94,14 @@ def settings(source: GameSource) -> dict[str, Any]:
         },
         "kits": {kit_name(program): kit_name(program).capitalize() for program in KITS.values()},
         "formats": FORMATS,
+        "muted": muted(source),
         "channels": _channels(source),
     }
+
+
+def muted(source: GameSource) -> list[str]:
+    """Name the mixer's channels that are muted."""
+    return [channel["label"] for channel in _channels(source) if channel["is_off"]]
 
 
 def _channels(source: GameSource) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ const PLACES = { computer: "This computer", browser: "This browser" };
 
 const chosen = { where: null, routes: {}, input: "", follow: "", clock: false, ...stored() };
 let found = null;
+let partsNow = () => [];
 
 /** Sends "change" when the sound is to go somewhere else. */
 export const setup = Object.assign(new EventTarget(), {
@@ -55,8 +56,14 @@ async function lookAround() {
   if (setup.where() !== before) setup.dispatchEvent(new Event("change"));
 }
 
+/** Say that the band plays without an instrument that was chosen, and offer the set-up. */
+export function tellOfUnplugged(text) {
+  toast({ text, button: "Choose another", onclick: () => showSetup(partsNow()) }, "notice");
+}
+
 /** Make the switch, with its button for the set-up. Only the owner's pages may have one. */
 export function outputSwitch(parts = () => []) {
+  partsNow = parts;
   const buttons = Object.entries(PLACES).map(([where, label]) =>
     h("button", { type: "button", "data-where": where, onclick: () => choose({ where }) }, label),
   );
@@ -78,8 +85,8 @@ export function outputSwitch(parts = () => []) {
   );
 }
 
-/** Open the set-up, with a row for each of these parts. */
-export async function showSetup(parts) {
+/** Open the set-up, with a row for each of these parts. `closed` is called when it is shut. */
+export async function showSetup(parts, closed) {
   const body = h("div", { class: "stack" }, h("p", { class: "muted" }, "Looking for instruments…"));
   const close = { class: "quiet round", "aria-label": "Close", onclick: () => dialog.close() };
   const dialog = h(
@@ -97,6 +104,7 @@ export async function showSetup(parts) {
     await lookAround();
     if (found) body.replaceChildren(...form(parts), foot(fill, dialog));
   }
+  if (closed) dialog.addEventListener("close", closed);
   document.body.append(dialog);
   dialog.showModal();
   await fill();

@@ -9,6 +9,7 @@ import { byId } from "./song/section.js";
 import "./song/staff.js";
 import "./song/takes.js";
 import "./song/transport.js";
+import "./song/typing.js";
 import "./song/undo.js";
 import "./song/words.js";
 

@@ -41,6 +41,8 @@ function alike(selector, ...keys) {
 
 const partNames = () => rest.view.parts.map((part) => part.name);
 const isOnComputer = () => isOwner && setup.where() === "computer";
+const canRecord = () => isOnComputer() && setup.has("input");
+const willRecord = () => wantsRecording && canRecord();
 
 /** One at a time and in order, since each builds on the last. */
 function inTurn(work) {
@@ -56,13 +58,15 @@ async function restAt(plan, action, value) {
   return rest;
 }
 
-function command(action, value) {
+/** `done` is called unless the command is refused. */
+function command(action, value, done) {
   return inTurn(async () => {
-    if (computer.isOurs) return computer.send(action, value);
+    if (computer.isOurs) return computer.send(action, value).then(done);
     const answer = await (band.isPlaying
       ? band.steer(action, value)
       : restAt(rest.plan, action, value));
     if (answer?.news.length) toast(answer.news.join("\n"), "error");
+    else done?.();
   });
 }
 
@@ -74,11 +78,12 @@ async function playOrPause() {
     return restAt(plan);
   }
   await setup.ready;
+  wantsRecording = willRecord();
   if (!isOnComputer()) return band.start(rest.plan);
   isStarting = true;
   show();
   const plan = JSON.stringify(rest.plan);
-  await computer.start({ ...setup.fields(partNames()), plan, record: wantsRecording });
+  await computer.start({ ...setup.fields(partNames()), plan, record: willRecord() });
   isStarting = false;
 }
 
@@ -112,7 +117,7 @@ function show() {
 }
 
 function showComputer(view) {
-  $("record").setAttribute("aria-pressed", view.is_recording || wantsRecording);
+  $("record").setAttribute("aria-pressed", computer.isOurs ? view.is_recording : willRecord());
   $("record").classList.toggle("recording", view.is_recording);
   $("record").disabled = computer.isOurs;
   for (const id of ["another", "keep"]) $(id).hidden = $(id).disabled;
@@ -136,8 +141,12 @@ on("click", "[data-do]", (button) => command(button.dataset.do, button.dataset.v
 on("change", "select[data-choose]", (select) => command(select.dataset.choose, select.value));
 on("submit", "#loop-over", (form, event) => {
   event.preventDefault();
-  command("loop-over", form.elements.bars.value);
-  form.closest("dialog").close();
+  const { bars } = form.elements;
+  const typed = bars.value;
+  command("loop-over", typed, () => {
+    bars.defaultValue = typed;
+    if (bars.value === typed) form.closest("dialog").close();
+  });
 });
 on("click", "#play", () => {
   player.wake();
@@ -145,12 +154,12 @@ on("click", "#play", () => {
 });
 on("click", "#stop, #stop-elsewhere", () => inTurn(stop));
 on("click", "#record, #trade", (button) => {
-  if (button.id === "record") wantsRecording = !wantsRecording;
+  if (button.id === "record") wantsRecording = !willRecord();
   const isWanted = button.id === "trade" || wantsRecording;
-  if (isOwner && isWanted && !computer.isOurs && !(isOnComputer() && setup.has("input"))) {
+  if (isOwner && isWanted && !computer.isOurs && !canRecord()) {
     const what = button.id === "trade" ? "For the lead to answer you" : "To record yourself";
     toast(`${what}, choose your MIDI instrument and use this computer.`);
-    if (button.id === "record") showSetup(partNames());
+    if (button.id === "record") showSetup(partNames(), show);
   }
   show();
 });
@@ -178,7 +187,9 @@ onState((fresh, before) => {
 if (isOwner) {
   $("output").append(outputSwitch(partNames));
   setup.addEventListener("change", () => {
+    if (!isOnComputer()) wantsRecording = false;
     if (band.isPlaying || computer.isOurs) inTurn(stop);
+    else show();
   });
   computer.addEventListener("change", show);
   computer.addEventListener("end", () => {

@@ -1,22 +1,23 @@
 // Choosing a bar's chord: each that fits the melody is heard in its place before it is used.
 
+import { openDialog, sendForm } from "../forms.js";
 import { look } from "../page.js";
 import { player } from "../player.js";
 import { h, on } from "../ui.js";
 import { byId, edit, inTurn, place, section, signed } from "./section.js";
 
-let bar;
+let asked; // the section and the bar that the dialog is for
 
 /** Open the choice for a bar of the section in view, counted from 1. */
-export async function chooseChord(wanted) {
-  bar = wanted;
+export async function chooseChord(bar) {
   const { id, name, chords } = section();
+  const wanted = { place, section: id, bar };
+  asked = wanted;
   byId("chord-place").textContent = `${name}, bar ${bar}. Tap a chord to hear it under the melody.`;
-  byId("chord-typed").value = chords[bar - 1];
   byId("chord-choices").replaceChildren(choice(chords[bar - 1], true));
-  byId("chord-choice").showModal();
+  openDialog(byId("chord-choice"), { ...wanted, chords: chords[bar - 1] });
   const answer = await look("chords", { section: id, bar });
-  if (answer && bar === wanted) {
+  if (answer && asked === wanted) {
     byId("chord-choices").append(...answer.chords.map((chord) => choice(chord, false)));
   }
 }
@@ -31,7 +32,7 @@ function hear() {
   for (const button of byId("chord-choices").children) {
     button.setAttribute("aria-pressed", button.dataset.chord === chords);
   }
-  player.play("try-chord", { place, bar, chords });
+  player.play("try-chord", { ...asked, chords });
 }
 
 on("click", "[data-chord]", ({ dataset }) => {
@@ -39,8 +40,10 @@ on("click", "[data-chord]", ({ dataset }) => {
   hear();
 });
 on("click", "#chord-hear", hear);
-on("submit", "#chord-form", (_, event) => {
+on("submit", "#chord-form", (form, event) => {
   event.preventDefault();
-  const fields = { section: section().id, bar, chords: byId("chord-typed").value };
-  inTurn(async () => (await edit("set_bar_chords", fields)) && byId("chord-choice").close());
+  const { section, bar } = asked;
+  sendForm(form, event.submitter, ({ chords }) =>
+    inTurn(() => edit("set_bar_chords", { section, bar, chords })),
+  );
 });

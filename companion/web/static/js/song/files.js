@@ -1,26 +1,41 @@
 // A MIDI file that is dropped on the song becomes the melody in view, or a song of its own.
 
 import { upload } from "../page.js";
-import { on, onDrop } from "../ui.js";
+import { on, onDrop, toast } from "../ui.js";
 import { byId, section } from "./section.js";
 
-let dropped;
+let dropped = [];
+let droppedOn;
 
-const takeTune = (file) =>
-  upload("tune", file, { section: section().id }, { label: "Finding the melody" });
+const takeTune = (file, id) =>
+  upload("tune", file, { section: id }, { label: "Finding the melody" });
 
-onDrop(document.body, (file) => {
-  dropped = file;
-  byId("dropped-name").textContent = file.name;
+/** One file is opened as a song. Of several, each is left on Home. */
+async function makeSongs(files) {
+  const stay = files.length > 1 ? "yes" : null;
+  const made = [];
+  for (const file of files) {
+    const refused = (why) => toast(`${file.name} was not taken. ${why}`, "notice");
+    const options = { label: "Writing it down", refused };
+    if (await upload("/bring", file, { make: "song", stay }, options)) made.push(file.name);
+  }
+  if (!stay || !made.length) return;
+  toast({ text: `Made a song of ${made.join(", ")}.`, button: "All your music", go: "/" });
+}
+
+onDrop(document.body, (...files) => {
+  [dropped, droppedOn] = [files, section().id];
+  byId("dropped-name").textContent = files.map((file) => file.name).join(", ");
   byId("as-tune").textContent = `The melody of ${section().name}`;
+  byId("as-tune").hidden = files.length > 1;
+  byId("as-song").textContent = files.length > 1 ? "A new song of each" : "A new song";
   byId("dropped").showModal();
 });
-on("click", "#as-tune", () => takeTune(dropped));
-on("click", "#as-song", () =>
-  upload("/bring", dropped, { make: "song" }, { label: "Writing it down" }),
-);
-on("change", "#tune-file", async (input) => {
-  byId("typing").close();
-  await takeTune(input.files[0]);
+on("click", "#as-tune", () => takeTune(dropped[0], droppedOn));
+on("click", "#as-song", () => makeSongs(dropped));
+on("change", "#tune-file", (input) => {
+  const [file] = input.files;
   input.value = "";
+  byId("typing").close();
+  takeTune(file, byId("typing-form").elements.section.value);
 });

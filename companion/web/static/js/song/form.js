@@ -1,16 +1,22 @@
 // The form: a block for each section, to choose and to drag, and the section's own buttons.
 
+import { revert, saving, showStored } from "../forms.js";
 import { state } from "../page.js";
 import { drag, h, icon, on } from "../ui.js";
 import { byId, edit, inTurn, onSection, place, redraw, section, show } from "./section.js";
 import { jump } from "./transport.js";
+
+let drawnPlace;
 
 function draw() {
   redraw(byId("form"), state.sections.map(block));
   const [strip, current] = [byId("form"), byId("form").children[place]];
   strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
   byId("section-name").textContent = section().name;
-  byId("bars").value = section().bars;
+  showStored(byId("bars"), section().bars);
+  if (drawnPlace !== place) revert(byId("bars"));
+  drawnPlace = place;
+  byId("remove").disabled = state.sections.length === 1;
   byId("earlier").disabled = place === 0;
   byId("later").disabled = place === state.sections.length - 1;
 }
@@ -47,40 +53,40 @@ function dragBlock(press, from) {
         item.style.translate = `${side * boxes[from].width}px`;
       });
     },
-    drop: () => inTurn(() => moveSection(from, to)),
+    drop: () => moveSection(from, to),
     cancel: draw,
   });
 }
 
-async function moveSection(from, to) {
-  const moved = from !== to && (await edit("move_section", { place: from, to }));
-  show(moved ? to : place);
+/**
+ * Edit the form, and then show the section at `after`. Sections are numbered anew by such an edit,
+ * so nothing in them can be tapped until it is answered.
+ */
+async function editForm(name, fields, after) {
+  const song = document.querySelector(".song");
+  if (song.classList.contains("reforming")) return;
+  song.classList.add("reforming");
+  const done = await inTurn(() => edit(name, fields));
+  song.classList.remove("reforming");
+  show(done ? after : place);
 }
 
-on("click", "#earlier", () => inTurn(() => moveSection(place, place - 1)));
-on("click", "#later", () => inTurn(() => moveSection(place, place + 1)));
-on("click", "#remove", () => inTurn(() => edit("remove_section", { place })));
-on("change", "#bars", ({ value }) =>
-  inTurn(async () => (await edit("resize_section", { place, bars: value })) ?? draw()),
-);
+function moveSection(from, to) {
+  if (from === to) draw();
+  else editForm("move_section", { place: from, to }, to);
+}
+
+on("click", "#earlier", () => moveSection(place, place - 1));
+on("click", "#later", () => moveSection(place, place + 1));
+on("click", "#remove", () => editForm("remove_section", { place }, place));
 on("click", "[data-add]", ({ dataset }) =>
-  inTurn(async () => {
-    const after = place + 1;
-    if (await edit("add_section", { place: after, kind: dataset.add })) show(after);
-  }),
+  editForm("add_section", { place: place + 1, kind: dataset.add }, place + 1),
 );
 
-on("click", "#show-typing", () => {
-  const { id, name, kind, chords, melody } = section();
-  const dialog = byId("typing");
-  dialog.querySelector("[name=chart]").value = chords.join(" | ");
-  dialog.querySelector("[name=melody]").value = melody;
-  const hasOthers = state.sections.some((other) => other.kind === kind && other.id !== id);
-  for (const where of dialog.querySelectorAll("select")) {
-    where.replaceChildren(new Option(`In ${name}`, id), new Option(`In every ${kind}`, kind));
-    where.hidden = !hasOthers;
-  }
-  dialog.showModal();
-});
+function resize(fields) {
+  const sent = inTurn(() => edit("resize_section", fields, { retry: () => resize(fields) }));
+  if (fields.place === place) saving([byId("bars")], sent);
+}
+on("change", "#bars", ({ value }) => resize({ place: drawnPlace, bars: value }));
 
 onSection(draw);

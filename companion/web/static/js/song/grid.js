@@ -26,7 +26,7 @@ const STEP_REM = 0.75;
 const LETTER_REM = 0.44;
 const WIDEST_QUARTER_REM = 6.2;
 
-let chosen = null; // the start of the chosen note, which no other note shares
+let chosen = { start: null }; // no two notes share a start. An edit that moves the note moves this.
 let drawnPlace;
 let step; // in quarter notes: an eighth, or a sixteenth where the melody has them
 let first; // the quarter at the left edge
@@ -38,8 +38,9 @@ let showChoice = () => {};
 const across = (start, length) =>
   `left: ${(100 * (start - first)) / width}%; width: ${(100 * length) / width}%;`;
 const down = (midi) => `top: ${(100 * (top - midi)) / rows}%; height: ${100 / rows}%;`;
-export const chosenNote = () =>
-  section().notes.find((note) => Math.abs(note.start - chosen) < 1e-3 && chosen !== null);
+const noteAt = (notes, { start }) =>
+  notes.find((note) => start !== null && Math.abs(note.start - start) < 1e-3);
+export const chosenNote = () => noteAt(section().notes, chosen);
 
 /** Call `show` whenever another note may have been chosen. */
 export function onChoice(show) {
@@ -48,7 +49,7 @@ export function onChoice(show) {
 
 function draw() {
   const [{ notes, chords }, lines] = [section(), barLines()];
-  if (drawnPlace !== place) [chosen, byId("scroller").scrollLeft] = [null, 0];
+  if (drawnPlace !== place) [chosen, byId("scroller").scrollLeft] = [{ start: null }, 0];
   first = Math.floor(Math.min(0, notes[0]?.start ?? 0));
   width = lines.at(-1) - first;
   const pitches = notes.length ? notes.map((note) => note.midi) : [60 + state.tonic];
@@ -152,9 +153,9 @@ function describe() {
 }
 
 function choose(note) {
-  chosen = note.start;
+  if (chosen.start !== note.start) chosen = { start: note.start };
   for (const button of byId("melody").querySelectorAll(".note")) {
-    button.setAttribute("aria-pressed", button.dataset.key === String(chosen));
+    button.setAttribute("aria-pressed", button.dataset.key === String(note.start));
   }
   describe();
 }
@@ -183,19 +184,27 @@ function focusChosen() {
   if (!isInSight) scroller.scrollLeft = x - room / 2;
 }
 
-/** Make the edit that `plan(note)` returns for the chosen note, once earlier edits are done. */
+/** Make the edit that `plan` returns for the note that is chosen now, after any earlier edits. */
 function change(plan) {
+  const [choice, { id }] = [chosen, section()];
+  const owner = () => state.sections.find((each) => each.id === id);
   player.wake();
   inTurn(async () => {
-    const [note, hadFocus] = [chosenNote(), byId("melody").contains(document.activeElement)];
-    const [name, fields] = plan(note) ?? [];
+    if (!owner()) return;
+    const { notes } = owner();
+    const note = noteAt(notes, choice);
+    const [name, fields] = plan(note, { notes, end: barLines(owner()).at(-1) }) ?? [];
     if (!name) return;
-    const index = name === "add_note" ? undefined : section().notes.indexOf(note);
-    const done = await edit(name, { section: section().id, index, ...fields });
-    if (done && name === "remove_note")
-      chosen = section().notes[Math.max(0, index - 1)]?.start ?? null;
-    else if (done) chosen = fields.start ?? chosen;
+    const index = name === "add_note" ? undefined : notes.indexOf(note);
+    const hadFocus = byId("melody").contains(document.activeElement);
+    const done = await edit(name, { section: id, index, ...fields });
+    if (done && name === "remove_note") {
+      choice.start = owner().notes[Math.max(0, index - 1)]?.start ?? null;
+    } else if (done) {
+      choice.start = fields.start ?? choice.start;
+    }
     draw();
+    if (choice !== chosen) return;
     if (hadFocus) focusChosen();
     if (done && name !== "remove_note" && chosenNote()) hear(chosenNote());
   });
@@ -213,11 +222,10 @@ function stepped(midi, steps, bySemitone) {
 }
 
 /** In the first silence after the chosen note, or else in that note's second half. */
-function addition(note) {
-  const { notes } = section();
+function addition(note, { notes, end }) {
   const start = note ? note.start + note.length : 0;
   const next = notes.find((other) => other.start + other.length > start + 0.01);
-  const room = (next?.start ?? barLines().at(-1)) - start;
+  const room = (next?.start ?? end) - start;
   const near = note ?? next;
   const pitch = near?.midi ?? 60 + state.tonic;
   if (room > 0.1 || !near) return ["add_note", { start, length: Math.min(1, room), pitch }];

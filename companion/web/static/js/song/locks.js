@@ -9,8 +9,8 @@ onSection(() => {
     button.setAttribute("aria-pressed", locked.includes(button.dataset.lock));
   }
   byId("lock-words").textContent = locked.length
-    ? `Another take keeps your ${locked.join(" and ")}.`
-    : "Lock what another take should keep.";
+    ? `Another take keeps the ${locked.join(" and the ")}.`
+    : "Another take may change both.";
 });
 
 on("click", "[data-lock]", ({ dataset: { lock: thing } }) => {

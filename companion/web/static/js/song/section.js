@@ -1,17 +1,16 @@
 // The section in view, which the address remembers, and how its times relate to the song's.
 
+import { openDialog } from "../forms.js";
 import { act, onState, state } from "../page.js";
+import { holdLastTap } from "../taps.js";
 
 export const byId = (id) => document.getElementById(id);
 
 /** The section's place in the form, from 0. A song opens at its first sung section. */
-export let place =
-  Number(location.hash.slice(1)) - 1 >= 0
-    ? Math.floor(Number(location.hash.slice(1))) - 1
-    : Math.max(
-        0,
-        state.sections.findIndex((each) => each.kind !== "intro"),
-      );
+export let place = Math.max(
+  0,
+  state.sections.findIndex((each) => each.kind !== "intro"),
+);
 
 const drawers = [];
 
@@ -28,6 +27,15 @@ export function show(wanted) {
   history.replaceState(null, "", `#${place + 1}`);
   for (const draw of drawers) draw();
 }
+
+/** The address ends in a section's number, or in the id of a dialog to open. */
+function followAddress() {
+  const wanted = location.hash.slice(1);
+  if (byId(wanted)?.matches("dialog")) openDialog(byId(wanted));
+  show(Number(wanted) >= 1 ? Math.floor(Number(wanted)) - 1 : place);
+}
+followAddress();
+addEventListener("hashchange", followAddress);
 onState(() => show(place));
 
 let last = Promise.resolve();
@@ -36,11 +44,17 @@ let last = Promise.resolve();
 export function inTurn(step) {
   const done = last.then(step);
   last = done.catch(() => {});
+  holdLastTap(done);
   return done;
 }
 
 /** Make one of the server's edits. Resolves to null if it is refused. */
-export const edit = (name, fields) => act("edit", { edit: name, ...fields }, { queue: true });
+export const edit = (name, fields, options) =>
+  act("edit", { edit: name, ...fields }, { queue: true, ...options });
+
+/** Whether the song has another section of this one's kind. */
+export const hasOthers = ({ id, kind } = section()) =>
+  state.sections.some((other) => other.kind === kind && other.id !== id);
 
 /** Quarter notes from the song's start to a section's first bar line. */
 export const origin = (of = section()) => state.bar_quarters[of.first_bar];

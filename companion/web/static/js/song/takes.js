@@ -1,21 +1,20 @@
 // Takes of a section side by side: each can be heard, and one kept.
 
-import { look, state } from "../page.js";
+import { look } from "../page.js";
 import { player } from "../player.js";
 import { h, icon, on } from "../ui.js";
-import { byId, edit, inTurn, place, section, signed } from "./section.js";
+import { byId, edit, hasOthers, inTurn, place, section, signed } from "./section.js";
 
 on("click", "#show-takes", () => {
   const { id, name, kind, locked } = section();
-  const hasOthers = state.sections.some((other) => other.kind === kind && other.id !== id);
   byId("takes-of").replaceChildren(
     new Option(`For every ${kind}`, kind),
     new Option(`For ${name} alone`, id),
   );
-  byId("takes-of").hidden = !hasOthers;
+  byId("takes-of").hidden = !hasOthers();
   byId("takes-note").textContent = locked.length
-    ? "What you typed, locked or gave words to stays. Open its lock to change that too."
-    : "";
+    ? "What you typed or gave words to is the same in every take. Unlock it to hear it change."
+    : "Hear them, and keep the one you like. It is then locked.";
   byId("takes").showModal();
   list();
 });
@@ -24,7 +23,9 @@ on("change", "#takes-of", list);
 async function list() {
   const name = byId("takes-of").value;
   byId("take-list").replaceChildren(h("li", { "aria-busy": "true" }, "Composing…"));
+  await inTurn(() => {}); // the takes are counted from the one that is saved
   const answer = await look("takes", { place, name });
+  if (name !== byId("takes-of").value) return;
   if (answer) byId("take-list").replaceChildren(...answer.takes.map((each) => take(each, name)));
   else byId("takes").close();
 }
@@ -39,12 +40,15 @@ function take({ number, step, section: { chords, notes } }, name) {
     "aria-label": `Hear take ${number}`,
   };
   const keep = async () => {
-    if (!step || (await edit("another_take", { name, step }))) byId("takes").close();
+    byId("take-list").inert = true; // a second step would count from the first
+    const isKept = !step || (await inTurn(() => edit("another_take", { name, step })));
+    byId("take-list").inert = false;
+    if (isKept) byId("takes").close();
   };
   const keeping = {
     class: "small",
     "aria-label": `Keep take ${number}`,
-    onclick: () => inTurn(keep),
+    onclick: keep,
   };
   return h(
     "li",
