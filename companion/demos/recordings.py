@@ -86,9 +86,10 @@ class MeasuredRecording:
             replace(performance, key=heard.key, chords=heard.chords), heard, is_recording=True
         )
 
-    def sung_on(self, timed: Performance, beats: range) -> Track:
-        """Write out the voice's notes on a tempo map, whose beats are these ticks."""
-        return sung_track(self._tune()[0], beats, timed)
+    def sung_on(self, timed: Performance, beats: range, late: float = 0) -> Track:
+        """Write out the voice's notes, `late` seconds on, on a tempo map with these beats."""
+        notes = [n._replace(start=n.start + late, end=n.end + late) for n in self._tune()[0]]
+        return sung_track([note for note in notes if note.start >= 0], beats, timed)
 
     @property
     def title(self) -> str:

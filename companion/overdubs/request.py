@@ -12,6 +12,7 @@ from generators.music.performance import Performance, Track
 from generators.overdub.alter import alter, default_track
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive, Do, Instrument
+from generators.overdub.idea import Idea
 from generators.overdub.lead_sheet import starting_at
 from generators.overdub.part import Overdub, add_part, in_tune
 from generators.styles.toml_table import one_of
@@ -30,6 +31,8 @@ class OverdubRequest:
     track: str | None = None
     """The one to alter."""
     bars: BarRange | None = None
+    idea: Idea | None = None
+    """What to play, in place of the DO's own choice."""
 
     def __post_init__(self) -> None:
         if self.take < 1:
@@ -80,10 +83,12 @@ class OverdubRequest:
             after = range(ticks.stop, max(ticks.stop, demo.performance.length) + 1)
             demo = replace(demo, left_alone=(range(ticks.start), after))
         if self.directive.instrument is not Instrument.ALTER:
-            return add_part(demo, self.directive, self.take, alone=alone)
+            return add_part(demo, self.directive, self.take, self.idea, alone=alone)
         if self.track is not None:
-            return alter(demo, self.directive, _named(demo.performance, self.track), self.take)
-        made = alter(demo, self.directive, track := default_track(demo), self.take)
+            return alter(
+                demo, self.directive, _named(demo.performance, self.track), self.take, self.idea
+            )
+        made = alter(demo, self.directive, track := default_track(demo), self.take, self.idea)
         others = [repr(t.name) for t in demo.performance.tracks if t.notes and t is not track]
         notices = [f"‹track› alters another: {', '.join(others)}."] if others else []
         if demo.is_chart:

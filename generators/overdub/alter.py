@@ -12,11 +12,12 @@ from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote, Track
 from generators.overdub.altered_track import altered_track
-from generators.overdub.channels import Channels
+from generators.overdub.channels import Channels, shifts_under
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.directive import Directive, Do
 from generators.overdub.effects.amounts import Amounts
 from generators.overdub.figures import FigureKind, PartTone, Stroke, Technique
+from generators.overdub.idea import Idea
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.part import ADDED, Overdub, approach_for, figure_for, missing_melody, nudged
@@ -52,14 +53,20 @@ def default_track(demo: Demo) -> Track:
     return max((t for t in demo.performance.tracks if t.notes), key=lambda t: claim(t.name))
 
 
-def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Overdub:
+def alter(
+    demo: Demo, directive: Directive, track: Track, take: int = 1, idea: Idea | None = None
+) -> Overdub:
     """Make a changed copy of a track. It plays where the track did, but not `demo.left_alone`.
 
     The melody is kept where the track accompanies it, or gains a second voice.
     """
-    own = [n for n in track.notes if not any(n.start in ticks for ticks in demo.left_alone)]
-    if not own:
+    struck = [n for n in track.notes if not any(n.start in ticks for ticks in demo.left_alone)]
+    if not struck:
         raise CompanionError(f"'{track.name}' plays nothing in those bars. Choose other bars.")
+    own = struck
+    if struck[0].channel != DRUM_CHANNEL:
+        shifts = shifts_under(struck, demo.events, demo.quarter)
+        own = [n._replace(pitch=n.pitch + shift) for n, shift in zip(struck, shifts, strict=True)]
     sung = {(note.start, note.pitch, note.channel) for note in demo.melody}
     tune = [note for note in own if (note.start, note.pitch, note.channel) in sung]
     material = [note for note in own if (note.start, note.pitch, note.channel) not in sung]
@@ -67,7 +74,7 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         material, tune = own, tune if directive.do in (Do.MIMIC, Do.COUNTERPOINT) else []
     wanted, demo = demo, replace(demo, left_alone=(*demo.left_alone, *_tacet(demo, own)))
     demo = demo if demo.spans else wanted
-    approach, turn = approach_for(demo, directive.do, take)
+    approach, turn = approach_for(demo, directive.do, take, idea)
     channels = Channels(demo.performance.tracks)
     preset = _preset(material, channels.program(own[0].channel, own[0].start), approach)
     words, tones = _reworked(demo, approach, preset, material, bool(tune), take, turn)
@@ -76,13 +83,13 @@ def alter(demo: Demo, directive: Directive, track: Track, take: int = 1) -> Over
         said = demo.bars_with(tones)
         if tune and material is not own:
             tune += [note for note in material if note.pitch < _LEFT_HAND]
-        own = [note for note in own if demo.bar_at(note.start) in said] or own
+        struck = [note for note in struck if demo.bar_at(note.start) in said] or struck
         tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
     tones += [PartTone(n.start, n.end, n.pitch, n.velocity / usual) for n in _held(demo, tune)]
     amounts = Amounts.of(directive.effects)
     copy, is_shared = altered_track(
-        demo, directive, track, own, sorted(tones), approach.texture, usual, keeps_tune=bool(tune)
+        demo, directive, track, struck, sorted(tones), approach.texture, usual, bool(tune)
     )
     keeps = " keeps the melody, and its other part" if tune else ""
     sentence = (
@@ -150,8 +157,9 @@ def _reworked(
         under = min((note.pitch for note in sung), default=128)
         return inverted(own.voicing(stroke, register, size, under), turn)
 
-    voiced = [voices(stroke) for stroke in figure.strokes]
-    return figure.words, played(demo, figure, texture, preset, register, take, voiced)
+    strokes = tuple(stroke._replace(voices=voices(stroke)) for stroke in figure.strokes)
+    figure = replace(figure, strokes=strokes)
+    return figure.words, played(demo, figure, texture, preset, register, take)
 
 
 class Material:

@@ -22,7 +22,7 @@ from generators.music.messages import (
 )
 from generators.music.performance import Event, PlayedNote, Track
 from generators.overdub.balance import clear_of, energy, struck
-from generators.overdub.channels import Channels
+from generators.overdub.channels import Channels, keys_for
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive
 from generators.overdub.effects.amounts import FULL, Amounts
@@ -79,6 +79,7 @@ def altered_track(
     sources = [t for t in demo.performance.tracks if moves or t is track or not t.notes]
     events = sorted((e for t in sources for e in _settings(t, old, channel)), key=lambda e: e.tick)
     if is_shared:
+        notes = notes if is_drums else keys_for(notes, demo.events, demo.quarter)
         notes = clear_of(notes, [note for other in others for note in other.notes]) or notes
         events = []  # they stay where they were, for the other track's sake
     else:
@@ -87,6 +88,9 @@ def altered_track(
             e for e in events if e.tick not in stretch or not _is_overruled(e.message, amounts)
         ]
         events = _let_go(demo, events, channel, reworked, stretch, keeps_tune or amounts.warp > 0)
+        if not is_drums:
+            of_the_synth = (e for e in demo.events if channel_of(e.message) is None)
+            notes = keys_for(notes, [*events, *of_the_synth], demo.quarter)
         before = channels.program(old, stretch.start)
         sound = _driven(before, amounts, is_drums)
         was = fsum(energy(demo, note, before) for note in replaced)

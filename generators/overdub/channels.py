@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from generators.music.messages import (
     CHANNELS,
@@ -13,7 +13,8 @@ from generators.music.messages import (
     channel_of,
     kind_of,
 )
-from generators.music.performance import Track
+from generators.music.performance import Event, PlayedNote, Track
+from generators.music.tuning import as_sounded, shifts_of
 
 _AT_POWER_ON: dict[int, int] = {
     Controller.VOLUME: 100,
@@ -81,3 +82,20 @@ class Channels:
         entered = self._values.get((channel, Controller.DATA), [])
         asks = any(value == 0 for _, value in chosen)
         return max([_USUAL_BEND_RANGE, *(value for _, value in entered if asks and value <= 24)])
+
+
+def shifts_under(notes: Sequence[PlayedNote], events: Iterable[Event], quarter: int) -> list[int]:
+    """Tell by how many semitones these events bend and tune each of one channel's notes."""
+    own = (event for event in events if channel_of(event.message) in (notes[0].channel, None))
+    shifts = shifts_of(sorted(own, key=lambda event: event.tick))
+    return [as_sounded(note, shifts, quarter)[0].pitch - note.pitch for note in notes]
+
+
+def keys_for(
+    notes: Sequence[PlayedNote], events: Iterable[Event], quarter: int
+) -> list[PlayedNote]:
+    """Find the keys that sound these notes on a channel that these events bend and tune."""
+    return [
+        note._replace(pitch=min(max(note.pitch - shift, 0), 127))
+        for note, shift in zip(notes, shifts_under(notes, events, quarter), strict=True)
+    ]

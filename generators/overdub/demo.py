@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,20 +10,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from generators.analysis.analysis import Analysis
+from generators.analysis.evidence.tracks import track_notes
 from generators.analysis.tempo_map import retimed
 from generators.music.chords import Chord, ChordChange, Quality
 from generators.music.messages import DRUM_CHANNEL
-from generators.music.performance import Bar, Performance, PlayedNote
+from generators.music.performance import Bar, Event, Performance, PlayedNote
 from generators.music.pitch import Key
 from generators.overdub.grid import Slot, slots_of
+from generators.overdub.palette import Palette, palettes
 
 PHRASE_BARS = 4
-_NEARBY_BARS = 4
-_SLIP = 0.005
-"""A pitch class with no greater share of the notes is a wrong note or an ornament."""
-_PLAYED_ELSEWHERE = 0.3
-_FEWEST_PITCH_CLASSES = 4
-"""A demo with fewer has not chosen a scale, and leaves a part nothing to move on."""
 _BAND_REST_BEATS = 2
 """A band that is silent this long has stopped. A lone melody may only be taking a breath."""
 
@@ -94,9 +89,15 @@ class Demo:
         """Every note in order, drums too."""
         return tuple(sorted(note for track in self.performance.tracks for note in track.notes))
 
+    @property
+    def events(self) -> Iterator[Event]:
+        return (event for track in self.performance.tracks for event in track.events)
+
     @cached_property
     def pitched(self) -> tuple[PlayedNote, ...]:
-        return tuple(note for note in self.notes if note.channel != DRUM_CHANNEL)
+        """The notes that are not drums, at the pitches that bends and tuning give them."""
+        notes = (note for track in track_notes(self.performance) for note in track.notes)
+        return tuple(sorted(note for note in notes if note.channel != DRUM_CHANNEL))
 
     @cached_property
     def slots(self) -> tuple[tuple[Slot, ...], ...]:
@@ -123,7 +124,9 @@ class Demo:
             changes = (ChordChange(0, home_chord(self.key)),)
         end = self.bars[-1].end if self.is_chart else self._last_tick
         whole = (
-            DemoSpan(change.tick, min(following.tick, end), self._as_played(change.chord))
+            DemoSpan(
+                change.tick, min(following.tick, end), self._as_played(change.chord, change.tick)
+            )
             for change, following in pairwise((*changes, ChordChange(end, None)))
             if change.chord
         )
@@ -167,48 +170,33 @@ class Demo:
         return near[-1] if near else None
 
     def scale(self, chord: Chord, tick: int) -> dict[int, float]:
-        """Return the pitch classes that suit a chord at a tick, each with a cost from 0 to 1.
+        """Return the pitch classes that suit a chord at a tick, each with a cost from 0 to 1."""
+        return self.palette_at(tick).scale(chord)
 
-        They are the key's, except where the demo plays another form of a degree: G for G# in
-        F# minor. A note that the demo does not play nearby costs more, and most if it never does.
-        """
-        in_key = {name.pitch_class for name in chord.scale(self.key)} | chord.pitch_classes
-        near, anywhere = self._played_near[self.bar_at(tick)], self._played_anywhere
-        if self.is_chart or len(anywhere) < _FEWEST_PITCH_CLASSES:
-            return dict.fromkeys(in_key, 0.0)
-        costs = dict.fromkeys(chord.pitch_classes, 0.0)
-        for degree in sorted(in_key - chord.pitch_classes):
-            played = near if {degree, *_beside(degree) - in_key} & near else anywhere
-            rivals = () if degree in played else _beside(degree) & played - in_key
-            for pitch_class in rivals or (degree,):
-                costs[pitch_class] = (pitch_class not in near) * (
-                    _PLAYED_ELSEWHERE if pitch_class in anywhere else 1.0
+    def palette_at(self, tick: int) -> Palette:
+        """Return the notes that the demo uses around a tick."""
+        if self.is_chart:
+            return Palette(self.key, frozenset(range(12)))
+        return self._palettes[self.bar_at(tick)]
+
+    @cached_property
+    def _palettes(self) -> list[Palette]:
+        played: list[list[int]] = [[] for _ in self.bars]
+        for note in {*self.heard.notes, *self.melody}:
+            for bar in self.bars_with([note]):
+                played[bar].append(note.pitch % 12)
+        if self.heard.is_charted:
+            for change in self.heard.chords:
+                played[self.bar_at(change.tick)] += (
+                    change.chord.pitch_classes if change.chord else ()
                 )
-        return costs
+        return palettes(played, self.key)
 
-    def _as_played(self, chord: Chord) -> Chord:
-        """A chart names a third even where the band never plays one. A part leaves it out too."""
-        played, heard = self._played_anywhere, self.heard
-        if heard.is_charted or heard.is_proposed or len(played) < _FEWEST_PITCH_CLASSES:
+    def _as_played(self, chord: Chord, tick: int) -> Chord:
+        """Mend a chord that was misheard or proposed. One that the user gave is left alone."""
+        if self.heard.is_charted:
             return chord
-        thirds = {(chord.root.pitch_class + n) % 12 for n in (3, 4)} & chord.pitch_classes
-        is_open = thirds and not thirds & played and 7 in chord.quality.semitones
-        return Chord(chord.root, Quality.POWER) if is_open else chord
-
-    @cached_property
-    def _played_near(self) -> tuple[frozenset[int], ...]:
-        """For each bar, the pitch classes that are more than a slip in the bars around it."""
-        counts: list[Counter[int]] = [Counter() for _ in self.bars]
-        for note in self.heard.notes:
-            counts[self.bar_at(note.start)][note.pitch % 12] += 1
-        return tuple(
-            _in_use(sum(counts[max(0, bar - _NEARBY_BARS) : bar + _NEARBY_BARS + 1], Counter()))
-            for bar in range(len(counts))
-        )
-
-    @cached_property
-    def _played_anywhere(self) -> frozenset[int]:
-        return _in_use(Counter(note.pitch % 12 for note in self.heard.notes))
+        return self.palette_at(tick).fitted(chord, may_add=self.heard.is_proposed)
 
     @property
     def _last_tick(self) -> int:
@@ -248,14 +236,6 @@ def open_until(spans: Sequence[DemoSpan], start: int, end: int) -> int:
     while start < end and (span := span_at(spans, start)):
         start = span.end
     return min(start, end)
-
-
-def _in_use(counts: Counter[int]) -> frozenset[int]:
-    return frozenset(pitch for pitch, count in counts.items() if count > _SLIP * counts.total())
-
-
-def _beside(pitch_class: int) -> set[int]:
-    return {(pitch_class - 1) % 12, (pitch_class + 1) % 12}
 
 
 def _without(spans: Iterable[DemoSpan], holes: Iterable[range]) -> Iterator[DemoSpan]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo
 from generators.overdub.register import Compass
@@ -32,12 +33,14 @@ class PartTone(NamedTuple):
 
 
 class Stroke(NamedTuple):
-    """A chord in a rhythm, in ticks, before it is voiced."""
+    """A chord in a rhythm, in ticks."""
 
     start: int
     end: int
     chord: Chord
     weight: float = 1.0
+    voices: Voices = ()
+    """Its notes, once they are chosen."""
 
 
 ACCENT, PLAIN, LIGHT = 1.0, 0.88, 0.72

@@ -8,11 +8,12 @@ from generators.music.errors import CompanionError
 from generators.music.messages import BEND, BEND_CENTRE, DRUM_CHANNEL, bend, kind_of
 from generators.music.performance import Event, Track
 from generators.overdub.balance import balanced, clear_of, decibels_under, set_up
-from generators.overdub.channels import Channels
+from generators.overdub.channels import Channels, keys_for
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive, Do, Effect
 from generators.overdub.effects.amounts import FULL, Amounts
 from generators.overdub.figures import Figure, FigureKind, Stroke, Technique
+from generators.overdub.idea import Idea
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, presets
 from generators.overdub.register import Compass, free_register
@@ -21,6 +22,8 @@ from generators.seeds import Seed
 
 ADDED, ALTERED = "Overdub:", "Overdub of"
 """How the names of an added track and of a changed copy start."""
+
+FOLLOW_THE_MELODY = (Do.MIMIC, Do.COUNTERPOINT, Do.OPPOSE)
 
 _IN_TUNE = 4
 """Cents that nobody hears."""
@@ -53,12 +56,19 @@ class Overdub:
     """How much quieter than a recording it is mixed."""
 
 
-def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = False) -> Overdub:
+def add_part(
+    demo: Demo,
+    directive: Directive,
+    take: int = 1,
+    idea: Idea | None = None,
+    *,
+    alone: bool = False,
+) -> Overdub:
     """Write a new part for the demo. If it is wanted `alone`, it never has to share a channel."""
     amounts, channels = Amounts.of(directive.effects), Channels(demo.performance.tracks)
-    approach, turn = approach_for(demo, directive.do, take)
+    approach, turn = approach_for(demo, directive.do, take, idea)
     drums_are_free = alone or not channels.notes[DRUM_CHANNEL]
-    preset = _preset_for(directive, approach.texture, turn, amounts, drums_are_free)
+    preset = _preset_for(directive, approach.texture, turn, amounts, drums_are_free, idea)
     register = nudged(free_register(demo, preset.low, preset.high), take)
     figure, texture = figure_for(demo, approach, register, take)
     tones = played(demo, figure, texture, preset, register, take)
@@ -69,6 +79,8 @@ def add_part(demo: Demo, directive: Directive, take: int = 1, *, alone: bool = F
     sound = channels.program(channel, tones[0].start) if is_shared else preset.program
     tones = amounts.on_notes(demo, tones, texture, not preset.strikes, is_shared)
     notes, volume = balanced(demo, tones, texture, amounts, channel, sound, channels)
+    if not (alone or preset.strikes):
+        notes = keys_for(notes, demo.events, demo.quarter)
     name = f"{ADDED} {directive_words(directive)}"
     notices = missing_melody(demo, directive.do)
     if is_shared:
@@ -104,11 +116,11 @@ def in_tune(track: Track, cents: float) -> Track:
     return replace(track, events=tuple(map(bent, (first, *track.events))))
 
 
-def approach_for(demo: Demo, do: Do, take: int) -> tuple[Technique, int]:
+def approach_for(demo: Demo, do: Do, take: int, idea: Idea | None) -> tuple[Technique, int]:
     """Choose the DO's approach for a take, and count how often its texture has come up before."""
     if not demo.spans:
         raise CompanionError("Nothing sounds in those bars. Choose others, or leave ‹bars› out.")
-    approaches = _APPROACHES[do](demo)
+    approaches = [idea.technique] if idea else _APPROACHES[do](demo)
     rounds, index = divmod(take - 1, len(approaches))
     alike = [approach.texture is approaches[index].texture for approach in approaches]
     return approaches[index], rounds * sum(alike) + sum(alike[:index])
@@ -133,7 +145,7 @@ def figure_for(
 
 def missing_melody(demo: Demo, do: Do) -> tuple[str, ...]:
     """Return a notice if the DO follows a melody and the demo has none."""
-    if demo.melody or do not in (Do.MIMIC, Do.COUNTERPOINT, Do.OPPOSE):
+    if demo.melody or do not in FOLLOW_THE_MELODY:
         return ()
     has_no_tracks = demo.is_chart or demo.is_recording
     way_out = "Give it with ‹melody›" if has_no_tracks else "Name its track with ‹melody-track›"
@@ -147,7 +159,12 @@ def directive_words(directive: Directive) -> str:
 
 
 def _preset_for(
-    directive: Directive, texture: FigureKind, turn: int, amounts: Amounts, drums_are_free: bool
+    directive: Directive,
+    texture: FigureKind,
+    turn: int,
+    amounts: Amounts,
+    drums_are_free: bool,
+    idea: Idea | None,
 ) -> Preset:
     """The drum channel's effects would fall on the demo's drums too, so there it comes last."""
     called = [m for m in presets(directive.instrument, texture) if m.driven or not amounts.drive]
@@ -158,8 +175,12 @@ def _preset_for(
         called[1:1] = kit[:2]
     blurred = (_SLOW_TO_SPEAK if amounts.lag else ()) + (_ADRIFT if amounts.warp else ())
     called.sort(key=lambda preset: preset.program in blurred)
+    if idea:
+        called = idea.players(called)
     preset = called[turn % len(called)]
-    return preset.overdriven(amounts.drive < FULL, texture) if amounts.drive else preset
+    if amounts.drive:
+        preset = preset.overdriven(amounts.drive < FULL, texture)
+    return idea.as_played_by(preset) if idea else preset
 
 
 def _sharing(channel: int) -> str:

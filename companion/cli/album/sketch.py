@@ -9,9 +9,9 @@ from companion.cli.album_options import AS_PLAYER, FOLDER, opened, player_of
 from companion.cli.demo_options import demo_options
 from companion.cli.overdub_options import BARS, TAKE, TRACK, directive_options, recording_options
 from companion.games.album.cards import own_card
+from companion.games.album.prompts.sketch import directive_for, make_sketch
 from companion.games.album.rules.songs import Facts
 from companion.games.album.sound.facts import known
-from companion.games.album.sound.sketch import directive_for, make_sketch
 from companion.overdubs.options import BarRange
 from companion.overdubs.request import OverdubRequest
 from companion.terminal import say, warn

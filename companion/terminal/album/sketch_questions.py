@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from companion.games.album.album import Album
+from companion.games.album.prompts.sketch import sketches_of
 from companion.games.album.rules.songs import Facts, PoolSong
-from companion.games.album.sound.sketch import sketches_of
 from companion.songs.options import parse_tempo
 from companion.terminal import say, warn
 from companion.terminal.prompt_loop import read_line

@@ -24,14 +24,18 @@ from generators.overdub.register import Compass
 _KEPT = 12
 _ONE_HAND, _AN_ENSEMBLE = 12, 16
 """The widest voicing, in semitones."""
+_UNDER = 8
+"""Semitones by which the low strings of a guitar shape may lie under the part's range."""
 _RUB = 6.0  # against the melody for the whole chord
 _POWER_ROOTS = range(OPEN_STRINGS[0], OPEN_STRINGS[2] + 10)
 
 
-def voicings(
+def voiced(
     demo: Demo, strokes: Sequence[Stroke], preset: Preset, register: Compass
-) -> list[Voices]:
+) -> list[Stroke]:
     """Choose a voicing for each stroke. It stays the same for as long as the chord does."""
+    if all(stroke.voices for stroke in strokes):
+        return list(strokes)
     runs = [list(run) for _, run in groupby(strokes, key=lambda stroke: stroke.chord)]
     choices = []
     for run in runs:
@@ -49,7 +53,9 @@ def voicings(
             }
         )
     chosen = smoothest(choices)
-    return [voices for voices, run in zip(chosen, runs, strict=True) for _ in run]
+    return [
+        s._replace(voices=voices) for voices, run in zip(chosen, runs, strict=True) for s in run
+    ]
 
 
 @lru_cache(1024)
@@ -60,8 +66,7 @@ def _candidates(chord: Chord, preset: Preset, register: Compass) -> list[tuple[f
     if preset.idiom is Idiom.POWER_CHORDS and (power := power_chords(chord, _POWER_ROOTS)):
         return [(OFF_CENTRE * abs(shape[-1] - register.centre), shape) for shape in power]
     if preset.idiom in (Idiom.FRETS, Idiom.POWER_CHORDS):
-        held = shapes(chord).items()
-        return sorted((cost + shape_cost(shape, chord, hand), shape) for shape, cost in held)[
-            :_KEPT
-        ]
+        held = shapes(chord)
+        in_reach = [shape for shape in held if shape[0] >= register.low - _UNDER] or list(held)
+        return sorted((held[s] + shape_cost(s, chord, hand), s) for s in in_reach)[:_KEPT]
     return stacks(chord, hand)[:_KEPT]

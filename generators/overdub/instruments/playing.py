@@ -9,12 +9,11 @@ from typing import TypeVar
 
 from generators.arrange.drums import touch_of
 from generators.arrange.phrasing import arch
-from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, PartTone, Stroke
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.chord_shapes import voicings
+from generators.overdub.instruments.chord_shapes import voiced
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.intervals import are_parallel, is_consonant
 from generators.overdub.register import Compass
@@ -52,26 +51,24 @@ def played(
     preset: Preset,
     register: Compass,
     take: int,
-    voiced: Sequence[Voices] | None = None,
 ) -> list[PartTone]:
-    """Return a figure's notes in order. `voiced` gives the strokes' pitches, if already chosen."""
+    """Return a figure's notes in order."""
     if preset.strikes:
         return _with_a_drummers_touch(_unpitched(demo, figure, preset.strikes), take)
     breathes = preset.idiom is Idiom.BREATH
     if texture is FigureKind.LINE:
         tones = _arched(_with_breaths(demo, figure.tones) if breathes else figure.tones)
     else:
-        voiced = voiced or voicings(demo, figure.strokes, preset, register)
-        at = {stroke.start: v for stroke, v in zip(figure.strokes, voiced, strict=True)}
-        strokes = list(figure.strokes)
+        strokes = voiced(demo, figure.strokes, preset, register)
         if texture is FigureKind.STRUCK:
             wanted = [s for s in strokes if s.weight > LIGHT or not breathes]  # horns play accents
             strokes = [_touched(demo, stroke, preset) for stroke in wanted or strokes]
-        chords = [(s, at[s.start]) for s in (_with_breaths(demo, strokes) if breathes else strokes)]
+        if breathes:
+            strokes = _with_breaths(demo, strokes)
         if texture is FigureKind.BROKEN:
-            tones = _broken(demo, chords, preset, _ROLLS[take % len(_ROLLS)])
+            tones = _broken(demo, strokes, preset, _ROLLS[take % len(_ROLLS)])
         else:
-            tones = [t for s, v in chords for t in _chord(demo, s, v, preset, texture)]
+            tones = [tone for stroke in strokes for tone in _chord(demo, stroke, preset, texture)]
     if preset.idiom is Idiom.TWO_HANDS:
         tones += _left_hand(demo, sorted(tones), texture is FigureKind.LINE)
     if texture is FigureKind.HELD and preset.idiom is Idiom.BOW:
@@ -100,11 +97,9 @@ def _touched(demo: Demo, stroke: Stroke, preset: Preset) -> Stroke:
     return stroke._replace(end=min(stroke.end, stroke.start + longest))
 
 
-def _chord(
-    demo: Demo, stroke: Stroke, voices: Voices, preset: Preset, texture: FigureKind
-) -> list[PartTone]:
+def _chord(demo: Demo, stroke: Stroke, preset: Preset, texture: FigureKind) -> list[PartTone]:
     """A guitarist's hand goes down on the beat, and up over fewer strings between beats."""
-    top, gap = voices[-1], 0
+    voices, top, gap = stroke.voices, stroke.voices[-1], 0
     if preset.idiom is Idiom.FRETS and texture is FigureKind.STRUCK:
         gap = int(demo.ticks_in(100 * _STRING_SECONDS, stroke.start) / 100)
         if demo.slot_near(stroke.start).rank > Rank.BEAT:
@@ -117,12 +112,12 @@ def _chord(
 
 
 def _broken(
-    demo: Demo, chords: list[tuple[Stroke, Voices]], preset: Preset, roll: Sequence[int]
+    demo: Demo, chords: Sequence[Stroke], preset: Preset, roll: Sequence[int]
 ) -> list[PartTone]:
     """The roll starts anew with each bar and each chord. A guitar's strings ring on."""
     tones = []
-    for (_, voices), group in groupby(chords, lambda c: (demo.bar_at(c[0].start), c[1])):
-        strokes = [stroke for stroke, _ in group]
+    for (_, voices), group in groupby(chords, lambda s: (demo.bar_at(s.start), s.voices)):
+        strokes = list(group)
         if preset.idiom is Idiom.FRETS or len(voices) > 3:
             notes = (voices[0], *voices[1:][-3:])
         else:
@@ -154,10 +149,10 @@ def _lifted(demo: Demo, tone: PartTone) -> PartTone:
 
 def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[PartTone]:
     """Strokes choose their drum by their weight, and a line's notes by their height."""
-    tones = [
-        PartTone(start, end, strikes[(weight < ACCENT) + (weight <= LIGHT)], max(weight, PLAIN))
-        for start, end, _, weight in figure.strokes
-    ]
+    tones = []
+    for stroke in figure.strokes:
+        drum = strikes[(stroke.weight < ACCENT) + (stroke.weight <= LIGHT)]
+        tones.append(PartTone(stroke.start, stroke.end, drum, max(stroke.weight, PLAIN)))
     if pitches := [tone.pitch for tone in figure.tones]:
         low, high = quantiles(pitches * 2, n=3)
         tones += [

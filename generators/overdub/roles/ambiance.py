@@ -20,10 +20,11 @@ _COLOURS = {
 
 def approaches(_demo: Demo) -> list[Technique]:
     """List the ways to add ambiance."""
-    return [Technique(FigureKind.HELD, _held_chords)]
+    return [Technique(FigureKind.HELD, held_chords)]
 
 
-def _held_chords(demo: Demo, _register: Compass, seed: Seed) -> Figure:
+def held_chords(demo: Demo, _register: Compass, seed: Seed) -> Figure:
+    """Hold each chord, and add a colour to every other one where it fits."""
     by_bar: defaultdict[int, list[DemoSpan]] = defaultdict(list)
     for span in demo.band_spans:
         for piece in _pieces(demo, span):
@@ -62,10 +63,6 @@ def _coloured(demo: Demo, span: DemoSpan) -> Chord:
         richer = Chord(chord.root, quality, chord.slash)
         added = richer.tones[-1].pitch_class
         is_played = demo.scale(chord, span.start).get(added) == 0
-        if (
-            is_played
-            and added in demo.key.pitch_classes
-            and not sung & {(added + 1) % 12, (added - 1) % 12}
-        ):
+        if is_played and not sung & {(added + 1) % 12, (added - 1) % 12}:
             return richer
     return chord

@@ -30,11 +30,13 @@ def approaches(demo: Demo) -> list[Technique]:
         return [Technique(FigureKind.LINE, own_line)]
     played_bars = len({demo.bar_at(tone.start) for tone in tune(demo)})
     has_gaps = len(list(_echoes(demo))) * _BARS_AN_ECHO >= played_bars
-    writers = (_harmony, _double, _echo) if has_gaps else (_harmony, _double)
+    writers = (harmony, _double, _echo) if has_gaps else (harmony, _double)
     return [Technique(FigureKind.LINE, write) for write in writers]
 
 
-def _harmony(demo: Demo, register: Compass, _seed: Seed) -> Figure:
+def harmony(demo: Demo, register: Compass, _seed: Seed) -> Figure:
+    """Follow the melody in thirds and sixths."""
+
     def against(pitch: int, melody: int) -> float:
         if is_third_or_sixth(pitch, melody):
             return 0.0

@@ -23,13 +23,13 @@ _RUB, _HARSH, _FOURTH = 6.0, 2.0, 0.5
 
 def approaches(demo: Demo) -> list[Technique]:
     """List the ways to oppose this demo, the best first."""
-    found = [Technique(FigureKind.STRUCK, _cross_rhythm)]
+    found = [Technique(FigureKind.STRUCK, cross_rhythm)]
     if len({tone.pitch for tone in tune(demo)}) >= _FEWEST_PITCHES:
         found.insert(0, Technique(FigureKind.LINE, mirror))
     is_dense = _density(demo) >= _BUSY
     return [
         *found,
-        Technique(FigureKind.HELD, _sparse) if is_dense else Technique(FigureKind.BROKEN, _dense),
+        Technique(FigureKind.HELD, sparse) if is_dense else Technique(FigureKind.BROKEN, _dense),
     ]
 
 
@@ -55,7 +55,7 @@ def mirror(demo: Demo, register: Compass, _seed: Seed) -> Figure:
     return Figure(words, fitted(demo, shape, register, against))
 
 
-def _cross_rhythm(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
+def cross_rhythm(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
     """Groups of three eighths against beats of two, or the reverse. Each phrase starts it anew."""
     in_threes = demo.heard.meter.is_compound
     size, hits = 2 if in_threes else 3, []
@@ -80,7 +80,7 @@ def _dense(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
     return Figure(words, strokes=strokes_at(demo, hits))
 
 
-def _sparse(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
+def sparse(demo: Demo, _register: Compass, _seed: Seed) -> Figure:
     """One chord in every other bar, a beat late, left to ring."""
     hits = []
     for phrase in demo.phrases:

@@ -87,7 +87,7 @@ def test_from_the_demos_through_a_blind_to_the_track_list(web, visit, tmp_path):
     expect(ben.locator("#song-1")).to_contain_text("secret, double blind (delivered)")
     assert "marimba" not in ben.content()
     ben.locator("[data-card='Ben-1.1'] [data-more]").click()
-    expect(ben.locator("[data-card='Ben-1.1'] .ideas li")).to_have_count(6)
+    expect(ben.locator("[data-card='Ben-1.1'] .ideas li")).to_have_count(7)
     deliver(ben, "Ben-1.1", demos[7:9], "spoons")
     expect(ben.locator("#song-1")).to_contain_text("marimba")
     with ana.expect_download():

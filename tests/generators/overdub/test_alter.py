@@ -6,6 +6,7 @@ import pytest
 from companion.demos.opening import demo_of
 from companion.overdubs.options import BarRange
 from generators.analysis.corrections import Corrections
+from generators.analysis.evidence.tracks import track_notes
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, bend, control
 from generators.music.performance import Event, Track
@@ -165,3 +166,25 @@ def test_a_tune_that_the_pedal_held_is_as_long_without_it():
     )
     first = next(n for n in made.track.notes if (n.start, n.pitch) == (0, tapped[0].pitch))
     assert first.end == tapped[1].start
+
+
+COARSE_TUNING = [(Controller.RPN, 0), (Controller.RPN_FINE, 2), (Controller.DATA, 66)]
+
+
+@pytest.mark.parametrize("do", DOS)
+@pytest.mark.parametrize(
+    "a_tone_up",
+    [[control(0, *setting) for setting in COARSE_TUNING], [bend(0, 16383)]],
+    ids=["tuned", "bent"],
+)
+def test_a_tuned_or_bent_track_is_altered_as_if_it_were_played_at_pitch(do, a_tone_up):
+    def heard_after(semitones, messages):
+        keys = (*VOICE.notes, *PIANO.notes)
+        keys = [note._replace(pitch=note.pitch - semitones, channel=0) for note in keys]
+        track = Track.of("Piano", keys, [Event(0, message) for message in messages])
+        made = overdub(demo_of(demos.performance(track, bars=18)), do, "alter")
+        return made.sentence, track_notes(demos.performance(made.track, bars=18))[0].notes
+
+    sentence, sounded = heard_after(2, a_tone_up)
+    assert "keeps the melody" in sentence
+    assert (sentence, sounded) == heard_after(0, [])

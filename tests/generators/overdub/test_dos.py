@@ -1,5 +1,6 @@
 """Each DO leaves its mark, on real demos."""
 
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -8,8 +9,10 @@ import pytest
 from companion.demos.opening import demo_of
 from generators.analysis.corrections import Corrections
 from generators.music.chart import parse_chart
+from generators.music.messages import DRUM_CHANNEL
 from generators.music.meter import Meter
 from generators.music.performance import PlayedNote, Track
+from generators.music.pitch import Key
 from tests import demos
 from tests.demos import ACCENTS, BAR, BREAK, REAL, SILENCE, demo, overdub
 from tests.generators.overdub import marks
@@ -176,3 +179,40 @@ def test_a_take_is_repeatable_and_the_next_is_another(do, instrument):
     takes = [overdub(demo(), do, instrument, take=take).track for take in (1, 1, 2, 3)]
     assert takes[0] == takes[1]
     assert takes[1].notes != takes[2].notes != takes[3].notes
+
+
+def moved_up(performance, semitones, since):
+    def moved(note):
+        is_later = note.start >= since and note.channel != DRUM_CHANNEL
+        return note._replace(pitch=note.pitch + semitones) if is_later else note
+
+    tracks = (Track.of(track.name, map(moved, track.notes)) for track in performance.tracks)
+    return replace(performance, tracks=tuple(tracks))
+
+
+@pytest.mark.parametrize("do", ["mimic", "ambiance", "counterpoint", "oppose"])
+@pytest.mark.parametrize("heard_as", ["C", "E", "F#"])
+def test_a_part_follows_a_change_of_key_whatever_key_was_heard(do, heard_as):
+    on = demo_of(moved_up(demos.band(), 1, SILENCE.stop))
+    on = replace(on, heard=replace(on.heard, key=Key.parse(heard_as)))
+    played = notes(on, do, "throat")
+    white = {0, 2, 4, 5, 7, 9, 11}
+    assert {n.pitch % 12 for n in played if n.start < SILENCE.start} <= white
+    assert {(n.pitch - 1) % 12 for n in played if n.start >= SILENCE.stop} <= white
+
+
+@pytest.mark.parametrize("do", ["mimic", "ambiance", "counterpoint", "rhythm", "oppose"])
+def test_a_part_adds_no_note_to_a_pentatonic_passage(do):
+    """Bars 1 to 12 have only A, C, D, E and G, and no chord in them has a third on D."""
+    riff = (69, 72, 74, 76, 79, 76, 74, 72)
+    pitches = [*riff * 6, *(77, 71, 74, 65) * 4]
+    tune = [PlayedNote(480 * n, 480 * n + 460, pitch, 90, 0) for n, pitch in enumerate(pitches)]
+    roots = [45, 50] * 6 + [43] * 4
+    fifths = [
+        PlayedNote(BAR * bar, BAR * (bar + 1), root + up, 80, 1)
+        for bar, root in enumerate(roots)
+        for up in (0, 7)
+    ]
+    on = demo_of(demos.performance(Track.of("Voice", tune), Track.of("Guitar", fifths), bars=16))
+    early = [note for note in notes(on, do, "strings") if note.start < 8 * BAR]
+    assert early and {note.pitch % 12 for note in early} <= {9, 0, 2, 4, 7}

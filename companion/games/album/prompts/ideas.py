@@ -7,22 +7,30 @@ least. Which ones a card gets follows from the record alone, so it is the same o
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from companion.games.album.album import Album
-from companion.games.album.prompts.slots import Pick, player_slots, song_slots
+from companion.games.album.prompts.slots import (
+    Pick,
+    own_instrument,
+    places,
+    player_slots,
+    song_slots,
+)
 from companion.games.album.rules.directives import light_dose
 from companion.games.album.rules.state import PromptCard
 from companion.games.album.secrets import is_blind, may_see
 from companion.games.album.sound.facts import KnownFacts
 from companion.games.chance import Chance
 from generators.overdub.directive import Directive, Effect, Instrument
+from generators.overdub.idea import Idea
 
 IDEAS = 3
-"""On a card."""
+"""On a card, before the one that a sketch can always play."""
 _PARTS = {
     Instrument.STRINGS: "string part",
     Instrument.THROAT: "voice or horn",
@@ -31,24 +39,55 @@ _PARTS = {
 }
 
 
+@dataclass(frozen=True)
+class CardIdea:
+    """A thing to try, in the words that fit it to its song."""
+
+    part: str
+    """The sentence that says what to play."""
+    sound: str
+    played: Idea | None
+    """The part as a sketch plays it, if one can."""
+    place: str
+    """The slot that says where it is played. Empty for the whole song."""
+    pick: Pick
+
+    def bars_in(self, count: int) -> range | None:
+        """Tell in which bars of so many it is played, counting from 0. None is all of them."""
+        return places(count, self.pick).get(self.place)
+
+
 def things_to_try(album: Album, card: PromptCard, known: KnownFacts, more: int = 0) -> list[str]:
     """Write a card's ideas, or with `more` the next three, or the three after those."""
+    return [f"{idea.part} {idea.sound}".strip() for idea in card_ideas(album, card, known, more)]
+
+
+def card_ideas(album: Album, card: PromptCard, known: KnownFacts, more: int = 0) -> list[CardIdea]:
+    """Deal a card's ideas. Unless it is a polish, the last is one that a sketch can play."""
     deck = _Deck(Chance(album.setup.seed), card.player)
     for dealt in album.history.dealt.values():
         if dealt.card.id == card.id:
             break
         if dealt.card.player == card.player:
             deck.ideas(dealt.card.directive)
+            deck.sketched(dealt.card.directive)
     ideas = deck.ideas(card.directive)
+    if not more:
+        ideas += deck.sketched(card.directive)
     deck.draw = max  # from the bottom, so that the next cards are not given away
     for _ in range(more):
         ideas = deck.ideas(card.directive)
     column = card.directive.instrument if card.directive else None
     owned, others, written = album.ledger.owned_for(card), _others(album, card), []
-    for number, idea in enumerate(ideas, IDEAS * more):
+    for number, (part, *sounds) in enumerate(ideas, IDEAS * more):
         pick = _picker(deck.chance, str(card.id), number)
         slots = song_slots(known, pick) | player_slots(owned, column, pick)
-        written.append(idea.format(**slots, other=others[pick(len(others), "other")]))
+        slots["other"] = others[pick(len(others), "other")]
+        if played := _played().get(part):
+            played = replace(played, instrument=own_instrument(owned, column, pick))
+        place = next((name for name in ("bars", "at", "late") if f"{{{name}}}" in part), "")
+        sound = " ".join(sounds).format(**slots)
+        written.append(CardIdea(part.format(**slots), sound, played, place, pick))
     return written
 
 
@@ -58,10 +97,11 @@ class _Deck:
         self.draw: Callable[..., str] = min
         self._used: Counter[str] = Counter()
 
-    def ideas(self, directive: Directive | None) -> list[str]:
+    def ideas(self, directive: Directive | None) -> list[list[str]]:
+        """Draw three ideas, each as its sentences."""
         book = _book()
         if not directive:
-            return [self._next(book["polish"]["ideas"]) for _ in range(IDEAS)]
+            return [[self._next(book["polish"]["ideas"])] for _ in range(IDEAS)]
         do, instrument = directive.do.value, directive.instrument.value
         own = book["parts"][do][instrument]
         is_pitched = directive.instrument not in (Instrument.ALTER, Instrument.ETC)
@@ -77,7 +117,14 @@ class _Deck:
             ideas.append([self._next(pool) for pool in (parts, *sounds)])
         else:
             ideas.append([self._next(pool) for pool in ([whole], *sounds[not light :])])
-        return [" ".join(sentences) for sentences in ideas]
+        return ideas
+
+    def sketched(self, directive: Directive | None) -> list[list[str]]:
+        """Draw the idea that a sketch can always play. A polish has none."""
+        if not directive:
+            return []
+        pools = _book()["sketched"][directive.do.value]
+        return [[self._next(pools.get(directive.instrument.value, pools["lines"]))]]
 
     def _next(self, sentences: Sequence[str]) -> str:
         least = min(self._used[sentence] for sentence in sentences)
@@ -115,5 +162,31 @@ def _picker(chance: Chance, card: str, idea: int) -> Pick:
 
 
 @cache
-def _book() -> dict[str, Any]:
+def _written() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _book() -> dict[str, Any]:
+    """The sentences alone."""
+
+    def words(entry: Any) -> Any:
+        if isinstance(entry, dict):
+            return entry.get("says") or {name: words(each) for name, each in entry.items()}
+        return entry if isinstance(entry, str) else [words(each) for each in entry]
+
+    return {name: words(entry) for name, entry in _written().items()}
+
+
+@cache
+def _played() -> dict[str, Idea]:
+    """What a sketch plays for each of the sentences that it can."""
+    book = _written()
+    groups = (book["lines"], *book["parts"].values(), *book["sketched"].values())
+    return {
+        entry["says"]: Idea(**{name: value for name, value in entry.items() if name != "says"})
+        for group in groups
+        for entries in group.values()
+        for entry in entries
+        if isinstance(entry, dict)
+    }

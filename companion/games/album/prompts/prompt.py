@@ -53,8 +53,14 @@ def prompt_for(album: Album, card: PromptCard, to_pass_on: bool = False, more: i
         things_to_try(album, card, about, more),
         [(label, text) for label, text in facts if text],
         kept_from(album, card),
-        "Three more things to try" if more else "Three things to try",
+        _ideas_heading(card, more),
     )
+
+
+def _ideas_heading(card: PromptCard, more: int) -> str:
+    if more:
+        return "Three more things to try"
+    return "Four things to try" if card.directive else "Three things to try"
 
 
 def _directive(album: Album, card: PromptCard) -> list[tuple[str, str]]:

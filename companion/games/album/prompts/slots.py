@@ -100,10 +100,28 @@ def song_slots(known: KnownFacts, pick: Pick) -> dict[str, str]:
     return slots
 
 
+def own_instrument(owned: Sequence[str], column: Instrument | None, pick: Pick) -> str:
+    """Choose one of the player's own instruments that suits the card. Empty if none does."""
+    fitting = [name for name in owned if (instrument_column(name) or Instrument.ETC) is column]
+    return fitting[pick(len(fitting), "instrument")] if fitting else ""
+
+
+def places(bars: int, pick: Pick) -> dict[str, range]:
+    """Choose the bars, counted from 0, that {bars} means, and those from {at} and from {late}.
+
+    They start with phrases of eight bars, or of four in a short demo. A very short one has none.
+    """
+    size = 8 if bars >= 32 else 4
+    if (phrases := bars // size) < 2:
+        return {}
+    first = size * pick(phrases, "bars")
+    at, late = size * (1 + pick(max(1, phrases // 2), "at")), size * max(1, phrases * 3 // 4)
+    return {"bars": range(first, first + size), "at": range(at, bars), "late": range(late, bars)}
+
+
 def player_slots(owned: Sequence[str], column: Instrument | None, pick: Pick) -> dict[str, str]:
     """Put the part on one of the player's own instruments, of those that suit the card."""
-    fitting = [name for name in owned if (instrument_column(name) or Instrument.ETC) is column]
-    name = fitting[pick(len(fitting), "instrument")] if fitting else ""
+    name = own_instrument(owned, column, pick)
     is_sung = column is Instrument.THROAT and bool(not name or _VOICE.search(name))
     borrowed = _BORROWED.get(column, "") if owned and column else ""
     return {
@@ -157,18 +175,14 @@ def _of_tempo(beat: float, meter: Meter) -> dict[str, str]:
 
 
 def _of_bars(known: KnownFacts, pick: Pick) -> dict[str, str]:
-    """Places are the starts of phrases of eight bars, or of four in a short demo."""
-    starts = known.bar_seconds
-    size = 8 if len(starts) >= 32 else 4
-    if (phrases := len(starts) // size) < 2:
+    if not (chosen := places(len(known.bar_seconds), pick)):
         return {}
-    first = size * pick(phrases, "bars")
-    at, late = size * (1 + pick(max(1, phrases // 2), "at")), size * max(1, phrases * 3 // 4)
-    time = clock_time(int(starts[first]))
+    first, size = chosen["bars"].start, len(chosen["bars"])
+    time = clock_time(int(known.bar_seconds[first]))
     bars = f"the {size} bars from {time}"
     if first + size <= known.bars_shown:
         bars = f"bars {first + 1} to {first + size} (from {time})"
-    return {"bars": bars, "at": _bar(known, at), "late": _bar(known, late)}
+    return {"bars": bars} | {name: _bar(known, chosen[name].start) for name in ("at", "late")}
 
 
 def _bar(known: KnownFacts, index: int) -> str:

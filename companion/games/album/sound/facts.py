@@ -125,9 +125,12 @@ class KnownFacts:
         return {fact: getattr(self.found, fact) for fact in FACTS if fact in unsure}
 
 
-def known(album: Album, number: int) -> KnownFacts:
-    """Gather a song's facts. The first call on a machine takes a second to listen to the demo."""
-    told = album.song(number)
+def known(album: Album, number: int, told: PoolSong | None = None) -> KnownFacts:
+    """Gather a song's facts. The first call on a machine takes a second to listen to the demo.
+
+    `told` is the song with facts that the album has yet to keep.
+    """
+    told = told or album.song(number)
     song = named(album, told)
     sources = [(fact, "name") for fact in FACTS if getattr(song, fact) != getattr(told, fact)]
     if found := _found(album.demos(song), song):

@@ -42,8 +42,8 @@ from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
 
 if TYPE_CHECKING:
+    from companion.games.album.prompts.sketch import Draft
     from companion.games.album.sound.lineup import Lineup
-    from companion.games.album.sound.sketch import Draft
 
 DEMOS = "demos"
 _DELIVERY_FIELDS = ("note", "kind", "start", "level", "replaces")
@@ -207,7 +207,7 @@ def mix(call: Call) -> Response:
 
 @screen.get("sketch", Who.PLAYER)
 def sketch(call: Call) -> Response:
-    from companion.games.album.sound.sketch import sketch_lineup
+    from companion.games.album.prompts.sketch import sketch_lineup
 
     return _sound(call, sketch_lineup(album_of(call), _draft(call)))
 
@@ -274,7 +274,7 @@ def _lineup(call: Call) -> "Lineup":
 
 def _draft(call: Call) -> "Draft":
     """A polish has no directive, so its player names one."""
-    from companion.games.album.sound.sketch import directive_for, draft_sketch
+    from companion.games.album.prompts.sketch import directive_for, draft_sketch
 
     album = album_of(call)
     card = own_card(album, call.player, call.text("card"))
@@ -286,7 +286,7 @@ def _draft(call: Call) -> "Draft":
     )
     with _MIXING, refusing_plainly(call):
         draft = draft_sketch(album, card, OverdubRequest(directive, call.integer("take", 1)))
-    call.notices += plainly(call, [*draft.song.notices, *draft.made.notices])
+    call.notices += plainly(call, [draft.made.sentence, *draft.song.notices, *draft.made.notices])
     return draft
 
 

@@ -16,6 +16,7 @@ from companion.games.album.board import album_json
 from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.prompts.prompt import prompt_for
+from companion.games.album.prompts.sketch import make_sketch
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.songs import Facts
@@ -23,7 +24,6 @@ from companion.games.album.rules.state import DEMO, CardId, Step
 from companion.games.album.session import AlbumSession
 from companion.games.album.sound.lineup import lineup
 from companion.games.album.sound.mix import write_mix
-from companion.games.album.sound.sketch import make_sketch
 from companion.games.album.turn import carry_on
 from companion.games.album.view import turn_view
 from companion.games.session import plain

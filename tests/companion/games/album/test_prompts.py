@@ -6,7 +6,7 @@ import pytest
 
 from companion.games.album.board import chat_message
 from companion.games.album.bot import play_out
-from companion.games.album.prompts.ideas import _book, things_to_try
+from companion.games.album.prompts.ideas import _book, _played, things_to_try
 from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.prompts.slots import VAGUE, player_slots, song_slots
 from companion.games.album.record.entries import Instruments, SongFacts
@@ -15,7 +15,12 @@ from companion.games.album.rules.state import CardId, PromptCard
 from companion.games.album.sound import listening
 from companion.games.album.sound.facts import KnownFacts
 from companion.games.album.sound.names import with_name_facts
+from companion.overdubs.options import lead_sheet
+from companion.overdubs.request import OverdubRequest
 from companion.terminal.album.board import card_text
+from generators.music.chart import parse_chart
+from generators.music.meter import Meter
+from generators.music.pitch import Key
 from generators.overdub.directive import Directive, Do, Effect, Instrument
 from midi_out.smf.write import midi_bytes
 from tests import demos
@@ -44,10 +49,10 @@ def sentences(value):
     ]
 
 
-def test_every_combination_has_three_whole_ideas():
+def test_every_combination_has_four_whole_ideas():
     for do, instrument, effects in product(Do, Instrument, EFFECTS):
         ideas = ideas_for(Directive(do, instrument, effects))
-        assert len(set(ideas)) == 3
+        assert len(set(ideas)) == 4
         assert all(idea.endswith(".") and "{" not in idea for idea in ideas)
 
 
@@ -186,3 +191,30 @@ def test_a_card_says_all_that_its_player_needs():
     ):
         assert expected in text
     assert prompt.markdown().startswith("**Card Ben-2.1: \\*Night\\* Bus**\n\n**Not for Ana")
+
+
+@pytest.mark.parametrize("do", Do)
+def test_every_last_idea_can_be_played_even_on_a_bare_chart_in_six_eight(do):
+    tune = "E5q. C5q. | A4h." if do is Do.MIMIC else None
+    chart = lead_sheet(Key.parse("Am"), 90, Meter(6, 8), parse_chart("Am | F | Bdim E7"), tune)
+    for name, ideas in _book()["sketched"][do.value].items():
+        instrument = Instrument.THROAT if name == "lines" else Instrument(name)
+        for idea in ideas:
+            directive = Directive(do, instrument, (Effect.OVERDRIVEN,))
+            made = OverdubRequest(directive, idea=_played()[idea]).make(chart.demo())
+            assert made.track.notes and "plays it" in made.sentence
+
+
+def test_the_cards_of_a_released_album_keep_their_ideas():
+    """These are the words that the release gives."""
+    game = album(3, seed=1)
+    play_out(game, "3")
+    last = [each for each in game.state.cards if each.player == "Ana"][-1]
+    assert things_to_try(game, last, KnownFacts(PoolSong(1, "x"), (), None))[:3] == [
+        "Sing one slow siren from your lowest note to your highest, ending at the last "
+        "section. Crush it to eight bits, and then filter off the top until it is warm again.",
+        "Ignore the song's tempo: sing one section with the song turned off, and then fade the"
+        " song back in around you. Add an octave below before the fuzz, and play fewer notes.",
+        "Scream the gentlest phrase of one section from the far end of the room, distorted, "
+        "and mix it low.",
+    ]

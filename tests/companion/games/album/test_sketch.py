@@ -1,13 +1,16 @@
 import re
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import pytest
 
 from companion.games.album.actions import describe_song
 from companion.games.album.folder.store import editing, open_album
+from companion.games.album.prompts.ideas import things_to_try
 from companion.games.album.rules import moves
 from companion.games.album.rules.directives import Column
 from companion.games.album.rules.songs import Facts
+from companion.games.album.sound.facts import known
 from companion.storage.midi_files import read_midi
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote, Track
@@ -193,7 +196,7 @@ def memo(band, tmp_path):
 
 def test_a_recording_tells_its_own_facts_and_the_sketch_goes_on_its_mix(band, memo, tmp_path):
     said = band.run("album", "song", "album", "2").stdout
-    assert "Am | F | C | G\n" in said and "heard in the demo" in said
+    assert "Am | F | C | G (repeated to the end)\n" in said and "heard in the demo" in said
     assert 96 <= int(re.search(r"(\d+) bpm, 4/4", said)[1]) <= 104
     band.turn("Ben", AUDIO_SONG)
     band.deliver("Ben", "1.1", write_tone(tmp_path / "blind.wav", 9000, seconds=9))
@@ -254,3 +257,67 @@ def test_a_song_that_is_refused_leaves_no_copy_of_its_melody(band, tmp_path, sli
     with pytest.raises(CompanionError):
         describe_song(band.folder, "Ana", "1", Facts(melody=str(tmp_path / "tune.txt"), **slip))
     assert not (band.folder / "melodies").exists()
+
+
+def test_a_sketch_quotes_the_idea_that_it_plays_and_takes_go_round_the_playable_ones(band):
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    album = open_album(band.folder)
+    ideas = things_to_try(album, album.state.cards[0], known(album, MIDI_SONG))
+    quotes = []
+    for take in "123":
+        said = " ".join(band.sketch("Ana", "1.1", "--take", take)[0].split())
+        number, quote = re.search(r'Idea (\d): "(.+?)"', said).groups()
+        assert ideas[int(number) - 1].startswith(quote)
+        quotes.append(quote)
+    assert quotes[0] == ideas[3]
+    assert "Idea" not in band.sketch("Ana", "1.1", "--do", "ambiance")[0]
+
+
+def test_an_idea_is_played_in_the_bars_that_the_card_names(band, monkeypatch):
+    hit = "Hit {backbeat}{on} through {bars}, and leave every other beat empty."
+    monkeypatch.setattr("companion.games.album.prompts.ideas._Deck._next", lambda *_: hit)
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    said, _, part = band.sketch("Ana", "1.1")
+    named = re.search(r"Hit beats 2 and 4 through bars (\d+) to (\d+)", " ".join(said.split()))
+    first, last = map(int, named.groups())
+    notes = read_midi(part).performance.tracks[0].notes
+    loudest = max(note.velocity for note in notes)
+    assert {note.start // demos.BAR + 1 for note in notes} <= {*range(first, last + 1)}
+    assert {n.start % demos.BAR for n in notes if n.velocity > 0.9 * loudest} <= {480, 1440}
+
+
+LEAD = [(76, 1), (74, 1), (72, 1), (67, 1), (69, 1), (72, 3), (69, 1), (72, 1), (77, 1), (76, 1)]
+
+
+@pytest.mark.parametrize("delivered", ["lead.mid", "lead.wav"])
+def test_mimic_follows_a_delivered_line_where_the_demo_has_no_tune(band, tmp_path, delivered):
+    whole = demos.band(bars=4)
+    (tmp_path / "demos" / "a.mid").write_bytes(midi_bytes(replace(whole, tracks=whole.tracks[1:])))
+    starts = [480 * beats for beats in accumulate([0, *(beats for _, beats in LEAD)])]
+    line = [
+        PlayedNote(*ticks, note[0], 90, 0)
+        for ticks, note in zip(pairwise(starts), LEAD, strict=True)
+    ]
+    (tmp_path / "lead.mid").write_bytes(
+        midi_bytes(demos.performance(Track.of("Sax", line), bars=4))
+    )
+    recordings.hummed(LEAD, tempo=100, cents=0, wait=0).saved(tmp_path / "lead.wav")
+    band.turn("Ana", MIDI_SONG)
+    band.deliver("Ana", "1.1", delivered)
+    band.turn("Ben", 7)
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    said, _, part = band.sketch("Ana", "2.1", "--do", "mimic", "--effect", "clean", "--take", "2")
+    assert "the line of Ana-1.1" in " ".join(said.split()) and "no melody" not in said
+    played = read_midi(part).performance.tracks[0].notes
+    assert [(n.start, n.pitch % 12) for n in played] == [(n.start, n.pitch % 12) for n in line]
+
+
+def test_a_line_that_is_still_secret_is_not_followed(band, tmp_path):
+    whole = demos.band(bars=4)
+    (tmp_path / "demos" / "a.mid").write_bytes(midi_bytes(replace(whole, tracks=whole.tracks[1:])))
+    (tmp_path / "lead.mid").write_bytes(midi_bytes(replace(whole, tracks=whole.tracks[:1])))
+    band.turn("Ana", MIDI_SONG)
+    band.turn("Ben", MIDI_SONG, RHYTHM_THROAT)
+    band.deliver("Ana", "1.1", "lead.mid")
+    band.turn("Ana", MIDI_SONG, RHYTHM_THROAT)
+    assert "no melody to follow" in band.sketch("Ana", "2.1", "--do", "mimic")[0]

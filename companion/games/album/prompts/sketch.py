@@ -17,16 +17,20 @@ from pathlib import Path
 from companion.games.album.album import Album
 from companion.games.album.folder.machine import check_private, private_folder
 from companion.games.album.folder.store import editing
+from companion.games.album.prompts.ideas import card_ideas
 from companion.games.album.record.entries import SongFacts
 from companion.games.album.rules.directives import summary
 from companion.games.album.rules.songs import Facts, PoolSong
 from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, kept_from, may_see, sound_kept_from
+from companion.games.album.sound.facts import KnownFacts, known
+from companion.games.album.sound.lead_line import lead_line
 from companion.games.album.sound.lineup import Lineup, MixTrack, lineup
 from companion.games.album.sound.listening import SongDemo, song_demo
 from companion.games.album.sound.mix import cached_mix, contents
 from companion.games.album.tracks import SKETCHES, arrived, with_melody_kept
 from companion.overdubs.layers import Layers, with_label
+from companion.overdubs.options import BarRange
 from companion.overdubs.request import OverdubRequest, part_only
 from companion.storage.files import write_file
 from companion.storage.midi_files import read_midi
@@ -36,7 +40,7 @@ from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.overdub.directive import Directive, Do, Effect, Instrument
-from generators.overdub.part import Overdub
+from generators.overdub.part import FOLLOW_THE_MELODY, Overdub
 from midi_out.audio.decode import Recording
 from midi_out.parts import parts_called, parts_of
 from midi_out.smf import MIDI_SUFFIXES
@@ -104,7 +108,16 @@ def draft_sketch(
     source = song_demo(album, song or album.song(card.song), corrections)
     bare = Layers.on(source.demo, source.opened.file if source.opened else None)
     layers, under, others = _with_additions(album, card, bare)
-    made = _made(card, layers, request)
+    lead = None
+    if not layers.song.melody and request.directive.do in FOLLOW_THE_MELODY:
+        lead = lead_line(album, card, layers, source.wait)
+    if lead:
+        heard = replace(layers.song.heard, melody=lead.notes, melody_name=lead.name)
+        layers = replace(layers, song=replace(layers.song, heard=heard))
+    made = _from_the_card(album, card, layers, request, known(album, card.song, song))
+    if lead:
+        follows = f"The demo has no tune, so the line of {lead.name} is taken for it."
+        made = replace(made, notices=(*made.notices, follows))
     _check_source(album, card, layers, made)
     part = part_only(bare.demo, made, source.wait)
     return Draft(card, source, made, layers.with_overdub(made), part, tuple(under), tuple(others))
@@ -262,6 +275,38 @@ def _with(layers: Layers, card: PromptCard, path: Path) -> Layers | None:
     except CompanionError:
         return None
     return grown if grown is not layers else None
+
+
+def _from_the_card(
+    album: Album, card: PromptCard, layers: Layers, request: OverdubRequest, facts: KnownFacts
+) -> Overdub:
+    """Play one of the card's ideas, and say which. Takes go round those that suit the demo.
+
+    If none does, or the directive is not the card's, the part is the DO's own and names no idea.
+    """
+    own, asked = card.directive, request.directive
+    if not own or (own.do, own.instrument) != (asked.do, asked.instrument):
+        return _made(card, layers, request)
+    heard, playable = layers.song.heard, []
+    for number, idea in reversed(list(enumerate(card_ideas(album, card, facts), 1))):
+        bars = idea.bars_in(len(heard.bars) - heard.bar_one)
+        if not idea.played or (idea.place and request.bars):
+            continue
+        where = BarRange(bars.start + 1, bars.stop) if bars else request.bars
+        first_take = replace(request, take=1, bars=where, idea=idea.played)
+        with suppress(CompanionError):
+            playable.append(
+                (f'Idea {number}: "{idea.part}"', first_take, _made(card, layers, first_take))
+            )
+        if len(playable) == request.take:
+            break
+    if not playable:
+        return _made(card, layers, request)
+    rounds, index = divmod(request.take - 1, len(playable))
+    says, first_take, made = playable[index]
+    if rounds:
+        made = _made(card, layers, replace(first_take, take=1 + rounds))
+    return replace(made, sentence=f"{says} {made.sentence}")
 
 
 def _made(card: PromptCard, layers: Layers, request: OverdubRequest) -> Overdub:
