@@ -9,7 +9,6 @@ from __future__ import annotations
 import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
-from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -18,8 +17,8 @@ from starlette.responses import Response, StreamingResponse
 from companion.web.pages import address
 from companion.web.plays import OpenSound, OpenSounds
 from generators.music.errors import CompanionError
-from generators.music.messages import DRUM_CHANNEL, ends_note, starts_note
-from generators.music.performance import Event, Performance, TempoChange, Track
+from generators.music.excerpt import excerpt
+from generators.music.performance import Performance
 from midi_out.synth import RATE
 
 if TYPE_CHECKING:
@@ -36,7 +35,7 @@ def performance_sound(call: Call, performance: Performance) -> Response:
 
     start, end = _span(call, performance.seconds)
     ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))
-    blocks = rendered(excerpt(performance, *ticks), choose_soundfont())
+    blocks = rendered(excerpt(performance, *ticks), choose_soundfont(), notices=call.notices)
     call.cleanup.enter_context(closing(blocks))
     return _response(call, blocks, start, end, performance.seconds)
 
@@ -57,34 +56,6 @@ def next_window(call: Call, name: str, play: OpenSound) -> Response:
     call.notices, play.notices[:] = list(play.notices), []
     headers = {"Sound-Next": address("plays", name)} if has_more else {}
     return Response(frames, headers=headers, media_type=_FRAMES)
-
-
-def excerpt(performance: Performance, start: int, end: int) -> Performance:
-    """Cut out the ticks from `start` to `end`, with the sounds as set and held notes sounding."""
-    later = (t._replace(tick=t.tick - start) for t in performance.tempos if t.tick > start)
-    return Performance(
-        performance.title,
-        performance.resolution,
-        end - start,
-        (TempoChange(0, performance.tempo_at(start).microseconds), *later),
-        performance.meters[:1],
-        tuple(_track_excerpt(track, start, end) for track in performance.tracks),
-    )
-
-
-def _track_excerpt(track: Track, start: int, end: int) -> Track:
-    notes = [
-        note._replace(start=max(0, note.start - start), end=min(note.end, end) - start)
-        for note in track.notes
-        if note.start < end
-        and (note.start >= start or (note.end > start and note.channel != DRUM_CHANNEL))
-    ]
-    others = [
-        Event(max(0, tick - start), message)
-        for tick, message in track.events
-        if tick < end and not (starts_note(message) or ends_note(message))
-    ]
-    return replace(Track.of(track.name, notes, others), role=track.role)
 
 
 def _span(call: Call, seconds: float) -> tuple[float, float]:

@@ -19,8 +19,9 @@ from companion.web.call import Call
 from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
-from companion.web.sound import excerpt, performance_sound
+from companion.web.sound import performance_sound
 from generators.music.errors import CompanionError
+from generators.music.excerpt import excerpt
 from generators.music.score import Role
 
 screen = Screen("notebook", (NAME,), "Cards")
