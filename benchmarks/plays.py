@@ -87,7 +87,7 @@ def main(plays: int) -> bool:
         (folder := Path(scratch, "music")).mkdir()
         (temporary := Path(scratch, "temporary")).mkdir()
         shutil.copy(SONG, folder / "song.txt")
-        export = ["export", str(SONG), "--length", "1:00", "-o", str(folder / "demo.wav")]
+        export = ["export", str(SONG), "--length", "0:40", "-o", str(folder / "demo.wav")]
         subprocess.run([*COMMAND, *export], check=True, capture_output=True)
         early, late = measure(folder, temporary, plays)
     print(f"After {WARM_UP}: {early}\nAfter {plays}: {late}")

@@ -36,9 +36,10 @@ def web(
 
     from companion.web.addresses import open_sockets, read_listen, read_proxy
     from companion.web.folder import default_folder
-    from companion.web.server import Server
+    from companion.web.server import Server, share_memory_between_threads
     from companion.web.site import Site
 
+    share_memory_between_threads()
     place = None if listen is None else read_listen(listen)
     sockets, addresses = open_sockets(place, share, None if url is None else read_proxy(url))
     site = Site(_made(folder or default_folder()), addresses)
