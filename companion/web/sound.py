@@ -10,7 +10,7 @@ import sys
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from starlette.responses import Response, StreamingResponse
 
@@ -35,7 +35,8 @@ def performance_sound(call: Call, performance: Performance) -> Response:
 
     start, end = _span(call, performance.seconds)
     ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))
-    blocks = rendered(excerpt(performance, *ticks), choose_soundfont(), notices=call.notices)
+    notices = cast(list[str], call.notices)  # only texts are added
+    blocks = rendered(excerpt(performance, *ticks), choose_soundfont(), notices=notices)
     call.cleanup.enter_context(closing(blocks))
     return _response(call, blocks, start, end, performance.seconds)
 
