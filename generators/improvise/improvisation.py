@@ -81,7 +81,10 @@ def _bars_of(section: SongSection) -> list[_Bar]:
 
 
 def _statement(section: SongSection, melody: Melody) -> tuple[list[_Bar], Melody]:
-    """Cut the hook's first whole statement out of a section, with an even number of its bars."""
+    """Cut the hook's first whole statement out of a section, with an even number of its bars.
+
+    One of two bars is played twice, so that it can be caught by ear.
+    """
     notes, lines = max(melody.statements, key=len), section.bar_lines
     first = max(0, sum(line <= notes[0].start for line in lines) - 1)
     is_pickup = notes[0].start > (lines[first] + lines[first + 1]) / 2
@@ -89,7 +92,11 @@ def _statement(section: SongSection, melody: Melody) -> tuple[list[_Bar], Melody
         first += 1
     count = max(1, sum(line < notes[-1].end for line in lines) - first)
     bars = (_bars_of(section) * 2)[first : first + count + count % 2]
-    return bars, Melody(0, statements=(tuple(note.later(-lines[first]) for note in notes),))
+    ticks = sum(bar.meter.ticks() for bar in bars)
+    comes_twice = len(bars) < _PHRASE and notes[-1].end - notes[0].start <= ticks
+    starts = (0, ticks) if comes_twice else (0,)
+    statements = (tuple(note.later(start - lines[first]) for note in notes) for start in starts)
+    return bars * len(starts), Melody(0, statements=tuple(statements))
 
 
 def _last_chord(song: Song) -> Chord:

@@ -15,19 +15,17 @@ _BASS_AND_DRUMS = Directions(energy=3, mix=(("comping", -inf),))
 _SLOW = Directions(energy=2, groove=Feel.HALF_TIME)
 _BROAD = Directions(energy=4, groove=Feel.HELD)
 _GROOVING = Directions(energy=4)
-_RACING = Directions(energy=5, groove=Feel.DOUBLE_TIME)
 _STOPS = Directions(energy=5, groove=Feel.STOPS)
 _HEAVY = Directions(energy=5, groove=Feel.HALF_TIME)
 
 _WAYS = {
     Mood.LOVE: (_GENTLE, _GROOVING, _SLOW, _CHORDS_ALONE, _BROAD, _STILL),
     Mood.LOSS: (_STILL, _SLOW, _CHORDS_ALONE, _HEAVY, _BASS_AND_DRUMS, _BROAD),
-    Mood.GOOD_TIMES: (_GROOVING, _BASS_AND_DRUMS, _RACING, _CHORDS_ALONE, _STOPS, _SLOW),
-    Mood.DEFIANCE: (_HEAVY, _STOPS, _BASS_AND_DRUMS, _RACING, _GROOVING, _SLOW),
+    Mood.GOOD_TIMES: (_GROOVING, _BASS_AND_DRUMS, _STOPS, _CHORDS_ALONE, _GENTLE, _SLOW),
+    Mood.DEFIANCE: (_HEAVY, _STOPS, _BASS_AND_DRUMS, _CHORDS_ALONE, _GROOVING, _SLOW),
 }
 """The most fitting first."""
-_WITH_EVERY_PART = (_SLOW, _GROOVING, _STOPS, _HEAVY, _BROAD, _RACING)
-_FASTEST_TO_DOUBLE = 132
+_WITH_EVERY_PART = (_SLOW, _GROOVING, _STOPS, _HEAVY, _BROAD)
 _CHORUS_FIRST = (2, 0, 1, 3, 4)
 """The chorus's theme is the song's, so it has the first choice."""
 
@@ -43,7 +41,5 @@ def ways_to_play(song: Song, moods: Sequence[Mood]) -> list[Directions]:
 
 def _suits(way: Directions, song: Song) -> bool:
     """A band that the writer has thinned out cannot lose more players."""
-    if way.groove is Feel.DOUBLE_TIME:
-        return song.tempo <= _FASTEST_TO_DOUBLE and not song.meter.counts_short_notes
     silenced = {part for part, decibels in song.mix.items() if decibels == -inf}
     return not (way.mix and silenced - {"melody", "hook", "lead"})

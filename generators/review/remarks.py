@@ -347,7 +347,9 @@ def _challenge(take: Measured) -> Said:
     openings = [phrase[0] for phrase in take.solo.phrases]
     if take.chord_tones < 0.5:
         text = "Follow the changes. Each time the chord moves, meet it with one of its own notes."
-    elif share(openings, lambda note: note.is_strong) > 0.7:
+        worst = _with_most(take.solo.tune, lambda n: n.stands_out and not is_chord_tone(n))
+        return Said(text, worst)
+    if share(openings, lambda note: note.is_strong) > 0.7:
         text = "Surprise us. Most phrases began on a strong beat, so start just after one."
     elif take.in_scale == 1:
         text = "Take a risk. Slide into a note of the chord from the half step below it."
