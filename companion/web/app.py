@@ -13,7 +13,18 @@ from starlette.types import ASGIApp, Scope
 
 from companion.web.guards import Guard
 from companion.web.pages import refusal
-from companion.web.screens import album, common, demo, home, links, maids, notebook, song, stand
+from companion.web.screens import (
+    album,
+    common,
+    demo,
+    home,
+    links,
+    maids,
+    notebook,
+    song,
+    stand,
+    take,
+)
 from companion.web.site import Site
 
 SCREENS = (
@@ -23,6 +34,7 @@ SCREENS = (
     album.screen,
     song.screen,
     demo.screen,
+    take.screen,
     stand.screen,
     stand.computer,
     links.screen,

@@ -17,7 +17,7 @@ from companion.games.maids.game import Maids
 from companion.games.notebook.game import Notebook
 from companion.games.notebook.sheet import TURNS, Sheet
 from companion.games.players import unaccented
-from companion.library.belongings import filed_under
+from companion.library.belongings import TAKE, filed_under
 from companion.library.items import DEMOS, Item, item_at
 from companion.songs.headers import is_style_file
 from companion.storage.records import Record
@@ -47,6 +47,8 @@ class Cover:
     changed: float = 0
     """When it or one of its takes was last changed."""
     takes: tuple[Cover, ...] = ()
+    is_take: bool = False
+    """Whether it is a MIDI recording of a jam, which has a review."""
 
     @property
     def signed_key(self) -> str:
@@ -150,7 +152,9 @@ def _with_takes(covers: list[Cover]) -> list[Cover]:
     takes: dict[Item, list[Cover]] = {}
     for cover in sorted(covers, key=ORDERS["newest"]):
         if place := filed.get(cover.item):
-            takes.setdefault(place.owner, []).append(replace(cover, title=place.title))
+            is_take = place.word == TAKE and cover.item.kind == "midi"
+            own_cover = replace(cover, title=place.title, is_take=is_take)
+            takes.setdefault(place.owner, []).append(own_cover)
     listing = []
     for cover in sorted(covers, key=lambda cover: cover.item.name):
         if own := takes.get(cover.item):

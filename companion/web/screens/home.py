@@ -268,6 +268,8 @@ def _idle_item(call: Call) -> Item:
 
 def _opens(call: Call, cover: Cover) -> str:
     """Return the address that a cover leads to: a finished game's is its song."""
+    if cover.is_take:
+        return address("take", cover.item.name)
     if cover.is_finished and cover.item.kind == "notebook":
         return address("song", cover.item.name)
     return address(screens_for(call.request, cover.item, call.visitor)[0].name, cover.item.name)
