@@ -69,6 +69,8 @@ def export(
     only: str | Sequence[str] = (),
     hook: bool = False,
     improvise: bool = False,
+    fit_words: bool = False,
+    fit_my_notes: bool = False,
     short: bool = False,
     children: str | None = None,
 ) -> list[Path]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from companion.games.session import Outcome, StaleMoveError
 from companion.songs import settings
+from companion.songs.words import LineView, line_views
 from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import Record
@@ -19,9 +20,10 @@ from generators.music.score import Role, Section
 from generators.music.song import Song, SongSection
 from generators.music.sounds import kit_name, name_of
 from generators.music.typed_melody import melody_lines
-from generators.songwriting import edits, forms, track_edits
+from generators.songwriting import edits, forms, track_edits, typing_words
 from generators.songwriting.composing import completed
-from generators.songwriting.lyrics import count_syllables, lines_of, underlay
+from generators.songwriting.fitting.sections import fit_words
+from generators.songwriting.lyrics import underlay
 
 EDITS: dict[str, Callable[..., Song]] = {
     edit.__name__: edit
@@ -42,6 +44,9 @@ EDITS: dict[str, Callable[..., Song]] = {
         edits.remove_note,
         edits.set_hook_note,
         edits.set_words,
+        typing_words.set_line,
+        typing_words.share_words,
+        fit_words,
         edits.set_lock,
         track_edits.add_track,
         track_edits.remove_track,
@@ -82,10 +87,7 @@ class SectionView:
     notes: tuple[NoteView, ...]
     words: tuple[str, ...]
     """As they were typed, line by line."""
-    notes_by_line: tuple[int, ...]
-    """How many syllables each line of the melody takes."""
-    syllables_by_line: tuple[int, ...]
-    """How many notes each line of the words needs."""
+    lines: tuple[LineView, ...]
     prompt: str
     locked: tuple[str, ...]
     """Which of "chords" and "melody" are the writer's, so that a take leaves them alone."""
@@ -140,7 +142,8 @@ def section_view(song: Song, section: SongSection, scored: Section) -> SectionVi
     locks = {"chords": song.locks_chords(section), "melody": song.locked_bars(section)}
     hook = set(section.melody.hook if section.melody else ())
     sung = {
-        s.start: f"{s.text}-" if s.word_goes_on else s.text for s in underlay(section).syllables
+        s.start: f"{s.text.removesuffix('-')}-" if s.word_goes_on else s.text
+        for s in underlay(section).syllables
     }
     is_typable = section.melody and not section.player
     return SectionView(
@@ -165,8 +168,7 @@ def section_view(song: Song, section: SongSection, scored: Section) -> SectionVi
             for note in section.notes
         ),
         section.lyrics,
-        tuple(map(len, lines_of(section))),
-        tuple(map(count_syllables, section.lyrics)),
+        line_views(section),
         scored.advice.lyric if scored.advice else "",
         tuple(thing for thing, is_locked in locks.items() if is_locked),
     )

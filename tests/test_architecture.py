@@ -87,11 +87,12 @@ def top(name, parts=1):
     return ".".join(name.split(".")[:parts])
 
 
-def test_generators_need_only_the_standard_library_and_numpy_for_sound():
+def test_generators_need_only_the_standard_library_but_for_sound_and_stress():
     allowed = {"generators", *sys.stdlib_module_names}
     for file, name in imports("generators"):
         is_for_sound = top(name) == "numpy" and file.startswith("generators/analysis/sound/")
-        assert top(name) in allowed or is_for_sound, f"{file} imports {name}"
+        is_for_stress = (file, name) == ("generators/songwriting/pronunciation.py", "pronouncing")
+        assert top(name) in allowed or is_for_sound or is_for_stress, f"{file} imports {name}"
 
 
 def test_midi_out_knows_only_the_music_types():

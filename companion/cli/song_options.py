@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from companion.cli.parsed_option import Command, Options, parsed_option, together
-from companion.songs.options import OPTIONS, Option, SongFlags
+from companion.songs.options import ACTIONS, OPTIONS, Option, SongFlags
 from midi_out.parts import part_words
 
 
@@ -30,6 +30,12 @@ _IMPROVISE = click.option(
     "--improvise",
     is_flag=True,
     help="The game's own ending: three minutes of solos for you, around the hook.",
+)
+_FITTING = (
+    click.option("--fit-words", is_flag=True, help="Bend the composed melody to the words."),
+    click.option(
+        "--fit-my-notes", is_flag=True, help="The same, and the notes that you set may change too."
+    ),
 )
 _KEEP = click.option(
     "--keep",
@@ -54,10 +60,10 @@ def song_options(command: Command) -> Command:
 
     @wraps(command)
     def gathered(*arguments: Any, **options: Any) -> None:
-        chosen = {name: options.pop(name) for name in ("keep", "drums", "improvise")}
+        chosen = {name: options.pop(name) for name in ("keep", "drums", *ACTIONS)}
         for option in OPTIONS:
             value = options.pop(option.name)
             chosen |= (value or {}) if option.form else {option.name: value}
         command(*arguments, song=SongFlags(**chosen), **options)
 
-    return together(_IMPROVISE, *map(_flag, OPTIONS), _KEEP, DRUMS)(gathered)
+    return together(_IMPROVISE, *map(_flag, OPTIONS), *_FITTING, _KEEP, DRUMS)(gathered)

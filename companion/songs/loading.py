@@ -13,6 +13,7 @@ from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.remedies import Remedy, SongNotice, key_remedy
 from companion.songs.settings import with_flags
 from companion.songs.track_lines import read_tracks
+from companion.songs.words import of_fitting
 from companion.storage.records import Record
 from generators.analysis.key.typed import key_of
 from generators.compose.brief import Brief, SongBrief, TableBrief
@@ -24,6 +25,7 @@ from generators.music.pitch import Key
 from generators.music.song import Song, SongSection, interval
 from generators.music.typed_melody import melody_lines
 from generators.songwriting.composing import completed, drafted
+from generators.songwriting.fitting.sections import fit_words
 from generators.songwriting.layout import name_for
 from generators.songwriting.modes import chord_in_mode, note_in_mode
 from generators.songwriting.revising import melody_in_meter, riff_in_meter, with_hook
@@ -55,13 +57,21 @@ def load_song(record: Record, brief: Brief, flags: SongFlags = NO_FLAGS) -> Load
     with _naming_the_line(record, brief, options):
         if not (marks or is_format_1 or _is_whole(options)):
             song = _composed(brief, options, flags, notices)
-            return Loaded(replace(song, tracks=tracks), tuple(notices))
+            return _fitted(replace(song, tracks=tracks), flags, notices)
         written = _written(record, brief, options, marks or Marks(), notices)
     written = replace(written, tracks=tracks)
     notices += _kept_apart(written, options)
     song = with_flags(written, brief, flags)
     notices += _moved_for_voice(written, song)
-    return Loaded(song, (*notices, *of_take(song, flags)))
+    return _fitted(song, flags, [*notices, *of_take(song, flags)])
+
+
+def _fitted(song: Song, flags: SongFlags, notices: list[str]) -> Loaded:
+    """The words are fitted last, to the tune that all the other flags have left."""
+    if not (flags.fit_words or flags.fit_my_notes):
+        return Loaded(song, tuple(notices))
+    fitted = fit_words(song, my_notes=flags.fit_my_notes)
+    return Loaded(fitted, (*notices, *of_fitting(song, fitted)))
 
 
 def _is_whole(options: SongOptions) -> bool:

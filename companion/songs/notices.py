@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from companion.songs.options import SongFlags
 from companion.songs.remedies import Remedy, SongNotice, key_remedy
+from companion.songs.words import misfit_notices
 from generators.compose.options import LENGTH_LEEWAY
 from generators.harmony.fit import LONG_NOTE, can_hold
 from generators.music.chords import chord_at
@@ -12,16 +13,17 @@ from generators.music.meter import QUARTER
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
 from generators.music.typed_text import clock_time
-from generators.songwriting.lyrics import underlay
-from generators.songwriting.pickups import as_sung
 from generators.songwriting.voice import best_move, out_of_range
-
-_MOST_MISFITS = 10
 
 
 def song_notices(written: Song, performed: Song) -> list[str]:
     """List what is out of the voice's range, unused, clashing, off its length or short of notes."""
-    notices = [*_unused(written), *_clashes(performed), *_off_length(written), *_misfits(performed)]
+    notices = [
+        *_unused(written),
+        *_clashes(performed),
+        *_off_length(written),
+        *misfit_notices(performed),
+    ]
     if not written.voice:
         return notices
     return [*_bent(written, performed), *out_of_range(performed, written.voice), *notices]
@@ -34,7 +36,7 @@ def of_take(song: Song, flags: SongFlags) -> Iterator[str]:
         section.name
         for section in song.sections
         if (is_all and _is_locked(song, section))
-        or (any(map(section.is_called, flags.takes)) and _is_typed_or_sung(section))
+        or (any(map(section.is_called, flags.takes)) and _is_typed(section))
     }
     names = [name for name in dict.fromkeys(s.name for s in song.sections) if name in staying]
     if names:
@@ -48,8 +50,8 @@ def _is_locked(song: Song, section: SongSection) -> bool:
     return song.locks_chords(section) or song.locked_bars(section) > 0
 
 
-def _is_typed_or_sung(section: SongSection) -> bool:
-    return bool(section.own.typed_chords or section.own.typed_bars or section.lyrics)
+def _is_typed(section: SongSection) -> bool:
+    return bool(section.own.typed_chords or section.own.typed_bars)
 
 
 def _bent(written: Song, sung: Song) -> Iterator[str]:
@@ -125,17 +127,3 @@ def _off_length(song: Song) -> Iterator[str]:
             "so that its sections, and all that is yours in them, are played whole.",
             remedy=Remedy("That is fine", "set_option", {"name": "length", "value": ""}),
         )
-
-
-def _misfits(song: Song) -> list[str]:
-    if not any(section.lyrics for section in song.sections):
-        return []
-    found: dict[tuple[SectionKind, str], str] = {}  # a chorus's are told once
-    for section in as_sung(song).sections:
-        for misfit in underlay(section).misfits:
-            found.setdefault((section.kind, misfit.removeprefix(section.name)), misfit)
-    misfits = list(found.values())
-    if len(misfits) <= _MOST_MISFITS:
-        return misfits
-    more = len(misfits) - _MOST_MISFITS
-    return [*misfits[:_MOST_MISFITS], f"In {more} more places, the words and the notes differ."]

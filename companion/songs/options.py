@@ -19,6 +19,9 @@ from generators.songwriting.voice import Range, parse_voice, voice_text
 SHORTEST_SONG_SECONDS = 10
 """Less than this is a slip, such as 3 for 3:00."""
 
+ACTIONS = ("improvise", "fit_words", "fit_my_notes")
+"""The switches that ask for something to be done with a song, and have no header."""
+
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
 _DOTTED = r"(?:[♩q] ?\.|dotted(?:[ -](?:quarter|crotchet)s?)?)"
 _ONE_SECTION = re.compile(rf"({'|'.join(SECTION_NAMES)})-?0*([1-9][0-9]{{0,3}})")
@@ -48,6 +51,10 @@ class SongFlags:
     """For a MIDI file: the tracks or channels that are kits."""
     improvise: bool = False
     """Play the song's improvisation in its place. That is never kept."""
+    fit_words: bool = False
+    """Bend the melody to the words."""
+    fit_my_notes: bool = False
+    """The same, and the notes that the writer set may change too."""
     keep: bool = False
     """Write the options, form, chords and melody into the record."""
 
@@ -58,7 +65,7 @@ class SongFlags:
         return {
             k: v
             for k, v in values.items()
-            if k not in ("keep", "drums", "improvise") and v is not None and v != {}
+            if k not in ("keep", "drums", *ACTIONS) and v is not None and v != {}
         }
 
 
@@ -226,4 +233,5 @@ def read_flags(typed: Mapping[str, object]) -> SongFlags:
     for option in OPTIONS:
         if (value := typed.get(option.name)) is not None:
             chosen |= option.read(str(value if option.form else bool(value)))
-    return SongFlags(**chosen, improvise=bool(typed.get("improvise")))
+    chosen |= {name: bool(typed.get(name)) for name in ACTIONS}
+    return SongFlags(**chosen)

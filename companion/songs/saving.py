@@ -24,6 +24,7 @@ from generators.music.errors import CompanionError
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
 from generators.songwriting.composing import CHOICES
+from generators.songwriting.sung_text import without_count
 from generators.songwriting.voice import as_voiced
 
 _OF_FORMAT_2 = ("meter", "chords", "melody", "lyrics")
@@ -78,7 +79,9 @@ def _needs_format_3(record: Record, song: Song) -> bool:
     """Format 2 has no directions, tracks or takes of one section, and keeps tunes as sung."""
     has_new_lines = any(thing not in _OF_FORMAT_2 for _, thing in section_headers(record))
     has_new_take = any(name[-1].isdigit() for name in song.takes)
-    if has_new_lines or has_new_take or song.tracks:
+    lyrics = (line for section in (*song.sections, *song.spare) for line in section.lyrics)
+    counts_notes = any(without_count(line)[1] is not None for line in lyrics)
+    if has_new_lines or has_new_take or song.tracks or counts_notes:
         return True
     is_as_sung = as_voiced(song) == song == upgrading.as_sung_in_format_2(song)
     return not (song.players or is_as_sung)

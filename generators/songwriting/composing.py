@@ -16,6 +16,7 @@ from generators.music.meter import Meter
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Song, SongSection
 from generators.songwriting import pieces
+from generators.songwriting.fitting.sections import set_to_words
 from generators.songwriting.layout import laid_out, typed_sizes, with_kinds
 from generators.songwriting.performing import plainly_written
 
@@ -68,7 +69,8 @@ def completed(song: Song, brief: Brief) -> Song:
 def retaken(song: Song, brief: Brief, take: int | None, takes: Mapping[str, int]) -> Song:
     """Compose anew the whole song, if `take` is given, and the sections and parts in `takes`.
 
-    What is the writer's stays. A section that is named gives up the take chosen for it before.
+    What is the writer's stays. A section that is named gives up the take chosen for it before,
+    and its words get another setting.
     """
     named = [s for s in song.sections if any(map(s.is_called, takes))]
     for name in takes:
@@ -83,7 +85,8 @@ def retaken(song: Song, brief: Brief, take: int | None, takes: Mapping[str, int]
 
     def opened(section: SongSection) -> SongSection:
         if section in named:
-            return _chosen(_opened(section, unchosen))
+            wordless = _opened(replace(section, lyrics=()), unchosen)
+            return _chosen(replace(wordless, lyrics=section.lyrics))
         if take:
             return _opened(section, unchosen)
         return _opened(section, song, keeps_chords=True) if "lead" in takes else section
@@ -193,7 +196,8 @@ def _filled(song: Song, brief: SongBrief) -> Song:
         melody = first.setdefault((given, new.meters, new.chords), new.melody)
         sung = replace(new, melody=melody)
         sections.append(old if old.is_whole else plainly_written(sung, song.key))
-    return replace(song, sections=tuple(sections))
+    tuneless = [section.id for section in song.sections if section.melody is None]
+    return set_to_words(replace(song, sections=tuple(sections)), tuneless)
 
 
 def _stated_hook(song: Song, own: Melody | None) -> Melody | None:

@@ -1,33 +1,44 @@
 """Setting words under a melody, a syllable to a note."""
 
-import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.score import Note, Syllable
 from generators.music.song import SongSection
-from generators.songwriting.syllables import syllables
+from generators.songwriting.sung_text import (
+    TypedSyllable,
+    as_read,
+    notes_needed,
+    read_line,
+    with_count,
+    without_count,
+    wordless_notes,
+)
 
-_BREATH = EIGHTH
+BREATH = EIGHTH
 _SHORTEST_LINE, _LONGEST_LINE = 3, 12
 """In notes."""
 _BETWEEN_LINES = QUARTER + EIGHTH
 """A line's last note starts at least this long before the next line."""
-_HYPHENS = "-‐‑"
 
 
-class _Sung(NamedTuple):
+class LyricLine(NamedTuple):
+    """A line of words with the notes that it is sung to. It may lack either."""
+
     text: str
-    word_goes_on: bool
-    notes: int = 1
+    syllables: tuple[TypedSyllable, ...]
+    notes: tuple[Note, ...]
+
+    @property
+    def is_misfit(self) -> bool:
+        return bool(self.syllables) and notes_needed(self.syllables) != len(self.notes)
 
 
 class Underlay(NamedTuple):
     syllables: tuple[Syllable, ...]
-    misfits: tuple[str, ...]
-    """A sentence for each place where words and notes differ in number."""
 
 
 def lines_of(section: SongSection) -> list[Sequence[Note]]:
@@ -36,10 +47,7 @@ def lines_of(section: SongSection) -> list[Sequence[Note]]:
     hook_ends = {notes[-1] for notes in section.melody.statements} if section.melody else set()
     lines: list[list[Note]] = [notes[:1]] if notes else []
     for before, note in pairwise(notes):
-        breathes = (
-            note.start - before.end >= _BREATH and note.start - before.start >= _BETWEEN_LINES
-        )
-        if (breathes or before in hook_ends) and len(lines[-1]) >= _SHORTEST_LINE:
+        if (breathes(before, note) or before in hook_ends) and len(lines[-1]) >= _SHORTEST_LINE:
             lines.append([])
         lines[-1].append(note)
     if len(lines) > 1 and len(lines[-1]) < _SHORTEST_LINE:
@@ -47,53 +55,100 @@ def lines_of(section: SongSection) -> list[Sequence[Note]]:
     return [part for line in lines for part in _singable(line)]
 
 
+def breathes(before: Note, note: Note) -> bool:
+    """Tell whether a singer has time to end a line on one note and start another on the next."""
+    return note.start - before.end >= BREATH and note.start - before.start >= _BETWEEN_LINES
+
+
 def plain_line(typed: str) -> str:
     """Give a line of words as it is read, without the marks that say how it is sung."""
-    words = "".join(sung.text + " " * (not sung.word_goes_on) for sung in _read(typed))
-    return words.replace("‿", " ").strip()
+    return as_read(read_line(without_count(typed)[0])).replace("‿", " ")
 
 
-def count_syllables(typed: str) -> int:
-    """Count the notes that a line of words needs."""
-    return sum(sung.notes for sung in _read(typed))
+def lyric_lines(section: SongSection) -> list[LyricLine]:
+    """Give each line of a section's words its notes. Then come the melody's lines that have none.
+
+    A line that says how many notes it keeps has those. If none says, and each is about as long as
+    a line of the melody, it has that line, so that a syllable too many moves no other. Otherwise
+    the words run on.
+    """
+    typed = [without_count(line) for line in section.lyrics]
+    phrases = _without_first(lines_of(section), wordless_notes(typed[0][0]) if typed else 0)
+    notes = [note for phrase in phrases for note in phrase]
+    needs = [notes_needed(read_line(text)) for text, _ in typed]
+    # Where the tune has just a note for each half of "twenty-one", that is how it is sung.
+    unsplit = [notes_needed(read_line(text, splits_compounds=False)) for text, _ in typed]
+    if any(count is not None for _, count in typed):
+        pairs = zip(needs, typed, strict=True)
+        counts = [need if count is None else count for need, (_, count) in pairs]
+    elif sum(unsplit) == len(notes):
+        counts = unsplit
+    else:
+        counts = _shares(needs, phrases)
+    lines, used = [], 0
+    for (text, _), fewest, count in zip(typed, unsplit, counts, strict=True):
+        syllables = read_line(text, splits_compounds=count != fewest)
+        lines.append(LyricLine(text, syllables, tuple(notes[used : used + count])))
+        used += count
+    left = set(notes[used:])
+    spare = (tuple(note for note in phrase if note in left) for phrase in phrases)
+    return [*lines, *(LyricLine("", (), phrase) for phrase in spare if phrase)]
+
+
+def with_lines(section: SongSection, lines: Sequence[tuple[str, int]]) -> SongSection:
+    """Give a section these lines of words, each on so many notes.
+
+    The numbers are typed into the lines only if the words would otherwise fall elsewhere.
+    """
+    lines = [(text, count) for text, count in lines if text or count]
+    while lines and not lines[-1][0]:
+        lines.pop()
+    plain = replace(section, lyrics=tuple(text for text, _ in lines if text))
+    found = [(line.text, len(line.notes)) for line in lyric_lines(plain)]
+    if found[: len(lines)] == lines:
+        return plain
+    marked = [
+        text if text and notes_needed(read_line(text)) == count else with_count(text, count)
+        for text, count in lines
+    ]
+    if tuple(marked) == plain.lyrics:
+        marked[-1] = with_count(*lines[-1])
+    return replace(section, lyrics=tuple(marked))
 
 
 def underlay(section: SongSection) -> Underlay:
-    """Set a section's words under its notes, in ticks from its start. No word is left out.
+    """Set a section's words under its notes, in ticks from its start.
 
-    Where each line of words is about as long as a line of the melody, it starts with that line,
-    so that a syllable too many moves no other line. Otherwise the words run on.
+    No word is left out: a line that has no notes shares the last note of the line before it.
     """
-    words = [line for line in map(_read, section.lyrics) if line]
-    if not words:
-        return Underlay((), ())
-    lines = _without_first(lines_of(section), _wordless(section.lyrics[0]))
-    if not lines:
-        return Underlay((), (f"{section.name} has words, but no melody to sing them to.",))
-    notes = [note for line in lines for note in line]
-    needs = [sum(sung.notes for sung in line) for line in words]
-    is_by_line = sum(needs) != len(notes) and len(words) <= len(lines)
-    is_by_line &= all(
-        abs(need - len(line)) <= max(2, len(line) // 3)
-        for need, line in zip(needs, lines, strict=False)
-    )
-    if not is_by_line:
-        misfit = _misfit(section.name, sum(needs), notes, section)
-        return Underlay(_set(words, notes), misfit)
-    placed: list[Syllable] = []
-    misfits: list[str] = []
-    for number, (line, need, own) in enumerate(zip(words, needs, lines, strict=False), 1):
-        placed += _set([line], own)
-        misfits += _misfit(f"{section.name}, line {number} of the words", need, own, section)
-    if spare := sum(map(len, lines[len(words) :])):
-        place = section.place_of(lines[len(words)][0].start)
-        misfits.append(f"{section.name}: {_count(spare, 'note')} from {place} on without words.")
-    return Underlay(tuple(placed), tuple(misfits))
+    groups: list[tuple[list[Sequence[TypedSyllable]], Sequence[Note]]] = []
+    waiting: list[Sequence[TypedSyllable]] = []
+    for line in lyric_lines(section) if section.lyrics else ():
+        if line.notes:
+            groups.append(([*waiting, line.syllables], line.notes))
+            waiting = []
+        else:
+            (groups[-1][0] if groups else waiting).append(line.syllables)
+    return Underlay(tuple(sung for words, notes in groups for sung in _set(words, notes)))
 
 
-def _wordless(first_line: str) -> int:
-    """Each `_` before a section's first word is a note that has none."""
-    return len(list(takewhile(lambda word: word == "_", first_line.split())))
+def _shares(needs: Sequence[int], phrases: Sequence[Sequence[Note]]) -> list[int]:
+    """How many notes each line of words gets, where none of them says."""
+    sung = [place for place, need in enumerate(needs) if need]
+    notes = [note for phrase in phrases for note in phrase]
+    shares, total = list(needs), sum(needs)
+    if not sung or total == len(notes):
+        return shares
+    pairs = list(zip(sung, map(len, phrases), strict=False))
+    is_near = all(abs(needs[place] - size) <= max(2, size // 3) for place, size in pairs)
+    if is_near and len(sung) <= len(phrases):
+        for place, size in pairs:
+            shares[place] = size
+        return shares
+    if total < len(notes) and not breathes(notes[total - 1], notes[total]):
+        ends = accumulate(map(len, phrases))
+        shares[sung[-1]] += next(end for end in ends if end >= total) - total  # its phrase's rest
+    return shares
 
 
 def _without_first(lines: list[Sequence[Note]], notes: int) -> list[Sequence[Note]]:
@@ -123,60 +178,17 @@ def _singable(line: Sequence[Note]) -> list[Sequence[Note]]:
     return parts
 
 
-def _read(typed: str) -> list[_Sung]:
-    """`-` parts syllables, `_` holds one for another note, and `~` puts two on one note."""
-    line: list[_Sung] = []
-    opening = ""
-    for word in typed.split():
-        is_split_by_hand = re.search(f"[{_HYPHENS}~]", word) is not None
-        for piece in re.findall(rf"_|[{_HYPHENS}]+|[^{_HYPHENS}_]+", word):
-            if line and piece == "_":
-                line[-1] = line[-1]._replace(notes=line[-1].notes + 1)
-            elif line and piece[0] in _HYPHENS and word.strip(_HYPHENS):
-                line[-1] = line[-1]._replace(word_goes_on=True)
-            elif any(map(str.isalnum, piece)):
-                parts = [_joined(piece)] if is_split_by_hand else syllables(piece)
-                parts[0], opening = opening + parts[0], ""
-                line += [_Sung(part, n < len(parts)) for n, part in enumerate(parts, 1)]
-            elif line:  # a sign that stands alone is not sung
-                line[-1] = line[-1]._replace(text=line[-1].text + " " * (piece == word) + piece)
-            elif piece != "_":
-                opening += piece + " " * (piece == word)
-    return [*line[:-1], line[-1]._replace(word_goes_on=False)] if line else []
-
-
-def _joined(piece: str) -> str:
-    """`fire~` is one syllable, and `the~old` two words on one note."""
-    return piece.strip("~").replace("~", "‿")
-
-
-def _set(words: Sequence[Sequence[_Sung]], notes: Sequence[Note]) -> tuple[Syllable, ...]:
+def _set(words: Sequence[Sequence[TypedSyllable]], notes: Sequence[Note]) -> list[Syllable]:
     """Whatever is left when the notes run out is sung on the last one."""
     waiting = [(sung, n == len(line)) for line in words for n, sung in enumerate(line, 1)]
     placed: list[Syllable] = []
     index = 0
-    for (text, goes_on, held), ends_line in waiting:
+    for sung, ends_line in waiting:
         if index == len(notes):
-            crowd = (
-                sung.text + " " * (not sung.word_goes_on) for sung, _ in waiting[len(placed) - 1 :]
-            )
-            placed[-1] = Syllable(*placed[-1][:2], "".join(crowd).rstrip(), ends_line=True)
+            crowd = as_read([late for late, _ in waiting[len(placed) - 1 :]])
+            placed[-1] = Syllable(*placed[-1][:2], crowd, ends_line=True)
             break
-        start, index = notes[index].start, min(len(notes), index + held)
-        placed.append(Syllable(start, notes[index - 1].end, text, goes_on, ends_line))
-    return tuple(placed)
-
-
-def _misfit(place: str, needs: int, notes: Sequence[Note], section: SongSection) -> tuple[str, ...]:
-    if needs == len(notes):
-        return ()
-    counts = f"{place}: {_count(needs, 'syllable')} for {_count(len(notes), 'note')}"
-    if needs > len(notes):
-        bar = section.place_of(notes[-1].start)
-        return (f"{counts}, {needs - len(notes)} too many. They share the last note, in {bar}.",)
-    bar = section.place_of(notes[needs].start)
-    return (f"{counts}, {len(notes) - needs} too few from {bar}. A _ holds a syllable.",)
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
+        start, index = notes[index].start, min(len(notes), index + sung.notes)
+        end = notes[index - 1].end
+        placed.append(Syllable(start, end, sung.text, sung.word_goes_on, ends_line))
+    return placed

@@ -104,7 +104,8 @@ def mark_words(notes: Sequence[Placed]) -> None:
     for (_, _, sign, written), after in zip_longest(notes, notes[1:]):
         if not (syllable := sign.syllable):
             continue
-        lyric = note.Lyric(plain(syllable.text), applyRaw=True)
+        text = syllable.text.removesuffix("-") if syllable.word_goes_on else syllable.text
+        lyric = note.Lyric(plain(text), applyRaw=True)
         lyric.syllabic = _SYLLABIC[in_word, syllable.word_goes_on]
         in_word = syllable.word_goes_on
         is_held = after and after[0].ticks.start + after[2].ticks.start < syllable.end

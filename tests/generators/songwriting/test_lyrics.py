@@ -4,7 +4,7 @@ from generators.music.meter import Meter
 from generators.music.score import SectionKind
 from generators.music.song import SongSection
 from generators.music.typed_melody import read_melody
-from generators.songwriting.lyrics import lines_of, plain_line, underlay
+from generators.songwriting.lyrics import lines_of, lyric_lines, plain_line, underlay
 from generators.songwriting.syllables import syllables
 
 TWO_LINES = "C D E F | Gh rh | G F E D | Cq Cq rh"
@@ -13,6 +13,11 @@ TWO_LINES = "C D E F | Gh rh | G F E D | Cq Cq rh"
 def verse(*lyrics, melody=TWO_LINES):
     tune = read_melody(melody, Meter()).melody
     return SongSection(SectionKind.VERSE, 1, (Meter(),) * tune.bars, melody=tune, lyrics=lyrics)
+
+
+def misfits(section):
+    """The numbers of the lines whose syllables and notes differ."""
+    return [number for number, line in enumerate(lyric_lines(section), 1) if line.is_misfit]
 
 
 def sung(section):
@@ -54,7 +59,7 @@ def test_each_syllable_takes_a_note():
         ["Leave", "the", "light", "burn-", "ing", "I", "will", "be", "ho-", "ome", "soon"]
     )
     assert list(sung(section)) == [0, 1, 2, 3, 4, 8, 9, 10, 11, 12, 13]
-    assert underlay(section).misfits == ()
+    assert misfits(section) == []
 
 
 def test_a_syllable_is_held_and_two_share_a_note():
@@ -72,17 +77,43 @@ def test_a_syllable_is_held_and_two_share_a_note():
 def test_a_syllable_too_many_moves_no_other_line():
     section = verse("Leave the porch light burning", "I will be back home soon")
     assert (sung(section)[4], sung(section)[8]) == ("burning", "I")
-    assert underlay(section).misfits == (
-        "Verse 1, line 1 of the words: 6 syllables for 5 notes, 1 too many. "
-        "They share the last note, in bar 2.",
-    )
+    assert misfits(section) == [1]
 
 
 def test_words_in_lines_of_their_own_run_on():
     section = verse("Leave", "the light", "on")
     assert list(sung(section)) == [0, 1, 2, 3]
-    assert "4 syllables for 11 notes, 7 too few from bar 2" in underlay(section).misfits[0]
+    assert misfits(section) == [3]
 
 
-def test_words_without_notes_are_told_of():
-    assert "no melody" in underlay(verse("la la", melody="r | r")).misfits[0]
+def test_a_line_that_says_how_many_notes_it_keeps_moves_no_other():
+    assert list(sung(verse("[5 notes]", "Come home"))) == [8, 9]
+    section = verse("Stay [5 notes]", "I will be back home soon")
+    assert (sung(section)[0], sung(section)[8], misfits(section)) == ("Stay", "I", [1])
+    assert plain_line(section.lyrics[0]) == "Stay"
+
+
+def test_a_line_with_no_notes_shares_the_last_one():
+    assert sung(verse("One two three four five [5 notes]", "six [0 notes]"))[4] == "five six"
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed", "notes"),
+    [
+        ("My sister-in-law is thirty-two to-day", "My sister-in-law is thirty-two today", 11),
+        ("ice-cold, well-known ball-room", "ice-cold, well-known ballroom", 6),
+        ("burn-ing beauti-ful ho-ome", "burning beautiful hoome", 6),
+        ("can-ta-re co-ra-zón", "cantare corazón", 6),
+        ("dis--moi twen-ty--one", "dis-moi twenty-one", 5),
+    ],
+)
+def test_a_hyphen_between_words_is_printed_and_one_that_splits_a_word_is_not(typed, printed, notes):
+    assert (plain_line(typed), len(sung(verse(typed, melody="C D E F " * 3)))) == (printed, notes)
+
+
+def test_a_tune_with_one_note_for_each_typed_piece_keeps_them():
+    assert sung(verse("twenty-one years", melody="C D E r")) == {
+        0: "twenty--",
+        1: "one",
+        2: "years",
+    }

@@ -3,7 +3,7 @@
 Each module that is imported here adds its routes to the screen.
 """
 
-from companion.web.screens.song import editing, files, trials
+from companion.web.screens.song import editing, files, trials, words
 from companion.web.screens.song.opening import screen
 
-__all__ = ["editing", "files", "screen", "trials"]
+__all__ = ["editing", "files", "screen", "trials", "words"]

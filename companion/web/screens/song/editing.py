@@ -25,7 +25,7 @@ _READERS: dict[str, Callable[[Call, str], object]] = {
     **dict.fromkeys(("place", "to", "bars", "bar", "index", "step", "pitch"), Call.integer),
     **dict.fromkeys(("start", "length"), Call.number),
     **dict.fromkeys(("name", "value", "kind", "section", "thing"), Call.text),
-    "locked": lambda call, name: call.text(name) == "yes",
+    **dict.fromkeys(("locked", "my_notes"), lambda call, name: call.text(name) == "yes"),
     **dict.fromkeys(("chart", "chords", "melody", "words"), Call.text),
 }
 """How each argument of an edit is read from the page's fields."""
