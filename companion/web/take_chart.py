@@ -18,7 +18,7 @@ _LEAST_RANGE = 14
 _OUTLINE_NOTES = 400
 
 
-class Mark(NamedTuple):
+class BarMark(NamedTuple):
     """A note, or a quote of the hook, as far as it lies in one bar."""
 
     left: float
@@ -35,8 +35,8 @@ class TakeBar:
     """From 1."""
     chords: list[tuple[float, str]]
     beats: int
-    notes: list[Mark] = field(default_factory=list)
-    quotes: list[Mark] = field(default_factory=list)
+    notes: list[BarMark] = field(default_factory=list)
+    quotes: list[BarMark] = field(default_factory=list)
 
     @property
     def fits(self) -> Counter[NoteFit | None]:
@@ -107,13 +107,13 @@ def _chords(performance: Performance, bar: Bar) -> list[tuple[float, str]]:
     return [(0, str(opening or "")), *((_across(bar, c.tick), c.symbol) for c in later)]
 
 
-def _marks(performance: Performance, first: SoloNote, end: int) -> Iterator[tuple[int, Mark]]:
+def _marks(performance: Performance, first: SoloNote, end: int) -> Iterator[tuple[int, BarMark]]:
     """Cut what lasts from a note to a tick at the bar lines. An early note stays with its bar."""
     last = performance.bar_at(end - performance.resolution // 8)
     for index in range(first.bar, max(first.bar, last) + 1):
         bar = performance.bars[index]
         left = _across(bar, first.start)
-        yield index, Mark(left, round(_across(bar, end) - left, 1), index == first.bar)
+        yield index, BarMark(left, round(_across(bar, end) - left, 1), index == first.bar)
 
 
 def _across(bar: Bar, tick: int) -> float:
