@@ -1,7 +1,4 @@
-"""A review of a performance's newest take.
-
-review(performance).work_on.text
-"""
+"""A review of a performance's newest take: its figures, and a teacher's remarks."""
 
 from __future__ import annotations
 

@@ -85,3 +85,23 @@ def test_a_missed_change_of_key_is_named():
 
 def test_a_file_with_no_hook_asks_for_none():
     assert "hook" not in review(with_take(band(hook=None), line(TUNE * 4))).work_on.text
+
+
+@pytest.mark.parametrize(
+    ("notes", "praise", "where"),
+    [
+        (line("C5 G4:.5 F4:.5 E4 r:5 D5 B4:.5 A4:.5 G4"), "in the same rhythm", "bars 1-3"),
+        (line(TUNE, velocity=50) + line(TUNE, at=16, velocity=100), "a real peak", "bars 5-8"),
+        (line(TUNE, velocity=100) + line(TUNE, at=16, velocity=50), "come right down", "bars 5-8"),
+    ],
+)
+def test_what_went_well(notes, praise, where):
+    said = review(with_take(band(), notes)).went_well
+    assert [remark.where for remark in said if praise in remark.text] == [where]
+
+
+def test_one_volume_is_named_only_on_keys_that_feel_the_touch():
+    over, even = band(hook=None), line(TUNE * 4)
+    touched = [note._replace(velocity=78 + index % 5) for index, note in enumerate(even)]
+    assert "one volume" in review(with_take(over, touched)).work_on.text
+    assert "one volume" not in review(with_take(over, even)).work_on.text
