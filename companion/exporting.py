@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from companion.games.loading import load_game
+from companion.pages.childrens_sheet import childrens_page
 from companion.sources import GameSource, MidiSource, Source
 from companion.storage.files import replacing, write_file
 from companion.storage.outputs import check_outputs, file_name
+from companion.wording import listed
+from generators.arrange.horns import Horn, written_for
 from generators.music.errors import CompanionError
-from generators.music.performance import Performance
+from generators.music.performance import Performance, Track
 from generators.music.score import Score
 from generators.perform.melody_track import melody_track
 from generators.perform.tracks import block_chords
-from midi_out.parts import find_parts, part_names, parts_of
-
-if TYPE_CHECKING:
-    from generators.arrange.horns import Horn
+from midi_out.audio import stage
+from midi_out.notation.chart import chart_text
+from midi_out.notation.chordpro import chordpro_text
+from midi_out.parts import find_parts, only_parts, part_names, parts_of
+from midi_out.smf.stamps import stamped
+from midi_out.smf.write import midi_bytes
+from midi_out.synth import RATE
+from midi_out.synth.soundfonts import choose_soundfont
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Export:
     source: Source
     path: Path | None = None
     stems: Path | None = None
-    """A folder for one MIDI file a part."""
+    """A folder for one MIDI file a part, and beside a sound file one .wav a part too."""
     soundfont: Path | None = None
     progress: Callable[[float], None] | None = None
     """Told how much of the audio is rendered, from 0 to 1."""
@@ -46,12 +53,12 @@ class Export:
     """A lead sheet with each section once."""
     children: str | None = None
     """The instrument for which a game of Meter Maids is printed for children."""
+    notices: list[str] = field(default_factory=list)
+    """Filled in by `write`: what the files could not hold."""
 
     @cached_property
     def chosen_soundfont(self) -> Path | None:
         """What audio is made with. None is the built-in synth."""
-        from midi_out.synth.soundfonts import choose_soundfont
-
         return choose_soundfont(self.soundfont, built_in=self.synth)
 
     def write(self) -> list[Path]:
@@ -81,13 +88,16 @@ class Export:
                 f"{self.source.path} is a MIDI file, which can only be exported to audio. "
                 "For stems or a lead sheet, first make it a song with 'companion import'."
             )
-        stems = self._stems(self.stems) if self.stems else {}
-        paths = [self.path, *stems] if self.path else list(stems)
+        stems = self._midi_stems()
+        sound_stems = list(self.sound_stems)
+        paths = [*filter(None, [self.path]), *stems, *sound_stems]
         check_outputs(paths, (*self.source.inputs, *filter(None, [self.soundfont])))
+        if not is_audio and (self.stems or not (chosen and chosen.is_sheet)):
+            self._tell_of_sound()
         with ExitStack() as drafts:
             for path, stem in stems.items():
                 draft = drafts.enter_context(replacing(path))
-                draft.write(_midi_bytes(stem))
+                draft.write(midi_bytes(stem))
                 draft.flush()  # a full disk shows now, before any file is replaced
             if chosen and self.path:
                 chosen.write(self, self.path)
@@ -103,29 +113,59 @@ class Export:
         playing = set(find_parts(song, self.only) or names) - set(find_parts(song, self.mute))
         if not playing:
             raise CompanionError("That leaves no part to play. Leave one out of ‹mute›.")
-        return replace(
-            song, tracks=tuple(t for t in song.tracks if t.name in playing or t.name not in names)
-        )
+        return only_parts(song, playing)
+
+    @cached_property
+    def sound_stems(self) -> dict[Path, str]:
+        """The .wav file of each part and track, if stems are asked for beside a sound file."""
+        if not (self.path and format_of(self.path).is_audio):
+            return {}
+        return dict(self._stem_paths(part_names(parts_of(self.performance)), ".wav"))
 
     def written_score(self) -> Score:
         """What is written as a lead sheet."""
         score = self.source.hook_score() if self.hook else self.source.score()
-        if not self.horn:
-            return score
-        from generators.arrange.horns import written_for
+        return written_for(score, self.horn) if self.horn else score
 
-        return written_for(score, self.horn)
-
-    def _stems(self, folder: Path) -> dict[Path, Performance]:
+    def _midi_stems(self) -> dict[Path, Performance]:
         """Each stem is as long as the song and has its tempo, meter, key and markers."""
+        if not self.stems:
+            return {}
         song = self.performance
-        name = file_name((self.path or self.source.path).stem)
-        tracks = [*song.tracks, *melody_track(song)]
-        tracks += [block_chords(song)] if song.chords and not self.only else []
+        parts: dict[str, list[Track]] = {}
+        for track in song.tracks:
+            parts.setdefault(track.name, []).append(track)
+        extras = melody_track(song)
+        extras += [block_chords(song)] if song.chords and not self.only else []
+        stems = [*parts.values(), *([track] for track in extras)]
+        paths = self._stem_paths([tracks[0].name for tracks in stems], ".mid")
         return {
-            folder / f"{name}-{file_name(track.name)}.mid": replace(song, tracks=(track,))
-            for track in tracks
+            path: replace(song, tracks=tuple(tracks))
+            for (path, _), tracks in zip(paths, stems, strict=True)
         }
+
+    def _stem_paths(self, names: Sequence[str], ending: str) -> Iterator[tuple[Path, str]]:
+        """Pair each name with its file. Two that would share one are numbered."""
+        if not self.stems:
+            return
+        song = file_name((self.path or self.source.path).stem)
+        seen: Counter[str] = Counter()
+        for name in names:
+            own = file_name(name)
+            seen[own.casefold()] += 1
+            number = f" ({seen[own.casefold()]})" if seen[own.casefold()] > 1 else ""
+            yield self.stems / f"{song}-{own}{number}{ending}", name
+
+    def _tell_of_sound(self) -> None:
+        """MIDI has no place for the tracks of sound."""
+        song = self.performance
+        if not song.recorded:
+            return
+        names = listed(part.name for part in song.recorded)
+        way_out = "Export to a .wav with ‹stems› to get that too."
+        if not song.tracks:
+            raise CompanionError(f"MIDI cannot hold the sound of {names}. Export to a .wav.")
+        self.notices.append(f"MIDI cannot hold the sound of {names}. {way_out}")
 
 
 @dataclass(frozen=True)
@@ -135,32 +175,28 @@ class Format:
     is_sheet: bool = False
 
 
-def _midi_bytes(performance: Performance) -> bytes:
-    from midi_out.smf.write import midi_bytes
-
-    return midi_bytes(performance)
-
-
 def _write_midi(export: Export, path: Path) -> None:
-    write_file(path, _midi_bytes(export.performance))
+    source = export.source
+    band = source.band_performance().tracks if isinstance(source, GameSource) else ()
+    write_file(path, midi_bytes(stamped(export.performance, band)))
 
 
-def _write_wav(export: Export, path: Path) -> None:
-    from companion.storage.sound_files import write_wav
+def _write_sound(export: Export, path: Path) -> None:
+    """Write the mix, and its stems, which are as long as it and as loud as they are in it."""
+    from companion.storage.sound_files import audio_draft
+    from midi_out.synth.render import rendering
 
-    write_wav(export.performance, path, soundfont=export.chosen_soundfont, progress=export.progress)
-
-
-def _write_tagged_audio(export: Export, path: Path) -> None:
-    from companion.storage.sound_files import write_audio
-    from midi_out.synth import RATE
-    from midi_out.synth.render import rendered
-
-    source, performance = export.source, export.performance
+    source, song = export.source, export.performance
     author = source.song.author if isinstance(source, GameSource) else ""
-    tags = {"title": performance.title or source.path.stem, "artist": author}
-    with closing(rendered(performance, export.chosen_soundfont, export.progress)) as blocks:
-        write_audio(path, blocks, RATE, tags={name: text for name, text in tags.items() if text})
+    tags = {"title": song.title or source.path.stem, "artist": author}
+    files = {path: None, **export.sound_stems}
+    with rendering(song, export.chosen_soundfont, export.notices) as ready, ExitStack() as drafts:
+        for done, (file, part) in enumerate(files.items()):
+            progress = stage(export.progress, done / len(files), (done + 1) / len(files))
+            with closing(ready.blocks(part, progress)) as blocks:
+                drafts.enter_context(
+                    audio_draft(file, blocks, RATE, None if file.suffix.lower() == ".wav" else tags)
+                )
 
 
 def _write_musicxml(export: Export, path: Path) -> None:
@@ -172,8 +208,6 @@ def _write_musicxml(export: Export, path: Path) -> None:
 
 def _write_page(export: Export, path: Path) -> None:
     if export.children:
-        from companion.pages.childrens_sheet import childrens_page
-
         source = export.source
         table = load_game(source.record) if isinstance(source, GameSource) else None
         write_file(path, childrens_page(table, export.children).encode())
@@ -187,24 +221,20 @@ def _write_page(export: Export, path: Path) -> None:
 
 
 def _write_chart(export: Export, path: Path) -> None:
-    from midi_out.notation.chart import chart_text
-
     write_file(path, chart_text(export.written_score(), export.short).encode())
 
 
 def _write_chordpro(export: Export, path: Path) -> None:
-    from midi_out.notation.chordpro import chordpro_text
-
     write_file(path, chordpro_text(export.written_score(), export.short).encode())
 
 
 FORMATS = {
     ".mid": Format(_write_midi),
     ".midi": Format(_write_midi),
-    ".wav": Format(_write_wav, is_audio=True),
-    ".mp3": Format(_write_tagged_audio, is_audio=True),
-    ".flac": Format(_write_tagged_audio, is_audio=True),
-    ".m4a": Format(_write_tagged_audio, is_audio=True),
+    ".wav": Format(_write_sound, is_audio=True),
+    ".mp3": Format(_write_sound, is_audio=True),
+    ".flac": Format(_write_sound, is_audio=True),
+    ".m4a": Format(_write_sound, is_audio=True),
     ".musicxml": Format(_write_musicxml, is_sheet=True),
     ".html": Format(_write_page, is_sheet=True),
     ".txt": Format(_write_chart, is_sheet=True),

@@ -7,8 +7,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from companion.daw_parts import DawPart, daw_parts, save_with_parts
 from companion.demos.opening import open_demo
-from companion.demos.transcribing import opened_for, transcribed
+from companion.demos.transcribing import opened_for, transcribed, was_written_here
 from companion.editor import edited
 from companion.games.song import NAME
 from companion.overdubs.options import BarRange
@@ -16,6 +17,7 @@ from companion.songs.saving import with_song
 from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import Record, is_vacant
+from companion.wording import listed
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections
 from generators.compose.brief import SongBrief
 from generators.music.errors import CompanionError
@@ -40,6 +42,13 @@ class Imported(NamedTuple):
     news: str
     """What was taken from the file, as a phrase."""
     notices: tuple[str, ...]
+    parts: tuple[DawPart, ...] = ()
+    """What is still to become tracks, when the record is saved."""
+
+    def saved_as(self, record: Record) -> Imported:
+        """Save this record of the song, which may lie elsewhere, with its parts as tracks."""
+        source = save_with_parts(record, self.parts)
+        return self._replace(record=source.record, song=source.song, parts=())
 
 
 class HeardPassage(NamedTuple):
@@ -55,29 +64,51 @@ def import_song(
     style: str | None = None,
     progress: Progress | None = None,
 ) -> Imported:
-    """Write a new record with the form, chords, melody and words of a MIDI file or recording."""
+    """Write a new record with the form, chords, melody and words of a MIDI file or recording.
+
+    In a file that we exported, each part that was edited or added becomes a track.
+    """
     _check_is_free(output)
+    imported = heard_song(path, output, corrections, style, progress)
+    with locked(output):
+        _check_is_free(output)
+        return imported.saved_as(imported.record)
+
+
+def heard_song(
+    path: Path,
+    output: Path,
+    corrections: Corrections = NO_CORRECTIONS,
+    style: str | None = None,
+    progress: Progress | None = None,
+) -> Imported:
+    """Do what `import_song` does, but save nothing."""
     opened = open_demo(path, corrections, progress)
     written, _ = transcribed(opened, of_a_take=False)
+    parts: list[DawPart] = []
     try:
         song = written.song(load_style(style) if style else None)
         sounds = song.sounds if opened.file else {}  # a recording's tracks only stand in
         record = song_record(output, replace(song, style=style or song.style, sounds=sounds))
         back = GameSource(record).song
+        notices = [*opened.warnings, *written.notices]
+        if opened.file and not opened.demo.tempo_map and was_written_here(opened.file):
+            first_bar = written.barring.lines[written.first_bar] - written.barring.tick(0)
+            parts, doubts = daw_parts(path, opened.file, written.singers, first_bar)
+            notices += doubts
     except CompanionError as error:
         raise CompanionError(f"Cannot import {path}. {error}") from None
-    notices = [*opened.warnings, *written.notices]
     if not written.notes:
         way_out = "name its track with ‹melody-track›" if opened.file else "hum it alone"
         notices.append(
             f"No melody was found, so one is composed over the chords. If there is one, {way_out}."
         )
-    with locked(output):
-        _check_is_free(output)
-        record.save()
     bars = sum(section.bars for section in back.sections)
     news = f"{back.key}, {back.tempo:g} bpm, {bars} bars, as {style or back.style}"
-    return Imported(record, back, news, tuple(notices))
+    if parts:
+        kind = "a track" if len(parts) == 1 else "tracks"
+        news += f", with your {listed(part.name for part in parts)} as {kind}"
+    return Imported(record, back, news, tuple(notices), tuple(parts))
 
 
 def song_record(path: Path, song: Song) -> Record:

@@ -26,6 +26,8 @@ LEEWAY = 1.0
 _ENOUGH = 30.0
 """Seconds of backing that tell a place. Rendering more would only take longer."""
 _LONGEST_LEAD_IN = 120.0
+_EXACT = 0.004
+"""Seconds. A take that is found this close to the start was bounced from there, and stays."""
 
 _Hearing = Callable[[float, float], Iterable[Block]]
 """Gives the backing between two seconds, in mono at `MATCH_RATE`."""
@@ -77,7 +79,8 @@ def find_place(
         if found and near is not None:
             return Placement(min((m.start for m in found), key=lambda s: abs(s - near)), True)
         if len(found) == 1:
-            return Placement(found[0].start, is_found=True)
+            start = found[0].start
+            return Placement(start if abs(start) > _EXACT else 0, is_found=True)
         if found:
             return Placement(0, rivals=tuple(sorted(match.start for match in found)))
     return Placement(near or 0)

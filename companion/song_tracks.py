@@ -22,8 +22,9 @@ from generators.music.song import Song
 from generators.music.song_track import MIDI_ENDING, SongTrack
 from generators.music.typed_text import clock_time, exact_time
 from generators.songwriting.track_edits import add_track, check_room, free_name, seconds_at
-from generators.songwriting.track_midi import midi_seconds, own_parts
-from generators.songwriting.track_places import laid_over
+from generators.songwriting.track_jams import laid_by_markers
+from generators.songwriting.track_midi import is_take, midi_seconds, own_parts
+from generators.songwriting.track_places import laid_over, start_of
 from midi_out.audio import RECORDING_SUFFIXES, is_recording
 from midi_out.audio.decode import Recording
 from midi_out.parts import find_parts
@@ -72,35 +73,68 @@ def new_track(
     song, band = source.written, source.band_performance()
     check_room(song)
     name = _name_for(song, band, file, wishes)
-    asked = None if wishes.at is None else Placement(seconds_at(song, wishes.at))
-    content: Path | bytes = file
+    blank = SongTrack(
+        name, "", 0, song.key, song.tempo, song.meter, (), wishes.level, wishes.replaces
+    )
     if is_recording(file):
-        recording = Recording(file)
-        placement = asked or find_place(recording, band, wishes.near)
-        if not placement.is_found:
-            _check_is_heard(recording)
-        seconds, notices = recording.seconds, tuple(recording.warnings)
-        ending = file.suffix.lower() if file.suffix.lower() in RECORDING_SUFFIXES else ""
-        where = placement.news("at")
+        new, content = _sound_track(song, band, blank, file, wishes), None
     else:
-        midi = read_midi(file)
-        own = own_parts(file, midi.performance, band)
-        content = file if own is midi.performance else midi_bytes(own)
-        placement = asked or Placement(wishes.near or 0)
-        seconds, ending = midi_seconds(own, song.tempo), MIDI_ENDING
-        notices = tuple(f"In {file}, {warning}." for warning in midi.warnings)
-        where = "It was put at the start. To move it, give ‹at› a section or a time."
-    if asked or (wishes.near and ending == MIDI_ENDING):
-        where = f"It was put at {exact_time(placement.start)}."
-    if wishes.replaces:
-        where += f" It takes the place of {listed(find_parts(band, [wishes.replaces]))}."
-    facts = round(seconds, 4), song.key, song.tempo, song.meter
-    track = SongTrack(name, name + ending, *facts, level=wishes.level, replaces=wishes.replaces)
+        new, content = _midi_track(song, band, blank, file, wishes)
+    add_track(song, new.track)  # what it refuses is not copied
+    with copying_in(source.record, content or file, name, new.track.file) as copy:
+        news = [f"Added {name}, {clock_time(new.track.seconds)} long, as {copy}.", *new.news]
+        if wishes.replaces:
+            news.append(f"It takes the place of {listed(find_parts(band, [wishes.replaces]))}.")
+        yield new._replace(track=replace(new.track, file=copy), news=tuple(news))
+
+
+def _sound_track(
+    song: Song, band: Performance, blank: SongTrack, file: Path, wishes: TrackWishes
+) -> NewTrack:
+    """Place a recording. The track's `file` is only its ending as yet."""
+    recording = Recording(file)
+    if wishes.at is None:
+        placement = find_place(recording, band, wishes.near)
+        news = placement.news("at")
+    else:
+        placement = Placement(seconds_at(song, wishes.at))
+        news = f"It was put at {exact_time(placement.start)}."
+    if not placement.is_found:
+        _check_is_heard(recording)
+    ending = file.suffix.lower() if file.suffix.lower() in RECORDING_SUFFIXES else ""
+    track = replace(blank, file=ending, seconds=max(round(recording.seconds, 4), 0.0001))
     track = laid_over(song, track, placement.start)
-    add_track(song, track)  # what it refuses is not copied
-    with copying_in(source.record, content, name, ending) as copy:
-        added = f"Added {name}, {clock_time(seconds)} long, and copied it to {copy}."
-        yield NewTrack(replace(track, file=copy), placement, (added, where), notices)
+    return NewTrack(track, placement, (news,), tuple(recording.warnings))
+
+
+def _midi_track(
+    song: Song, band: Performance, blank: SongTrack, file: Path, wishes: TrackWishes
+) -> tuple[NewTrack, bytes | None]:
+    """Place a MIDI file likewise. If only some of its parts are used, give a file of those too."""
+    midi = read_midi(file)
+    replaced = find_parts(band, [wishes.replaces]) if wishes.replaces else []
+    own = own_parts(file, midi.performance, band, replaced)
+    notices = [f"In {file}, {warning}." for warning in midi.warnings]
+    news, content = [], None
+    if own is not midi.performance:
+        content = midi_bytes(own)
+        news.append(f"Of the file's parts, it has {listed(part.name for part in own.tracks)}.")
+    seconds = max(round(midi_seconds(own, song.tempo), 4), 0.0001)
+    track = replace(blank, file=MIDI_ENDING, seconds=seconds)
+    if wishes.at is None and wishes.near is None and any(map(is_take, own.tracks)):
+        jammed, looped = laid_by_markers(song, track, own)
+        if jammed.pieces:
+            sections = (s.name for s in song.sections if s.id in {p.section for p in jammed.pieces})
+            news.append(f"It was placed where it was played: {listed(dict.fromkeys(sections))}.")
+            if looped:
+                notices.append(f"{listed(looped)} went round, so only the last full pass is used.")
+            placement = Placement(start_of(song, jammed) or 0, is_found=True)
+            return NewTrack(jammed, placement, tuple(news), tuple(notices)), content
+    start = (wishes.near or 0) if wishes.at is None else seconds_at(song, wishes.at)
+    where = exact_time(start) if start else "the start"
+    news.append(f"It was put at {where}. To move it, give ‹at› a section or a time.")
+    track = laid_over(song, track, start)
+    return NewTrack(track, Placement(start), tuple(news), tuple(notices)), content
 
 
 def _name_for(song: Song, band: Performance, file: Path, wishes: TrackWishes) -> str:

@@ -23,9 +23,7 @@ SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 KNOWN_CIRCLES = set()
 KNOWN_TWIN_CLASSES = set()
 KNOWN_LATE_IMPORTS = {
-    "companion/cli/commands/export.py",
     "companion/cli/commands/web.py",
-    "companion/exporting.py",
     "companion/games/album/sound/facts.py",
     "companion/games/album/sound/lineup.py",
     "companion/games/album/sound/mix.py",
@@ -210,7 +208,7 @@ def test_no_import_of_ours_is_hidden():
         ("--help", set(), {"rich"}),
         ("--version", set(), set()),
         ("export song.txt -o song.mid --stems stems --keep", {"mido"}, {"filelock"}),
-        ("export song.txt -o song.wav --length 0:20", {"numpy"}, {"numpy", "rich"}),
+        ("export song.txt -o song.wav --length 0:20", {"numpy"}, {"av", "numpy", "rich"}),
         ("show song.txt --json", set(), {"rich"}),
         ("demo --seed 1 --no-play", {"mido"}, {"filelock", "rich"}),
     ],

@@ -33,7 +33,7 @@ def transcribed(opened: OpenedDemo, *, of_a_take: bool) -> tuple[Transcription, 
     is_on_its_click = file is not None and demo.tempo_map is None
     demo = demo.on_its_beats()
     performance, heard = demo.performance, demo.heard
-    is_ours = file is not None and is_on_its_click and _is_ours(file)
+    is_ours = file is not None and is_on_its_click and was_written_here(file)
     has_our_names = is_ours and not corrections.melody_track
     keeps_bars = is_ours and not (corrections.meter or corrections.first_bar)
     try:
@@ -67,7 +67,7 @@ def opened_for(
     return replace(opened, demo=opened.measured.tune(opened.corrections))
 
 
-def _is_ours(file: MidiFile) -> bool:
+def was_written_here(file: MidiFile) -> bool:
     """Whether we wrote a file, even if a DAW has saved it since. Its bars and names then hold."""
     performance = file.performance
     if not file.has_chord_texts:

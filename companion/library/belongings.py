@@ -1,7 +1,8 @@
 """What belongs to a song, a demo or an album, and so goes wherever it goes.
 
 A take is known by its name: "Rain take.mid", "Rain take 2.mid" and "Rain take - Best solo.mid" are
-takes of "Rain.txt". "Rain original.m4a" is the file from which that song was written down.
+takes of "Rain.txt". "Rain original.m4a" is the file from which that song was written down,
+and the folder "Rain tracks" holds its tracks.
 """
 
 from __future__ import annotations
@@ -16,8 +17,10 @@ from typing import NamedTuple
 from companion.demos.choices import choices_path
 from companion.games.album.folder.store import open_album
 from companion.games.album.rules.songs import existing
-from companion.library.items import DEMOS, SONGS, Item, items_in
+from companion.library.items import DEMOS, SONGS, Item, is_inside, item_at, items_in
 from companion.songs.headers import QUOTES, is_style_file
+from companion.songs.track_files import tracks_folder
+from companion.songs.track_lines import read_tracks
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
 
@@ -29,7 +32,7 @@ _ENDING = re.compile(rf" ({TAKE}|{ORIGINAL})(?: - (.+)|(?: \d+)?(?: {TAKE}(?: \d
 
 class Belongings(NamedTuple):
     own: list[Path]
-    """The item first, and then the files beside it that are named after it."""
+    """The item first, and then the files and any folder beside it that are named after it."""
     shared: list[Path]
     """What it names and others may name too: a song's style files, or an album's demos."""
 
@@ -56,7 +59,21 @@ def belongings(root: Path, item: Item) -> Belongings:
     own = [item.path, *(take.path for take in takes)]
     choices = (choices_path(each.path) for each in (item, *takes) if each.kind in DEMOS)
     own += filter(os.path.lexists, choices)
-    return Belongings(own, list(dict.fromkeys(styles_of(root, item).values())))
+    folder = tracks_folder(item.path)
+    if item.kind in SONGS and folder.is_dir() and not item_at(root, folder.name):
+        own.append(folder)
+    elsewhere = (path for path in track_files(root, item) if path.parent not in own)
+    return Belongings(own, list(dict.fromkeys((*styles_of(root, item).values(), *elsewhere))))
+
+
+def track_files(root: Path, item: Item) -> list[Path]:
+    """List the files in the folder that a song's tracks name, whether they are there or not."""
+    if item.kind not in SONGS:
+        return []
+    with suppress(CompanionError, ValueError):
+        paths = (root / track.file for track in read_tracks(Record.load(item.path)))
+        return [Path(os.path.normpath(path)) for path in paths if is_inside(path, root)]
+    return []
 
 
 def filed_under(items: Iterable[Item]) -> dict[Item, Filed]:

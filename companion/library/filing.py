@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from typing import NamedTuple
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
 from companion.library.albums import relink
-from companion.library.belongings import belongings, filed_under, styles_of
+from companion.library.belongings import belongings, filed_under, styles_of, track_files
 from companion.library.bin import Removed, in_the_bin
 from companion.library.items import (
     DEMOS,
@@ -26,10 +27,13 @@ from companion.library.items import (
     items_in,
     stems_for,
 )
+from companion.songs.track_files import tracks_folder
+from companion.songs.track_lines import with_files_moved
 from companion.storage.files import replacing
 from companion.storage.locks import locked
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
+from generators.music.song_track import SongTrack
 from generators.music.typed_text import printable
 
 LONGEST_TITLE = 80
@@ -66,6 +70,8 @@ def rename(root: Path, item: Item, typed: str) -> Placed:
         new, places = _places(root, item, own, _wanted_stem(root, item, title), is_moving=True)
         with _moving(item, places):
             _write_headers(new, {"title": title})
+            for song in items_in(root):
+                _let_tracks_follow(root, song, places)
             for folder, home in _albums(root, but=new.path):
                 relink(folder, home, places, lambda old, rest: places[old] / rest)
         _let_binned_takes_follow(root, item, new)
@@ -81,13 +87,14 @@ def duplicate(root: Path, item: Item) -> Placed:
         new, places = _places(root, item, own, wanted)
         title += new.stem.removeprefix(next(stems_for(wanted)))  # "copy 2"
         for path in own:
-            if item.kind == "album":
+            if item.kind == "album" or (path.is_dir() and is_inside(path, root)):
                 shutil.copytree(path, Path(drafts, path.name), symlinks=True, ignore=_hidden)
             else:
                 _copy(root, path, Path(drafts, path.name))
         draft = replace(item, path=Path(drafts, item.name))
         own_id = {"id": os.urandom(6).hex()} if item.kind == "album" else {}
         _write_headers(draft, {"title": title, **own_id})
+        _let_tracks_follow(root, draft, places)
         _move(draft, {Path(drafts, path.name): places[path] for path in own})
     return Placed(new)
 
@@ -98,6 +105,7 @@ def remove(root: Path, item: Item) -> tuple[Removed, tuple[str, ...]]:
     with locked(root), locked(item.path):
         own = belongings(root, item).own
         notices = _give_albums_copies(root, item, own)
+        _give_songs_copies(root, item, own)
         styles = _styles_here(root, item)
         with _new_entry(root, item) as entry:
             for header, style in styles.items():
@@ -122,7 +130,8 @@ def restore(root: Path, entry: Removed) -> Placed:
         item = entry.item
         new, places = _places(root, item, entry.files(), entry.returns_as)
         _restore_styles(root, entry)
-        _move(item, dict(reversed(places.items())))  # the item last, so that a kill hides nothing
+        with _moving(item, dict(reversed(places.items()))):  # the item last: a kill hides nothing
+            _let_tracks_follow(root, new, places)
         entry.delete()
     if new.stem == entry.returns_as:
         return Placed(new)
@@ -144,6 +153,35 @@ def _write_headers(item: Item, headers: Mapping[str, str]) -> None:
     for name, value in headers.items():
         record = record.with_header(name, value)
     record.save()
+
+
+def _let_tracks_follow(root: Path, song: Item, places: Mapping[Path, Path]) -> None:
+    """Have a song's record name its tracks in their folder's new place."""
+    names = {old.name: new.name for old, new in places.items() if old.name != new.name}
+
+    def moved(track: SongTrack) -> str:
+        folder, slash, rest = track.file.partition("/")
+        return names.get(folder, folder) + slash + rest
+
+    if any(path.parent.name in names for path in track_files(root, song)):
+        Record.update(song.path, lambda record: with_files_moved(record, moved))
+
+
+def _give_songs_copies(root: Path, item: Item, gone: list[Path]) -> None:
+    """A record that was copied by hand shares its tracks' files, and now gets its own."""
+
+    def copied(folder: Path, track: SongTrack) -> str:
+        old = root / track.file
+        if old.parent not in gone or not old.is_file():
+            return track.file
+        new = _unused(folder / old.name)
+        _copy(root, old, new)
+        return f"{folder.name}/{new.name}"
+
+    for song in items_in(root):
+        if song != item and any(path.parent in gone for path in track_files(root, song)):
+            move = partial(copied, tracks_folder(song.path))
+            Record.update(song.path, partial(with_files_moved, move=move))
 
 
 def _check_can_leave(item: Item) -> None:

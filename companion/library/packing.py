@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from companion.demos.choices import choices_path
-from companion.library.belongings import belongings
+from companion.library.belongings import belongings, track_files
 from companion.library.items import Item, entries
 from companion.wording import listed
 from midi_out.audio import Progress
@@ -27,6 +27,8 @@ def parcel_of(root: Path, item: Item, allowed: Callable[[Path], Path]) -> Parcel
         own = [Path(entry) for entry in entries(item.path, deep=True) if entry.is_file()]
         choices = (choices_path(demo) for demo in shared)
         own += filter(os.path.lexists, choices)
+    else:  # of a folder of tracks, those that the song still has
+        own = [path for path in own if not path.is_dir()] + track_files(root, item)
     files = list(dict.fromkeys(own + shared))
     missing = [path for path in files if not allowed(path).is_file()]
     notices = []

@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from companion.demos.choices import DemoChoices, choices_path
-from companion.importing import Imported, import_song
+from companion.importing import Imported, heard_song
 from companion.library.belongings import ORIGINAL
 from companion.library.filing import Placed, bin_a_copy
 from companion.library.items import Item, is_free, is_inside, items_in, stems_for
+from companion.songs.track_lines import read_tracks
+from companion.sources import GameSource
 from companion.storage.files import replacing
 from companion.storage.locks import locked
 from companion.storage.records import Record
@@ -35,7 +36,7 @@ def write_down(root: Path, demo: Item, progress: Progress | None = None) -> Plac
             shutil.copyfileobj(file, copy)
         if choices != DemoChoices():
             choices.save(choices_path(original.path))
-        replace(imported.record, path=song).save()
+        imported.saved_as(replace(imported.record, path=song))
     return Placed(Item(song.name, "song", song), imported.notices)
 
 
@@ -58,7 +59,7 @@ def hear_again(
 ) -> Imported:
     """Write a song anew from its original, with corrections as they are typed, which are kept.
 
-    A title and an author that it was given stay. The song as it stood goes to the bin.
+    Its tracks stay, as do a title and an author that it was given. The old song goes to the bin.
     """
     before = DemoChoices.of(original.path)
     choices = before.with_typed(corrections)
@@ -75,12 +76,14 @@ def hear_again(
                 new = new.with_header("title", old.title)
             new = new.with_header("author", old.header("author"))
             bin_a_copy(root, song)
-            new.save()
+            if tracks := read_tracks(old):
+                source = GameSource(new)
+                source.holding(replace(source.written, tracks=tracks)).record.save()
+            else:
+                imported.saved_as(new)
         undo.pop_all()
     return imported
 
 
 def _imported(demo: Item, progress: Progress | None) -> Imported:
-    with TemporaryDirectory() as drafts:
-        draft = Path(drafts, f"{demo.stem}.txt")
-        return import_song(demo.path, draft, progress=progress)
+    return heard_song(demo.path, demo.path.with_name(f"{demo.stem}.txt"), progress=progress)

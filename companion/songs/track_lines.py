@@ -9,7 +9,8 @@ playing of that chorus, and "+2" says that it sounded two semitones above the so
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from urllib.parse import unquote
 
 from companion.storage.records import Record
@@ -61,6 +62,14 @@ def with_tracks(record: Record, tracks: Sequence[SongTrack]) -> Record:
         record = record.with_header(header, _text(track))
     for header in old:
         record = record.with_header(header, None)
+    return record
+
+
+def with_files_moved(record: Record, move: Callable[[SongTrack], str]) -> Record:
+    """Name for each track the file that `move` gives."""
+    for header, track in _tracks_by_header(record):
+        if (file := move(track)) != track.file:
+            record = record.with_header(header, _text(replace(track, file=file)))
     return record
 
 

@@ -1,8 +1,7 @@
 """Writing sound to a file, which appears only once it is whole."""
 
-import wave
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -10,10 +9,9 @@ import numpy as np
 
 from companion.storage.files import replacing
 from generators.music.performance import Performance
-from midi_out.audio import check_sound_name
+from midi_out.audio import Progress, check_sound_name
 from midi_out.audio.blocks import Block
 from midi_out.synth import RATE
-from midi_out.synth.effects import sixteen_bit
 from midi_out.synth.render import rendered
 
 
@@ -25,6 +23,15 @@ def write_audio(
     The file appears only once it is whole. Samples past full scale are clipped. `tags` may hold
     title, artist, album, track, date and comment.
     """
+    with audio_draft(path, blocks, rate, tags):
+        pass
+
+
+@contextmanager
+def audio_draft(
+    path: Path, blocks: Iterable[Block], rate: int, tags: Mapping[str, str] | None = None
+) -> Iterator[None]:
+    """Write as `write_audio` does, but put the file in place only if the block succeeds too."""
     from midi_out.audio.encode import encode  # PyAV
 
     check_sound_name(path)
@@ -32,18 +39,16 @@ def write_audio(
     first = next(coming, np.zeros((2, 1), np.float32))  # a source that fails makes no folder
     with replacing(path) as file:
         encode(file, path.suffix.lower(), chain([first], coming), rate, tags)
+        file.flush()
+        yield
 
 
 def write_wav(
     performance: Performance,
     path: Path,
     soundfont: Path | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> None:
-    """Write 16-bit stereo, by FluidSynth if there is a SoundFont. `progress` is told 0 to 1."""
+    """Render a performance for `write_audio`, by FluidSynth if there is a SoundFont."""
     with closing(rendered(performance, soundfont, progress)) as blocks:
-        first = next(blocks)  # a SoundFont that fails makes no folder
-        with replacing(path) as file, wave.open(file, "wb") as wav:
-            wav.setparams((2, 2, RATE, 0, "NONE", ""))
-            for block in chain([first], blocks):
-                wav.writeframesraw(sixteen_bit(block))
+        write_audio(path, blocks, RATE)

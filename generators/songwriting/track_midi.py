@@ -1,6 +1,6 @@
 """A song's MIDI tracks: which parts of a file are a player's own, and how they follow the song."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,15 +33,23 @@ _DB_A_DECADE = 40
 """General MIDI's curve, for volume and for velocity."""
 
 
-def own_parts(path: Path, file: Performance, band: Performance) -> Performance:
-    """Give a jam's newest take, or else all of a file but the band's untouched parts."""
+def own_parts(
+    path: Path, file: Performance, band: Performance, wanted: Collection[str] = ()
+) -> Performance:
+    """Give a jam's newest take, or the parts with `wanted` names, or all but the band's own."""
     played = [track for track in file.tracks if track.notes]
     if not played:
         raise CompanionError(f"{path} is a MIDI file, but it has no notes. Is it the right one?")
-    takes = [track for track in played if track.name.rstrip(" 0123456789") == TAKE_TRACK]
+    takes = [track for track in played if is_take(track)]
+    named = [track for track in played if track.name in wanted]
     new = [track for track in played if not is_untouched(track, file, band)]
-    own = takes[-1:] or new or played
+    own = takes[-1:] or named or new or played
     return file if len(own) == len(played) else replace(file, tracks=tuple(own))
+
+
+def is_take(track: Track) -> bool:
+    """Tell whether a file's track is what a player played in a jam."""
+    return track.name.rstrip(" 0123456789") == TAKE_TRACK
 
 
 def is_untouched(track: Track, file: Performance, band: Performance) -> bool:

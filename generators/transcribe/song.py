@@ -118,7 +118,7 @@ class Transcription:
 
         If there is no melody at all, its sections have None for one.
         """
-        meters, first = self.barring.meters, self._first_bar
+        meters, first = self.barring.meters, self.first_bar
         meter = Counter(meters[first:]).most_common(1)[0][0]
         tempo, is_chosen = self._tempo(), style is not None
         style = style or nearest_style(self._performance, tempo, meter, self._grid.swing)
@@ -165,6 +165,11 @@ class Transcription:
         whole = [bar for bar in song.bars if bar.start <= last or bar.end <= song.length]
         return whole if song.chords else whole[: song.bar_at(last) + 1]
 
+    @property
+    def singers(self) -> list[str]:
+        """The names of the tracks that the melody is taken from."""
+        return [track.name for track in self._singers]
+
     @cached_property
     def _singers(self) -> list[TrackNotes]:
         """The tracks that have the melody. Another may take turns with the one that was found."""
@@ -204,7 +209,7 @@ class Transcription:
         return note._replace(start=self.barring.tick(note.start), end=self.barring.tick(note.end))
 
     @cached_property
-    def _first_bar(self) -> int:
+    def first_bar(self) -> int:
         """Where the first section starts: after any silence, count-in and pickup."""
         if not self._keeps_bars:
             return self.barring.first_of[self._heard.first_bar]
@@ -225,7 +230,7 @@ class Transcription:
         return float(possible)
 
     def _sections(self) -> list[SongSection]:
-        barring, first = self.barring, self._first_bar
+        barring, first = self.barring, self.first_bar
         lines = barring.lines
         markers = self._markers()
         words = self._words()
@@ -252,7 +257,7 @@ class Transcription:
 
     def _markers(self) -> dict[int, str]:
         """The names of the sections that are marked, by their bar counted from the first."""
-        barring, first = self.barring, self._first_bar
+        barring, first = self.barring, self.first_bar
         markers = []
         for played, name in self._performance.markers[: 10 * MOST_SECTIONS]:
             tick = barring.tick(played)

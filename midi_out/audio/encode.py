@@ -57,7 +57,9 @@ def encode(
         written = 0
         for block in chain([first], coming):
             if block.shape[1]:
-                whole = np.rint(np.clip(block.T, -1, 1) * 32767).astype(np.int16, order="C")
+                whole = np.empty(block.shape[::-1], np.int16)
+                for side, samples in enumerate(block):  # quicker than transposing
+                    whole[:, side] = np.rint(samples.clip(-1, 1) * 32767)
                 frame = av.AudioFrame.from_ndarray(whole.reshape(1, -1), "s16", layout)
                 frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
                 written += frame.samples

@@ -16,7 +16,7 @@ from midi_out.audio.speakers import open_device
 DELAY = 0.09
 """Seconds by which the sound follows the clock, so that a jump is known before it is due."""
 
-_BUFFER_SECONDS = 0.03
+BUFFER_SECONDS = 0.03
 _FADE = 128
 """Frames across a jump."""
 _ADRIFT = 0.3
@@ -53,7 +53,7 @@ class RecordingPlayer:
             while True:
                 count = yield self.read(count).T.tobytes()
 
-        self._stop = open_device(self._rate, _BUFFER_SECONDS, frames).close
+        self._stop = open_device(self._rate, BUFFER_SECONDS, frames).close
 
     def cue(self, time: float, seconds: float | None) -> None:
         """From a time on the clock, play the recording from so many seconds, or fall silent."""

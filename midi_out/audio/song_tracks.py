@@ -40,7 +40,8 @@ class TrackMix:
     def blocks(self, name: str | None = None) -> Iterator[Block]:
         """Yield all the tracks in stereo, or the one of this name. They may pass full scale."""
         channels = [n for n, part in enumerate(self._parts) if name in (None, part.name)]
-        return self._mixdown.stretch(channels, self._first, self._first + self.frames)
+        heard = self._mixdown.stretch(channels, max(0, self._first), self._first + self.frames)
+        return shifted(heard, max(0, -self._first))
 
     def over(
         self, band: Iterable[Block], loudness: float, frames: int, name: str | None = None

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import heapq
 import math
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 _SYNTH_LOUDNESS, _SAMPLED_LOUDNESS = -18.0, -21.0
 """Decibels below full scale at which each plays a whole band, on average over the styles."""
+_BLOCKS_AHEAD = 4
 _WORKING_BYTES = 8 << 20
 RING_OUT = 2.5
 """Seconds after the last tick, for the last chord and the reverb."""
@@ -151,7 +154,11 @@ def _timed(performance: Performance) -> Iterator[tuple[int, bytes]]:
 def _sampled(performance: Performance, soundfont: Path) -> Generator[Samples, None, None]:
     """FluidSynth's blocks, without end, through the same limiter."""
     limiter, size = Limiter(), BLOCK * 2 * np.dtype("<f4").itemsize
-    with fluid.rendering(midi_bytes(Trim(soundfont).applied_to(performance)), soundfont) as read:
+    midi = midi_bytes(Trim(soundfont).applied_to(performance))
+    # A pipe holds less than a block. Read ahead, FluidSynth goes on while the last one is encoded.
+    with ThreadPoolExecutor(1) as reader, fluid.rendering(midi, soundfont) as read:
+        coming = deque(reader.submit(read, size) for _ in range(_BLOCKS_AHEAD))
         while True:
-            frames = np.frombuffer(read(size).ljust(size, b"\0"), "<f4")
+            frames = np.frombuffer(coming.popleft().result().ljust(size, b"\0"), "<f4")
+            coming.append(reader.submit(read, size))
             yield limiter(frames.reshape(-1, 2).T)

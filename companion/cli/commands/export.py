@@ -4,27 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from companion.cli.parsed_option import PATH, parsed_option
 from companion.cli.song_options import parts_option, song_options
 from companion.exporting import Export, format_of
+from companion.games.album.folder.store import is_album
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.sources import Source
 from companion.terminal import say, warn
 from companion.terminal.progress import progress_bar
+from generators.arrange.horns import Horn
 from generators.music.errors import CompanionError
-
-if TYPE_CHECKING:
-    from generators.arrange.horns import Horn
-
-
-def _horn(text: str) -> Horn:
-    from generators.arrange.horns import Horn
-
-    return Horn.parse(text)
 
 
 @click.command()
@@ -36,7 +28,12 @@ def _horn(text: str) -> Horn:
     metavar="FILE",
     help="A .mid, .wav, .mp3, .flac, .m4a, .musicxml, .html, .txt or .cho file.",
 )
-@click.option("--stems", type=PATH, metavar="DIR", help="Write a .mid for each part here.")
+@click.option(
+    "--stems",
+    type=PATH,
+    metavar="DIR",
+    help="Write a .mid for each part here, and with a sound file a .wav too.",
+)
 @click.option("--soundfont", type=PATH, metavar="FILE", help="Make audio with this SoundFont.")
 @click.option("--synth", is_flag=True, help="Make audio with the built-in synth, not FluidSynth.")
 @parts_option("--mute", "Leave these parts out: melody makes a backing track.")
@@ -48,7 +45,9 @@ def _horn(text: str) -> Horn:
     metavar="recorder|glockenspiel",
     help="Meter Maids in large print, child by child.",
 )
-@parsed_option("--transpose-for", "Bb|Eb", _horn, "Write the lead sheet for a horn in this key.")
+@parsed_option(
+    "--transpose-for", "Bb|Eb", Horn.parse, "Write the lead sheet for a horn in this key."
+)
 @click.option(
     "--as", "as_name", metavar="NAME", help="Put this player's secrets on an album's page."
 )
@@ -90,8 +89,6 @@ def export(
     try:
         source = Source.open(path, replace(song, keep=False))
     except CompanionError:
-        from companion.games.album.folder.store import is_album
-
         if not is_album(path):
             raise
         is_for_a_song = (
@@ -105,7 +102,9 @@ def export(
             or children
             or song != NO_FLAGS
         )
-        _export_album(path, None if is_for_a_song else output, as_name)
+        from companion.cli.album_page import write_album_page
+
+        write_album_page(path, None if is_for_a_song else output, as_name)
         return
     if as_name is not None:
         raise CompanionError(f"--as is for an album, and {path} is not one. Leave it out.")
@@ -126,7 +125,7 @@ def export(
             children=children,
         )
         written = job.write()
-    warn(*source.notices)
+    warn(*source.notices, *job.notices)
     if output:
         say(f"Wrote {output}: {'the hook alone' if hook else source.summary()}.")
     if is_audio and job.chosen_soundfont and not soundfont:
@@ -136,16 +135,3 @@ def export(
         say(f"Wrote {len(written) - bool(output)} stems into {stems}.")
     if song.keep:
         say(f"Kept the options and the song in {path}, where you can edit them.")
-
-
-def _export_album(path: Path, output: Path | None, as_name: str | None) -> None:
-    from companion.cli.album_options import confirm_player
-    from companion.games.album.folder.store import open_album
-    from companion.pages.album import export_album
-
-    if not output:
-        raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
-    if as_name is not None:
-        confirm_player(open_album(path), as_name)
-    warn(*export_album(path, output, as_name, lambda title: say(f"Mixing {title}.")))
-    say(f"Wrote {output}.")

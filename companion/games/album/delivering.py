@@ -1,11 +1,14 @@
 """Delivering a card: its files, its note, and how they sit in the mix."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from companion.games.album.actions import Done
 from companion.games.album.album import Album
@@ -17,14 +20,16 @@ from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, blind_with, may_see, sound_kept_from
 from companion.games.album.tracks import arrived, copying_in
-from companion.overdubs.options import parse_start
 from companion.storage.midi_files import read_midi
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time
+from generators.music.typed_text import clock_time, exact_time, read_seconds
 from generators.overdub.part import ALTERED
 from midi_out.audio import is_recording
 from midi_out.smf import MIDI_SUFFIXES
+
+if TYPE_CHECKING:
+    from companion.placing import Placement
 
 _NOTHING = ("nothing", "none", "")
 _MIDI_CUT_OFF = {"a track had the wrong length", "a track that broke off was closed"}
@@ -50,9 +55,12 @@ class MixPlacement:
     """The cards in a full mix, if not all that the player can hear."""
     replaces: str | None = None
     """A card, "demo" or "nothing". An alter replaces the part that it names, but never the song."""
+    near: float | None = None
+    """With no `start`: where the files should begin, to within a second. The demo's sound in them
+    may correct that."""
 
     @classmethod
-    def typed(cls, start: str | None, level: str | None, **others: Any) -> "MixPlacement":
+    def typed(cls, start: str | None, level: str | None, **others: Any) -> MixPlacement:
         """Read a start such as "0:42.5" or "-1.5", and a level such as "-3 dB"."""
         return cls(
             _seconds(start) if start else None, _decibels(level) if level else None, **others
@@ -60,6 +68,7 @@ class MixPlacement:
 
 
 AS_IT_COMES = MixPlacement()
+start_text = exact_time
 
 
 def deliver(
@@ -88,6 +97,11 @@ def deliver(
         raise CompanionError("Give the track's ‹file›, or say where it is in a ‹note›.")
     delivery = _placed(before, done, replace(delivery, note=note), placing)
     doubts = [doubt for file in files for doubt in check_whole(file)]
+    placement = _found_place(before, done, files, placing) if placing.start is None else None
+    if placement and (placement.is_found or placing.near is not None or not delivery.start):
+        delivery = _placed(before, done, delivery, MixPlacement(placement.start))
+    else:
+        placement = None  # it starts where the card's last files did
     is_undecided = placing.replaces is None and not delivery.replaces and delivery.holds is None
     if files and is_undecided and alters_whole_song(before, done):
         delivery = replace(delivery, replaces=None if all(map(_is_altered_track, files)) else "")
@@ -99,8 +113,29 @@ def deliver(
     again = " again" if before.ledger.deliveries(done) else ""
     news = [f"Delivered{again}: {done.id}, on {album.song(done.song).title}, by {player}."]
     news += [f"Copied to {album.folder / name}" for name, _ in copies]
-    news += _mix_news(album, done, delivery, last)
+    news += [placement.news("start")] if placement else []
+    news += _mix_news(album, done, replace(delivery, start=0) if placement else delivery, last)
     return Done(album, (*news, *_secrecy_news(before, album, done)))
+
+
+def _found_place(
+    album: Album, card: PromptCard, files: Sequence[Path], placing: MixPlacement
+) -> Placement | None:
+    """Listen for the demo in the first recording. None if there is none, or no demo to find."""
+    takes = [file for file in files if os.path.isfile(file) and is_recording(file)]  # noqa: PTH113
+    if not takes:
+        return None
+    from companion.placing import Placement, find_place
+    from midi_out.audio.decode import Recording
+
+    placement = None if placing.near is None else Placement(placing.near)
+    for demo in reversed(album.demos(album.song(card.song))):
+        with suppress(CompanionError):  # the mix tells of a demo that cannot be read
+            backing = Recording(demo) if is_recording(demo) else read_midi(demo).performance
+            placement = find_place(Recording(takes[0]), backing, placing.near)
+            if placement.is_found or placement.rivals:
+                break
+    return placement
 
 
 def check_whole(path: Path) -> list[str]:
@@ -139,23 +174,14 @@ def replaced_by(card: PromptCard, delivery: Delivery) -> str:
     return card.track if delivery.replaces is None else delivery.replaces
 
 
-def start_text(seconds: float) -> str:
-    """Write a start as it may be typed, such as "0:42.5" or "-0:01.5"."""
-    minutes, rest = divmod(round(abs(seconds), 3), 60)
-    sign = "-" if seconds < 0 else ""
-    return f"{sign}{minutes:.0f}:{rest:06.3f}".rstrip("0").rstrip(".")
-
-
 def _seconds(typed: str) -> float:
-
-    text = typed.strip().replace("−", "-")
-    try:
-        return -parse_start(text[1:]) if text.startswith("-") else parse_start(text.lstrip("+"))
-    except CompanionError:
+    seconds = read_seconds(typed)
+    if seconds is None:
         raise CompanionError(
             f"'{tidy(typed)}' is not a ‹start›. Write a time in the demo, like 0:42.5, or -1.5 "
             "if your file begins that many seconds before it."
-        ) from None
+        )
+    return seconds
 
 
 def _decibels(typed: str) -> float:
@@ -247,7 +273,7 @@ def _mix_news(
     if not sounds:
         return news
     if delivery.start:
-        news.append(f"It starts at {start_text(delivery.start)}.")
+        news.append(f"It starts at {exact_time(delivery.start)}.")
     if delivery.level:
         news.append(f"Its level is {delivery.level:+g} dB.")
     return news + _replacing_news(album, card, delivery)
