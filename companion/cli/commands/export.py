@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from companion.cli.album_page import write_album_page
 from companion.cli.parsed_option import PATH, parsed_option
 from companion.cli.song_options import parts_option, song_options
 from companion.exporting import Export, format_of
@@ -102,8 +103,6 @@ def export(
             or children
             or song != NO_FLAGS
         )
-        from companion.cli.album_page import write_album_page
-
         write_album_page(path, None if is_for_a_song else output, as_name)
         return
     if as_name is not None:
