@@ -21,6 +21,7 @@ from generators.songwriting.track_edits import add_track
 from generators.songwriting.track_midi import is_untouched, midi_seconds
 from generators.songwriting.track_places import laid_over
 from generators.styles.reader import built_in_names, load_style
+from generators.styles.style import Style
 from midi_out.parts import part_names, parts_of
 from midi_out.smf.read import MidiFile
 from midi_out.smf.stamps import unedited_parts
@@ -47,7 +48,7 @@ def daw_parts(
     if unedited is None:
         unedited = _as_in_the_song_beside(path, song)
     if unedited is None:
-        players = {i.name for style in built_in_names() for i in load_style(style).instruments}
+        players = {name for style in map(load_style, built_in_names()) for name in _players(style)}
         unedited = [track for track in others if track.name in (*players, *_FROM_THE_SONG)]
         if names := list(dict.fromkeys(track.name for track in unedited)):
             notices.append(
@@ -86,6 +87,10 @@ def save_with_parts(record: Record, parts: Sequence[DawPart]) -> GameSource:
         source = source.holding(song) if parts else source
         source.record.save()
     return source
+
+
+def _players(style: Style) -> list[str]:
+    return [*style.sounds, *(instrument.name for instrument in style.instruments)]
 
 
 def _as_in_the_song_beside(path: Path, file: Performance) -> list[Track] | None:

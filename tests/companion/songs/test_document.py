@@ -15,6 +15,8 @@ from companion.games.notebook.session import NotebookSession
 from companion.sources import GameSource
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
+from generators.music.song_track import SongTrack
+from generators.songwriting.track_places import laid_over
 from generators.styles.reader import built_in_names
 from tests.companion.songs.records import (
     FORMATS,
@@ -66,6 +68,12 @@ def any_take(chance, song):
     return "another_take", {"name": chance.choice([None, "lead", one.id, one.kind_name])}
 
 
+def any_track(chance, song):
+    name = chance.choice(["Vocal", "Solo"])
+    facts = chance.randint(1, 90), song.key, song.tempo, song.meter
+    return laid_over(song, SongTrack(name, f"{name}.m4a", *facts), chance.uniform(0, 1))
+
+
 def any_writing(chance, song):
     place = chance.randrange(len(song.sections))
     one = song.sections[place]
@@ -87,6 +95,8 @@ def any_writing(chance, song):
             ("resize_section", {"place": place, "bars": chance.choice([2, 7, 12])}),
             ("move_section", {"place": place, "to": 0}),
             ("remove_section", {"place": place}),
+            ("add_track", {"track": any_track(chance, song)}),
+            ("nudge_track", {"name": "Vocal", "seconds": chance.uniform(-1, 1)}),
             ("add_section", {"place": place, "kind": chance.choice(["verse", "breakdown"])}),
         ]
     )

@@ -20,6 +20,7 @@ from generators.music.meter import Meter
 from generators.music.performance import Lyric, Marker, Track
 from generators.music.pitch import Key
 from generators.perform.tracks import perform
+from midi_out.smf.stamps import stamped
 from midi_out.smf.write import midi_bytes
 from tests.companion.songs.records import edit, kept
 from tests.recordings import hummed
@@ -75,6 +76,7 @@ def form(made):
 def test_an_export_of_the_first_release_comes_back_note_for_note(tmp_path, name):
     import_song(FORMATS / f"{name}.mid", tmp_path / "song.txt")
     expected = json.loads((FORMATS / f"{name}.json").read_text())
+    assert not Source.open(tmp_path / "song.txt").song.tracks
     assert facts(Source.open(tmp_path / "song.txt").score()) == expected
 
 
@@ -84,7 +86,9 @@ def test_an_export_of_the_first_release_comes_back_note_for_note(tmp_path, name)
 )
 def test_an_export_of_today_comes_back_note_for_note(imported, style, meter, humanize):
     score = song(well_played(1), style=style, meter=meter and Meter.parse(meter), length=60)
-    done = imported(perform(score, humanize))
+    played = perform(score, humanize)
+    done = imported(stamped(played, played.tracks))
+    assert not done.song.tracks
     assert (facts(assemble(done.song)), done.notices) == (facts(score), ())
     assert {len(s) for section in done.song.sections for s in section.melody.statements} == {8}
 
