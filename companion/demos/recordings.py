@@ -23,6 +23,8 @@ from generators.music.performance import Performance, Track
 from generators.overdub.demo import Demo
 from midi_out.audio import Progress
 from midi_out.audio.decode import Recording
+from midi_out.audio.mixdown import loudness
+from midi_out.synth import RATE
 
 _ALONE, _PARTLY_ALONE = 0.62, 0.35
 """The shares of one note at a time from which a recording is taken for a tune, and can be."""
@@ -94,6 +96,11 @@ class MeasuredRecording:
     @property
     def title(self) -> str:
         return self.recording.title.strip() or self.recording.path.stem
+
+    @cached_property
+    def loudness(self) -> float:
+        """Decibels below full scale while it sounds, which take a second pass."""
+        return loudness(self.recording.blocks(RATE), RATE)
 
     @cached_property
     def notes(self) -> list[TimedNote]:

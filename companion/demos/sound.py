@@ -1,19 +1,24 @@
 """A demo as sound: with a click and its chords to check them by, with a part, or altered.
 
-Each stream is stereo blocks at the synth's `RATE`, from the demo's first sample. Close one
-that is not read to its end.
+Each can start anywhere at once, since its levels are settled beforehand and nothing before that
+place is mixed.
 """
 
 from __future__ import annotations
 
-from collections.abc import Generator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 from companion.demos.opening import OpenedDemo
 from generators.analysis.report import beat_seconds
+from generators.music.excerpt import excerpt
 from generators.music.performance import Performance, Track
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive
@@ -23,78 +28,97 @@ from generators.overdub.effects.sweeps import pulse
 from generators.overdub.figures import FigureKind
 from generators.overdub.part import Overdub, in_tune
 from generators.perform.tracks import block_chords
-from midi_out.audio import Progress, stage
-from midi_out.audio.blocks import Block
+from midi_out.audio import Progress
+from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
 from midi_out.audio.clicks import clicks
 from midi_out.audio.effects import Treatment, treated
-from midi_out.audio.mixdown import MixChannel, loudness, mix
+from midi_out.audio.mixdown import gain_to, loudness
 from midi_out.synth import RATE
-from midi_out.synth.render import rendered
+from midi_out.synth.render import RING_OUT, limited, rendered
 
 Stream = Generator[Block, None, None]
 
 _DEMO_LOUDNESS, _CHORDS_LOUDNESS, _CLICK_LOUDNESS = -19.0, -24.0, -20.0
 """Decibels below full scale, which leave room for what is added to the demo."""
+_SAMPLE_SECONDS = 12
+"""So much of a MIDI part is rendered to find its loudness."""
 
 
-def demo_sound(
-    opened: OpenedDemo, soundfont: Path | None = None, progress: Progress | None = None
-) -> Stream:
+@dataclass(frozen=True)
+class DemoSound:
+    """Stereo blocks at the synth's `RATE`. Close a stream that is not read to its end."""
+
+    seconds: float
+    blocks_from: Callable[[float], Stream]
+    """Gives them from a second of the demo on."""
+
+    def blocks(self, progress: Progress | None = None) -> Stream:
+        """Yield all of it."""
+        done = 0
+        with closing(self.blocks_from(0)) as blocks:
+            for block in blocks:
+                yield block
+                done += block.shape[1]
+                if progress:
+                    progress(min(1.0, done / RATE / self.seconds))
+
+
+def demo_sound(opened: OpenedDemo, soundfont: Path | None = None) -> DemoSound:
     """Return the recording as it is, or the MIDI file as the synth plays it."""
-    if opened.measured:
-        return opened.measured.recording.blocks(RATE, 2, progress)
-    return rendered(opened.demo.performance, soundfont, progress)
+    if not opened.measured:
+        return _synthesized(opened.demo.performance, soundfont)
+    recording = opened.measured.recording
+    return DemoSound(recording.seconds, lambda start: recording.blocks(RATE, start=start))
 
 
-def check_sound(
-    opened: OpenedDemo, soundfont: Path | None = None, progress: Progress | None = None
-) -> Stream:
+def check_sound(opened: OpenedDemo) -> DemoSound:
     """Return the demo with a click on each beat, a higher one on each bar, and the chords."""
     heard, timed = opened.demo.heard, opened.demo.timed
-    song = replace(timed, tracks=(), chords=heard.chords, length=heard.bars[-1].end)
-    song = replace(song, tracks=(in_tune(block_chords(song), heard.tuning),))
-    chords = partial(rendered, song, soundfont, stage(progress, 0, 0.7))
-    click = partial(clicks, *beat_seconds(heard, timed), 0.5, RATE)
-    channels = [
-        MixChannel((partial(demo_sound, opened, soundfont),), _DEMO_LOUDNESS),
-        MixChannel((chords,), _CHORDS_LOUDNESS),
-        MixChannel((click,), _CLICK_LOUDNESS),
-    ]
-    return mix(channels, RATE, stage(progress, 0.7, 1))
+    chords = replace(timed, tracks=(), chords=heard.chords, length=heard.bars[-1].end)
+    chords = replace(chords, tracks=(in_tune(block_chords(chords), heard.tuning),))
+    beats, bars = beat_seconds(heard, timed)
+
+    def click(start: float) -> Stream:
+        coming = [beat - start for beat in beats if beat >= start]
+        yield from clicks(coming, [bar - start for bar in bars], 0.5, RATE)
+
+    def gains() -> list[float]:
+        own = opened.measured.loudness if opened.measured else _loudness(opened.demo.performance)
+        return [
+            gain_to(_DEMO_LOUDNESS, own),
+            gain_to(_CHORDS_LOUDNESS, _loudness(chords)),
+            gain_to(_CLICK_LOUDNESS, loudness(clicks(range(4), [0], 0.5, RATE), RATE)),
+        ]
+
+    return _mixed([demo_sound(opened), _synthesized(chords), DemoSound(0, click)], gains)
 
 
 def overdub_sound(
-    opened: OpenedDemo,
-    made: Overdub,
-    *,
-    alone: bool = False,
-    soundfont: Path | None = None,
-    progress: Progress | None = None,
-) -> Stream:
+    opened: OpenedDemo, made: Overdub, soundfont: Path | None = None, *, alone: bool = False
+) -> DemoSound:
     """Return the demo with a part a little under it, or the part `alone` at that level."""
-    song = opened.demo.performance
-    if not opened.measured:
+    song, measured = opened.demo.performance, opened.measured
+    if not measured:
         others = () if alone else (track for track in song.tracks if track is not made.replaces)
-        return rendered(_with_part(song, made, *others), soundfont, progress)
-    # A quiet recording is not turned up, so that the part alone sits well beside it in a DAW.
-    level = min(_DEMO_LOUDNESS, loudness(demo_sound(opened), RATE))
-    part = partial(rendered, _with_part(song, made), soundfont, stage(progress, 0, 0.7))
-    channels = [MixChannel((part,), level - made.decibels_under)]
-    if not alone:
-        channels.append(MixChannel((partial(demo_sound, opened),), level))
-    return mix(channels, RATE, stage(progress, 0.7, 1))
+        return _synthesized(_with_part(song, made, *others), soundfont)
+    part = _with_part(song, made)
+
+    def gains() -> list[float]:
+        # A quiet recording is not turned up, so that the part alone sits well beside it in a DAW.
+        level = min(_DEMO_LOUDNESS, measured.loudness)
+        of_the_part = gain_to(level - made.decibels_under, _loudness(part, soundfont))
+        return [of_the_part] if alone else [of_the_part, gain_to(level, measured.loudness)]
+
+    sounds = [_synthesized(part, soundfont)]
+    return _mixed(sounds if alone else [*sounds, demo_sound(opened)], gains)
 
 
 def altered_sound(
-    opened: OpenedDemo,
-    directive: Directive,
-    ticks: range,
-    *,
-    alone: bool = False,
-    progress: Progress | None = None,
-) -> Stream:
+    opened: OpenedDemo, directive: Directive, ticks: range, *, alone: bool = False
+) -> DemoSound:
     """Return a recording with the directive's effects on it between two ticks."""
-    demo, amounts = opened.demo, Amounts.of(directive.effects)
+    assert opened.measured
+    demo, amounts, dry = opened.demo, Amounts.of(directive.effects), demo_sound(opened)
     beats, _ = beat_seconds(demo.heard, demo.timed)
     start, end = map(demo.timed.seconds_at, (ticks.start, ticks.stop))
     treatment = Treatment(
@@ -106,9 +130,48 @@ def altered_sound(
         beats,
         delay=_seconds_in(demo, ticks, delay_for(demo, FigureKind.STRUCK).ticks),
         pulses=demo.beat / pulse(demo),
-        level=10 ** (loudness(demo_sound(opened), RATE) / 20),
+        level=10 ** (opened.measured.loudness / 20),
     )
-    return treated(demo_sound(opened, None, progress), RATE, treatment, alone=alone)
+    return DemoSound(
+        dry.seconds, lambda at: treated(dry.blocks_from(at), RATE, treatment, at, alone=alone)
+    )
+
+
+def _synthesized(song: Performance, soundfont: Path | None = None) -> DemoSound:
+    def blocks_from(start: float) -> Stream:
+        tick = min(round(song.tick_at(start)), song.length)
+        return rendered(excerpt(song, tick, song.length) if tick else song, soundfont)
+
+    return DemoSound(song.seconds + RING_OUT, blocks_from)
+
+
+def _loudness(song: Performance, soundfont: Path | None = None) -> float:
+    """Measure a few seconds around the middle note of the busiest track."""
+    notes = max((track.notes for track in song.tracks), key=len)
+    middle = song.seconds_at(notes[len(notes) // 2].start) if notes else 0
+    start = max(0, min(middle - _SAMPLE_SECONDS / 2, song.seconds - _SAMPLE_SECONDS))
+    first, last = (round(song.tick_at(second)) for second in (start, start + _SAMPLE_SECONDS))
+    return loudness(rendered(excerpt(song, first, min(last, song.length)), soundfont), RATE)
+
+
+def _mixed(sounds: Sequence[DemoSound], gains: Callable[[], Sequence[float]]) -> DemoSound:
+    """The gains are found when it is first played."""
+    settled, seconds = cache(gains), max(sound.seconds for sound in sounds)
+
+    def summed(streams: Iterable[Stream]) -> Stream:
+        for blocks in zip_longest(*map(in_blocks_of, streams)):
+            total = np.zeros((2, BLOCK), np.float32)
+            for block, gain in zip(blocks, settled(), strict=True):
+                if block is not None:
+                    total[:, : block.shape[1]] += block * np.float32(gain)
+            yield total
+
+    def blocks_from(start: float) -> Stream:
+        with ExitStack() as stack:
+            streams = [stack.enter_context(closing(each.blocks_from(start))) for each in sounds]
+            yield from limited(summed(streams), round((seconds - start) * RATE))
+
+    return DemoSound(seconds, blocks_from)
 
 
 def _with_part(song: Performance, made: Overdub, *others: Track) -> Performance:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -24,7 +23,7 @@ from midi_out.synth import RATE
 from midi_out.synth.soundfonts import choose_soundfont
 
 if TYPE_CHECKING:
-    from companion.demos.sound import Stream
+    from companion.demos.sound import DemoSound, Stream
 
 
 _ON_THE_SOUND = {
@@ -52,8 +51,7 @@ class PartSound(NamedTuple):
     sentence: str
     notices: tuple[str, ...]
     what: str
-    blocks: Callable[[Path | None, Progress | None], Stream]
-    """Renders it, with a SoundFont or else by the built-in synth."""
+    sound: DemoSound
 
 
 def write_overdub(
@@ -92,9 +90,9 @@ def write_part(
     """The same for a demo that is open already."""
     demo = opened.demo
     if output.suffix.lower() not in WRITTEN_MIDI_SUFFIXES:
-        sound = part_sound(opened, request, alone=alone)
-        _write_sound(output, sound.blocks(_soundfont(), progress), demo)
-        return Written(demo, sound.sentence, sound.notices, sound.what, opened.warnings)
+        part = part_sound(opened, request, choose_soundfont(), alone=alone)
+        _write_sound(output, part.sound.blocks(progress), demo)
+        return Written(demo, part.sentence, part.notices, part.what, opened.warnings)
     made = request.make(demo, alone=alone or not opened.file)
     if opened.file and not alone:
         write_file(output, with_demo(opened.file, made))
@@ -105,7 +103,9 @@ def write_part(
     return Written(demo, made.sentence, made.notices, what, opened.warnings)
 
 
-def part_sound(opened: OpenedDemo, request: OverdubRequest, *, alone: bool) -> PartSound:
+def part_sound(
+    opened: OpenedDemo, request: OverdubRequest, soundfont: Path | None = None, *, alone: bool
+) -> PartSound:
     """Make a part that is to be heard. On a recording, `alter` treats the sound itself."""
     from companion.demos.sound import altered_sound, overdub_sound
 
@@ -118,9 +118,7 @@ def part_sound(opened: OpenedDemo, request: OverdubRequest, *, alone: bool) -> P
             made.sentence,
             made.notices,
             "the part alone" if alone else f"the {kind} with the part",
-            lambda font, progress: overdub_sound(
-                opened, made, alone=alone, soundfont=font, progress=progress
-            ),
+            overdub_sound(opened, made, soundfont, alone=alone),
         )
     if request.track is not None:
         raise CompanionError(f"{opened.path} is a recording, and has no tracks. Leave ‹track› out.")
@@ -130,7 +128,7 @@ def part_sound(opened: OpenedDemo, request: OverdubRequest, *, alone: bool) -> P
         request.in_bars(f"The recording itself gets {dose}{', with '.join(effects)}."),
         (),
         "the altered bars alone" if alone and request.bars else "the altered recording",
-        lambda _, progress: altered_sound(opened, directive, ticks, alone=alone, progress=progress),
+        altered_sound(opened, directive, ticks, alone=alone),
     )
 
 
@@ -163,7 +161,7 @@ def write_for_chart(
         from midi_out.synth.render import rendered
 
         part = part_performance(demo, made, start)
-        _write_sound(output, rendered(part, _soundfont(), progress), demo)
+        _write_sound(output, rendered(part, choose_soundfont(), progress), demo)
     what = f"a loop of {LOOP_BARS} bars" if sheet.is_loop else counted(len(demo.bars), "bar")
     return Written(demo, made.sentence, made.notices, f"{what} at {sheet.tempo:g} bpm")
 
@@ -172,11 +170,6 @@ def _write_sound(output: Path, sound: Stream, demo: Demo) -> None:
     from companion.storage.sound_files import write_audio
 
     write_audio(output, sound, RATE, {"title": demo.performance.title})
-
-
-def _soundfont() -> Path | None:
-
-    return choose_soundfont()
 
 
 def _check_files(output: Path, demo: Path | None, melody: str | None) -> None:

@@ -6,8 +6,7 @@ after one block, and a browser that stops listening stops the rendering.
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain
 from typing import TYPE_CHECKING, cast
@@ -41,13 +40,19 @@ def performance_sound(call: Call, performance: Performance) -> Response:
     return _response(call, blocks, start, end, performance.seconds)
 
 
-def blocks_sound(call: Call, blocks: Iterable[Samples], seconds: float) -> Response:
-    """Play stereo blocks at the synth's rate, such as a mix, between `from` and `to` likewise."""
+def blocks_sound(
+    call: Call, blocks_from: Callable[[float], Iterable[Samples]], seconds: float
+) -> Response:
+    """Play stereo blocks at the synth's rate, between `from` and `to` likewise.
+
+    `blocks_from` gives them from a second on.
+    """
     start, end = _span(call, seconds)
+    blocks = blocks_from(start)
     if isinstance(blocks, Generator):
         call.cleanup.enter_context(closing(blocks))
-    stop = round(end * RATE) if end < seconds else sys.maxsize  # damage shows at the very end
-    wanted = _cut(blocks, round(start * RATE), stop)
+    frames = round(end * RATE) - round(start * RATE)
+    wanted = _first(blocks, frames) if end < seconds else iter(blocks)  # damage shows at the end
     return _response(call, wanted, start, end, seconds)
 
 
@@ -64,12 +69,11 @@ def _span(call: Call, seconds: float) -> tuple[float, float]:
     return start, min(max(start, call.number("to", seconds)), seconds)
 
 
-def _cut(blocks: Iterable[Samples], first: int, stop: int) -> Iterator[Samples]:
-    at = 0
+def _first(blocks: Iterable[Samples], frames: int) -> Iterator[Samples]:
     for block in blocks:
-        if (piece := block[:, max(0, first - at) : stop - at]).shape[1]:
-            yield piece
-        if (at := at + block.shape[1]) >= stop:
+        yield block[:, :frames]
+        frames -= block.shape[1]
+        if frames <= 0:
             return
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import chain, groupby
 from math import inf
@@ -40,6 +40,8 @@ _RATES = range(100, 768_001)
 """Frames a second. Any other is damage, and would take gigabytes to resample."""
 _GAP_SECONDS = 0.04
 """Sound that is stamped this much later than it is due follows a gap. Less is a clock's jitter."""
+_RUN_UP_SECONDS = 0.5
+"""A codec needs what comes just before a sound to decode it rightly."""
 _LEFT, _RIGHT = ("FL", "BL", "SL", "FLC"), ("FR", "BR", "SR", "FRC")
 """Of many channels. Any other goes to both sides."""
 _SLACK_SECONDS = 0.5
@@ -83,15 +85,21 @@ class Recording:
             raise self._too_long()
 
     def blocks(
-        self, rate: int, channels: int = 2, progress: Progress | None = None, size: int = BLOCK
+        self,
+        rate: int,
+        channels: int = 2,
+        progress: Progress | None = None,
+        size: int = BLOCK,
+        start: float = 0,
     ) -> Generator[Block, None, None]:
-        """Yield the sound from its first sample at `rate` frames a second, in 1 or 2 channels.
+        """Yield the sound from `start` seconds on, at `rate` frames a second, in 1 or 2 channels.
 
         Every block but the last has `size` frames. A gap or a damaged stretch becomes silence of
         the same length, so that what follows stays in time.
         """
-        frames, gain, likeness = 0, np.float32(1 / self._peak), np.zeros((2, 2))
-        for whole in in_blocks_of(self._resampled(rate), size):
+        skipped = frames = round(start * rate)
+        gain, likeness = np.float32(1 / self._peak), np.zeros((2, 2))
+        for whole in in_blocks_of(self._resampled(rate, skipped), size):
             frames += whole.shape[1]
             block = whole * gain
             if len(block) > channels:
@@ -102,6 +110,8 @@ class Recording:
             yield block if len(block) == channels else np.repeat(block, channels, axis=0)
             if progress and self.seconds:
                 progress(min(1.0, frames / rate / self.seconds))
+        if skipped and frames == skipped:
+            return
         if not frames:
             raise CompanionError(f"{self.path} holds no sound. Record or copy it again.")
         if self._is_length_stated and frames / rate < self.seconds - _SLACK_SECONDS:
@@ -117,14 +127,16 @@ class Recording:
             return 1
         return max([1, *(float(np.abs(block).max()) for block in self._resampled(self.rate))])
 
-    def _resampled(self, rate: int) -> Iterator[Block]:
-        """Yield mono or stereo blocks of any size, with silence in the gaps."""
-        done = 0
+    def _resampled(self, rate: int, skipped: int = 0) -> Iterator[Block]:
+        """Yield mono or stereo blocks of any size after so many frames, with silence in gaps."""
+        done = skipped
         with self._opened() as (container, stream, _):
-            for run, stamped in groupby(self._frames(container, stream), itemgetter(0)):
+            decoded = self._frames(container, stream, skipped / rate - _RUN_UP_SECONDS)
+            for run, stamped in groupby(decoded, itemgetter(0)):
                 frames = _in_turn(_joined(frame for _, frame in stamped))
                 blocks = self._converted(frames, rate)
-                for block in shifted(blocks, max(0, round(run.seconds * rate) - done)):
+                wait = round(run.seconds * rate) - done
+                for block in shifted(blocks, wait if done == skipped else max(0, wait)):
                     done += block.shape[1]
                     if done > (LONGEST_MINUTES * 60 + _SLACK_SECONDS) * rate:
                         raise self._too_long()
@@ -143,9 +155,12 @@ class Recording:
                 yield block if layout else _in_stereo(block, converted.layout)
 
     def _frames(
-        self, container: InputContainer, stream: av.AudioStream
+        self, container: InputContainer, stream: av.AudioStream, leap: float
     ) -> Iterator[tuple[_Run, av.AudioFrame]]:
-        """Decode each frame, and say to which run it belongs."""
+        """Decode each frame, and say to which run it belongs.
+
+        The first frame tells what the stamps count from. After it comes a `leap` to that second.
+        """
         start: float | None = None
         run_start = due = 0.0
         is_lost, kind = False, None
@@ -171,6 +186,10 @@ class Recording:
                 is_lost = False
                 due += frame.samples / frame.sample_rate
                 yield _Run(run_start, now), frame
+            if start is not None and leap > due + _RUN_UP_SECONDS:
+                with suppress(av.FFmpegError):  # then it is decoded all the way there
+                    container.seek(round((start + leap) / (stream.time_base or 1)), stream=stream)
+                leap = 0
 
     def _packets(self, container: InputContainer, stream: av.AudioStream) -> Iterator[Any]:
         try:

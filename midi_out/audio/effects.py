@@ -42,12 +42,20 @@ class Treatment:
 
 
 def treated(
-    blocks: Iterable[Block], rate: int, treatment: Treatment, *, alone: bool = False
+    blocks: Iterable[Block],
+    rate: int,
+    treatment: Treatment,
+    start: float = 0,
+    *,
+    alone: bool = False,
 ) -> Generator[Block, None, None]:
-    """Treat stereo blocks. Outside the stretch they stay as they are, or if `alone` are silent."""
+    """Treat stereo blocks that begin at `start` seconds.
+
+    Outside the stretch they stay as they are, or if `alone` are silent.
+    """
     tone = _Convolver(np.stack([_TONE] * 2))
     echo, chorus = _Convolver(_echoes(treatment, rate)), _Warp(treatment, rate)
-    done = 0
+    done = round(start * rate)
     for dry in blocks:
         times = (done + np.arange(dry.shape[1])) / rate
         done += dry.shape[1]

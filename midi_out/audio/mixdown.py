@@ -7,7 +7,7 @@ before the first sample is written, no limiter colours the mix, and memory does 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -21,7 +21,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generators.music.errors import CompanionError
-from midi_out.audio import Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 
 CEILING = 10 ** (-1.5 / 20)
@@ -137,20 +136,14 @@ def mixing(
         yield Mixdown(channels, spools, ceiling)
 
 
-def mix(
-    channels: Sequence[MixChannel], rate: int, progress: Progress | None = None
-) -> Generator[Block, None, None]:
-    """Yield a mix that is wanted once. Its temporary files go when it ends or is closed."""
-    with mixing(channels, rate) as mixdown:
-        for index, block in enumerate(mixdown.blocks()):
-            if progress:
-                progress(index * BLOCK / mixdown.frames)
-            yield block
-
-
 def loudness(blocks: Iterable[Block], rate: int) -> float:
     """Measure how loud a sound is while it sounds, in decibels below full scale."""
     return _loudness(np.concatenate([_powers(block, rate) for block in in_blocks_of(blocks)]))
+
+
+def gain_to(wanted: float, measured: float) -> float:
+    """Give what a sound is multiplied by to bring it from one loudness to another."""
+    return float(min(10 ** ((wanted - measured) / 20), _MOST_BOOST))
 
 
 class _Spool:
@@ -203,8 +196,8 @@ def _gain(channel: MixChannel, spools: Sequence[_Spool], ceiling: float) -> floa
     peak = max(max(spool.peaks, default=0) for spool in spools)
     if not peak:
         return 1.0
-    wanted = 10 ** ((channel.loudness - _loudness(_channel_powers(spools))) / 20)
-    return float(min(wanted, _MOST_BOOST, ceiling / peak) * 10 ** (channel.level / 20))
+    wanted = gain_to(channel.loudness, _loudness(_channel_powers(spools)))
+    return float(min(wanted, ceiling / peak) * 10 ** (channel.level / 20))
 
 
 def _channel_powers(spools: Sequence[_Spool]) -> NDArray[np.float64]:

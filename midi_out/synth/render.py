@@ -68,7 +68,7 @@ class Rendering:
             if self._tracks:
                 loudness = _SAMPLED_LOUDNESS if self._soundfont else _SYNTH_LOUDNESS
                 mix = self._tracks.over(blocks, loudness, self.frames + 2 * STEP, part)
-                yield from _limited(mix, self.frames)
+                yield from limited(mix, self.frames)
             else:
                 yield from blocks
 
@@ -98,7 +98,7 @@ def rendered(
         yield from ready.blocks(progress=progress)
 
 
-def _limited(blocks: Iterable[Samples], frames: int) -> Iterator[Samples]:
+def limited(blocks: Iterable[Samples], frames: int) -> Iterator[Samples]:
     """Hold a mix under the mixer's ceiling, and give so many frames without the limiter's delay."""
     limiter, headroom = Limiter(), np.float32(Limiter.CEILING / CEILING)
     whole_steps = (block[:, : block.shape[1] // STEP * STEP] for block in in_blocks_of(blocks))

@@ -101,9 +101,9 @@ def _check(opened: OpenedDemo, output: Path | None) -> None:
     what = "the demo with a click, higher on each bar, and the chords"
     if output:
         with progress_bar("Mixing") as progress:
-            write_audio(output, check_sound(opened, progress=progress), RATE)
+            write_audio(output, check_sound(opened).blocks(progress), RATE)
         warn(f"Wrote {output}: {what}.")
     else:
         warn(f"Playing {what}. Ctrl-C stops.")
         with suppress(KeyboardInterrupt), needing_speakers("write a file with --check check.mp3"):
-            play_blocks(check_sound(opened), RATE)
+            play_blocks(check_sound(opened).blocks(), RATE)

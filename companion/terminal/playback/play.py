@@ -77,7 +77,7 @@ def play_recording(path: Path, corrections: Corrections, options: PlayOptions) -
             opened = open_demo(path, corrections, stage(progress, 0, 0.7))
             demo = RecordedDemo(opened, player)
             plan = plan_for(options, demo.take)
-            player.load(demo_sound(opened, None, stage(progress, 0.7, 1)))
+            player.load(demo_sound(opened).blocks(stage(progress, 0.7, 1)))
         warn(*opened.warnings)
         with needing_speakers("read the chords with 'companion analyze'"):
             player.start()

@@ -47,11 +47,11 @@ def hear(call: Call) -> Response:
     recording = Recording(call.path)
     notices = call.notices
 
-    def blocks() -> Iterator["Block"]:
-        yield from recording.blocks(RATE)
+    def blocks(start: float) -> Iterator["Block"]:
+        yield from recording.blocks(RATE, start=start)
         notices.extend(recording.warnings)
 
-    return blocks_sound(call, blocks(), recording.seconds)
+    return blocks_sound(call, blocks, recording.seconds)
 
 
 @plays.get("{play}", Who.ANY_KEY)

@@ -7,8 +7,9 @@ import secrets
 import threading
 from collections.abc import Callable
 from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from starlette.responses import Response
 
@@ -17,7 +18,7 @@ from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.session import StaleMoveError
 from companion.library.writing_down import write_down
 from companion.overdubs.request import OverdubRequest
-from companion.overdubs.writing import part_sound, write_part
+from companion.overdubs.writing import PartSound, part_sound, write_part
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.folder import DEMOS
@@ -32,7 +33,7 @@ from generators.music.chords import Chord, Quality
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, Mode
 from generators.overdub.directive import Do, Effect, Instrument
-from midi_out.audio import RECORDING_SUFFIXES, is_recording
+from midi_out.audio import RECORDING_SUFFIXES, is_recording, stage
 from midi_out.notation.words import with_signs
 from midi_out.smf import MIDI_SUFFIXES
 
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
     from companion.demos.recordings import MeasuredRecording
 
 screen = Screen("demo", DEMOS, "Demo")
+
+T = TypeVar("T")
 
 _KEYS = [Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12)]
 _METERS = ("4/4", "3/4", "2/4", "5/4", "6/8", "7/8", "12/8")
@@ -89,7 +92,7 @@ def state(call: Call) -> dict[str, Any]:
         return shown | {"html": html}
     heard, bars = opened.demo.heard, chart_bars(opened)
     try:
-        part = part_sound(opened, OverdubRequest.typed(choices.part), alone=False)
+        part = _part(call, opened, choices)
         told = [worded(call, _FLAG_ADVICE.sub("", line)) for line in (part.sentence, *part.notices)]
     except CompanionError as error:
         told = [worded(call, str(error))]
@@ -190,15 +193,14 @@ def sound(call: Call) -> Response:
     choices, added = _choices(call), call.text("with", "")
     opened = _opened(call, choices)
     if added == "part":
-        part = part_sound(opened, OverdubRequest.typed(choices.part), alone=False)
-        blocks = part.blocks(None, None)
+        heard = _part(call, opened, choices).sound
     elif added == "check":
-        blocks = check_sound(opened)
+        heard = _kept(call, "check", _said(choices), lambda: check_sound(opened))
     elif opened.file:
         return performance_sound(call, opened.demo.performance)
     else:
-        blocks = demo_sound(opened)
-    return blocks_sound(call, blocks, opened.demo.performance.seconds)
+        heard = demo_sound(opened)
+    return blocks_sound(call, heard.blocks_from, opened.demo.performance.seconds)
 
 
 @screen.post("song")
@@ -252,7 +254,9 @@ def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording
     kept = call.site.shared(_Analyses).of(call.path)
     if "measured" not in kept:
         try:
-            kept["measured"] = MeasuredRecording.of(call.path, progress)
+            made = MeasuredRecording.of(call.path, stage(progress, 0, 0.7))
+            _ = made.loudness  # now, so that the first play need not wait for it
+            kept["measured"] = made
         except CompanionError as error:
             kept["measured"] = error
     measured: MeasuredRecording | CompanionError = kept["measured"]
@@ -263,12 +267,29 @@ def _opened(call: Call, choices: DemoChoices) -> OpenedDemo:
     measured = _measured(call) if is_recording(call.path) else None
     if isinstance(measured, CompanionError):
         raise measured
-    kept, said = call.site.shared(_Analyses).of(call.path), (choices.corrections, choices.chords)
-    before, opened = kept.get("opened", (None, None))
-    if before != said:
-        opened = open_demo(call.path, measured=measured, choices=choices)
-        kept["opened"] = said, opened
-    return cast(OpenedDemo, opened)
+    opening = partial(open_demo, call.path, measured=measured, choices=choices)
+    return _kept(call, "opened", _said(choices), opening)
+
+
+def _part(call: Call, opened: OpenedDemo, choices: DemoChoices) -> PartSound:
+    request = OverdubRequest.typed(choices.part)
+    making = partial(part_sound, opened, request, alone=False)
+    return _kept(call, "part", (_said(choices), request), making)
+
+
+def _said(choices: DemoChoices) -> object:
+    """All that the analysis depends on."""
+    return choices.corrections, choices.chords
+
+
+def _kept(call: Call, name: str, made_from: object, make: Callable[[], T]) -> T:
+    """Return a slow result, which is made anew only when what it is made from has changed."""
+    kept = call.site.shared(_Analyses).of(call.path)
+    before, result = kept.get(name, (None, None))
+    if before != made_from:
+        result = make()
+        kept[name] = made_from, result
+    return cast(T, result)
 
 
 def _triads(key: Key) -> list[str]:

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from urllib.parse import urljoin
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -202,3 +203,18 @@ def test_choices_that_were_kept_in_format_2_are_read_whole(tmp_path):
     assert (str(said.key), said.tempo_factor, said.first_bar) == ("D dorian", 0.5, (1.25, True))
     assert [list(map(str, bar)) for bar in said.chart] == [["Dm"], ["G", "C"]]
     assert (said.melody_track, said.drums, said.encoding) == ("Flute", "Beat, 11", "cp1251")
+
+
+@pytest.mark.parametrize("added", ["", "check", "part"])
+def test_a_play_from_a_later_bar_is_in_time_and_as_loud_as_the_whole(act, web, memo, added):
+    act("choose", do="rhythm", instrument="keyboard")
+    start = round(memo[0].bars[4] - 0.2, 2)
+
+    def heard(first):
+        asked = {"with": added, "from": first, "to": start + 2}
+        frames = web.client().get("/demo/a.wav/sound", params=asked).content
+        return np.frombuffer(frames, np.int16)[-4 * 40000 :].astype(float)
+
+    whole, later = heard(0), heard(start)
+    assert later.std() == pytest.approx(whole.std(), rel=0.1)
+    assert np.corrcoef(later, whole)[0, 1] > 0.5

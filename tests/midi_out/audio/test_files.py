@@ -218,3 +218,14 @@ def test_a_title_that_is_not_in_utf_8_does_not_stop_the_sound(tmp_path):
     recording = Recording(path)
     assert recording.title.encode().startswith(b"Caf")
     assert sum(block.shape[1] for block in recording.blocks(8000)) == 8000
+
+
+@pytest.mark.parametrize("suffix", WRITTEN_SUFFIXES)
+@pytest.mark.parametrize("start", [0.3, 6.7])
+def test_sound_from_a_later_second_is_the_rest_of_the_whole(tmp_path, suffix, start):
+    write_audio(path := tmp_path / f"take{suffix}", [burst(seconds=9, at=7)], RATE)
+    recording = Recording(path)
+    later = np.concatenate(list(recording.blocks(RATE, start=start)), axis=1)
+    assert np.abs(later - whole(path)[0][:, round(start * RATE) :]).max() < 0.03
+    assert not recording.warnings
+    assert not list(recording.blocks(RATE, start=20)) and recording.seconds < 9.1

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from midi_out.audio.blocks import BLOCK
-from midi_out.audio.mixdown import MixChannel, mix, mixing
+from midi_out.audio.mixdown import MixChannel, mixing
 
 RATE = 44_100
 TONE = np.sin(np.arange(BLOCK) * 2 * np.pi * 440 / RATE).astype(np.float32)[None]
@@ -35,8 +35,7 @@ def test_a_mix_that_is_closed_early_leaves_no_file_open(monkeypatch):
         return files[-1]
 
     monkeypatch.setattr("midi_out.audio.mixdown.TemporaryFile", temporary_file)
-    stream = mix([MixChannel((lambda: [TONE] * 3,), loudness=-20)] * 2, RATE)
-    next(stream)
-    assert [file.closed for file in files] == [False, False]
-    stream.close()
+    with mixing([MixChannel((lambda: [TONE] * 3,), loudness=-20)] * 2, RATE) as mixdown:
+        next(mixdown.blocks())
+        assert [file.closed for file in files] == [False, False]
     assert [file.closed for file in files] == [True, True]
