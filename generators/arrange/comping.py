@@ -56,7 +56,7 @@ _TOP_VOICE = 4
 _UNEVENNESS = 4
 
 
-class _Room(NamedTuple):
+class Room(NamedTuple):
     """What the melody leaves of the keyboard during a bar of one chord."""
 
     clashing: frozenset[int]
@@ -75,7 +75,9 @@ def comping(bar: BandBar) -> Playing:
         joining = [name for name in everyone if name not in names and not bar.texture.whispers]
     instruments = {instrument.name: instrument for instrument in passage.style.instruments}
     slots, dice, soloist = _slots(bar), bar.dice("comping"), _soloists_register(bar)
-    rooms = [_room(passage.sung(slot.start, _heard_until(bar, slot)), soloist) for slot in slots]
+    rooms = [
+        room_beside(passage.sung(slot.start, _heard_until(bar, slot)), soloist) for slot in slots
+    ]
     taken: list[Voices] = [()] * len(slots)
     playing = {}
     for name in (*names, *joining):
@@ -84,7 +86,7 @@ def comping(bar: BandBar) -> Playing:
         voices = bar.last.voices.get(name, ())
         voiced: list[tuple[ChordSpan, Voices]] = []
         for index, (slot, room) in enumerate(zip(slots, rooms, strict=True)):
-            candidates = _candidates(slot.chord, instrument.voicing, hand, room, taken[index])
+            candidates = voicings(slot.chord, instrument.voicing, hand, room, taken[index])
             voices = bar.memory.voices[name] = following(voices, candidates)
             taken[index] += voices
             if voiced and slot not in bar.spans and voiced[-1] == (slots[index - 1], voices):
@@ -137,11 +139,14 @@ def _soloists_register(bar: BandBar) -> range:
 
 
 @lru_cache(1024)
-def _room(sung: tuple[int, ...], soloist: range) -> _Room:
-    """There is no room under a low voice, so the chords lie as they would under a high one."""
+def room_beside(sung: tuple[int, ...], soloist: range = range(0)) -> Room:
+    """Tell what these notes of the melody leave to the chords.
+
+    There is no room under a low voice, so the chords lie as they would under a high one.
+    """
     lowest, highest = min(sung, default=128), max(sung, default=128)
     up = max(0, _LOWEST_TO_PLAY_UNDER - lowest + 11) // 12 * 12
-    return _Room(clashing_with(sung), lowest + up, highest + up, soloist)
+    return Room(clashing_with(sung), lowest + up, highest + up, soloist)
 
 
 def _hand(bar: BandBar, instrument: ChordInstrument, has_part: bool) -> Hand:
@@ -159,14 +164,15 @@ def _hand(bar: BandBar, instrument: ChordInstrument, has_part: bool) -> Hand:
             places, key=lambda place: sum(place[1] + step in soloist for step in range(-6, 7))
         )
     voices = min(instrument.voices + texture.thick, max(_WIDEST))
-    return Hand(low, high, centre, voices, _WIDEST[voices], instrument.voicing is Voicing.ROOTLESS)
+    rootless, above = instrument.voicing is Voicing.ROOTLESS, low == _REGISTERS[Register.HIGH][0]
+    return Hand(low, high, centre, voices, _WIDEST[voices], rootless, above)
 
 
 @lru_cache(4096)
-def _candidates(
-    chord: Chord, voicing: Voicing, hand: Hand, room: _Room, taken: Voices
+def voicings(
+    chord: Chord, voicing: Voicing, hand: Hand, room: Room, taken: Voices = ()
 ) -> dict[Voices, float]:
-    """The best few voicings, given the melody and the notes that other instruments have."""
+    """List the best few voicings, given the melody and the notes that other instruments have."""
     if voicing is Voicing.POWER and not chord.slash:
         shapes = [
             (OFF_CENTRE * abs(shape[0] - _POWER_CENTRE), shape[: hand.voices])
@@ -180,13 +186,12 @@ def _candidates(
         }
         if free:
             return free
-    is_high = hand.low == _REGISTERS[Register.HIGH][0]
     best: list[tuple[float, Voices]] = []
     for cost, voices in stacks(chord, hand):
         if len(best) == _KEPT and cost >= best[-1][0]:
             break
         for voice in voices:
-            if is_high:
+            if hand.above:
                 cost += _COVERING * (voice <= room.highest < 128)
             elif voice >= room.lowest:
                 cost += _COVERING + _OVER_THE_TOP * (voice >= room.highest)

@@ -1,6 +1,7 @@
 """A second voice: the melody's rhythm, mostly in thirds and sixths, and easy to sing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from generators.harmony.fit import can_hold, rubs
 from generators.harmony.search import cheapest
@@ -22,28 +23,53 @@ _AWKWARD_LEAP = 4.0  # a tritone, a seventh, or over an octave
 _HOLLOW = 2.0  # fifths, fourths or octaves in a row
 
 
+class Moment(NamedTuple):
+    """A note of the melody, and what a second voice has to agree with there."""
+
+    midi: int
+    length: int
+    """In ticks of `QUARTER`."""
+    chord: Chord | None
+    scale: Collection[int]
+    """The pitch classes that may be sung."""
+
+
 def second_voice(
     melody: Sequence[Note], chords: Sequence[ChordChange], key: Key, above: bool
 ) -> list[Note]:
     """Write a note above or below each of a melody's. It ends where a chord cannot carry it."""
-    under = [chord_at(chords, note.start + min(EIGHTH, note.length // 2)) for note in melody]
-    choices = [_choices(n, chord, key, above) for n, chord in zip(melody, under, strict=True)]
+    moments = []
+    for note in melody:
+        chord = chord_at(chords, note.start + min(EIGHTH, note.length // 2))
+        scale = {name.pitch_class for name in chord.scale(key)} if chord else key.pitch_classes
+        moments.append(Moment(note.pitch.midi, note.length, chord, scale))
+    line = []
+    for note, moment, midi in zip(melody, moments, harmonized(moments, above), strict=True):
+        pitch = moment.chord.spell(midi, key) if moment.chord else key.spell(midi)
+        line.append(_while_it_fits(note._replace(pitch=pitch), chords))
+    return line
+
+
+def harmonized(
+    melody: Sequence[Moment], above: bool, compass: range = _SINGABLE, closeness: float = 0
+) -> list[int]:
+    """Choose a MIDI note above or below each of a melody's, for the band or for an overdub.
+
+    `closeness` is an added cost for each note that does not shadow the melody in a third or sixth.
+    """
 
     def move(step: int, _before: int | None, last: int, new: int) -> float:
-        was, now = melody[step - 1].pitch.midi, melody[step].pitch.midi
+        was, now = melody[step - 1].midi, melody[step].midi
         leap = abs(new - last)
         cost = _OWN_LEAP * max(0, leap - max(2, abs(now - was)))
         if leap in (6, 10, 11) or leap > 12:
             cost += _AWKWARD_LEAP
         if leap and new - now == last - was and abs(new - now) in (5, 7, 12):
             cost += _HOLLOW
-        return cost
+        moves_with_it = (new > last, new < last) == (now > was, now < was)
+        return cost if moves_with_it else cost + closeness
 
-    line = []
-    for note, chord, midi in zip(melody, under, cheapest(choices, move), strict=True):
-        pitch = chord.spell(midi, key) if chord else key.spell(midi)
-        line.append(_while_it_fits(note._replace(pitch=pitch), chords))
-    return line
+    return cheapest([_choices(moment, above, compass, closeness) for moment in melody], move)
 
 
 def _while_it_fits(note: Note, chords: Sequence[ChordChange]) -> Note:
@@ -55,25 +81,24 @@ def _while_it_fits(note: Note, chords: Sequence[ChordChange]) -> Note:
     return note
 
 
-def _choices(note: Note, chord: Chord | None, key: Key, above: bool) -> dict[int, float]:
-    scale = {name.pitch_class for name in chord.scale(key)} if chord else key.pitch_classes
-    costs = {}
+def _choices(note: Moment, above: bool, compass: range, closeness: float) -> dict[int, float]:
+    chord, costs = note.chord, {}
     for apart, cost in _APART.items():
-        midi = note.pitch.midi + (apart if above else -apart)
+        midi = note.midi + (apart if above else -apart)
+        if apart not in (3, 4, 8, 9):
+            cost += closeness
         if chord is None or midi % 12 not in chord.pitch_classes:
-            cost += _strain(note, midi, chord) if midi % 12 in scale else _OUTSIDE_THE_SCALE
-        costs[midi] = cost + _OUT_OF_REACH * max(0, _SINGABLE.start - midi, midi - _SINGABLE[-1])
+            cost += _strain(note, midi, chord) if midi % 12 in note.scale else _OUTSIDE_THE_SCALE
+        costs[midi] = cost + _OUT_OF_REACH * max(0, compass.start - midi, midi - compass[-1])
     return costs
 
 
-def _strain(note: Note, midi: int, chord: Chord | None) -> float:
+def _strain(note: Moment, midi: int, chord: Chord | None) -> float:
     """A note of the scale may pass between chord tones with the melody, but hardly rest."""
     if chord is None:
         return 0
     if note.length > QUARTER:
         return _OFF_THE_CHORD if can_hold(chord, midi) else 2 * _OFF_THE_CHORD
-    if note.pitch.midi % 12 in chord.pitch_classes and (
-        note.length == QUARTER or rubs(chord, midi)
-    ):
+    if note.midi % 12 in chord.pitch_classes and (note.length == QUARTER or rubs(chord, midi)):
         return _OFF_THE_CHORD
     return _PASSING

@@ -3,14 +3,14 @@
 Songs and overdubs share this. Every number is a cost, and a voicing of cost 0 lacks nothing.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations, pairwise
 from math import fsum
 from typing import NamedTuple
 
-from generators.harmony.search import cheapest
 from generators.music.chords import Chord
+from generators.music.fretboard import shapes
 
 Voices = tuple[int, ...]
 """MIDI notes that sound together, the lowest first."""
@@ -29,6 +29,8 @@ _MUD = 3.0  # a second below G3, a third below D3, or a minor ninth from bottom 
 _SEMITONE = 2.5  # at the top, or below Bb3
 _CLUSTER = 1.5
 _GAP = 0.3  # for each semitone by which two voices are more than a sixth apart
+_LOW_STRINGS = 8
+"""Semitones by which a guitar shape may reach under the range of its hand."""
 _MOVE = 0.25  # for each semitone that a voice moves
 
 
@@ -43,6 +45,10 @@ class Hand(NamedTuple):
     """Semitones from the lowest voice to the highest."""
     rootless: bool = False
     """The bass has the root, which frees a finger for a seventh or ninth."""
+    above: bool = False
+    """It plays over the melody, and not under it."""
+    fretted: bool = False
+    """It takes only shapes that a guitarist can hold."""
 
 
 def clashes(one: int, other: int) -> bool:
@@ -58,7 +64,7 @@ def clashing_with(pitches: Iterable[int]) -> frozenset[int]:
 @lru_cache(1024)
 def stacks(chord: Chord, hand: Hand) -> list[tuple[float, Voices]]:
     """List the ways in which a hand can take a chord, each with its cost, the best first."""
-    unplaced = _stacks(chord, hand._replace(centre=0))
+    unplaced = _shapes(chord, hand) if hand.fretted else _stacks(chord, hand._replace(centre=0))
     return sorted([(cost + OFF_CENTRE * abs(mean - hand.centre), v) for cost, mean, v in unplaced])
 
 
@@ -75,10 +81,11 @@ def _stacks(chord: Chord, hand: Hand) -> list[tuple[float, float, Voices]]:
     ]
 
 
-def shape_cost(voices: Voices, chord: Chord, hand: Hand) -> float:
-    """Cost a ready shape, such as a guitar's, by the notes that it lacks and where it lies."""
-    off_centre = abs(sum(voices) / len(voices) - hand.centre)
-    return _lack(voices, _weights(chord, hand), hand) + OFF_CENTRE * off_centre
+def _shapes(chord: Chord, hand: Hand) -> list[tuple[float, float, Voices]]:
+    """The same for a guitar."""
+    weights, held = _weights(chord, hand), shapes(chord)
+    in_reach = [shape for shape in held if shape[0] >= hand.low - _LOW_STRINGS] or list(held)
+    return [(held[s] + _lack(s, weights, hand), sum(s) / len(s), s) for s in in_reach]
 
 
 def power_chords(chord: Chord, roots: range) -> list[Voices]:
@@ -87,11 +94,6 @@ def power_chords(chord: Chord, roots: range) -> list[Voices]:
     if "5" not in chord.quality.degrees:
         return []
     return [(low, low + 7, low + 12) for low in roots if low % 12 == root]
-
-
-def smoothest(candidates: Sequence[Mapping[Voices, float]]) -> list[Voices]:
-    """Choose a voicing for each chord, by its own cost and by how far the voices move."""
-    return cheapest(candidates, lambda _step, _before, last, new: _movement(last, new))
 
 
 def following(last: Voices, candidates: Mapping[Voices, float]) -> Voices:

@@ -32,7 +32,7 @@ class PlayedNote(NamedTuple):
     end: int
     pitch: int
     velocity: int
-    channel: int
+    channel: int = 0
 
 
 class TempoChange(NamedTuple):

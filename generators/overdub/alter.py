@@ -16,7 +16,7 @@ from generators.overdub.channels import Channels, shifts_under
 from generators.overdub.demo import Demo, span_at
 from generators.overdub.directive import Directive, Do
 from generators.overdub.effects.amounts import Amounts
-from generators.overdub.figures import FigureKind, PartTone, Stroke, Technique
+from generators.overdub.figures import ACCENT, FigureKind, Stroke, scaled
 from generators.overdub.idea import Idea
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
@@ -86,7 +86,7 @@ def alter(
         struck = [note for note in struck if demo.bar_at(note.start) in said] or struck
         tune = [note for note in tune if demo.bar_at(note.start) in said]
     usual = median(note.velocity for note in material)
-    tones += [PartTone(n.start, n.end, n.pitch, n.velocity / usual) for n in _held(demo, tune)]
+    tones += [scaled(note, ACCENT / usual) for note in _held(demo, tune)]
     amounts = Amounts.of(directive.effects)
     copy, is_shared = altered_track(
         demo, directive, track, struck, sorted(tones), approach.texture, usual, bool(tune)
@@ -116,7 +116,7 @@ def _tacet(demo: Demo, own: Sequence[PlayedNote]) -> list[range]:
     return [range(bar.start, bar.end) for n, bar in enumerate(demo.bars) if n not in sounding]
 
 
-def _preset(material: Sequence[PlayedNote], program: int, approach: Technique) -> Preset:
+def _preset(material: Sequence[PlayedNote], program: int, approach: Idea) -> Preset:
     """Whoever played the track: its sound, and its range but for a stray note or two."""
     if material[0].channel == DRUM_CHANNEL:
         strikes = {FigureKind.HELD: _CYMBALS, FigureKind.LINE: _TOMS}.get(approach.texture, _KIT)
@@ -130,13 +130,13 @@ def _preset(material: Sequence[PlayedNote], program: int, approach: Technique) -
 
 def _reworked(
     demo: Demo,
-    approach: Technique,
+    approach: Idea,
     preset: Preset,
     material: Sequence[PlayedNote],
     keeps_tune: bool,
     take: int,
     turn: int,
-) -> tuple[str, list[PartTone]]:
+) -> tuple[str, list[PlayedNote]]:
     centre = round(median(note.pitch for note in material))
     register = Compass(preset.low, preset.high, centre)
     if keeps_tune and demo.melody:  # a second voice, under the first
@@ -146,7 +146,7 @@ def _reworked(
     register = nudged(register, take)
     figure, texture = figure_for(demo, approach, register, take)
     own = Material(demo, material)
-    size = max(own.voices, 3) if texture is FigureKind.BROKEN or keeps_tune else own.voices
+    size = max(own.voices, 3) if keeps_tune else own.voices
     size += size == 1 and turn % 2
     preset = replace(preset, is_clipped=size > 1 and turn % 2 == 0)
 
@@ -200,9 +200,10 @@ class Material:
     def _dwelt_on(self, stroke: Stroke) -> list[int]:
         """The longest first."""
         bar = self.demo.bars[self.demo.bar_at(stroke.start)]
-        span = span_at(self.demo.spans, stroke.start + self._early) or stroke
-        first = bisect_left(self._starts, max(bar.start, span.start) - self._early)
-        stop = bisect_left(self._starts, min(bar.end, span.end) - self._early)
+        span = span_at(self.demo.spans, stroke.start + self._early)
+        start, end, *_ = span or stroke
+        first = bisect_left(self._starts, max(bar.start, start) - self._early)
+        stop = bisect_left(self._starts, min(bar.end, end) - self._early)
         dwelt: Counter[int] = Counter()
         for note in self.notes[first:stop]:
             if note.pitch % 12 in stroke.chord.pitch_classes:

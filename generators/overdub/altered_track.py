@@ -27,7 +27,7 @@ from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive
 from generators.overdub.effects.amounts import FULL, Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
-from generators.overdub.figures import FigureKind, PartTone
+from generators.overdub.figures import FigureKind
 from generators.overdub.part import ALTERED, directive_words
 
 _SOFTER = 0.8  # for long chords
@@ -52,7 +52,7 @@ def altered_track(
     directive: Directive,
     track: Track,
     replaced: Sequence[PlayedNote],
-    tones: list[PartTone],
+    tones: list[PlayedNote],
     texture: FigureKind,
     velocity: float,
     keeps_tune: bool,

@@ -11,7 +11,7 @@ from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
 from generators.overdub.effects.amounts import Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
-from generators.overdub.figures import FigureKind, PartTone
+from generators.overdub.figures import ACCENT, FigureKind
 
 _DECIBELS_DOWN = (
     31, 31, 28, 30, 24, 27, 30, 27,  30, 30, 27, 23, 32, 33, 24, 32,
@@ -38,12 +38,7 @@ _FOLLOWED = 0.15
 """A phrase with twice the power is played a tenth harder: the part swells, but less."""
 
 
-_UNDER_THE_DEMO = {
-    FigureKind.LINE: 3,
-    FigureKind.STRUCK: 3,
-    FigureKind.BROKEN: 5,
-    FigureKind.HELD: 7,
-}
+_UNDER_THE_DEMO = {FigureKind.LINE: 3, FigureKind.STRUCK: 3, FigureKind.HELD: 7}
 """Decibels. A sketch has to be heard, so it is a little louder than it would be in the end."""
 _VELOCITY, _SOFT_VELOCITY = 88, 52
 _SOFTER = 0.7  # than the demo, for ambiance
@@ -116,13 +111,14 @@ def dynamics(demo: Demo, energies: Sequence[float]) -> list[float]:
     ]
 
 
-def struck(tones: Sequence[PartTone], channel: int, velocity: Sequence[float]) -> list[PlayedNote]:
-    """Turn tones into notes. `velocity` is that of an accent at each of the tones."""
+def struck(
+    tones: Sequence[PlayedNote], channel: int, velocity: Sequence[float]
+) -> list[PlayedNote]:
+    """Put notes on a channel. `velocity` is that of an accent at each of them."""
+    levels = (round(tone.velocity * v / ACCENT) for tone, v in zip(tones, velocity, strict=True))
     return [
-        PlayedNote(
-            tone.start, tone.end, tone.pitch, min(max(round(tone.weight * v), 1), 127), channel
-        )
-        for tone, v in zip(tones, velocity, strict=True)
+        tone._replace(velocity=min(max(level, 1), 127), channel=channel)
+        for tone, level in zip(tones, levels, strict=True)
     ]
 
 
@@ -133,7 +129,7 @@ def decibels_under(texture: FigureKind, amounts: Amounts) -> float:
 
 def balanced(
     demo: Demo,
-    tones: Sequence[PartTone],
+    tones: Sequence[PlayedNote],
     texture: FigureKind,
     amounts: Amounts,
     channel: int,
@@ -165,7 +161,7 @@ def balanced(
 
 def set_up(
     demo: Demo,
-    tones: Sequence[PartTone],
+    tones: Sequence[PlayedNote],
     amounts: Amounts,
     channel: int,
     sound: int,

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from generators.analysis.analysis import Analysis
 from generators.analysis.evidence.tracks import track_notes
 from generators.analysis.tempo_map import retimed
+from generators.arrange.passage import ChordSpan, spans_between
 from generators.music.chords import Chord, ChordChange, Quality
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import Bar, Event, Performance, PlayedNote
@@ -22,14 +22,6 @@ from generators.overdub.palette import Palette, palettes
 PHRASE_BARS = 4
 _BAND_REST_BEATS = 2
 """A band that is silent this long has stopped. A lone melody may only be taking a breath."""
-
-
-class DemoSpan(NamedTuple):
-    """A stretch of one chord, in ticks."""
-
-    start: int
-    end: int
-    chord: Chord
 
 
 @dataclass(frozen=True)
@@ -117,14 +109,14 @@ class Demo:
         )
 
     @cached_property
-    def spans(self) -> tuple[DemoSpan, ...]:
+    def spans(self) -> tuple[ChordSpan, ...]:
         """The chords, wherever the demo sounds and the part is wanted."""
         changes = self.heard.chords
         if not any(change.chord for change in changes):
             changes = (ChordChange(0, home_chord(self.key)),)
         end = self.bars[-1].end if self.is_chart else self._last_tick
         whole = (
-            DemoSpan(
+            ChordSpan(
                 change.tick, min(following.tick, end), self._as_played(change.chord, change.tick)
             )
             for change, following in pairwise((*changes, ChordChange(end, None)))
@@ -133,7 +125,7 @@ class Demo:
         return tuple(_without(whole, [*self._rests(), *self.left_alone]))
 
     @cached_property
-    def band_spans(self) -> tuple[DemoSpan, ...]:
+    def band_spans(self) -> tuple[ChordSpan, ...]:
         """The same, but not in a break, where the melody goes on alone."""
         breaks = () if self.is_chart else self.heard.groove.breaks
         return tuple(_without(self.spans, breaks)) or self.spans
@@ -225,29 +217,28 @@ def home_chord(key: Key) -> Chord:
     return Chord(key.tonic, Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR)
 
 
-def span_at(spans: Sequence[DemoSpan], tick: int) -> DemoSpan | None:
+def span_at(spans: Sequence[ChordSpan], tick: int) -> ChordSpan | None:
     """Return the span that holds a tick, or None in a rest."""
-    index = bisect_right(spans, tick, key=lambda span: span.start) - 1
-    return spans[index] if index >= 0 and tick < spans[index].end else None
+    return next(iter(spans_between(spans, tick, tick + 1)), None)
 
 
-def open_until(spans: Sequence[DemoSpan], start: int, end: int) -> int:
+def open_until(spans: Sequence[ChordSpan], start: int, end: int) -> int:
     """Return how far towards `end` a note from `start` may sound before it meets a rest."""
     while start < end and (span := span_at(spans, start)):
-        start = span.end
+        start = span.stop
     return min(start, end)
 
 
-def _without(spans: Iterable[DemoSpan], holes: Iterable[range]) -> Iterator[DemoSpan]:
+def _without(spans: Iterable[ChordSpan], holes: Iterable[range]) -> Iterator[ChordSpan]:
     ahead = sorted((hole for hole in holes if hole), key=lambda hole: hole.start, reverse=True)
     for start, end, chord in spans:
         while ahead and ahead[-1].start < end:
             hole = ahead[-1]
             if hole.start > start:
-                yield DemoSpan(start, hole.start, chord)
+                yield ChordSpan(start, hole.start, chord)
             start = max(start, hole.stop)
             if hole.stop > end:
                 break
             ahead.pop()
         if start < end:
-            yield DemoSpan(start, end, chord)
+            yield ChordSpan(start, end, chord)

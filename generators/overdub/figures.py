@@ -1,35 +1,24 @@
 """What a DO asks for, before any instrument plays it: a line, or chords in a rhythm."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
 from generators.harmony.voicing import Voices
 from generators.music.chords import Chord
-from generators.overdub.demo import Demo
-from generators.overdub.register import Compass
-from generators.seeds import Seed
+from generators.music.performance import PlayedNote
 
 
 class FigureKind(Enum):
-    """How a figure's notes lie: one line, or chords that are held, struck or broken."""
+    """How a figure's notes lie: one line, or chords that are held or struck."""
 
     LINE = auto()
     HELD = auto()
     STRUCK = auto()
-    BROKEN = auto()
-    """Each stroke is one note of the chord."""
 
 
-class PartTone(NamedTuple):
-    """A note of a part, in ticks, before it has a channel and a velocity."""
-
-    start: int
-    end: int
-    pitch: int
-    weight: float = 1.0
-    """How hard it is played. 1 is an accent."""
+ACCENT, PLAIN, LIGHT = 100, 88, 72
+"""Velocities within a part, which are scaled when its level in the mix is set."""
 
 
 class Stroke(NamedTuple):
@@ -38,12 +27,9 @@ class Stroke(NamedTuple):
     start: int
     end: int
     chord: Chord
-    weight: float = 1.0
+    velocity: int = ACCENT
     voices: Voices = ()
     """Its notes, once they are chosen."""
-
-
-ACCENT, PLAIN, LIGHT = 1.0, 0.88, 0.72
 
 
 @dataclass(frozen=True)
@@ -52,14 +38,11 @@ class Figure:
 
     words: str
     """What the part does, to follow its instrument's name: "doubles the melody"."""
-    tones: tuple[PartTone, ...] = ()
+    tones: tuple[PlayedNote, ...] = ()
     """A line, in order and without overlaps."""
     strokes: tuple[Stroke, ...] = ()
 
 
-@dataclass(frozen=True)
-class Technique:
-    """One way to carry out a DO."""
-
-    texture: FigureKind
-    write: Callable[[Demo, Compass, Seed], Figure]
+def scaled(note: PlayedNote, factor: float) -> PlayedNote:
+    """Multiply a note's velocity."""
+    return note._replace(velocity=round(note.velocity * factor))

@@ -9,30 +9,33 @@ from itertools import groupby, pairwise
 
 from generators.harmony.voicing import Voices
 from generators.music.errors import CompanionError
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, open_until, span_at
+from generators.overdub.directive import Do
 from generators.overdub.figures import (
     ACCENT,
     LIGHT,
     PLAIN,
     Figure,
     FigureKind,
-    PartTone,
     Stroke,
-    Technique,
 )
 from generators.overdub.instruments.presets import MUTED_GUITAR, Idiom, Preset
 from generators.overdub.register import Compass
 from generators.overdub.rhythms import RHYTHMS
-from generators.overdub.roles import ambiance, counterpoint, mimic, oppose
+from generators.overdub.roles import ambiance, counterpoint, mimic, oppose, rhythm
 from generators.overdub.roles.melody_lines import placed, tune
 from generators.seeds import Seed
 
 _WAYS = {
-    "harmony": Technique(FigureKind.LINE, mimic.harmony),
-    "own line": Technique(FigureKind.LINE, counterpoint.own_line),
-    "pad": Technique(FigureKind.HELD, ambiance.held_chords),
-    "cross-rhythm": Technique(FigureKind.STRUCK, oppose.cross_rhythm),
-    "sparse": Technique(FigureKind.HELD, oppose.sparse),
+    "harmony": (FigureKind.LINE, mimic.harmony),
+    "double": (FigureKind.LINE, mimic.double),
+    "echo": (FigureKind.LINE, mimic.echo),
+    "pad": (FigureKind.HELD, ambiance.held_chords),
+    "own line": (FigureKind.LINE, counterpoint.own_line),
+    "accents": (FigureKind.STRUCK, rhythm.accents),
+    "strum": (FigureKind.STRUCK, rhythm.strum),
+    "mirror": (FigureKind.LINE, oppose.mirror),
 }
 _CHORD_TONES = ("root", "third", "fifth")
 _SECONDS = {"short": 0.16, "dead": 0.03}
@@ -48,7 +51,7 @@ _OTHER_OCTAVES = {12: 0.0, -12: 0.0, 24: 3.0, -24: 3.0}
 
 @dataclass(frozen=True)
 class Idea:
-    """What a part plays. It is either a `way` that a DO knows, or a `rhythm` with `notes`."""
+    """What a part plays. It is a `way` with its own writer, or a `rhythm` with `notes`."""
 
     way: str = ""
     """One of `_WAYS`."""
@@ -69,19 +72,16 @@ class Idea:
     register: str = ""
     """Either "low" or "high", or else where the demo leaves room."""
     touch: str = "long"
-    """Or "short", or "dead": damped, but for a real note at each new chord."""
+    """Or "struck", "short", or "dead": damped, but for a real note at each new chord."""
     instrument: str = ""
     """The player's own, in their words."""
+    words: str = ""
+    """What a pattern does, to follow its instrument's name. A way has its own."""
 
     @property
-    def technique(self) -> Technique:
-        """How the part is written. That raises CompanionError if the demo has no place for it."""
-        return Technique(self._texture, self._write)
-
-    @property
-    def _texture(self) -> FigureKind:
+    def texture(self) -> FigureKind:
         if self.way:
-            return _WAYS[self.way].texture
+            return _WAYS[self.way][0]
         is_long = self.touch == "long"
         if is_long and (self._is_in_the_key or not self.notes):
             return FigureKind.HELD
@@ -104,28 +104,19 @@ class Idea:
         elif self.register == "high":
             preset = replace(preset, low=preset.high - _AN_END)
         idiom = _PLAINLY.get(preset.idiom, preset.idiom)
-        return replace(preset, idiom=idiom, is_clipped=preset.is_clipped and bool(self.way))
+        return replace(preset, idiom=idiom, is_clipped=preset.is_clipped and self.touch == "struck")
 
-    def _write(self, demo: Demo, register: Compass, seed: Seed) -> Figure:
-        if not self.way:
-            figure = self._pattern(demo, register)
-        elif self.way == "harmony" and not tune(demo):
-            figure = Figure("")
-        else:
-            figure = _WAYS[self.way].write(demo, register, seed)
-        if not (figure.tones or figure.strokes):
-            raise CompanionError("This demo has no place for the idea.")
-        return replace(figure, words="plays it")
-
-    def _pattern(self, demo: Demo, register: Compass) -> Figure:
+    def write(self, demo: Demo, register: Compass, seed: Seed) -> Figure:
+        """Write the part. It is empty if the demo has no place for it."""
+        if self.way:
+            return _WAYS[self.way][1](demo, register, seed)
         strokes = self._strokes(demo)
         if self.notes:
             strokes = self._with_notes(demo, strokes, register)
-        if self._texture is FigureKind.LINE:
-            return Figure(
-                "", tuple(PartTone(s.start, s.end, s.voices[0], s.weight) for s in strokes)
-            )
-        return Figure("", strokes=tuple(strokes))
+        if self.texture is FigureKind.LINE:
+            line = (PlayedNote(s.start, s.end, s.voices[0], s.velocity) for s in strokes)
+            return Figure(self.words, tuple(line))
+        return Figure(self.words, strokes=tuple(strokes))
 
     def _strokes(self, demo: Demo) -> list[Stroke]:
         spans, early = demo.spans if self.rhythm == "tune" else demo.band_spans, demo.quarter // 8
@@ -138,7 +129,7 @@ class Idea:
                 elif self._is_in_the_key:
                     end = open_until(spans, start + early, following)
                 else:
-                    end = min(following, span.end)
+                    end = min(following, span.stop)
                 strokes.append(Stroke(start, end, span.chord))
         return self._touched(demo, strokes[:: self.every])
 
@@ -147,15 +138,15 @@ class Idea:
         touched: list[Stroke] = []
         for count, stroke in enumerate(strokes):
             is_accent = count % self.lean == 0 if self.lean else stroke.start in pulse
-            weight = LIGHT if self.lean or self.touch == "dead" else PLAIN
+            level = LIGHT if self.lean or self.touch == "dead" else PLAIN
             end = stroke.end
             if self.touch == "dead" and (not touched or touched[-1].chord != stroke.chord):
                 is_accent, end = True, 2 * stroke.end - stroke.start  # it rings over the next hit
-            elif self.touch != "long":
+            elif self.touch in _SECONDS:
                 longest = demo.ticks_in(_SECONDS[self.touch], stroke.start)
                 end = stroke.start + max(1, min(longest, (end - stroke.start) * 2 // 3))
             if not touched or touched[-1].end <= stroke.start:
-                touched.append(stroke._replace(end=end, weight=ACCENT if is_accent else weight))
+                touched.append(stroke._replace(end=end, velocity=ACCENT if is_accent else level))
         return touched
 
     @property
@@ -201,9 +192,36 @@ class Idea:
             if notes := demo.melody_in(start, end):
                 longest = max(notes, key=lambda note: min(note.end, end) - max(note.start, start))
                 sung.append(stroke)
-                line.append(PartTone(start, end, longest.pitch))
+                line.append(PlayedNote(start, end, longest.pitch, PLAIN))
         voices: list[Voices] = [
             tuple(tone.pitch + octave for octave in octaves)
             for tone in placed(demo, line, room, _OTHER_OCTAVES)
         ]
         return [stroke._replace(voices=v) for stroke, v in zip(sung, voices, strict=True)]
+
+
+def ideas_for(demo: Demo, do: Do) -> list[Idea]:
+    """List a DO's own ideas for a demo, the best first."""
+    if do is Do.MIMIC and tune(demo):
+        ways = ("harmony", "double", "echo") if mimic.has_gaps(demo) else ("harmony", "double")
+        return [Idea(way) for way in ways]
+    if do is Do.AMBIANCE:
+        return [Idea("pad")]
+    if do is Do.RHYTHM:
+        return [Idea("strum" if demo.is_chart else "accents")]
+    return _opposites(demo) if do is Do.OPPOSE else [Idea("own line")]
+
+
+def _opposites(demo: Demo) -> list[Idea]:
+    ideas = [Idea("mirror")] if oppose.has_contour(demo) else []
+    against = (
+        "twos against its threes" if demo.heard.meter.is_compound else "threes against its twos"
+    )
+    words = f"opposes the demo's pulse with a cross-rhythm, {against}"
+    ideas.append(Idea(rhythm="across", touch="struck", words=words))
+    if oppose.is_dense(demo):
+        words = "opposes the demo's density with sparse chords, one in two bars"
+        return [*ideas, Idea(rhythm="second beats", every=2, words=words)]
+    words = "opposes the demo's sparseness with dense, running notes"
+    roll = ("root", "third", "fifth", "root+", "fifth", "third")
+    return [*ideas, Idea(rhythm="running", notes=roll, words=words)]

@@ -12,12 +12,11 @@ from generators.overdub.channels import Channels, keys_for
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive, Do, Effect
 from generators.overdub.effects.amounts import FULL, Amounts
-from generators.overdub.figures import Figure, FigureKind, Stroke, Technique
-from generators.overdub.idea import Idea
+from generators.overdub.figures import Figure, FigureKind, Stroke
+from generators.overdub.idea import Idea, ideas_for
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, presets
 from generators.overdub.register import Compass, free_register
-from generators.overdub.roles import ambiance, counterpoint, mimic, oppose, rhythm
 from generators.seeds import Seed
 
 ADDED, ALTERED = "Overdub:", "Overdub of"
@@ -25,15 +24,10 @@ ADDED, ALTERED = "Overdub:", "Overdub of"
 
 FOLLOW_THE_MELODY = (Do.MIMIC, Do.COUNTERPOINT, Do.OPPOSE)
 
+_AS_ASKED = "plays it"
+"""The words for an idea that is given, which has been put into words already."""
 _IN_TUNE = 4
 """Cents that nobody hears."""
-_APPROACHES = {
-    Do.MIMIC: mimic.approaches,
-    Do.AMBIANCE: ambiance.approaches,
-    Do.COUNTERPOINT: counterpoint.approaches,
-    Do.RHYTHM: rhythm.approaches,
-    Do.OPPOSE: oppose.approaches,
-}
 _NUDGES = (0, 2, -2, 4, -4, 1, -1)
 """Semitones by which each take moves the register's centre, so that it finds other notes."""
 _SLOW_TO_SPEAK, _ADRIFT = (49, 89), (89,)
@@ -116,11 +110,11 @@ def in_tune(track: Track, cents: float) -> Track:
     return replace(track, events=tuple(map(bent, (first, *track.events))))
 
 
-def approach_for(demo: Demo, do: Do, take: int, idea: Idea | None) -> tuple[Technique, int]:
+def approach_for(demo: Demo, do: Do, take: int, idea: Idea | None) -> tuple[Idea, int]:
     """Choose the DO's approach for a take, and count how often its texture has come up before."""
     if not demo.spans:
         raise CompanionError("Nothing sounds in those bars. Choose others, or leave ‹bars› out.")
-    approaches = [idea.technique] if idea else _APPROACHES[do](demo)
+    approaches = [replace(idea, words=_AS_ASKED)] if idea else ideas_for(demo, do)
     rounds, index = divmod(take - 1, len(approaches))
     alike = [approach.texture is approaches[index].texture for approach in approaches]
     return approaches[index], rounds * sum(alike) + sum(alike[:index])
@@ -133,10 +127,14 @@ def nudged(register: Compass, take: int) -> Compass:
 
 
 def figure_for(
-    demo: Demo, approach: Technique, register: Compass, take: int
+    demo: Demo, approach: Idea, register: Compass, take: int
 ) -> tuple[Figure, FigureKind]:
     """Write the figure. In a demo too short or too loose for it, just mark the chords."""
     figure = approach.write(demo, register, Seed("overdub") / take)
+    if approach.words == _AS_ASKED:
+        if not (figure.tones or figure.strokes):
+            raise CompanionError("This demo has no place for the idea.")
+        return replace(figure, words=_AS_ASKED), approach.texture
     if figure.tones or figure.strokes:
         return figure, approach.texture
     strokes = tuple(Stroke(*span) for span in demo.band_spans)

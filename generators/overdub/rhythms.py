@@ -7,6 +7,9 @@ from generators.music.sounds import KICKS
 from generators.overdub.demo import Demo
 from generators.overdub.grid import Rank
 
+_QUICKEST_SECONDS = 0.11
+"""Running notes are sixteenths if those last this long, and else eighths."""
+
 
 def _on(*ranks: Rank) -> Callable[[Demo], list[int]]:
     return lambda demo: [slot.tick for bar in demo.slots for slot in bar if slot.rank in ranks]
@@ -14,6 +17,9 @@ def _on(*ranks: Rank) -> Callable[[Demo], list[int]]:
 
 _strong_beats = _on(Rank.DOWNBEAT, Rank.STRONG)
 _beats = _on(Rank.DOWNBEAT, Rank.STRONG, Rank.BEAT)
+
+
+_eighths = _on(Rank.DOWNBEAT, Rank.STRONG, Rank.BEAT, Rank.EIGHTH)
 
 
 def _changes(demo: Demo) -> list[int]:
@@ -59,6 +65,25 @@ def _sixteenths(demo: Demo) -> list[int]:
     return _on(*Rank)(demo) if _on(Rank.SIXTEENTH)(demo) else []
 
 
+def _running(demo: Demo) -> list[int]:
+    is_slow = demo.ticks_in(_QUICKEST_SECONDS, demo.spans[0].start) <= demo.quarter / 4
+    return _on(*Rank)(demo) if is_slow else _eighths(demo)
+
+
+def _across(demo: Demo) -> list[int]:
+    """Groups of three eighths against beats of two, or the reverse. Each phrase starts anew."""
+    size, ticks = 2 if demo.heard.meter.is_compound else 3, []
+    for phrase in demo.phrases:
+        eighths = [slot.tick for bar in phrase for slot in demo.slots[bar] if slot.place % 2 == 0]
+        ticks += eighths[: -1 if len(eighths) > size else None : size]
+    return ticks
+
+
+def _second_beats(demo: Demo) -> list[int]:
+    beats = ([slot.tick for slot in bar if slot.rank <= Rank.BEAT] for bar in demo.slots)
+    return [tick for bar in beats for tick in bar[1:2]]
+
+
 RHYTHMS: dict[str, Callable[[Demo], list[int]]] = {
     "chords": _chords,
     "bars": _on(Rank.DOWNBEAT),
@@ -68,7 +93,10 @@ RHYTHMS: dict[str, Callable[[Demo], list[int]]] = {
     "backbeat": _backbeat,
     "offbeats": _on(Rank.EIGHTH),
     "last eighths": _last_eighths,
-    "eighths": _on(Rank.DOWNBEAT, Rank.STRONG, Rank.BEAT, Rank.EIGHTH),
+    "eighths": _eighths,
+    "running": _running,
+    "across": _across,
+    "second beats": _second_beats,
     "sixteenths": _sixteenths,
     "tune": lambda demo: [note.start for note in demo.melody],
 }

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from generators.music.messages import Controller
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Effect
 from generators.overdub.effects.delay import delay_for, echoed
 from generators.overdub.effects.sweeps import fluttered
-from generators.overdub.figures import FigureKind, PartTone
+from generators.overdub.figures import FigureKind
 
 FULL, LIGHT_DOSE = 1.0, 0.5
 _HARDER = 0.3  # of the velocity
@@ -58,11 +59,11 @@ class Amounts:
     def on_notes(
         self,
         demo: Demo,
-        tones: list[PartTone],
+        tones: list[PlayedNote],
         texture: FigureKind,
         is_pitched: bool,
         is_shared: bool,
-    ) -> list[PartTone]:
+    ) -> list[PlayedNote]:
         if self.warp and is_shared:
             tones = fluttered(demo, tones)
         if self.lag:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import FigureKind, PartTone
+from generators.overdub.figures import FigureKind, scaled
 from generators.overdub.grid import Rank
 from generators.overdub.intervals import is_harsh
 from generators.overdub.roles.ambiance import MOST_ONSETS_A_BAR
@@ -38,8 +39,8 @@ def delay_for(demo: Demo, texture: FigureKind) -> DelayTime:
 
 
 def echoed(
-    demo: Demo, dry: Sequence[PartTone], texture: FigureKind, is_light: bool, is_pitched: bool
-) -> list[PartTone]:
+    demo: Demo, dry: Sequence[PlayedNote], texture: FigureKind, is_light: bool, is_pitched: bool
+) -> list[PlayedNote]:
     """Add repeats to the notes, but none that would foul the chord or the melody.
 
     One pitch cannot sound twice on a channel, so a note ends where its own repeat starts.
@@ -65,15 +66,15 @@ def echoed(
             if end > start and not is_taken and not is_crowded:
                 insort(others, start)
                 in_bar.add(start)
-                repeats.append(PartTone(start, end, tone.pitch, tone.weight * fade**count))
+                repeats.append(scaled(tone._replace(start=start, end=end), fade**count))
     return sorted([*dry, *repeats])
 
 
-def _room(demo: Demo, tone: PartTone, start: int, is_pitched: bool) -> int:
+def _room(demo: Demo, tone: PlayedNote, start: int, is_pitched: bool) -> int:
     """Where a repeat from `start` has to end. If it may not sound at all, that is `start`."""
     if not (span := span_at(demo.spans, start)):
         return start
-    end = min(start + tone.end - tone.start, span.end)
+    end = min(start + tone.end - tone.start, span.stop)
     if not is_pitched:
         return end
     fits = tone.pitch % 12 in span.chord.pitch_classes or tone.end > start

@@ -5,9 +5,9 @@ from math import cos, pi, sin
 from typing import NamedTuple
 
 from generators.music.messages import BEND_CENTRE, Controller, bend, control
-from generators.music.performance import Event
+from generators.music.performance import Event, PlayedNote
 from generators.overdub.demo import Demo
-from generators.overdub.figures import PartTone
+from generators.overdub.figures import scaled
 
 _TREMOLO_DEPTH = 0.5  # of the expression, which makes 12 dB
 _PAN_WIDTH = 58
@@ -35,7 +35,7 @@ def pulse(demo: Demo) -> float:
 
 
 def sweeps(
-    demo: Demo, tones: Sequence[PartTone], channel: int, dose: float, rest: Neutral
+    demo: Demo, tones: Sequence[PlayedNote], channel: int, dose: float, rest: Neutral
 ) -> list[Event]:
     """Sweep the controllers in each bar in which the part sounds, and rest them after it."""
     first, last = min(tone.start for tone in tones), max(tone.end for tone in tones)
@@ -65,11 +65,11 @@ def _at(beats: float, step: int, channel: int, dose: float, rest: Neutral) -> It
         yield control(channel, Controller.PAN, round(pan))
 
 
-def fluttered(demo: Demo, tones: Sequence[PartTone]) -> list[PartTone]:
+def fluttered(demo: Demo, tones: Sequence[PlayedNote]) -> list[PlayedNote]:
     """Play a tremolo by hand, for a channel whose controllers belong to someone else."""
     step = max(1, round(pulse(demo)))
     return [
-        PartTone(start, min(start + step, tone.end), tone.pitch, tone.weight * _FADE ** (count % 2))
+        scaled(tone._replace(start=start, end=min(start + step, tone.end)), _FADE ** (count % 2))
         for tone in tones
         for count, start in enumerate(
             range(tone.start, max(tone.start + 1, tone.end - step // 2), step)

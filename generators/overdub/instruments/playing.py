@@ -7,16 +7,19 @@ from random import Random
 from statistics import fmean, quantiles
 from typing import TypeVar
 
+from generators.arrange.comping import room_beside, voicings
 from generators.arrange.drums import touch_of
 from generators.arrange.phrasing import arch
+from generators.harmony.voicing import Hand, Voices, following
 from generators.music.chords import Chord
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, PartTone, Stroke
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, Stroke, scaled
 from generators.overdub.grid import Rank
-from generators.overdub.instruments.chord_shapes import voiced
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
 from generators.overdub.intervals import are_parallel, is_consonant
 from generators.overdub.register import Compass
+from generators.styles.style import Voicing
 
 _STRING_SECONDS = 0.003
 """From one string to the next in a strum."""
@@ -25,12 +28,12 @@ _STAB_SECONDS = 0.2
 _LIFT_SECONDS = 0.025
 """A note is let go this early, so that the next one is heard to start."""
 _LONGEST_TIE_SECONDS = 10
-_INNER_VOICE = 0.92  # of the top voice's weight, which the ear follows
-_ROLLS = ((0, 1, 2, 3, 2, 1), (0, 2, 1, 3), (0, 1, 2, 3), (0, 3, 2, 1, 2, 3, 1, 2))
-"""The orders in which a broken chord's notes come, counted from its lowest."""
+_INNER_VOICE = 0.92  # of the top voice's velocity, which the ear follows
+_ONE_HAND, _AN_ENSEMBLE = 12, 16
+"""The widest voicing, in semitones."""
 
 
-Sung = TypeVar("Sung", PartTone, Stroke)
+Sung = TypeVar("Sung", PlayedNote, Stroke)
 BREATH_SECONDS = 0.3
 LONGEST_PHRASE_SECONDS = 6.0
 _SHORTEST_PHRASE_SHARE = 0.4
@@ -51,7 +54,7 @@ def played(
     preset: Preset,
     register: Compass,
     take: int,
-) -> list[PartTone]:
+) -> list[PlayedNote]:
     """Return a figure's notes in order."""
     if preset.strikes:
         return _with_a_drummers_touch(_unpitched(demo, figure, preset.strikes), take)
@@ -59,16 +62,15 @@ def played(
     if texture is FigureKind.LINE:
         tones = _arched(_with_breaths(demo, figure.tones) if breathes else figure.tones)
     else:
-        strokes = voiced(demo, figure.strokes, preset, register)
+        strokes = _voiced(demo, figure.strokes, preset, register)
         if texture is FigureKind.STRUCK:
-            wanted = [s for s in strokes if s.weight > LIGHT or not breathes]  # horns play accents
+            wanted = [
+                s for s in strokes if s.velocity > LIGHT or not breathes
+            ]  # horns play accents
             strokes = [_touched(demo, stroke, preset) for stroke in wanted or strokes]
         if breathes:
             strokes = _with_breaths(demo, strokes)
-        if texture is FigureKind.BROKEN:
-            tones = _broken(demo, strokes, preset, _ROLLS[take % len(_ROLLS)])
-        else:
-            tones = [tone for stroke in strokes for tone in _chord(demo, stroke, preset, texture)]
+        tones = [tone for stroke in strokes for tone in _chord(demo, stroke, preset, texture)]
     if preset.idiom is Idiom.TWO_HANDS:
         tones += _left_hand(demo, sorted(tones), texture is FigureKind.LINE)
     if texture is FigureKind.HELD and preset.idiom is Idiom.BOW:
@@ -76,28 +78,28 @@ def played(
     return sorted(_lifted(demo, tone) for tone in tones)
 
 
-def _with_a_drummers_touch(tones: Sequence[PartTone], take: int) -> list[PartTone]:
+def _with_a_drummers_touch(tones: Sequence[PlayedNote], take: int) -> list[PlayedNote]:
     """No two strokes are equally hard. Half the usual unevenness keeps the accents on top."""
     dice = Random(take)
-    return [t._replace(weight=touch_of(t.pitch).varied(t.weight, dice, 0.5)) for t in tones]
+    return [scaled(t, touch_of(t.pitch).varied(1, dice, 0.5)) for t in tones]
 
 
-def _arched(line: Sequence[PartTone]) -> list[PartTone]:
+def _arched(line: Sequence[PlayedNote]) -> list[PlayedNote]:
     """A line grows as it climbs, as a song's melody does."""
     middle = fmean([tone.pitch for tone in line] or [0])
-    return [tone._replace(weight=tone.weight * arch(tone.pitch, middle)) for tone in line]
+    return [scaled(tone, arch(tone.pitch, middle)) for tone in line]
 
 
 def _touched(demo: Demo, stroke: Stroke, preset: Preset) -> Stroke:
     """Strings ring on. On keys the accents are held, and the chords between them are short."""
-    is_passing = preset.idiom is Idiom.TWO_HANDS and stroke.weight < ACCENT
+    is_passing = preset.idiom is Idiom.TWO_HANDS and stroke.velocity < ACCENT
     if not preset.is_clipped and not is_passing:
         return stroke
-    longest = demo.ticks_in(_STAB_SECONDS * stroke.weight, stroke.start)
+    longest = demo.ticks_in(_STAB_SECONDS * stroke.velocity / ACCENT, stroke.start)
     return stroke._replace(end=min(stroke.end, stroke.start + longest))
 
 
-def _chord(demo: Demo, stroke: Stroke, preset: Preset, texture: FigureKind) -> list[PartTone]:
+def _chord(demo: Demo, stroke: Stroke, preset: Preset, texture: FigureKind) -> list[PlayedNote]:
     """A guitarist's hand goes down on the beat, and up over fewer strings between beats."""
     voices, top, gap = stroke.voices, stroke.voices[-1], 0
     if preset.idiom is Idiom.FRETS and texture is FigureKind.STRUCK:
@@ -105,34 +107,37 @@ def _chord(demo: Demo, stroke: Stroke, preset: Preset, texture: FigureKind) -> l
         if demo.slot_near(stroke.start).rank > Rank.BEAT:
             voices = voices[::-1][:_UPSTROKE_STRINGS]
     return [
-        PartTone(start, stroke.end, pitch, stroke.weight * (1 if pitch == top else _INNER_VOICE))
+        scaled(
+            PlayedNote(start, stroke.end, pitch, stroke.velocity),
+            1 if pitch == top else _INNER_VOICE,
+        )
         for count, pitch in enumerate(voices)
         if (start := stroke.start + count * gap) < stroke.end
     ]
 
 
-def _broken(
-    demo: Demo, chords: Sequence[Stroke], preset: Preset, roll: Sequence[int]
-) -> list[PartTone]:
-    """The roll starts anew with each bar and each chord. A guitar's strings ring on."""
-    tones = []
-    for (_, voices), group in groupby(chords, lambda s: (demo.bar_at(s.start), s.voices)):
-        strokes = list(group)
-        if preset.idiom is Idiom.FRETS or len(voices) > 3:
-            notes = (voices[0], *voices[1:][-3:])
-        else:
-            notes = (*voices, voices[0] + 12) if voices[0] + 12 <= preset.high else voices
-        for count, stroke in enumerate(strokes):
-            rings = 2 * (preset.idiom is Idiom.FRETS)
-            end = strokes[min(count + rings, len(strokes) - 1)].end
-            pitch = notes[roll[count % len(roll)] % len(notes)]
-            tones.append(PartTone(stroke.start, end, pitch, stroke.weight))
-    return tones
+def _voiced(
+    demo: Demo, strokes: Sequence[Stroke], preset: Preset, register: Compass
+) -> list[Stroke]:
+    """Voice each chord of each bar as the band would, unless its notes are chosen already."""
+    widest = _ONE_HAND if preset.idiom is Idiom.TWO_HANDS else _AN_ENSEMBLE
+    above = register.centre > fmean([note.pitch for note in demo.melody] or [0])
+    fretted = preset.idiom in (Idiom.FRETS, Idiom.POWER_CHORDS)
+    hand = Hand(*register, preset.voices, widest, above=above, fretted=fretted)
+    voicing = Voicing.POWER if preset.idiom is Idiom.POWER_CHORDS else Voicing.CLOSE
+    voices: Voices = ()
+    voiced = []
+    for (chord, _), group in groupby(strokes, lambda s: (s.chord, demo.bar_at(s.start))):
+        run = list(group)
+        sung = tuple(note.pitch for note in demo.melody_in(run[0].start, run[-1].end))
+        voices = following(voices, voicings(chord, voicing, hand, room_beside(sung)))
+        voiced += [stroke._replace(voices=stroke.voices or voices) for stroke in run]
+    return voiced
 
 
-def _tied(demo: Demo, tones: list[PartTone]) -> list[PartTone]:
+def _tied(demo: Demo, tones: list[PlayedNote]) -> list[PlayedNote]:
     """A note that two chords share is held through, as long as a bow lasts."""
-    tied: list[PartTone] = []
+    tied: list[PlayedNote] = []
     for tone in sorted(tones, key=lambda tone: (tone.pitch, tone.start)):
         follows = tied and tied[-1][1:3] == (tone.start, tone.pitch)
         if follows and tone.end - tied[-1].start <= demo.ticks_in(_LONGEST_TIE_SECONDS, tone.start):
@@ -142,17 +147,17 @@ def _tied(demo: Demo, tones: list[PartTone]) -> list[PartTone]:
     return tied
 
 
-def _lifted(demo: Demo, tone: PartTone) -> PartTone:
+def _lifted(demo: Demo, tone: PlayedNote) -> PlayedNote:
     lift = min(demo.ticks_in(_LIFT_SECONDS, tone.start), (tone.end - tone.start) // 8)
     return tone._replace(end=tone.end - lift)
 
 
-def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[PartTone]:
-    """Strokes choose their drum by their weight, and a line's notes by their height."""
+def _unpitched(demo: Demo, figure: Figure, strikes: Strikes) -> list[PlayedNote]:
+    """Strokes choose their drum by their velocity, and a line's notes by their height."""
     tones = []
     for stroke in figure.strokes:
-        drum = strikes[(stroke.weight < ACCENT) + (stroke.weight <= LIGHT)]
-        tones.append(PartTone(stroke.start, stroke.end, drum, max(stroke.weight, PLAIN)))
+        drum = strikes[(stroke.velocity < ACCENT) + (stroke.velocity <= LIGHT)]
+        tones.append(PlayedNote(stroke.start, stroke.end, drum, max(stroke.velocity, PLAIN)))
     if pitches := [tone.pitch for tone in figure.tones]:
         low, high = quantiles(pitches * 2, n=3)
         tones += [
@@ -173,8 +178,8 @@ def _with_breaths(demo: Demo, notes: Sequence[Sung]) -> list[Sung]:
         phrase = [ahead.pop()]
         while ahead and ahead[-1].start - phrase[-1].end < breath and ahead[-1].start <= limit:
             phrase.append(ahead.pop())
-        following = ahead[-1].start if ahead else limit + breath
-        stop = min(limit, following - breath)
+        next_start = ahead[-1].start if ahead else limit + breath
+        stop = min(limit, next_start - breath)
         if phrase[-1].end > stop and (index := _best_break(demo, phrase, limit)):
             stop = phrase[index].start - breath
             ahead += reversed(phrase[index:])
@@ -201,7 +206,7 @@ def _best_break(demo: Demo, phrase: Sequence[Sung], limit: int) -> int:
     return max(late, key=ease, default=0)
 
 
-def _left_hand(demo: Demo, right: Sequence[PartTone], is_line: bool) -> list[PartTone]:
+def _left_hand(demo: Demo, right: Sequence[PlayedNote], is_line: bool) -> list[PlayedNote]:
     """Add a keyboard's left hand: a held note for each chord in each bar.
 
     Under chords it is the bass note. Under a line it has to agree with the melody as well.
@@ -214,20 +219,23 @@ def _left_hand(demo: Demo, right: Sequence[PartTone], is_line: bool) -> list[Par
             right, lambda t: (span_at(demo.spans, t.start + early), demo.bar_at(t.start + early))
         )
     ]
-    left: list[PartTone] = []
+    left: list[PlayedNote] = []
     for span, tones in groups:
         if span is None:
             continue
         ceiling = min(min(tone.pitch for tone in tones) - _CLEAR, _HIGHEST)
         reach = range(min(floor, ceiling - 11), ceiling + 1)
         options = _bass_first(span.chord, reach)
-        end = min(span.end, max(tone.end for tone in tones))
-        notes = (PartTone(tones[0].start, end, pitch, PLAIN * tones[0].weight) for pitch in options)
+        end = min(span.stop, max(tone.end for tone in tones))
+        notes = (
+            PlayedNote(tones[0].start, end, pitch, PLAIN * tones[0].velocity // ACCENT)
+            for pitch in options
+        )
         left += [note for note in notes if not is_line or _agrees(demo, note, left)][:1]
-    following = [*left[1:], *left[-1:]]
+    later = [*left[1:], *left[-1:]]
     return [
         tone._replace(end=min(tone.end, after.start)) if after.start > tone.start else tone
-        for tone, after in zip(left, following, strict=True)
+        for tone, after in zip(left, later, strict=True)
     ]
 
 
@@ -236,7 +244,7 @@ def _bass_first(chord: Chord, reach: range) -> list[int]:
     return [pitch for name in names for pitch in reach if pitch % 12 == name.pitch_class]
 
 
-def _agrees(demo: Demo, note: PartTone, left: Sequence[PartTone]) -> bool:
+def _agrees(demo: Demo, note: PlayedNote, left: Sequence[PlayedNote]) -> bool:
     """Consonant on each strong beat that it is held over, and in no parallel with the melody."""
     for tick, _, rank in demo.slots[demo.bar_at(note.start)]:
         sung = (

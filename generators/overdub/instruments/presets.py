@@ -128,7 +128,6 @@ _PRESETS: dict[Instrument, dict[FigureKind, tuple[Preset, ...]]] = {
             _NYLON,
         ),
         FigureKind.STRUCK: (_ACOUSTIC, _CHOPS, _NYLON),
-        FigureKind.BROKEN: (_ACOUSTIC, _NYLON),
     },
     Instrument.THROAT: {
         FigureKind.LINE: (
@@ -147,13 +146,11 @@ _PRESETS: dict[Instrument, dict[FigureKind, tuple[Preset, ...]]] = {
             _wind("a horn section", 61, 55, 79),
             _wind("a trio of singers", 53, 53, 76),
         ),
-        FigureKind.BROKEN: (_wind("an alto sax", 65, 53, 79),),
     },
     Instrument.KEYBOARD: {
         FigureKind.LINE: (_ELECTRIC_PIANO, _PIANO, _ORGAN),
         FigureKind.HELD: (_keys("a warm synth pad", 89, 88), _ORGAN, _ELECTRIC_PIANO),
         FigureKind.STRUCK: (_ELECTRIC_PIANO, _ORGAN, _PIANO),
-        FigureKind.BROKEN: (_PIANO, _ELECTRIC_PIANO),
     },
     Instrument.ETC: {
         FigureKind.LINE: (
@@ -166,7 +163,6 @@ _PRESETS: dict[Instrument, dict[FigureKind, tuple[Preset, ...]]] = {
             _mallets("a bed of synth atmosphere", 99, 55, 86),
         ),
         FigureKind.STRUCK: _PERCUSSION,
-        FigureKind.BROKEN: _PERCUSSION,
     },
 }
 

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from generators.overdub.demo import Demo, DemoSpan, span_at
+from generators.arrange.passage import ChordSpan
+from generators.overdub.demo import Demo, span_at
 from generators.overdub.grid import Rank, Slot
 from generators.seeds import Seed
 
@@ -25,7 +26,7 @@ class LineStep(NamedTuple):
 
     start: int
     end: int
-    span: DemoSpan
+    span: ChordSpan
     rank: Rank
     moves: bool
     """Whether a new note is wanted. If not, the last one is held for as long as it fits."""
@@ -50,7 +51,7 @@ def steps_of(demo: Demo, seed: Seed) -> list[LineStep]:
             marks[span.start] = (Rank.BEAT, False, last[2])
     ticks = sorted(marks)
     return [
-        LineStep(start, min(stop, within.end), within, *mark)
+        LineStep(start, min(stop, within.stop), within, *mark)
         for start, stop in zip(ticks, [*ticks[1:], demo.bars[-1].end], strict=True)
         if (mark := marks[start]) and (within := span_at(demo.band_spans, start))
     ]
@@ -61,7 +62,7 @@ def _in_bar(demo: Demo, bar: int, cell: str, count: int) -> Iterator[tuple[Slot,
     slots = [slot for slot in demo.slots[bar] if slot.rank <= Rank.EIGHTH]
     start, end, _ = demo.bars[bar]
     melody = demo.melody_in(start, end)
-    is_last = end >= demo.spans[-1].end
+    is_last = end >= demo.spans[-1].stop
     has_eighths = demo.ticks_in(_QUICKEST_SECONDS, start) <= demo.quarter / 2
     if not melody or is_last:
         yield from _alone(slots, "x" if is_last else cell, has_eighths, breathes=count == 3)

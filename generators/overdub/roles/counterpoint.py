@@ -6,8 +6,9 @@ from statistics import median
 
 from generators.harmony.search import cheapest
 from generators.harmony.voicing import clashes
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo
-from generators.overdub.figures import ACCENT, PLAIN, Figure, FigureKind, PartTone, Technique
+from generators.overdub.figures import ACCENT, PLAIN, Figure
 from generators.overdub.grid import Rank
 from generators.overdub.intervals import (
     are_parallel,
@@ -51,11 +52,6 @@ _TRILL = 1.2  # straight back to the note before
 _LEAP_ON = 1.5  # going on after a leap, instead of stepping back
 
 
-def approaches(_demo: Demo) -> list[Technique]:
-    """List the ways to play counterpoint."""
-    return [Technique(FigureKind.LINE, own_line)]
-
-
 def own_line(demo: Demo, register: Compass, seed: Seed) -> Figure:
     """Write a counter-line that agrees with the melody and the chords."""
     steps = steps_of(demo, seed)
@@ -65,14 +61,14 @@ def own_line(demo: Demo, register: Compass, seed: Seed) -> Figure:
     choices = [
         _choices(demo, step, _aimed(demo, step, register, side, phase), side) for step in steps
     ]
-    tones: list[PartTone] = []
+    tones: list[PlayedNote] = []
     for step, pitch in zip(steps, cheapest(choices, line.move), strict=True):
         is_held = tones and not step.moves and tones[-1][1:3] == (step.start, pitch)
         if is_held and step.end - tones[-1].start <= _LONGEST_BEATS * demo.beat:
             tones[-1] = tones[-1]._replace(end=step.end)
         else:
-            weight = ACCENT if step.rank <= Rank.STRONG else PLAIN
-            tones.append(PartTone(step.start, step.end, pitch, weight))
+            velocity = ACCENT if step.rank <= Rank.STRONG else PLAIN
+            tones.append(PlayedNote(step.start, step.end, pitch, velocity))
     if demo.melody:
         return Figure("weaves a line of its own, which moves when the melody holds", tuple(tones))
     return Figure("plays a line of its own through the chords", tuple(tones))

@@ -5,12 +5,16 @@ from itertools import pairwise
 from statistics import fmean, median
 
 from generators.harmony.search import cheapest
+from generators.music.chords import Chord
+from generators.music.performance import PlayedNote
 from generators.overdub.demo import Demo, open_until, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PartTone
+from generators.overdub.figures import ACCENT, LIGHT
 from generators.overdub.grid import Rank
 from generators.overdub.intervals import direction
 from generators.overdub.register import Compass
 
+_USUAL = 92
+"""The velocity that a usual note of the melody gets."""
 _BEND = 6
 """Semitones by which a note may leave the shape."""
 _OFF_SHAPE = 0.3  # for each semitone
@@ -24,19 +28,19 @@ _OFF_CENTRE = 0.2  # for each semitone
 _NEW_DISTANCE = 2.0  # a harmony singer keeps to one side of the tune
 
 
-def tune(demo: Demo) -> list[PartTone]:
+def tune(demo: Demo) -> list[PlayedNote]:
     """Return the melody where the part may play, with its own accents."""
     usual = median([note.velocity for note in demo.melody] or [1])
-    tones = (
-        PartTone(
-            n.start, open_until(demo.spans, n.start, n.end), n.pitch, 0.92 * n.velocity / usual
-        )
-        for n in demo.melody
-    )
-    return [t._replace(weight=min(max(t.weight, LIGHT), ACCENT)) for t in tones if t.end > t.start]
+    tones = []
+    for start, end, pitch, velocity, _ in demo.melody:
+        end = open_until(demo.spans, start, end)
+        if end > start:
+            level = round(_USUAL * velocity / usual)
+            tones.append(PlayedNote(start, end, pitch, min(max(level, LIGHT), ACCENT)))
+    return tones
 
 
-def sung_phrases(demo: Demo, tones: Sequence[PartTone]) -> Iterator[Sequence[PartTone]]:
+def sung_phrases(demo: Demo, tones: Sequence[PlayedNote]) -> Iterator[Sequence[PlayedNote]]:
     """Cut a line into pieces of a few bars, where it waits longest."""
     waiting = [tones] if tones else []
     while waiting:
@@ -52,12 +56,12 @@ def sung_phrases(demo: Demo, tones: Sequence[PartTone]) -> Iterator[Sequence[Par
 
 
 def placed(
-    demo: Demo, tones: Sequence[PartTone], register: Compass, distances: dict[int, float]
-) -> list[PartTone]:
+    demo: Demo, tones: Sequence[PlayedNote], register: Compass, distances: dict[int, float]
+) -> list[PlayedNote]:
     """Move each phrase by one of `distances` (semitones, with a cost) into the register."""
     phrases = list(sung_phrases(demo, tones))
 
-    def cost(phrase: Sequence[PartTone], distance: int) -> float:
+    def cost(phrase: Sequence[PlayedNote], distance: int) -> float:
         pitches = [tone.pitch + distance for tone in phrase]
         outside = fmean(not register.low <= pitch <= register.high for pitch in pitches)
         return _OUT_OF_RANGE * outside + _OFF_CENTRE * abs(fmean(pitches) - register.centre)
@@ -74,14 +78,13 @@ def placed(
 
 
 def fitted(
-    demo: Demo, shape: Sequence[PartTone], register: Compass, against: Callable[[int, int], float]
-) -> tuple[PartTone, ...]:
+    demo: Demo, shape: Sequence[PlayedNote], register: Compass, against: Callable[[int, int], float]
+) -> tuple[PlayedNote, ...]:
     """Put a shape on notes that suit the chords. `against(pitch, melody_pitch)` adds a cost."""
-    onsets = {tone.start for tone in shape}
-    shape = [piece for tone in shape for piece in _by_chord(demo, tone)]
+    pieces = by_chord(demo, shape)
 
-    def choices(tone: PartTone) -> dict[int, float]:
-        chord = (span_at(demo.spans, (tone.start + tone.end) // 2) or demo.spans[0]).chord
+    def choices(tone: PlayedNote) -> dict[int, float]:
+        chord = chord_under(demo, tone)
         scale, above = demo.scale(chord, tone.start), demo.melody_at(tone.start)
         stands_out = _stands_out(demo, tone)
         if above and above.pitch % 12 not in chord.pitch_classes:
@@ -96,31 +99,45 @@ def fitted(
         }
 
     def move(step: int, _before: int | None, last: int, new: int) -> float:
-        first, second = shape[step - 1].pitch, shape[step].pitch
+        first, second = pieces[step - 1].pitch, pieces[step].pitch
         wrong_way = abs(direction(last, new) - direction(first, second)) / 2
         return _WRONG_WAY * wrong_way + _WRONG_SIZE * abs(new - last - second + first)
 
-    pitches = cheapest([choices(tone) for tone in shape], move)
-    line: list[PartTone] = []
-    for tone, pitch in zip(shape, pitches, strict=True):
-        if tone.start not in onsets and line[-1].pitch == pitch:
-            line[-1] = line[-1]._replace(end=tone.end)
+    return rejoined(shape, pieces, cheapest([choices(tone) for tone in pieces], move))
+
+
+def chord_under(demo: Demo, tone: PlayedNote) -> Chord:
+    """Return the chord at the middle of a note."""
+    return (span_at(demo.spans, (tone.start + tone.end) // 2) or demo.spans[0]).chord
+
+
+def by_chord(demo: Demo, line: Sequence[PlayedNote]) -> list[PlayedNote]:
+    """Cut each long note into a piece for each chord under it: it may have to move when they do."""
+    pieces, shortest = [], demo.beat * 3 // 4
+    for tone in line:
+        while (
+            span := span_at(demo.spans, tone.start + shortest)
+        ) and tone.end - span.stop >= shortest:
+            pieces.append(tone._replace(end=span.stop))
+            tone = tone._replace(start=span.stop)
+        pieces.append(tone)
+    return pieces
+
+
+def rejoined(
+    line: Sequence[PlayedNote], pieces: Sequence[PlayedNote], pitches: Sequence[int]
+) -> tuple[PlayedNote, ...]:
+    """Give the pieces of a line their pitches, and tie those of one note that has not moved."""
+    onsets, joined = {tone.start for tone in line}, list[PlayedNote]()
+    for tone, pitch in zip(pieces, pitches, strict=True):
+        if tone.start not in onsets and joined[-1].pitch == pitch:
+            joined[-1] = joined[-1]._replace(end=tone.end)
         else:
-            line.append(tone._replace(pitch=pitch))
-    return tuple(line)
+            joined.append(tone._replace(pitch=pitch))
+    return tuple(joined)
 
 
-def _by_chord(demo: Demo, tone: PartTone) -> Iterator[PartTone]:
-    """A long note in a piece for each chord under it: it may have to move when they do."""
-    while (span := span_at(demo.spans, tone.start + demo.beat * 3 // 4)) and (
-        tone.end - span.end >= demo.beat * 3 // 4
-    ):
-        yield tone._replace(end=span.end)
-        tone = tone._replace(start=span.end)
-    yield tone
-
-
-def _stands_out(demo: Demo, tone: PartTone) -> float:
+def _stands_out(demo: Demo, tone: PlayedNote) -> float:
     """From 0 to 1: how much it matters that this is a note of the chord."""
     if tone.end - tone.start > 1.25 * demo.beat:
         return 1.0

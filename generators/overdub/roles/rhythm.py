@@ -7,13 +7,15 @@ from math import fsum
 from typing import NamedTuple
 
 from generators.music.messages import DRUM_CHANNEL
+from generators.music.meter import SIXTEENTH
 from generators.music.performance import PlayedNote
 from generators.music.sounds import KICKS_AND_SNARES
 from generators.overdub.demo import Demo, span_at
-from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, FigureKind, Stroke, Technique
-from generators.overdub.grid import Rank, Slot
+from generators.overdub.figures import ACCENT, LIGHT, PLAIN, Figure, Stroke
+from generators.overdub.grid import Slot
 from generators.overdub.register import Compass
 from generators.seeds import Seed
+from generators.styles.patterns import Pattern
 
 _DRUM_WEIGHT, _CYMBAL_WEIGHT = 1.5, 0.3
 _LOWEST_NOT_BASS = 48
@@ -23,8 +25,9 @@ _METRIC_WEIGHT = (1.25, 1.1, 1.0, 1.0, 0.9)
 """By rank. Among equal notes, the ear hears those on the strong beats as accents."""
 _ACCENT_SHARE, _LIGHT_SHARE = 0.55, 0.3
 """Of the heaviest place in the bar: what makes an accent, and what a light stroke."""
-_STOCK = ("X..X..Xx", "X.XxX.Xx", "X..xX.X.")
-"""Strums in eighths for a chart in 4/4, which has no rhythm to follow. X is an accent."""
+_STRUMS = ("X..x ..xo X.x.xo", "X.xo X.xo X.x.xo", "X..o X.x. X.x.xo")
+"""For a chart, which has no rhythm to follow. They are written as in a style file."""
+_LEVELS = {"X": ACCENT, "x": PLAIN, "o": LIGHT}
 
 
 class WeightedHit(NamedTuple):
@@ -32,24 +35,19 @@ class WeightedHit(NamedTuple):
     weight: float
 
 
-def approaches(demo: Demo) -> list[Technique]:
-    """List the ways to reinforce this demo's rhythm."""
-    return [Technique(FigureKind.STRUCK, _strum if demo.is_chart else _accents)]
-
-
-def strokes_at(demo: Demo, hits: Iterable[WeightedHit]) -> tuple[Stroke, ...]:
+def _strokes_at(demo: Demo, hits: Iterable[WeightedHit]) -> tuple[Stroke, ...]:
     """Strike a chord at each hit. None is played in a break or rings into a new chord."""
     spans, early = demo.band_spans, demo.quarter // 8
     ticks = sorted(dict(hits).items())
     strokes = []
     for (tick, weight), (following, _) in pairwise([*ticks, (demo.bars[-1].end, 0.0)]):
         if (span := span_at(spans, tick + early)) and following > tick:
-            strokes.append(Stroke(tick, min(following, span.end), span.chord, weight))
+            strokes.append(Stroke(tick, min(following, span.stop), span.chord, round(weight)))
     return tuple(strokes)
 
 
-def _accents(demo: Demo, _register: Compass, seed: Seed) -> Figure:
-    """The hits are at the demo's own ticks, so they share its swing and its feel."""
+def accents(demo: Demo, _register: Compass, seed: Seed) -> Figure:
+    """Land on the demo's accents, at its own ticks, so as to share its swing and its feel."""
     played, hits = _played(demo), []
     changes = {span.start for span in demo.band_spans}
     for number, (first, second) in enumerate(_in_pairs(demo.phrases)):
@@ -61,7 +59,7 @@ def _accents(demo: Demo, _register: Compass, seed: Seed) -> Figure:
             for bar in alike:
                 hits += _in_bar(demo.slots[bar], played[bar], pattern, changes)
     words = "lands on the demo's accents, and stops where it stops"
-    return Figure(words, strokes=strokes_at(demo, hits))
+    return Figure(words, strokes=_strokes_at(demo, hits))
 
 
 def _in_pairs(phrases: Sequence[range]) -> Iterator[tuple[range, range]]:
@@ -81,12 +79,12 @@ def _played(demo: Demo) -> list[dict[int, WeightedHit]]:
         bar, slot = demo.bar_at(note.start + near), demo.slot_near(note.start)
         if abs(slot.tick - note.start) <= near * 2 // 3:
             found[bar][slot].append(note)
-    accents = set(demo.heard.groove.accents)
+    known = set(demo.heard.groove.accents)
 
     def hit(slot: Slot, notes: list[PlayedNote], start: int) -> WeightedHit:
         weights = sorted((_weight(note, demo.beat), note.start) for note in notes)[::-1]
         total = fsum(weight / count for count, (weight, _) in enumerate(weights, 1))
-        is_known = any(abs(slot.tick - start - accent) <= near for accent in accents)
+        is_known = any(abs(slot.tick - start - accent) <= near for accent in known)
         return WeightedHit(
             weights[0][1], total * _METRIC_WEIGHT[slot.rank] * _KNOWN_ACCENT**is_known
         )
@@ -135,25 +133,16 @@ def _in_bar(
         for place, weight in weights.items()
         if place in played
     ]
-    return (
-        hits
-        or [WeightedHit(max(played.values(), key=lambda h: h.weight).tick, PLAIN) for _ in played][
-            :1
-        ]
-    )
+    if played and not hits:
+        return [WeightedHit(max(played.values(), key=lambda hit: hit.weight).tick, PLAIN)]
+    return hits
 
 
-def _strum(demo: Demo, _register: Compass, seed: Seed) -> Figure:
-    stock, hits = seed.pick(_STOCK), []
+def strum(demo: Demo, _register: Compass, seed: Seed) -> Figure:
+    """Play one pattern in every bar, fitted to the meter as the band fits its own."""
+    pattern, hits = Pattern.parse(seed.pick(_STRUMS), "".join(_LEVELS)), []
     for bar, slots in zip(demo.bars, demo.slots, strict=True):
-        for slot in slots:
-            if bar.meter.ticks(4) == 16 and not bar.meter.counts_short_notes:
-                mark = "." if slot.place % 2 else stock[slot.place // 2]
-            else:
-                is_upbeat = slot.rank is Rank.EIGHTH and slot.place + 2 >= bar.meter.ticks(4)
-                mark = "X" if slot.rank <= Rank.BEAT else "x" if is_upbeat else "."
-            if mark != ".":
-                accent = ACCENT if slot.rank <= Rank.STRONG else PLAIN
-                hits.append(WeightedHit(slot.tick, accent if mark == "X" else LIGHT))
+        levels = {hit.start // SIXTEENTH: _LEVELS[hit.stroke] for hit in pattern.bar(0, bar.meter)}
+        hits += [WeightedHit(s.tick, levels[s.place]) for s in slots if s.place in levels]
     hits += [WeightedHit(span.start, ACCENT) for span in demo.spans]
-    return Figure("keeps a steady pattern, and marks each chord", strokes=strokes_at(demo, hits))
+    return Figure("keeps a steady pattern, and marks each chord", strokes=_strokes_at(demo, hits))

@@ -1,6 +1,6 @@
 import pytest
 
-from generators.harmony.voicing import Hand, smoothest, stacks
+from generators.harmony.voicing import Hand, following, stacks
 from generators.music.chords import Chord
 
 PIANO = Hand(52, 76, 63, 3)
@@ -34,4 +34,4 @@ def test_a_rootless_voicing_leaves_the_root_to_the_bass():
 
 def test_voices_move_as_little_as_they_can():
     f_chords = {(53, 57, 60): 0.0, (60, 65, 69): 0.0, (65, 69, 72): 0.0}
-    assert smoothest([{(60, 64, 67): 0.0}, f_chords]) == [(60, 64, 67), (60, 65, 69)]
+    assert following((60, 64, 67), f_chords) == (60, 65, 69)
