@@ -41,6 +41,7 @@ _CHORD_TONES = ("root", "third", "fifth")
 _SECONDS = {"short": 0.16, "dead": 0.03}
 """The longest that a note of each touch lasts."""
 _LOWEST = {Idiom.FRETS: 40, Idiom.POWER_CHORDS: 40, Idiom.TWO_HANDS: 36}
+_HIGHEST = {Idiom.FRETS: 81, Idiom.POWER_CHORDS: 81}
 _AN_END = 14
 """Semitones: the low end of an instrument, or the high end."""
 _PLAINLY = {Idiom.POWER_CHORDS: Idiom.FRETS, Idiom.TWO_HANDS: Idiom.MALLETS}
@@ -102,7 +103,8 @@ class Idea:
             low = _LOWEST.get(preset.idiom, preset.low)
             preset = replace(preset, low=low, high=low + _AN_END)
         elif self.register == "high":
-            preset = replace(preset, low=preset.high - _AN_END)
+            high = _HIGHEST.get(preset.idiom, preset.high)
+            preset = replace(preset, low=high - _AN_END, high=high)
         idiom = _PLAINLY.get(preset.idiom, preset.idiom)
         return replace(preset, idiom=idiom, is_clipped=preset.is_clipped and self.touch == "struck")
 
