@@ -1,7 +1,7 @@
 // "This computer" as an output, and `Output`, which plays a song wherever the switch points.
 
 import { post } from "./api.js";
-import { setup } from "./devices.js";
+import { setup, tellOfUnplugged } from "./devices.js";
 import { follow } from "./feeds.js";
 import { Player } from "./player.js";
 import { makeRoomForTheBand } from "./sounds.js";
@@ -42,7 +42,8 @@ class Computer extends EventTarget {
     this.watch();
     try {
       if (!(await makeRoomForTheBand(decodeURIComponent(item)))) return;
-      const { live } = await post(`/stand/${item}/start`, fields);
+      const { live, unplugged } = await post(`/stand/${item}/start`, fields);
+      if (unplugged) tellOfUnplugged(unplugged);
       if (live.number !== this.live.number) this.#take(live);
     } catch (error) {
       toast(error.offer ?? error.message, "error");
