@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ _SECTION_HEADER = re.compile(
 QUOTES = "\"'“”‘’"
 
 
+@lru_cache(1024)  # each save goes through all the headers many times
 def section_header(header: str) -> tuple[str, str] | None:
     """Part "verse-2-chords" into "verse-2" and "chords". None for any other kind of header."""
     if not (match := _SECTION_HEADER.fullmatch(header)):

@@ -174,12 +174,19 @@ def _sharing(record: Record, writer: SectionLines, alike: list[SongSection]) -> 
 
 def _with_comments_following(record: Record, writer: SectionLines, kind: SectionKind) -> Record:
     """Where sections were counted anew, rename each line that has a comment with its section."""
+    family = f"{kind.value.lower()}-"
+    commented = [
+        header
+        for (name, thing), header in section_headers(record).items()
+        if thing == writer.thing and name.startswith(family) and record.has_comment(header)
+    ]
+    if not commented:
+        return record
     sections = {f"{s.id}-{writer.thing}": s for s in writer.song.of_kind(kind) if writer.has(s)}
     astray = [h for h, s in sections.items() if not writer.means(record.header_texts(h), s)]
     names: dict[str, str] = {}
-    for (name, thing), header in section_headers(record).items() if astray else ():
-        is_ours = thing == writer.thing and name.startswith(f"{kind.value.lower()}-")
-        if is_ours and record.has_comment(header) and (header in astray or header not in sections):
+    for header in commented:
+        if header in astray or header not in sections:
             lines = record.header_texts(header)
             places = [h for h in astray if writer.means(lines, sections[h])]
             if places := [place for place in places if place not in names.values()]:
