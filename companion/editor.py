@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from inspect import signature
 from pathlib import Path
 
 from companion.games.session import Outcome, StaleMoveError
-from companion.songs import settings
+from companion.songs import directing, settings
 from companion.songs.words import LineView, line_views
 from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import Record
+from generators.arrange.directed import CACHED_SECTIONS
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
-from generators.music.score import Role, Section
+from generators.music.performance import Performance
+from generators.music.pitch import Key
+from generators.music.score import Role, Score, Section
 from generators.music.song import Song, SongSection
 from generators.music.sounds import kit_name, name_of
 from generators.music.typed_melody import melody_lines
+from generators.perform.tracks import perform
 from generators.songwriting import edits, forms, track_edits, typing_words
 from generators.songwriting.composing import completed
 from generators.songwriting.fitting.sections import fit_words
@@ -48,6 +53,14 @@ EDITS: dict[str, Callable[..., Song]] = {
         typing_words.share_words,
         fit_words,
         edits.set_lock,
+        directing.set_direction,
+        directing.set_player,
+        directing.set_bass_note,
+        directing.add_bass_note,
+        directing.remove_bass_note,
+        directing.set_riff_bars,
+        directing.set_drum_step,
+        directing.set_beat_bars,
         track_edits.add_track,
         track_edits.remove_track,
         track_edits.rename_track,
@@ -56,8 +69,9 @@ EDITS: dict[str, Callable[..., Song]] = {
         track_edits.nudge_track,
     )
 }
-"""Each takes a song, and the game's `brief` if it may compose."""
+"""Each takes a song, the game's `brief` if it may compose, and the `score` if it needs that."""
 _MOST_UNDOS = 200
+_VIEWS_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -91,6 +105,8 @@ class SectionView:
     prompt: str
     locked: tuple[str, ...]
     """Which of "chords" and "melody" are the writer's, so that a take leaves them alone."""
+    sounds_in: str
+    """Its key, where a direction moves it. Its chords and notes are here in the song's."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +136,7 @@ def song_view(source: GameSource) -> SongView:
         song.title,
         song.author,
         {name: text or "" for name, text in settings.option_texts(source.written).items()},
-        source.performance().seconds,
+        timing(score).seconds,
         tuple(
             section_view(song, *pair) for pair in zip(song.sections, score.sections, strict=True)
         ),
@@ -140,6 +156,20 @@ def song_view(source: GameSource) -> SongView:
 def section_view(song: Song, section: SongSection, scored: Section) -> SectionView:
     """Describe one section of a song. `scored` is its place in the score."""
     locks = {"chords": song.locks_chords(section), "melody": song.locked_bars(section)}
+    locked = tuple(thing for thing, is_locked in locks.items() if is_locked)
+    prompt = scored.advice.lyric if scored.advice else ""
+    return _section_view(section, song.key, scored.bars.stop - section.bars, prompt, locked)
+
+
+def timing(score: Score) -> Performance:
+    """Perform a score without its notes, which is quick, to tell when each tick comes."""
+    return perform(replace(score, parts=(), chords=(), syllables=()))
+
+
+@lru_cache(CACHED_SECTIONS)
+def _section_view(
+    section: SongSection, key: Key, first_bar: int, prompt: str, locked: tuple[str, ...]
+) -> SectionView:
     hook = set(section.melody.hook if section.melody else ())
     sung = {
         s.start: f"{s.text.removesuffix('-')}-" if s.word_goes_on else s.text
@@ -151,7 +181,7 @@ def section_view(song: Song, section: SongSection, scored: Section) -> SectionVi
         section.name,
         section.kind_name,
         section.bars,
-        scored.bars.stop - section.bars,
+        first_bar,
         tuple(" ".join(str(chord or "N.C.") for chord in bar) for bar in section.chart),
         "\n".join(melody_lines(section.melody, section.meters[0], own=section.meters))
         if section.melody and is_typable
@@ -169,8 +199,9 @@ def section_view(song: Song, section: SongSection, scored: Section) -> SectionVi
         ),
         section.lyrics,
         line_views(section),
-        scored.advice.lyric if scored.advice else "",
-        tuple(thing for thing, is_locked in locks.items() if is_locked),
+        prompt,
+        locked,
+        str(section.directions.sounding_key(key)) if section.directions.key else "",
     )
 
 
@@ -181,6 +212,8 @@ def edited(source: GameSource, action: str, /, **arguments: object) -> GameSourc
     takes = signature(EDITS[action])
     if "brief" in takes.parameters:
         arguments["brief"] = source.brief
+    if "score" in takes.parameters:
+        arguments["score"] = source.score()
     try:
         takes.bind(source.written, **arguments)
     except TypeError as error:
@@ -197,31 +230,43 @@ class SongSession:
         self._done: list[tuple[Record, Record]] = []
         """Each edit as the record before it and after it."""
         self._undone: list[tuple[Record, Record]] = []
+        self._views: dict[str, SongView] = {}
 
     @property
     def source(self) -> GameSource:
         """The song as its file now has it, to play or export. It is loaded only if that changed."""
         record = Record.load(self.path)
-        if _revision(record) != _revision(self._source.record):
+        if revision_of(record) != revision_of(self._source.record):
             self._source = GameSource(record)
         return self._source
 
     @property
     def revision(self) -> str:
         """Name the record as it now stands."""
-        return _revision(Record.load(self.path))
+        return revision_of(Record.load(self.path))
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._done) and _revision(self._done[-1][1]) == self.revision
+        return bool(self._done) and revision_of(self._done[-1][1]) == self.revision
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._undone) and _revision(self._undone[-1][1]) == self.revision
+        return bool(self._undone) and revision_of(self._undone[-1][1]) == self.revision
 
     def view(self) -> SongView:
         """Describe the song as its file now has it."""
-        return song_view(self.source)
+        return self.view_of(self.source)
+
+    def view_of(self, source: GameSource) -> SongView:
+        """Describe the song as it was at some moment, and remember that by its revision."""
+        view = song_view(source)
+        earlier = list(self._views.items())[-_VIEWS_KEPT:]
+        self._views = dict([*earlier, (revision_of(source.record), view)])
+        return view
+
+    def viewed_at(self, revision: str) -> SongView | None:
+        """Give the view of a recent revision, if one was made."""
+        return self._views.get(revision)
 
     def edit(self, action: str, revision: str, /, **arguments: object) -> Outcome:
         """Make and save one of `EDITS`. Raises StaleMoveError if the file has left `revision`."""
@@ -253,7 +298,7 @@ class SongSession:
     ) -> Outcome:
         with locked(self.path):
             now = self._source_at(revision).record
-            if not steps or _revision(steps[-1][1]) != revision:
+            if not steps or revision_of(steps[-1][1]) != revision:
                 raise CompanionError(f"There is nothing to {word}.")
             steps[-1][0].save()
             ways_back.append((now, steps.pop()[0]))
@@ -261,10 +306,11 @@ class SongSession:
 
     def _source_at(self, revision: str) -> GameSource:
         source = self.source
-        if _revision(source.record) != revision:
+        if revision_of(source.record) != revision:
             raise StaleMoveError(f"{self.path} was changed elsewhere. This is the song now.")
         return source
 
 
-def _revision(record: Record) -> str:
+def revision_of(record: Record) -> str:
+    """Name a record by its content."""
     return hashlib.sha256(record.text.rstrip().encode("utf-8", "replace")).hexdigest()[:16]

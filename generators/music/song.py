@@ -17,7 +17,7 @@ from generators.music.chart import Chart, places_in_bar, transposed
 from generators.music.chart.bars import MOST_CHORDS_A_BAR
 from generators.music.chords import ChordChange, chord_at
 from generators.music.directions import NO_DIRECTIONS, Directions
-from generators.music.meter import Meter
+from generators.music.meter import QUARTER, Meter
 from generators.music.pitch import Key, Mode, Pitch, nearest_move
 from generators.music.score import Note, SectionKind, Sound
 from generators.music.song_track import SongTrack
@@ -302,8 +302,7 @@ class Song:
     @property
     def seconds(self) -> float:
         """How long it is, to the end of its last bar."""
-        quarters = sum(meter.quarters for section in self.sections for meter in section.meters)
-        return float(quarters) * 60 / self.tempo
+        return sum(section.length for section in self.sections) / QUARTER * 60 / self.tempo
 
     @property
     def stating_section(self) -> SongSection | None:

@@ -1,6 +1,7 @@
 """The song as the band and the sheets get it. None of this is saved."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from generators.music.chart import chord_changes, readable
 from generators.music.chords import chord_at
@@ -19,6 +20,7 @@ def as_performed(song: Song) -> Song:
     return replace(song, capo=easiest_fret(song)) if song.capo == AUTO else song
 
 
+@lru_cache(512)  # an edit leaves most sections as they were
 def plainly_written(section: SongSection, key: Key) -> SongSection:
     """Give a section with no double sharps or flats, its notes in order, and no dynamics."""
     chords = chord_changes(readable(section.chart), section.meters)

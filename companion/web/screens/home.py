@@ -36,6 +36,7 @@ from companion.web.notices import OfferError, offer
 from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
 from companion.web.screens.stand import being_played
+from companion.web.song_notices import of_an_import
 from companion.web.sound import performance_sound
 from generators.music.errors import CompanionError
 from midi_out.audio import RECORDING_SUFFIXES
@@ -46,7 +47,7 @@ screen = Screen("")
 PAGE = 30
 """So many items are listed at first, and so many more at each "Show more"."""
 _LUCKY = "Lucky Deal"
-_CORRECTIONS = ("key", "tempo", "meter", "first_bar")
+_CORRECTIONS = ("key", "tempo", "meter", "first_bar", "encoding")
 
 
 @screen.state
@@ -241,7 +242,7 @@ def hear_it_again(call: Call) -> dict[str, Any]:
     def work(progress: Progress) -> dict[str, Any]:
         imported = hear_again(root, song, original, typed, progress)
         news = f"Heard again: {imported.news}. The song as it was is in the bin."
-        return {"news": [news], "notices": imported.notices}
+        return {"news": [news], "notices": of_an_import(imported.notices, song.name)}
 
     return call.job(work)
 
@@ -285,7 +286,9 @@ def _opened(call: Call, item: Item, opens: str) -> dict[str, Any]:
 def _song_of(call: Call, demo: Item) -> dict[str, Any]:
     def work(progress: Progress) -> dict[str, Any]:
         done = write_down(call.site.folder.root, demo, progress)
-        return _opened(call, done.item, "song") | {"notices": done.notices}
+        return _opened(call, done.item, "song") | {
+            "notices": of_an_import(done.notices, done.item.name)
+        }
 
     return call.job(work)
 

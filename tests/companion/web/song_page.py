@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.editor import SongSession
-from tests.web import caught_up
+from tests.web import caught_up, double_tap
 
 SONG = """game: notebook
 hook: 3w 4h 5q 5e 4e 2e 1e 3w
@@ -41,6 +41,8 @@ def saving(page):
 
 
 def engraved(page):
+    if page.locator("#arrangement-view").is_visible():
+        return
     expect(page.locator("#staff:not([aria-busy]) .engraved").first).to_be_visible()
 
 
@@ -82,3 +84,13 @@ def job_result(client, answer):
     while "result" not in (progress := client.get(f"/jobs/{job}").raise_for_status().json()):
         time.sleep(0.02)
     return progress["result"]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def once(control):
+    """Tap twice, of which only the first may be sent."""
+    with saving(control.page):
+        assert len(double_tap(control)) == 1

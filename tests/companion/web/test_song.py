@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 
 from companion.editor import SongSession
 from companion.storage.records import Record
+from companion.web.screens.song.view import performed_between
+from generators.music.excerpt import excerpt
 from tests.companion.web.song_page import (  # noqa: F401
     SONG,
     drag,
@@ -256,3 +258,40 @@ def test_a_key_that_moves_for_the_singer_is_told_and_can_stay(song):
     assert verse(song).chords[0] != "C"
     edit(owner, news["fields"].pop("edit"), **news["fields"])
     assert verse(song).chords[0] == "C"
+
+
+@pytest.mark.live
+def test_letters_that_were_guessed_wrongly_are_read_again(web, visit):
+    tune = mido.MidiFile(ticks_per_beat=96, charset="cp1250")
+    track = tune.add_track("Żal")
+    for pitch, word in zip((72, 71, 69, 67) * 2, ("żal ", "la ", "la ", "la ") * 2, strict=True):
+        track.append(mido.MetaMessage("lyrics", text=word))
+        track.append(mido.Message("note_on", note=pitch))
+        track.append(mido.Message("note_off", note=pitch, time=96))
+    tune.save(file=(content := io.BytesIO()))
+    owner = web.client()
+    sent = owner.put("/bring?make=song&name=zal.mid", content=content.getvalue())
+    [way_out] = [n for n in job_result(owner, sent)["notices"] if isinstance(n, dict)]
+    page = visit(web.link())
+    page.goto(web.origin + way_out["go"])
+    for language, word in (("Greek", "Ώal"), ("Polish, Czech, Hungarian, Croatian", "żal")):
+        page.get_by_label("The words are in").select_option(label=language)
+        page.get_by_role("button", name="Read it again").click()
+        expect(page.locator("#syllables span").first).to_have_text(word)
+        page.get_by_role("button", name="Are the letters wrong?").click()
+
+
+def test_a_page_is_sent_only_the_sections_that_it_does_not_have(song):
+    owner = song.client()
+    have = owner.get("/song/song.txt/state").json()["revision"]
+    state = edit(owner, "set_note", section="verse-1", index=1, pitch=69, have=have)["state"]
+    assert [each and each["id"] for each in state["sections"]] == [None, "verse-1", None, None]
+    assert all(owner.get("/song/song.txt/state?have=unknown").json()["sections"])
+
+
+def test_some_seconds_of_a_song_are_played_as_they_are_in_the_whole(song):
+    source = SongSession(song.folder / "song.txt").source
+    ticks = [round(source.performance().tick_at(seconds)) for seconds in (7.3, 12.1)]
+    whole, part = source.performance(), performed_between(source, 7.3, 12.1)
+    notes = [[n for t in excerpt(each, *ticks).tracks for n in t.notes] for each in (whole, part)]
+    assert notes[0] == notes[1] != []

@@ -6,29 +6,21 @@ from playwright.sync_api import expect
 from companion.storage.records import Record
 from tests.companion.web.song_page import (  # noqa: F401
     SONG,
+    button,
     drag,
     edit,
     engraved,
     form,
     job_result,
+    once,
     page_fixture,
     saving,
     song_fixture,
     verse,
 )
-from tests.web import double_tap, failing_saves, held_saves
+from tests.web import failing_saves, held_saves
 
 pytestmark = pytest.mark.live
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def once(control):
-    """Tap twice, of which only the first may be sent."""
-    with saving(control.page):
-        assert len(double_tap(control)) == 1
 
 
 def test_a_double_tap_on_the_form_counts_once_and_a_removal_can_be_undone(song, page):

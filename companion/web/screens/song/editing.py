@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from starlette.responses import Response
 
+from companion.editor import SectionView, revision_of
 from companion.games.session import StaleMoveError
 from companion.library.belongings import original_of
 from companion.songs.headers import is_style_file
@@ -25,7 +27,8 @@ _READERS: dict[str, Callable[[Call, str], object]] = {
     **dict.fromkeys(("place", "to", "bars", "bar", "index", "step", "pitch"), Call.integer),
     **dict.fromkeys(("start", "length"), Call.number),
     **dict.fromkeys(("name", "value", "kind", "section", "thing"), Call.text),
-    **dict.fromkeys(("locked", "my_notes"), lambda call, name: call.text(name) == "yes"),
+    **dict.fromkeys(("drum", "stroke"), Call.text),
+    **dict.fromkeys(("locked", "my_notes", "plays"), lambda call, name: call.text(name) == "yes"),
     **dict.fromkeys(("chart", "chords", "melody", "words"), Call.text),
 }
 """How each argument of an edit is read from the page's fields."""
@@ -33,9 +36,11 @@ _READERS: dict[str, Callable[[Call, str], object]] = {
 
 @screen.state
 def state(call: Call) -> dict[str, Any]:
+    """A page names the revision that it does `have`, and is not sent those sections again."""
     with song_session(call) as session:
-        revision = session.revision  # first: a change meanwhile then makes the page stale
-        song, source = session.view(), session.source
+        source = session.source
+        revision, song = revision_of(source.record), session.view_of(source)
+        known = session.viewed_at(call.text("have", ""))
         steps = {"can_undo": session.can_undo, "can_redo": session.can_redo}
     return {
         "revision": revision,
@@ -48,10 +53,17 @@ def state(call: Call) -> dict[str, Any]:
             **view.settings(source),
         ),
         "parts": [part.name for part in song.parts if not part.is_off],
-        "sections": song.sections,
+        "sections": _changed(song.sections, known.sections if known else ()),
+        "since": call.text("have") if known else None,
         **view.timing(source, song),
         **steps,
     }
+
+
+def _changed(now: Sequence[SectionView], known: Sequence[SectionView]) -> list[SectionView | None]:
+    """Give None in place of each section that is as it was."""
+    pairs = zip_longest(now, known[: len(now)])
+    return [None if section == was else section for section, was in pairs]
 
 
 def _may_be_misread(call: Call, song: Song) -> bool:
@@ -97,20 +109,22 @@ def redo(call: Call) -> None:
 
 @screen.get("sound")
 def sound(call: Call) -> Response:
-    return performance_sound(call, song_source(call).performance())
-
-
-@screen.get("band")
-def band(call: Call) -> dict[str, Any]:
-    return {"parts": view.band(source := song_source(call), place_asked(call, source))}
+    source = song_source(call)
+    if "to" not in call.fields:
+        return performance_sound(call, source.performance())
+    seconds = (call.number("from", 0), call.number("to"))
+    return performance_sound(call, view.performed_between(source, *seconds))
 
 
 @screen.get("staff")
 def staff(call: Call) -> dict[str, Any]:
     from companion.web.screens.song.staff import engraved
 
-    source = song_source(call)
-    return engraved(source, place_asked(call, source), is_narrow=bool(call.integer("narrow", 0)))
+    with song_session(call) as session:
+        source = session.source
+    is_narrow = bool(call.integer("narrow", 0))
+    pictures = engraved(source, place_asked(call, source), is_narrow)
+    return {**pictures, "revision": revision_of(source.record)}
 
 
 @screen.get("staff.css")

@@ -7,6 +7,8 @@ from companion.web.notices import Notice, offer
 from generators.music.chart import read_chart
 from generators.music.song import Song
 
+_LINES = {"bass": "bass line", "drums": "beat"}
+
 
 def undoable(text: str) -> Notice:
     """Say that something was removed or replaced, with a button to have it back."""
@@ -35,5 +37,10 @@ def news_of(edit: str, arguments: Mapping[str, Any], before: Song, after: Song) 
             staying = {"edit": edit, "name": "key", "value": str(before.key)}
             text = f"The song has moved to {after.key} to fit the singer."
             yield offer(text, f"Stay in {before.key}", act="edit", fields=staying)
+    elif edit == "set_direction" and name in ("bass", "drums"):
+        if arguments["value"]:
+            yield undoable(f"Every {arguments['section']} has this {_LINES[name]} now.")
+        else:
+            yield undoable(f"The band plays its own {_LINES[name]} again.")
     elif arguments.get("chart", "").strip():
         yield from read_chart(arguments["chart"], before.key, before.meter).notices

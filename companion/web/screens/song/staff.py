@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from companion.sources import GameSource
-from companion.web.screens.song.view import first_bar
+from generators.arrange.assemble import assemble
+from generators.music.directions import NO_DIRECTIONS
 from generators.music.meter import QUARTER
 from midi_out.notation.bars import passages
 from midi_out.notation.engrave import Engraver
@@ -16,16 +17,23 @@ _WIDE, _NARROW = (4, 2300), (2, 1250)
 
 
 def engraved(source: GameSource, place: int, is_narrow: bool) -> dict[str, Any]:
-    """Return SVG pictures, and for each bar in them its index in the score and its signs' starts.
+    """Return SVG pictures of a section in its written key, and when each bar's signs start.
 
-    The starts are quarter notes from the song's beginning. A bar with a pickup is shown in front.
+    Bars count from 0, and starts in quarter notes, from the section's first bar line. A bar with a
+    pickup is shown in front.
     """
-    score = replace(source.score(), repeats=())  # each pass can be edited for itself
+    song = source.song
+    near = song.sections[max(0, place - 1) : place + 2]  # for the pickups into it and out of it
+    plain = tuple(replace(section, directions=NO_DIRECTIONS) for section in near)
+    score = replace(assemble(replace(song, sections=plain)), repeats=())  # each pass is edited
+    section, scored = song.sections[place], score.sections[min(1, place)]
+    first_bar = scored.bars.stop - section.bars
+    origin = score.bar_lines[first_bar]
     music, (most, width) = passages(score), _NARROW if is_narrow else _WIDE
-    at = next(n for n, passage in enumerate(music) if passage.section is score.sections[place])
-    passage, notes = music[at], source.song.sections[place].notes
+    at = next(n for n, passage in enumerate(music) if passage.section is scored)
+    passage, notes = music[at], section.notes
     lines = staff_lines(score, [passage], most)
-    if notes and notes[0].start < 0 and first_bar(source, place) == passage.bars[0].number - 1:
+    if notes and notes[0].start < 0 and first_bar == passage.bars[0].number - 1:
         pickup = replace(music[at - 1].bars[-1], section=None, is_open=False)
         if is_narrow:
             lines = staff_lines(score, [replace(passage, bars=(pickup, *passage.bars))], most)
@@ -37,8 +45,8 @@ def engraved(source: GameSource, place: int, is_narrow: bool) -> dict[str, Any]:
         "svg": "".join(pictures) + engraver.glyphs(),
         "bars": [
             {
-                "index": bar.number - 1,
-                "signs": [(bar.ticks.start + s.ticks.start) / QUARTER for s in signs],
+                "index": bar.number - 1 - first_bar,
+                "signs": [(bar.ticks.start + s.ticks.start - origin) / QUARTER for s in signs],
             }
             for bar, signs in zip(bars, staff(score, bars), strict=True)
         ],

@@ -6,32 +6,44 @@ from typing import Any
 
 from starlette.responses import Response
 
-from companion.editor import edited
-from companion.songs.settings import take_of
-from companion.sources import GameSource
+from companion.songs.settings import another_take, take_of
 from companion.web.call import Call
 from companion.web.screens.song import view
 from companion.web.screens.song.opening import place_asked, screen, song_source
 from companion.web.sound import performance_sound
-from generators.songwriting.edits import suggest_chords
+from generators.arrange.assemble import assemble
+from generators.music.meter import QUARTER
+from generators.music.song import Song
+from generators.songwriting.composing import completed
+from generators.songwriting.edits import section_called, set_bar_chords, suggest_chords
+from generators.songwriting.performing import as_performed
+from generators.songwriting.suggestions import borrowed_chords, plain_chords
+from generators.songwriting.surroundings import around
 
 _TAKES_SHOWN = 4
 
 
 @screen.get("chords")
 def chords(call: Call) -> dict[str, Any]:
-    section, bar = call.text("section"), call.integer("bar")
-    return {"chords": suggest_chords(song_source(call).written, section, bar)}
+    """List the chords that fit a bar's melody best, the key's own, and a few borrowed ones."""
+    source, name, bar = song_source(call), call.text("section"), call.integer("bar")
+    fitting = suggest_chords(source.written, name, bar)
+    section, key = section_called(source.song, name), source.song.key
+    ticks = range(*section.bar_lines[bar - 1 : bar + 1])
+    return {
+        "chords": fitting,
+        "plain": [str(chord) for chord in plain_chords(key)],
+        "borrowed": [str(chord) for chord in borrowed_chords(section, ticks, key)],
+    }
 
 
 @screen.get("try-chord")
 def try_chord(call: Call) -> Response:
     """Play from the bar before to the bar after, with these chords. Nothing is saved."""
     source, bar = song_source(call), call.integer("bar")
-    place = place_asked(call, source)
-    section, chords = source.song.sections[place].id, call.text("chords")
-    tried = edited(source, "set_bar_chords", section=section, bar=bar, chords=chords)
-    return _trial(call, tried, place, range(bar - 2, bar + 1))
+    song, place = around(source.written, place_asked(call, source))
+    tried = set_bar_chords(song, song.sections[place].id, bar, call.text("chords"))
+    return _trial(call, completed(tried, source.brief), place, range(bar - 2, bar + 1))
 
 
 @screen.get("takes")
@@ -40,34 +52,43 @@ def takes(call: Call) -> dict[str, Any]:
 
     `name` says whether they are takes of "verse-2" alone or of every "verse".
     """
-    source = song_source(call)
-    place = place_asked(call, source)
-    now = take_of(source.written, call.text("name"))
+    source, name = song_source(call), call.text("name")
+    song, place = around(source.written, place_asked(call, source))
+    now = take_of(song, name)
     first = max(1, now - 1)
     found = []
     for number in range(first, first + _TAKES_SHOWN):
-        other = _with_take(call, source, number - now)
-        found.append(
-            {"number": number, "step": number - now, "section": view.section(other, place)}
-        )
+        other = another_take(song, source.brief, name, number - now) if number != now else song
+        found.append({"number": number, "step": number - now, "section": _outline(other, place)})
     return {"takes": found}
 
 
 @screen.get("try-take")
 def try_take(call: Call) -> Response:
-    source = song_source(call)
-    place = place_asked(call, source)
-    tried = _with_take(call, source, call.integer("step"))
-    return _trial(call, tried, place, range(source.song.sections[place].bars))
+    source, step = song_source(call), call.integer("step")
+    song, place = around(source.written, place_asked(call, source))
+    tried = another_take(song, source.brief, call.text("name"), step) if step else song
+    return _trial(call, tried, place, range(song.sections[place].bars))
 
 
-def _with_take(call: Call, source: GameSource, step: int) -> GameSource:
-    return edited(source, "another_take", name=call.text("name"), step=step) if step else source
+def _outline(song: Song, place: int) -> dict[str, Any]:
+    """Give a section's chords and notes as they are sung, without asking the band."""
+    section = as_performed(song).sections[place]
+    return {
+        "chords": [" ".join(str(chord or "N.C.") for chord in bar) for bar in section.chart],
+        "notes": [
+            {"start": n.start / QUARTER, "length": n.length / QUARTER, "midi": n.pitch.midi}
+            for n in section.notes
+        ],
+    }
 
 
-def _trial(call: Call, source: GameSource, place: int, bars: range) -> Response:
-    """Play some bars of an unsaved song, counted from 0 at the section's first."""
-    seconds, first = view.bar_seconds(source), view.first_bar(source, place)
-    for field, bar in (("from", bars.start), ("to", bars.stop)):
-        call.fields[field] = seconds[min(max(0, first + bar), len(seconds) - 1)]
-    return performance_sound(call, source.performance())
+def _trial(call: Call, song: Song, place: int, bars: range) -> Response:
+    """Play some bars of an unsaved song with the band, counted from 0 at the section's first."""
+    score = assemble(as_performed(song))
+    first = score.sections[place].bars.stop - song.sections[place].bars
+    lines = (min(max(0, first + bar), len(score.bars)) for bar in (bars.start, bars.stop))
+    start, stop = (score.bar_lines[line] for line in lines)
+    performance = view.performed_in(score, range(start, stop), song.humanize)
+    call.fields["from"], call.fields["to"] = map(performance.seconds_at, (start, stop))
+    return performance_sound(call, performance)

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
-from companion.editor import SectionView, SongView, section_view
+from companion import editor
+from companion.editor import SongView
 from companion.exporting import FORMATS
+from companion.songs.directing import player_name
 from companion.sources import GameSource
 from generators.arrange.mixing import level_of
-from generators.music.meter import METERS, QUARTER, TEMPOS
+from generators.music.meter import METERS, QUARTER, TEMPOS, WHOLE
+from generators.music.performance import Performance
 from generators.music.pitch import Key, Mode
-from generators.music.score import Role, SectionKind
+from generators.music.score import Role, Score, SectionKind
 from generators.music.sounds import KITS, NAMES, kit_name, name_of
+from generators.perform.tracks import perform
 from generators.songwriting.voice import VOICES
 from generators.styles.reader import built_in_names
 from midi_out.notation.words import with_signs
 
 _MODES = (Mode.MAJOR, Mode.MINOR, Mode.DORIAN, Mode.MIXOLYDIAN)
+_ON_THE_STAFF = ("key", "meter", "capo", "style", "straight")
 _FAMILIES = (
     *("Pianos", "Tuned percussion", "Organs", "Guitars", "Basses", "Strings", "Ensembles", "Brass"),
     *("Reeds", "Pipes", "Synth leads", "Synth pads", "Synth effects", "World", "Percussion"),
@@ -25,21 +31,29 @@ _FAMILIES = (
 """General MIDI has eight sounds in each."""
 
 
-def first_bar(source: GameSource, place: int) -> int:
-    """Return the bar of the score, from 0, at which a section starts after any pickup."""
-    return source.score().sections[place].bars.stop - source.song.sections[place].bars
-
-
-def bar_seconds(source: GameSource) -> list[float]:
+def bar_seconds(score: Score) -> list[float]:
     """List the time of each bar line, the last one too."""
-    performance = source.performance()
-    scale = performance.resolution / QUARTER
-    return [round(performance.seconds_at(tick * scale), 4) for tick in source.score().bar_lines]
+    clock = editor.timing(score)
+    return [round(clock.seconds_at(tick), 4) for tick in score.bar_lines]
 
 
-def section(source: GameSource, place: int) -> SectionView:
-    song = source.song
-    return section_view(song, song.sections[place], source.score().sections[place])
+def performed_between(source: GameSource, start: float, end: float) -> Performance:
+    """Perform the song for one who will hear only these seconds of it."""
+    if source.song.tracks:
+        return source.performance()
+    clock = editor.timing(source.score())
+    ticks = range(round(clock.tick_at(max(0, start))), round(clock.tick_at(max(0, end))))
+    return performed_in(source.score(), ticks, source.song.humanize)
+
+
+def performed_in(score: Score, ticks: range, humanize: bool) -> Performance:
+    """Perform only the notes that sound in or near these ticks. Each keeps its time in the song."""
+    start, stop = ticks.start - WHOLE, ticks.stop + WHOLE
+    parts = tuple(
+        replace(part, notes=tuple(n for n in part.notes if n.start < stop and n.end > start))
+        for part in score.parts
+    )
+    return perform(replace(score, parts=parts, chords=(), syllables=()), humanize)
 
 
 def timing(source: GameSource, song: SongView) -> dict[str, Any]:
@@ -47,32 +61,14 @@ def timing(source: GameSource, song: SongView) -> dict[str, Any]:
     key = source.song.key
     return {
         "seconds": song.seconds,
-        "bar_seconds": bar_seconds(source),
+        "bar_seconds": bar_seconds(source.score()),
         "bar_quarters": [tick / QUARTER for tick in source.score().bar_lines],
         "pulse": source.song.meter.pulse_ticks(QUARTER) / QUARTER,
         "scale": {name.pitch_class: str(name) for name in key.scale},
+        "key": str(key),
+        "engraved_with": [song.options[name] for name in _ON_THE_STAFF],
         "tonic": key.tonic.pitch_class,
     }
-
-
-def band(source: GameSource, place: int) -> list[dict[str, Any]]:
-    """List the band's notes in a section, as start and length in quarter notes, and pitch."""
-    score = source.score()
-    start = score.bar_lines[first_bar(source, place)]
-    end = score.span(score.sections[place]).stop
-    return [
-        {
-            "name": part.name,
-            "is_off": part.is_off,
-            "notes": [
-                ((n.start - start) / QUARTER, (min(n.end, end) - n.start) / QUARTER, n.pitch.midi)
-                for n in part.notes
-                if start <= n.start < end
-            ],
-        }
-        for part in score.parts
-        if not part.role.is_melody
-    ]
 
 
 def settings(source: GameSource) -> dict[str, Any]:
@@ -108,7 +104,7 @@ def _channels(source: GameSource) -> list[dict[str, Any]]:
     """The hook and the lead are one tune, so they share a channel of the mixer."""
     channels: dict[str, dict[str, Any]] = {}
     for part in source.score().parts:
-        name = "melody" if part.role.is_melody else part.name.lower().replace("-", " ")
+        name = player_name(part)
         channel = {
             "name": name,
             "label": "Melody" if part.role.is_melody else part.name,

@@ -39,12 +39,24 @@ let lastAction = Promise.resolve();
 let lastEdit = lastAction;
 let editsOnTheirWay = 0;
 let drawn = 0;
+let complete = null;
 
 /** Call `draw(state, before)` now and after every change. `before` is null the first time. */
 export function onState(draw) {
   drawers.push(draw);
   draw(state, null);
 }
+
+/**
+ * For a screen with a large state. From now on the server is told which revision the page does
+ * `have`, and may leave out what is as it was then. `fill(state)` returns the whole state.
+ */
+export function completeStatesWith(fill) {
+  complete = fill;
+  state = fill(state);
+}
+
+const have = () => (complete ? { have: state.revision } : {});
 
 /**
  * Do an action on the revision in view, and draw the outcome. Resolves to the answer, or to null
@@ -58,7 +70,7 @@ export async function act(action, fields = {}, { queue = false, ...options } = {
   if (pending.has(key) && !queue) return null;
   pending.add(key);
   const asked = { ...(queue ? {} : revisionInView()), ...JSON.parse(key)[1] };
-  const send = () => post(action, { revision: state.revision, ...asked }).then(took);
+  const send = () => post(action, { revision: state.revision, ...have(), ...asked }).then(took);
   const sent = (queue ? lastAction : lastEdit).then(send);
   lastAction = sent.catch(() => {});
   holdLastTap(sent);
@@ -100,7 +112,7 @@ export async function refresh() {
   const ticket = ++drawn;
   const query = new URLSearchParams(location.search);
   try {
-    const fresh = await get("state", { ...Object.fromEntries(query), key: null });
+    const fresh = await get("state", { ...Object.fromEntries(query), key: null, ...have() });
     if (ticket === drawn) draw(fresh);
     trouble(null);
   } catch (error) {
@@ -159,7 +171,8 @@ function onThisRevision(news) {
   return news.act ? { ...news, fields: { revision: state.revision, ...news.fields } } : news;
 }
 
-function draw(fresh) {
+function draw(sent) {
+  const fresh = complete ? complete(sent) : sent;
   if (JSON.stringify(fresh) === JSON.stringify(state)) return;
   aboutToChange();
   const before = state;

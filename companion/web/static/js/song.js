@@ -1,6 +1,8 @@
 // The song: one section is in view, as notation and as a grid, under the whole form.
 
+import "./song/arrangement.js";
 import "./song/chords.js";
+import "./song/drums.js";
 import "./song/files.js";
 import "./song/form.js";
 import "./song/grid.js";

@@ -15,11 +15,14 @@ export async function chooseChord(bar) {
   asked = wanted;
   byId("chord-place").textContent = `${name}, bar ${bar}. Tap a chord to hear it under the melody.`;
   byId("chord-choices").replaceChildren(choice(chords[bar - 1], true));
+  for (const id of ["plain-chords", "borrowed-chords"]) byId(id).replaceChildren();
   openDialog(byId("chord-choice"), { ...wanted, chords: chords[bar - 1] });
   const answer = await look("chords", { section: id, bar });
-  if (answer && asked === wanted) {
-    byId("chord-choices").append(...answer.chords.map((chord) => choice(chord, false)));
-  }
+  if (!answer || asked !== wanted) return;
+  const choices = (names) => names.map((name) => choice(name, name === chords[bar - 1]));
+  byId("chord-choices").append(...choices(answer.chords));
+  byId("plain-chords").replaceChildren(...choices(answer.plain));
+  byId("borrowed-chords").replaceChildren(...choices(answer.borrowed));
 }
 
 function choice(chord, isNow) {
@@ -29,7 +32,7 @@ function choice(chord, isNow) {
 
 function hear() {
   const chords = byId("chord-typed").value;
-  for (const button of byId("chord-choices").children) {
+  for (const button of document.querySelectorAll("#chord-choice [data-chord]")) {
     button.setAttribute("aria-pressed", button.dataset.chord === chords);
   }
   player.play("try-chord", { ...asked, chords });

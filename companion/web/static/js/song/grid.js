@@ -1,16 +1,15 @@
-// The section along time: its chords, the melody to edit, its syllables, and the band's piano roll.
+// The section along time: its chords, the melody or bass to edit, the syllables, and the band.
 
-import { get } from "../api.js";
 import { state } from "../page.js";
 import { player } from "../player.js";
-import { drag, h, on } from "../ui.js";
+import { drag, h, on, toast } from "../ui.js";
 import { chooseChord } from "./chords.js";
+import { bandAt, chooseLane, followBand, lane, onLane, played } from "./lanes.js";
 import {
   barLines,
   byId,
   edit,
   inTurn,
-  onSection,
   origin,
   place,
   redraw,
@@ -26,8 +25,14 @@ const STEP_REM = 0.75;
 const LETTER_REM = 0.44;
 const WIDEST_QUARTER_REM = 6.2;
 
+/** For each line of notes: the names of its edits, and the pitch of C in the middle of its range. */
+const LINES = {
+  melody: { set: "set_note", add: "add_note", remove: "remove_note", middle: 60 },
+  bass: { set: "set_bass_note", add: "add_bass_note", remove: "remove_bass_note", middle: 36 },
+};
+
 let chosen = { start: null }; // no two notes share a start. An edit that moves the note moves this.
-let drawnPlace;
+let drawn; // the section and the lane
 let step; // in quarter notes: an eighth, or a sixteenth where the melody has them
 let first; // the quarter at the left edge
 let width; // in quarters
@@ -40,7 +45,12 @@ const across = (start, length) =>
 const down = (midi) => `top: ${(100 * (top - midi)) / rows}%; height: ${100 / rows}%;`;
 const noteAt = (notes, { start }) =>
   notes.find((note) => start !== null && Math.abs(note.start - start) < 1e-3);
-export const chosenNote = () => noteAt(section().notes, chosen);
+export const chosenNote = () => noteAt(notesInView(), chosen);
+const notesInView = () => (lane === "bass" ? (played?.bass.notes ?? []) : section().notes);
+const homePitch = () => (LINES[lane] ?? LINES.melody).middle + state.tonic;
+
+/** Where the line ends: a riff may be shorter than its section, and then goes round. */
+const endInView = () => (lane === "bass" && played ? played.bass.length : barLines().at(-1));
 
 /** Call `show` whenever another note may have been chosen. */
 export function onChoice(show) {
@@ -48,20 +58,22 @@ export function onChoice(show) {
 }
 
 function draw() {
-  const [{ notes, chords }, lines] = [section(), barLines()];
-  if (drawnPlace !== place) [chosen, byId("scroller").scrollLeft] = [{ start: null }, 0];
-  first = Math.floor(Math.min(0, notes[0]?.start ?? 0));
+  const [{ notes: sung, chords }, notes, lines] = [section(), notesInView(), barLines()];
+  const drawing = `${place} ${lane} ${lane !== "bass" || Boolean(played)}`;
+  const isNew = drawn !== drawing;
+  drawn = drawing;
+  if (isNew) [chosen, byId("scroller").scrollLeft] = [{ start: null }, 0];
+  first = Math.floor(Math.min(0, sung[0]?.start ?? 0));
   width = lines.at(-1) - first;
-  const pitches = notes.length ? notes.map((note) => note.midi) : [60 + state.tonic];
+  const pitches = notes.length ? notes.map((note) => note.midi) : [homePitch()];
   const [low, high] = [Math.min(...pitches), Math.max(...pitches)];
-  if (drawnPlace !== place || high >= top || low <= top - rows + 1) {
+  if (isNew || high >= top || low <= top - rows + 1) {
     rows = Math.max(FEWEST_ROWS, high - low + 1 + 2 * SPARE_ROWS);
     top = Math.round((low + high + rows - 1) / 2);
   }
-  if (drawnPlace !== place) step = notes.some((note) => note.start % 0.5) ? 0.25 : 0.5;
-  drawnPlace = place;
+  if (isNew) step = notes.some((note) => note.start % 0.5) ? 0.25 : 0.5;
   byId("grid").style.cssText =
-    `--quarters: ${width}; --quarter: ${quarterRem(notes)}rem; --rows: ${rows}`;
+    `--quarters: ${width}; --quarter: ${quarterRem(sung)}rem; --rows: ${rows}`;
   const inKey = Array.from({ length: rows }, (_, row) => top - row).filter(isInKey);
 
   redraw(
@@ -77,9 +89,10 @@ function draw() {
       h("i", { class: midi % 12 === state.tonic ? "row-home" : "row-in-key", style: down(midi) }),
     ),
     rules(lines),
+    repeats(notes, lines.at(-1)),
     notes.map(noteButton),
   ]);
-  redraw(byId("syllables"), notes.map(syllable));
+  redraw(byId("syllables"), sung.map(syllable));
   describe();
   drawBand(lines);
 }
@@ -111,6 +124,18 @@ function chordButton(chord, bar, lines) {
     onclick: () => chooseChord(bar + 1),
   };
   return h("button", attributes, signed(chord));
+}
+
+/** A riff's later passes, which follow the first. */
+function repeats(notes, end) {
+  const ghosts = [];
+  for (let later = endInView(); later < end; later += endInView()) {
+    for (const { start, length, midi } of notes.filter((note) => later + note.start < end)) {
+      const style = across(later + start, Math.min(length, end - later - start)) + down(midi);
+      ghosts.push(h("i", { class: "repeat", style }));
+    }
+  }
+  return ghosts;
 }
 
 function noteButton(note) {
@@ -167,6 +192,7 @@ function hear(note) {
 
 /** Choose a note from outside the grid. Move it by `steps` of the scale, or else sound it. */
 export function chooseNote(note, steps = 0) {
+  chooseLane("melody");
   choose(note);
   focusChosen();
   if (steps) set(({ midi }) => ({ pitch: stepped(midi, steps) }));
@@ -186,31 +212,40 @@ function focusChosen() {
 
 /** Make the edit that `plan` returns for the note that is chosen now, after any earlier edits. */
 function change(plan) {
-  const [choice, { id }] = [chosen, section()];
-  const owner = () => state.sections.find((each) => each.id === id);
+  const [choice, at, name, { id }] = [chosen, place, lane, section()];
   player.wake();
   inTurn(async () => {
-    if (!owner()) return;
-    const { notes } = owner();
-    const note = noteAt(notes, choice);
-    const [name, fields] = plan(note, { notes, end: barLines(owner()).at(-1) }) ?? [];
-    if (!name) return;
-    const index = name === "add_note" ? undefined : notes.indexOf(note);
+    const line = await lineAt(at, name);
+    if (!line) return;
+    const note = noteAt(line.notes, choice);
+    const [verb, fields] = plan(note, line) ?? [];
+    if (!verb) return;
+    const index = verb === "add" ? undefined : line.notes.indexOf(note);
     const hadFocus = byId("melody").contains(document.activeElement);
-    const done = await edit(name, { section: id, index, ...fields });
-    if (done && name === "remove_note") {
-      choice.start = owner().notes[Math.max(0, index - 1)]?.start ?? null;
+    const done = await edit(LINES[name][verb], { section: id, index, ...fields });
+    if (name === "bass") await followBand();
+    if (done && verb === "remove") {
+      choice.start = (line.notes[index - 1] ?? line.notes[index + 1])?.start ?? null;
     } else if (done) {
       choice.start = fields.start ?? choice.start;
     }
     draw();
     if (choice !== chosen) return;
     if (hadFocus) focusChosen();
-    if (done && name !== "remove_note" && chosenNote()) hear(chosenNote());
+    if (done && verb !== "remove" && chosenNote()) hear(chosenNote());
   });
 }
 
-const set = (fields) => change((note) => note && ["set_note", fields(note)]);
+/** Resolves to the notes of a section's melody or bass as they are saved, and to where it ends. */
+async function lineAt(at, name) {
+  const owner = state.sections[at];
+  if (name !== "bass") return owner && { notes: owner.notes, end: barLines(owner).at(-1) };
+  const bass = (await bandAt(at))?.bass;
+  if (!bass) toast("The server did not answer, so the bass is as it was.", "error");
+  return bass && { notes: bass.notes, end: bass.length };
+}
+
+const set = (fields) => change((note) => note && ["set", fields(note)]);
 
 function stepped(midi, steps, bySemitone) {
   let pitch = midi;
@@ -227,9 +262,9 @@ function addition(note, { notes, end }) {
   const next = notes.find((other) => other.start + other.length > start + 0.01);
   const room = (next?.start ?? end) - start;
   const near = note ?? next;
-  const pitch = near?.midi ?? 60 + state.tonic;
-  if (room > 0.1 || !near) return ["add_note", { start, length: Math.min(1, room), pitch }];
-  return ["add_note", { start: near.start + near.length / 2, length: near.length / 2, pitch }];
+  const pitch = near?.midi ?? homePitch();
+  if (room > 0.1 || !near) return ["add", { start, length: Math.min(1, room), pitch }];
+  return ["add", { start: near.start + near.length / 2, length: near.length / 2, pitch }];
 }
 
 const TOOLS = {
@@ -240,7 +275,7 @@ const TOOLS = {
   shorter: () => set(({ length }) => ({ length: length > step ? length - step : length / 2 })),
   longer: () => set(({ length }) => ({ length: length + Math.min(step, length) })),
   add: () => change(addition),
-  remove: () => change((note) => note && ["remove_note", {}]),
+  remove: () => change((note) => note && ["remove", {}]),
 };
 on("click", "[role=toolbar] button", ({ id }, click) =>
   TOOLS[id.slice("note-".length)](click.shiftKey),
@@ -286,30 +321,26 @@ function dragNote(press, note) {
 on("click", "#melody", (melody, click) => {
   if (click.target.closest(".note") || !click.target.isConnected) return;
   const box = melody.getBoundingClientRect();
-  const start = Math.floor((first + ((click.clientX - box.x) / box.width) * width) / step) * step;
+  const tapped = Math.floor((first + ((click.clientX - box.x) / box.width) * width) / step) * step;
+  const start = tapped % endInView();
   const pitch = top - Math.floor(((click.clientY - box.y) / box.height) * rows);
-  const next = section().notes.find((note) => note.start >= start);
+  const next = notesInView().find((note) => note.start >= start);
   if (next?.start === start) {
     choose(next);
     set(() => ({ pitch }));
     return;
   }
-  const length = Math.min(1, (next?.start ?? barLines().at(-1)) - start);
-  change(() => ["add_note", { start, length, pitch }]);
+  const length = Math.min(1, (next?.start ?? endInView()) - start);
+  change(() => ["add", { start, length, pitch }]);
 });
 
-let bandAsked;
-async function drawBand(lines) {
-  const asked = `${place} ${state.revision}`;
-  if (asked === bandAsked) return;
-  bandAsked = asked;
-  const answer = await get("band", { place }).catch(() => null);
-  if (!answer || asked !== bandAsked) return;
-  const playing = answer.parts.filter((part) => part.notes.length);
-  byId("band").replaceChildren(...playing.map((part) => lane(part, lines)));
+function drawBand(lines) {
+  if (!played) return; // the last section's stay until then, so that the page does not jump
+  const playing = played.parts.filter((part) => part.notes.length);
+  byId("band").replaceChildren(...playing.map((part) => roll(part, lines)));
 }
 
-function lane({ name, notes, is_off: isOff }, lines) {
+function roll({ name, role, notes }, lines) {
   const pitches = [...new Set(notes.map((note) => note[2]))].sort((a, b) => b - a);
   const height = 100 / Math.max(6, pitches.length);
   const y = (midi) => 50 + height * (pitches.indexOf(midi) - pitches.length / 2);
@@ -319,7 +350,7 @@ function lane({ name, notes, is_off: isOff }, lines) {
   const label = h("span", { class: "name" }, name);
   return h(
     "div",
-    { class: isOff ? "lane is-off" : "lane" },
+    { class: "lane", "data-lane": ["bass", "drums"].includes(role) && role },
     label,
     h("div", {}, rules(lines, false), bars),
   );
@@ -337,4 +368,4 @@ onPlayhead((quarters, isPlaying) => {
   if (!isInSight && isPlaying) scroller.scrollLeft = x - melody.offsetLeft;
 });
 
-onSection(draw);
+onLane(draw);

@@ -1,7 +1,7 @@
 // The section in view, which the address remembers, and how its times relate to the song's.
 
 import { openDialog } from "../forms.js";
-import { act, onState, state } from "../page.js";
+import { act, completeStatesWith, onState, state } from "../page.js";
 import { holdLastTap } from "../taps.js";
 
 export const byId = (id) => document.getElementById(id);
@@ -36,6 +36,13 @@ function followAddress() {
 }
 followAddress();
 addEventListener("hashchange", followAddress);
+
+const known = new Map(); // each revision's sections, since the server sends only those that differ
+completeStatesWith(({ since, ...sent }) => {
+  const sections = sent.sections.map((each, at) => each ?? known.get(since)[at]);
+  known.set(sent.revision, sections);
+  return { ...sent, sections };
+});
 onState(() => show(place));
 
 let last = Promise.resolve();

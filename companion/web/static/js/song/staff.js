@@ -10,28 +10,34 @@ import { onPlayhead } from "./transport.js";
 
 const SIGNS = ".chord, .note:not(.chord .note), .rest";
 const REACH_PX = 24;
+const MOST_KEPT = 24;
 const narrow = matchMedia("(max-width: 40rem)");
-let engravings = new Map();
-let revision;
+const engravings = new Map();
 let shown = null;
 let bars = [];
 
 document.head.append(h("link", { rel: "stylesheet", href: url("staff.css") }));
 
+/** A section is engraved again only if it has changed, or one beside it, or the song's settings. */
 function engraving(at) {
-  if (revision !== state.revision) [revision, engravings] = [state.revision, new Map()];
-  const key = `${at} ${narrow.matches}`;
+  const near = state.sections.slice(Math.max(0, at - 1), at + 2);
+  const music = near.map(({ first_bar, locked, sounds_in, ...written }) => written);
+  const key = JSON.stringify([at === 0, narrow.matches, state.engraved_with, music]);
   if (!engravings.has(key)) {
     const asked = get("staff", { place: at, narrow: Number(narrow.matches) });
-    engravings.set(
-      key,
-      asked.catch(() => void engravings.delete(key)),
-    );
+    const { revision } = state;
+    const keep = (engraved) => {
+      if (engraved?.revision !== revision) engravings.delete(key); // it may be of a later song
+      return engraved;
+    };
+    engravings.set(key, asked.catch(() => null).then(keep));
+    if (engravings.size > MOST_KEPT) engravings.delete(engravings.keys().next().value);
   }
   return engravings.get(key);
 }
 
 async function draw() {
+  if (document.querySelector(".page").hidden) return;
   const [staff, coming] = [byId("staff"), engraving(place)];
   if (coming === shown) return;
   shown = coming;
@@ -49,7 +55,7 @@ async function draw() {
     });
     element.dataset.bar = index;
     const number = element.querySelector(".mNum tspan tspan"); // in the section, as all else counts
-    if (number) number.textContent = Math.max(0, index - section().first_bar + 1) || "";
+    if (number) number.textContent = Math.max(0, index + 1) || "";
     return { element, index, timed };
   });
   markChoice();
@@ -58,7 +64,7 @@ async function draw() {
 /** Each sign that belongs to a note of this section, with that note. A tied note has several. */
 function noteSigns() {
   return [...byId("staff").querySelectorAll("[data-at]:not(.rest)")].flatMap((sign) => {
-    const at = Number(sign.dataset.at) - origin() + 0.01;
+    const at = Number(sign.dataset.at) + 0.01;
     const note = section().notes.find(({ start, length }) => start <= at && at < start + length);
     return note ? [{ sign, note }] : [];
   });
@@ -104,17 +110,18 @@ function dragNote(staff, press) {
   });
 }
 
-onPlayhead((quarters) => {
-  const lines = state.bar_quarters;
-  const bar = bars.find(({ index }) => lines[index] <= quarters && quarters < lines[index + 1]);
+onPlayhead((inTheSong) => {
+  const quarters = inTheSong - origin();
+  const line = (index) => state.bar_quarters[section().first_bar + index] - origin();
+  const bar = bars.find(({ index }) => line(index) <= quarters && quarters < line(index + 1));
   const cursor = byId("staff-cursor");
-  cursor.hidden = quarters === null || !bar;
+  cursor.hidden = inTheSong === null || !bar || document.querySelector(".page").hidden;
   if (cursor.hidden) return;
   const rules = bar.element.querySelectorAll(".staff > path");
   const [top, bottom] = [rules[0], rules[4]].map((rule) => rule.getBoundingClientRect());
   const stops = bar.timed.map((sign) => [Number(sign.dataset.at), sign.getBoundingClientRect().x]);
-  if (!stops.length) stops.push([lines[bar.index], top.left]);
-  stops.push([lines[bar.index + 1], top.right]);
+  if (!stops.length) stops.push([line(bar.index), top.left]);
+  stops.push([line(bar.index + 1), top.right]);
   const x = between(quarters, ...[0, 1].map((side) => stops.map((stop) => stop[side])));
   const frame = cursor.parentElement.getBoundingClientRect();
   const height = bottom.y - top.y;
@@ -131,7 +138,7 @@ on("click", "#staff", (_, click) => {
   if (near) chooseNote(near.note);
 });
 on("click", "#staff .harm", (symbol) => {
-  const bar = Number(symbol.closest(".measure").dataset.bar) - section().first_bar + 1;
+  const bar = Number(symbol.closest(".measure").dataset.bar) + 1;
   if (bar >= 1) chooseChord(bar);
 });
 narrow.addEventListener("change", draw);

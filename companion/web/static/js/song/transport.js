@@ -41,6 +41,12 @@ export function audition(from, to) {
   if (!isPlaying()) player.play("sound", { from, to });
 }
 
+/** Play the section in view, unless the song is playing anyway. */
+export function hearSection() {
+  const { from, to } = span();
+  audition(from, to);
+}
+
 function pause() {
   pausedAt = position();
   output.stop();
@@ -49,7 +55,9 @@ function pause() {
 const toggle = () => (isPlaying() ? pause() : start(pausedAt ?? (place ? span().from : 0)));
 
 function isBusy() {
-  return document.querySelector("dialog[open], .dragging, .page :is(input, .note):focus");
+  return document.querySelector(
+    "dialog[open], .dragging, .page :is(input, .note, .step):focus, [data-direct] :focus",
+  );
 }
 
 function tell() {

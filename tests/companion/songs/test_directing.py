@@ -1,0 +1,115 @@
+"""Edits to the band: who plays, a bass line of one's own, and a beat step by step."""
+
+import pytest
+
+from companion.editor import edited
+from companion.songs.directing import beat_of, riff_of, where_heard
+from generators.music.errors import CompanionError
+from generators.music.meter import QUARTER
+from generators.music.pitch import Key
+from generators.music.score import Role
+from generators.songwriting.step_grid import row
+from generators.songwriting.suggestions import borrowed_chords, plain_chords
+from generators.styles.reader import built_in_names
+from generators.styles.style import Drum
+from tests.companion.songs.records import opened, record
+
+
+def song(*lines, style="pop"):
+    form = "form: verse (4), chorus (4), verse (4), chorus (4), outro (2)"
+    return opened(record(form, "key: C", f"style: {style}", *lines))
+
+
+def saved(source, action, **arguments):
+    """Make an edit, and read the song back from its record."""
+    return opened(edited(source, action, **arguments).record)
+
+
+def played(source, place, role):
+    score = source.score()
+    end = score.span(score.sections[place]).stop
+    start = end - source.song.sections[place].length
+    return [note.later(-start) for note in score.notes(role) if start <= note.start < end]
+
+
+def test_a_direction_is_for_one_section_or_its_kind_and_can_be_taken_back():
+    loud = saved(song(), "set_direction", section="verse", name="energy", value="5")
+    one = saved(loud, "set_direction", section="verse-2", name="energy", value="")
+    assert [s.directions.energy for s in loud.song.sections] == [5, None, 5, None, None]
+    assert [s.directions.energy for s in one.song.sections] == [5, None, None, None, None]
+    with pytest.raises(CompanionError, match="Did you mean half-time"):
+        edited(one, "set_direction", section="verse", name="groove", value="half tiem")
+
+
+@pytest.mark.parametrize("name", ["drums", "melody", "strings"])
+def test_a_player_goes_in_or_out_of_one_section_and_back_without_a_trace(name):
+    source = song()
+    before = where_heard(source.score(), name)
+    asked = {"section": "verse-1", "name": name}
+    other = saved(source, "set_player", **asked, plays=not before[0])
+    assert where_heard(other.score(), name) == [not before[0], *before[1:]]
+    assert saved(other, "set_player", **asked, plays=before[0]).written == source.written
+
+
+@pytest.mark.parametrize("style", built_in_names())
+def test_one_note_of_the_bands_bass_is_changed_and_the_others_stay(style):
+    source = song("chorus-1-key: +2", style=style)
+    before = sorted({(note.start, note.pitch.midi) for note in played(source, 1, Role.BASS)})
+    first = riff_of(source.song, source.score(), source.song.sections[1]).notes[0]
+    assert first.pitch.midi + 2 == before[0][1]  # it is edited in the written key
+    mine = saved(source, "set_bass_note", section="chorus-1", index=0, pitch=first.pitch.midi + 1)
+    after = [(note.start, note.pitch.midi) for note in played(mine, 1, Role.BASS)]
+    before[0] = (before[0][0], before[0][1] + 1)
+    turn = 14 * QUARTER  # from where the band leads into the next key
+    assert [n for n in after if n[0] < turn] == [n for n in before if n[0] < turn]
+    assert played(mine, 3, Role.BASS) == played(source, 3, Role.BASS)
+
+
+def test_a_riff_is_written_out_changed_in_one_bar_and_cut_back():
+    source = song("verse-bass: C2h G2h")
+    for action, arguments in [
+        ("set_riff_bars", {"bars": 2}),
+        ("remove_bass_note", {"index": 3}),
+        ("add_bass_note", {"start": 7, "length": 1, "pitch": "B1"}),
+    ]:
+        source = saved(source, action, section="verse-1", **arguments)
+    line = [(note.start // QUARTER, str(note.pitch)) for note in played(source, 0, Role.BASS)]
+    assert line[:5] == [(0, "C2"), (2, "G2"), (4, "C2"), (7, "B1"), (8, "C2")]
+    back = saved(source, "set_riff_bars", section="verse-1", bars=1).song.sections
+    assert back[0].directions == back[2].directions
+
+
+@pytest.mark.parametrize(
+    ("meter", "step", "quarters"),
+    [("4/4", 15, 3.75), ("3/4", 9, 2.25), ("5/4", 14, 3.5), ("6/8", 10, 5), ("12/8", 4, 2)],
+)
+def test_a_step_is_struck_where_the_grid_shows_it(meter, step, quarters):
+    source = song(f"meter: {meter}", "verse-drums: kick=x. x.")
+    mine = saved(source, "set_drum_step", section="verse-1", drum="rim", step=step, stroke="X")
+    strokes = played(mine, 0, Role.DRUMS)
+    assert next(n.start for n in strokes if n.pitch.midi == Drum.RIM) == quarters * QUARTER
+    others = [n.start for n in strokes if n.pitch.midi != Drum.RIM]
+    assert others == [n.start for n in played(source, 0, Role.DRUMS)]
+    steps = row(beat_of(mine.song, mine.score(), mine.song.sections[0]), mine.song.meter, "rim")
+    assert [each.start for each in steps if each.stroke == "X"] == [quarters * QUARTER]
+
+
+def test_eighths_keep_their_places_among_sixteenths_and_a_second_bar_differs():
+    source = saved(song("verse-drums: hat=xxxx xxxX"), "set_beat_bars", section="verse", bars=2)
+    mine = edited(source, "set_drum_step", section="verse", drum="hat", step=17, stroke="o")
+    assert mine.record.header("verse-drums") == "hat=x.x.x.x. x.x.x.X. | xox.x.x. x.x.x.X."
+
+
+@pytest.mark.parametrize(
+    ("key", "plain", "outside"),
+    [
+        ("G", "G Am Bm C D Em F#dim", "Cm F Eb A B Bb"),
+        ("Am", "Am Bdim C Dm E Em F G", "D A Bb B"),
+        ("D dorian", "Dm Em F G Am Bdim C", "D Eb E Bb A"),
+    ],
+)
+def test_the_keys_own_chords_and_borrowed_ones_are_offered(key, plain, outside):
+    assert " ".join(map(str, plain_chords(Key.parse(key)))) == plain
+    borrowed = borrowed_chords(song().song.sections[0], range(4 * QUARTER), Key.parse(key))
+    assert len(borrowed) == 4
+    assert set(map(str, borrowed)) <= set(outside.split())
