@@ -16,7 +16,7 @@ from generators.music.performance import Performance
 from generators.music.typed_text import exact_time
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
-from midi_out.audio.matching import MATCH_RATE, Match, matches, thinned, whitened
+from midi_out.audio.matching import MATCH_RATE, Match, backing_wave, matches, take_wave, thinned
 from midi_out.parts import melody_parts, parts_of
 from midi_out.synth.render import rendered
 from midi_out.synth.soundfonts import choose_soundfont
@@ -59,7 +59,7 @@ def find_place(
     take: Recording, backing: Performance | Recording, near: float | None = None
 ) -> Placement:
     """Find where a take begins. With `near`, look only within `LEEWAY` of that second."""
-    sound = whitened(take.blocks(MATCH_RATE, 1))
+    sound = take_wave(take.blocks(MATCH_RATE, 1))
     if near is None:
         # A long take must reach into the start of the song, so only that needs to be heard.
         earliest, latest = -_LONGEST_LEAD_IN, inf
@@ -69,7 +69,7 @@ def find_place(
         first, last = max(0, earliest), max(0, latest) + min(take.seconds, _ENOUGH)
 
     def look(hear: _Hearing, until: float) -> list[Match]:
-        found = matches(sound, whitened(hear(first, until)), earliest - first, latest - first)
+        found = matches(sound, backing_wave(hear(first, until)), earliest - first, latest - first)
         return [match._replace(start=round(first + match.start, 3)) for match in found]
 
     for hear in _hearings(backing):

@@ -5,7 +5,7 @@ voice does on them. Then they are cross-correlated a few seconds at a time, and 
 that a phone whose clock drifts still gives one peak.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,10 @@ _LOWEST_BIN = 7
 """100 Hz. Below it are rumble and hum."""
 _FLOOR = 1e-5
 """Of a bin's size. Anything softer is digital silence, which is not raised."""
+_AUDIBLE = 70
+"""The percentile of a backing's bins from which they count in full."""
+_LINE_BINS, _MOST_LINE = 32, 2
+"""In a long spectrum, a held pitch is 2 Hz wide. It may be so many times the usual size."""
 _SEGMENT = 1 << 16
 """Nine seconds, in which a clock that is out by 50 in a million drifts half a millisecond."""
 _BIN = 16
@@ -31,11 +35,11 @@ _BIN = 16
 _AROUND = round(0.25 * MATCH_RATE / _BIN)
 _APART = round(0.1 * MATCH_RATE / _BIN)
 """Bins. A peak that is closer to a higher one is its echo from a wall."""
-_LEAST_CONTRAST = 12.0
+_LEAST_CONTRAST = 7.0
 """How many times the spread of the lags around it a peak must stand above them."""
-_LEAST_POWER = 60.0
-"""Chance gives about 30, in the squares of standard deviations."""
-_AS_GOOD = 0.9
+_LEAST_POWER = 110.0
+"""Chance gives up to about 70, in the squares of standard deviations."""
+_AS_GOOD = 0.85
 """Of the best peak. Another place that reaches this fits the take as well."""
 _MOST_PEAKS = 8
 
@@ -46,14 +50,26 @@ class Match(NamedTuple):
     power: float
 
 
-def whitened(blocks: Iterable[Block]) -> Wave:
-    """Give every pitch at every moment of a mono sound the same strength, and keep its phase."""
+def take_wave(blocks: Iterable[Block]) -> Wave:
+    """Whiten a mono take. Where a pitch is louder than usual it is the voice, and counts less."""
+    return _whitened(blocks, lambda sizes: np.median(sizes, axis=0) / sizes)
+
+
+def backing_wave(blocks: Iterable[Block]) -> Wave:
+    """Whiten a mono backing. What is soft in it will be lost in a take, and counts less."""
+    return _whitened(blocks, lambda sizes: sizes / np.percentile(sizes, _AUDIBLE))
+
+
+def _whitened(blocks: Iterable[Block], weigh: Callable[[Wave], Wave]) -> Wave:
+    """Keep the phase of every pitch at every moment, and give it a weight of at most 1 as size."""
     window = np.sin(np.pi * (np.arange(_FRAME, dtype=np.float32) + 0.5) / _FRAME)
     held, tail, done = np.zeros(_HOP, np.float32), np.zeros(_HOP, np.float32), []
     for block in in_blocks_of(blocks, _SEGMENT):
         sound = np.concatenate((held, np.pad(block[0], (0, -block.shape[1] % _HOP))))
         spectra = np.fft.rfft(sliding_window_view(sound, _FRAME)[::_HOP] * window**2)
-        spectra /= np.abs(spectra) + np.float32(_FLOOR)
+        sizes = np.abs(spectra) + np.float32(_FLOOR)
+        weights = np.minimum(1, weigh(sizes))
+        spectra *= weights / sizes / np.sqrt(np.mean(weights**2))
         spectra[:, :_LOWEST_BIN] = 0
         frames = np.fft.irfft(spectra).astype(np.float32) * window * np.float32(_FRAME**0.5)
         done.append((frames[:, :_HOP] + np.vstack((tail, frames[:-1, _HOP:]))).ravel())
@@ -88,18 +104,28 @@ def matches(take: Wave, backing: Wave, earliest: float, latest: float) -> list[M
     # A peak on the border of two bins, or one that drifts, is shared between neighbours.
     powers = np.convolve(powers, [0.5, 1, 0.5], "same") / 1.5
     open_ = np.where((starts >= earliest) & (starts <= latest), powers, 0)
-    found = []
+    found, spreads = [], {}
     for _ in range(_MOST_PEAKS):
         at = int(open_.argmax())
         if not open_[at]:
             break
         usual, high = np.percentile(powers[max(0, at - _AROUND) : at + _AROUND], [40, 80])
-        power = float(powers[at] - usual)
-        if power >= max(_LEAST_POWER, _LEAST_CONTRAST * (high - usual)):
-            found.append(Match(round(float(starts[at]), 3), power))
+        found.append(Match(round(float(starts[at]), 3), float(powers[at] - usual)))
+        spreads[found[-1]] = high - usual
         open_[max(0, at - _APART) : at + _APART] = 0
     found.sort(key=lambda match: -match.power)
+    if not found or found[0].power < max(_LEAST_POWER, _LEAST_CONTRAST * spreads[found[0]]):
+        return []
     return [match for match in found if match.power >= _AS_GOOD * found[0].power]
+
+
+def _without_lines(spectrum: NDArray[np.complexfloating]) -> NDArray[np.complexfloating]:
+    """Turn down the pitches that are held, which match any lag, and any instrument in tune."""
+    bands = spectrum[:-1].reshape(-1, _LINE_BINS)
+    sizes = np.sqrt(np.mean(np.abs(bands) ** 2, axis=1, keepdims=True)) + _FLOOR
+    kept = np.minimum(sizes, _MOST_LINE * np.median(sizes))
+    evened = bands * (kept / sizes * np.sqrt(np.mean(sizes**2) / np.mean(kept**2)))
+    return np.append(evened, spectrum[-1:])
 
 
 def _powers(take: Wave, backing: Wave, shifts: range) -> NDArray[np.float32]:
@@ -107,7 +133,7 @@ def _powers(take: Wave, backing: Wave, shifts: range) -> NDArray[np.float32]:
     size = 2 * _SEGMENT
     padded = np.pad(backing, (_SEGMENT, 0))
     windows = {
-        first // _SEGMENT - 1: np.fft.rfft(padded[first : first + size], size)
+        first // _SEGMENT - 1: _without_lines(np.fft.rfft(padded[first : first + size], size))
         for first in range(0, len(padded), _SEGMENT)
     }
     powers = np.zeros((len(shifts), _SEGMENT // _BIN), np.float32)
