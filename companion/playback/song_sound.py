@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.wording import listed
 from generators.music.performance import Performance
+from midi_out.audio.blocks import Block
 from midi_out.audio.player import BUFFER_SECONDS, DELAY, RecordingPlayer
 from midi_out.audio.speakers import open_device
 from midi_out.live.transport import Transport
@@ -37,10 +38,14 @@ class SongSound:
         def frames() -> Generator[bytes, int, None]:
             count = yield b""
             while True:
-                sound = np.sum([player.read(count) for player in self._players], axis=0)
-                count = yield sound.clip(-1, 1).T.tobytes()
+                count = yield self.read(count).T.tobytes()
 
         self._stop = open_device(RATE, BUFFER_SECONDS, frames).close
+
+    def read(self, count: int) -> Block:
+        """Return the next stereo frames. The audio device's thread calls this."""
+        sound: Block = np.sum([player.read(count) for player in self._players], axis=0)
+        return sound.clip(-1, 1)
 
     def follow(self, transport: Transport) -> str:
         """Cue the tracks after any start, stop, jump or mute. Gives news if they must rest.
