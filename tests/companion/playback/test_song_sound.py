@@ -26,7 +26,9 @@ def test_a_vocal_sounds_on_its_beat_unless_it_is_muted_or_out_of_key(tmp_path, c
     sung = np.sin(np.arange(4 * RATE, dtype=np.float32) / 9)[None] / 4
     sung[:, : 3 * RATE] = 0
     write_audio(tmp_path / "vocal.wav", [sung], RATE)
-    song = replace(tune(), recorded=(SoundPart("Vocal", tmp_path / "vocal.wav", 0, (Clip(0, 0, 4),)),))
+    song = replace(
+        tune(), recorded=(SoundPart("Vocal", tmp_path / "vocal.wav", 0, (Clip(0, 0, 4),)),)
+    )
     clock = FakeClock()
     output = FakeOutput(clock)
     transport = Transport(CueList(song), Mixer.to(output, clock.now), clock)
