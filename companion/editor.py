@@ -231,6 +231,7 @@ class SongSession:
         """Each edit as the record before it and after it."""
         self._undone: list[tuple[Record, Record]] = []
         self._views: dict[str, SongView] = {}
+        self._viewed: tuple[GameSource, SongView] | None = None
 
     @property
     def source(self) -> GameSource:
@@ -259,7 +260,10 @@ class SongSession:
 
     def view_of(self, source: GameSource) -> SongView:
         """Describe the song as it was at some moment, and remember that by its revision."""
-        view = song_view(source)
+        last, view = self._viewed or (None, None)
+        if view is None or last is not source:
+            view = song_view(source)
+            self._viewed = source, view
         earlier = list(self._views.items())[-_VIEWS_KEPT:]
         self._views = dict([*earlier, (revision_of(source.record), view)])
         return view

@@ -96,6 +96,8 @@ class Session(Protocol[View_co]):
 
 def plain(value: object) -> Any:
     """Turn a view or a list of choices into what `json.dumps` takes."""
+    if value is None or type(value) in (str, int, float, bool):  # most are, so these come first
+        return value
     if is_dataclass(value):
         return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, Enum):
@@ -108,6 +110,6 @@ def plain(value: object) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, PurePath):
         return str(value)
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, str | int | float):
         return value
     raise TypeError(f"{type(value).__name__} is not plain data")

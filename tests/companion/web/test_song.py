@@ -295,3 +295,10 @@ def test_some_seconds_of_a_song_are_played_as_they_are_in_the_whole(song):
     whole, part = source.performance(), performed_between(source, 7.3, 12.1)
     notes = [[n for t in excerpt(each, *ticks).tracks for n in t.notes] for each in (whole, part)]
     assert notes[0] == notes[1] != []
+
+
+def test_a_player_who_is_brought_in_somewhere_can_be_muted_and_unmuted_elsewhere(song):
+    (song.folder / "song.txt").write_text(f"{SONG}verse-mix: drums=on\nmix: drums=off\n")
+    html = song.client().get("/song/song.txt/state").json()["html"]
+    assert 'aria-pressed="true" aria-label="Mute Drums"' in html
+    assert "It still plays where you brought it in" in html

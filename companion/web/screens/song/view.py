@@ -10,7 +10,7 @@ from companion.editor import SongView
 from companion.exporting import FORMATS
 from companion.songs.directing import player_name
 from companion.sources import GameSource
-from generators.arrange.mixing import level_of
+from generators.arrange.mixing import OFF, level_of
 from generators.music.meter import METERS, QUARTER, TEMPOS, WHOLE
 from generators.music.performance import Performance
 from generators.music.pitch import Key, Mode
@@ -96,8 +96,9 @@ def settings(source: GameSource) -> dict[str, Any]:
 
 
 def muted(source: GameSource) -> list[str]:
-    """Name the mixer's channels that are muted."""
-    return [channel["label"] for channel in _channels(source) if channel["is_off"]]
+    """Name the mixer's channels that are muted throughout."""
+    silent = (c for c in _channels(source) if c["is_off"] and not c["is_brought_in"])
+    return [channel["label"] for channel in silent]
 
 
 def _channels(source: GameSource) -> list[dict[str, Any]]:
@@ -110,7 +111,8 @@ def _channels(source: GameSource) -> list[dict[str, Any]]:
             "label": "Melody" if part.role.is_melody else part.name,
             "sound": (kit_name if part.role is Role.DRUMS else name_of)(part.sound.program),
             "is_drums": part.role is Role.DRUMS,
-            "is_off": part.is_off,
+            "is_off": part.is_off or source.song.mix.get(name) == OFF,
+            "is_brought_in": not part.is_off and source.song.mix.get(name) == OFF,
             "level": level_of(part, source.song.mix),
         }
         channels.setdefault(name, channel)

@@ -13,7 +13,7 @@ on("click", "#show-takes", () => {
   );
   byId("takes-of").hidden = !hasOthers();
   byId("takes-note").textContent = locked.length
-    ? "What you typed or gave words to is the same in every take. Unlock it to hear it change."
+    ? "What you typed, locked or gave words to is the same in every take, until you unlock it."
     : "Hear them, and keep the one you like. It is then locked.";
   byId("takes").showModal();
   list();
