@@ -10,6 +10,8 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from companion.demos.choices import DemoChoices
+from companion.demos.melody import with_its_melody
 from companion.games.loading import load_game
 from companion.songs.headers import folder_of, is_style_file, read_settings, section_headers
 from companion.songs.loading import load_song
@@ -246,7 +248,11 @@ class MidiSource(Source):
         raise self._needs_a_game("only a game has a written score")
 
     def performance(self) -> Performance:
-        return self.file.performance
+        return self._performance
+
+    @cached_property
+    def _performance(self) -> Performance:
+        return with_its_melody(self.file, DemoChoices.of(self.path).said.melody_track)
 
     def hook_performance(self) -> Performance:
         return perform(self.hook_score())

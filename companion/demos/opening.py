@@ -21,6 +21,7 @@ from generators.analysis.tempo_map import retimed
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance
+from generators.music.typed_text import exact_time
 from generators.overdub.demo import Demo
 from generators.overdub.part import ADDED
 from midi_out.audio import LONGEST_MINUTES, Progress, is_recording
@@ -31,6 +32,8 @@ from midi_out.smf.read import MidiFile, parse_midi, require_notes
 if TYPE_CHECKING:
     from companion.demos.recordings import MeasuredRecording
 
+_SAME_MOMENT = 0.01
+"""Seconds."""
 _FINER = 8
 """A tempo map that is found for a file has ticks so fine that a note moved there and back stays."""
 
@@ -93,6 +96,13 @@ def _open_midi(path: Path, corrections: Corrections) -> OpenedDemo:
     warnings = [f"In {path}, {warning}." for warning in file.warnings]
     if doubt := click_caveat(demo.heard):
         warnings.append(f"{path} {doubt}.")
+    if corrections.first_bar and corrections.first_bar.is_seconds:
+        start = demo.timed.seconds_at(demo.heard.bars[demo.heard.first_bar].start)
+        if abs(start - corrections.first_bar.value) > _SAME_MOMENT:
+            warnings.append(
+                f"{path} keeps to a click, so its first bar starts on the nearest sixteenth note, "
+                f"at {exact_time(start)}."
+            )
     return OpenedDemo(path, demo, tuple(warnings), corrections, file=file)
 
 

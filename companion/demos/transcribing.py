@@ -4,15 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.demos.choices import DemoChoices
+from companion.demos.melody import take_names
+from companion.demos.melody import was_written_here as was_written_here
 from companion.demos.opening import OpenedDemo, open_demo
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import Corrections
-from generators.analysis.evidence.tracks import track_notes
-from generators.analysis.inference.melody import has_our_melody, is_a_singers_name
 from generators.compose.options import LONGEST_SONG_SECONDS
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
-from generators.music.score import TAKE_TRACK
 from generators.music.song import Song
 from generators.transcribe.song import Transcription
 from midi_out.audio import Progress, is_recording
@@ -67,15 +66,6 @@ def opened_for(
     return replace(opened, demo=opened.measured.tune(opened.corrections))
 
 
-def was_written_here(file: MidiFile) -> bool:
-    """Whether we wrote a file, even if a DAW has saved it since. Its bars and names then hold."""
-    performance = file.performance
-    if not file.has_chord_texts:
-        return has_our_melody(track_notes(performance))
-    has_a_singer = any(is_a_singers_name(track.name) for track in performance.tracks)
-    return bool(performance.markers) or not has_a_singer or bool(_takes(performance))
-
-
 def _singer(file: MidiFile, heard: Analysis) -> int | None:
     """The place in the file of the track that has the melody."""
     parts = zip(file.performance.tracks, file.origins, strict=True)
@@ -95,12 +85,7 @@ def _guessed_encoding(file: MidiFile, corrections: Corrections) -> list[str]:
     return [f"The text was read as {file.encoding}. If its letters are wrong, give ‹encoding›."]
 
 
-def _takes(performance: Performance) -> list[str]:
-    names = [track.name for track in performance.tracks if track.notes]
-    return [name for name in names if name.rstrip("0123456789 ") == TAKE_TRACK]
-
-
 def _melody_tracks(performance: Performance, *, of_a_take: bool) -> list[str]:
     """In a file of ours the tracks' names say which have the tune."""
-    takes = _takes(performance)
+    takes = take_names(performance)
     return takes[-1:] if takes and of_a_take else melody_parts(parts_of(performance))

@@ -45,6 +45,10 @@ class HeardMelody(NamedTuple):
     name: str | None = None
     notes: tuple[PlayedNote, ...] = ()
 
+    def is_in(self, track: str) -> bool:
+        """Say whether the track of this name plays it, alone or by turns."""
+        return f"{_JOINED}{track}{_JOINED}" in f"{_JOINED}{self.name or ''}{_JOINED}"
+
 
 def melody_of(
     tracks: Sequence[TrackNotes],

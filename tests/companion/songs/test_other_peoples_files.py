@@ -7,13 +7,16 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.commands.import_ import import_
+from companion.demos.choices import DemoChoices, choices_path
+from companion.demos.opening import open_demo
 from companion.importing import import_song
 from companion.sources import Source
-from generators.analysis.corrections import Corrections
+from generators.analysis.corrections import Corrections, FirstBar
 from generators.arrange.assemble import assemble
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote
 from generators.songwriting.lyrics import plain_line
+from midi_out.parts import find_parts
 from midi_out.smf.carry_over import carry_over
 from midi_out.smf.read import parse_midi
 from midi_out.smf.write import midi_bytes
@@ -373,3 +376,20 @@ def test_a_pickup_in_a_file_whose_events_are_all_a_tick_late(imported, upbeat, h
     assert [tempo.bpm for tempo in read(data).performance.tempos] == [80]
     (verse,) = imported(data).song.sections
     assert [note.start for note in verse.notes] == [-upbeat, *STARTS]
+
+
+@pytest.mark.parametrize(("kept", "melody"), [({}, "Vocal"), ({"melody_track": "Lead"}, "Lead")])
+def test_the_melody_to_mute_is_the_one_that_analyze_hears(tmp_path, kept, melody):
+    riff = [note._replace(channel=3) for note in line("G5 - E5 - | A5 - F5 -")]
+    path = tmp_path / "in.mid"
+    path.write_bytes(content(track("Vocal", played(NOTES)), track("Lead", played(riff)), piano()))
+    DemoChoices(kept).save(choices_path(path))
+    assert find_parts(Source.open(path).performance(), ["melody"]) == [melody]
+
+
+@pytest.mark.parametrize(("typed", "is_told"), [("0:00.5", False), ("0:00.54", True)])
+def test_a_first_bar_that_is_moved_onto_the_click_is_told_of(tmp_path, typed, is_told):
+    (tmp_path / "in.mid").write_bytes(content(track("Vocal", played(NOTES)), piano()))
+    opened = open_demo(tmp_path / "in.mid", Corrections(first_bar=FirstBar.parse(typed)))
+    assert opened.bar_one_seconds == 0.5
+    assert any("sixteenth note, at 0:00.5." in text for text in opened.warnings) == is_told
