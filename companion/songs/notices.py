@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from companion.songs.options import SongFlags
 from companion.songs.remedies import Remedy, SongNotice, key_remedy
 from companion.songs.words import misfit_notices
-from generators.compose.options import LENGTH_LEEWAY
+from generators.compose.options import LENGTH_LEEWAY, PART_NAMES
 from generators.harmony.fit import LONG_NOTE, can_hold
 from generators.music.chords import chord_at
 from generators.music.directions import NO_DIRECTIONS
@@ -30,7 +30,10 @@ def song_notices(written: Song, performed: Song) -> list[str]:
 
 
 def of_take(song: Song, flags: SongFlags) -> Iterator[str]:
-    """Say what a take has left as it was, because it is the writer's."""
+    """Say what a take has left as it was, because it is the writer's or is not there."""
+    for name in flags.takes:
+        if name not in PART_NAMES and not any(section.is_called(name) for section in song.sections):
+            yield f"The song has no {name}, so another take of it changes nothing."
     is_all = flags.take or "lead" in flags.takes
     staying = {
         section.name

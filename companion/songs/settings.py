@@ -41,7 +41,7 @@ def with_flags(song: Song, brief: Brief, flags: SongFlags) -> Song:
     is_retaken = flags.take or flags.staff_pitches not in (None, song.staff_pitches)
     is_retimed = flags.tempo not in (None, song.tempo) or flags.meter not in (None, song.meter)
     voice = flags.voice or song.voice
-    has_new_voice = voice != song.voice
+    has_new_voice, old_length = voice != song.voice, song.length
     song = replace(
         song,
         **{name: asked[name] for name in _PLAIN if name in asked},
@@ -60,7 +60,7 @@ def with_flags(song: Song, brief: Brief, flags: SongFlags) -> Song:
         song = retaken(song, brief, (flags.take or song.take) if is_retaken else None, flags.takes)
     song = completed(song, brief)
     if flags.length and not flags.form:
-        song = completed(to_length(song, flags.length), brief)
+        song = completed(to_length(replace(song, length=old_length), flags.length), brief)
     return with_voice(song, voice, keeps_key=bool(flags.key)) if has_new_voice else song
 
 

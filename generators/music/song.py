@@ -276,7 +276,7 @@ class Song:
     chosen: frozenset[str] = frozenset()
     """Which of "style", "key", "tempo", "meter" and "form" the writer chose, and not the game."""
     spare: tuple[SongSection, ...] = ()
-    """Sections that the form leaves out, kept for what the writer has put in them."""
+    """Sections that the form leaves out, but which are worth keeping."""
     home_key: Key | None = None
     """The key that the band works its parts out in, so that another tonic only moves them."""
     players: tuple[Player, ...] = ()
@@ -345,6 +345,11 @@ class Song:
         is_directed = section.directions != NO_DIRECTIONS
         is_locked = self.locks_chords(section) or self.locked_bars(section)
         return bool(is_locked or section.lyrics or is_directed or self.is_recorded_over(section))
+
+    def is_worth_keeping(self, section: SongSection) -> bool:
+        """Tell whether a section outside the form is the writer's, or the last of its kind."""
+        is_last = section.is_whole and not (self.players or self.of_kind(section.kind))
+        return is_last or self.is_writers(section)
 
     def changed(self, change: Callable[[SongSection], SongSection]) -> Song:
         """Put each section through `change`, the spare ones too."""

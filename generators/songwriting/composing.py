@@ -56,6 +56,7 @@ def completed(song: Song, brief: Brief) -> Song:
         )
     if isinstance(brief, TableBrief):
         return pieces.following_the_cards(song, brief)
+    song = replace(song, spare=tuple(filter(song.is_worth_keeping, song.spare)))
     song = _with_themes(song, brief)
     if not all(section.is_whole for section in song.sections):
         # The composer works in the octave of the game, whoever sings.

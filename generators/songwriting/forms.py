@@ -55,7 +55,7 @@ def resize_section(song: Song, place: int, bars: int) -> Song:
 
 
 def with_form(song: Song, form: Form) -> Song:
-    """Put the sections in this order. What the writer has in those left out is kept as spare."""
+    """Put the sections in this order. Those left out are kept as spare, if they are worth it."""
     sections = []
     for entry in form:
         section = _section_for(song, entry)
@@ -66,6 +66,11 @@ def with_form(song: Song, form: Form) -> Song:
     for section in song.sections:
         has_twin = any(_is_twin(section, other) for other in (*sections, *spare.values()))
         if section.id not in used and song.is_writers(section) and not has_twin:
+            spare[section.id] = replace(section, theme=None)
+    kinds = {section.kind for section in (*sections, *spare.values())}
+    for section in song.sections:
+        if section.kind not in kinds and section.is_whole and not song.players:
+            kinds.add(section.kind)
             spare[section.id] = replace(section, theme=None)
     return replace(
         song,
@@ -143,7 +148,7 @@ def _section_for(song: Song, entry: FormEntry) -> SongSection:
     bars = entry.bars or _USUAL_BARS.get(entry.kind, _OTHER_BARS)
     new = SongSection(entry.kind, entry.number, (song.meter,) * bars)
     if alike:
-        is_shared = len(alike) > 1 or entry.kind is not SectionKind.VERSE
+        is_shared = len({s.id for s in alike}) > 1 or entry.kind is not SectionKind.VERSE
         is_shared &= all(section.lyrics == alike[0].lyrics for section in alike)
         new = replace(alike[0], number=entry.number, lyrics=alike[0].lyrics if is_shared else ())
     spare = next((s for s in song.spare if s.id == entry.id), None)

@@ -112,7 +112,7 @@ def _section(song: Song, blank: SongSection, entry: FormEntry, options: SongOpti
 
 
 def _spare(song: Song, options: SongOptions) -> tuple[SongSection, ...]:
-    """A section for each name that has lines of the writer's, and no place in the form."""
+    """A section for each name that has lines worth keeping, and no place in the form."""
     names = [*options.chords, *options.melodies, *options.lyrics, *options.directions]
     spare: dict[str, SongSection] = {}
     for name in dict.fromkeys(names):
@@ -123,7 +123,7 @@ def _spare(song: Song, options: SongOptions) -> tuple[SongSection, ...]:
         blank = SongSection(entry.kind, entry.number, (song.meter,))
         own = _without_kind(options, blank.kind_name) if song.of_kind(entry.kind) else options
         section = _section(replace(song, hook=None), blank, entry, own)
-        if song.is_writers(section):
+        if song.is_worth_keeping(section):
             spare[section.id] = section
     return tuple(spare[name] for name in sorted(spare))
 

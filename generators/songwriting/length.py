@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle
+from itertools import count, cycle
 
 from generators.music.meter import QUARTER
 from generators.music.score import SectionKind
@@ -23,15 +23,26 @@ _REPEAT_MISSED = {SectionKind.VERSE: 2.0, SectionKind.CHORUS: 2.5}
 _LAST_CHORUS_MISSED, _SECOND_PLAYING_MISSED, _HALVED, _ADDED = 4.0, 0.2, 0.4, 0.1
 _AGAIN = (SectionKind.CHORUS, SectionKind.SOLO, SectionKind.VERSE)
 """What a longer song goes round, before its last chorus."""
+_USUAL_CHORUSES = 3
+_BROUGHT_BACK = (
+    SectionKind.CHORUS, SectionKind.VERSE, SectionKind.PRE_CHORUS, SectionKind.POST_CHORUS,
+    SectionKind.SOLO, SectionKind.BRIDGE, SectionKind.TRADE, SectionKind.BREAKDOWN,
+    SectionKind.INTRO, SectionKind.OUTRO,
+)  # fmt: skip
+"""The order in which sections that were put aside are given their places."""
 _CLOSE, _OFF_LENGTH, _TOO_FAR = 0.09, 10.0, 400.0
 """The share of the length that is near enough, the cost of a miss, and that of one beyond it."""
 
 
 def to_length(song: Song, seconds: float) -> Song:
-    """Come as near to so many seconds as whole sections allow. The writer's own sections stay."""
-    song = replace(song, length=seconds)
+    """Come as near to so many seconds as whole sections allow. The writer's own sections stay.
+
+    A kind of section that has to go altogether is put aside, for a longer length to bring back.
+    """
     if song.players:  # the vamp makes up the length
-        return song
+        return replace(song, length=seconds)
+    if song.length or "form" not in song.chosen:  # otherwise it is the writer who left them out
+        song = _with_spare_sections(song)
     ticks = seconds * song.tempo / 60 * QUARTER
     places = _places(song)
     choruses = [n for n, ways in enumerate(places) if _has_chorus(ways[0][1])]
@@ -55,7 +66,43 @@ def to_length(song: Song, seconds: float) -> Song:
         return cheapest[length][0] + _OFF_LENGTH * miss + _TOO_FAR * max(0, miss - _CLOSE)
 
     best = min(filter(None, cheapest), key=total)
-    return renumbered(replace(song, sections=cheapest[best][1]))
+    sections = cheapest[best][1]
+    gone = {s.kind for s in song.sections} - {s.kind for s in sections}
+    aside = (replace(song.of_kind(kind)[0], theme=None) for kind in gone)
+    spare = tuple(sorted((*song.spare, *aside), key=lambda section: section.id))
+    return renumbered(replace(song, sections=sections, spare=spare, length=seconds))
+
+
+def _with_spare_sections(song: Song) -> Song:
+    """Put the composed sections that were put aside where a whole song usually has them."""
+    aside = {section.kind: section for section in song.spare if not song.is_writers(section)}
+    if not aside:
+        return song
+    numbers = count(max(section.number for section in (*song.sections, *song.spare)) + 1)
+    sections = list(song.sections)
+    for chorus in song.of_kind(SectionKind.CHORUS)[-1:]:
+        for _ in range(_USUAL_CHORUSES - len(song.of_kind(SectionKind.CHORUS))):
+            again = chorus if song.is_writers(chorus) else replace(chorus, number=next(numbers))
+            sections.insert(sections.index(chorus) + 1, again)
+    for kind in sorted(aside, key=_BROUGHT_BACK.index):
+        for place in reversed(_usual_places(kind, [section.kind for section in sections])):
+            sections.insert(place, replace(aside[kind], number=next(numbers)))
+    spare = tuple(filter(song.is_writers, song.spare))
+    return replace(song, sections=tuple(sections), spare=spare)
+
+
+def _usual_places(kind: SectionKind, form: Sequence[SectionKind]) -> list[int]:
+    """The places of a form before which a kind of section that it lacks would stand."""
+    choruses = [place for place, other in enumerate(form) if other is SectionKind.CHORUS]
+    run_ups = [n - 1 if n and form[n - 1] is SectionKind.PRE_CHORUS else n for n in choruses]
+    places = {
+        SectionKind.INTRO: [0],
+        SectionKind.VERSE: run_ups[:2],
+        SectionKind.PRE_CHORUS: choruses[:2],
+        SectionKind.POST_CHORUS: [place + 1 for place in choruses],
+        SectionKind.OUTRO: [len(form)],
+    }
+    return places.get(kind, run_ups[-1:]) or [len(form) - form[-1:].count(SectionKind.OUTRO)]
 
 
 def _places(song: Song) -> list[Ways]:

@@ -49,6 +49,8 @@ def chord_in_mode(chord: Chord, key: Key, mode: Mode) -> Chord:
     slash = chord.slash and _name(chord.slash, key, new)
     fifths = (0, *(tone.fifths - root.fifths for tone in others))
     if fifths == chord.quality.fifths or not {root, *others} <= set(new.scale):
+        if fifths[4:] != chord.quality.fifths[4:]:  # the new mode lacks its ninth or thirteenth
+            chord = replace(chord, quality=_QUALITIES.get(chord.quality.fifths[:4], chord.quality))
         is_inversion = chord.slash in chord.tones
         return (
             chord.transposed(root.fifths - chord.root.fifths)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from generators.compose.brief import HookNote
 from generators.music.chart import chord_changes, places_in_bar
@@ -16,6 +16,8 @@ from generators.music.song import Melody, Original, Song, SongSection, interval
 from generators.songwriting.modes import in_mode
 
 _GRIDS = (EIGHTH, SIXTEENTH, SIXTEENTH // 2, SIXTEENTH // 12, 1)
+_MOST_STEPS = 2
+"""How far along its grid a note may be moved to make room for others."""
 
 
 def in_key(song: Song, key: Key) -> Song:
@@ -160,26 +162,53 @@ def with_hook(
 
 
 def melody_in_meter(melody: Melody, old: Meter, new: Meter) -> Melody:
-    """Fit each bar of a melody to a bar of another meter, half by half, as its chords are."""
+    """Fit each bar of a melody to a bar of another meter, half by half, as its chords are.
 
-    def placed(tick: int, grid: int) -> int:
+    Each bar takes the longest note values that have room for its notes.
+    """
+    was, now = ((*places_in_bar(2, meter), meter.ticks()) for meter in (old, new))
+
+    def scaled(tick: int) -> float:
         bar, within = divmod(tick, old.ticks())
-        was, now = ((*places_in_bar(2, meter), meter.ticks()) for meter in (old, new))
         half = int(within >= was[1])
         share = (within - was[half]) / (was[half + 1] - was[half])
-        exact = now[half] + share * (now[half + 1] - now[half])
-        return bar * new.ticks() + int(exact / grid + 0.5) * grid
+        return bar * new.ticks() + now[half] + share * (now[half + 1] - now[half])
 
-    def fits(notes: Sequence[Note], grid: int) -> bool:
-        return all(placed(note.start, grid) < placed(note.end, grid) for note in notes)
-
-    grid = next((grid for grid in _GRIDS if fits(melody.notes, grid)), 1)
+    starts: dict[int, int] = {}
+    grids: dict[int, int] = {}
+    ticks = sorted({note.start for note in melody.notes})
+    for bar, group in groupby(ticks, lambda tick: tick // old.ticks()):
+        onsets, line = list(group), bar * new.ticks()
+        exact = [scaled(tick) - line for tick in onsets]
+        grids[bar], places = _on_a_grid(exact, new.ticks())
+        starts |= {tick: line + place for tick, place in zip(onsets, places, strict=True)}
+    following = dict(pairwise(ticks))
 
     def moved(note: Note) -> Note | None:
-        start, end = placed(note.start, grid), placed(note.end, grid)
+        start, grid = starts[note.start], grids[note.start // old.ticks()]
+        end = max(start + grid, int(scaled(note.end) / grid + 0.5) * grid)
+        if note.start in following:
+            next_start = starts[following[note.start]]
+            end = next_start if note.end >= following[note.start] else min(end, next_start)
         return note._replace(start=start, length=end - start) if end > start else None
 
     return melody.changed(moved)
+
+
+def _on_a_grid(onsets: Sequence[float], bar: int) -> tuple[int, list[int]]:
+    """Find the coarsest grid on which each of a bar's onsets has a place near by, and the places.
+
+    A note whose place is taken comes earlier, as a singer would have it, or failing that later.
+    """
+    for grid in _GRIDS:
+        steps = [int(onset / grid + 0.5) for onset in onsets]
+        taken = bar // grid
+        for index in reversed(range(len(steps))):
+            taken = steps[index] = max(index, min(steps[index], taken - 1))
+        moves = (abs(step - onset / grid) for step, onset in zip(steps, onsets, strict=True))
+        if len(steps) <= bar // grid and max(moves) <= _MOST_STEPS:
+            break
+    return grid, [step * grid for step in steps]
 
 
 def riff_in_meter(directions: Directions, old: Meter, new: Meter) -> Directions:
