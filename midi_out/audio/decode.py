@@ -69,6 +69,8 @@ class Recording:
         self.path = path
         self.warnings: list[str] = []
         """Whole sentences. Damage is known once the blocks have been read to their end."""
+        self._bytes_at: dict[int, tuple[float, int]] = {}
+        """An .mp3 has no index, so reading it makes one: a frame's time and byte in each second."""
         with self._opened() as (container, stream, file):
             self.rate: int = stream.codec_context.sample_rate
             self.channels: int = stream.codec_context.layout.nb_channels
@@ -116,9 +118,10 @@ class Recording:
             raise CompanionError(f"{self.path} holds no sound. Record or copy it again.")
         if self._is_length_stated and frames / rate < self.seconds - _SLACK_SECONDS:
             self.is_cut_off = True
-        self.seconds = frames / rate
+        if not skipped:
+            self.seconds = frames / rate
         if self.is_cut_off:
-            self._warn(f"is cut off at {clock_time(self.seconds)}. Copy it again to get the rest")
+            self._warn(f"is cut off at {clock_time(frames / rate)}. Copy it again to get the rest")
 
     @cached_property
     def _peak(self) -> float:
@@ -164,6 +167,8 @@ class Recording:
         start: float | None = None
         run_start = due = 0.0
         is_lost, kind = False, None
+        known = self._bytes_at.get(int(leap)) if leap > 0 else None
+        makes_an_index = leap <= 0 and container.format.name == "mp3"
         for packet in self._packets(container, stream):
             try:
                 frames = packet.decode()
@@ -183,12 +188,21 @@ class Recording:
                 now = frame.sample_rate, frame.format.name, frame.layout.name
                 if now != kind:
                     run_start, kind = due, now
+                if known and packet.pos == known[1]:  # after a leap by bytes the stamps are lost
+                    run_start = due = known[0]
                 is_lost = False
+                if makes_an_index and packet.pos is not None:
+                    self._bytes_at.setdefault(int(due), (due, packet.pos))
                 due += frame.samples / frame.sample_rate
                 yield _Run(run_start, now), frame
             if start is not None and leap > due + _RUN_UP_SECONDS:
                 with suppress(av.FFmpegError):  # then it is decoded all the way there
-                    container.seek(round((start + leap) / (stream.time_base or 1)), stream=stream)
+                    if known and (place := self._bytes_at.get(int(leap) - 1)):
+                        container.seek(place[1], unsupported_byte_offset=True)
+                    else:
+                        container.seek(
+                            round((start + leap) / (stream.time_base or 1)), stream=stream
+                        )
                 leap = 0
 
     def _packets(self, container: InputContainer, stream: av.AudioStream) -> Iterator[Any]:

@@ -225,7 +225,12 @@ def test_a_title_that_is_not_in_utf_8_does_not_stop_the_sound(tmp_path):
 def test_sound_from_a_later_second_is_the_rest_of_the_whole(tmp_path, suffix, start):
     write_audio(path := tmp_path / f"take{suffix}", [burst(seconds=9, at=7)], RATE)
     recording = Recording(path)
-    later = np.concatenate(list(recording.blocks(RATE, start=start)), axis=1)
-    assert np.abs(later - whole(path)[0][:, round(start * RATE) :]).max() < 0.03
+    at_first, everything, once_read = (
+        np.concatenate(list(recording.blocks(RATE, start=second)), axis=1)
+        for second in (start, 0, start)
+    )
+    rest = everything[:, round(start * RATE) :]
+    for later in (at_first, once_read):
+        assert np.abs(later[:, : rest.shape[1]] - rest).max() < 0.03
     assert not recording.warnings
     assert not list(recording.blocks(RATE, start=20)) and recording.seconds < 9.1
