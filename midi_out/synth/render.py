@@ -30,7 +30,7 @@ from midi_out.synth.waves import Samples
 if TYPE_CHECKING:
     from midi_out.audio.song_tracks import TrackMix
 
-_SYNTH_LOUDNESS, _SAMPLED_LOUDNESS = -18.0, -21.0
+_SYNTH_LOUDNESS, _SAMPLED_LOUDNESS = -17.5, -19.0
 """Decibels below full scale at which each plays a whole band, on average over the styles."""
 _BLOCKS_AHEAD = 4
 _WORKING_BYTES = 8 << 20

@@ -24,11 +24,11 @@ from generators.music.errors import CompanionError
 from generators.music.excerpt import excerpt
 from generators.music.meter import QUARTER
 from generators.music.performance import Marker, PlayedNote, Track
-from generators.songwriting.track_places import silenced_by
+from generators.songwriting.track_places import silenced_by, start_of
 from midi_out.smf.write import midi_bytes
 from midi_out.synth.render import rendered
 from tests.audio import RATE, during, read_wav
-from tests.companion.songs.records import opened
+from tests.companion.songs.records import FORMATS, opened
 
 SONG = """game: song
 style: pop
@@ -295,3 +295,11 @@ def test_a_part_that_was_edited_or_added_in_a_daw_comes_back(song, daw_keeps_sta
     first, *others = notes(opened(Record.parse(song, SONG)), "Bass")
     assert notes(back, "Bass") == [(first[0], first[1] + 12), *others]
     assert notes(back, "Flute") == [(BAR, 84)]
+
+
+def test_the_tracks_of_format_3_open_whole():
+    song = source(FORMATS / "tracks-3.txt").written
+    vocal, bass = song.tracks
+    assert (vocal.level, start_of(song, vocal)) == (-3, -2.3)
+    assert (bass.file, bass.replaces) == ("tracks-3 tracks/Bass; low.mid", "bass")
+    assert (bass.level, start_of(song, bass), bass.pieces[0].lift) == (-np.inf, 8, 2)
