@@ -32,7 +32,7 @@ _STYLE = """
 .engraved { display: block; width: 100%; break-inside: avoid; overflow: visible; }
 .engraved svg { overflow: visible; }
 .engraved :is(ellipse, path, polygon, polyline, rect) { stroke: currentColor; }
-.engraved { fill: currentColor; font-family: "Times New Roman", Times, FreeSerif, serif; }
+.engraved { fill: currentColor; font-family: Liberation, "Times New Roman", Times, FreeSerif, serif; }
 .engraved :is(.reh, .tempo) { font-weight: bold; }
 .engraved :is(.dir, .mNum) { font-style: italic; }
 """
@@ -60,9 +60,12 @@ class Engraver:
 
     @staticmethod
     def css() -> str:
-        """Return the pictures' style, with the font of the signs that stand in text."""
-        font = fonts_folder() / f"{_FONT}.css"
-        return font.read_text(encoding="utf-8") + _STYLE
+        """Return the pictures' style, with the fonts of the signs and words that stand in text.
+
+        Verovio spaces words for Times. Liberation is as wide, and comes with its later versions.
+        """
+        fonts = (fonts_folder() / f"{name}.css" for name in (_FONT, "Liberation"))
+        return "".join(font.read_text("utf-8") for font in fonts if font.exists()) + _STYLE
 
     def _inline(self, document: str) -> str:
         """Without the ids, style and glyphs that every picture would repeat."""
