@@ -8,12 +8,11 @@ const FRAME_BYTES = 4; // 16 bits, left and right
 const LEAD_SECONDS = 0.08; // between a block's arrival and its start
 const AHEAD_SECONDS = 12; // no more is fetched, so no more is rendered
 const BRIEF_SECONDS = 5; // a note or a chord that is tried out, which may sound over a song
-const LATENCY_KEPT_SECONDS = 120;
 const RATE = 44100;
+// Firefox can deadlock when a page reads its output latency, even once.
+const MAY_ASK_LATENCY = !navigator.userAgent.includes("Firefox/");
 
 let context;
-let latency = 0;
-let measureAt = 1; // on the audio clock
 
 /** Has to be first called during a tap or a key press, or the browser keeps it silent. */
 export function audio() {
@@ -25,11 +24,7 @@ export function audio() {
 
 /** The audio clock, in seconds, at what the listener hears now. */
 export function heardNow() {
-  if (context.currentTime > measureAt) {
-    // Seldom, and not as the sound card starts: Firefox on Linux can freeze the page when asked.
-    latency = context.outputLatency || 0;
-    measureAt = context.currentTime + LATENCY_KEPT_SECONDS;
-  }
+  const latency = MAY_ASK_LATENCY ? (context.outputLatency ?? 0) : 0;
   return context.currentTime - latency;
 }
 
