@@ -32,7 +32,7 @@ _STYLE = """
 .engraved { display: block; width: 100%; break-inside: avoid; overflow: visible; }
 .engraved svg { overflow: visible; }
 .engraved :is(ellipse, path, polygon, polyline, rect) { stroke: currentColor; }
-.engraved { fill: currentColor; font-family: Liberation, "Times New Roman", Times, FreeSerif, serif; }
+.engraved { fill: currentColor; font-family: Liberation, "Times New Roman", FreeSerif, serif; }
 .engraved :is(.reh, .tempo) { font-weight: bold; }
 .engraved :is(.dir, .mNum) { font-style: italic; }
 """
