@@ -9,13 +9,14 @@ from generators.music.song import Song, SongSection
 from generators.songwriting.fitting.sections import is_writers, why_not_fitted
 from generators.songwriting.lyrics import LyricLine, lyric_lines
 from generators.songwriting.pickups import as_sung
+from generators.songwriting.pronunciation import bare
 from generators.songwriting.prosody import (
     fighting_stresses,
     is_in_english,
     last_word,
     strong_notes,
 )
-from generators.songwriting.sung_text import first_notes, notes_needed
+from generators.songwriting.sung_text import as_read, first_notes, notes_needed, words_of
 
 _MOST_PLACES = 4
 """That one notice names."""
@@ -65,7 +66,7 @@ def line_views(section: SongSection) -> tuple[LineView, ...]:
                 places[line.notes[0]] if line.notes else len(places),
                 tuple(beats),
                 last_word(line.text) if is_english else "",
-                " ".join(_advice(line, sorted(fights))),
+                " ".join(_advice(line, fights)),
                 is_writers(section, line.notes),
             )
         )
@@ -111,12 +112,13 @@ def of_fitting(before: Song, after: Song) -> Iterator[str]:
     yield from next(filter(None, map(_number_advice, lines)), ())
 
 
-def _advice(line: LyricLine, fights: Sequence[int]) -> Iterator[str]:
+def _advice(line: LyricLine, fights: set[int]) -> Iterator[str]:
     if line.text and not line.syllables and line.text.strip("_ "):
         yield "There is nothing to sing in this line."
     if fights:
-        stressed = [f"“{line.syllables[place].text}”" for place in fights]
-        yield f"The stress on {_listed(stressed)} falls on a weak note."
+        words = [word for word in words_of(line.syllables) if fights.intersection(word)]
+        names = [f"“{bare(as_read(line.syllables[w.start : w.stop]))}”" for w in words]
+        yield f"The tune goes against the stress of {_listed(names)}."
     yield from _number_advice(line)
 
 

@@ -59,7 +59,7 @@ def is_compound(pieces: Sequence[str]) -> bool:
         return False
     if any(len(word) < _SHORTEST_RARE_WORD for word in rare):
         return False
-    return all(map(_pronunciations, rare)) and not _pronunciations(whole)
+    return all(map(_pronunciations, rare)) and not _phones(whole)
 
 
 def rhymes_for(word: str) -> Rhymes:
@@ -89,8 +89,13 @@ def _phones(word: str) -> list[str]:
 
 
 def _pronunciations(word: str) -> list[str]:
-    """A dropped g, as in burnin', is looked up with its g."""
-    return _phones(word) or _phones(re.sub("in'$", "ing", word))
+    """Burnin' is looked up with its g, and pillowcase as the two everyday words that it is."""
+    if found := _phones(word) or _phones(re.sub("in'$", "ing", word)):
+        return found
+    for cut in range(_SHORTEST_RARE_WORD, len(word) - _SHORTEST_RARE_WORD + 1):
+        if word[:cut] in _common() and _rank(word[cut:]) is not None and _phones(word[cut:]):
+            return [f"{_phones(word[:cut])[0]} {_phones(word[cut:])[0].replace('1', '2')}"]
+    return []
 
 
 @cache

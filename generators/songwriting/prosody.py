@@ -43,6 +43,9 @@ class Stress(IntEnum):
     STRONG = 1
 
 
+_DIGITS = {"0": Stress.WEAK, "1": Stress.STRONG, "2": Stress.EITHER}
+
+
 def is_in_english(section: SongSection) -> bool:
     """Tell whether a section has words, and the dictionary can speak for them."""
     text = " ".join(map(plain_line, section.lyrics)).replace("-", " ")
@@ -119,6 +122,10 @@ def fighting_stresses(section: SongSection, line: LyricLine) -> set[int]:
     firsts = first_notes(line.syllables)
     sung_at = [strengths[first] for first in firsts if first < len(strengths)]
     found = set()
+    for place in range(1, len(sung_at)):  # THE light
+        is_rising = stresses[place] - stresses[place - 1] == 2
+        if is_rising and sung_at[place - 1] >= STRONG_BEAT and sung_at[place] < BEAT:
+            found.add(place)
     for word in words_of(line.syllables):
         for pair in pairwise(place for place in word if place < len(sung_at)):
             weak, strong = sorted(pair, key=stresses.__getitem__)
@@ -144,8 +151,10 @@ def _stresses(word: str, count: int) -> list[Stress]:
         return [Stress.WEAK if word in _SLIGHT else Stress.STRONG]
     if len({pattern.find("1") for pattern in patterns}) > 1:  # REcord or reCORD
         return [Stress.EITHER] * count
-    lesser = Stress.WEAK if count == 2 else Stress.EITHER
-    return [{"1": Stress.STRONG, "2": lesser, "0": Stress.WEAK}[digit] for digit in patterns[0]]
+    pattern = re.sub("(?<=1)2|2(?=1)", "0", patterns[0])  # beside the main stress, it is weak
+    if word.endswith("y") and word[-2:] not in ("ay", "fy", "ly", "by"):
+        pattern = re.sub("2$", "0", pattern)  # nobody, but not holiday or satisfy
+    return [_DIGITS[digit] for digit in pattern]
 
 
 def _one_fewer(parts: list[str]) -> list[str]:

@@ -102,7 +102,7 @@ def _cut(word: str, start: int, stop: int) -> int:
     is_doubled = len(between) == 2 and between[0] == between[1] and between[0] not in "lsfz"
     if (suffix := _SUFFIX.search(word, start)) and suffix.start() <= stop:
         return suffix.start() - is_doubled * (suffix.start() == stop)
-    if between in ("ck", "x", "w", "th", "gh"):
+    if between in ("ck", "x", "w", "th", "gh") and word[:stop] != "aw":
         return stop
     if between.endswith("l") and len(between) > 1 and word[stop:] in ("e", "es", "ed"):
         return stop - 2 + between.endswith("ckl")

@@ -11,11 +11,14 @@ from generators.music.score import Note
 from generators.music.song import Melody, SongSection
 from generators.songwriting.lyrics import BREATH, breathes, lines_of
 
-_AT_A_BREATH, _AT_A_LONG_NOTE, _IN_A_PHRASE, _IN_THE_HOOK = 0.5, 3.0, 7.0, 9.0
+_AT_A_BREATH, _AT_A_LONG_NOTE, _IN_A_PHRASE, _IN_THE_HOOK = 0.5, 3.0, 7.0, 30.0
 """The cost of ending a line there, and not where one of the melody's lines ends."""
 _BREATH_INSIDE = 1.5
 _TOO_TIGHT = 1.5  # for each syllable beyond one to an eighth
 _LEFT_OVER, _EACH_LEFT_OVER = 3.0, 0.2  # phrases at the end that get no words, and their notes
+_FINISHED, _UNUSED_ENDING = 0.55, 15.0
+"""Words with this share of the tune's notes are taken for finished, and should reach its end."""
+_UNEVEN = 1.2  # for each bar by which a line ends away from its even share, so that verses agree
 _GROWING, _EACH_NEW_BAR = 7.0, 0.25
 _ODD_GROWTH = 2.0  # by other than whole fours of bars
 _MOST_NOTES = 40
@@ -113,14 +116,18 @@ def _parted(section: SongSection, needs: Sequence[int]) -> tuple[float, list[int
     cuts = list(_costs_of_ending(section))
     breaths = list(accumulate((cost <= _AT_A_BREATH for cost in cuts), initial=0))
     starts = [*(note.start for note in notes), section.length]
+    is_finished = sum(needs) >= _FINISHED * len(notes)
     ways: dict[int, tuple[float, list[int]]] = {0: (0, [])}
-    for need in needs:
+    for number, need in enumerate(needs, 1):
+        even_end = section.length * number / len(needs)
         onward: dict[int, tuple[float, list[int]]] = {}
         for first, (so_far, counts) in ways.items():
             for stop in range(first + 1, min(first + _MOST_NOTES, len(notes)) + 1):
                 count = stop - first
                 cost = so_far + cuts[stop - 1]
                 cost += _BREATH_INSIDE * (breaths[stop - 1] - breaths[first])
+                if is_finished:
+                    cost += _UNEVEN * abs(starts[stop] - even_end) / section.meters[0].ticks()
                 if need:
                     cost += (need - count) ** 2 / max(need, count)
                     room = (starts[stop] - starts[first] - BREATH) // EIGHTH - 1
@@ -130,10 +137,12 @@ def _parted(section: SongSection, needs: Sequence[int]) -> tuple[float, list[int
                 if cost < onward.get(stop, (inf,))[0]:
                     onward[stop] = (cost, [*counts, count])
         ways = onward
-    endings = [
-        (cost + (_LEFT_OVER + _EACH_LEFT_OVER * (len(notes) - stop) if stop < len(notes) else 0), n)
-        for stop, (cost, n) in ways.items()
-    ]
+    endings = []
+    for stop, (cost, counts) in ways.items():
+        if stop < len(notes):
+            cost += _UNUSED_ENDING if is_finished else _LEFT_OVER
+            cost += _EACH_LEFT_OVER * (len(notes) - stop)
+        endings.append((cost, counts))
     return min(endings, default=(inf, []))
 
 

@@ -25,13 +25,15 @@ _HELD_OVER_WEAK = 0.7  # more for "the", or the first syllable of "today"
 _AGAINST_THE_WORD = 9.0  # burn-ING
 _LEVEL_IN_THE_WORD = 6.0  # neither syllable is the stronger
 _AGAINST_THE_SENSE = 1.6  # THE light
-_STRESS_OFF_THE_BEAT = 0.5
-_WEAK_ON_A_STRONG_BEAT = 1.0
+_STRESS_OFF_THE_BEAT = 0.7
+_WEAK_ON_A_STRONG_BEAT = 1.5
 _WEAK_BUT_LONG = 2.0  # for each quarter beyond the first
+_WEAK_ENDING_BUT_LONG = 1.6  # the same, for the -ing of burning
 _NEW_GAP = 0.8  # for each quarter beyond a half note
 _BREATH_IN_A_WORD = 5.0
 _MOVED_ENDING = 0.7  # for each quarter
 _MOVED_START = 0.25
+_ONE_BREATH = 9 * QUARTER  # after a longer hook, the singer breathes before running on
 _ANYWHERE = range(-(10**9), 10**9)
 
 
@@ -102,7 +104,7 @@ class RhythmSearch:
             cost = own + _MOVED_START * abs(tick - self.old[0].start) / QUARTER
             steps += [(0, False, s, n, cost + _alone(onsets[0], s), None) for s, n in readings]
         for earlier in self._before(index):
-            gap, is_breath = self._gap_cost(earlier, tick), (earlier, tick) in self._breaths
+            gap, is_breath = self._gap_cost(earlier, tick), self._is_breath(earlier, tick)
             for place in by_tick[earlier]:
                 if tick not in place.next_onset:
                     continue
@@ -114,10 +116,7 @@ class RhythmSearch:
                 if place.syllable + 1 == len(onsets):
                     continue
                 following = onsets[place.syllable + 1]
-                if is_weak and tick - earlier > QUARTER and (following.in_word or not sung.in_word):
-                    cost += _WEAK_BUT_LONG * min(2, (tick - earlier) / QUARTER - 1)
-                if is_breath and following.in_word:
-                    cost += _BREATH_IN_A_WORD
+                cost += _lingering(sung, following, tick - earlier, is_breath)
                 for strength, next_onset in readings:
                     total = cost + _alone(following, strength)
                     total += _beside(sung, place.strength, following, strength)
@@ -139,9 +138,8 @@ class RhythmSearch:
         return dict(zip(starts, [*starts[1:], None], strict=True))
 
     @cached_property
-    def _breaths(self) -> set[tuple[int, int | None]]:
-        pairs = ((note, self._following[note.start]) for note in self.old)
-        return {(note.start, to) for note, to in pairs if to and to - note.end >= BREATH}
+    def _ends(self) -> dict[int, int]:
+        return {note.start: note.end for note in self.old}
 
     @cached_property
     def _ticks(self) -> list[int]:
@@ -151,7 +149,10 @@ class RhythmSearch:
         ticks = {tick for tick in ticks if tick in self.room}
         melody = self.section.melody
         for statement in melody.statements if melody else ():
-            ticks -= set(range(statement[0].start, statement[-1].end))
+            start, end = statement[0].start, statement[-1].end
+            if end - start > _ONE_BREATH:
+                ticks -= set(range(end, end + BREATH)) - self._following.keys()
+            ticks -= set(range(start, end))
         return sorted(ticks | self._fixed.keys())
 
     def _before(self, index: int) -> Iterator[int]:
@@ -178,6 +179,11 @@ class RhythmSearch:
         else:
             yield strength, range(tick, beat + 1)
             yield strength_at(self.section, beat)[0], range(beat + 1, _ANYWHERE.stop)
+
+    def _is_breath(self, earlier: int, tick: int) -> bool:
+        """Whether the tune, or the hook, has a rest between two notes in a row."""
+        is_known = earlier in self._fixed or self._following.get(earlier) == tick
+        return is_known and tick - self._ends[earlier] >= BREATH
 
     def _onset_cost(self, tick: int) -> float:
         return -_LOST_ONSET if tick in self._following else _NEW_ONSET
@@ -210,6 +216,18 @@ def _alone(onset: Onset, strength: int) -> float:
     if onset.stress is Stress.WEAK and strength >= STRONG_BEAT:
         return _WEAK_ON_A_STRONG_BEAT
     return 0
+
+
+def _lingering(sung: Onset, following: Onset, ticks: int, is_breath: bool) -> float:
+    """The cost of a long time on a weak syllable, or in the middle of a word."""
+    cost = 0.0
+    if sung.stress is Stress.WEAK and ticks > QUARTER:
+        ends_a_word = sung.in_word and not following.in_word
+        weight = _WEAK_ENDING_BUT_LONG if ends_a_word else _WEAK_BUT_LONG
+        cost += weight * min(3, ticks / QUARTER - 1)
+    if following.in_word and (is_breath or ticks > HALF):
+        cost += _BREATH_IN_A_WORD
+    return cost
 
 
 def _beside(one: Onset, its_strength: int, other: Onset, strength: int) -> float:

@@ -240,7 +240,7 @@ class _Fitter:
             before = notes[own.start - 1]
             stays = before in hook_of(section)
             stays |= is_writers(section, [before]) and not self.my_notes
-            held = before.length if stays else min(before.length, QUARTER + EIGHTH)
+            held = before.length if stays else min(before.length, SHORTEST_LAST_NOTE)
             start = before.start + held + BREATH
             if not stays and breathes(before, notes[own.start]):
                 start = min(start, notes[own.start].start)

@@ -38,7 +38,7 @@ def test_a_word_has_the_syllables_that_are_sung(split):
 
 
 @pytest.mark.parametrize(
-    "split", ["paint-ed", "nod-ded", "fall-ing", "ta-ble", "win-dow", "to-night"]
+    "split", ["paint-ed", "nod-ded", "fall-ing", "ta-ble", "win-dow", "to-night", "a-way"]
 )
 def test_a_word_is_split_where_a_reader_expects(split):
     assert syllables(split.replace("-", "")) == split.split("-")
@@ -101,7 +101,7 @@ def test_a_line_with_no_notes_shares_the_last_one():
     ("typed", "printed", "notes"),
     [
         ("My sister-in-law is thirty-two to-day", "My sister-in-law is thirty-two today", 11),
-        ("ice-cold, well-known ball-room", "ice-cold, well-known ballroom", 6),
+        ("stone-cold, well-known ball-room", "stone-cold, well-known ballroom", 6),
         ("burn-ing beauti-ful ho-ome", "burning beautiful hoome", 6),
         ("can-ta-re co-ra-zón", "cantare corazón", 6),
         ("dis--moi twen-ty--one", "dis-moi twenty-one", 5),
