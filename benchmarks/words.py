@@ -3,7 +3,7 @@
     python benchmarks/words.py [SONGS]
 
 Each song is a random game, in each style and meter in turn, with lines drawn from words_lines.txt.
-Half are written words first, and half are kept and then fitted. Nothing in the fitter was chosen
+Half are written words first, and half are kept and then fitted. No cost in the fitter was chosen
 on these lines or games. Exits with status 1 if a target is missed.
 """
 
@@ -30,7 +30,7 @@ from generators.songwriting.lyrics import lyric_lines, underlay
 from generators.songwriting.pickups import as_sung
 from generators.styles.reader import built_in_names
 
-SONGS, FIRST_GAME = 108, 5000
+SONGS, FIRST_GAME = 108, 6000
 LEAST_SHARE, MOST_OF_ANOTHER_EDIT = 0.85, 2.0
 SUNG = {"verse-1": 4, "verse-2": 4, "chorus": 4, "bridge": 3}
 """The lines that each section gets."""
@@ -141,6 +141,7 @@ def edit_seconds(number: int, lines: Sequence[str]) -> dict[str, float]:
     """The CPU time of some edits of one song, each with the band's new score, as in the app."""
     source = opened(game(number))
     source = edited(source, "set_line", section="verse-1", line=0, words=lines[number % len(lines)])
+    source.score()  # the band remembers the sections that an edit leaves alone
     edits: dict[str, dict[str, object]] = {
         "fit_words": {"line": 0},
         "set_line": {"line": 1, "words": lines[0]},

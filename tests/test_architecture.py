@@ -220,6 +220,12 @@ def test_heavy_libraries_load_only_where_they_are_used(tmp_path, command, needed
     assert loaded & HEAVY <= allowed
 
 
+def test_words_that_are_only_laid_under_a_tune_load_no_dictionary(tmp_path):
+    words = "verse-melody: C D E F | G A B C\nverse-lyrics: Burn-ing to-night by the win-dow\n"
+    (tmp_path / "song.txt").write_text(SHEET + words)
+    assert "pronouncing" not in modules_of("export song.txt -o song.mid", tmp_path)
+
+
 def modules_of(command, folder):
     """Run a command, and name all that it has loaded by its end."""
     script = (

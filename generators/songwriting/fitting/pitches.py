@@ -15,6 +15,7 @@ from generators.songwriting.lyrics import BREATH
 
 _MOST_REPEATS = 3
 """A note that is split into more turns to its neighbour."""
+_BARS_A_BREATH = 4
 _RUB = 1.0
 """More tension than this against a chord is heard as a wrong note, unless it passes quickly."""
 _OUT_OF_THE_SCALE = 2.0
@@ -52,6 +53,27 @@ def sung_on(
         note = Note(tick, end - tick, pitch, LEAD_VELOCITY)
         is_old_ending = is_last and model.start not in hook
         notes.append(note if note in old else _suited(note, model, section, key, is_old_ending))
+    return _with_breaths(notes, word_ends, section)
+
+
+def _with_breaths(
+    notes: list[Note], word_ends: Collection[int], section: SongSection
+) -> list[Note]:
+    """Where a line goes on too long for one breath, cut a note short, after a word if possible."""
+    longest, hook = _BARS_A_BREATH * max(section.meters[0].ticks(), 2 * HALF), hook_of(section)
+    first = 0
+    for place in range(1, len(notes)):
+        if notes[place].start - notes[place - 1].end >= BREATH:
+            first = place
+        if notes[place].end - notes[first].start <= longest:
+            continue
+        long = [
+            n for n in range(first, place) if notes[n].length >= QUARTER and notes[n] not in hook
+        ]
+        if long:
+            cut = max(long, key=lambda n: (notes[n].start in word_ends, n))
+            notes[cut] = notes[cut]._replace(length=notes[cut].length - BREATH)
+            first = cut + 1
     return notes
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import companion
 from benchmarks import words as measured
 from companion.editor import edited
 from generators.music.errors import CompanionError
@@ -151,6 +152,20 @@ def test_a_line_with_nothing_to_sing_is_refused(words):
     source = edited(composed(), "set_line", section="verse-1", line=0, words=words)
     with pytest.raises(CompanionError, match="Line 1 has no words to sing"):
         edited(source, "fit_words", section="verse-1", line=0)
+
+
+def test_the_flag_and_the_api_fit_alike_and_keep_writes_it(run, tmp_path):
+    path = tmp_path / "song.txt"
+    words = "\n".join(LINES[8:12])
+    path.write_text(edited(composed(), "set_words", section="verse-1", words=words).record.text)
+    assert "--fit-words bends the tune" in run("export", path, "-o", tmp_path / "a.mid").stderr
+    assert run("export", path, "-o", tmp_path / "b.mid", "--fit-words").stderr == ""
+    companion.export(path, tmp_path / "c.mid", fit_words=True)
+    run("export", path, "-o", tmp_path / "d.mid", "--fit-words", "--keep")
+    assert run("export", path, "-o", tmp_path / "e.mid").stderr == ""
+    plain, *others = ((tmp_path / f"{name}.mid").read_bytes() for name in "abcde")
+    assert len(set(others)) == 1
+    assert plain not in others
 
 
 def test_a_number_is_told_of():
