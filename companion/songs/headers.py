@@ -154,11 +154,6 @@ def under_flags(defaults: SongOptions, flags: SongFlags) -> SongOptions:
     return replace(defaults, **flags.chosen | merged)
 
 
-def style_file(record: Record) -> Path | None:
-    """Return the first style file that a record names, without opening it."""
-    return next(iter(style_files(record)), None)
-
-
 def style_files(record: Record) -> list[Path]:
     """List the style files that a record names, for the song or a section, without opening them."""
     names = (header for (_, thing), header in section_headers(record).items() if thing == "style")
