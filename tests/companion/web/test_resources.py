@@ -90,7 +90,7 @@ def test_a_recording_that_is_cut_off_says_so_as_it_is_heard(web, owner):
 
 
 def test_a_synth_that_dies_halfway_is_told_of_in_the_pages_words(owner, monkeypatch, caplog):
-    def dying(*_):
+    def dying(*_, **__):
         yield np.zeros((2, RATE), np.float32)
         raise CompanionError("FluidSynth stopped. ‹synth› uses the built-in synth.")
 

@@ -130,7 +130,7 @@ def test_sound_starts_at_the_moment_asked_for(web):
 def test_a_browser_that_hangs_up_ends_the_rendering(web, monkeypatch):
     ended = threading.Event()
 
-    def endless(*_):
+    def endless(*_, **__):
         try:
             while True:
                 yield np.zeros((2, 4096), np.float32)

@@ -68,6 +68,15 @@ function pressed(event) {
   const control = event.target.closest(CONTROLS);
   const [x, y] = [event.clientX, event.clientY];
   press = { x, y, control, meaning: control && meaning(control), isTooSoon: isTooSoon(event) };
+  press.value = control?.value;
+}
+
+/** A slider moves as the finger comes down, before there is any click to stop. */
+function slid(event) {
+  const { target } = event;
+  if (!press?.isTooSoon || target !== press.control || target.type !== "range") return;
+  target.value = press.value;
+  event.stopImmediatePropagation();
 }
 
 function clicked(event) {
@@ -94,6 +103,7 @@ function keyed(event) {
 
 document.addEventListener("pointerdown", pressed, { capture: true });
 addEventListener("click", clicked, { capture: true });
+for (const type of ["input", "change"]) addEventListener(type, slid, { capture: true });
 addEventListener("keydown", keyed, { capture: true });
 
 // The tap that opened this page may have a twin.
