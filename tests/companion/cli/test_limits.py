@@ -92,10 +92,12 @@ WRITERS = [
 
 
 @pytest.mark.parametrize("command", WRITERS)
-def test_a_full_disk_changes_no_file(run, tmp_path, command):
+def test_a_full_disk_changes_no_file(run, tmp_path, monkeypatch, command):
     def no_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
 
+    # Under this limit Python would cut its .pyc files short, and break every later import.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     (tmp_path / "out.mid").write_bytes(b"old")
     before = files_in(tmp_path)
     error = run(*command, status=1, preexec_fn=no_room).stderr
