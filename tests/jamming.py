@@ -1,12 +1,17 @@
 """A small song to jam over, and a whole jam on a fake clock."""
 
+from collections import deque
+from itertools import cycle
+
 from companion.playback.jam.form import JamForm
+from companion.playback.jam.inputs import PlayerInput
 from companion.playback.jam.plan import JamPlan
-from companion.playback.jam.player_input import PlayerInput
 from companion.playback.jam.session import JamSession
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import OpenRoute, Outputs
 from companion.playback.routing import OwnOutput, Wiring
+from companion.songs.options import SongFlags
+from companion.sources import Source
 from companion.terminal.jam.stand import Stand
 from generators.music.chords import Chord, ChordChange
 from generators.music.performance import Marker
@@ -40,6 +45,32 @@ def tune(bpm=120):
     )
 
 
+def song_take(folder, *headers, **flags):
+    """Give the take of a song at 120 a minute in C, whose Solo has eight bars over C Am F G."""
+    lines = ["game: notebook", "hook: 3w 4h 5q 5e 4e 2e 1e 3w", "themes: H S D D C"]
+    usual = {"key": "C", "tempo": "120", "meter": "4/4", "style": "pop"}
+    usual |= {"form": "verse, solo, trade, chorus, outro"}
+    usual |= {"solo-chords": "C | Am | F | G | C | Am | F | G"}
+    usual |= dict(header.split(": ") for header in headers)
+    path = folder / "song.txt"
+    path.write_text("\n".join([*lines, *(f"{name}: {text}" for name, text in usual.items()), ""]))
+    return Take.of(Source.open(path, SongFlags(**flags)), SongFlags(**flags))
+
+
+def played(start, stop, every, velocity, pitches=(72, 74, 76, 79, 81, 79, 76, 74), held=0.9):
+    """Script a player who strikes a note every so many seconds, round some pitches."""
+    events = []
+    for count, pitch in zip(range(round((stop - start) / every)), cycle(pitches)):
+        time = start + count * every
+        events += chord(time, every * held, pitch, velocity=velocity)
+    return events
+
+
+def chord(time, seconds, *pitches, velocity=80):
+    starts = [(time, f"90{pitch:02x}{velocity:02x}") for pitch in pitches]
+    return starts + [(time + seconds, f"80{pitch:02x}40") for pitch in pitches]
+
+
 def take_of(performance):
     return Take(CueList(performance), JamForm.of(performance))
 
@@ -49,14 +80,14 @@ class FakeInput:
 
     def __init__(self, clock, events):
         self.clock, self.present = clock, True
-        self._events = [
+        self._events = deque(
             TimedMessage(time, bytes.fromhex(message)) for time, message in sorted(events)
-        ]
+        )
 
     def receive(self):
         due, now = [], self.clock.now()
         while self._events and self._events[0].time <= now:
-            due.append(self._events.pop(0))
+            due.append(self._events.popleft())
         return due
 
     def is_present(self):
@@ -95,7 +126,9 @@ class Bench:
         source, parts = FakeInput(self.clock, events), self.transport.settings.cues.parts
         instrument = PlayerInput(source, parts, self.transport.path, Route(self.output), latency)
         instrument.start(recorder)
-        self.jam.instrument, self.transport.pacer.on_waking = instrument, instrument.poll
+        self.jam.listen_to(instrument)
+        self.transport.pacer.on_waking = self.jam.poll
+        self.transport.pacer.longest_sleep = 0.005
         return source
 
     def run(self, until=None, watcher=lambda: None):
@@ -105,6 +138,17 @@ class Bench:
             self.transport.run(lambda _: (self.news.extend(self.jam.tend()), watcher()))
         finally:
             self.jam.finish()
+
+    def heard(self, *parts, start=0.0, stop=1e9):
+        """List (time, pitch, velocity) of the notes of these parts, or of the whole band."""
+        band = self.transport.settings.cues.parts
+        channels = {n for part in band if part.name in parts or not parts for n in part.channels}
+        notes = ((time, bytes.fromhex(sent)) for time, sent in self.output.notes)
+        return [
+            (time, message[1], message[2])
+            for time, message in notes
+            if message[0] - 0x90 in channels and start - 0.001 <= time < stop - 0.001
+        ]
 
     def struck(self, channel):
         notes = ((time, bytes.fromhex(sent)) for time, sent in self.output.notes)

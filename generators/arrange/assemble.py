@@ -38,7 +38,7 @@ from generators.styles.style import HARMONY, HOOK, LEAD, Style
 
 _TRADED_BARS = 2
 _HARMONY_SOUND = Sound(program_of("voice oohs"), volume=92, pan=76, reverb=60)
-_BANDS_ROLES = (Role.BASS, Role.DRUMS, Role.COMPING)
+BANDS_ROLES = (Role.BASS, Role.DRUMS, Role.COMPING)
 
 
 def assemble(song: Song) -> Score:
@@ -152,7 +152,7 @@ def _score(song: Song, style: Style, placed: Sequence[Placing], band: Playing) -
     return replace(
         score,
         parts=tuple(part for part in parts if part.notes),
-        spare_parts=tuple(part for part in parts if not part.notes and part.role in _BANDS_ROLES),
+        spare_parts=tuple(part for part in parts if not part.notes and part.role in BANDS_ROLES),
     )
 
 

@@ -118,7 +118,7 @@ def _bar(passage: Passage, number: int, live: Live, last: Memory | None) -> tupl
     kicks = kick(bar, walks(bar))
     playing = {DRUMS: drums(bar, kicks), BASS: bass(bar, kicks)}
     for name, notes in with_lines(bar, comping(bar)).items():
-        playing[name] = _clear_of_the_voices(passage, notes)
+        playing[name] = _clear_of_the_voices(passage, notes) if live.is_sung else notes
     if later := section.bar_lines[number] - bar.start:
         playing = joined([(later, playing)])
     return playing, bar.memory

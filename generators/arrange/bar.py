@@ -49,6 +49,8 @@ class Memory:
     bass_goal: int | None = None
     """The note that its line was heading for."""
     crash: int = 0
+    answerer: str = ""
+    """The instrument that answered a live player in the bar."""
 
 
 class BandBar:
@@ -105,6 +107,10 @@ class BandBar:
                 changes.append(ChordChange(tick, chord))
         pushes = frozenset(self.pushes) if written is passage.spans else frozenset()
         return spans_between(spans_of(changes, pushes, self.stop), self.start, self.stop)
+
+    def sung(self, start: int, stop: int) -> tuple[int, ...]:
+        """Give the pitches of the voices that are heard between two ticks."""
+        return self.passage.sung(start, stop) if self.live.is_sung else ()
 
     def is_change(self, span: ChordSpan) -> bool:
         """Tell whether a chord has yet to be sounded."""

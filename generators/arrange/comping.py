@@ -75,9 +75,7 @@ def comping(bar: BandBar) -> Playing:
         joining = [name for name in everyone if name not in names and not bar.texture.whispers]
     instruments = {instrument.name: instrument for instrument in passage.style.instruments}
     slots, dice, soloist = _slots(bar), bar.dice("comping"), _soloists_register(bar)
-    rooms = [
-        room_beside(passage.sung(slot.start, _heard_until(bar, slot)), soloist) for slot in slots
-    ]
+    rooms = [room_beside(bar.sung(slot.start, _heard_until(bar, slot)), soloist) for slot in slots]
     taken: list[Voices] = [()] * len(slots)
     playing = {}
     for name in (*names, *joining):

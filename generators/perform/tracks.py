@@ -80,7 +80,7 @@ def perform_bar(
 ) -> list[Track]:
     """Perform what the band plays live, by part, on the channels and with the feel of `perform`.
 
-    The tracks hold only notes, in the score's ticks. `band_set_up` gives their sounds.
+    The tracks hold only notes, in the score's ticks.
     """
     parts, channels = _with_spares(score)
     own = [replace(part, notes=tuple(playing.get(part.name, ()))) for part in parts]
@@ -92,12 +92,12 @@ def perform_bar(
     ]
 
 
-def band_set_up(score: Score) -> list[Track]:
-    """Give a track without notes for each of the band's players: its sound and its levels."""
+def spare_set_up(score: Score) -> list[Track]:
+    """Give a track without notes for each player who comes in only live: its sound and level."""
     return [
-        replace(Track.of(part.name, (), _controls(score, part, channel, ())), role=part.role)
+        replace(Track.of(part.name, (), _set_up(channel, part.sound)), role=part.role)
         for part, channel in zip(*_with_spares(score), strict=True)
-        if not (part.is_off or part.role.is_melody or part.role is Role.HARMONY)
+        if part in score.spare_parts and not part.is_off
     ]
 
 

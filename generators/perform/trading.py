@@ -1,4 +1,4 @@
-"""Trading: the lead answers a player's phrase, with its rhythm and shape bent to new chords."""
+"""Trading: the lead answers a player's phrase by developing it over the chords of its own turn."""
 
 from __future__ import annotations
 
@@ -7,11 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import fsum
+from random import Random
 
 from generators.harmony.fit import can_hold, tensions
 from generators.music.chords import Chord, ChordChange, chord_at
+from generators.music.meter import Meter
 from generators.music.performance import PlayedNote
 from generators.music.pitch import Key
+from generators.perform.developing import Development, Frame, developed
+from generators.perform.listening import top_notes
 
 FEWEST_NOTES = 2
 """One note may be a slip of the hand."""
@@ -19,7 +23,7 @@ FEWEST_NOTES = 2
 _GRIDS = {2: 0.0, 3: 0.025, 4: 0.03, 6: 0.05}
 """Notes to a quarter, and by how much of a quarter each note must fit better than on eighths."""
 _LOST_NOTE = 0.25  # for a grid so coarse that two notes fall together
-_TOGETHER = 1 / 14  # of a quarter: notes struck this close are a chord
+_BARS_A_PHRASE = 2
 _WIDEST_LEAP = 12
 _SHIFTS = range(-5, 7)  # semitones around the lead's own register
 _PARROTING = 0.3  # a note's cost for coming back on the player's very pitch
@@ -28,6 +32,7 @@ _REACH = 4  # semitones that a note may be bent
 _STRAYING = 0.5  # a semitone off the whole line matters half as much as one off an interval
 _STRESSED, _PASSING = 4.0, 1.0  # how much a note's strain against its chord counts
 _UNRESOLVED = 20.0
+_CLOSED = 6.0  # for a turn that ends on the root, which invites no reply
 _PLAYABLE = range(24, 109)
 _VELOCITIES = range(60, 113)
 """The answer follows the player's touch, but is neither lost in the band nor shouted."""
@@ -35,15 +40,20 @@ _VELOCITIES = range(60, 113)
 
 @dataclass(frozen=True)
 class Turn:
-    """The bars in which the lead answers."""
+    """The bars in which the lead answers. Its ticks count from their start."""
 
-    ticks: range
+    length: int
     quarter: int
+    meter: Meter
     key: Key
     chords: Sequence[ChordChange]
     centre: int
     """The pitch around which the lead sings."""
     channel: int = 0
+    hook: Sequence[PlayedNote] = ()
+    """From tick 0."""
+    swings: bool = False
+    """Whether the answer will be swung afterwards, and so is wanted in even eighths."""
 
     def chord(self, note: PlayedNote) -> Chord | None:
         """A note that is struck just before a change, and held, belongs to the new chord."""
@@ -51,19 +61,47 @@ class Turn:
         return chord_at(self.chords, middle)
 
 
-def answer(phrase: Sequence[PlayedNote], turn: Turn) -> list[PlayedNote]:
-    """Answer a player's phrase with its rhythm and shape, over the chords of the lead's turn.
+def way_to_answer(number: int, turn: Turn) -> Development:
+    """Choose how to develop a phrase, by how many answers have gone before."""
+    ways = [way for way in Development if turn.hook or way is not Development.HOOK]
+    return ways[number % len(ways)]
+
+
+def answer(phrase: Sequence[PlayedNote], turn: Turn, number: int = 0) -> list[PlayedNote]:
+    """Answer a player's phrase. `number` counts the answers before, each of which was another.
 
     The phrase's ticks count from the start of the player's own turn. No phrase gets no answer.
+    A long turn is answered two bars at a time, each from the same bars of the phrase.
     """
     line = _top_line(phrase, turn)
     if len(line) < FEWEST_NOTES:
+        return []
+    bar, dice = turn.meter.ticks(turn.quarter), Random(f"answer/{number}")
+    pulse = turn.meter.pulse_ticks(turn.quarter) if turn.meter.is_compound else turn.quarter
+    size = _BARS_A_PHRASE * bar
+    notes: list[PlayedNote] = []
+    for count, start in enumerate(range(0, turn.length, size)):
+        stop = min(start + size, turn.length)
+        frame = Frame(stop - start, bar, pulse, max(1, turn.quarter // 2), turn.hook, dice)
+        source = [note for note in line if start <= note.start < stop]
+        if len(source) < FEWEST_NOTES:
+            source = line
+        shape = developed(source, way_to_answer(number + count, turn), frame)
+        shape = [n._replace(start=start + n.start, end=min(start + n.end, stop)) for n in shape]
+        notes += _fitted([n for n in shape if n.start < n.end], turn, stop == turn.length)
+    return notes
+
+
+def _fitted(line: Sequence[PlayedNote], turn: Turn, invites: bool) -> list[PlayedNote]:
+    """Give a line the notes of the chords under it. One that `invites` a reply ends open."""
+    if not line:
         return []
     shape = _placed(line, turn)
     pitches: list[int] = []
     for index, (note, wanted) in enumerate(zip(line, shape, strict=True)):
         before = (pitches[-1], wanted - shape[index - 1]) if index else None
-        pitches.append(_bent(note, wanted, before, turn, is_last=index == len(line) - 1))
+        is_last = index == len(line) - 1
+        pitches.append(_bent(note, wanted, before, turn, is_last, is_last and invites))
     return [
         note._replace(
             pitch=pitch, velocity=_within(note.velocity, _VELOCITIES), channel=turn.channel
@@ -73,31 +111,24 @@ def answer(phrase: Sequence[PlayedNote], turn: Turn) -> list[PlayedNote]:
 
 
 def _top_line(phrase: Sequence[PlayedNote], turn: Turn) -> list[PlayedNote]:
-    """One note at a time, moved into the turn and put on the grid that each beat came nearest."""
-    quarter, first, stop = turn.quarter, turn.ticks.start, turn.ticks.stop
+    """One note at a time, put on the grid that each beat came nearest."""
+    quarter = turn.quarter
     beats: defaultdict[int, list[PlayedNote]] = defaultdict(list)
-    for note in _highest_of_chords(phrase, quarter * _TOGETHER):
+    for note in top_notes(phrase, quarter):
         beats[(note.start + quarter // 10) // quarter].append(note)
     placed = {}
     for notes in beats.values():
-        step = quarter / _grid([note.start / quarter for note in notes])
-        for note in notes:
-            start = first + round(round(note.start / step) * step)
+        grid = _grid([note.start / quarter for note in notes])
+        places = [round(note.start / quarter * grid) for note in notes]
+        is_swung = turn.swings and grid == 3 and all(place % 3 != 1 for place in places)
+        for note, place in zip(notes, places, strict=True):
+            start = round(place * quarter / grid)
+            if is_swung and place % 3:
+                start = place // 3 * quarter + quarter // 2
             length = max(note.end - note.start, quarter // 8, 1)
-            if first <= start < stop:
+            if start >= 0:
                 placed[start] = note._replace(start=start, end=start + length)
-    spans = pairwise([*sorted(placed), stop])
-    return [placed[start]._replace(end=min(placed[start].end, limit)) for start, limit in spans]
-
-
-def _highest_of_chords(phrase: Sequence[PlayedNote], together: float) -> list[PlayedNote]:
-    notes: list[PlayedNote] = []
-    for note in sorted(phrase):
-        if not notes or note.start - notes[-1].start > together:
-            notes.append(note)
-        elif note.pitch > notes[-1].pitch:
-            notes[-1] = note._replace(start=notes[-1].start)
-    return notes
+    return [placed[start] for start in sorted(placed)]
 
 
 def _grid(starts: Sequence[float]) -> int:
@@ -132,7 +163,12 @@ def _placed(line: Sequence[PlayedNote], turn: Turn) -> list[int]:
 
 
 def _bent(
-    note: PlayedNote, wanted: int, before: tuple[int, int] | None, turn: Turn, is_last: bool
+    note: PlayedNote,
+    wanted: int,
+    before: tuple[int, int] | None,
+    turn: Turn,
+    is_last: bool,
+    invites: bool,
 ) -> int:
     """A note of the chord's scale that moves the way the player did, by about as much.
 
@@ -154,6 +190,8 @@ def _bent(
         off = abs(pitch - last - leap) + _STRAYING * abs(pitch - wanted)
         kept_still = _STRESSED * turns_back  # a repeated note moves only if its chord insists
         strain = strains[pitch % 12] * stress + _UNRESOLVED * hangs
+        if invites and chord and pitch % 12 == chord.root.pitch_class:
+            strain += _CLOSED
         return turns_back and leap != 0, off + strain + kept_still
 
     near = _within(last + leap, _PLAYABLE)
@@ -168,7 +206,9 @@ def _strains(note: PlayedNote, turn: Turn) -> Sequence[float]:
 
 
 def _stress(note: PlayedNote, turn: Turn) -> float:
-    on_strong_beat = (note.start - turn.ticks.start) % (2 * turn.quarter) == 0
+    on_strong_beat = note.start % turn.meter.ticks(turn.quarter) in turn.meter.strong_beats(
+        turn.quarter
+    )
     return _STRESSED if on_strong_beat or note.end - note.start >= turn.quarter else _PASSING
 
 

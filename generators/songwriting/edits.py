@@ -43,8 +43,7 @@ def with_sections(song: Song, name: str, change: Callable[[SongSection], SongSec
 def set_chords(song: Song, section: str, chart: str) -> Song:
     """Give a section these chords, typed as a chart. With none, they are chosen anew."""
     if chart.strip():
-        typed = read_chart(chart, song.key, song.meter).chart
-        return with_sections(song, section, lambda old: _with_chart(old, typed))
+        return set_chart(song, section, read_chart(chart, song.key, song.meter).chart)
 
     def opened(old: SongSection) -> SongSection:
         _check_can_be_composed(old, song)
@@ -52,6 +51,11 @@ def set_chords(song: Song, section: str, chart: str) -> Song:
         return replace(old, chords=None, own=own, original=None)
 
     return with_sections(song, section, opened)
+
+
+def set_chart(song: Song, section: str, chart: Chart) -> Song:
+    """Give a section these chords, which go round if it is longer."""
+    return with_sections(song, section, lambda old: _with_chart(old, chart))
 
 
 def set_bar_chords(song: Song, section: str, bar: int, chords: str) -> Song:

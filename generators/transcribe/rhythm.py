@@ -100,6 +100,11 @@ class Grid:
             exact if swing == exact.swing and exact._is_kept_to(line) else cls(meters, swing, _HAND)
         )
 
+    @classmethod
+    def for_a_hand(cls, meters: Sequence[Meter], swing: Swing) -> Grid:
+        """Give the grid of a player over a band whose swing is known."""
+        return cls(meters, swing, _HAND)
+
     def nearest(self, tick: int) -> int:
         """Give the written tick that a single played one most likely stands for."""
         choices = self._choices(tick)

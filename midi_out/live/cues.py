@@ -21,6 +21,9 @@ ENDS, SETTINGS, STARTS = range(3)
 _UNTOUCHED = {Controller.MODULATION: 0, Controller.VOLUME: 100, Controller.EXPRESSION: 127}
 """Where General MIDI has the controllers that a song may fade without having set them first."""
 
+_NoteName = tuple[str, int, int]
+"""A part, a channel and a pitch."""
+
 
 class Cue(NamedTuple):
     """One message of one part, at its tick."""
@@ -35,12 +38,13 @@ class Cue(NamedTuple):
 class CueList:
     """A song's messages in order, as columns that another process hands over in a millisecond."""
 
-    def __init__(self, performance: Performance) -> None:
+    def __init__(self, performance: Performance, spares: Iterable[PerformedPart] = ()) -> None:
+        """`spares` are parts that the performance lacks, but that may be cut in."""
         self.song = replace(performance, tracks=())
         """All but the tracks: tempos, bars, sections and chords."""
-        self.parts: tuple[PerformedPart, ...] = parts_of(performance)
+        self.parts: tuple[PerformedPart, ...] = (*parts_of(performance), *spares)
         self.hook = statements_in(performance)
-        cues = list(merge(*map(_cues_of, performance.tracks), key=lambda cue: cue[:2]))
+        cues = list(merge(*map(_cues_of, performance.tracks), key=_order))
         self._columns = tuple([cue[field] for cue in cues] for field in range(len(Cue._fields)))
         self._note_ends = _note_ends(cues)
         self._longest = max((end - cues[at].tick for at, end in self._note_ends.items()), default=0)
@@ -97,43 +101,93 @@ class CueList:
 
 
 class Cursor:
-    """Reads a cue list on from a tick."""
+    """Reads a cue list on from a tick, with any notes that are cut in for the written ones."""
 
     def __init__(self, cues: CueList, tick: int) -> None:
         self._cues = cues
         self._index = cues.index_at(tick)
         self._cut_in: deque[Cue] = deque()
-        self._cut_out: Collection[str] = ()
-        self._until = 0
+        self._cut_until: dict[str, int] = {}
+        """By part: the tick before which its written notes do not start."""
+        self._left_out: set[_NoteName] = set()
+        """The written notes that did not start, and whose ends are still to come."""
         self.next: Cue | None = None
-        self.advance()
+        self._look()
 
     def advance(self) -> None:
         """Move on, so that `next` is the cue after. It is None at the end."""
-        written = None
-        while written is None and self._index < len(self._cues):
-            if self._is_cut_out(cue := self._cues[self._index]):
-                self._index += 1
-            else:
-                written = cue
-        if self._cut_in and (written is None or self._cut_in[0][:2] <= written[:2]):
-            self.next = self._cut_in.popleft()
+        if self._cut_in and self.next is self._cut_in[0]:
+            self._cut_in.popleft()
         else:
-            self.next = written
             self._index += 1
+        self._look()
 
-    def cut_in(self, track: Track, parts: Collection[str], ticks: range) -> None:
-        """Play a track instead of these parts' notes, from here at the start of `ticks`."""
-        self._cut_in, self._cut_out, self._until = deque(_cues_of(track)), parts, ticks.stop
-        self._index = self._cues.index_at(ticks.start)
-        self.advance()
+    def cut_in(self, tracks: Iterable[Track], parts: Iterable[str], until: int) -> None:
+        """Play tracks in place of the notes that these parts have yet to start before a tick."""
+        self._cut_until |= dict.fromkeys(parts, until)
+        self._cut_in = deque(merge(self._cut_in, *map(_cues_of, tracks), key=_order))
+        self._look()
+
+    def cut_off(self, parts: Collection[str], tick: int) -> None:
+        """End at a tick whatever was cut in for these parts."""
+        kept, dropped = [], set()
+        for cue in self._cut_in:
+            if cue.tick < tick or cue.part not in parts or not messages.is_note(cue.message):
+                kept.append(cue)
+            elif messages.starts_note(cue.message):
+                dropped.add(_note_name(cue))
+            elif _note_name(cue) in dropped:
+                dropped.remove(_note_name(cue))
+            else:
+                kept.append(cue._replace(tick=tick, rank=ENDS))
+        self._cut_in = deque(sorted(kept, key=_order))
+        self._look()
 
     def held_at(self, tick: int) -> list[Cue]:
-        return [cue for cue in self._cues.held_at(tick) if not self._is_cut_out(cue)]
+        """List the written notes that sound on from before a tick, but for parts that are cut."""
+        held = self._cues.held_at(tick)
+        return [cue for cue in held if self._cut_until.get(cue.part, 0) <= tick]
 
-    def _is_cut_out(self, cue: Cue) -> bool:
-        is_there = cue.tick < self._until and cue.part in self._cut_out
-        return is_there and messages.is_note(cue.message)
+    def _look(self) -> None:
+        written = None
+        while written is None and self._index < len(self._cues):
+            written = self._cues[self._index]
+            if self._leaves_out(written):
+                written, self._index = None, self._index + 1
+        if self._cut_in and (written is None or _order(self._cut_in[0]) <= _order(written)):
+            self.next = self._cut_in[0]
+        else:
+            self.next = written
+
+    def _leaves_out(self, cue: Cue) -> bool:
+        if cue.part not in self._cut_until:
+            return False
+        if messages.ends_note(cue.message):
+            was_left_out = _note_name(cue) in self._left_out
+            self._left_out.discard(_note_name(cue))
+            return was_left_out
+        if cue.tick >= self._cut_until[cue.part]:
+            return False
+        if messages.starts_note(cue.message):
+            self._left_out.add(_note_name(cue))
+            return True
+        return _colours_a_note(cue.message)
+
+
+def _order(cue: Cue) -> tuple[int, int]:
+    return cue.tick, cue.rank
+
+
+def _note_name(cue: Cue) -> _NoteName:
+    return cue.part, cue.message[0] & 0x0F, cue.message[1]
+
+
+def _colours_a_note(message: bytes) -> bool:
+    """Tell whether a message starts a bend or a vibrato, which belongs to a written note."""
+    if messages.kind_of(message) == messages.BEND:
+        return message != messages.bend(message[0] & 0x0F)
+    is_control = messages.kind_of(message) == messages.CONTROL
+    return is_control and message[1] == Controller.MODULATION and message[2] > 0
 
 
 def _cues_of(track: Track) -> Iterator[Cue]:

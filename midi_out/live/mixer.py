@@ -109,4 +109,6 @@ def as_heard(performance: Performance, routes: Mapping[str, Sequence[Route]]) ->
         )
         return replace(track, events=tuple(events))
 
-    return replace(performance, tracks=tuple(t for t in map(heard, performance.tracks) if t.events))
+    tracks = tuple(track for track in map(heard, performance.tracks) if track.events)
+    recorded = tuple(part for part in performance.recorded if routes.get(part.name))
+    return replace(performance, tracks=tracks, recorded=recorded)

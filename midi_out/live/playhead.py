@@ -6,7 +6,6 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from generators.music.messages import CONTROL, kind_of, starts_note
-from generators.music.performance import Track
 from midi_out.live.cues import ENDS, SETTINGS, Cue, CueList, Cursor
 from midi_out.live.mixer import Mixer
 from midi_out.live.sounding import PEDALS
@@ -28,7 +27,7 @@ class Playhead:
     def __init__(self, cues: CueList, mixer: Mixer) -> None:
         self.settings = PlaySettings(cues)
         self._mixer = mixer
-        self._cursor = Cursor(cues, 0)
+        self.cursor = Cursor(cues, 0)
         self._landed: int | None = None
         """The tick that the last jump went to, whose settings the outputs may have already."""
         self._ready_for: tuple[CueList, int] | None = None
@@ -39,18 +38,18 @@ class Playhead:
 
     @property
     def next(self) -> Cue | None:
-        return self._cursor.next
+        return self.cursor.next
 
     def read(self, cues: CueList, tick: int) -> None:
         """Go on from a tick of the song's own cues, or of those of a count-in."""
-        self._cursor = Cursor(cues, tick)
+        self.cursor = Cursor(cues, tick)
         self._sent_ahead = tick if self._ready_for == (cues, tick) else None
         if cues is self.settings.cues:
             self._ready_for = None
 
     def play(self, cue: Cue, *, is_late: bool) -> None:
         """Play the next cue. A note that is late is dropped."""
-        self._cursor.advance()
+        self.cursor.advance()
         if cue.tick == self._sent_ahead and cue.rank == SETTINGS and not _is_pedal(cue):
             return
         if not (is_late and starts_note(cue.message)):
@@ -63,23 +62,21 @@ class Playhead:
         self.settings = settings
         self._mixer.muted, self._mixer.transposition = settings.muted, settings.transposition
 
-    def change(self, settings: PlaySettings, tick: int) -> None:
-        """Change the settings in mid-play. Only the notes concerned are ended, or struck again."""
+    def change(self, settings: PlaySettings, tick: int) -> Collection[str] | None:
+        """Change the settings in mid-play, and end only the notes concerned.
+
+        Gives the parts whose held notes have to be struck again, or None for all.
+        """
         before = self.settings
         is_other = (settings.cues, settings.transposition) != (before.cues, before.transposition)
         for part in [None] if is_other else settings.muted - before.muted:
             self._mixer.release(part)
         self.take_up(settings)
-        if settings.cues is not before.cues:
+        if is_other:
             self.read(settings.cues, tick)
         if is_other or before.muted - settings.muted:
             self.restore(tick, tick)
-            self.strike_held(tick, None if is_other else before.muted - settings.muted)
-
-    def cut_in(self, track: Track, parts: Collection[str], ticks: range) -> None:
-        for part in parts:
-            self._mixer.release(part)
-        self._cursor.cut_in(track, parts, ticks)
+        return None if is_other else before.muted - settings.muted
 
     def set_up(self, tick: int) -> list[Cue]:
         """List the settings in force at a tick, to send after a silence and ahead of its notes.
@@ -108,7 +105,7 @@ class Playhead:
 
     def strike_held(self, tick: int, parts: Collection[str] | None = None) -> None:
         """Strike the notes that began before a tick, or a pad or bass would leave a hole."""
-        for cue in self._cursor.held_at(tick):
+        for cue in self.cursor.held_at(tick):
             if parts is None or cue.part in parts:
                 self._mixer.play(cue)
 

@@ -6,11 +6,12 @@ Each event is encoded once, so the file of an hour's jam is as quick to get as t
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 from generators.music import messages
-from generators.music.chords import ChordChange
+from generators.music.chords import Chord, ChordChange
 from generators.music.hook_track import Statement
 from generators.music.meter import QUARTER
 from generators.music.performance import Event, Marker, MeterChange, Performance, TempoChange
@@ -70,6 +71,12 @@ class Recorder:
         self._conducted: int | None = None
         """The tick of that segment up to which the first track is written."""
         self._in_force: dict[bytes, bytes] = {}
+        self._led: Chord | None = None
+        self._leads: deque[ChordChange] = deque()
+
+    def lead(self, played: int, chord: Chord | None) -> None:
+        """Name a player's chord in place of the song's, from a played tick. None ends that."""
+        self._leads.append(ChordChange(played, chord))
 
     def track(self, name: str) -> RecordedTrack:
         """Return the track of this name, which is made if it is new."""
@@ -98,9 +105,13 @@ class Recorder:
             segment = segments[self._segment]
             start = segment.start if self._conducted is None else self._conducted
             stop = self._path.tick if segment.stop is None else segment.stop
-            if start < stop:
-                self._write_changes(segment, range(start, stop))
-                self._conducted = stop
+            ahead = segment.played - segment.start
+            while start < stop:
+                while self._leads and self._leads[0].tick - ahead <= start:
+                    self._led = self._leads.popleft().chord
+                until = min(stop, self._leads[0].tick - ahead) if self._leads else stop
+                self._write_changes(segment, range(start, until))
+                start = self._conducted = until
             if segment.stop is None:
                 return
             self._segment, self._conducted = self._segment + 1, None
@@ -108,7 +119,9 @@ class Recorder:
     def _write_changes(self, segment: Segment, ticks: range) -> None:
         # The first segment may begin in mid-bar, but the file's tempo and meter stand at its start.
         is_first = self._conductor.is_empty
-        for tick, message in sorted(_metas(segment, ticks), key=lambda event: event.tick):
+        for tick, message in sorted(
+            _metas(segment, ticks, self._led), key=lambda event: event.tick
+        ):
             kind = message[:2]
             is_new_section = kind[1] == Meta.MARKER and tick >= ticks.start
             if self._in_force.get(kind) != message or is_new_section:
@@ -122,7 +135,7 @@ class Recorder:
             self._conductor.write(*meta_event(0, Meta.PRIVATE, hook_data(statement)))
 
 
-def _metas(segment: Segment, ticks: range) -> Iterator[Event]:
+def _metas(segment: Segment, ticks: range, led: Chord | None) -> Iterator[Event]:
     """What is in force over some ticks of a segment, as it was played."""
     song = segment.song
     for tick, microseconds in _during(song.tempos, ticks):
@@ -136,6 +149,9 @@ def _metas(segment: Segment, ticks: range) -> Iterator[Event]:
             yield meta_event(tick, kind, data)
     for tick, name in _during(song.markers, ticks):
         yield text_event(tick, Meta.MARKER, name)
+    if led:
+        yield text_event(ticks.start, Meta.TEXT, str(led))
+        return
     for change in _during(song.chords, ticks):
         chord = moved_chord(change.chord, song.key_at(change.tick), segment.transposition)
         moved = ChordChange(change.tick, chord)

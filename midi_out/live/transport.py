@@ -14,9 +14,9 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 from generators.music.messages import is_reset
-from generators.music.performance import Performance, Track
+from generators.music.performance import Performance
 from midi_out.live.beats import count_in, next_beat
-from midi_out.live.cues import SETTINGS, Cue, CueList
+from midi_out.live.cues import SETTINGS, Cue, CueList, Cursor
 from midi_out.live.midi_clock import PULSES_A_QUARTER, MidiClock
 from midi_out.live.mixer import Mixer
 from midi_out.live.output import Output, OutputLostError
@@ -82,7 +82,7 @@ class Transport:
         self.on_pass: Callback = _nothing
         """Called as the loop turns, in time to steer the next pass."""
         self.on_bar: Callback = _nothing
-        """Called on each bar line, before its first notes."""
+        """Called on each bar line, and wherever the song is entered, before the first notes."""
         self.on_loss: Callable[[Output], None] = give_up
         self._clock = clock
         self._commands: SimpleQueue[Callback] = SimpleQueue()
@@ -201,9 +201,10 @@ class Transport:
         """Say whether the next beat is at this played tick, and begins a bar."""
         return self.path.tick_of(played) == self._line and self._is_bar_line(self._line)
 
-    def cut_in(self, track: Track, parts: Collection[str], until: int) -> None:
-        """Play a track instead of these parts, up to a tick or the next jump. Call it `on_bar`."""
-        self._head.cut_in(track, parts, range(self._last_line, until))
+    @property
+    def cursor(self) -> Cursor:
+        """What is about to be played. Notes that are cut into it last until the next jump."""
+        return self._head.cursor
 
     @property
     def _end(self) -> int:
@@ -383,13 +384,16 @@ class Transport:
         if not on_bar_line:
             wanted = replace(before, speed=wanted.speed, muted=wanted.muted)
         self._pass_line(self.song, tick)
+        silenced: Collection[str] | None = ()
         if wanted != before:
-            self._head.change(wanted, tick)
+            silenced = self._head.change(wanted, tick)
             self._begin_segment(self.song, tick, due)
         if not self.midi_clock.is_running and self._clock.now() - due < TOO_LATE:
             self.midi_clock.start(tick, self.song.resolution)
         if on_bar_line:
             self.on_bar(self)
+        if silenced is None or silenced:
+            self._head.strike_held(tick, silenced)
 
     def _land(self, tick: int, coming_from: int, due: float) -> None:
         self._head.take_up(self.wanted)
@@ -405,10 +409,9 @@ class Transport:
         self._head.read(self.settings.cues, tick)
         self._begin_segment(self.song, tick, time)
         self.midi_clock.start(tick, self.song.resolution)
+        self.on_bar(self)
         if self._clock.now() - time < TOO_LATE:
             self._head.strike_held(tick)
-        if tick == self.song.bars[self.song.bar_at(tick)].start:
-            self.on_bar(self)
 
     def _rest(self, tick: int) -> None:
         clock = self.midi_clock

@@ -14,12 +14,14 @@ from companion.cli.parsed_option import PATH, WholeNumber
 from companion.cli.song_options import parts_option, song_options
 from companion.playback.destination import OutputRequest
 from companion.playback.jam.plan import PlayOptions
+from companion.playback.jam.steering import SPLITS, TURN_LENGTHS
 from companion.playback.routing import RouteSpec, Wiring, parse_route
 from companion.songs.options import SongFlags
 from companion.wording import command
 from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
+from generators.music.pitch import Pitch
 from midi_out.audio import is_recording
 
 _FOR_RECORDINGS = (
@@ -43,6 +45,18 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
         return tuple(map(parse_route, typed))
     except CompanionError as error:
         raise click.BadParameter(str(error)) from error
+
+
+def _split(_context: click.Context, _option: click.Parameter, typed: str | None) -> int | None:
+    if typed is None:
+        return None
+    try:
+        note = int(typed) if re.fullmatch(r"[0-9]{1,3}", typed) else Pitch.parse(typed).midi
+    except CompanionError as error:
+        raise click.BadParameter(str(error)) from error
+    if note not in SPLITS:
+        raise click.BadParameter(f"Choose a note from C1 to C8, not {typed}. Middle C is C4.")
+    return note
 
 
 @click.command(cls=_PlayCommand)
@@ -76,7 +90,22 @@ def _routes(_context: click.Context, _option: click.Parameter, typed: Any) -> tu
     "--input",
     "controller",
     metavar="PORT",
-    help="Your MIDI instrument, to play along. In a Trade the lead answers you.",
+    help="Your MIDI instrument. The band follows you, makes room and answers.",
+)
+@click.option(
+    "--steady", is_flag=True, help="The band does not follow, and every pass is as exported."
+)
+@click.option(
+    "--trade",
+    metavar="2|4|8",
+    type=click.Choice(TURN_LENGTHS),
+    help="Take turns of so many bars with the lead, which answers you.",
+)
+@click.option(
+    "--left-hand",
+    metavar="NOTE",
+    callback=_split,
+    help="Chords that you play below this note lead the band. Middle C is C4.",
 )
 @click.option(
     "--record",
@@ -146,7 +175,9 @@ def play(
       companion play song.txt
       companion play song.txt --loop solo --count-in --faster 4
       companion play song.txt --input keystation --record take.mid
-      companion play song.txt --input keystation --loop trade
+      companion play song.txt --input keystation --loop solo --trade 4
+      companion play song.txt --input keystation --left-hand C4
+      companion play song.txt --input keystation --improvise
       companion play song.txt --route hook=minilogue,channel=1 --clock
       companion play song.txt --follow TR-8
       companion play memo.m4a --loop 9-16

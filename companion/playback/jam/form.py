@@ -1,17 +1,18 @@
-"""A song's form as a player needs it: its sections, and the bars that are left open."""
+"""A song's form as a player needs it: its sections, its words, and whose turn it is."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median_low
+from typing import NamedTuple
 
-from companion.playback.jam.words import Lyrics
 from generators.music.errors import CompanionError
-from generators.music.performance import Performance, PlayedNote
+from generators.music.performance import Lyric, Performance, PlayedNote
 from generators.music.score import Score, SectionKind
 from generators.music.typed_text import printable, single_spaced
 from midi_out.live.transport import Loop
@@ -21,6 +22,79 @@ WHOLE_SONG = "all"
 _BARS_A_STRETCH = 8
 """Music with no sections is moved through in stretches of this many bars."""
 _BARS = re.compile(r"(?:bars? ?)?(\d{1,6})(?: ?[-–—] ?(\d{1,6}))?")
+
+_LONGEST_LINE = 56
+"""Characters. Some files never break their lines."""
+_QUARTERS_HELD, _QUARTERS_AHEAD = 2, 8
+"""How long a line stays after its last syllable has begun, and how early the next may come."""
+
+
+class Words(NamedTuple):
+    line: tuple[str, ...] = ()
+    """The syllables of the line that is being sung or comes next, with a space after each word."""
+    sung: int = 0
+    """How many of them have begun."""
+    following: str = ""
+
+
+class Lyrics:
+    """A song's syllables, in lines."""
+
+    def __init__(self, lyrics: Sequence[Lyric], resolution: int) -> None:
+        self._resolution = resolution
+        self.ticks = [lyric.tick for lyric in lyrics]
+        self._texts = [printable(text) + " " * text[-1:].isspace() for _, text in lyrics]
+        self._line_starts, size = [0], 0
+        for index, (_, text) in enumerate(lyrics, 1):
+            size += len(text)
+            is_full = size > (_LONGEST_LINE if text[-1:].isspace() else 2 * _LONGEST_LINE)
+            if text.endswith(("\r", "\n")) or is_full or index == len(lyrics):
+                self._line_starts.append(index)
+                size = 0
+
+    def at(self, tick: float, way: Iterable[tuple[float, float]]) -> Words:
+        """Choose the words for a tick. `way` is the spans of ticks that are played from there."""
+        last = bisect_right(self.ticks, tick) - 1
+        coming = list(self._entries(last, way))
+        goes_on = bool(coming) and coming[0][1] == last + 1 and last + 1 not in self._line_starts
+        if goes_on:
+            del coming[0]
+        wait = coming[0][0] / self._resolution if coming else _QUARTERS_AHEAD + 1
+        since = (tick - self.ticks[last]) / self._resolution if last >= 0 else _QUARTERS_HELD
+        if goes_on or since < min(_QUARTERS_HELD, wait):
+            shown = last + 1, self._line_of(last)
+        elif wait <= _QUARTERS_AHEAD:
+            first = coming.pop(0)[1]
+            shown = first, self._line_of(first)
+        else:
+            return Words()
+        begun, line = shown
+        following = self._line_of(coming[0][1]) if coming else range(0)
+        return Words(
+            tuple(self._texts[line.start : line.stop]),
+            begun - line.start,
+            "".join(self._texts[following.start : following.stop]).rstrip(),
+        )
+
+    def _entries(
+        self, last: int, way: Iterable[tuple[float, float]]
+    ) -> Iterator[tuple[float, int]]:
+        """The next syllable, and each later one that begins a line or follows a jump.
+
+        Each comes as the ticks until then, and its index.
+        """
+        passed, before = 0.0, None
+        for start, end in way:
+            first = bisect_left(self.ticks, start) if passed else last + 1
+            for index in range(first, bisect_left(self.ticks, end)):
+                if index - 1 != before or self._line_of(index).start == index:
+                    yield passed + self.ticks[index] - start, index
+                before = index
+            passed += end - start
+
+    def _line_of(self, index: int) -> range:
+        number = bisect_right(self._line_starts, index)
+        return range(self._line_starts[number - 1], self._line_starts[number])
 
 
 @dataclass(frozen=True)
@@ -44,6 +118,15 @@ class LeadPart:
     part: str
     channel: int
     centre: int
+
+
+class TurnPlace(NamedTuple):
+    """A bar's place in a trade."""
+
+    is_yours: bool
+    gone: int
+    """The bars of the turn before this one."""
+    bars: int
 
 
 @dataclass(frozen=True)
@@ -100,15 +183,29 @@ class JamForm:
         """Return the ticks of some bars."""
         return Loop(self.bar_lines[bars.start], self.bar_lines[bars.stop])
 
-    def lead_turn(self, bar: int) -> range | None:
-        """Return the bars of the lead's turn in a trade, if one starts at this bar."""
+    def written_turn(self, bar: int) -> TurnPlace | None:
+        """Place a bar among the turns that the song has in its Trade sections."""
         section = self.sections[self.section_index(bar)]
         if not section.is_a(SectionKind.TRADE):
             return None
-        for is_open, run in groupby(section.bars, self.open_bars.__contains__):
-            if (bars := list(run))[0] == bar and not is_open:
-                return range(bar, bars[-1] + 1)
-        return None
+        runs = (list(run) for _, run in groupby(section.bars, self.open_bars.__contains__))
+        turn = next(run for run in runs if bar in run)
+        return TurnPlace(bar in self.open_bars, bar - turn[0], len(turn))
+
+    def turn(self, bar: int, size: int, loop: range | None, passes: int) -> TurnPlace:
+        """Place a bar among turns of so many bars, which the lead begins.
+
+        They go on through a loop's passes, and start anew with each section.
+        """
+        if not (loop and bar in loop):
+            loop, passes = range(self.bar_count), 0
+        elif self.section_index(loop[0]) == self.section_index(loop[-1]):
+            count, gone = divmod(passes * len(loop) + bar - loop.start, size)
+            return TurnPlace(count % 2 == 1, gone, size)
+        lines = _turn_lines(tuple(section.bars for section in self.sections), size, loop)
+        index = bisect_right(lines, bar) - 1
+        count = passes * (len(lines) - 1) + index
+        return TurnPlace(count % 2 == 1, bar - lines[index], lines[index + 1] - lines[index])
 
     def find(self, typed: str) -> range:
         """Find the bars of "chorus", "verse 2", "9-16", "17" (to its section's end) or "all"."""
@@ -155,6 +252,18 @@ class JamForm:
         for section in self.sections:
             if section.is_a(SectionKind.SOLO) or (section.is_a(SectionKind.TRADE) and melody):
                 yield from (bar for bar in section.bars if bar not in sung)
+
+
+@lru_cache(8)
+def _turn_lines(sections: tuple[range, ...], size: int, within: range) -> list[int]:
+    """List the bars at which turns begin, and the end. An odd bar joins the turn next to it."""
+    lines = []
+    for section in sections:
+        start, stop = max(section.start, within.start), min(section.stop, within.stop)
+        if start < stop:
+            pickup = (stop - start) % 2 if start == 0 else 0
+            lines += [start, *range(start + pickup + size, stop - 1, size)]
+    return [*lines, within.stop]
 
 
 def _sections(song: Performance, lines: tuple[int, ...]) -> Iterator[FormSection]:

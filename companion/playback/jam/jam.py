@@ -5,27 +5,30 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from companion.playback.jam.commands import (
+from companion.playback.jam.form import WHOLE_SONG
+from companion.playback.jam.inputs import PATIENCE, Device, Leader, Outage, PlayerInput
+from companion.playback.jam.keep_that import Offer, offer_of
+from companion.playback.jam.live_band import LiveBand
+from companion.playback.jam.recording import RecordingFile
+from companion.playback.jam.steering import (
     ALLOWED_VALUES,
     LEFT_TO_A_LEADER,
     LONGEST_COUNT_IN,
     NOT_FOR_RECORDINGS,
+    SPLITS,
     TEMPO_STEP,
+    TURN_LENGTHS,
     Command,
     ControlNames,
     JamAction,
+    Steering,
 )
-from companion.playback.jam.connections import PATIENCE, Device, Leader, Outage
-from companion.playback.jam.form import WHOLE_SONG
-from companion.playback.jam.player_input import PlayerInput, answer_if_due
-from companion.playback.jam.recording import RecordingFile
-from companion.playback.jam.steering import Practice, Steering
 from companion.playback.jam.take_queue import TakeQueue
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.live.output import Output, OutputLostError, ReconnectingOutput
-from midi_out.live.transport import Transport
 
 _NEWS_SECONDS = 6
 
@@ -33,8 +36,8 @@ _NEWS_SECONDS = 6
 class Jam:
     """Everything here belongs to the transport's thread. From another, use `transport.post`."""
 
-    def __init__(self, steering: Steering, practice: Practice, now: Callable[[], float]) -> None:
-        self.steering, self.practice = steering, practice
+    def __init__(self, steering: Steering, now: Callable[[], float]) -> None:
+        self.steering = steering
         self.transport = transport = steering.transport
         self.instrument: PlayerInput | None = None
         self.recording: RecordingFile | None = None
@@ -44,14 +47,15 @@ class Jam:
         self.is_attended = False
         """Whether somebody is at the controls, who can end a wait."""
         self.outage: Outage | None = None
-        self.answering: range | None = None
-        """The bars in which the lead is answering the player."""
+        self.band = LiveBand(steering, now)
+        self.offer: Offer | None = None
+        """The phrase that waits to be given a place in the song."""
         self.takes = TakeQueue(steering, self.tell, lambda: self.controls)
         self._now = now
         self._news, self._news_until = "", 0.0
         self._notices: list[str] = []
-        transport.on_loss, transport.on_bar = self._lose_output, self._begin_bar
-        transport.on_pass = lambda _: steering.practise(self.practice)
+        transport.on_loss, transport.on_bar = self._lose_output, self.band.begin_bar
+        transport.on_pass = lambda _: steering.practise()
 
     @property
     def news(self) -> str:
@@ -64,21 +68,42 @@ class Jam:
         self._news, self._news_until = printable(news), self._now() + _NEWS_SECONDS
         self._notices.append(self._news)
 
+    def listen_to(self, instrument: PlayerInput) -> None:
+        self.instrument, instrument.on_note = instrument, self.band.hear
+
+    def record(self, recording: RecordingFile) -> None:
+        self.recording, self.transport.mixer.recording = recording, recording.recorder.track
+        self.band.on_chord = recording.recorder.lead
+
+    def poll(self) -> None:
+        """Take what the inputs have sent. Call it every few milliseconds."""
+        if self.instrument:
+            self.instrument.poll()
+            self.band.poll()
+        if self.leader:
+            self.leader.poll(self.instrument.source if self.instrument else None)
+
     def choices(self) -> list[Command]:
         """List the commands that make sense for this song, with the usual steps as their values."""
-        steering = self.steering
+        steering, take = self.steering, self.steering.newest
         values: dict[JamAction, Iterable[int | str]] = {
             JamAction.MOVE: (-1, 1),
-            JamAction.GO_TO: range(len(steering.newest.form.sections)),
-            JamAction.LOOP_OVER: (WHOLE_SONG, *steering.newest.form.trades),
+            JamAction.GO_TO: range(len(take.form.sections)),
+            JamAction.LOOP_OVER: (WHOLE_SONG, *take.form.trades),
             JamAction.FASTER: (0, 1, 2, TEMPO_STEP, 2 * TEMPO_STEP),
             JamAction.MODULATE: (0, 1, 2, 5, 7, -1, -2),
             JamAction.TEMPO: (-TEMPO_STEP, TEMPO_STEP),
             JamAction.TRANSPOSE: (-1, 1),
             JamAction.MUTE: steering.parts,
             JamAction.COUNT_IN: range(LONGEST_COUNT_IN + 1),
-            JamAction.TAKE: (-1, 1) if steering.newest.recipe else (),
-            JamAction.KEEP: (0,) if steering.newest.recipe else (),
+            JamAction.TAKE: (-1, 1) if take.recipe else (),
+            JamAction.KEEP: (0,) if take.recipe else (),
+            JamAction.STEADY: (0, 1) if take.players else (),
+            JamAction.TRADE: (0, *TURN_LENGTHS) if take.form.lead else (),
+            JamAction.LEFT_HAND: (0, *SPLITS) if take.players else (),
+            JamAction.KEEP_THAT: (0, 1) if take.players and self.instrument else (),
+            JamAction.KEEP_AS: range(len(self.offer.places) if self.offer else 0),
+            JamAction.UNDO: (0,) if self.takes.can_undo else (),
         }
         actions = (
             action for action in JamAction if not (self.leader and action in LEFT_TO_A_LEADER)
@@ -95,7 +120,8 @@ class Jam:
         return self._new_notices()
 
     def tend(self) -> list[str]:
-        """Look after ports, a take that is ready and the recording. Gives the new notices."""
+        """Look after the band, ports, another take and the recording. Gives the new notices."""
+        self.band.look_ahead()
         now = self._now()
         if self.outage:
             self._wait(self.outage, now)
@@ -143,12 +169,36 @@ class Jam:
             JamAction.COUNT_IN: partial(setattr, self.transport, "count_in", number),
             JamAction.TAKE: partial(self.takes.compose, number),
             JamAction.KEEP: self.takes.keep,
+            JamAction.STEADY: partial(self._interplay, steady=bool(number)),
+            JamAction.TRADE: partial(self._interplay, trade=number),
+            JamAction.LEFT_HAND: partial(self._interplay, left_hand=number),
+            JamAction.KEEP_THAT: partial(self._offer, bool(number)),
+            JamAction.KEEP_AS: partial(self._keep_as, number),
+            JamAction.UNDO: self.takes.undo,
             JamAction.STOP: self.transport.stop,
         }
         acts[action]()
 
     def _practise(self, **changes: int) -> None:
-        self.practice = replace(self.practice, **changes)
+        self.steering.practice = replace(self.steering.practice, **changes)
+
+    def _interplay(self, **changes: Any) -> None:
+        interplay = replace(self.steering.interplay, **changes)
+        interplay.check(self.steering.newest)
+        self.band.change_to(interplay)
+
+    def _offer(self, is_wanted: bool) -> None:
+        self.offer = offer_of(self.band) if is_wanted else None
+        if is_wanted and not self.steering.newest.players:
+            raise CompanionError("Only a song's record, played whole, can keep a phrase.")
+        if is_wanted and not self.offer:
+            raise CompanionError("There is no phrase yet. Play a few notes with the band.")
+
+    def _keep_as(self, place: int) -> None:
+        if not (self.offer and 0 <= place < len(self.offer.places)):
+            raise CompanionError("There is no such place for a phrase.")
+        self.takes.keep_phrase(self.offer, place)
+        self.offer = None
 
     def _pause_or_play(self) -> None:
         if not self.outage:
@@ -171,13 +221,6 @@ class Jam:
     def _new_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
         return notices
-
-    def _begin_bar(self, transport: Transport) -> None:
-        form = self.steering.form
-        if self.instrument and (bars := answer_if_due(transport, form, self.instrument)):
-            self.answering = bars
-        elif self.answering and form.bar_at(transport.path.tick) not in self.answering[1:]:
-            self.answering = None
 
     def _lose_output(self, output: Output) -> None:
         if self.outage is None:
@@ -215,5 +258,6 @@ class Jam:
 
     def _go_on_without_instrument(self, outage: Outage) -> None:
         self.outage = self.instrument = None
+        self.band.change_to(replace(self.steering.interplay, left_hand=0))
         self.tell(f"Going on without {outage.lost.name}.")
         self.transport.resume()

@@ -8,7 +8,7 @@ from pathlib import Path
 from companion.playback.destination import OutputRequest
 from companion.playback.jam.form import WHOLE_SONG
 from companion.playback.jam.recording import check_recording_path
-from companion.playback.jam.steering import Practice
+from companion.playback.jam.steering import Interplay, Practice
 from companion.playback.jam.takes import Take
 from companion.playback.routing import check_parts
 from companion.songs.options import SongFlags
@@ -36,6 +36,9 @@ class PlayOptions:
     controller: str | None = None
     record: Path | None = None
     follow: str | None = None
+    steady: bool = False
+    trade: int | None = None
+    left_hand: int | None = None
 
     @property
     def needs_live_sound(self) -> bool:
@@ -45,7 +48,7 @@ class PlayOptions:
     @property
     def steers(self) -> bool:
         """Whether it asks for more than the song once through."""
-        return replace(self, hook=False, mute=()) != PlayOptions()
+        return replace(self, hook=False, mute=(), steady=False) != PlayOptions()
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,9 @@ class JamPlan:
     """For a MIDI file. A game's song is composed at its tempo."""
     transposition: int = 0
     practice: Practice = field(default_factory=Practice)
+    interplay: Interplay = field(default_factory=Interplay)
+    passes: int = 0
+    """How often the loop has gone round already."""
     clock: bool = False
     input: Port | None = None
     record: Path | None = None
@@ -104,12 +110,17 @@ def plan_for(options: PlayOptions, take: Take) -> JamPlan:
             f"With ‹follow›, the other device starts the song and sets its tempo. "
             f"Leave ‹{clash}› out."
         )
+    interplay = Interplay(options.steady, options.trade or 0, options.left_hand or 0)
+    interplay.check(take)
+    if interplay.left_hand and options.controller is None:
+        raise CompanionError("‹left-hand› listens to your keyboard. Name that with ‹input› PORT.")
     return JamPlan(
         start=(loop.start if loop else 0) if start is None else start,
         loop=loop,
         muted=tuple(find_among(take.cues.parts, options.mute)),
         count_in=options.count_in,
         practice=practice,
+        interplay=interplay,
         clock=options.clock,
         input=input_called(options.controller),
         leader=input_called(options.follow),

@@ -20,9 +20,10 @@ from typing import IO, Any
 
 from companion.playback.background import start_serving
 from companion.playback.destination import OutputRequest, open_outputs
-from companion.playback.jam.commands import Command, JamAction
+from companion.playback.jam.keep_that import Offer, offer_of
 from companion.playback.jam.plan import JamPlan, input_called
 from companion.playback.jam.session import JamSession, plan_of
+from companion.playback.jam.steering import Command, JamAction
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import JamView, view_of
 from generators.music.errors import CompanionError
@@ -52,6 +53,8 @@ class JamReport:
     notices: tuple[str, ...] = ()
     """What there is to say once it is over."""
     error: str | None = None
+    offer: Offer | None = None
+    """The phrase on offer. Once it is over, the last one that was played."""
 
 
 class RemoteJam:
@@ -129,7 +132,9 @@ def _play(incoming: Iterator[Any], reports: SimpleQueue[JamReport | None]) -> No
                 try:
                     _run(session, incoming, reports)
                 finally:
-                    last = JamReport(plan=plan_of(session.jam), notices=tuple(session.save()))
+                    jam, notices = session.jam, tuple(session.save())
+                    offer = jam.offer or offer_of(jam.band)
+                    last = JamReport(plan=plan_of(jam), notices=notices, offer=offer)
     except CompanionError as error:
         last = replace(last, error=str(error))
     reports.put(last)
@@ -156,7 +161,7 @@ def _run(
         post(Command(JamAction.STOP))
 
     def watch(_notices: list[str]) -> None:
-        reports.put(JamReport(view_of(jam), plan_of(jam), tuple(jam.choices())))
+        reports.put(JamReport(view_of(jam), plan_of(jam), tuple(jam.choices()), offer=jam.offer))
 
     signal.signal(signal.SIGTERM, lambda *_: post(Command(JamAction.STOP)))
     threading.Thread(target=listen, daemon=True).start()

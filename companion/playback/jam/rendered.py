@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from math import inf
 
 from companion.playback.jam.jam import Jam
 from companion.playback.jam.plan import JamPlan
@@ -17,7 +19,9 @@ from companion.playback.outputs import OpenRoute, Outputs
 from companion.playback.routing import REST, OwnOutput, Wiring
 from generators.music.messages import is_note, note_off, starts_note
 from generators.music.performance import Event, Performance, Track
+from generators.music.song_track import SoundPart
 from midi_out.live.beats import count_in, next_beat
+from midi_out.live.cues import Cue, Cursor
 from midi_out.live.pacing import SystemClock
 from midi_out.live.transposing import moved_message
 
@@ -49,21 +53,20 @@ class RenderedPass:
         if not (self._turns and self._plan.loop):
             return None
         jam = resting_jam(self._take, self._plan)
-        jam.steering.practise(jam.practice)
+        jam.steering.practise()
+        jam.transport.passes += 1
         jam.transport.go_to(self._take.form.bar_lines[self._plan.loop.start])
         return plan_of(jam)
 
     def performance(self) -> Performance:
         """Return what is heard: counted in, muted, transposed and at its speed."""
         cues, settings, start = self._settings.cues, self._settings, self._start
-        lead, stop = self._clicks.length, cues.index_at(self._end + (not self._turns))
-        inside = (cues[index] for index in range(cues.index_at(start), stop))
+        lead = self._clicks.length
         band = [
             Event(lead + max(0, tick - start), moved_message(message, settings.transposition))
             for tick, _, part, message in (
                 *cues.settings_before(start),
-                *cues.held_at(start),
-                *inside,
+                *self._cues(),
             )
             if not (part in settings.muted and is_note(message))
         ]
@@ -80,7 +83,30 @@ class RenderedPass:
                 t._replace(microseconds=round(t.microseconds / settings.speed)) for t in tempos
             ),
             tracks=(Track("Band", events),),
+            recorded=self._recorded(),
         )
+
+    def _cues(self) -> Iterator[Cue]:
+        """Let the band play each bar, as it does on a transport."""
+        band, lines = resting_jam(self._take, self._plan).band, self._take.form.bar_lines
+        cursor = Cursor(self._take.cues, self._start)
+        starts = [line for line in lines[:-1] if self._start <= line < self._end]
+        for start, stop in pairwise([*starts, self._end if self._turns else inf]):
+            band.enter(cursor, int(start), int(start))
+            if start == self._start:
+                yield from cursor.held_at(self._start)
+            while cursor.next and cursor.next.tick < stop:
+                yield cursor.next._replace(tick=min(cursor.next.tick, self._end))
+                cursor.advance()
+
+    def _recorded(self) -> tuple[SoundPart, ...]:
+        """The tracks of sound, which cannot follow another speed or key. A pickup is counted in."""
+        settings, song = self._settings, self._song
+        if settings.speed != 1 or settings.transposition:
+            return ()
+        start = song.seconds_at(self._start) - self._clicks.seconds
+        end = song.seconds_at(self._end) if self._turns else inf
+        return tuple(p.between(start, end) for p in song.recorded if p.name not in settings.muted)
 
     def views(self) -> Iterator[tuple[float, int | None, JamView]]:
         """Yield each change on the stand: its time in seconds, any bar that it begins, the view."""

@@ -5,26 +5,31 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING
 
-from companion.playback.jam.connections import Leader
+from companion.playback.jam.inputs import Leader, PlayerInput
 from companion.playback.jam.jam import Jam
 from companion.playback.jam.plan import JamPlan
-from companion.playback.jam.player_input import PlayerInput
 from companion.playback.jam.recording import RecordingFile
 from companion.playback.jam.steering import Steering
 from companion.playback.jam.takes import Take
 from companion.playback.outputs import Outputs
-from companion.wording import counted
+from companion.reviewing import NoTakeError, review_file, review_lines
+from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.live.follower import Follower
 from midi_out.live.midi_clock import MidiClock
 from midi_out.live.mixer import Mixer
+from midi_out.live.output import NoAudioDeviceError
 from midi_out.live.pacing import Clock
 from midi_out.live.recorder import Recorder
 from midi_out.live.transport import Transport
 from midi_out.ports.inputs import CLOCK_POLL_SECONDS, POLL_SECONDS, PortInput
 from midi_out.ports.names import Port
+
+if TYPE_CHECKING:
+    from companion.playback.song_sound import SongSound
 
 
 class JamSession:
@@ -40,6 +45,7 @@ class JamSession:
         self.greeting = printable(f"{'Looping' if transport.loop else 'Playing'} {where}.")
         """What plays where."""
         self._instrument: PlayerInput | None = None
+        self._sound: SongSound | None = None
         with ExitStack() as ports:
             inputs = {  # one port may bring both, and Windows opens a port only once
                 port: ports.enter_context(closing(PortInput(port, with_clock=port == plan.leader)))
@@ -56,10 +62,12 @@ class JamSession:
             if plan.record:
                 recorder = Recorder(transport.song, transport.path, take.cues.hook)
                 recording = RecordingFile(plan.record, recorder)
-                self.jam.recording, transport.mixer.recording = recording, recording.recorder.track
+                self.jam.record(recording)
                 if recording.earlier:
                     moved = f"The earlier {plan.record} is now {recording.earlier}."
                     self.notices.append(printable(moved))
+            if transport.song.recorded and outputs.devices:
+                self._start_sound(ports, clock)
             self._ports = ports.pop_all()
 
     def remember_outputs(self) -> list[str]:
@@ -81,10 +89,9 @@ class JamSession:
         jam, pacer = self.jam, self.jam.transport.pacer
 
         def on_waking() -> None:
-            if jam.instrument:
-                jam.instrument.poll()
-            if jam.leader:
-                jam.leader.poll(jam.instrument.source if jam.instrument else None)
+            jam.poll()
+            if self._sound and (news := self._sound.follow(jam.transport)):
+                jam.tell(news)
             poll()
 
         try:
@@ -118,19 +125,42 @@ class JamSession:
             notes = self._instrument.notes_recorded if self._instrument else None
             yours = "" if notes is None else f", with {counted(notes, 'note')} of yours"
             notices.append(printable(f"Recorded {recording.path}{yours}."))
-        return [*notices, kept] if (kept := self.jam.takes.kept) else notices
+        return [*notices, *self.jam.takes.outcomes]
+
+    def review(self) -> list[str]:
+        """Give a teacher's words on the saved take, if the player played in it."""
+        if not (self.jam.recording and self._instrument and self._instrument.notes_recorded):
+            return []
+        try:
+            return review_lines(review_file(self.jam.recording.path))
+        except NoTakeError:  # only pads were played
+            return []
 
     def close(self) -> None:
         """Let go of the input ports."""
         self._ports.close()
 
+    def _start_sound(self, stack: ExitStack, clock: Clock) -> None:
+        from companion.playback.song_sound import SongSound
+
+        song = self.jam.transport.song
+        sound = stack.enter_context(closing(SongSound(song, self.outputs.latency, clock.now)))
+        self.notices += sound.notices
+        try:
+            sound.start()
+            self._sound = sound
+        except NoAudioDeviceError:
+            names = listed(part.name for part in song.recorded)
+            self.notices.append(f"There is no audio device, so you do not hear {names}.")
+
     def _connect(self, source: PortInput) -> None:
         transport, way = self.jam.transport, self.outputs.input_route
         leads_back = isinstance(way.target, Port) and way.target.device == source.port.device
         thru = None if leads_back else way.route()
-        self.jam.instrument = self._instrument = PlayerInput(
+        self._instrument = PlayerInput(
             source, transport.settings.cues.parts, transport.path, thru, self.outputs.latency
         )
+        self.jam.listen_to(self._instrument)
         heard = f"sounds on {way.output.name}" if way.output else "is not heard"
         if leads_back:
             heard = "is not sent back to itself: use its own sound, or ‹route› input=NAME"
@@ -140,16 +170,18 @@ class JamSession:
 def plan_of(jam: Jam) -> JamPlan:
     """Return the plan that would start a jam again where it is heading, as it is steered."""
     transport, form = jam.transport, jam.steering.newest.form
-    bar, loop, wanted = form.bar_at(jam.steering.heading), transport.loop, transport.wanted
+    bar, wanted = form.bar_at(jam.steering.heading), transport.wanted
     written = transport.song.tempo_at(form.bar_lines[bar]).bpm
     return JamPlan(
         start=bar,
-        loop=range(form.bar_at(loop.start), form.bar_at(loop.end - 1) + 1) if loop else None,
+        loop=jam.steering.looped_bars,
         muted=tuple(sorted(wanted.muted)),
         count_in=transport.count_in,
         tempo=None if wanted.speed == 1 else written * wanted.speed,
         transposition=wanted.transposition,
-        practice=jam.practice,
+        practice=jam.steering.practice,
+        interplay=jam.steering.interplay,
+        passes=transport.passes,
     )
 
 
@@ -163,7 +195,7 @@ def _set_up(take: Take, outputs: Outputs, plan: JamPlan, clock: Clock) -> Jam:
         )
     transport.midi_clock = MidiClock([transport.mixer.delays.entrance(way) for way in followers])
     transport.is_on_cable = any(isinstance(way.target, Port) for way in outputs.routes)
-    transport.count_in = plan.count_in
+    transport.count_in, transport.passes = plan.count_in, plan.passes
     transport.loop = take.form.span(plan.loop) if plan.loop else None
     transport.go_to(take.form.bar_lines[plan.start])
     steering = Steering(transport, take)
@@ -171,4 +203,5 @@ def _set_up(take: Take, outputs: Outputs, plan: JamPlan, clock: Clock) -> Jam:
     steering.transpose(plan.transposition)
     if plan.tempo:
         steering.set_tempo(plan.tempo)
-    return Jam(steering, plan.practice, clock.now)
+    steering.practice, steering.interplay = plan.practice, plan.interplay
+    return Jam(steering, clock.now)

@@ -1,4 +1,4 @@
-"""Composing another take, or keeping one, in another process while the music goes on."""
+"""Composing a take, or keeping a take or a phrase, in another process while the music plays."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.playback.background import BackgroundJob
-from companion.playback.jam.commands import ControlNames
-from companion.playback.jam.steering import Steering
+from companion.playback.jam.keep_that import KeptPhrase, Offer
+from companion.playback.jam.steering import ControlNames, Steering
 from companion.playback.jam.takes import Recipe, Take
 from companion.songs.options import SongFlags
 from companion.songs.settings import with_flags
@@ -23,6 +23,7 @@ from generators.music.typed_text import printable
 
 _MOST_WAITING = 3
 """Commands that wait for the band to finish a take. More than this is a key held down."""
+_Outcome = Take | KeptPhrase | str
 
 
 @dataclass(frozen=True)
@@ -59,13 +60,24 @@ class TakeQueue:
     ) -> None:
         self.kept = ""
         """What came of the last "keep this one"."""
+        self._phrases: list[KeptPhrase] = []
+        self._failures: list[str] = []
         self._steering, self._tell, self._controls = steering, tell, controls
-        self._job: BackgroundJob[Take | str] | None = None
+        self._job: BackgroundJob[_Outcome] | None = None
         self._waiting: deque[Callable[[], None]] = deque()
 
     @property
     def is_busy(self) -> bool:
         return self._job is not None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._phrases)
+
+    @property
+    def outcomes(self) -> list[str]:
+        """What to say at the end of all that was kept, or failed to be."""
+        return [*self._failures, *(kept.news for kept in self._phrases), *filter(None, [self.kept])]
 
     def compose(self, step: int) -> None:
         """Ask for the next take (1), or the one before (-1)."""
@@ -79,21 +91,39 @@ class TakeQueue:
             self._waiting.append(self._start_keeping)
         self._start_next()
 
+    def keep_phrase(self, offer: Offer, place: int) -> None:
+        """Ask for a phrase to be written into the record. This is never dropped either."""
+        self._waiting.append(partial(self._start_saving, partial(offer.keep, place)))
+        self._start_next()
+
+    def undo(self) -> None:
+        """Ask for the phrase that was last kept to be taken out again."""
+        if not self._phrases:
+            raise CompanionError("No phrase has been kept, so there is nothing to undo.")
+        self._waiting.append(partial(self._start_saving, self._phrases.pop().undo))
+        self._start_next()
+
     def tend(self) -> None:
         """Collect the job if it is done, and start the next."""
         if self._job and self._job.is_done:
             self._collect(self._job)
 
     def finish(self) -> None:
-        """Wait until every take that was to be kept is in the record."""
-        while self._job and (
-            isinstance(self._job.job, KeepJob) or self._start_keeping in self._waiting
-        ):
+        """Wait until all that was to be kept is in the record."""
+        while self._job and (self._has_to_save or not isinstance(self._job.job, ComposeJob)):
             self._collect(self._job)
+
+    @property
+    def _has_to_save(self) -> bool:
+        return any(getattr(start, "func", None) != self._start_composing for start in self._waiting)
 
     def _start_next(self) -> None:
         while self._waiting and self._job is None:
             self._waiting.popleft()()
+
+    def _start_saving(self, job: Callable[[], _Outcome]) -> None:
+        self._job = BackgroundJob(job)
+        self._tell("Saving…")
 
     def _start_composing(self, step: int) -> None:
         """While one section is looped, only that section changes."""
@@ -123,18 +153,23 @@ class TakeQueue:
             self._job = BackgroundJob(KeepJob(take.recipe, moved, tempo))
             self._tell("Keeping it…")
 
-    def _collect(self, job: BackgroundJob[Take | str]) -> None:
+    def _collect(self, job: BackgroundJob[_Outcome]) -> None:
         self._job = None
         try:
             outcome = job.result()
         except CompanionError as error:
             outcome = str(error)
+            if isinstance(job.job, partial):
+                self._failures.append(printable(outcome))
         if isinstance(outcome, Take):
             is_same = outcome.cues.sounds_like(self._steering.newest.cues)
             self._steering.bring_in(outcome)
             advice = f"Press {self._controls().keep} to keep it."
             verdict = "It came out the same." if is_same else advice
             self._tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
+        elif isinstance(outcome, KeptPhrase):
+            self._phrases.append(outcome)
+            self._tell(f"{outcome.news} Press {self._controls().undo} to undo that.")
         else:
             self._tell(outcome)
             if isinstance(job.job, KeepJob):

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from companion.playback.jam.jam import Jam
-from companion.playback.jam.steering import Practice, Steering
+from companion.playback.jam.live_band import LiveBand
+from companion.playback.jam.steering import BarAhead, Steering
+from companion.playback.jam.takes import Hook
+from generators.improvise.ideas import idea_on_pass
 from generators.music.chords import NO_CHORD, Chord, chord_at
+from generators.music.performance import PlayedNote
 from generators.music.pitch import Key, NoteName
+from generators.music.song import interval
 from midi_out.live.transposing import moved_chord
 
 _BARS_AHEAD = 16
@@ -20,6 +26,8 @@ _CUE_BARS = 2
 _C_MAJOR = Key(NoteName(0))
 _HARMONIES = 4
 """This chord and the three after it."""
+_PLAYED_BARS, _MOST_PLAYED = 2, 64
+"""How much of the player's line stays in view."""
 BARS_A_ROW, CHART_ROWS = 4, 2
 
 
@@ -52,6 +60,23 @@ class HarmonyView:
 class JamPartView:
     name: str
     is_muted: bool
+
+
+@dataclass(frozen=True)
+class LineNoteView:
+    """A note of the hook or of the player. Its times are shares of the line that is shown."""
+
+    start: float
+    end: float
+    midi: int
+    name: str
+
+
+@dataclass(frozen=True)
+class OfferView:
+    phrase: str
+    """Such as "4 bars of yours over C | Am | F | G"."""
+    places: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -102,8 +127,23 @@ class JamView:
     is_your_turn: bool
     turn_changes_in: int | None
     """In how many bars the player's turn begins or ends, counting this one, if that is soon."""
-    is_answering: bool
-    """Whether the lead is answering the player."""
+    answer: str
+    """How the lead is answering the player, if it is: "upside down"."""
+    steady: bool
+    trade: int
+    left_hand: int
+    """These three are the jam's `Interplay`."""
+    is_led: bool
+    """Whether the chord is the left hand's."""
+    energy: int | None
+    """The band's, from 1 to 5, while it follows the player."""
+    band: str
+    """What the band is doing about the player, in a few words."""
+    hook: tuple[LineNoteView, ...]
+    """In the key that is sounding."""
+    played: tuple[LineNoteView, ...] | None
+    """The player's latest notes, up to now. None without an instrument."""
+    offer: OfferView | None
     words: tuple[str, ...]
     """The syllables of the line that is being sung or comes next, with a space after each word."""
     sung: int
@@ -123,12 +163,14 @@ def view_of(jam: Jam) -> JamView:
     """Return what to show at this moment. It takes well under a millisecond."""
     steering, transport = jam.steering, jam.transport
     song, wanted, form, take = transport.song, transport.wanted, steering.form, steering.take
-    ahead = _Ahead.of(steering, jam.practice)
+    ahead = _Ahead.of(steering, jam.band)
     section = form.section_at(ahead.tick)
     beat, beats = ahead.beats
     behind = (ahead.bar - section.bars.start) % BARS_A_ROW
     words, sung, next_words = form.lyrics.at(ahead.tick, ahead.spans())
     key = song.key_at(ahead.tick)
+    sounding = key and key.moved(transport.settings.transposition)
+    interplay, offer = steering.interplay, jam.offer
     return JamView(
         title=song.title,
         take=take.recipe.name if take.recipe else None,
@@ -146,8 +188,8 @@ def view_of(jam: Jam) -> JamView:
         beats=beats,
         loop=_loop(steering, ahead.tick),
         loop_pass=transport.passes + 1,
-        faster=jam.practice.faster,
-        modulate=jam.practice.modulate,
+        faster=steering.practice.faster,
+        modulate=steering.practice.modulate,
         jump=None if transport.jump is None else form.section_at(transport.jump).name,
         chart=tuple(ahead.chart(behind)),
         chart_place=behind,
@@ -158,14 +200,23 @@ def view_of(jam: Jam) -> JamView:
         leader=jam.leader.source.name if jam.leader else None,
         count_in=transport.count_in,
         is_counting_in=transport.count_left is not None,
-        is_your_turn=ahead.bar in form.open_bars,
+        is_your_turn=steering.is_yours(ahead.way[0]),
         turn_changes_in=ahead.turn_changes_in(),
-        is_answering=bool(jam.answering),
+        answer=jam.band.answer,
+        steady=interplay.steady,
+        trade=interplay.trade,
+        left_hand=interplay.left_hand,
+        is_led=jam.band.chord is not None,
+        energy=jam.band.energy,
+        band=jam.band.doing if jam.instrument else "",
+        hook=_hook(take.hook, sounding) if take.hook and sounding else (),
+        played=_played(jam, sounding or _C_MAJOR) if jam.instrument else None,
+        offer=OfferView(offer.summary, tuple(p.name for p in offer.places)) if offer else None,
         words=words,
         sung=sung,
         next_words=next_words,
         prompt=section.lyric,
-        idea=section.idea,
+        idea=_idea(jam, ahead.bar) or section.idea,
         parts=tuple(JamPartView(name, name in wanted.muted) for name in steering.parts),
         is_recording=jam.recording is not None,
         news=jam.news,
@@ -173,19 +224,45 @@ def view_of(jam: Jam) -> JamView:
 
 
 def _loop(steering: Steering, tick: float) -> str | None:
-    form, loop = steering.form, steering.transport.loop
-    if loop is None:
+    bars = steering.looped_bars
+    if bars is None:
         return None
     if looped := steering.looped_section:
-        return "" if looped == form.section_at(tick) else looped.name
-    return f"bars {form.bar_at(loop.start) + 1}-{form.bar_at(loop.end - 1) + 1}"
+        return "" if looped == steering.form.section_at(tick) else looped.name
+    return f"bars {bars.start + 1}-{bars.stop}"
 
 
-class _Step(NamedTuple):
-    """A bar on the way, and the semitones by which it will be moved."""
+def _idea(jam: Jam, bar: int) -> str | None:
+    """Give a solo something new to try each time that it comes round."""
+    take = jam.steering.take
+    if not take.players:
+        return None
+    return idea_on_pass(take.players.song, take.form.section_index(bar), jam.band.visit)
 
-    bar: int
-    transposition: int
+
+@lru_cache(4)
+def _hook(hook: Hook, key: Key) -> tuple[LineNoteView, ...]:
+    semitones, _ = interval(hook.key, key)
+    notes = (note._replace(pitch=note.pitch + semitones) for note in hook.notes)
+    return _line(notes, range(hook.notes[-1].end), key)
+
+
+def _played(jam: Jam, key: Key) -> tuple[LineNoteView, ...]:
+    song, now = jam.transport.song, jam.band.now
+    bar = song.bars[song.bar_at(jam.transport.position)]
+    ticks = range(now - _PLAYED_BARS * (bar.end - bar.start), now)
+    notes = jam.band.listener.notes(ticks.start - len(ticks), now)[-_MOST_PLAYED:]
+    return _line((note for note in notes if note.end > ticks.start), ticks, key)
+
+
+def _line(notes: Iterable[PlayedNote], ticks: range, key: Key) -> tuple[LineNoteView, ...]:
+    def share(tick: int) -> float:
+        return round((tick - ticks.start) / max(1, len(ticks)), 3)
+
+    return tuple(
+        LineNoteView(share(n.start), share(n.end), n.pitch, str(key.spell(n.pitch).name))
+        for n in notes
+    )
 
 
 class _Harmony(NamedTuple):
@@ -210,14 +287,16 @@ class _Harmony(NamedTuple):
 @dataclass(frozen=True)
 class _Ahead:
     steering: Steering
+    band: LiveBand
     tick: float
-    way: tuple[_Step, ...]
+    way: tuple[BarAhead, ...]
     """This bar, and those that follow it through loops and jumps."""
 
     @classmethod
-    def of(cls, steering: Steering, practice: Practice) -> _Ahead:
+    def of(cls, steering: Steering, band: LiveBand) -> _Ahead:
         tick = steering.transport.position
-        return cls(steering, tick, tuple(islice(_way(steering, tick, practice), _BARS_AHEAD)))
+        way = steering.way(steering.form.bar_at(tick))
+        return cls(steering, band, tick, tuple(islice(way, _BARS_AHEAD)))
 
     @property
     def bar(self) -> int:
@@ -233,6 +312,8 @@ class _Ahead:
 
     def harmonies(self) -> Iterator[_Harmony]:
         """This chord, and each change that is to come."""
+        if self.band.chord:  # only the player knows what comes next
+            return iter([self._harmony(None, self.way[0])._replace(chord=self.band.chord)])
         ahead = (
             self._harmony(chord, step)
             for index, step in enumerate(self.way)
@@ -248,15 +329,22 @@ class _Ahead:
 
     def chart(self, behind: int) -> Iterator[BarView]:
         """The bars to show, from so many before this one."""
-        past = (_Step(self.bar - n, self.way[0].transposition) for n in range(behind, 0, -1))
-        for step in islice((*past, *self.way), BARS_A_ROW * CHART_ROWS):
-            chords = self._chords(step.bar, None) if self.steering.transport.song.chords else ()
-            symbols = tuple(str(self._harmony(chord, step).chord or NO_CHORD) for chord in chords)
-            yield BarView(step.bar + 1, symbols, step.bar in self.steering.form.open_bars)
+        past = [self.way[0]._replace(bar=self.bar - n) for n in range(behind, 0, -1)]
+        for place, step in enumerate(islice((*past, *self.way), BARS_A_ROW * CHART_ROWS), -behind):
+            yield BarView(step.bar + 1, self._symbols(step, place), self.steering.is_yours(step))
+
+    def _symbols(self, step: BarAhead, place: int) -> tuple[str, ...]:
+        """Name the chords of a bar that is so many after this one."""
+        if self.band.chord and place > 0:
+            return (str(self.band.chord),)
+        if self.band.chord and (heard := self.band.chords_of(step.bar)):
+            return tuple(change.symbol for change in heard)
+        chords = self._chords(step.bar, None) if self.steering.transport.song.chords else ()
+        return tuple(str(self._harmony(chord, step).chord or NO_CHORD) for chord in chords)
 
     def turn_changes_in(self) -> int | None:
         """In how many bars the player's turn begins or ends, counting this one, if that is soon."""
-        is_open = [step.bar in self.steering.form.open_bars for step in self.way[: _CUE_BARS + 1]]
+        is_open = [self.steering.is_yours(step) for step in self.way[: _CUE_BARS + 1]]
         return next((bars for bars, it in enumerate(is_open) if it != is_open[0]), None)
 
     def _chords(self, bar: int, since: float | None) -> list[Chord | None]:
@@ -268,22 +356,7 @@ class _Ahead:
         )
         return [chord_at(chords, start), *(change.chord for change in chords[first:last])]
 
-    def _harmony(self, chord: Chord | None, step: _Step) -> _Harmony:
+    def _harmony(self, chord: Chord | None, step: BarAhead) -> _Harmony:
         key = self.steering.transport.song.key_at(self.steering.form.bar_lines[step.bar])
         moved = moved_chord(chord, key, step.transposition)
         return _Harmony(moved, key and key.moved(step.transposition))
-
-
-def _way(steering: Steering, tick: float, practice: Practice) -> Iterator[_Step]:
-    transport, form = steering.transport, steering.form
-    bar, jump, loop = form.bar_at(tick), transport.jump, transport.loop
-    yield _Step(bar, transport.settings.transposition)
-    transposition = transport.wanted.transposition
-    while True:
-        if jump is not None:
-            bar, jump = form.bar_at(jump), None
-        elif loop and form.bar_lines[bar + 1] == loop.end:
-            bar, transposition = form.bar_at(loop.start), transposition + practice.modulate
-        elif (bar := bar + 1) == form.bar_count:
-            return
-        yield _Step(bar, transposition)

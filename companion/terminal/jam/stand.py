@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
-from companion.playback.jam.commands import TEMPO_STEP, Command, ControlNames, JamAction
 from companion.playback.jam.jam import Jam
-from companion.playback.jam.view import BARS_A_ROW, CHART_ROWS, JamView, view_of
+from companion.playback.jam.steering import TEMPO_STEP, Command, ControlNames, JamAction
+from companion.playback.jam.view import BARS_A_ROW, CHART_ROWS, JamView, OfferView, view_of
 from companion.terminal.jam.keyboard import DOWN, LEFT, RIGHT, UP
 from companion.terminal.jam.rows import Ink, Row, Run, fitted, flowed, spread
 from generators.music.typed_text import clock_time, printable
@@ -20,6 +21,8 @@ _LEADERS_KEYS = ("space pause", "+- tempo")
 _BANDS_KEYS = ("+- tempo", "u d key up, down")
 _GAME_KEYS = ("t another take", "b take before", "k keep this one")
 _GAP: Row = ()
+_KEEP_THAT = "m"
+_ENERGY = "▁▂▄▆█"
 _MUTE_KEYS = "1234567890"
 _COMMANDS = {
     " ": Command(JamAction.PAUSE),
@@ -33,6 +36,7 @@ _COMMANDS = {
     "t": Command(JamAction.TAKE, 1),
     "b": Command(JamAction.TAKE, -1),
     "k": Command(JamAction.KEEP),
+    "z": Command(JamAction.UNDO),
     "q": Command(JamAction.STOP),
 }
 
@@ -47,11 +51,15 @@ class Stand:
         self._jam = jam
         self._first_part = 0
         """The part that the key 1 mutes, in a band of more than ten."""
-        jam.controls = ControlNames(keep="k", stop="q", play="space", record="--record")
+        jam.controls = ControlNames(keep="k", stop="q", play="space", record="--record", undo="z")
 
     def press(self, key: str) -> list[str]:
         """Do what a key stands for, if anything. Gives the jam's notices."""
-        parts = self._jam.steering.parts
+        jam, parts = self._jam, self._jam.steering.parts
+        if key.lower() == _KEEP_THAT:
+            return jam.do(Command(JamAction.KEEP_THAT, 0 if jam.offer else 1))
+        if jam.offer and key in _MUTE_KEYS:
+            return jam.do(Command(JamAction.KEEP_AS, _MUTE_KEYS.index(key)))
         if key == "\t":
             following = self._first_part + len(_MUTE_KEYS)
             self._first_part = following if following < len(parts) else 0
@@ -73,6 +81,8 @@ class Stand:
             (_NEEDED, _chart(view, width)),
             (_AIR, [_GAP]),
             (_VITAL, _harmony(view)),
+            (_NEEDED, _hook(view)),
+            (_NEEDED, _band(view)),
             (_AIR, [_GAP]),
             (_VITAL, [_turn(view)]),
             (_VITAL, _words(view)),
@@ -83,6 +93,8 @@ class Stand:
             (_USEFUL, self._parts(view, width)),
             (_USEFUL, self._keys(view, width)),
         ]
+        if view.offer:
+            foot[1:] = [(_VITAL, _offer(view.offer, width))]
         top, bottom = ([(rank, row) for rank, rows in b for row in rows] for b in (blocks, foot))
         ranked = [*top, *[(_AIR, _GAP)] * (min(height, 24) - len(top) - len(bottom)), *bottom]
         kept = sorted(sorted(range(len(ranked)), key=lambda index: ranked[index][0])[:height])
@@ -100,6 +112,8 @@ class Stand:
 
     def _keys(self, view: JamView, width: int) -> list[list[Run]]:
         keys = [*_KEYS, *(_GAME_KEYS if view.take else ()), "q stop"]
+        if self._jam.instrument and self._jam.steering.newest.players:
+            keys.insert(-1, f"{_KEEP_THAT} keep my phrase")
         keys = [key for key in keys if not (view.leader and key in _LEADERS_KEYS)]
         if self._jam.steering.newest.is_fixed:
             keys = [key for key in keys if key not in _BANDS_KEYS]
@@ -171,10 +185,34 @@ def _harmony(view: JamView) -> Iterator[Row]:
         return
     following = "   ".join(harmony.chord for harmony in coming)
     doubt = Run("   (by ear)" if view.is_by_ear else "", Ink.FAINT)
+    if view.is_led:
+        doubt = Run("your left hand", Ink.YOURS)
     yield [_label("Chord"), Run(f"{now.chord:<10}", Ink.CHORD), *_then(following), doubt]
     guides = [" ".join(harmony.guide_tones) for harmony in view.harmonies[:2]]
     yield [_label("Guide"), Run(f"{guides[0]:<10}", Ink.STRONG), *_then("".join(guides[1:]))]
     yield scale
+
+
+def _hook(view: JamView) -> Iterator[Row]:
+    """Name the hook's notes, with an arrow for the way that each one goes."""
+    if view.hook:
+        row = [_label("Hook"), Run(view.hook[0].name, Ink.STRONG)]
+        for before, note in pairwise(view.hook):
+            arrow = "→" if note.midi == before.midi else "↗" if note.midi > before.midi else "↘"
+            row += [Run(f" {arrow} ", Ink.FAINT), Run(note.name, Ink.STRONG)]
+        yield row
+
+
+def _band(view: JamView) -> Iterator[Row]:
+    if view.band:
+        meter = f"{_ENERGY[: view.energy]:<{len(_ENERGY)}}  " if view.energy else ""
+        yield [_label("Band"), Run(meter, Ink.YOURS), Run(printable(view.band))]
+
+
+def _offer(offer: OfferView, width: int) -> list[Row]:
+    places = [Run(f"{n} {printable(name)}", Ink.STRONG) for n, name in enumerate(offer.places, 1)]
+    choices = flowed([*places, Run(f"{_KEEP_THAT} never mind", Ink.FAINT)], width, gap="   ")
+    return [*_wrapped("", f"Keep {offer.phrase} as:", width, Ink.YOURS), *choices]
 
 
 def _words(view: JamView) -> Iterator[Row]:
@@ -194,7 +232,7 @@ def _turn(view: JamView) -> Row:
         return [Run(f" Count-in: {view.beat}{then} ", Ink.HERE)]
     if view.is_your_turn:
         return [Run(" YOUR TURN ", Ink.CUE), Run("  last bar" if bars == 1 else "", Ink.YOURS)]
-    lead = [Run("The lead answers you.  ")] if view.is_answering else []
+    lead = [Run(f"The lead answers you {view.answer}.  ")] if view.answer else []
     if bars is None:
         return lead
     count = f"{bars} bars" if bars > 1 else f"{view.beats - view.beat + 1}…"

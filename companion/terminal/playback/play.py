@@ -224,7 +224,7 @@ def _save(session: JamSession) -> None:
     """The file comes first: the terminal may be gone."""
     notices = session.save()
     with suppress(OSError):
-        say(*notices)
+        say(*notices, *session.review())
 
 
 def _check_that_a_file_will_do(options: PlayOptions, plan: JamPlan) -> None:

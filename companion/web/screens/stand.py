@@ -19,12 +19,11 @@ from companion.games.session import plain
 from companion.playback.background import BackgroundJob
 from companion.playback.destination import OutputRequest
 from companion.playback.devices import Devices, find_devices, send_test_note
-from companion.playback.jam.commands import LONGEST_COUNT_IN, Command, JamAction
 from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.remote import JamReport, JamRequest, RemoteJam
 from companion.playback.jam.rendered import RenderedPass, resting_jam
 from companion.playback.jam.session import plan_of
-from companion.playback.jam.steering import Practice
+from companion.playback.jam.steering import LONGEST_COUNT_IN, Command, JamAction, Practice
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import view_of
 from companion.playback.routing import MOST_LATENCY, REST, OwnOutput, RouteSpec, Wiring

@@ -18,7 +18,7 @@ from generators.music.meter import HALF, WHOLE
 from generators.music.pitch import Key
 from generators.music.score import Role
 from generators.music.score import SectionKind as Kind
-from generators.perform.tracks import band_set_up, perform, perform_bar
+from generators.perform.tracks import perform, perform_bar, spare_set_up
 from generators.styles.reader import built_in_names
 from tests.bands import END, arranged, band, section, written
 from tests.songs import part, unarranged, well_played
@@ -183,7 +183,8 @@ def test_a_player_who_comes_in_only_live_has_a_channel_and_a_sound():
     tracks = perform_bar(score, Band(song).play(0, Live(lift=4)).notes)
     channels = {track.name: track.notes[0].channel for track in tracks}
     assert len(set(channels.values())) == len(channels) == 5
-    assert channels == {t.name: channel_of(t.events[0].message) for t in band_set_up(score)}
+    spares = {t.name: channel_of(t.events[0].message) for t in spare_set_up(score)}
+    assert spares["Strings"] == channels["Strings"]
 
 
 def test_an_edit_to_one_section_arranges_only_that_one_again(monkeypatch):

@@ -50,7 +50,7 @@ function cue(view) {
   if (view.is_your_turn) return ["yours", bars === 1 ? "Your turn: last bar" : "Your turn"];
   if (bars === 1) return ["soon", `Your turn in ${view.beats - view.beat + 1}…`];
   if (bars) return ["soon", `Your turn in ${bars} bars`];
-  return view.is_answering ? ["wait", "The lead answers you"] : ["", ""];
+  return view.answer ? ["wait", `The lead answers you ${view.answer}`] : ["", ""];
 }
 
 function drawPlace(view) {

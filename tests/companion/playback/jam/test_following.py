@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.playback.jam.commands import Command, JamAction
-from companion.playback.jam.connections import Leader
+from companion.playback.jam.inputs import Leader
+from companion.playback.jam.steering import Command, JamAction
 from companion.playback.jam.view import view_of
 from generators.music.performance import TempoChange
 from midi_out.live.follower import Follower

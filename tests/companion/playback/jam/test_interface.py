@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 
-from companion.playback.jam.commands import Command, JamAction
+from companion.playback.jam.steering import Command, JamAction
 from companion.playback.jam.view import view_of
 from tests.jamming import Bench
 

@@ -1,6 +1,5 @@
 """The player's instrument: heard, recorded and answered. A beat is half a second."""
 
-from itertools import pairwise
 from pathlib import Path
 from time import sleep
 
@@ -27,10 +26,7 @@ def notes(times, pitches):
 
 def record(bench, path, events, latency=0.0):
     recorder = Recorder(bench.transport.song, bench.transport.path)
-    bench.transport.mixer.recording, bench.jam.recording = (
-        recorder.track,
-        RecordingFile(path, recorder),
-    )
+    bench.jam.record(RecordingFile(path, recorder))
     bench.plug_in(events, latency, recorder)
 
 
@@ -92,9 +88,11 @@ def answer_to(events, *keys, **plan):
 
 def test_the_lead_answers_in_its_next_turn_and_then_goes_back_to_its_part():
     lead = answer_to(notes([8.02, 8.48, 8.77, 10.0], [60, 64, 67, 62]))
-    assert [time for time, _ in lead] == [0, 2, 4, 6, 12, 12.5, 12.75, 14, 20, 22]
-    assert [b > a for (_, a), (_, b) in pairwise(lead[4:8])] == [True, True, False]
-    assert lead[7][1] % 12 in {4, 8, 11, 2}  # on E7
+    times = [time for time, _ in lead]
+    assert (times[:6], times[-2:]) == ([0, 2, 4, 6, 12, 12.5], [20, 22])
+    assert lead[5][1] > lead[4][1]
+    assert 14 <= times[-3] <= 15
+    assert lead[-3][1] % 12 in {8, 11, 2}  # on E7, but not its root
 
 
 def test_with_no_phrase_the_lead_plays_what_is_written():
@@ -103,9 +101,10 @@ def test_with_no_phrase_the_lead_plays_what_is_written():
 
 def test_the_last_phrase_of_a_looped_trade_is_answered_as_it_comes_round_in_the_new_key():
     lead = answer_to(notes([12, 13], [66, 62]), "u", start=2, loop=range(2, 10))
-    [(first, high), (second, low)] = [note for note in lead if 16 <= note[0] < 20]
+    answer = [note for note in lead if 16 <= note[0] < 20]
+    (first, high), (second, low) = answer[:2]
     assert (first, second, high > low) == (16, 17, True)
-    assert low % 12 in {10, 1, 5}  # on Bbm
+    assert answer[-1][1] % 12 in {10, 1}  # on Gb
 
 
 @pytest.mark.parametrize("name", ["notebook-1.txt", "notebook-sheet-1.txt", "maids-1.txt"])
@@ -122,6 +121,11 @@ def test_whoever_plays_when_the_stand_says_so_gets_an_answer(tmp_path, name, is_
     cue = starts[turn] - starts[trade.start]
     bench, answered = Bench(take, start=trade.start), set()
     bench.plug_in(notes([cue, cue + 0.5], [60, 64]))
-    bench.run(starts[trade[-1]] - starts[trade.start], lambda: answered.add(bench.jam.answering))
+
+    def watch():
+        if bench.jam.band.answer:
+            answered.add(form.bar_at(bench.transport.position))
+
+    bench.run(starts[trade[-1]] - starts[trade.start], watch)
     bars_a_turn = turn - trade.start
-    assert answered == {None, range(turn + bars_a_turn, turn + 2 * bars_a_turn)}
+    assert answered == set(range(turn + bars_a_turn, turn + 2 * bars_a_turn))

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from companion.demos.opening import open_demo
-from companion.playback.jam.commands import Command, JamAction
 from companion.playback.jam.plan import PlayOptions, plan_for
 from companion.playback.jam.recorded_demo import RecordedDemo
 from companion.playback.jam.session import JamSession
+from companion.playback.jam.steering import Command, JamAction
 from companion.playback.jam.view import view_of
 from generators.analysis.corrections import Corrections
 from generators.music.chart import parse_chart

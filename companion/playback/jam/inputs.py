@@ -1,30 +1,81 @@
-"""The player's instrument: sounded through an output, recorded, and answered in a trade."""
+"""What a jam hears: the player's instrument and a leader's clock, either of which may go away."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
+from math import inf
+from typing import Protocol
 
-from companion.playback.jam.connections import Input
-from companion.playback.jam.form import JamForm
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
 from generators.music.mpe import MpeKeyboard
-from generators.music.performance import Event, PlayedNote, Track
 from generators.music.score import TAKE_TRACK
-from generators.perform.trading import Turn, answer
+from midi_out.live.follower import Follower
 from midi_out.live.played_path import PlayedPath
 from midi_out.live.recorder import Recorder
 from midi_out.live.routes import Route
 from midi_out.live.sounding import Sounding
-from midi_out.live.transport import Transport
-from midi_out.parts import PerformedPart, melody_parts
+from midi_out.parts import PerformedPart
+from midi_out.ports.inputs import TimedMessage
 
 _PIANO = 0
-_EVENTS_REMEMBERED = 512
-"""The starts and ends of more notes than fit into a turn."""
+
+PATIENCE = 10.0
+"""Seconds to wait for a port when nobody is there who could end the wait."""
+_RETRY_INTERVAL = 0.5
+
+
+class Device(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def is_present(self) -> bool: ...
+
+    def reconnect(self) -> bool: ...
+
+
+class Input(Device, Protocol):
+    def receive(self) -> list[TimedMessage]: ...
+
+
+class ClockInput(Input, Protocol):
+    def clock_messages(self) -> list[TimedMessage]: ...
+
+
+class Outage:
+    """The wait for a port that was unplugged."""
+
+    def __init__(self, lost: Device, now: float, was_playing: bool) -> None:
+        self.lost = lost
+        self.was_playing = was_playing
+        self._began = now
+        self._retry_at = now + _RETRY_INTERVAL
+
+    def is_over(self, now: float) -> bool:
+        """Try to reconnect now and then, which takes too long for while the music plays."""
+        if now < self._retry_at:
+            return False
+        self._retry_at = now + _RETRY_INTERVAL
+        return self.lost.reconnect()
+
+    def is_too_long(self, now: float) -> bool:
+        return now - self._began > PATIENCE
+
+
+class Leader:
+    """The DAW or drum machine whose MIDI clock a jam follows."""
+
+    def __init__(self, source: ClockInput, follower: Follower, now: Callable[[], float]) -> None:
+        self.source, self.follower = source, follower
+        self._now = now
+
+    def poll(self, player: Input | None) -> None:
+        """Obey what has come in. The player's port may be the same one, and was read just now."""
+        if player is not self.source:
+            self.source.receive()
+        self.follower.follow(self.source.clock_messages(), self._now())
 
 
 class PlayerInput:
@@ -54,7 +105,9 @@ class PlayerInput:
         self._recorder: Recorder | None = None
         self._recorded = Sounding()
         self._tick = 0
-        self._notes: deque[Event] = deque(maxlen=_EVENTS_REMEMBERED)
+        self.on_note: Callable[[float, int, bytes], None] = lambda *_: None
+        """Gets the time, the played tick and the message of each start and end, but for pads."""
+        self._keys: set[int] = set()
         self.notes_recorded = 0
 
     def start(self, recorder: Recorder | None) -> None:
@@ -76,25 +129,16 @@ class PlayerInput:
             if self._thru and (carried := self._thru.carried(message)):
                 self._sounding.send(self._thru.output, carried)
             played = self._path.played_at(time - self._latency)
+            if messages.is_note(message) and not is_pad:
+                self._pass_on(time, self._path.played if played is None else played, message)
             if played is not None or not messages.starts_note(message):
                 self._take_down(message, self._path.played if played is None else played)
-
-    def phrase(self, ticks: range, early: int) -> list[PlayedNote]:
-        """List the notes struck in these played ticks or `early` before, timed from the first."""
-        notes = []
-        ends: dict[int, int] = {}
-        for tick, message in reversed(self._notes):
-            if tick < ticks.start - early:
-                break
-            if messages.starts_note(message):
-                start, end = tick - ticks.start, ends.get(message[1], ticks.stop) - ticks.start
-                notes.append(PlayedNote(start, end, message[1], message[2], self._channel))
-            ends[message[1]] = tick
-        return notes[::-1]
 
     def let_go(self) -> None:
         """End what the player holds: for a lost keyboard, Ctrl-Z, or the end."""
         self._sounding.silence()
+        for pitch in sorted(self._keys):
+            self._pass_on(inf, self._path.played, messages.note_off(self._channel, pitch))
         if self._recorder:
             self._tick = self._recorder.tick_of(self._path.played)
             self._recorded.release()
@@ -104,9 +148,14 @@ class PlayerInput:
         if self._recorder:
             self._recorder.track(self._track_name).write(self._tick, message)
 
+    def _pass_on(self, time: float, played: float, message: bytes) -> None:
+        if messages.starts_note(message):
+            self._keys.add(message[1])
+        else:
+            self._keys.discard(message[1])
+        self.on_note(time, round(played), message)
+
     def _take_down(self, message: bytes, played: float) -> None:
-        if messages.is_note(message) and messages.channel_of(message) != DRUM_CHANNEL:
-            self._notes.append(Event(round(played), message))
         if self._recorder:
             self._tick = self._recorder.tick_of(played)
             self._recorded.send(self, message)
@@ -118,29 +167,3 @@ def _unused(name: str, taken: Iterable[str]) -> str:
     folded = {other.casefold() for other in taken}
     names = (f"{name} {number}" if number > 1 else name for number in count(1))
     return next(candidate for candidate in names if candidate.casefold() not in folded)
-
-
-def answer_if_due(transport: Transport, form: JamForm, instrument: PlayerInput) -> range | None:
-    """Bring in the lead's answer if its turn begins on this bar line, and return its bars.
-
-    The phrase is whatever the player did for as long before as the turn lasts. If that is
-    nothing, the lead plays what is written.
-    """
-    song, path, voice = transport.song, transport.path, form.lead
-    bars = form.lead_turn(form.bar_at(path.tick))
-    key = song.key_at(path.tick)
-    if bars is None or voice is None or key is None:
-        return None
-    start, end = form.span(bars)
-    if start != path.tick:  # a file's last note hangs over its last bar line
-        return None
-    heard = range(path.played - (end - start), path.played)
-    phrase = [
-        note._replace(pitch=note.pitch - transport.settings.transposition)
-        for note in instrument.phrase(heard, early=song.resolution // 4)
-    ]
-    turn = Turn(range(start, end), song.resolution, key, song.chords, voice.centre, voice.channel)
-    if not (notes := answer(phrase, turn)):
-        return None
-    transport.cut_in(Track.of(voice.part, notes), melody_parts(transport.settings.cues.parts), end)
-    return bars
