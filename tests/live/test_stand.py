@@ -6,6 +6,7 @@ import mido
 import pytest
 
 from benchmarks.jack_leader import START, JackLeader, Script
+from companion.storage.records import Record
 from midi_out.smf.write import midi_bytes
 from tests.jamming import tune
 from tests.live.rig import PATIENCE, RATE, wait_for
@@ -135,3 +136,38 @@ def test_the_song_screen_plays_on_the_computer_too(receiver, web, page):
     wait_for(lambda: b"\xe0\x00\x40" in receiver.messages, "the stop")
     receiver.settle()
     assert receiver.sounding() == set()
+
+
+def test_the_band_plays_without_a_remembered_keyboard_that_is_unplugged(receiver, page):
+    from playwright.sync_api import expect
+
+    routes = {"": {"output": f"port:{receiver.name}"}, "Pad": {"output": "port:Gone Keys"}}
+    remembered = {"where": "computer", "input": "Gone Keys", "routes": routes}
+    page.evaluate("(it) => localStorage['companion-devices'] = JSON.stringify(it)", remembered)
+    page.reload()
+    press(page, "Play")
+    expect(page.locator("#toasts")).to_contain_text("Gone Keys is not plugged in")
+    press(page, "Choose another")
+    expect(page.get_by_role("combobox", name="You play on")).to_contain_text("Gone Keys (not here)")
+    wait_for(lambda: bass(receiver), "the band")
+
+
+def test_a_key_that_is_kept_moves_the_song_once(receiver, web, page):
+    from playwright.sync_api import expect
+
+    path = web.folder / "song.txt"
+    path.write_text("game: song\nkey: C\nform: verse (32)\nverse-chords: C | F\n")
+    page.goto(f"{web.origin}/stand/song.txt")
+    choose(page, **{"The band plays on": receiver.name})
+    for name in ("Use this computer", "A semitone higher", "A semitone higher"):
+        press(page, name)
+    for _ in range(2):
+        press(page, "Play")
+        press(page, "Keep")
+        expect(page.locator("#toasts")).to_contain_text("Kept")
+        press(page, "Stop")
+        expect(page.locator("#keep")).to_be_hidden()
+        expect(page.locator("#moved")).not_to_contain_text("2")
+        expect(page.locator("#key")).to_have_text("D major")
+        assert Record.load(path).header("key") == "D major"
+        page.evaluate("toasts.replaceChildren()")
