@@ -34,7 +34,7 @@ def form(web):
 @contextmanager
 def saving(page):
     """Wait for the change to be saved and drawn, so that nothing moves under the next step."""
-    with page.expect_response(lambda answer: re.search("/(edit|undo|redo)$", answer.url)) as sent:
+    with page.expect_response(re.compile("/(edit|line|undo|redo)$")) as sent:
         yield
     caught_up(page, sent.value.json()["state"]["revision"])
     engraved(page)
