@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from companion.daw_parts import DawPart, daw_parts, save_with_parts
+from companion.demos.melody import was_written_here
 from companion.demos.opening import open_demo
-from companion.demos.transcribing import opened_for, transcribed, was_written_here
+from companion.demos.transcribing import opened_for, transcribed
 from companion.editor import edited
 from companion.games.song import NAME
 from companion.overdubs.options import BarRange

@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from companion.demos.choices import DemoChoices
-from companion.demos.melody import take_names
-from companion.demos.melody import was_written_here as was_written_here
+from companion.demos.melody import take_names, was_written_here
 from companion.demos.opening import OpenedDemo, open_demo
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import Corrections

@@ -15,6 +15,8 @@ from companion.importing import import_song
 from companion.library import filing
 from companion.library.items import item_at
 from companion.library.packing import parcel_of
+from companion.playback.jam.plan import JamPlan
+from companion.playback.jam.rendered import RenderedPass
 from companion.song_tracks import TrackWishes, add_file
 from companion.sources import GameSource
 from companion.storage.records import Record
@@ -29,6 +31,7 @@ from midi_out.smf.write import midi_bytes
 from midi_out.synth.render import rendered
 from tests.audio import RATE, during, read_wav
 from tests.companion.songs.records import FORMATS, opened
+from tests.jamming import take_of
 
 SONG = """game: song
 style: pop
@@ -303,3 +306,12 @@ def test_the_tracks_of_format_3_open_whole():
     assert (vocal.level, start_of(song, vocal)) == (-3, -2.3)
     assert (bass.file, bass.replaces) == ("tracks-3 tracks/Bass; low.mid", "bass")
     assert (bass.level, start_of(song, bass), bass.pieces[0].lift) == (-np.inf, 8, 2)
+
+
+def test_the_stand_in_a_browser_hears_the_vocal_after_its_count_in(song):
+    sing(song, (4.5, 0), (3, 500))
+    heard = source(song).performance()
+    plan = JamPlan(start=2, count_in=1)
+    played = RenderedPass(take_of(heard), plan, is_counted_in=True).performance()
+    sound = np.concatenate(list(rendered(replace(played, tracks=()))), axis=1)[0]
+    assert np.argmax(np.abs(sound) > 0.01) / RATE == pytest.approx(2.5, abs=0.002)
