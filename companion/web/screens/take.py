@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,9 @@ from companion.songs.options import length_text
 from companion.storage.midi_files import read_midi
 from companion.web.call import Call
 from companion.web.covers import Cover, Covers, day_of
+from companion.web.pages import address
 from companion.web.routing import Screen
+from companion.web.screens.song.tracks import add_track
 from companion.web.take_chart import chart_sections, outline, seconds_of
 from generators.music.errors import CompanionError
 from generators.review.review import review
@@ -61,6 +64,16 @@ def state(call: Call) -> dict[str, Any]:
     )
     notices = [f"In this take, {warning}." for warning in file.warnings]
     return shown | {"html": html, "notices": notices}
+
+
+@screen.post("keep")
+def keep(call: Call) -> dict[str, Any]:
+    """Make the take a track of its song, and go there."""
+    song, _ = _covers(call)
+    if not song or song.item.kind not in SONGS:
+        raise CompanionError("This take belongs to no song. Open a song, and bring it as a file.")
+    answer = add_track(replace(call, found=song.item), call.path)
+    return answer | {"go": address("song", song.item.name)}
 
 
 def _covers(call: Call) -> tuple[Cover | None, Cover]:

@@ -60,6 +60,7 @@ def lineup(
     song: int,
     viewer: str | None,
     sketch: tuple[PromptCard, Performance] | None = None,
+    without: PromptCard | None = None,
 ) -> Lineup:
     """Gather the demo and the delivered tracks that a viewer may hear. None is the whole band.
 
@@ -67,7 +68,7 @@ def lineup(
     """
     gathered = _Gathering(album, album.song(song))
     for card in album.state.cards:
-        if card.song != song:
+        if card.song != song or card == without:
             continue
         if sketch and card == sketch[0]:
             take = Delivered(date.today(), Delivery(card.id, song), album.ledger.serial + 1)

@@ -51,7 +51,7 @@ _MOST_WAITING = 80
 """Uploads, for one visitor: two files for each song of the largest pool, and a few more."""
 _LONGEST_WAIT = 6 * 3600
 """Seconds. An upload that old was left behind by a Stop."""
-_MIXING = BoundedSemaphore(2)
+MIXING = BoundedSemaphore(2)
 """More mixes at once would only slow every page down."""
 
 
@@ -236,7 +236,7 @@ def stems(call: Call) -> Answer:
     album, tracks, place = album_of(call), _lineup(call), call.scratch()
 
     def work(progress: Progress) -> Path:
-        with _MIXING, refusing_plainly(call):
+        with MIXING, refusing_plainly(call):
             mixed = write_mix(album, tracks, None, place / "stems")
         progress(1)  # if it was stopped meanwhile, nothing is downloaded
         call.notices += plainly(call, mixed.notices)
@@ -284,7 +284,7 @@ def _draft(call: Call) -> "Draft":
         one_of(call, "instrument", Instrument),
         (one_of(call, "effect", Effect),),
     )
-    with _MIXING, refusing_plainly(call):
+    with MIXING, refusing_plainly(call):
         draft = draft_sketch(album, card, OverdubRequest(directive, call.integer("take", 1)))
     call.notices += plainly(call, [draft.made.sentence, *draft.song.notices, *draft.made.notices])
     return draft
@@ -293,7 +293,7 @@ def _draft(call: Call) -> "Draft":
 def _sound(call: Call, tracks: "Lineup") -> Response:
     from companion.games.album.sound.mix import cached_mix
 
-    with _MIXING, refusing_plainly(call):
+    with MIXING, refusing_plainly(call):
         path, troubles = cached_mix(album_of(call), tracks)
     call.notices += plainly(call, troubles)
     return audio_file(path)

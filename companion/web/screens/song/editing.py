@@ -15,7 +15,7 @@ from companion.games.session import StaleMoveError
 from companion.library.belongings import original_of
 from companion.songs.headers import is_style_file
 from companion.web.call import Call
-from companion.web.screens.song import view
+from companion.web.screens.song import tracks, view
 from companion.web.screens.song.news import news_of
 from companion.web.screens.song.opening import place_asked, screen, song_session, song_source
 from companion.web.song_notices import on_the_song
@@ -51,7 +51,8 @@ def state(call: Call) -> dict[str, Any]:
             song=song,
             may_be_misread=_may_be_misread(call, source.written),
             **view.settings(source),
-        ),
+        )
+        + call.html("song/tracks.html", tracks=tracks.rows(call, source)),
         "parts": [part.name for part in song.parts if not part.is_off],
         "sections": _changed(song.sections, known.sections if known else ()),
         "since": call.text("have") if known else None,
@@ -85,6 +86,7 @@ def edit(call: Call) -> dict[str, Any]:
         arguments["value"] = str(call.site.folder.allowed(Path(style)))
     with song_session(call) as session:
         before = session.source.written
+        tracks.ask_before_silencing(call, session, arguments)
         try:
             session.edit(call.text("edit"), call.revision, **arguments)
         except StaleMoveError:

@@ -23,6 +23,9 @@ from companion.wording import listed
 from generators.arrange.horns import Horn
 from generators.music.errors import CompanionError
 
+_STEMS = ("stems", "sound-stems")
+"""Each is a .zip with a file for every part: MIDI, or that and a .wav."""
+
 
 @screen.upload("tune")
 def take_tune(call: Call) -> dict[str, Any]:
@@ -41,9 +44,9 @@ def take_tune(call: Call) -> dict[str, Any]:
 
 @screen.post("export")
 def export(call: Call) -> dict[str, Any]:
-    """`format` is a file's ending, or "stems" for a .zip with a MIDI file for each part."""
+    """`format` is a file's ending, or one of `_STEMS`."""
     source, kind = song_source(call), call.text("format")
-    if kind not in (*FORMATS, "stems"):
+    if kind not in (*FORMATS, *_STEMS):
         raise CompanionError("That is not a kind of file that a song can be saved as.")
     is_sheet = kind in FORMATS and FORMATS[kind].is_sheet
     horn = Horn.parse(horn_key) if is_sheet and (horn_key := call.text("horn", "")) else None
@@ -54,16 +57,22 @@ def export(call: Call) -> dict[str, Any]:
         fields = {"format": kind, "with_muted": "yes"}
         again = address(screen.name, call.item.name, "export")
         call.notices.append(offer(text, "Download with all", act=again, fields=fields))
-    return call.job(partial(_exported, source, kind, horn, call.scratch()))
+    return call.job(partial(_exported, call, source, kind, horn, call.scratch()))
 
 
 def _exported(
-    source: GameSource, kind: str, horn: Horn | None, folder: Path, progress: Progress
+    call: Call, source: GameSource, kind: str, horn: Horn | None, folder: Path, progress: Progress
 ) -> Path:
     name = file_name(source.record.title) or "Song"
-    if kind == "stems":
-        Export(source, stems=folder / "stems").write()
+    if kind in _STEMS:
+        mix = folder / "stems" / f"{name}.wav" if kind == "sound-stems" else None
+        _write(call, Export(source, mix, stems=folder / "stems", progress=progress))
         return Path(shutil.make_archive(str(folder / f"{name} stems"), "zip", folder / "stems"))
     path = folder / (name + (f" in {horn.pitch}" if horn else "") + kind)
-    Export(source, path, progress=progress, horn=horn).write()
+    _write(call, Export(source, path, progress=progress, horn=horn))
     return path
+
+
+def _write(call: Call, export: Export) -> None:
+    export.write()
+    call.notices += export.notices

@@ -5,13 +5,14 @@ Who may know what is worked out here from the rules, without asking the code tha
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
 import numpy as np
 import pytest
 
-from companion.games.album import actions
+from companion.games.album import actions, talk
 from companion.games.album.board import album_json
 from companion.games.album.delivering import MixPlacement, deliver
 from companion.games.album.folder.store import create, editing, open_album
@@ -54,6 +55,7 @@ class Band:
         self.markers = {}
         """Each with its card, and with all the cards that it is made from."""
         self.sources, self.in_sound, self.delivered, self.dropped = {}, {}, set(), set()
+        self.comments = set()
         for song in SONGS:
             actions.describe_song(self.folder, "Ana", str(song), Facts(key="C", tempo="120"))
 
@@ -143,6 +145,16 @@ class Band:
             files[0].write_bytes(midi_bytes(replace(demos.performance(track, bars=1), length=48)))
         return files
 
+    def comment(self):
+        """Have a player, who may not be allowed to, say something as secret as a track's sound."""
+        card, player = self.chance.choice(list(self.in_sound)), self.chance.choice(self.players)
+        sound = self.in_sound[card]
+        marker = self.marker(card, self.markers[sound][1])
+        with suppress(CompanionError):
+            talk.comment(self.folder, player, str(card), marker, "0:01")
+            assert not self.is_secret(sound, player)
+            self.comments.add(marker)
+
     def in_the_mix(self, viewer, song):
         if not (tracks := lineup(self.album, song, viewer)).tracks:
             return ""
@@ -209,15 +221,20 @@ class Band:
 @pytest.mark.parametrize("seed", range(3))
 def test_no_marker_reaches_a_player_from_whom_it_is_secret(seed, tmp_path):
     band, secrets, shared, sounds = Band(seed, tmp_path), 0, 0, 0
+    comments = 0
     for step in range(45):
         try:
             player, news = band.step()
         except CompanionError:  # such as dropping a card twice
             continue
         band.album = album = open_album(band.folder)
+        if band.in_sound and step % 2:
+            band.comment()
+            band.album = album = open_album(band.folder)
         band.check("\n".join(news), player)
         viewer = band.chance.choice(band.players)
         found = band.check(band.all_that_is_shown(viewer), viewer)
+        comments += len(found & band.comments)
         shared += sum(band.markers[marker][0].player != viewer for marker in found)
         secrets += sum(band.is_secret(marker, viewer) for marker in band.markers)
         for each in band.players:
@@ -229,4 +246,4 @@ def test_no_marker_reaches_a_player_from_whom_it_is_secret(seed, tmp_path):
             band.check(band.sketch(viewer), viewer)
         if step % 3 == 2:
             sounds += len(band.check(band.in_the_mix(viewer, band.chance.choice(SONGS)), viewer))
-    assert secrets > 20 and shared > 20 and sounds > 3
+    assert secrets > 20 and shared > 20 and sounds > 3 and comments > 10

@@ -1,4 +1,4 @@
-// A MIDI file that is dropped on the song becomes the melody in view, or a song of its own.
+// A file that is dropped on the song becomes the melody in view, a track, or a song of its own.
 
 import { upload } from "../page.js";
 import { on, onDrop, toast } from "../ui.js";
@@ -28,10 +28,14 @@ onDrop(document.body, (...files) => {
   byId("dropped-name").textContent = files.map((file) => file.name).join(", ");
   byId("as-tune").textContent = `The melody of ${section().name}`;
   byId("as-tune").hidden = files.length > 1;
+  byId("as-track").textContent = files.length > 1 ? "Tracks of this song" : "A track of this song";
   byId("as-song").textContent = files.length > 1 ? "A new song of each" : "A new song";
   byId("dropped").showModal();
 });
 on("click", "#as-tune", () => takeTune(dropped[0], droppedOn));
+on("click", "#as-track", async () => {
+  for (const file of dropped) await upload("add-track", file, {}, { label: "Finding its place" });
+});
 on("click", "#as-song", () => makeSongs(dropped));
 on("change", "#tune-file", (input) => {
   const [file] = input.files;

@@ -1,0 +1,68 @@
+"""The recorder's routes for a song. The Stand uses them too."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from starlette.responses import Response
+
+from companion.sources import GameSource
+from companion.web.call import Call
+from companion.web.recording import BACKING_FILE, CueSection, CueSheet, placed
+from companion.web.screens.song import view
+from companion.web.screens.song.opening import screen, song_source
+from companion.web.screens.song.tracks import add_track
+from companion.web.transfers import audio_file
+from generators.music.errors import CompanionError
+from generators.music.meter import QUARTER
+from midi_out.notation.words import with_signs
+from midi_out.synth import RATE
+from midi_out.synth.soundfonts import choose_soundfont
+
+
+@screen.get("cues")
+def cues(call: Call) -> dict[str, Any]:
+    source = song_source(call)
+    song, bar_lines = source.song, view.bar_seconds(source)
+    sections = []
+    for place in range(len(song.sections)):
+        section = view.section(source, place)
+        times = bar_lines[section.first_bar :]
+        bars = tuple(zip(times, map(with_signs, section.chords), strict=False))
+        sections.append(CueSection(section.name, times[0], bars, section.words))
+    beat = song.meter.pulse_ticks() / QUARTER * 60 / song.tempo
+    return {"cues": CueSheet(song.title, _facts(source), tuple(sections), beat, song.meter.pulses)}
+
+
+@screen.get("backing")
+def backing(call: Call) -> Response:
+    from companion.storage.sound_files import write_audio
+    from midi_out.synth.render import rendered
+
+    damage: list[str] = []
+    blocks = rendered(song_source(call).performance(), choose_soundfont(), notices=damage)
+    write_audio(path := call.scratch() / BACKING_FILE, blocks, RATE)
+    call.notices += damage
+    return audio_file(path)
+
+
+@screen.upload("place")
+def place(call: Call) -> dict[str, Any]:
+    return placed(call, song_source(call).band_performance())
+
+
+@screen.upload("record")
+def keep_take(call: Call) -> dict[str, Any]:
+    """A take may have waited on its device while the song changed, so it names its `facts`."""
+    source = song_source(call)
+    if call.text("facts") != _facts(source):
+        raise CompanionError(
+            f"This was played in {call.text('facts')}, and the song is now in {_facts(source)}. "
+            "Put the song back to keep it."
+        )
+    return add_track(call, call.uploaded, at=call.text("start"))
+
+
+def _facts(source: GameSource) -> str:
+    song = source.song
+    return f"{with_signs(str(song.key))}, {song.tempo:g} bpm, {song.meter}"
