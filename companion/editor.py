@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from inspect import signature
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from companion.games.session import Outcome, StaleMoveError
 from companion.songs import directing, settings
+from companion.songs.track_files import track_path
 from companion.songs.words import LineView, line_views
 from companion.sources import GameSource
 from companion.storage.locks import locked
@@ -227,6 +229,7 @@ class SongSession:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._source = GameSource(Record.load(path))
+        self._track_files = _track_files(self._source)
         self._done: list[tuple[Record, Record]] = []
         """Each edit as the record before it and after it."""
         self._undone: list[tuple[Record, Record]] = []
@@ -235,10 +238,12 @@ class SongSession:
 
     @property
     def source(self) -> GameSource:
-        """The song as its file now has it, to play or export. It is loaded only if that changed."""
+        """The song as its file now has it, to play or export. It is loaded only after a change."""
         record = Record.load(self.path)
-        if revision_of(record) != revision_of(self._source.record):
+        is_same_record = revision_of(record) == revision_of(self._source.record)
+        if not is_same_record or _track_files(self._source) != self._track_files:
             self._source = GameSource(record)
+            self._track_files = _track_files(self._source)
         return self._source
 
     @property
@@ -313,6 +318,15 @@ class SongSession:
         if revision_of(source.record) != revision:
             raise StaleMoveError(f"{self.path} was changed elsewhere. This is the song now.")
         return source
+
+
+def _track_files(source: GameSource) -> dict[str, int]:
+    """Give the time of change of each track's file that is there."""
+    changed = {}
+    for track in source.written.tracks:
+        with suppress(CompanionError, OSError):
+            changed[track.file] = track_path(source.record, track).stat().st_mtime_ns
+    return changed
 
 
 def revision_of(record: Record) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from starlette.responses import Response
 
+from companion.editor import song_view
 from companion.sources import GameSource
 from companion.web.call import Call
 from companion.web.recording import BACKING_FILE, CueSection, CueSheet, placed
@@ -23,10 +24,9 @@ from midi_out.synth.soundfonts import choose_soundfont
 @screen.get("cues")
 def cues(call: Call) -> dict[str, Any]:
     source = song_source(call)
-    song, bar_lines = source.song, view.bar_seconds(source)
+    song, bar_lines = source.song, view.bar_seconds(source.score())
     sections = []
-    for place in range(len(song.sections)):
-        section = view.section(source, place)
+    for section in song_view(source).sections:
         times = bar_lines[section.first_bar :]
         bars = tuple(zip(times, map(with_signs, section.chords), strict=False))
         sections.append(CueSection(section.name, times[0], bars, section.words))
