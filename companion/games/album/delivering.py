@@ -68,7 +68,6 @@ class MixPlacement:
 
 
 AS_IT_COMES = MixPlacement()
-start_text = exact_time
 
 
 def deliver(

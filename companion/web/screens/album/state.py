@@ -9,7 +9,7 @@ from companion.games.album import board, turn
 from companion.games.album.actions import waiting_choices
 from companion.games.album.album import Album
 from companion.games.album.cards import CardView, lifting_warning, tell
-from companion.games.album.delivering import alters_whole_song, heard_with, replaced_by, start_text
+from companion.games.album.delivering import alters_whole_song, heard_with, replaced_by
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.store import UnreadableAlbumError, candidates
 from companion.games.album.folder.versions import RECORD, account_of
@@ -25,6 +25,7 @@ from companion.games.album.view import PoolSongView
 from companion.web.call import Call
 from companion.web.screens.album.opening import album_of, plainly, revision_of, screen
 from generators.music.errors import CompanionError
+from generators.music.typed_text import exact_time
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def delivery_form(album: Album, card: PromptCard) -> DeliveryForm:
         has_files=bool(take),
         note=noted.delivery.note if noted else "",
         kind="stem" if last.holds is None else "mix",
-        start=start_text(last.start) if last.start else "",
+        start=exact_time(last.start) if last.start else "",
         level=f"{last.level:+g}" if last.level else "",
         replaces=replaces,
         replaceable=["nothing", *replaceable],

@@ -131,7 +131,8 @@ function showSong() {
 
 function getReady() {
   take = null;
-  say(visit.input === "phone" ? `This link gives no microphone. ${PHONE_ADVICE}` : "");
+  const why = mayHaveMicrophone ? "" : "This link gives no microphone. ";
+  say(visit.input === "phone" ? why + PHONE_ADVICE : "");
   goTo("ready");
   if (visit.cues) showCues(visit.cues.sections, chosenSection().at);
   if (visit.input === "microphone") openMicrophone();
