@@ -66,6 +66,7 @@ def firefox(desktop):
     options.binary_location = needs.program("firefox-esr", "firefox")
     options.add_argument("-headless")
     options.set_preference("network.proxy.type", 0)
+    options.set_preference("media.navigator.permission.disabled", True)
     service = webdriver.FirefoxService(needs.program("geckodriver"), env=desktop)
     return webdriver.Firefox(options, service)
 
@@ -196,3 +197,19 @@ def test_a_short_way_through_every_screen(web, browser, tmp_path):
     browser.tap("[data-listen=mix]")
     browser.until(lambda: browser.run("return document.querySelector('audio').currentTime > 0"))
     browser.open("about:blank")
+
+
+def test_firefox_records_what_the_sound_card_plays(web, desktop):
+    """The card's output is its microphone, so the backing is in the take, after a real delay."""
+    (web.folder / "song.txt").write_text(SONG)
+    with firefox(desktop) as driver:
+        browser = Browser(driver)
+        browser.open(web.link())
+        browser.open(f"{web.origin}/song/song.txt#1")
+        browser.tap("[data-record]")
+        browser.tap("#recorder-record")
+        browser.until(lambda: browser.find("#recorder-time").text[-2:] in ("06", "07", "08"))
+        browser.tap("#recorder-stop")
+        browser.until(lambda: "by the backing" in browser.find("#recorder-news").text)
+        browser.tap("#recorder-keep")
+        assert "Vocal" in browser.find(".track").text
