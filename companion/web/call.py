@@ -6,13 +6,15 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from starlette.requests import Request
 
+from companion.library.items import Item
 from companion.songs.headers import style_files
+from companion.sources import Source
 from companion.storage.records import Record
-from companion.web.folder import Item, NotFoundError
+from companion.web.folder import NotFoundError
 from companion.web.guards import Visitor
 from companion.web.jobs import Job, Work
 from companion.web.keys import Link
@@ -20,9 +22,6 @@ from companion.web.notices import Notice
 from companion.web.pages import render
 from companion.web.site import Site
 from generators.music.errors import CompanionError
-
-if TYPE_CHECKING:
-    from companion.sources import Source
 
 _LARGEST_NUMBER = 1e12
 
@@ -114,7 +113,6 @@ class Call:
 
     def source(self) -> Source:
         """Open the item as music, as it is stored."""
-        from companion.sources import Source
 
         return Source.open(self.path) if self.item.kind == "midi" else Source.of(self.record())
 

@@ -11,8 +11,8 @@ from typing import Any
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
+from companion.library.items import Item
 from companion.web.call import Call
-from companion.web.folder import Item
 from companion.web.guards import links_of
 from companion.web.site import Site
 

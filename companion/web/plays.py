@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from companion.web.folder import Item
+from companion.library.items import Item
 from companion.web.guards import Visitor
 from companion.web.notices import Notice
 from companion.web.site import Site

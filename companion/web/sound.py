@@ -19,6 +19,7 @@ from generators.music.errors import CompanionError
 from generators.music.excerpt import excerpt
 from generators.music.performance import Performance
 from midi_out.synth import RATE
+from midi_out.synth.soundfonts import choose_soundfont
 
 if TYPE_CHECKING:
     from companion.web.call import Call
@@ -30,7 +31,6 @@ _FRAMES = "application/octet-stream"
 def performance_sound(call: Call, performance: Performance) -> Response:
     """Play a performance with the best synth there is, between `from` and `to` in seconds."""
     from midi_out.synth.render import rendered
-    from midi_out.synth.soundfonts import choose_soundfont
 
     start, end = _span(call, performance.seconds)
     ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))

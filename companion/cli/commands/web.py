@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 import threading
+import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,8 @@ import click
 
 from companion.cli.parsed_option import PATH
 from companion.terminal import say, warn
+from companion.web.addresses import open_sockets, read_listen, read_proxy
+from companion.web.folder import default_folder
 from generators.music.errors import CompanionError
 
 if TYPE_CHECKING:
@@ -32,10 +35,7 @@ def web(
     It serves the songs, games and albums in FOLDER. That is the current folder if it holds any,
     and else Composition Companion in your Music folder.
     """
-    import webbrowser
 
-    from companion.web.addresses import open_sockets, read_listen, read_proxy
-    from companion.web.folder import default_folder
     from companion.web.server import Server, share_memory_between_threads
     from companion.web.site import Site
 

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.responses import RedirectResponse, Response
 
+from companion.library.items import DEMOS, SONGS
 from companion.web.call import Call
-from companion.web.folder import DEMOS, SONGS, NotFoundError
+from companion.web.folder import NotFoundError
 from companion.web.guards import Visitor, links_of
 from companion.web.jobs import Job
 from companion.web.pages import address

@@ -16,6 +16,7 @@ from companion.demos.choices import DemoChoices
 from companion.games.album.album import Album
 from companion.games.album.folder.machine import cache_path
 from companion.games.album.rules.songs import PoolSong
+from companion.games.album.sound.listening import findings
 from companion.games.album.sound.names import named
 from companion.storage.files import write_file
 from companion.wording import listed
@@ -156,7 +157,6 @@ def _found(demos: list[Path], song: PoolSong) -> DemoFacts | None:
             stored: dict[str, Any] = json.loads(cache.read_bytes())
             stored |= {name: tuple(got) for name, got in stored.items() if isinstance(got, list)}
             return DemoFacts(**stored) if stored else None
-        from companion.games.album.sound.listening import findings
 
         with demos[0].open("rb") as file:  # one that cannot be fetched now is tried again
             file.read(1)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from companion.games.album.album import Album
 from companion.games.album.delivering import replaced_by
@@ -16,6 +15,7 @@ from companion.games.album.record.ledger import Delivered
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.rules.state import DEMO, PromptCard
 from companion.games.album.secrets import audible_take, sound_kept_from
+from companion.games.album.sound.midi_tracks import MidiTracks
 from companion.games.album.tracks import arrived
 from companion.storage.midi_files import read_midi
 from companion.wording import listed
@@ -23,9 +23,6 @@ from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from midi_out.audio.decode import Recording
 from midi_out.smf import MIDI_SUFFIXES
-
-if TYPE_CHECKING:
-    from companion.games.album.sound.midi_tracks import MidiTracks
 
 Sound = Recording | Performance
 
@@ -149,6 +146,5 @@ class _Gathering:
 
     @cached_property
     def _midi(self) -> MidiTracks:
-        from companion.games.album.sound.midi_tracks import MidiTracks  # slow to load
 
         return MidiTracks(self._album.midi_demo(self.song))

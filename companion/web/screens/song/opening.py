@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from companion.editor import SongSession
+from companion.library.items import SONGS
 from companion.sources import GameSource
 from companion.web.call import Call
-from companion.web.folder import SONGS
 from companion.web.routing import Screen
 from companion.web.site import Site
 from generators.music.errors import CompanionError
