@@ -8,7 +8,7 @@ from generators.music.typed_text import printable
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (abs(number) != 1)}"
+    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
 
 
 def listed(items: Iterable[str]) -> str:

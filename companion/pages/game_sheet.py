@@ -72,7 +72,10 @@ def _height(line: int) -> int:
 
 def _radio(sheet: Sheet) -> str:
     suits = [
-        (f"radio {_suit(suit)}", f"{sheet.radio[suit]}{' · popular' * sheet.is_popular(suit)}")
+        (
+            f"radio {_suit(suit)}",
+            f"{sheet.radio[suit]}{' · popular' if sheet.is_popular(suit) else ''}",
+        )
         for suit in Suit
     ]
     faces = zip(FACES, sheet.melodic, strict=True)

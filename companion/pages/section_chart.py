@@ -29,7 +29,7 @@ def section_charts(score: Score) -> str:
     every_bar = (bar for passage in music for bar in passage.bars)
     for key, bars in groupby(every_bar, lambda bar: score.key_at(bar.ticks.start)):
         degrees |= numerals(list(bars), key)
-    legend = _LEGEND + _AS_THEY_SOUND * bool(score.capo)
+    legend = _LEGEND + _AS_THEY_SOUND if score.capo else _LEGEND
     words = (_words(shapes, passage) for passage in passages(shapes))
     return "\n".join([legend, *map(_section, music, repeat(degrees), words)])
 

@@ -65,4 +65,6 @@ def _plays(style: Style, name: str) -> str:
         if {BASS: groove.bass, DRUMS: groove.drums}.get(name) or name in groove.comping
     ]
     places = ["throughout"] if len(places) == len(_WHERE) else places
-    return ", ".join(places + ["answers to the melody"] * (name == style.answers)) or "never"
+    if name == style.answers:
+        places.append("answers to the melody")
+    return ", ".join(places) or "never"

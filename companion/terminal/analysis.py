@@ -108,7 +108,8 @@ def _breaks(analysis: Analysis) -> str:
         str(_number(bisect_left(ends, stop.start + late), analysis))
         for stop in analysis.groove.breaks
     )
-    return f"in bar{'s' * (len(numbers) > 1)} {_listed(list(numbers))}" if numbers else ""
+    bars = "bars" if len(numbers) > 1 else "bar"
+    return f"in {bars} {_listed(list(numbers))}" if numbers else ""
 
 
 def _listed(words: Sequence[str]) -> str:

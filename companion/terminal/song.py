@@ -15,7 +15,8 @@ def show_song(plain: PlainSong) -> None:
     source = GameSource(plain.record, NO_FLAGS)
     song = song_view(source)
     terminal.warn(*(notice for notice in song.notices if notice not in plain.notices))
-    terminal.say(f"{song.title}{f', by {song.author}' * bool(song.author)}: {source.summary()}")
+    heading = f"{song.title}, by {song.author}" if song.author else song.title
+    terminal.say(f"{heading}: {source.summary()}")
     for section in song.sections:
         terminal.say(f"\n{section.name}, {counted(section.bars, 'bar')}")
         for first in range(0, section.bars, _BARS_A_LINE):

@@ -82,7 +82,7 @@ class Call:
     @property
     def query(self) -> str:
         """What a link to another screen ends in, so that the projector stays the projector."""
-        return "?as=table" * (self.request.query_params.get("as") == "table")
+        return "?as=table" if self.request.query_params.get("as") == "table" else ""
 
     def text(self, name: str, default: str | None = None) -> str:
         """Return a field, which is required unless it has a default."""

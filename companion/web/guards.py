@@ -157,7 +157,9 @@ def entrance(link: Link) -> str:
     item = quote(link.item, safe="")
     if link.role is Access.JOIN:
         return f"/join/{item}"
-    return f"/open/{item}{'?as=table' * (link.role is Access.TABLE)}"
+    if link.role is Access.TABLE:
+        return f"/open/{item}?as=table"
+    return f"/open/{item}"
 
 
 def with_guests_key(request: Request, site: Site, item: str) -> str | None:

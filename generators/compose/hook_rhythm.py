@@ -76,9 +76,10 @@ def _best_starts(
     best: dict[int, tuple[float, tuple[int, ...]]] = {first: (0.0, ())}  # by the last note's end
     for index, length in enumerate(lengths):
         latest = room - sum(lengths[index:])
+        longest_rest = HALF if index else 0
         following: dict[int, tuple[float, tuple[int, ...]]] = {}
         for end, (cost, starts) in best.items():
-            for start in range(end, min(latest, end + HALF * bool(index)) + 1, SIXTEENTH):
+            for start in range(end, min(latest, end + longest_rest) + 1, SIXTEENTH):
                 place = _place_cost(lengths, starts, start, meter)
                 if place is None:
                     continue
@@ -103,9 +104,10 @@ def _place_cost(
     if start % EIGHTH or (start < 0 and length >= HALF):
         return None
     if length < HALF:
-        return _OFF_BEAT * bool(start % bar % pulse) * (length == QUARTER or not meter.is_compound)
+        is_off_beat = start % bar % pulse != 0
+        return _OFF_BEAT if is_off_beat and (length == QUARTER or not meter.is_compound) else 0
     if start % bar in meter.strong_beats():
-        return _LONG_ON_A_STRONG_BEAT * (not meter.is_compound)
+        return 0 if meter.is_compound else _LONG_ON_A_STRONG_BEAT
     if (start + EIGHTH) % bar in meter.strong_beats():
         return _LONG_ON_A_WEAK_BEAT * meter.is_compound
     return _LONG_ON_A_WEAK_BEAT * (1 + 3 * meter.is_compound)

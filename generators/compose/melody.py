@@ -183,9 +183,11 @@ def _shaping(
         range(low, min(peak, round(centre + _ABOVE)) + 1),
         peak,
         speaking=exp(
-            dice.between(-1.5, 0.3) + 0.15 * (kind is SectionKind.VERSE) + 0.4 * bool(around)
+            dice.between(-1.5, 0.3)
+            + (0.15 if kind is SectionKind.VERSE else 0)
+            + (0.4 if around else 0)
         ),
-        leaping=exp(dice.between(-0.6, 0.5) - 0.6 * bool(around)),
+        leaping=exp(dice.between(-0.6, 0.5) - (0.6 if around else 0)),
         semitones=exp(1.6 * (plan.seed / "semitones").fraction),
         blue=plan.style.melody.blue,
     )

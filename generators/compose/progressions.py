@@ -106,7 +106,7 @@ class Changes:
             stated = goal.melody[: len(plan.hook.notes)] if vocabulary.bars else goal.melody
             weight *= sits_on(stated, changes, plan.key)
             if any(chart[:4] == heard[:4] for heard in goal.heard):
-                weight *= 0.2 * bool(vocabulary.bars)
+                weight *= 0.2 if vocabulary.bars else 0
             if weight and bars % len(own) == 0:
                 weights[chart] = weight
         return dice.draw(weights) if weights else None

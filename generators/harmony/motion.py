@@ -70,7 +70,7 @@ def rarity(chord: Chord, key: Key) -> float:
         _RARITY[key.mode].get(degree(chord, key), _RARE_ROOT)
         + _CHROMATIC * (chord.is_chromatic(key) and degree(chord, key) != DOMINANT)
         + _SUSPENDED * is_suspended(chord)
-        + _INVERTED * bool(chord.slash)
+        + (_INVERTED if chord.slash else 0)
     )
 
 
@@ -96,4 +96,4 @@ def move_cost(first: Chord, second: Chord, key: Key) -> float:
 def cadence_cost(chord: Chord, key: Key) -> float:
     """Cost a chord by how weakly it asks for the tonic; 0 for the strongest."""
     cost = _LEADS_HOME[key.mode].get(degree(chord, key), _NO_CADENCE)
-    return cost + _BASS_LEAP * bool(chord.slash)
+    return cost + _BASS_LEAP if chord.slash else cost

@@ -120,7 +120,8 @@ class _Drawing:
         """A chord as the counts name it."""
         if index == self.home:
             return "0m" if self.mode == "minor" else "0"
-        return f"{self.degrees[index]}{'m' * ('b3' in self.chords[index].quality.degrees)}"
+        third = "m" if "b3" in self.chords[index].quality.degrees else ""
+        return f"{self.degrees[index]}{third}"
 
     def shares(self, table: str, given: str) -> list[float]:
         """How often each of our chords stands in a row of the counts; they add up to 1."""

@@ -83,12 +83,15 @@ def parse_form(text: str, most_sections: int = MOST_SECTIONS) -> Form:
 def form_text(form: Form) -> str:
     """Write a form so that it reads back the same, with a number wherever a kind comes again."""
     counts = Counter(entry.kind for entry in form)
-    return ", ".join(
-        entry.kind.value.lower()
-        + f" {entry.number}" * (counts[entry.kind] > 1 or entry.number > 1)
-        + f" ({entry.bars})" * (entry.bars is not None)
-        for entry in form
-    )
+    texts = []
+    for entry in form:
+        text = entry.kind.value.lower()
+        if counts[entry.kind] > 1 or entry.number > 1:
+            text += f" {entry.number}"
+        if entry.bars is not None:
+            text += f" ({entry.bars})"
+        texts.append(text)
+    return ", ".join(texts)
 
 
 def numbered(sections: Iterable[tuple[SectionKind, int | None]]) -> Form:

@@ -96,10 +96,9 @@ def _fingerings(
     chord: Chord, string_sets: Sequence[Sequence[int]]
 ) -> Iterator[tuple[Sequence[int], tuple[int, ...]]]:
     for position in range(1, _HIGHEST_POSITION + 1):
-        reach = [
-            *[0] * (position <= _LAST_OPEN_POSITION),
-            *range(position, position + _STRETCH + 1),
-        ]
+        reach = list(range(position, position + _STRETCH + 1))
+        if position <= _LAST_OPEN_POSITION:
+            reach.insert(0, 0)
         frets = [
             [fret for fret in reach if (string + fret) % 12 in chord.pitch_classes]
             for string in OPEN_STRINGS

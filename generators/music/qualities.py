@@ -175,7 +175,8 @@ class _Parts:
 
     def _take_number(self, word: str, before: str) -> bool:
         if word == "5":
-            self.triad = self.triad or "5" * (not self.number)
+            if not (self.triad or self.number):
+                self.triad = "5"
         elif word == "4" and before != "(" and not self.triad:
             self.sus.add("4")
         elif word == "7" and self.number == 6:
@@ -234,8 +235,11 @@ class _Parts:
 
     def _stack(self, number: int) -> list[str]:
         """The thirds above the seventh. A thirteenth with a major third leaves out the eleventh."""
-        eleventh = number == 11 or (number == 13 and self.triad == "m")
-        return ["9"] * (number >= 9) + ["11"] * eleventh + ["13"] * (number == 13)
+        if number == 13:
+            return ["9", "11", "13"] if self.triad == "m" else ["9", "13"]
+        if number == 11:
+            return ["9", "11"]
+        return ["9"] if number >= 9 else []
 
     def degrees(self) -> tuple[str, ...]:
         third = self.sus or {"b3" if self.triad else "3"}

@@ -143,8 +143,8 @@ def melody_lines(
                 yield f"r{_length_text(note.start - tick)}"
             tick, is_struck = min(note.end, stop), note.start >= start
             length = _length_text(tick - max(note.start, start))
-            opening = "[" * (is_struck and note in opens)
-            closing = "]" * (note.end <= stop and note in closes)
+            opening = "[" if is_struck and note in opens else ""
+            closing = "]" if note.end <= stop and note in closes else ""
             yield f"{opening}{note.pitch if is_struck else '-'}{length}{closing}"
         if tick < stop:
             yield "r" if tick == start else f"r{_length_text(stop - tick)}"
@@ -153,7 +153,7 @@ def melody_lines(
     if not first_bar and notes[0].start < 0:
         bars[0] = f"({' '.join(words(notes[0].start, 0))}) {bars[0]}"
     rows = (bars[first : first + _BARS_A_LINE] for first in range(0, len(bars), _BARS_A_LINE))
-    return [" | ".join(row) + " |" * (len(row) == 1) for row in rows]
+    return [" | ".join(row) if len(row) > 1 else f"{row[0]} |" for row in rows]
 
 
 def _length_text(ticks: int) -> str:
@@ -169,6 +169,15 @@ def _error(line: int, message: str) -> MelodyError:
     return error
 
 
+def _tokens(text: str, has_bars: bool) -> Iterator[tuple[int, str]]:
+    """Give each token with its line. In a melody with bar lines, the end of a line is one too."""
+    for line, row in enumerate(text.split("\n")):
+        for token in _TOKEN.findall(row):
+            yield line, token
+        if has_bars:
+            yield line, "|"
+
+
 def _split(text: str, has_bars: bool) -> tuple[list[_Word], list[list[_Word]]]:
     """The words of the pickup, and those of each bar. With no bar lines, all are in one."""
     pickup: list[_Word] = []
@@ -176,22 +185,22 @@ def _split(text: str, has_bars: bool) -> tuple[list[_Word], list[list[_Word]]]:
     statement: int | None = None
     statements = 0
     opened: dict[str, int] = {}  # the line of each bracket that is still open
-    for line, row in enumerate(text.split("\n")):
-        for token in (*_TOKEN.findall(row), *"|" * has_bars):
-            if token in _BAR_LINES:
-                bars += [[]] * bool(bars[-1])
-            elif token == "(" and not (opened.keys() & {"("} or pickup or bars[0]):
-                opened["("] = line
-            elif token == "[" and statement is None:
-                statement, statements, opened["["] = statements, statements + 1, line
-            elif token == "]" and opened.pop("[", None) is not None:
-                statement = None
-            elif token in "[]":
-                raise _error(line, f"In bar {len(bars)}, a '{token}' has no partner. {_HOOK_HOW}")
-            elif token not in "()":
-                (pickup if "(" in opened else bars[-1]).append(_Word(token, line, statement))
-            elif token == "(" or opened.pop("(", None) is None:
-                raise _error(line, f"In bar {len(bars)}, '{token}' is out of place. {_PICKUP_HOW}")
+    for line, token in _tokens(text, has_bars):
+        if token in _BAR_LINES:
+            if bars[-1]:
+                bars.append([])
+        elif token == "(" and not (opened.keys() & {"("} or pickup or bars[0]):
+            opened["("] = line
+        elif token == "[" and statement is None:
+            statement, statements, opened["["] = statements, statements + 1, line
+        elif token == "]" and opened.pop("[", None) is not None:
+            statement = None
+        elif token in "[]":
+            raise _error(line, f"In bar {len(bars)}, a '{token}' has no partner. {_HOOK_HOW}")
+        elif token not in "()":
+            (pickup if "(" in opened else bars[-1]).append(_Word(token, line, statement))
+        elif token == "(" or opened.pop("(", None) is None:
+            raise _error(line, f"In bar {len(bars)}, '{token}' is out of place. {_PICKUP_HOW}")
     for bracket, line in opened.items():
         how = _HOOK_HOW if bracket == "[" else _PICKUP_HOW
         raise _error(line, f"A '{bracket}' in the melody is never closed. {how}")

@@ -64,9 +64,11 @@ def style_notices(name_or_path: str) -> list[str]:
     grooves = style.grooves.values()
     playing = {name for groove in grooves for name in groove.comping} | {style.answers}
     silent = [each.name for each in style.instruments if each.name not in playing]
-    silent += [BASS] * (not any(groove.bass for groove in grooves))
+    if not any(groove.bass for groove in grooves):
+        silent.append(BASS)
     has_drums = style.fills or any(groove.drums for groove in grooves)
-    silent += [DRUMS] * (not has_drums and style.sounds[DRUMS] != Sound())
+    if not has_drums and style.sounds[DRUMS] != Sound():
+        silent.append(DRUMS)
     return [
         f"In {name_or_path}, {name} never plays. Give it a pattern under [grooves.full] or "
         "another groove."
@@ -120,7 +122,7 @@ def _toml(path: Path) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:  # a word processor curls quotes
             return tomllib.loads(re.sub("[“”„]", '"', text))
     except (ValueError, RecursionError) as error:
-        advice = ' Put text in quotes, like "pop".' * ("Invalid value" in str(error))
+        advice = ' Put text in quotes, like "pop".' if "Invalid value" in str(error) else ""
         raise CompanionError(f"{path} is not valid TOML: {error}.{advice}") from None
 
 

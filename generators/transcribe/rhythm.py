@@ -121,7 +121,7 @@ class Grid:
                 return 2 * max(_RARITY.values()) if new == last else inf
             are_between = new.written % QUARTER and last.written % QUARTER
             is_near = new.played - last.played <= 2 * _TRIPLET
-            return _MIXED * bool(are_between and is_near and new.is_triplet != last.is_triplet)
+            return _MIXED if are_between and is_near and new.is_triplet != last.is_triplet else 0
 
         starts = cheapest([self._choices(note.start) for note in line], move)
         placed = [
@@ -226,7 +226,8 @@ def _cost(place: GridPoint, tick: int, spread: float) -> float:
 
 
 def _rarity_after(start: GridPoint, end: GridPoint) -> float:
-    return end.rarity + _MIXED * bool(end.written % QUARTER and start.is_triplet != end.is_triplet)
+    is_mixed = end.written % QUARTER and start.is_triplet != end.is_triplet
+    return end.rarity + _MIXED if is_mixed else end.rarity
 
 
 def _misfit(phases: Counter[int], swing: Swing, spread: float) -> float:

@@ -108,7 +108,7 @@ def _named(bars: Sequence[PrintedBar]) -> str:
     firsts = sorted(number for number in numbers if number - 1 not in numbers)
     lasts = sorted(number for number in numbers if number + 1 not in numbers)
     runs = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
-    return f"bar{'s' * (len(bars) > 1)} {', '.join(runs)}"
+    return f"bar{'s' if len(bars) > 1 else ''} {', '.join(runs)}"
 
 
 def _chords_in(ticks: range, changes: Sequence[ChordChange]) -> tuple[ChordChange, ...]:

@@ -45,15 +45,13 @@ def _lines(syllables: Sequence[Syllable], changes: Sequence[ChordChange]) -> lis
         line = lines[-1]
         while waiting and _comes_with(waiting[0].tick, syllable, after):
             change = waiting.pop(0)
-            line.append(
-                Piece(
-                    change.symbol,
-                    " " * (change.tick < syllable.start - EIGHTH and _is_between_words(line)),
-                )
-            )
+            stands_alone = change.tick < syllable.start - EIGHTH and _is_between_words(line)
+            line.append(Piece(change.symbol, " " if stands_alone else ""))
         if not line:
             line.append(Piece("", ""))
-        text = plain(syllable.text).replace("‿", " ") + " " * (not syllable.word_goes_on)
+        text = plain(syllable.text).replace("‿", " ")
+        if not syllable.word_goes_on:
+            text += " "
         line[-1] = line[-1]._replace(text=line[-1].text + text)
         if syllable.ends_line or not after:
             # Chords in the breath stay on this line, but for the one that the next is sung over.

@@ -92,5 +92,9 @@ def spent(play: Organize) -> Cards:
         return play.cards
     if isinstance(play, Replace):
         return (play.card,)
-    signs = (BAR,) * isinstance(play, AddBar) + (REPEAT,) * play.repeat
-    return (*(card.held for card in play.measure), *signs)
+    cards = [card.held for card in play.measure]
+    if isinstance(play, AddBar):
+        cards.append(BAR)
+    if play.repeat:
+        cards.append(REPEAT)
+    return tuple(cards)

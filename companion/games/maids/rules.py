@@ -179,9 +179,11 @@ def _organized(state: MaidsState, play: Organize) -> MaidsState:
         raise IllegalMoveError("a turn is one action, and this one is a draw. Draw a second card.")
     table, hand = state.table.after(state.seat, play), state.hands[state.seat]
     if missing := Counter(spent(play)) - Counter(hand):
-        lacking = (f"{'a further ' * (card in hand)}{card}" for card in missing)
+        lacking = (f"a further {card}" if card in hand else str(card) for card in missing)
         raise IllegalMoveError(f"the music is right, but your hand lacks {', '.join(lacking)}.")
-    hand = without(hand, spent(play)) + (REST,) * isinstance(play, Replace)
+    hand = without(hand, spent(play))
+    if isinstance(play, Replace):
+        hand += (REST,)
     return _holding(replace(state, table=table), state.seat, hand)
 
 

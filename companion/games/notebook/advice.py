@@ -67,7 +67,9 @@ def _for_the_song(sheet: Sheet, play: Play, result: Sheet) -> str:
     if play.action is Action.EDIT:
         return _for_an_edit(sheet, play.where[0], result)
     box, suit = len(sheet.themes), play.card.suit
-    opening = f"It fills the {BOXES[box]} box{', which counts twice' * (box == CHORUS)}"
+    opening = f"It fills the {BOXES[box]} box"
+    if box == CHORUS:
+        opening += ", which counts twice"
     if result.is_popular(suit):
         return f"{opening}, and {suit.name.lower()} are popular now."
     if suit in sheet.themes:

@@ -90,9 +90,12 @@ def _pool(view: TurnView) -> list[str]:
 
 
 def _remarks(item: PoolSongView) -> list[str]:
-    remarks = [f"You would be double blind with {listed(item.blind_with)} on"]
-    locks = ["You would have a free shift, for locking"]
-    return remarks * bool(item.blind_with) + locks * item.would_lock
+    remarks = []
+    if item.blind_with:
+        remarks.append(f"You would be double blind with {listed(item.blind_with)} on")
+    if item.would_lock:
+        remarks.append("You would have a free shift, for locking")
+    return remarks
 
 
 def _named(view: TurnView, typed: str) -> int:
@@ -127,7 +130,9 @@ def _placement(pick: PickView) -> Question:
         lines.insert(1, "You can shift a die by one step once it is placed.")
     offered = (column.cell(face) for column in Column for face in sorted(set(pair)))
     legend = [wrapped(described(cell), "     ", 7) for cell in offered if cell]
-    lines += [*_menu(list(options)), *["where"] * bool(legend), *legend]
+    lines += _menu(list(options))
+    if legend:
+        lines += ["where", *legend]
     return Question(lines, "Placement", _one_of(list(options.values())))
 
 
@@ -163,7 +168,8 @@ def _shift(pick: PickView) -> Question:
     if m.Pay.GRACE in ways:
         lines.append("You have a grace move: this shift is free, and is not saved for later.")
         prices_shown = prices[1:]
-        lines += ["On top of it you may pay for one:"] * bool(prices_shown)
+        if prices_shown:
+            lines.append("On top of it you may pay for one:")
     else:
         prices_shown = prices
         lines.append("A shift costs one of these:" if len(ways) > 1 else "A shift costs:")

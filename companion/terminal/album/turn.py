@@ -137,7 +137,9 @@ def story_text(album: Album, events: Iterable[NewsItem]) -> str:
         elif event.kind == "heading":
             lines += ["", f"== {event.text} =="]
         else:
-            lines += [""] * (event.kind == "consequence" != last) + [wrapped(event.text)]
+            if event.kind == "consequence" and last != "consequence":
+                lines.append("")
+            lines.append(wrapped(event.text))
         last = event.kind
     return "\n".join(lines)
 

@@ -81,9 +81,8 @@ def _letters(cards: Cards) -> str:
 def _note(card: MaidsCard) -> Text:
     if card.is_rest:
         return Text("rest", "dim")
-    return Text.assemble(
-        (_HEADS[card.kind], "bold cyan"), " " * (card.kind is not Kind.PAIR), card.letters
-    )
+    gap = "" if card.kind is Kind.PAIR else " "
+    return Text.assemble((_HEADS[card.kind], "bold cyan"), gap, card.letters)
 
 
 def _measure(cards: Cards) -> Text:

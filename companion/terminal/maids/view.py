@@ -94,7 +94,7 @@ def _player(view: MaidsView, seat: int) -> list[Text]:
     if teamwork := table.teamwork.count(seat):
         facts.append(f"{teamwork} Teamwork (+{teamwork * table.settings.teamwork_points})")
     if view.finished or not view.real:
-        penalty = f" (−{held})" * bool(view.finished and held)
+        penalty = f" (−{held})" if view.finished and held else ""
         facts.append(f"{counted(held, 'card')} in hand{penalty}")
     rows = [Text.assemble((name, "bold"), "  ", ", ".join(facts))]
     for number, claim in enumerate(table.claims, 1):

@@ -75,7 +75,7 @@ def _chords_merit(key: Key, timed: Sequence[tuple[Chord, float]]) -> float:
         + _COMES_HOME * any(map(is_tonic, chords))
         + _STARTS_AT_HOME * is_tonic(chords[0])
         + _ENDS_AT_HOME * is_tonic(chords[-1])
-        + _HAS_A_DOMINANT * bool(dominants)
+        + (_HAS_A_DOMINANT if dominants else 0)
         + _DOMINANT_SEVENTH * any("b7" in chord.quality.degrees for chord in dominants)
     )
 

@@ -138,7 +138,11 @@ def _scheme(plan: Plan, kind: SectionKind, measures: int, size: int, dice: Dice)
 def _singable(schemes: Schemes, plan: Plan, kind: SectionKind) -> Schemes:
     """Without lines of one short bar or four long ones. A style's own rhythms are two bars."""
     measure = plan.song.meter.ticks() * bars_a_measure(plan.song.meter)
-    unwanted = "1" * (measure < WHOLE) + "4" * (measure > WHOLE)
+    unwanted = ""
     if plan.style.melody.rhythms(kind):
         unwanted = "134"
+    elif measure < WHOLE:
+        unwanted = "1"
+    elif measure > WHOLE:
+        unwanted = "4"
     return {scheme: odds for scheme, odds in schemes.items() if set(unwanted).isdisjoint(scheme)}

@@ -67,7 +67,8 @@ def rounds(vamp: Vamp, bars: int) -> Iterator[SongSection]:
 
 
 def usual_bars(vamp: Vamp) -> int:
-    return _whole_loops(vamp, TRADE_BARS) * bool(vamp.call) + _whole_loops(vamp, SOLO_BARS)
+    traded = _whole_loops(vamp, TRADE_BARS) if vamp.call else 0
+    return traded + _whole_loops(vamp, SOLO_BARS)
 
 
 def ending(plan: PiecePlan, vamp: Vamp) -> SongSection:

@@ -80,7 +80,7 @@ def chart_lines(text: str, notices: list[str]) -> ChartLines:
     if any(line.is_sung for line in lines):
         notices.append("The words do not tell how long a chord lasts, so each is read as a bar.")
     elif lyrics:
-        more = f" and {len(lyrics) - 1} more" * (len(lyrics) > 1)
+        more = f" and {len(lyrics) - 1} more" if len(lyrics) > 1 else ""
         notices.append(f"The line '{lyrics[0][:40]}'{more} is read as words, not as chords.")
     return ChartLines(lines, key)
 

@@ -107,7 +107,9 @@ def _demos(folder: Path, album_folder: Path) -> tuple[list[Facts], list[str]]:
         if stems[stem] > 1 and place != folder:
             title = tidy(f"{place.relative_to(folder).as_posix()}: {title}")
         found.append(Facts(title, tuple(relative(path, album_folder) for path in paths)))
-    names = (p.relative_to(folder).as_posix() + "/" * p.is_dir() for p in folders + left_out)
+    names = (
+        p.relative_to(folder).as_posix() + ("/" if p.is_dir() else "") for p in folders + left_out
+    )
     return found, list(map(tidy, names))
 
 
