@@ -35,10 +35,11 @@ _BIN = 16
 _AROUND = round(0.25 * MATCH_RATE / _BIN)
 _APART = round(0.1 * MATCH_RATE / _BIN)
 """Bins. A peak that is closer to a higher one is its echo from a wall."""
-_LEAST_CONTRAST = 7.0
+_LEAST_CONTRAST = 6.0
 """How many times the spread of the lags around it a peak must stand above them."""
-_LEAST_POWER = 110.0
-"""Chance gives up to about 70, in the squares of standard deviations."""
+_LEAST_POWER = 65.0
+"""In squares of standard deviations, for one segment. Chance gives up to about 40, and more by
+the square root of the number of segments."""
 _AS_GOOD = 0.85
 """Of the best peak. Another place that reaches this fits the take as well."""
 _MOST_PEAKS = 8
@@ -114,7 +115,8 @@ def matches(take: Wave, backing: Wave, earliest: float, latest: float) -> list[M
         spreads[found[-1]] = high - usual
         open_[max(0, at - _APART) : at + _APART] = 0
     found.sort(key=lambda match: -match.power)
-    if not found or found[0].power < max(_LEAST_POWER, _LEAST_CONTRAST * spreads[found[0]]):
+    least = _LEAST_POWER * max(1, min(len(take), len(backing)) / _SEGMENT) ** 0.5
+    if not found or found[0].power < max(least, _LEAST_CONTRAST * spreads[found[0]]):
         return []
     return [match for match in found if match.power >= _AS_GOOD * found[0].power]
 
