@@ -8,7 +8,7 @@ import pytest
 from benchmarks.jack_leader import START, JackLeader, Script
 from companion.storage.records import Record
 from midi_out.smf.write import midi_bytes
-from tests.jamming import tune
+from tests.jamming import chord, played, song_take, tune
 from tests.live.rig import PATIENCE, RATE, wait_for
 
 pytestmark = pytest.mark.live
@@ -163,7 +163,7 @@ def test_a_key_that_is_kept_moves_the_song_once(receiver, web, page):
         press(page, name)
     for _ in range(2):
         press(page, "Play")
-        press(page, "Keep")
+        press(page, "Keep take")
         expect(page.locator("#toasts")).to_contain_text("Kept")
         press(page, "Stop")
         expect(page.locator("#keep")).to_be_hidden()
@@ -171,3 +171,36 @@ def test_a_key_that_is_kept_moves_the_song_once(receiver, web, page):
         expect(page.locator("#key")).to_have_text("D major")
         assert Record.load(path).header("key") == "D major"
         page.evaluate("toasts.replaceChildren()")
+
+
+def test_the_stand_shows_the_player_and_a_phrase_is_kept_even_after_the_end(
+    rig, receiver, web, page
+):
+    from playwright.sync_api import expect
+
+    keys, path = rig.sender(), song_take(web.folder, "tempo: 200").recipe.record.path
+    before = path.read_text()
+    page.goto(f"{web.origin}/stand/song.txt?improvise=1")
+    choose(page, **{"The band plays on": receiver.name, "You play on": keys.name})
+    for name in ("Use this computer", "Next section", "Band"):
+        press(page, name)
+    page.get_by_label("Your left hand").select_option(label="Below middle C")
+    page.keyboard.press("Escape")
+    press(page, "Play")
+    began = wait_for(lambda: receiver.struck, "the band")[0].arrived
+    events = chord(1, 0.3, 46, 50, 53) + played(1.2, 3.6, 0.15, 100)
+    keys.play((began + time, bytes.fromhex(sent)) for time, sent in events)
+    expect(page.locator("#chord [data-chord=Bb]")).to_be_visible()
+    expect(page.locator("#played")).to_contain_text("CDEGA")
+    expect(page.locator("#band")).to_contain_text("you")
+    page.keyboard.press("m")
+    expect(page.locator("#phrase")).to_contain_text("of yours over Bb")
+    page.keyboard.press("Escape")
+    press(page, "Stop")
+    expect(page.locator("#your-line")).to_be_hidden()
+    for name in ("Keep that", "a new bridge"):
+        press(page, name)
+    expect(page.locator("#toasts")).to_contain_text("Kept as a new bridge")
+    assert "Bb" in Record.load(path).header("bridge-chords")
+    press(page, "Undo")
+    wait_for(lambda: path.read_text() == before, "the song as it was")

@@ -97,7 +97,7 @@ class Command(NamedTuple):
 class ControlNames(NamedTuple):
     """What a front end calls the controls that notices point to."""
 
-    keep: str = "Keep"
+    keep: str = "Keep take"
     stop: str = "Stop"
     play: str = "Play"
     record: str = "Record"

@@ -10,6 +10,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from companion.playback.jam.jam import Jam
+from companion.playback.jam.keep_that import Offer
 from companion.playback.jam.live_band import LiveBand
 from companion.playback.jam.steering import BarAhead, Steering
 from companion.playback.jam.takes import Hook
@@ -170,7 +171,7 @@ def view_of(jam: Jam) -> JamView:
     words, sung, next_words = form.lyrics.at(ahead.tick, ahead.spans())
     key = song.key_at(ahead.tick)
     sounding = key and key.moved(transport.settings.transposition)
-    interplay, offer = steering.interplay, jam.offer
+    interplay = steering.interplay
     return JamView(
         title=song.title,
         take=take.recipe.name if take.recipe else None,
@@ -211,7 +212,7 @@ def view_of(jam: Jam) -> JamView:
         band=jam.band.doing if jam.instrument else "",
         hook=_hook(take.hook, sounding) if take.hook and sounding else (),
         played=_played(jam, sounding or _C_MAJOR) if jam.instrument else None,
-        offer=OfferView(offer.summary, tuple(p.name for p in offer.places)) if offer else None,
+        offer=offer_view(jam.offer),
         words=words,
         sung=sung,
         next_words=next_words,
@@ -221,6 +222,10 @@ def view_of(jam: Jam) -> JamView:
         is_recording=jam.recording is not None,
         news=jam.news,
     )
+
+
+def offer_view(offer: Offer | None) -> OfferView | None:
+    return OfferView(offer.summary, tuple(place.name for place in offer.places)) if offer else None
 
 
 def _loop(steering: Steering, tick: float) -> str | None:

@@ -19,18 +19,29 @@ from companion.games.session import plain
 from companion.playback.background import BackgroundJob
 from companion.playback.destination import OutputRequest
 from companion.playback.devices import Devices, find_devices, send_test_note
+from companion.playback.jam.keep_that import KeptPhrase
 from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.remote import JamReport, JamRequest, RemoteJam
 from companion.playback.jam.rendered import RenderedPass, resting_jam
 from companion.playback.jam.session import plan_of
-from companion.playback.jam.steering import LONGEST_COUNT_IN, Command, JamAction, Practice
+from companion.playback.jam.steering import (
+    LONGEST_COUNT_IN,
+    SPLITS,
+    TURN_LENGTHS,
+    Command,
+    Interplay,
+    JamAction,
+    Practice,
+)
 from companion.playback.jam.takes import Take
-from companion.playback.jam.view import view_of
+from companion.playback.jam.view import offer_view, view_of
 from companion.playback.routing import MOST_LATENCY, REST, OwnOutput, RouteSpec, Wiring
-from companion.songs.options import NO_FLAGS
+from companion.songs.options import SongFlags
+from companion.sources import Source
 from companion.web import events
 from companion.web.call import Call
 from companion.web.folder import SONGS
+from companion.web.notices import offer
 from companion.web.routing import Screen, Who, worded
 from companion.web.song_notices import on_the_stand
 from companion.web.sound import performance_sound
@@ -38,6 +49,7 @@ from companion.web.transfers import download
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS
+from generators.music.pitch import Pitch
 
 if TYPE_CHECKING:
     from companion.web.site import Site
@@ -46,7 +58,16 @@ screen = Screen("stand", (*SONGS, "midi"), "Stand", Who.TABLE)
 computer = Screen("computer")
 
 _LOOK_SECONDS = 0.025
-_LIVE_ONLY = (JamAction.PAUSE, JamAction.TAKE, JamAction.KEEP, JamAction.STOP)
+_LIVE_ONLY = (
+    *(JamAction.PAUSE, JamAction.TAKE, JamAction.KEEP),
+    *(JamAction.KEEP_THAT, JamAction.KEEP_AS, JamAction.UNDO),
+)
+_SETTINGS = (
+    *("tempo", "key", "transposition", "parts", "loop", "count_in", "faster", "modulate"),
+    *("steady", "trade", "left_hand"),
+)
+"""What a page shows of a command at once, while its sound waits for the bar line."""
+_SPLITS = ("C3", "F3", "G3", "A3", "C4", "D4", "F4", "C5")
 _MOVES = (JamAction.MOVE, JamAction.GO_TO)
 _UNREADABLE = "That could not be read. Reload the page, and try again."
 
@@ -62,15 +83,18 @@ class _Band:
         self.number = 0
         """Counts the jams, so that a page can tell the end of one from that of another."""
         self.starting = threading.RLock()
-        self._read: tuple[object, Take, tuple[str, ...]] | None = None
+        self.kept: KeptPhrase | None = None
+        self._read: dict[bool, tuple[object, Take, tuple[str, ...]]] = {}
         site.on_close.callback(self.stop)
 
-    def take(self, call: Call) -> tuple[Take, tuple[str, ...]]:
+    def take(self, call: Call, improvise: bool) -> tuple[Take, tuple[str, ...]]:
         """The item's song and its notices, composed again only if its file has changed."""
-        key, read = (call.item, call.site.folder.stamp(call.item)), self._read
+        key, read = (call.item, call.site.folder.stamp(call.item)), self._read.get(improvise)
         if read is None or read[0] != key:
-            source = call.source()
-            self._read = read = key, Take.of(source, NO_FLAGS), source.notices
+            flags = SongFlags(improvise=improvise)
+            is_file = call.item.kind == "midi"
+            source = Source.open(call.path, flags) if is_file else Source.of(call.record(), flags)
+            self._read[improvise] = read = key, Take.of(source, flags), source.notices
         return read[1:]
 
     def stop(self) -> None:
@@ -88,12 +112,19 @@ def being_played(site: Site) -> set[str]:
 
 @screen.state
 def state(call: Call) -> dict[str, Any]:
-    take, notices = call.site.shared(_Band).take(call)
+    band, improvise = call.site.shared(_Band), call.text("improvise", "") == "1"
+    try:
+        take, notices = band.take(call, improvise)
+    except CompanionError:
+        take, notices = band.take(call, False)
+        if improvise:
+            notices += ("There is no hook here to improvise around, so this is the song itself.",)
     told = on_the_stand(notices, call.item.name) if call.item.kind in SONGS else notices
     return {
         "revision": str(call.site.folder.stamp(call.item)),
         "title": take.cues.song.title or call.path.stem,
         "notices": told if call.visitor.is_owner else (),
+        "splits": [(Pitch.parse(name).midi, name) for name in _SPLITS],
         "rest": _at_rest(take, JamPlan(), None),
     }
 
@@ -103,7 +134,7 @@ def steer(call: Call) -> dict[str, Any]:
     """What becomes of a `plan` after any `action`, with its `value`.
 
     A page that is playing names the bar that it will `reach` by then. Unless the action leads
-    elsewhere, the new plan starts there.
+    elsewhere, the new plan starts there. Stop goes back to the start of the loop or the song.
     """
     take = _take(call)
     command = _command(call) if "action" in call.fields else None
@@ -221,6 +252,27 @@ def command(call: Call) -> None:
         band.jam.do(wanted)
 
 
+@screen.post("keep-that")
+def keep_that(call: Call) -> dict[str, Any]:
+    """Save the `phrase` that is on offer in a `place`, both by the words that the page showed."""
+    band = call.site.shared(_Band)
+    offered = band.jam.report.offer if band.jam and band.item == call.item.name else None
+    names = [place.name for place in offered.places] if offered else []
+    if not offered or offered.summary != call.text("phrase") or call.text("place") not in names:
+        raise CompanionError("That phrase is no longer on offer. Press Keep that again.")
+    call.record()  # it refuses a style file that has not been approved
+    band.kept = offered.keep(names.index(call.text("place")))
+    return {"news": [offer(band.kept.news, "Undo", act="undo")]}
+
+
+@screen.post("undo")
+def undo(call: Call) -> dict[str, Any]:
+    kept = call.site.shared(_Band).kept
+    if kept is None or kept.before.path != call.path:
+        raise CompanionError("There is nothing to undo.")
+    return {"news": [kept.undo()]}
+
+
 @computer.get("live")
 def live(call: Call) -> Response:
     band = call.site.shared(_Band)
@@ -246,16 +298,23 @@ def _live(call: Call, band: _Band) -> dict[str, Any]:
         "told": [worded(call, notice) for notice in report.notices],
         "error": report.error and worded(call, report.error),
         "recording": band.recording,
+        "offer": plain(offer_view(report.offer)),
     }
 
 
 def _take(call: Call) -> Take:
-    return call.site.shared(_Band).take(call)[0]
+    """Give the song, or its improvisation if the page's plan is for that."""
+    improvise = False
+    with suppress(AttributeError, ValueError, RecursionError):
+        improvise = json.loads(call.text("plan", "{}")).get("improvise") is True
+    return call.site.shared(_Band).take(call, improvise)[0]
 
 
 def _at_rest(
     take: Take, plan: JamPlan, command: Command | None, reach: int | None = None
 ) -> dict[str, Any]:
+    if command and command.action is JamAction.STOP:
+        plan, command = replace(plan, start=plan.loop.start if plan.loop else 0, passes=0), None
     jam = resting_jam(take, plan)
     news = jam.do(command) if command else []
     choices = _by_action([c for c in jam.choices() if c.action not in _LIVE_ONLY])
@@ -264,13 +323,17 @@ def _at_rest(
     has_moved = after.start != plan.start or (command and command.action in _MOVES)
     if reach is not None and not has_moved:
         turns = after.loop and after.start < after.loop.stop <= reach
-        after = replace(after, start=after.loop.start if after.loop and turns else reach)
+        following = RenderedPass(take, after, is_counted_in=False).following() if turns else None
+        after = following or replace(after, start=reach)
+    steered = {name: getattr(view, name) for name in _SETTINGS}
+    if has_moved:
+        steered["jump"] = view.sections[view.section].name
     return {
         "plan": _fields(after, take),
         "view": view,
         "choices": choices,
         "news": news,
-        "has_moved": bool(has_moved),
+        "steered": steered,
         "is_over": after.start >= take.form.bar_count,
     }
 
@@ -305,7 +368,10 @@ def _fields(plan: JamPlan, take: Take) -> dict[str, Any]:
         "count_in": plan.count_in,
         "tempo": plan.tempo,
         "transposition": plan.transposition,
+        "passes": plan.passes,
+        "improvise": bool(take.recipe and take.recipe.flags.improvise),
         **asdict(plan.practice),
+        **asdict(plan.interplay),
     }
 
 
@@ -325,6 +391,12 @@ def _plan(call: Call, take: Take) -> JamPlan:
             tempo=min(1e4, max(1.0, float(given["tempo"]))) if given["tempo"] else None,
             transposition=_within(given["transposition"], -12, 12) if is_same_key else 0,
             practice=Practice(_within(given["faster"], 0, 60), _within(given["modulate"], -11, 11)),
+            interplay=Interplay(
+                given["steady"] is True,
+                int(given["trade"]) if take.form.lead and given["trade"] in TURN_LENGTHS else 0,
+                int(given["left_hand"]) if take.players and given["left_hand"] in SPLITS else 0,
+            ),
+            passes=_within(given["passes"], 0, 10**6),
         )
     raise CompanionError(_UNREADABLE)
 

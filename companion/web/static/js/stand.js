@@ -4,11 +4,13 @@
 import { get, Refusal } from "./api.js";
 import { keepAwake } from "./awake.js";
 import { outputSwitch, setup, showSetup } from "./devices.js";
+import { openDialog } from "./forms.js";
 import { computer } from "./output.js";
-import { onState, state } from "./page.js";
+import { act, onState, state } from "./page.js";
 import { player } from "./player.js";
 import { BrowserBand } from "./stand_band.js";
 import { draw } from "./stand_view.js";
+import { aboutToChange } from "./taps.js";
 import { h, icon, isTyping, on, toast } from "./ui.js";
 
 const KEYS = {
@@ -18,6 +20,7 @@ const KEYS = {
   c: "#count-in",
   t: "#another",
   k: "#keep",
+  m: "#keep-that",
   ...alike("#later", "ArrowRight", "n"),
   ...alike("#earlier", "ArrowLeft", "p"),
   ...alike("#faster", "ArrowUp", "+", "="),
@@ -26,13 +29,17 @@ const KEYS = {
   d: "#lower",
 };
 
+const ONCE = { once: true };
+
 const $ = (id) => document.getElementById(id);
 const isOwner = Boolean($("output"));
+const songName = decodeURIComponent(document.body.dataset.base.split("/")[2]);
 const band = new BrowserBand();
 let rest = state.rest;
 let commands = Promise.resolve();
 let isStarting = false;
 let wantsRecording = false;
+let wantsOffer = false;
 let news = "";
 
 function alike(selector, ...keys) {
@@ -55,6 +62,10 @@ function inTurn(work) {
 
 async function restAt(plan, action, value) {
   rest = await get("steer", { plan: JSON.stringify(plan), action, value });
+  const address = new URL(location);
+  if (rest.plan.improvise) address.searchParams.set("improvise", 1);
+  else address.searchParams.delete("improvise");
+  if (address.href !== location.href) history.replaceState(null, "", address);
   return rest;
 }
 
@@ -91,10 +102,20 @@ async function stop() {
   if (computer.live.view) return computer.send("stop");
   const plan = band.isPlaying ? band.plan : rest.plan;
   band.stop();
-  await restAt(rewound(plan));
+  await restAt(plan, "stop");
 }
 
-const rewound = (plan) => ({ ...plan, start: plan.loop?.[0] ?? 0 });
+/** The improvisation has bars of its own, so whatever is playing stops. */
+async function switchImprovising() {
+  const { plan } = computer.isOurs ? computer.live : band.isPlaying ? band : rest;
+  band.stop();
+  if (computer.isOurs) {
+    await computer.send("stop");
+    if (computer.isOurs) await new Promise((end) => computer.addEventListener("end", end, ONCE));
+  }
+  const wanted = { ...plan, improvise: !plan.improvise, loop: null };
+  inTurn(() => restAt(wanted, "stop"));
+}
 
 function show() {
   const { live } = computer;
@@ -112,27 +133,48 @@ function show() {
   const trade = choices["loop-over"][1];
   $("trade").hidden = !trade;
   $("trade").dataset.value = trade ?? "";
-  if (isOwner) showComputer(view);
+  $("listening").setAttribute("aria-pressed", Boolean(view.steady || view.trade || view.left_hand));
+  $("improvise")?.setAttribute("aria-pressed", (computer.isOurs ? live : rest).plan.improvise);
+  if (isOwner) showComputer(view, choices);
   keepAwake(isPlaying || computer.isOurs);
 }
 
-function showComputer(view) {
+function showComputer(view, choices) {
   $("record").setAttribute("aria-pressed", computer.isOurs ? view.is_recording : willRecord());
   $("record").classList.toggle("recording", view.is_recording);
   $("record").disabled = computer.isOurs;
   for (const id of ["another", "keep"]) $(id).hidden = $(id).disabled;
   $("elsewhere").hidden = !computer.live.view || computer.isOurs;
+  $("unheard").hidden = canRecord();
+  const { offer, item } = computer.live;
+  const isOffered = Boolean(offer) && item === songName;
+  $("keep-that").hidden = !(isOffered || "keep-that" in choices);
+  if (wantsOffer && isOffered) showOffer(offer);
   if (view.news !== news && view.news) toast(view.news);
   news = view.news;
+}
+
+function showOffer({ phrase, places }) {
+  wantsOffer = false;
+  aboutToChange();
+  const keep = async (place) => {
+    if (await act("keep-that", { phrase, place })) $("offer").close();
+  };
+  $("phrase").textContent = `Keep ${phrase} as:`;
+  $("places").replaceChildren(
+    ...places.map((place) => h("button", { onclick: () => keep(place) }, place)),
+  );
+  openDialog($("offer"), {});
 }
 
 function offerRecording({ told = [], recording }) {
   $("recorded").hidden = !(recording && told.length);
   if ($("recorded").hidden) return told.length && toast(told.join("\n"), "good");
-  const address = `/stand/${encodeURIComponent(recording)}`;
+  const name = encodeURIComponent(recording);
+  const address = `/stand/${name}`;
   $("recorded").replaceChildren(
     h("span", {}, told.join(" ")),
-    h("a", { class: "button small", href: address }, icon("play"), "Open the take"),
+    h("a", { class: "button small primary", href: `/take/${name}` }, "How did it go?"),
     h("a", { class: "button small", href: `${address}/file` }, icon("download"), "Download"),
   );
 }
@@ -152,6 +194,15 @@ on("click", "#play", () => {
   player.wake();
   if (!isStarting) inTurn(playOrPause);
 });
+on("click", "#improvise", () => inTurn(switchImprovising));
+on("click", "#choose-input", () => showSetup(partNames(), show));
+on("click", "#keep-that", () => {
+  if ($("offer").open) return $("offer").close();
+  wantsOffer = true;
+  if (computer.isOurs) computer.send("keep-that", 1);
+  else show();
+});
+$("offer").addEventListener("close", () => computer.isOurs && computer.send("keep-that", 0));
 on("click", "#stop, #stop-elsewhere", () => inTurn(stop));
 on("click", "#record, #trade", (button) => {
   if (button.id === "record") wantsRecording = !willRecord();
@@ -179,7 +230,9 @@ on("pointerdown", "button", (button) => button.classList.add("tapped"));
 on("focusout", "button", (button) => button.classList.remove("tapped"));
 
 band.addEventListener("change", show);
-band.addEventListener("end", (event) => inTurn(() => restAt(event.detail)));
+band.addEventListener("end", ({ detail }) =>
+  inTurn(() => restAt(detail.plan, detail.isFinished ? "stop" : null)),
+);
 onState((fresh, before) => {
   if (!before || fresh.revision === before.revision) return show();
   inTurn(() => (band.isPlaying ? band.steer() : restAt(rest.plan)));
@@ -196,7 +249,8 @@ if (isOwner) {
     const { plan } = computer.live;
     offerRecording(computer.live);
     wantsRecording = false;
-    inTurn(() => restAt(rewound(plan ?? rest.plan)));
+    wantsOffer = false;
+    inTurn(() => restAt(plan ?? rest.plan, "stop"));
   });
   computer.watch();
 }

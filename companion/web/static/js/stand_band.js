@@ -8,24 +8,14 @@ import { toast } from "./ui.js";
 const LOOK_MS = 20;
 const TIME_TO_STEER = 0.5; // seconds that the server gets for the first sound after a command
 const TIME_TO_TURN = 5; // and for the loop's next pass
-const STEERED = [
-  "tempo",
-  "key",
-  "transposition",
-  "parts",
-  "loop",
-  "count_in",
-  "faster",
-  "modulate",
-];
 
 class Stretch {
   changes = null;
   view = {};
   #shown = 0;
 
-  constructor(plan, { at, counted = false, pass = 1 }) {
-    Object.assign(this, { plan, at, pass, bar: plan.start, player: new Player() });
+  constructor(plan, { at, counted = false }) {
+    Object.assign(this, { plan, at, bar: plan.start, player: new Player() });
     const fields = { plan: JSON.stringify(plan), counted };
     this.played = this.player.play("sound", fields, { at });
     this.known = get("stretch", fields).then((answer) => Object.assign(this, answer));
@@ -42,7 +32,7 @@ class Stretch {
     const before = this.#shown;
     for (; this.changes?.[this.#shown]?.at <= time - this.startedAt; this.#shown++) {
       const { view, bar } = this.changes[this.#shown];
-      this.view = { ...this.view, ...view, loop_pass: this.pass };
+      this.view = { ...this.view, ...view };
       this.bar = bar ?? this.bar;
     }
     return this.#shown > before;
@@ -111,16 +101,13 @@ export class BrowserBand extends EventTarget {
     };
     const answer = await get("steer", fields);
     if (!this.#playing) return answer;
-    const { view } = answer;
-    this.#steered = Object.fromEntries(STEERED.map((name) => [name, view[name]]));
-    this.#steered.jump = answer.has_moved ? view.sections[view.section].name : jump;
+    this.#steered = { jump, ...answer.steered };
     this.#coming?.player.stop();
     this.#coming = null;
     if (answer.is_over) {
       this.#playing.next = null;
     } else {
-      const isSame = String(answer.plan.loop) === String(playing.plan.loop);
-      this.#coming = this.#stretch(answer.plan, { at: line.at, pass: isSame ? playing.pass : 1 });
+      this.#coming = this.#stretch(answer.plan, { at: line.at });
       this.#coming.isSteered = true;
     }
     this.dispatchEvent(new Event("change"));
@@ -158,7 +145,7 @@ export class BrowserBand extends EventTarget {
     const end = playing.startedAt + playing.seconds;
     if (this.#coming) return;
     if (playing.next && end - now < TIME_TO_TURN) {
-      this.#coming = this.#stretch(playing.next, { at: end, pass: playing.pass + 1 });
+      this.#coming = this.#stretch(playing.next, { at: end });
     } else if (now >= end) {
       this.#ringing.delete(playing); // so that it rings out
       this.#end(true);
@@ -166,9 +153,9 @@ export class BrowserBand extends EventTarget {
   }
 
   #end(isFinished) {
-    const plan = isFinished ? { ...this.plan, start: 0 } : this.plan;
+    const { plan } = this;
     this.stop();
-    this.dispatchEvent(new CustomEvent("end", { detail: plan }));
+    this.dispatchEvent(new CustomEvent("end", { detail: { plan, isFinished } }));
   }
 }
 

@@ -103,7 +103,8 @@ function drawHarmony(view) {
   fill("next-chord", next?.chord ?? "", (symbol) => symbol && chord(symbol));
   fill("later-chords", later, (harmonies) => harmonies.map((each) => chord(each.chord)));
   $("coming").classList.toggle("empty", !next);
-  write("chord-label", view.is_by_ear ? "Now, found by ear" : "Now");
+  const source = (view.is_led && "from your left hand") || (view.is_by_ear && "found by ear");
+  write("chord-label", source ? `Now, ${source}` : "Now");
   fill("guides", [now.guide_tones, next?.guide_tones ?? []], ([these, those]) => [
     notes(these, these),
     those.length > 0 && h("span", { class: "muted" }, "→"),
@@ -145,6 +146,37 @@ function drawWords(view) {
   );
 }
 
+/** Notes as they go by and up and down. The hook's are evenly spaced, to be read. */
+function line(notes, [low, high], isEven) {
+  return notes.map(({ start, end, midi, name }, index) => {
+    const from = isEven ? index / notes.length : Math.max(0, start);
+    const length = isEven ? 1 / notes.length : end - from;
+    const height = Math.min(1, Math.max(0, (midi - low) / (high - low)));
+    const style = `--from: ${from}; --length: ${length}; --height: ${height}`;
+    return h("span", { style }, h("b", {}, signs(name)));
+  });
+}
+
+function compass(notes, least) {
+  const pitches = notes.map((note) => note.midi);
+  const [low, high] = [Math.min(...pitches), Math.max(...pitches)];
+  const spare = Math.max(0, least - (high - low)) / 2;
+  return [low - spare, high + spare];
+}
+
+function drawLines(view) {
+  $("hook-line").hidden = view.hook.length === 0;
+  $("your-line").hidden = !view.played;
+  $("lines").hidden = $("hook-line").hidden && !view.played;
+  fill("hook", view.hook, (hook) => line(hook, compass(hook, 1), true));
+  fill("played", view.played ?? [], (played) => line(played, compass(played, 12), false));
+  write("band", view.band && `band: ${view.band}`);
+  fill("energy", view.energy, (energy) =>
+    energy ? [1, 2, 3, 4, 5].map((level) => h("i", { class: level <= energy && "on" })) : [],
+  );
+  $("energy").setAttribute("aria-label", `The band's energy: ${view.energy ?? "as written"}`);
+}
+
 function drawSettings(view) {
   write("tempo", String(Math.round(view.tempo)));
   const moved =
@@ -167,7 +199,7 @@ function drawSettings(view) {
     $("parts").children[index].setAttribute("aria-pressed", !part.is_muted);
   }
   for (const select of document.querySelectorAll("select[data-choose]")) {
-    if (select !== document.activeElement) select.value = view[select.name];
+    if (select !== document.activeElement) select.value = Number(view[select.name]);
   }
 }
 
@@ -175,5 +207,6 @@ export function draw(view) {
   drawPlace(view);
   drawHarmony(view);
   drawWords(view);
+  drawLines(view);
   drawSettings(view);
 }
