@@ -17,7 +17,6 @@ from jack_server import JackServer
 from timing import Command
 
 PORT, KEYBOARD = "probe:in", "probe-keys:out"
-_CYCLES_A_NOTE = 80
 _TICKS_A_SECOND = 100
 """In /proc, whatever the kernel counts in."""
 
@@ -42,25 +41,27 @@ class Probe:
         self.messages += [(now, bytes(data)) for _, data in self._port.incoming_midi_events()]
 
 
-def _noodle(client: Any) -> None:
-    """A player who never tires of scales."""
+def _noodle(client: Any, notes_a_second: float) -> None:
+    """A player who never tires of scales, and goes from soft to loud and back."""
     port, cycles = client.midi_outports.register("out"), count()
+    cycles_a_note = round(client.samplerate / client.blocksize / notes_a_second)
 
     def process(_frames: int) -> None:
         port.clear_buffer()
-        note, cycle = divmod(next(cycles), _CYCLES_A_NOTE)
-        if cycle in (0, _CYCLES_A_NOTE // 2):
-            port.write_midi_event(0, (0x80 if cycle else 0x90, 60 + note % 12, 90))
+        note, cycle = divmod(next(cycles), cycles_a_note)
+        if cycle in (0, cycles_a_note // 2):
+            velocity = 40 + abs(note // 2 % 160 - 80)
+            port.write_midi_event(0, (0x80 if cycle else 0x90, 60 + note % 12, velocity))
 
     client.set_process_callback(process)
     client.activate()
 
 
 @contextmanager
-def probing(period: int) -> Iterator[Probe]:
+def probing(period: int, notes_a_second: float = 5) -> Iterator[Probe]:
     with closing(JackServer(period)) as server:
         os.environ.update(server.variables)
-        _noodle(server.client("probe-keys"))
+        _noodle(server.client("probe-keys"), notes_a_second)
         yield Probe(server.client("probe"))
 
 

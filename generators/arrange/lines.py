@@ -36,16 +36,18 @@ _Phrase = list[Note]
 def with_lines(bar: BandBar, playing: Playing) -> Playing:
     """Have instruments leave their chords for a second voice and for answers."""
     passage, names = bar.passage, list(bar.groove.comping)
-    if bar.live.chords or bar.live.soloist is Soloist.PLAYING or not bar.live.is_sung:
+    if bar.live.chords or bar.live.soloist is Soloist.PLAYING:
         return playing
     harmonist, answerer = "", passage.style.answers
-    if bar.texture.second_voice and passage.directions.harmony is None and names[1:]:
+    has_second_voice = bar.texture.second_voice and passage.directions.harmony is None
+    if has_second_voice and bar.live.is_sung and names[1:]:
         harmonist = names[-1]
         playing = _instead(bar, playing, harmonist, _second_voice(passage))
     if bar.live.soloist is Soloist.PAUSING and names and (answer := _live_answer(bar)):
         bar.memory.answerer = answerer or names[0]
         return _instead(bar, playing, bar.memory.answerer, answer)
-    if bar.texture.answers and answerer not in ("", harmonist) and not bar.is_plain:
+    answers_melody = bar.texture.answers and bar.live.is_sung and not bar.is_plain
+    if answers_melody and answerer not in ("", harmonist):
         return _instead(bar, playing, answerer, _answers(passage, bar.live.pass_number))
     return playing
 
@@ -93,7 +95,7 @@ def _live_answer(bar: BandBar) -> list[_Phrase]:
     """Answer a live player in the middle of a bar in which nothing is sung."""
     passage, dice = bar.passage, bar.dice("comping")
     gap = range(bar.start + max(EIGHTH, bar.live.gap_from), min(bar.stop, passage.groove_end))
-    if len(gap) < _FEWEST_EIGHTHS * EIGHTH or passage.sung(gap.start, gap.stop):
+    if len(gap) < _FEWEST_EIGHTHS * EIGHTH or bar.sung(gap.start, gap.stop):
         return []
     ending = bar.live.last_notes[-_FEWEST_EIGHTHS:] or (_HOME[len(_HOME) // 2],)
     phrase = _answer(passage, gap, ending, dice.random(), dice.random())

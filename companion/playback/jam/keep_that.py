@@ -16,6 +16,7 @@ from generators.music.chords import NO_CHORD, ChordChange
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER, SIXTEENTH
 from generators.music.performance import PlayedNote
+from generators.music.score import SectionKind
 from generators.songwriting.composing import completed
 from generators.transcribe.phrase import (
     NEW_KIND,
@@ -103,7 +104,8 @@ def offer_of(band: LiveBand) -> Offer | None:
     if phrase is None:
         return None
     first = bars[pickup_bars(phrase)]
-    return Offer(take.recipe.record.path, phrase, _places(first, phrase))
+    places = _places(first, phrase)
+    return Offer(take.recipe.record.path, phrase, places) if places else None
 
 
 def _bars_under(notes: Sequence[PlayedNote], heard: Sequence[LiveBar]) -> list[LiveBar]:
@@ -159,23 +161,24 @@ def _phrase(bars: Sequence[LiveBar], notes: Sequence[PlayedNote]) -> PlayedPhras
 
 
 def _places(first: LiveBar, phrase: PlayedPhrase) -> tuple[PhrasePlace, ...]:
-    """List a new section, the bars that were played over, and the start of each sung kind."""
-    assert first.take.players and first.take.recipe
-    thing = "melody" if phrase.notes else "chords"
-    here = (
-        None
-        if first.take.recipe.flags.improvise
-        else first.take.players.song.sections[first.section]
-    )
+    """List a new section, the bars that were played over, and the start of each sung kind.
+
+    The cards decide all of a Meter Maids piece but its solo.
+    """
+    take = first.take
+    assert take.players and take.recipe
+    song, thing = take.players.song, "melody" if phrase.notes else "chords"
+    here = None if take.recipe.flags.improvise else song.sections[first.section]
     places = [PhrasePlace(f"a new {NEW_KIND.value.lower()}", here.id if here else None)]
+    if song.players:
+        places, here = [], here if here and here.kind is SectionKind.SOLO else None
     if here and phrase.notes:
-        bar = max(
-            0, first.step.bar - (first.take.form.sections[first.section].bars.stop - here.bars)
-        )
+        begins = take.form.sections[first.section].bars.stop - here.bars
+        bar = max(0, first.step.bar - begins)
         places.append(PhrasePlace(f"the melody of {here.name}, from bar {bar + 1}", here.id, bar))
     elif here:
         places.append(PhrasePlace(f"the chords of {here.name}", here.id, 0))
-    for name, section in first.take.recipe.sung:
+    for name, section in take.recipe.homes:
         if all((section, 0) != (other.section, other.bar) for other in places):
             places.append(PhrasePlace(f"the {thing} of {name}", section, 0))
     return tuple(places)

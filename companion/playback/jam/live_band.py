@@ -29,6 +29,7 @@ from generators.perform.trading import Turn, answer, way_to_answer
 from midi_out.live.cues import Cursor
 from midi_out.live.transport import Transport
 from midi_out.live.transposing import moved_chord
+from midi_out.parts import melody_parts
 
 _DECIDES_WITHIN = 0.25
 """Seconds before a beat. Chores come every tenth of a second, so one falls in this time."""
@@ -231,6 +232,7 @@ class LiveBand:
             way = self._way(bar.step.bar)[1:]
             if way and self._steering.newest is bar.take and not self._is_decided(way[0]):
                 self._next = self._decide(way, bar.played + bar.length)
+                self.listener.learn(self.now, bar.length)
         elif self._seconds(beat - place) <= _DECIDES_WITHIN:
             self._fill_gap(bar, beat)
 
@@ -282,10 +284,9 @@ class LiveBand:
             self._answers += 1
         if bar.answerer:
             self._filled = bar.played
-        if before and self._last_struck is not None:
-            self.listener.learn(bar.played, before.length)
-            if self._last_struck >= before.played - 2 * before.length:
-                self._heard.append(replace(before, tracks={}, after=None, result=None))
+        struck = self._last_struck
+        if before and struck is not None and struck >= before.played - 2 * before.length:
+            self._heard.append(before)
 
     def _decide(self, way: Sequence[BarAhead], played: int) -> LiveBar:
         """Decide the first bar of a way. Nothing is changed, since the way may yet change."""
@@ -331,6 +332,8 @@ class LiveBand:
         has_gone = listener.silence(now) >= 2 * bar.length or not listener.is_there(now, bar.length)
         if has_gone and not is_expected:
             return live
+        if self._transport.wanted.muted.issuperset(melody_parts(bar.take.cues.parts)):
+            live = replace(live, is_sung=False)
         if self._is_gap(bar):
             return replace(live, soloist=Soloist.PAUSING, last_notes=self._last_notes(bar))
         register, down = listener.register(now, bar.length), bar.step.transposition

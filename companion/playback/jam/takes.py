@@ -167,15 +167,15 @@ class Recipe:
     take: int
     takes: Mapping[str, int]
     """What the flags and the record's header come to."""
-    sung: tuple[tuple[str, str], ...] = ()
-    """The name and the id of the song's first verse, chorus and bridge, as far as it has them."""
+    homes: tuple[tuple[str, str], ...] = ()
+    """The name and the id of each section that a phrase from anywhere may be kept in."""
 
     @classmethod
     def of(cls, source: GameSource, flags: SongFlags, hook: bool) -> Recipe:
         song = source.written
-        firsts = [section for kind in _SUNG_KINDS for section in song.of_kind(kind)[:1]]
-        sung = tuple((section.name, section.id) for section in firsts)
-        return cls(source.record, flags, hook, song.take, song.takes, sung)
+        kinds = (SectionKind.SOLO,) if song.players else _SUNG_KINDS
+        homes = tuple((s.name, s.id) for kind in kinds for s in song.of_kind(kind)[:1])
+        return cls(source.record, flags, hook, song.take, song.takes, homes)
 
     @property
     def name(self) -> str:

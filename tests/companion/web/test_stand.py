@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from generators.music.performance import Marker
 from midi_out.smf.write import midi_bytes
 from tests import audio
-from tests.jamming import tune
+from tests.jamming import song_take, tune
 from tests.web import double_tap
 
 STAND = "/stand/tune.mid"
@@ -60,6 +60,37 @@ def test_a_plan_is_fitted_to_a_song_that_has_changed_and_a_broken_one_is_refused
         assert owner.get(f"{STAND}/sound", params={"plan": broken}).status_code == 400
     for routes in (3, [3], [{"output": "nowhere"}]):
         assert owner.post(f"{STAND}/start", json={"routes": routes}).status_code == 400
+
+
+def test_the_browser_gets_a_new_pass_each_time_round_and_stop_goes_back_to_the_first(owner, web):
+    song_take(web.folder)
+    stand = "/stand/song.txt"
+
+    def ask(route, plan, **fields):
+        return owner.get(f"{stand}/{route}", params={"plan": json.dumps(plan), **fields})
+
+    plan = owner.get(f"{stand}/state").json()["rest"]["plan"]
+    first = ask("steer", plan, action="loop-over", value="solo").json()["plan"]
+    second = ask("stretch", first).json()["next"]
+    views = [ask("stretch", plan).json()["changes"][0]["view"] for plan in (first, second)]
+    assert [view["loop_pass"] for view in views] == [1, 2]
+    assert views[0]["idea"] != views[1]["idea"]
+    steady = ask("steer", second, action="steady", value=1).json()["plan"]
+    sounds = [ask("sound", plan, to=2).content for plan in (first, second, steady)]
+    assert sounds[1] != sounds[0] == sounds[2]
+    assert (
+        ask("steer", second | {"start": first["start"] + 3}, action="stop").json()["plan"] == first
+    )
+
+
+def test_the_stand_opens_the_improvisation_or_says_why_not(owner, web):
+    song_take(web.folder)
+    rest = owner.get("/stand/song.txt/state?improvise=1").json()["rest"]
+    fields = {"plan": json.dumps(rest["plan"]), "action": "move", "value": 1}
+    view = owner.get("/stand/song.txt/steer", params=fields).json()["view"]
+    assert view["sections"][view["section"]]["name"] == "Solo 1 (love)"
+    assert len(view["hook"]) == 8
+    assert "no hook here" in owner.get(f"{STAND}/state?improvise=1").json()["notices"][0]
 
 
 def test_a_keyboard_that_is_unplugged_cannot_be_recorded_and_leaves_no_file(owner, web):
@@ -141,3 +172,21 @@ def test_taps_count_once_typing_stays_and_record_is_not_lit_in_the_browser(owner
     page.keyboard.press("Escape")
     double_tap(page.locator("#play"))
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+@pytest.mark.live
+def test_improvise_is_a_switch_that_outlasts_a_reload_and_trades_are_chosen(web, visit):
+    song_take(web.folder)
+    page = visit(web.link())
+    page.goto(f"{web.origin}/stand/song.txt")
+    page.get_by_role("button", name="This browser").click()
+    double_tap(page.locator("#improvise"))
+    expect(page.locator("#form")).to_contain_text("Solo 5")
+    page.reload()
+    expect(page.locator("#improvise")).to_have_attribute("aria-pressed", "true")
+    page.locator("#improvise").click()
+    expect(page.locator("#section")).to_have_text("Verse 1")
+    page.get_by_role("button", name="Band", exact=True).click()
+    page.get_by_label("Take turns").select_option("2")
+    expect(page.locator("#chart .yours")).to_have_count(4)
+    expect(page.locator("#hook b")).to_have_count(8)

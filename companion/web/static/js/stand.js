@@ -9,7 +9,7 @@ import { computer } from "./output.js";
 import { act, onState, state } from "./page.js";
 import { player } from "./player.js";
 import { BrowserBand } from "./stand_band.js";
-import { draw } from "./stand_view.js";
+import { draw, signs } from "./stand_view.js";
 import { aboutToChange } from "./taps.js";
 import { h, icon, isTyping, on, toast } from "./ui.js";
 
@@ -134,7 +134,9 @@ function show() {
   $("trade").hidden = !trade;
   $("trade").dataset.value = trade ?? "";
   $("listening").setAttribute("aria-pressed", Boolean(view.steady || view.trade || view.left_hand));
-  $("improvise")?.setAttribute("aria-pressed", (computer.isOurs ? live : rest).plan.improvise);
+  const { improvise } = (computer.isOurs ? live : rest).plan;
+  $("improvise")?.setAttribute("aria-pressed", improvise);
+  $("microphone")?.toggleAttribute("hidden", improvise); // a track belongs to the song's own bars
   if (isOwner) showComputer(view, choices);
   keepAwake(isPlaying || computer.isOurs);
 }
@@ -160,7 +162,7 @@ function showOffer({ phrase, places }) {
   const keep = async (place) => {
     if (await act("keep-that", { phrase, place })) $("offer").close();
   };
-  $("phrase").textContent = `Keep ${phrase} as:`;
+  $("phrase").textContent = `Keep ${signs(phrase)} as:`;
   $("places").replaceChildren(
     ...places.map((place) => h("button", { onclick: () => keep(place) }, place)),
   );
@@ -197,7 +199,6 @@ on("click", "#play", () => {
 on("click", "#improvise", () => inTurn(switchImprovising));
 on("click", "#choose-input", () => showSetup(partNames(), show));
 on("click", "#keep-that", () => {
-  if ($("offer").open) return $("offer").close();
   wantsOffer = true;
   if (computer.isOurs) computer.send("keep-that", 1);
   else show();
@@ -216,12 +217,13 @@ on("click", "#record, #trade", (button) => {
 });
 document.addEventListener("keydown", (event) => {
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (document.querySelector("dialog[open]")) return;
   if (event.key === " " && event.target.matches("button:focus-visible:not(.tapped), a")) return;
   const part = "1234567890".indexOf(event.key);
   const selector = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   const control =
     part >= 0 ? $("parts").children[part] : selector && document.querySelector(selector);
-  if (!control) return;
+  if (!control || control.hidden) return;
   event.preventDefault();
   control.click();
 });

@@ -17,7 +17,7 @@ function fill(id, facts, make) {
   $(id).replaceChildren(...[make(facts)].flat(2).filter(Boolean));
 }
 
-const signs = (text) => text.replaceAll("#", "♯").replace(/(?<=[A-G]b?)b|b(?=\d)/g, "♭");
+export const signs = (text) => text.replaceAll("#", "♯").replace(/(?<=[A-G]b?)b|b(?=\d)/g, "♭");
 const write = (id, text) => fill(id, text, String);
 
 /** A chord as a chart has it: a big root, with its sign and its quality smaller. */
@@ -103,8 +103,8 @@ function drawHarmony(view) {
   fill("next-chord", next?.chord ?? "", (symbol) => symbol && chord(symbol));
   fill("later-chords", later, (harmonies) => harmonies.map((each) => chord(each.chord)));
   $("coming").classList.toggle("empty", !next);
-  const source = (view.is_led && "from your left hand") || (view.is_by_ear && "found by ear");
-  write("chord-label", source ? `Now, ${source}` : "Now");
+  const label = view.is_by_ear ? "Now, found by ear" : "Now";
+  write("chord-label", view.is_led ? "Your left hand" : label);
   fill("guides", [now.guide_tones, next?.guide_tones ?? []], ([these, those]) => [
     notes(these, these),
     those.length > 0 && h("span", { class: "muted" }, "→"),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from statistics import mean
 
 import pytest
 from hypothesis import given, settings
@@ -15,7 +16,7 @@ from generators.music.performance import TempoChange
 from midi_out.live.follower import Follower
 from midi_out.live.recorder import Recorder
 from midi_out.smf.read import parse_midi
-from tests.jamming import BAR, Bench, FakeInput, take_of, tune
+from tests.jamming import BAR, Bench, FakeInput, played, song_take, take_of, tune
 
 
 class Daw:
@@ -190,3 +191,22 @@ def test_whatever_a_leader_sends_no_note_hangs_and_the_recording_is_whole(steps,
     bench.session.run(lambda _: bench.stand.rows(79, 24), lambda: None)
     assert bench.news[-1] == set()
     assert parse_midi(Path("take.mid"), recorder.content()).warnings == ()
+
+
+def test_the_band_listens_and_plays_each_of_the_leaders_loops_anew(tmp_path):
+    take = song_take(tmp_path)
+    daw = Daw().pulses(2, 150, is_playing=False).send("fa")
+    for _ in range(3):
+        daw.pulses(16, 150).go_to(0)
+    bench = led_by(daw, take=take, start=take.form.find("solo").start)
+    _, second, third = (daw.beats[16 * number] for number in range(3))
+    bench.plug_in(played(third, third + 6.4, 0.1, 115))
+    bench.session.run(bench.news.extend, lambda: None)
+    alone, again, driven = (
+        bench.heard(start=daw.beats[first + 8], stop=daw.beats[first + 15]) for first in (0, 16, 32)
+    )
+    assert [note[1:] for note in alone] != [note[1:] for note in again]
+    assert len(driven) >= 1.25 * len(again)
+    assert mean(note[2] for note in driven) >= mean(note[2] for note in again) + 10
+    assert bench.heard("Bass", start=second)[0][0] == pytest.approx(second, abs=0.003)
+    assert bench.output.sounding() == set()

@@ -1,11 +1,16 @@
 """Keeping what was just played. A beat is half a second, and a bar two."""
 
+from pathlib import Path
+
 import pytest
 
 from companion.playback.jam.keep_that import offer_of
 from companion.playback.jam.steering import Interplay
+from companion.playback.jam.takes import Take
+from companion.songs.options import SongFlags
 from companion.sources import Source
 from generators.music.errors import CompanionError
+from generators.music.hook_track import intervals
 from generators.songwriting.edits import section_called
 from tests.jamming import Bench, chord, played, song_take
 
@@ -106,6 +111,26 @@ def test_a_phrase_over_the_improvisation_is_kept_in_the_song_itself(tmp_path):
     solo(song_take(tmp_path, improvise=True), tune(2)).keep(0)
     names = [section.name for section in Source.open(tmp_path / "song.txt").written.sections]
     assert names == ["Verse 1", "Solo", "Trade", "Chorus", "Bridge", "Outro"]
+
+
+@pytest.mark.parametrize("name", ["maids-1.txt", "notebook-1.txt", "song-3.txt"])
+def test_every_place_on_offer_takes_the_phrase_and_keeps_the_words(tmp_path, name):
+    path = tmp_path / name
+    path.write_bytes((Path(__file__).parents[3] / "formats" / name).read_bytes())
+    source = Source.open(path)
+    take = Take.of(source, SongFlags())
+    solos = [section for section in take.form.sections if section.name == "Solo"]
+    bench = Bench(take, start=(solos or take.form.sections)[0].bars.start)
+    bench.plug_in(played(0.1, 1.6, 0.3, 80, pitches=(60, 71, 61, 70, 62)))
+    bench.run(until=3)
+    offer, words = offer_of(bench.jam.band), {s.lyrics for s in source.written.sections}
+    for index in range(len(offer.places)):
+        kept = offer.keep(index)
+        sections = Source.open(path).written.sections
+        leaps = [" ".join(map(str, intervals([n.pitch.midi for n in s.notes]))) for s in sections]
+        assert any("11 -10 9 -8" in each for each in leaps)
+        assert {section.lyrics for section in sections} >= words
+        kept.undo()
 
 
 def test_the_keys_offer_a_phrase_and_keep_it_even_as_the_jam_stops(tmp_path):

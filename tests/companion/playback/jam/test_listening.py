@@ -152,6 +152,15 @@ def test_a_gap_in_mid_bar_is_answered_there_and_the_answer_gives_way_to_the_play
     assert len(jam(take, phrase + played(3.1, 6, 0.25, 76)).heard("Guitar", stop=6)) == 1
 
 
+def test_with_the_melody_muted_its_bars_are_free_for_answers(take):
+    phrase = played(0, 3.5, 0.25, 76)
+    sung, muted = (
+        jam(take, phrase, "verse", 3, watcher=(4.5,), muted=parts).views[0].band
+        for parts in ((), ("Hook", "Lead"))
+    )
+    assert ("answers" in sung, "answers" in muted) == (False, True)
+
+
 def test_a_player_who_is_not_in_the_export_comes_in_with_a_sound(tmp_path):
     take = song_take(tmp_path, "form: solo", "solo-energy: 1")
     bench = jam(take, played(0, 16, 0.125, 120))
@@ -280,3 +289,16 @@ def test_no_note_of_the_band_outstays_its_bars_while_the_music_goes_on(take, see
             since[sent[1:4]] = time
         else:
             assert time - since.pop(sent[1:4]) < 4.5
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "said"),
+    [
+        (("--trade", "3"), 2, "'3' is not one of"),
+        (("--left-hand", "C0"), 2, "from C1 to C8"),
+        (("--left-hand", "C4"), 1, "Name that with --input"),
+        (("--left-hand", "60", "--hook"), 1, "Only a song's own band"),
+    ],
+)
+def test_what_the_band_cannot_do_is_refused_with_the_way_out(run, take, flags, status, said):
+    assert said in run("play", take.recipe.record.path, *flags, status=status).stderr
