@@ -1,36 +1,27 @@
-"""A song that is being edited, as plain data: its view, its edits by name, and undo and redo."""
+"""A song that is being edited: its edits by name, and undo and redo."""
 
 from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
 from inspect import signature
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.games.session import Outcome, StaleMoveError
+from companion.song_view import SongView
+from companion.song_view import song_view as song_view
 from companion.songs import directing, settings
 from companion.songs.track_files import track_path
-from companion.songs.words import LineView, line_views
 from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import Record
-from generators.arrange.directed import CACHED_SECTIONS
 from generators.music.errors import CompanionError
-from generators.music.meter import QUARTER
-from generators.music.performance import Performance
-from generators.music.pitch import Key
-from generators.music.score import Role, Score, Section
-from generators.music.song import Song, SongSection
-from generators.music.sounds import kit_name, name_of
-from generators.music.typed_melody import melody_lines
-from generators.perform.tracks import perform
+from generators.music.song import Song
 from generators.songwriting import edits, forms, track_edits, typing_words
 from generators.songwriting.composing import completed
 from generators.songwriting.fitting.sections import fit_words
-from generators.songwriting.lyrics import underlay
 
 EDITS: dict[str, Callable[..., Song]] = {
     edit.__name__: edit
@@ -76,163 +67,38 @@ _MOST_UNDOS = 200
 _VIEWS_KEPT = 8
 
 
-@dataclass(frozen=True)
-class NoteView:
-    start: float
-    """In quarter notes from its section's first bar line. A pickup's is negative."""
-    length: float
-    pitch: str
-    midi: int
-    is_hook: bool
-    syllable: str
-    """With a hyphen if its word goes on."""
-
-
-@dataclass(frozen=True)
-class SectionView:
-    id: str
-    name: str
-    kind: str
-    bars: int
-    first_bar: int
-    """Of the whole score, from 0."""
-    chords: tuple[str, ...]
-    """Bar by bar."""
-    melody: str
-    """As it is typed."""
-    notes: tuple[NoteView, ...]
-    words: tuple[str, ...]
-    """As they were typed, line by line."""
-    lines: tuple[LineView, ...]
-    prompt: str
-    locked: tuple[str, ...]
-    """Which of "chords" and "melody" are the writer's, so that a take leaves them alone."""
-    sounds_in: str
-    """Its key, where a direction moves it. Its chords and notes are here in the song's."""
-
-
-@dataclass(frozen=True)
-class PartView:
-    name: str
-    role: str
-    sound: str
-    is_off: bool
-
-
-@dataclass(frozen=True)
-class SongView:
-    title: str
-    author: str
-    options: dict[str, str]
-    """Each song option as its header has it, and empty where it is not set."""
-    seconds: float
-    sections: tuple[SectionView, ...]
-    parts: tuple[PartView, ...]
-    notices: tuple[str, ...]
-
-
-def song_view(source: GameSource) -> SongView:
-    """Describe a record's song, with all that an editor shows."""
-    song, score = source.song, source.score()
-    return SongView(
-        song.title,
-        song.author,
-        {name: text or "" for name, text in settings.option_texts(source.written).items()},
-        timing(score).seconds,
-        tuple(
-            section_view(song, *pair) for pair in zip(song.sections, score.sections, strict=True)
-        ),
-        tuple(
-            PartView(
-                part.name,
-                part.role.value,
-                (kit_name if part.role is Role.DRUMS else name_of)(part.sound.program),
-                part.is_off,
-            )
-            for part in score.parts
-        ),
-        source.notices,
-    )
-
-
-def section_view(song: Song, section: SongSection, scored: Section) -> SectionView:
-    """Describe one section of a song. `scored` is its place in the score."""
-    locks = {"chords": song.locks_chords(section), "melody": song.locked_bars(section)}
-    locked = tuple(thing for thing, is_locked in locks.items() if is_locked)
-    prompt = scored.advice.lyric if scored.advice else ""
-    return _section_view(section, song.key, scored.bars.stop - section.bars, prompt, locked)
-
-
-def timing(score: Score) -> Performance:
-    """Perform a score without its notes, which is quick, to tell when each tick comes."""
-    return perform(replace(score, parts=(), chords=(), syllables=()))
-
-
-@lru_cache(CACHED_SECTIONS)
-def _section_view(
-    section: SongSection, key: Key, first_bar: int, prompt: str, locked: tuple[str, ...]
-) -> SectionView:
-    hook = set(section.melody.hook if section.melody else ())
-    sung = {
-        s.start: f"{s.text.removesuffix('-')}-" if s.word_goes_on else s.text
-        for s in underlay(section).syllables
-    }
-    is_typable = section.melody and not section.player
-    return SectionView(
-        section.id,
-        section.name,
-        section.kind_name,
-        section.bars,
-        first_bar,
-        tuple(" ".join(str(chord or "N.C.") for chord in bar) for bar in section.chart),
-        "\n".join(melody_lines(section.melody, section.meters[0], own=section.meters))
-        if section.melody and is_typable
-        else "",
-        tuple(
-            NoteView(
-                note.start / QUARTER,
-                note.length / QUARTER,
-                str(note.pitch),
-                note.pitch.midi,
-                note in hook,
-                sung.get(note.start, ""),
-            )
-            for note in section.notes
-        ),
-        section.lyrics,
-        line_views(section),
-        prompt,
-        locked,
-        str(section.directions.sounding_key(key)) if section.directions.key else "",
-    )
-
-
 def edited(source: GameSource, action: str, /, **arguments: object) -> GameSource:
     """Make one of `EDITS`, and compose whatever it leaves open. Nothing is saved."""
     if action not in EDITS:
         raise CompanionError(f"There is no edit '{action}'. Choose from: {', '.join(EDITS)}.")
-    takes = signature(EDITS[action])
-    if "brief" in takes.parameters:
+    wanted = signature(EDITS[action])
+    if "brief" in wanted.parameters:
         arguments["brief"] = source.brief
-    if "score" in takes.parameters:
+    if "score" in wanted.parameters:
         arguments["score"] = source.score()
     try:
-        takes.bind(source.written, **arguments)
+        wanted.bind(source.written, **arguments)
     except TypeError as error:
         raise CompanionError(f"That is not what '{action}' needs: {error}.") from None
     return source.holding(completed(EDITS[action](source.written, **arguments), source.brief))
 
 
+class _Step(NamedTuple):
+    """One undo or redo: the file goes to one record, if it still holds the other."""
+
+    goes_to: Record
+    holds: Record
+
+
 class SongSession:
-    """The record is the only state, but for the edits that this session can take back."""
+    """Edits a song in its file. Only the steps to undo and redo are kept in memory."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._source = GameSource(Record.load(path))
         self._track_files = _track_files(self._source)
-        self._done: list[tuple[Record, Record]] = []
-        """Each edit as the record before it and after it."""
-        self._undone: list[tuple[Record, Record]] = []
+        self._undos: list[_Step] = []
+        self._redos: list[_Step] = []
         self._views: dict[str, SongView] = {}
         self._viewed: tuple[GameSource, SongView] | None = None
 
@@ -253,11 +119,11 @@ class SongSession:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._done) and revision_of(self._done[-1][1]) == self.revision
+        return bool(self._undos) and revision_of(self._undos[-1].holds) == self.revision
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._undone) and revision_of(self._undone[-1][1]) == self.revision
+        return bool(self._redos) and revision_of(self._redos[-1].holds) == self.revision
 
     def view(self) -> SongView:
         """Describe the song as its file now has it."""
@@ -285,32 +151,34 @@ class SongSession:
             after.score()  # what the band refuses is not saved
             if after.record != before.record:
                 after.record.save()
-                self._done = [*self._done[-_MOST_UNDOS:], (before.record, after.record)]
-                self._undone = []
+                self._undos = [*self._undos[-_MOST_UNDOS:], _Step(before.record, after.record)]
+                self._redos = []
             self._source = after
         return Outcome(notices=after.notices)
 
     def undo(self, revision: str) -> Outcome:
         """Take back this session's last edit, unless the file was changed elsewhere since."""
-        return self._step(revision, self._done, self._undone, "undo")
+        return self._step(revision, self._undos, self._redos, "undo")
 
     def redo(self, revision: str) -> Outcome:
         """Make the last undone edit again."""
-        return self._step(revision, self._undone, self._done, "redo")
+        return self._step(revision, self._redos, self._undos, "redo")
 
     def _step(
         self,
         revision: str,
-        steps: list[tuple[Record, Record]],
-        ways_back: list[tuple[Record, Record]],
+        steps: list[_Step],
+        ways_back: list[_Step],
         word: str,
     ) -> Outcome:
         with locked(self.path):
             now = self._source_at(revision).record
-            if not steps or revision_of(steps[-1][1]) != revision:
+            if not steps or revision_of(steps[-1].holds) != revision:
                 raise CompanionError(f"There is nothing to {word}.")
-            steps[-1][0].save()
-            ways_back.append((now, steps.pop()[0]))
+            record = steps[-1].goes_to
+            record.save()
+            steps.pop()
+            ways_back.append(_Step(goes_to=now, holds=record))
         return Outcome(notices=self.source.notices)
 
     def _source_at(self, revision: str) -> GameSource:

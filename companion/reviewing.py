@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from companion.songs.options import length_text
 from companion.storage.midi_files import read_midi
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
+from generators.music.typed_text import clock_time
 from generators.review.review import Remark, Review, review
 from midi_out.smf.read import MidiFile
 
@@ -47,7 +47,7 @@ def review_lines(found: Review) -> list[str]:
 def place_words(performance: Performance, remark: Remark) -> str:
     """Say where a remark can be heard: "bars 5-8, at 0:09"."""
     seconds = performance.seconds_at(performance.bars[remark.bars.start].start)
-    return f"{remark.where}, at {length_text(int(seconds))}"
+    return f"{remark.where}, at {clock_time(int(seconds))}"
 
 
 def figure_words(found: Review) -> dict[str, str]:

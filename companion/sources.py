@@ -9,6 +9,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.demos.choices import DemoChoices
 from companion.demos.melody import with_its_melody
@@ -16,7 +17,7 @@ from companion.games.loading import load_game
 from companion.songs.headers import folder_of, is_style_file, read_settings, section_headers
 from companion.songs.loading import load_song
 from companion.songs.notices import song_notices
-from companion.songs.options import NO_FLAGS, SongFlags, length_text
+from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.saving import with_song
 from companion.songs.track_playing import WithTracks, performed_with_tracks
 from companion.storage.files import read_file, replacing
@@ -29,7 +30,7 @@ from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import Score
 from generators.music.song import Song
-from generators.music.typed_text import decode
+from generators.music.typed_text import clock_time, decode
 from generators.perform.tracks import perform
 from generators.songwriting.performing import as_performed
 from generators.styles.reader import style_notices
@@ -70,7 +71,7 @@ class Source(ABC):
 
     def summary(self) -> str:
         """A few words on the music: "pop, Bb major, 96 bpm, 3:02"."""
-        return length_text(int(self.performance().seconds))
+        return clock_time(int(self.performance().seconds))
 
     @property
     @abstractmethod
@@ -115,6 +116,11 @@ class Source(ABC):
             draft.write(self.kept_record().text.encode("utf-8", "replace"))
 
 
+class _Arranged(NamedTuple):
+    score: Score
+    notices: list[str]
+
+
 class GameSource(Source):
     """The song of a record, loaded once. The band plays it when something first asks."""
 
@@ -134,7 +140,7 @@ class GameSource(Source):
     def holding(self, song: Song) -> GameSource:
         """Give the source of an edited song, to hear it or to save its `record`."""
         edited = copy(self)
-        for cached in ("song", "_scored", "_performance", "with_tracks"):
+        for cached in ("song", "_arranged", "_band_performance", "with_tracks"):
             vars(edited).pop(cached, None)
         edited.record = with_song(self.record, song, self.brief)
         edited.written = replace(song, title=edited.record.title)
@@ -156,7 +162,7 @@ class GameSource(Source):
         own = (*self._read_notices, *of_the_song)
         if self.song.tracks:
             own += tuple(self.with_tracks.troubles.values())
-        return (*self.game.notices, *own, *style_notices(self.song.style), *self._scored[1])
+        return (*self.game.notices, *own, *style_notices(self.song.style), *self._arranged.notices)
 
     @property
     def inputs(self) -> tuple[Path, ...]:
@@ -170,7 +176,7 @@ class GameSource(Source):
         return f"{song.style}, {song.key}, {song.tempo:g} bpm{dotted}, {super().summary()}"
 
     def score(self) -> Score:
-        return self._scored[0]
+        return self._arranged.score
 
     def hook_score(self) -> Score:
         return hook_alone(self.song)
@@ -180,12 +186,12 @@ class GameSource(Source):
 
     def band_performance(self) -> Performance:
         """The song as the band plays it, without its tracks."""
-        return self._performance
+        return self._band_performance
 
     @cached_property
     def with_tracks(self) -> WithTracks:
         """The performance, and what keeps any track from playing in it."""
-        return performed_with_tracks(self.record, self.song, self._performance)
+        return performed_with_tracks(self.record, self.song, self._band_performance)
 
     def hook_performance(self) -> Performance:
         return perform(self.hook_score(), self.song.humanize)
@@ -199,32 +205,16 @@ class GameSource(Source):
         return with_song(record, source.written, source.brief)
 
     @cached_property
-    def _performance(self) -> Performance:
+    def _band_performance(self) -> Performance:
         return perform(self.score(), self.song.humanize)
 
     @cached_property
-    def _scored(self) -> tuple[Score, list[str]]:
-        """With a notice of each part that `sounds` or `mix` names and this band lacks."""
+    def _arranged(self) -> _Arranged:
         score = assemble(self.song)
-        stored = read_settings(self.record)
-        named = {name: list(getattr(stored, name)) for name in ("sounds", "mix")}
-        for (name, thing), header in section_headers(self.record).items():
-            mixes = (s.directions.mix or () for s in self.song.sections if s.is_called(name))
-            named |= {header: [part for part, _ in next(mixes, ())]} if thing == "mix" else {}
-        absent: dict[tuple[str, str], str] = {}
-        for header, parts in named.items():
-            with self.record.reading_header(header):
-                for part in absent_parts(parts, score.parts):
-                    absent[header, part] = f"The {header} line"
-        for name in ("sounds", "mix"):
-            for part in absent_parts(list(getattr(self.flags, name)), score.parts):
-                absent[name, part] = f"‹{name}›"
+        notices = _absent_part_notices(self.record, self.flags, self.song, score)
         if all(part.is_off for part in score.parts):
             raise CompanionError("‹mix› turns every part off. Leave one on.")
-        return score, [
-            f"{where} names {part}, which does not play in this {score.style} song."
-            for (_, part), where in absent.items()
-        ]
+        return _Arranged(score, notices)
 
 
 class MidiSource(Source):
@@ -265,6 +255,28 @@ class MidiSource(Source):
             f"{self.path} is a MIDI file, which is played as it is: {reason}. "
             "Leave the option out, or name the game's record."
         )
+
+
+def _absent_part_notices(record: Record, flags: SongFlags, song: Song, score: Score) -> list[str]:
+    """Tell of each part that a `sounds` or a `mix` names, and that this band lacks."""
+    stored = read_settings(record)
+    parts_by_header = {"sounds": list(stored.sounds), "mix": list(stored.mix)}
+    for (name, thing), header in section_headers(record).items():
+        if thing == "mix":
+            mixes = (s.directions.mix or () for s in song.sections if s.is_called(name))
+            parts_by_header[header] = [part for part, _ in next(mixes, ())]
+    absent: dict[tuple[str, str], str] = {}
+    for header, parts in parts_by_header.items():
+        with record.reading_header(header):
+            for part in absent_parts(parts, score.parts):
+                absent[header, part] = f"The {header} line"
+    for flag, named in (("sounds", flags.sounds), ("mix", flags.mix)):
+        for part in absent_parts(list(named), score.parts):
+            absent[flag, part] = f"‹{flag}›"
+    return [
+        f"{where} names {part}, which does not play in this {score.style} song."
+        for (_, part), where in absent.items()
+    ]
 
 
 def _header_texts(record: Record) -> dict[str, list[str]]:

@@ -3,7 +3,8 @@
 import click
 
 from companion.cli.parsed_option import Options, WholeNumber, parsed_option, together
-from companion.overdubs.options import parse_bars, parse_effects, parse_start
+from companion.overdubs.options import parse_bars, parse_effects
+from generators.music.typed_text import parse_start
 from generators.overdub.directive import Do, Instrument
 
 TAKE = click.option(

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from companion.songs.headers import SONG_HEADERS, THINGS, section_header
+from companion.songs.headers import SONG_HEADERS, THINGS, is_style_file, section_header
 from companion.songs.track_lines import is_track_header
 from companion.storage.records import Record
+from generators.compose.brief import SongBrief
+from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
-from generators.music.form import KINDS, OTHER_NAMES
+from generators.music.form import KINDS, OTHER_NAMES, without_number
 from generators.music.typed_text import near_words
 
 _MOST_NOTICES = 10
@@ -48,11 +50,11 @@ def _nearest(name: str, known: Collection[str]) -> str | None:
     thing = _OTHER_WORDS.get(thing, thing)
     if not section and thing in THINGS:
         return thing if thing in known else f"verse-{thing}"
-    kind = section.rstrip("0123456789-")
+    kind = without_number(section)
     kinds, things = _near(_OTHER_WORDS.get(kind, kind), KINDS), _near(thing, THINGS)
     if kinds and things:
         return f"{kinds}{section.removeprefix(kind)}-{things}"
-    if name.rstrip("0123456789-") in KINDS:
+    if without_number(name) in KINDS:
         return f"{name}-lyrics"
     return _near(_OTHER_WORDS.get(name, name), [k for k in known if not section_header(k)])
 
@@ -70,3 +72,9 @@ def noting_headers(record: Record, own: Collection[str]) -> Iterator[None]:
         for notice in header_notices(record, own):
             error.add_note(notice)
         raise
+
+
+def style_shown(record: Record, brief: SongBrief) -> str:
+    """Name the style as `show --json` does: the header's, or else the one that the game gives."""
+    style = record.header("style") or style_name(brief)
+    return style if is_style_file(style) else style.lower()

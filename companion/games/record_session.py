@@ -52,7 +52,7 @@ class RecordSession(ABC, Generic[G]):
         """Hold the file's lock from before `record` was read, or a move made since is lost."""
         self.path = record.path
         with locked(self.path):
-            self._keep(self._played_on(record, since=record), self._on_disk())
+            self._save_if_changed(self._advanced(record, since=record), self._on_disk())
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -75,7 +75,7 @@ class RecordSession(ABC, Generic[G]):
                     raise CompanionError(
                         f"{self.path} now holds another game, so this one stops here."
                     )
-                self._keep(self._played_on(stored, since=stored), stored)
+                self._save_if_changed(self._advanced(stored, since=stored), stored)
         return Outcome(notices=self.game.notices)
 
     def play(self, move: str, revision: str, player: str | None = None) -> Outcome:
@@ -121,16 +121,18 @@ class RecordSession(ABC, Generic[G]):
     def _change(self, revision: str, changed: Callable[[], Record]) -> Outcome:
         with locked(self.path):
             self.check(revision)
-            self._keep(self._played_on(changed(), since=self.game.record), None)
+            self._save_if_changed(self._advanced(changed(), since=self.game.record), None)
         return Outcome(notices=self.game.notices)
 
-    def _played_on(self, record: Record, since: Record) -> G:
-        """Carry a game on. If the moves made `since` have finished it, its song is written."""
-        game = self._carried_on(record)
+    def _advanced(self, record: Record, since: Record) -> G:
+        """Play whatever needs no person. If the moves `since` end the game, write its song."""
+        game = self._replay_and_deal(record)
         has_moved = [m.text for m in game.record.moves] != [m.text for m in since.moves]
-        return self._carried_on(with_its_song(game)) if game.finished and has_moved else game
+        if game.finished and has_moved:
+            return self._replay_and_deal(with_its_song(game))
+        return game
 
-    def _keep(self, game: G, stored: Record | None) -> None:
+    def _save_if_changed(self, game: G, stored: Record | None) -> None:
         if game.record != stored:
             try:
                 game.record.save()
@@ -142,14 +144,16 @@ class RecordSession(ABC, Generic[G]):
         return None if is_vacant(self.path) else Record.load(self.path)
 
     @abstractmethod
-    def _carried_on(self, record: Record) -> G:
+    def _replay_and_deal(self, record: Record) -> G:
         """Replay a record, and add the deals and bots' moves that are due."""
 
     @abstractmethod
-    def _with_move(self, move: str, player: str | None) -> Record: ...
+    def _with_move(self, move: str, player: str | None) -> Record:
+        """Give the record with a typed move added, or raise if the rules forbid it."""
 
     @abstractmethod
-    def _without_last_move(self, player: str | None) -> Record: ...
+    def _without_last_move(self, player: str | None) -> Record:
+        """Give the record as it was before a person's last move, or raise if there is none."""
 
     @abstractmethod
     def _public_moves(self) -> Iterable[str]:

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from companion.games.headers import header_notices
-from companion.songs.headers import is_style_file
+from companion.games.headers import header_notices, style_shown
 from companion.storage.records import Record
 from generators.compose.brief import SongBrief
-from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
 
 NAME = "song"
@@ -31,11 +29,10 @@ class PlainSong:
 
     def as_json(self) -> dict[str, Any]:
         """Return what `show --json` prints."""
-        style = self.record.header("style") or style_name(self.brief())
         return {
             "game": NAME,
             "title": self.record.title,
-            "style": style if is_style_file(style) else style.lower(),
+            "style": style_shown(self.record, self.brief()),
         }
 
 

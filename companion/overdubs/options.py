@@ -34,7 +34,6 @@ if TYPE_CHECKING:
     from companion.demos.recordings import MeasuredRecording
 
 USUAL_TEMPO = 120
-LATEST_START_SECONDS = 3600
 _MELODY_SUFFIXES = (*MIDI_SUFFIXES, ".txt", *RECORDING_SUFFIXES)
 _MELODY_CHANNEL = 15
 _SAME_TAKE = 0.3
@@ -70,19 +69,6 @@ def parse_effects(text: str) -> tuple[Effect, ...]:
     if len(words) > 2:
         raise CompanionError("A directive has one effect or two. Leave the others out.")
     return tuple(effect for effect in Effect if effect.value in words)
-
-
-def parse_start(text: str) -> float:
-    """Read a time such as 0:07.3 or 7.3, as seconds."""
-    typed = "".join(text.lower().replace("：", ":").replace(",", ".").split())
-    match = re.fullmatch(
-        r"(?:(\d{1,3}):(?=[0-5]?\d(?!\d)))?(\d{1,4}(?:\.\d{0,9})?|\.\d{1,9})s?", typed
-    )
-    if not match or (seconds := 60 * int(match[1] or 0) + float(match[2])) > LATEST_START_SECONDS:
-        raise CompanionError(
-            f"'{text}' is not a time in the recording. Write where bar 1 starts, like 0:07.3."
-        )
-    return seconds
 
 
 def lead_sheet(

@@ -11,9 +11,9 @@ from companion.pages.diagrams import diagrams
 from companion.pages.game_sheet import game_sheet
 from companion.pages.section_chart import plain_section, section_charts
 from companion.pages.shell import escape, isolated, page, stylesheet
-from companion.songs.options import length_text
 from generators.music.meter import QUARTER
 from generators.music.score import Role, Score
+from generators.music.typed_text import clock_time
 from midi_out.notation.bars import BARS_A_LINE, PrintedPassage, passages, printed_bars
 from midi_out.notation.engrave import Engraver
 from midi_out.notation.guitar import with_shapes
@@ -86,7 +86,7 @@ def _masthead(score: Score) -> str:
     return (
         '<header class="masthead"><p class="kicker">Lead sheet</p>'
         f'<h1 dir="auto">{escape(score.title)}</h1>{author}'
-        f'<p class="byline">{escape(" · ".join([*line, length_text(seconds)]))}</p>'
+        f'<p class="byline">{escape(" · ".join([*line, clock_time(seconds)]))}</p>'
         f"{f'<p><strong>{notice}</strong></p>' if notice else ''}</header>"
     )
 

@@ -8,18 +8,19 @@ from typing import NamedTuple
 from companion.songs import upgrading
 from companion.songs.headers import read_headers, under_flags
 from companion.songs.marks import Marks, read_marks
-from companion.songs.notices import of_take
+from companion.songs.notices import take_notices
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.remedies import Remedy, SongNotice, key_remedy
 from companion.songs.settings import with_flags
 from companion.songs.track_lines import read_tracks
-from companion.songs.words import of_fitting
+from companion.songs.words import fitting_notices
 from companion.storage.records import Record
 from generators.analysis.key.typed import key_of
 from generators.compose.brief import Brief, SongBrief, TableBrief
 from generators.compose.options import SongOptions
 from generators.music.chart import chart_text, transposed
 from generators.music.errors import CompanionError
+from generators.music.form import without_number
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.song import Song, SongSection, interval
@@ -50,38 +51,41 @@ def load_song(record: Record, brief: Brief, flags: SongFlags = NO_FLAGS) -> Load
         return flags.meter or (load_style(style).meter if style else Meter())
 
     options, notices = read_headers(record, marks or Marks(), flags.key, usual_meter)
-    if is_format_1 := upgrading.was_kept_in_format_1(record):
+    is_format_1 = upgrading.was_kept_in_format_1(record)
+    if is_format_1:
         options = upgrading.with_form_of_format_1(options)
     if marks and flags.style:  # so that a flag can replace a style file that is gone
         options = replace(options, style=flags.style)
     with _naming_the_line(record, brief, options):
-        if not (marks or is_format_1 or _is_whole(options)):
-            song = _composed(brief, options, flags, notices)
-            return _fitted(replace(song, tracks=tracks), flags, notices)
-        written = _written(record, brief, options, marks or Marks(), notices)
+        if not (marks or is_format_1 or _is_fully_typed(options)):
+            song = _compose_unwritten(brief, options, flags, notices)
+            return _with_words_fitted(replace(song, tracks=tracks), flags, notices)
+        written = _read_written(record, brief, options, marks or Marks(), notices)
     written = replace(written, tracks=tracks)
-    notices += _kept_apart(written, options)
+    notices += _overruled_notices(written, options)
     song = with_flags(written, brief, flags)
-    notices += _moved_for_voice(written, song)
-    return _fitted(song, flags, [*notices, *of_take(song, flags)])
+    notices += _voice_notices(written, song)
+    return _with_words_fitted(song, flags, [*notices, *take_notices(song, flags)])
 
 
-def _fitted(song: Song, flags: SongFlags, notices: list[str]) -> Loaded:
-    """The words are fitted last, to the tune that all the other flags have left."""
+def _with_words_fitted(song: Song, flags: SongFlags, notices: list[str]) -> Loaded:
+    """Fit the tune to the words if a flag asks for that. It comes after all other flags."""
     if not (flags.fit_words or flags.fit_my_notes):
         return Loaded(song, tuple(notices))
     fitted = fit_words(song, my_notes=flags.fit_my_notes)
-    return Loaded(fitted, (*notices, *of_fitting(song, fitted)))
+    return Loaded(fitted, (*notices, *fitting_notices(song, fitted)))
 
 
-def _is_whole(options: SongOptions) -> bool:
+def _is_fully_typed(options: SongOptions) -> bool:
     """Whether the writer has typed or imported all of a song."""
     given = (options.chords, options.melodies)
     has_lines = all(name_for(lines, entry) for entry in options.form for lines in given)
     return bool(options.form and options.key and options.style and options.tempo and has_lines)
 
 
-def _composed(brief: Brief, stored: SongOptions, flags: SongFlags, notices: list[str]) -> Song:
+def _compose_unwritten(
+    brief: Brief, stored: SongOptions, flags: SongFlags, notices: list[str]
+) -> Song:
     """Compose a song that is not written yet, around any typed lines, as the flags ask."""
     options = under_flags(stored, flags)
     if stored.meter and options.meter and options.meter != stored.meter:
@@ -97,11 +101,11 @@ def _composed(brief: Brief, stored: SongOptions, flags: SongFlags, notices: list
     has_new_voice = flags.voice not in (None, stored.voice)
     keeps_key = bool(flags.key or (stored.key and not has_new_voice))
     voiced = with_voice(song, options.voice, keeps_key)
-    notices += _moved_for_voice(song, voiced)
+    notices += _voice_notices(song, voiced)
     return voiced
 
 
-def _written(
+def _read_written(
     record: Record, brief: Brief, options: SongOptions, marks: Marks, notices: list[str]
 ) -> Song:
     """Read a written song. It follows what has changed since in the key, voice and hook."""
@@ -130,7 +134,7 @@ def _written(
         return song
     is_key_named = is_key_edited or ("key" in song.chosen and not song.key_before_voice)
     voiced = with_voice(song, options.voice, keeps_key=is_key_named)
-    notices += _moved_for_voice(song, voiced)
+    notices += _voice_notices(song, voiced)
     return voiced
 
 
@@ -154,7 +158,7 @@ def _following_the_key_line(
         )
         return options
     semitones = interval(home or was, key)[0] - interval(home or was, was)[0]
-    moved = _moved(options, semitones, key.tonic.fifths - was.tonic.fifths)
+    moved = _transposed(options, semitones, key.tonic.fifths - was.tonic.fifths)
     return replace(
         options,
         key=key,
@@ -171,8 +175,8 @@ def _following_the_hook(
     if len(old) != len(new) or not options.key:
         notices.append("The hook has other notes than when the song was kept, so it is set anew.")
         typed = _typed_alone(options)
-        worded = {name.rstrip("0123456789-") for name in options.lyrics}
-        sung = {n: m for n, m in options.melodies.items() if n.rstrip("0123456789-") in worded}
+        worded = {without_number(name) for name in options.lyrics}
+        sung = {n: m for n, m in options.melodies.items() if without_number(n) in worded}
         stays = "form" not in options.composed or sung
         return replace(
             typed, melodies={**typed.melodies, **sung}, form=options.form if stays else ()
@@ -198,15 +202,16 @@ def _typed_alone(options: SongOptions) -> SongOptions:
     """Leave out the chords and the bars of melody that were composed."""
     meter = options.meter or Meter()
     chords = {n: c for n, c in options.chords.items() if f"{n}-chords" not in options.composed}
-    melodies = {
-        name: melody.cut(options.typed_bars(name), meter) if is_marked else melody
-        for name, melody in options.melodies.items()
-        if not (is_marked := f"{name}-melody" in options.composed) or options.typed_bars(name)
-    }
+    melodies = {}
+    for name, melody in options.melodies.items():
+        if f"{name}-melody" not in options.composed:
+            melodies[name] = melody
+        elif options.typed_bars(name):
+            melodies[name] = melody.cut(options.typed_bars(name), meter)
     return replace(options, chords=chords, melodies=melodies)
 
 
-def _moved(options: SongOptions, semitones: int, fifths: int) -> SongOptions:
+def _transposed(options: SongOptions, semitones: int, fifths: int) -> SongOptions:
     return replace(
         options,
         chords={name: transposed(chart, fifths) for name, chart in options.chords.items()},
@@ -217,7 +222,7 @@ def _moved(options: SongOptions, semitones: int, fifths: int) -> SongOptions:
 
 def _in_key(options: SongOptions, old: Key, new: Key) -> SongOptions:
     """Carry the typed lines of an unwritten song to the key that it is to be composed in."""
-    options = _moved(options, *interval(old, new))
+    options = _transposed(options, *interval(old, new))
     if new.mode is old.mode:
         return options
     old = Key(new.tonic, old.mode)
@@ -237,7 +242,7 @@ def _in_key(options: SongOptions, old: Key, new: Key) -> SongOptions:
 
 
 def _in_meter(options: SongOptions, old: Meter, new: Meter) -> SongOptions:
-    """Likewise, to the meter."""
+    """Carry the typed lines of an unwritten song to the meter that it is to be composed in."""
     melodies = {
         name: melody if options.meters_of(name) else melody_in_meter(melody, old, new)
         for name, melody in options.melodies.items()
@@ -246,7 +251,7 @@ def _in_meter(options: SongOptions, old: Meter, new: Meter) -> SongOptions:
     return replace(options, melodies=melodies, directions=directions)
 
 
-def _moved_for_voice(before: Song, after: Song) -> Iterator[str]:
+def _voice_notices(before: Song, after: Song) -> Iterator[str]:
     """Tell of chords or notes that the writer typed in one key and will hear in another."""
     has_typed = any(s.own.typed_chords or s.own.typed_bars for s in after.sections)
     if has_typed and after.key_before_voice and before.key != after.key:
@@ -258,7 +263,7 @@ def _moved_for_voice(before: Song, after: Song) -> Iterator[str]:
         )
 
 
-def _kept_apart(song: Song, options: SongOptions) -> Iterator[str]:
+def _overruled_notices(song: Song, options: SongOptions) -> Iterator[str]:
     """Tell of a line typed for every verse, which a composed line for one verse overrules."""
     for thing, given in {"chords": options.chords, "melody": options.melodies}.items():
         for section in {section.id: section for section in song.sections}.values():
@@ -268,11 +273,11 @@ def _kept_apart(song: Song, options: SongOptions) -> Iterator[str]:
                 yield SongNotice(
                     f"{own} was kept apart from {shared}. Delete it to hear yours there too.",
                     f"{section.name} lacks the {thing} that you gave every {section.kind_name}.",
-                    _sharing(section, thing, options, song.meter),
+                    _sharing_remedy(section, thing, options, song.meter),
                 )
 
 
-def _sharing(section: SongSection, thing: str, options: SongOptions, meter: Meter) -> Remedy:
+def _sharing_remedy(section: SongSection, thing: str, options: SongOptions, meter: Meter) -> Remedy:
     """Make the remedy that gives a section what was typed for all of its kind."""
     if thing == "chords":
         typed = {"chart": chart_text(options.chords[section.kind_name])}
@@ -298,14 +303,14 @@ def _naming_the_line(record: Record, brief: Brief, asked: SongOptions) -> Iterat
             **{f"{n}-chords": replace(bare, chords={n: c}) for n, c in asked.chords.items()},
             **{f"{n}-melody": replace(bare, melodies={n: m}) for n, m in asked.melodies.items()},
         }
-        name = next((n for n, alone in suspects.items() if _fails(brief, alone, error)), "")
+        name = next((n for n, alone in suspects.items() if _fails_alike(brief, alone, error)), "")
         if not record.header(name):
             raise
         with record.reading_header(name):
             raise
 
 
-def _fails(brief: Brief, options: SongOptions, like: Exception) -> bool:
+def _fails_alike(brief: Brief, options: SongOptions, like: Exception) -> bool:
     try:
         completed(drafted(brief, options), brief)
     except CompanionError as error:

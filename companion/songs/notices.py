@@ -19,17 +19,21 @@ from generators.songwriting.voice import best_move, out_of_range
 def song_notices(written: Song, performed: Song) -> list[str]:
     """List what is out of the voice's range, unused, clashing, off its length or short of notes."""
     notices = [
-        *_unused(written),
+        *_unused_lines(written),
         *_clashes(performed),
         *_off_length(written),
         *misfit_notices(performed),
     ]
     if not written.voice:
         return notices
-    return [*_bent(written, performed), *out_of_range(performed, written.voice), *notices]
+    return [
+        *_bent_for_the_voice(written, performed),
+        *out_of_range(performed, written.voice),
+        *notices,
+    ]
 
 
-def of_take(song: Song, flags: SongFlags) -> Iterator[str]:
+def take_notices(song: Song, flags: SongFlags) -> Iterator[str]:
     """Say what a take has left as it was, because it is the writer's or is not there."""
     for name in flags.takes:
         if name not in PART_NAMES and not any(section.is_called(name) for section in song.sections):
@@ -57,7 +61,7 @@ def _is_typed(section: SongSection) -> bool:
     return bool(section.own.typed_chords or section.own.typed_bars)
 
 
-def _bent(written: Song, sung: Song) -> Iterator[str]:
+def _bent_for_the_voice(written: Song, sung: Song) -> Iterator[str]:
     """Tell of notes that had to change in a key that was named, where another would spare some."""
     assert written.voice
     bent = 0
@@ -75,7 +79,7 @@ def _bent(written: Song, sung: Song) -> Iterator[str]:
         )
 
 
-def _unused(song: Song) -> Iterator[str]:
+def _unused_lines(song: Song) -> Iterator[str]:
     for section in song.spare:
         name = section.id if song.of_kind(section.kind) else section.kind_name
         things = {

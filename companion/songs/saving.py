@@ -21,6 +21,7 @@ from companion.storage.records import LARGEST_RECORD, Record
 from generators.compose.brief import Brief, SongBrief
 from generators.music.chart import chart_text
 from generators.music.errors import CompanionError
+from generators.music.form import has_number
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
 from generators.songwriting.composing import CHOICES
@@ -78,7 +79,7 @@ def without_composed_song(record: Record) -> Record:
 def _needs_format_3(record: Record, song: Song) -> bool:
     """Format 2 has no directions, tracks or takes of one section, and keeps tunes as sung."""
     has_new_lines = any(thing not in _OF_FORMAT_2 for _, thing in section_headers(record))
-    has_new_take = any(name[-1].isdigit() for name in song.takes)
+    has_new_take = any(has_number(name) for name in song.takes)
     lyrics = (line for section in (*song.sections, *song.spare) for line in section.lyrics)
     counts_notes = any(without_count(line)[1] is not None for line in lyrics)
     if has_new_lines or has_new_take or song.tracks or counts_notes:

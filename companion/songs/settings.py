@@ -8,6 +8,7 @@ from generators.arrange.mixing import OFF
 from generators.compose.brief import Brief
 from generators.compose.options import PART_NAMES, SongOptions
 from generators.music.errors import CompanionError
+from generators.music.form import without_number
 from generators.music.song import Song, SongSection
 from generators.music.typed_text import printable
 from generators.songwriting.composing import CHOICES, completed, retaken
@@ -116,7 +117,7 @@ def take_of(song: Song, name: str | None) -> int:
     """Give the number of the take of the song, "verse", "verse-2" or a part."""
     if name is None:
         return song.take
-    usual = 1 if name in PART_NAMES else song.takes.get(name.rstrip("0123456789-"), song.take)
+    usual = 1 if name in PART_NAMES else song.takes.get(without_number(name), song.take)
     return song.takes.get(name, usual)
 
 

@@ -100,7 +100,7 @@ def misfit_notices(song: Song) -> list[str]:
     return [SongNotice(f"{where}. ‹fit-words› bends the tune to them.", f"{where}.", remedy)]
 
 
-def of_fitting(before: Song, after: Song) -> Iterator[str]:
+def fitting_notices(before: Song, after: Song) -> Iterator[str]:
     """Say what a writer would not expect of having the words fitted."""
     if not any(section.lyrics for section in after.sections):
         yield "The song has no words to fit. Type some in lines such as 'verse-lyrics: …'."

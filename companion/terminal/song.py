@@ -1,8 +1,8 @@
 """A song's sections, chords and words, for a record that has no game to show."""
 
 from companion import terminal
-from companion.editor import song_view
 from companion.games.song import PlainSong
+from companion.song_view import song_view
 from companion.songs.options import NO_FLAGS
 from companion.sources import GameSource
 from companion.wording import counted

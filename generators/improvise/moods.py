@@ -1,17 +1,17 @@
 """Ways for the band to play a mood, so that no two of the five sound alike."""
 
 from collections.abc import Sequence
-from math import inf
 
+from generators.music.decibels import OFF
 from generators.music.directions import Directions, Feel
 from generators.music.song import Mood, Song
 
-_NO_DRUMS = (("drums", -inf),)
+_NO_DRUMS = (("drums", OFF),)
 
 _STILL = Directions(energy=1, groove=Feel.HELD, mix=_NO_DRUMS)
 _GENTLE = Directions(energy=2, mix=_NO_DRUMS)
-_CHORDS_ALONE = Directions(energy=3, mix=(*_NO_DRUMS, ("bass", -inf)))
-_BASS_AND_DRUMS = Directions(energy=3, mix=(("comping", -inf),))
+_CHORDS_ALONE = Directions(energy=3, mix=(*_NO_DRUMS, ("bass", OFF)))
+_BASS_AND_DRUMS = Directions(energy=3, mix=(("comping", OFF),))
 _SLOW = Directions(energy=2, groove=Feel.HALF_TIME)
 _BROAD = Directions(energy=4, groove=Feel.HELD)
 _GROOVING = Directions(energy=4)
@@ -41,5 +41,5 @@ def ways_to_play(song: Song, moods: Sequence[Mood]) -> list[Directions]:
 
 def _suits(way: Directions, song: Song) -> bool:
     """A band that the writer has thinned out cannot lose more players."""
-    silenced = {part for part, decibels in song.mix.items() if decibels == -inf}
+    silenced = {part for part, decibels in song.mix.items() if decibels == OFF}
     return not (way.mix and silenced - {"melody", "hook", "lead"})

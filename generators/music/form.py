@@ -115,7 +115,17 @@ def kind_named(word: str, place: str = "") -> SectionKind:
 
 def kind_of(name: str) -> SectionKind:
     """Give the kind that a header's "verse" or "verse-2" names."""
-    return KINDS[name.rstrip("0123456789").rstrip("-")]
+    return KINDS[without_number(name)]
+
+
+def without_number(name: str) -> str:
+    """Give "verse" for "verse-2". A name without a number stays as it is."""
+    return name.rstrip("0123456789-")
+
+
+def has_number(name: str) -> bool:
+    """Tell whether a name is that of one section, as "verse-2" is, and not of a kind or a part."""
+    return name[-1].isdigit()
 
 
 def _with_one_size_each(entries: list[FormEntry]) -> Form:

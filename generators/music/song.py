@@ -310,6 +310,16 @@ class Song:
         stating = [s for s in self.sections if s.melody and s.melody.statements]
         return min(stating, key=lambda s: s.kind is not SectionKind.CHORUS, default=None)
 
+    @property
+    def stated_hook(self) -> tuple[Note, ...]:
+        """The hook's notes as `stating_section` first has them."""
+        section = self.stating_section
+        return section.melody.statements[0] if section and section.melody else ()
+
+    def can_compose(self, section: SongSection) -> bool:
+        """Tell whether the composer writes for a section. It does not where the meter changes."""
+        return bool(self.players) or set(section.meters) == {self.meter}
+
     def take_of(self, kind: SectionKind) -> int:
         """The take, from 1, of the sections of this kind."""
         return self.takes.get(kind.value.lower(), self.take)

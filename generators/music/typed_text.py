@@ -11,6 +11,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 _OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIECE = re.compile(r"[^\n]{1,2000}")
 """Accents are composed piece by piece, as a huge pile of them would take hours to sort."""
+_LATEST_START_SECONDS = 3600
 
 
 class NotUtf8Error(CompanionError):
@@ -74,6 +75,17 @@ def read_seconds(text: str) -> float | None:
         return None
     seconds = 60 * int(match[2] or 0) + float(match[3])
     return -seconds if match[1] == "-" else seconds
+
+
+def parse_start(text: str) -> float:
+    """Read a time in a recording, such as 0:07.3 or 7.3, as seconds."""
+    seconds = read_seconds(text)
+    has_sign = text.lstrip().startswith(("+", "-", "−"))
+    if seconds is None or has_sign or seconds > _LATEST_START_SECONDS:
+        raise CompanionError(
+            f"'{text}' is not a time in the recording. Write where bar 1 starts, like 0:07.3."
+        )
+    return seconds
 
 
 def near_words(word: str, known: Iterable[str], alike: float = 0.75, most: int = 1) -> list[str]:

@@ -11,7 +11,7 @@ from generators.compose.brief import Brief, SongBrief, TableBrief
 from generators.compose.options import LENGTH_LEEWAY, LONGEST_SONG_SECONDS, SongOptions
 from generators.compose.song import fill, outline
 from generators.music.errors import CompanionError
-from generators.music.form import FormEntry, kind_of
+from generators.music.form import FormEntry, has_number, kind_of
 from generators.music.meter import Meter
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Song, SongSection
@@ -61,7 +61,7 @@ def completed(song: Song, brief: Brief) -> Song:
     if not all(section.is_whole for section in song.sections):
         # The composer works in the octave of the game, whoever sings.
         semitones = 12 * song.voice_octaves
-        song = _filled(song.transposed(-semitones, 0), brief).transposed(semitones, 0)
+        song = _with_gaps_composed(song.transposed(-semitones, 0), brief).transposed(semitones, 0)
     # The band's choices hang on this seed, so it is stored, and outlasts a change of hook.
     seed = blake2b(defaults.song_seed(brief).path.encode(), digest_size=4).hexdigest()
     return replace(song, seed=song.seed or seed)
@@ -75,41 +75,41 @@ def retaken(song: Song, brief: Brief, take: int | None, takes: Mapping[str, int]
     """
     named = [s for s in song.sections if any(map(s.is_called, takes))]
     for name in takes:
-        if name[-1].isdigit() and not any(section.id == name for section in named):
+        if has_number(name) and not any(section.id == name for section in named):
             raise CompanionError(f"The song has no {name.replace('-', ' ')} for another take of.")
-    stay = {
+    other_takes = {
         name: number
         for name, number in song.takes.items()
-        if name not in takes and not (take and _is_let_go(song, name))
+        if name not in takes and not (take and _is_unlocked(song, name))
     }
-    unchosen = replace(song, takes=stay)
+    unchosen = replace(song, takes=other_takes)
 
-    def opened(section: SongSection) -> SongSection:
+    def cleared(section: SongSection) -> SongSection:
         if section in named:
-            wordless = _opened(replace(section, lyrics=()), unchosen)
-            return _chosen(replace(wordless, lyrics=section.lyrics))
+            wordless = _without_composed(replace(section, lyrics=()), unchosen)
+            return _locked_again(replace(wordless, lyrics=section.lyrics))
         if take:
-            return _opened(section, unchosen)
-        return _opened(section, song, keeps_chords=True) if "lead" in takes else section
+            return _without_composed(section, unchosen)
+        return _without_composed(section, song, keeps_chords=True) if "lead" in takes else section
 
-    sections = tuple(map(opened, song.sections))
+    sections = tuple(map(cleared, song.sections))
     song = replace(unchosen, sections=sections, take=take or song.take)
     if take and isinstance(brief, SongBrief):
         song = _in_its_usual_form(song, brief)
-    return completed(replace(song, takes={**stay, **takes}), brief)
+    return completed(replace(song, takes={**other_takes, **takes}), brief)
 
 
-def _is_let_go(song: Song, name: str) -> bool:
+def _is_unlocked(song: Song, name: str) -> bool:
     """Whether the writer has opened the locks of all that was chosen under this name."""
     owns = [section.own for section in song.sections if section.is_called(name)]
     return bool(owns) and all(False in (own.chords_locked, own.melody_locked) for own in owns)
 
 
-def _opened(section: SongSection, song: Song, keeps_chords: bool = False) -> SongSection:
-    """The section with only what is the writer's."""
+def _without_composed(section: SongSection, song: Song, keeps_chords: bool = False) -> SongSection:
+    """Take out the chords and the bars of melody that are not the writer's."""
     bars = song.locked_bars(section)
-    if set(section.meters) != {song.meter} and not song.players:
-        return section  # nothing is composed in other meters
+    if not song.can_compose(section):
+        return section
     return replace(
         section,
         chords=section.chords if keeps_chords or song.locks_chords(section) else None,
@@ -118,8 +118,8 @@ def _opened(section: SongSection, song: Song, keeps_chords: bool = False) -> Son
     )
 
 
-def _chosen(section: SongSection) -> SongSection:
-    """A lock that was opened closes again on the take that the writer chooses."""
+def _locked_again(section: SongSection) -> SongSection:
+    """Close any lock that was opened, since the writer has now chosen this take."""
     own = section.own
     own = replace(
         own, chords_locked=own.chords_locked or None, melody_locked=own.melody_locked or None
@@ -130,7 +130,7 @@ def _chosen(section: SongSection) -> SongSection:
 def _in_its_usual_form(song: Song, brief: SongBrief) -> Song:
     """Give the tempo, sections and bars of the style now in force, where the writer has no say."""
     is_placed = any(map(song.is_writers, song.sections))
-    options = _settings(song)
+    options = _options_of(song)
     if "tempo" not in song.chosen and not (song.length and is_placed):
         options = replace(options, tempo=None)
     if "form" in song.chosen or is_placed:
@@ -147,7 +147,7 @@ def _in_its_usual_form(song: Song, brief: SongBrief) -> Song:
     return replace(song, sections=tuple(sized))
 
 
-def _settings(song: Song) -> SongOptions:
+def _options_of(song: Song) -> SongOptions:
     return SongOptions(
         style=song.style,
         key=song.key,
@@ -180,11 +180,11 @@ def _with_themes(song: Song, brief: SongBrief) -> Song:
     return replace(song, sections=tuple(sections))
 
 
-def _filled(song: Song, brief: SongBrief) -> Song:
-    bare = outline(brief, replace(_settings(song), length=None))
+def _with_gaps_composed(song: Song, brief: SongBrief) -> Song:
+    bare = outline(brief, replace(_options_of(song), length=None))
     hook = bare.hook
     if song.seed or not brief.hook:  # a new section states the hook as the written ones do
-        hook = _stated_hook(song, hook)
+        hook = _hook_to_state(song, hook)
     draft = replace(song, hook=hook, seed=bare.seed, home_key=bare.home_key)
     if any(map(_lacks_only_chords, song.sections)):
         draft = _with_their_first_chords(draft, replace(draft, hook=bare.hook), brief)
@@ -201,10 +201,9 @@ def _filled(song: Song, brief: SongBrief) -> Song:
     return set_to_words(replace(song, sections=tuple(sections)), tuneless)
 
 
-def _stated_hook(song: Song, own: Melody | None) -> Melody | None:
-    """The hook as the song states it, where that is not the composer's `own`."""
-    section = song.stating_section
-    notes = section.melody.statements[0] if section and section.melody else ()
+def _hook_to_state(song: Song, own: Melody | None) -> Melody | None:
+    """Give the hook for new sections: the song's, if it differs from the composer's `own`."""
+    notes = song.stated_hook
     if not notes or _shape(Melody(1, notes), song.meter) == _shape(own or Melody(1), song.meter):
         return own
     bar = song.meter.ticks()

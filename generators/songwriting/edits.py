@@ -45,12 +45,12 @@ def set_chords(song: Song, section: str, chart: str) -> Song:
     if chart.strip():
         return set_chart(song, section, read_chart(chart, song.key, song.meter).chart)
 
-    def opened(old: SongSection) -> SongSection:
+    def cleared(old: SongSection) -> SongSection:
         _check_can_be_composed(old, song)
         own = replace(old.own, typed_chords=False, chords_locked=None)
         return replace(old, chords=None, own=own, original=None)
 
-    return with_sections(song, section, opened)
+    return with_sections(song, section, cleared)
 
 
 def set_chart(song: Song, section: str, chart: Chart) -> Song:
@@ -86,7 +86,7 @@ def set_melody(song: Song, section: str, melody: str | Melody) -> Song:
     """Give a section this tune, in the song's key and meter. With none, it is composed anew."""
 
     def changed(old: SongSection) -> SongSection:
-        text = melody if isinstance(melody, str) else _typed(melody, old)
+        text = melody if isinstance(melody, str) else _melody_text(melody, old)
         text = "\n".join(filter(None, map(printable, text.splitlines())))
         if not text:
             _check_can_be_composed(old, song)
@@ -152,8 +152,7 @@ def remove_note(song: Song, section: str, index: int) -> Song:
 def set_hook_note(song: Song, index: int, pitch: str | int) -> Song:
     """Change one note of the hook in each of its statements. The pitch is the chorus's."""
     sung = as_performed(song)
-    first = sung.stating_section
-    stated = first.melody.statements[0] if first and first.melody else ()
+    stated = sung.stated_hook
     if not 0 <= index < len(stated):
         raise CompanionError(f"The hook has {len(stated)} notes, so there is no note {index + 1}.")
     new = _pitch(pitch, song)
@@ -230,8 +229,8 @@ def _as_sung(song: Song, name: str) -> tuple[SongSection, Melody]:
     return section, section.melody or Melody(section.bars)
 
 
-def _typed(melody: Melody, section: SongSection) -> str:
-    """A tune goes in as its text, so that it is just what the record will read back."""
+def _melody_text(melody: Melody, section: SongSection) -> str:
+    """Write a tune as text, so that the song gets just what its record will read back."""
     return "\n".join(melody_lines(melody, section.meters[-1], own=section.meters))
 
 
@@ -269,7 +268,7 @@ def _check_bar(bar: int, section: SongSection) -> None:
 
 
 def _check_can_be_composed(section: SongSection, song: Song) -> None:
-    if set(section.meters) != {song.meter} and not song.players:
+    if not song.can_compose(section):
         raise CompanionError(
             f"{section.name} changes meter, and nothing is composed for such a section."
         )

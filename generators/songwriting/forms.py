@@ -6,7 +6,13 @@ from dataclasses import replace
 
 from generators.music.chart import LONGEST_CHART, chord_changes, cycled
 from generators.music.errors import CompanionError
-from generators.music.form import MOST_SECTIONS, Form, FormEntry, kind_named
+from generators.music.form import (
+    MOST_SECTIONS,
+    Form,
+    FormEntry,
+    has_number,
+    kind_named,
+)
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
 
@@ -122,7 +128,7 @@ def renumbered(song: Song) -> Song:
     takes = {
         names.get(name, name): take
         for name, take in song.takes.items()
-        if name in names or not name[-1].isdigit()
+        if name in names or not has_number(name)
     }
     tracks = tuple(track.renumbered(names) for track in song.tracks)
     song = song.changed(lambda section: replace(section, number=numbers[section.id]))

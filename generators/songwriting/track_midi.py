@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from generators.music.decibels import midi_factor
 from generators.music.errors import CompanionError
 from generators.music.messages import (
     CONTROL,
@@ -29,8 +30,6 @@ _SAME_END = 1 / 16
 _SAME_TOUCH = 1
 _AHEAD = QUARTER // 8
 _USUAL_VOLUME, _MOST = 100, 127
-_DB_A_DECADE = 40
-"""General MIDI's curve, for volume and for velocity."""
 
 
 def own_parts(
@@ -98,7 +97,7 @@ def following(song: Song, track: SongTrack, part: Track, resolution: int, channe
 
 def at_level(part: Track, decibels: float, shares_channel: bool) -> Track:
     """Turn a part up or down. On another's channel it leaves the settings, and uses its touch."""
-    factor = 10 ** (decibels / _DB_A_DECADE)
+    factor = midi_factor(decibels)
     others = [event for event in part.events if not (is_note(event.message) or shares_channel)]
     loudest = max((m[2] for _, m in others if _is_volume(m)), default=0)
     by_volume = min(factor, _MOST / loudest) if loudest else 1

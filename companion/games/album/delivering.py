@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from companion.games.album.actions import Done
 from companion.games.album.album import Album
 from companion.games.album.cards import find_card, own_card, tell
 from companion.games.album.folder.store import editing, open_album
-from companion.games.album.record.entries import LATEST_START, LEVELS, Delivery
+from companion.games.album.record.entries import LATEST_START, Delivery
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.state import DEMO, PromptCard
@@ -22,6 +21,7 @@ from companion.games.album.secrets import audible_take, blind_with, may_see, sou
 from companion.games.album.tracks import arrived, copying_in
 from companion.storage.midi_files import read_midi
 from companion.wording import listed
+from generators.music.decibels import LOUDEST, QUIETEST, is_level, read_decibels
 from generators.music.errors import CompanionError
 from generators.music.typed_text import clock_time, exact_time, read_seconds
 from generators.overdub.part import ALTERED
@@ -184,10 +184,10 @@ def _seconds(typed: str) -> float:
 
 
 def _decibels(typed: str) -> float:
-    text = "".join(typed.lower().split()).replace("−", "-").replace(",", ".").removesuffix("db")
-    if not re.fullmatch(r"[+-]?[0-9]{1,3}(\.[0-9]{1,3})?", text):
+    level = read_decibels(typed)
+    if level is None:
         raise CompanionError(f"'{tidy(typed)}' is not a ‹level›. Write decibels, like -3 or +2.")
-    return float(text)
+    return level
 
 
 def _placed(album: Album, card: PromptCard, delivery: Delivery, placing: MixPlacement) -> Delivery:
@@ -196,8 +196,8 @@ def _placed(album: Album, card: PromptCard, delivery: Delivery, placing: MixPlac
             raise CompanionError("The ‹start› has to be within an hour of the demo's.")
         delivery = replace(delivery, start=placing.start)
     if placing.level is not None:
-        if not LEVELS[0] <= placing.level <= LEVELS[-1]:
-            raise CompanionError(f"A ‹level› is from {LEVELS[0]} to +{LEVELS[-1]} decibels.")
+        if not is_level(placing.level):
+            raise CompanionError(f"A ‹level› is from {QUIETEST} to +{LOUDEST} decibels.")
         delivery = replace(delivery, level=placing.level)
     if placing.replaces is not None:
         delivery = replace(delivery, replaces=_replaced(album, card, tidy(placing.replaces)))

@@ -12,9 +12,9 @@ from companion.games.album.record import entries as e
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.state import PromptCard
 from companion.games.album.secrets import audible_take
-from companion.overdubs.options import parse_start
+from generators.music.decibels import LOUDEST, QUIETEST, is_level
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time
+from generators.music.typed_text import clock_time, parse_start
 
 
 def comment(folder: Path, player: str, card: str, text: str, at: str = "") -> Done:
@@ -59,8 +59,8 @@ def retract_last(folder: Path, player: str, card: str, at: str = "") -> Done:
 def set_level(folder: Path, player: str, card: str, typed: str) -> Done:
     """Set a track's level in the rough mix for the whole band, in decibels such as "-3"."""
     level = MixPlacement.typed(None, typed).level
-    if level is None or not e.LEVELS[0] <= level <= e.LEVELS[-1]:
-        raise CompanionError(f"A level is from {e.LEVELS[0]} to +{e.LEVELS[-1]} decibels.")
+    if level is None or not is_level(level):
+        raise CompanionError(f"A level is from {QUIETEST} to +{LOUDEST} decibels.")
     with editing(folder) as album:
         about, heard = _heard(album, player, card)
         if level != heard.level and about.player == player:  # a delivery holds it, in an old format

@@ -185,7 +185,7 @@ class MaidsSession(RecordSession[Maids]):
         if player is not None and self._seat(player) != state.seat and not state.real:
             raise IllegalMoveError(f"the next to play is {state.settings.players[state.seat]}.")
 
-    def _carried_on(self, record: Record) -> Maids:
+    def _replay_and_deal(self, record: Record) -> Maids:
         return carried_on(record, self.auto)
 
     def _with_move(self, move: str, player: str | None) -> Record:

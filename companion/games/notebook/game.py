@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from companion.games.chance import Chance, seed_of
-from companion.games.headers import header_notices, noting_headers
+from companion.games.headers import header_notices, noting_headers, style_shown
 from companion.games.notebook.cards import DECK
 from companion.games.notebook.notation import hook_text, read_hook, read_move, read_themes
 from companion.games.notebook.rules import Move, NotebookDeal, after
 from companion.games.notebook.settings import SETTING_HEADERS, NotebookSettings
 from companion.games.notebook.sheet import Sheet, SheetScore, score, standing
-from companion.songs.headers import is_style_file
 from companion.storage.records import Record
 from generators.compose.brief import SongBrief
-from generators.compose.defaults import style_name
 from generators.music.errors import CompanionError
 
 NAME = "notebook"
@@ -69,14 +67,13 @@ class Notebook:
     def as_json(self) -> dict[str, Any]:
         """Return what `show --json` prints."""
         sheet = self.sheet
-        style = self.record.header("style") or style_name(self.brief())
         return {
             "game": NAME,
             "title": self.record.title,
             "finished": self.finished,
             "released": sheet.released,
             "rank": self.rank,
-            "style": style if is_style_file(style) else style.lower(),
+            "style": style_shown(self.record, self.brief()),
             "hook": [{"line": note.line, "value": str(note.value)} for note in sheet.hook],
             "themes": [suit.letter for suit in sheet.themes],
             "score": None if self.on_paper else asdict(score(sheet)),

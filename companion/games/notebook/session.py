@@ -63,7 +63,7 @@ class NotebookSession(RecordSession[Notebook]):
         gain = score(after(sheet, play)).earned - score(sheet).earned
         return Choice(str(play), effect(sheet, play), gain)
 
-    def _carried_on(self, record: Record) -> Notebook:
+    def _replay_and_deal(self, record: Record) -> Notebook:
         return carried_on(record, self.auto)
 
     def _with_move(self, move: str, player: str | None) -> Record:

@@ -10,7 +10,6 @@ from typing import Any
 
 from companion.library.items import SONGS
 from companion.reviewing import figure_words, review_file
-from companion.songs.options import length_text
 from companion.storage.midi_files import read_midi
 from companion.web.call import Call
 from companion.web.covers import Cover, Covers, day_of
@@ -19,6 +18,7 @@ from companion.web.routing import Screen
 from companion.web.screens.song.tracks import add_track
 from companion.web.take_chart import chart_sections, outline, seconds_of
 from generators.music.errors import CompanionError
+from generators.music.typed_text import clock_time
 from generators.review.review import review
 from generators.review.solo import NoteFit
 from midi_out.notation.words import with_signs
@@ -54,7 +54,7 @@ def state(call: Call) -> dict[str, Any]:
         review=found,
         sections=chart_sections(found),
         takes=[(own, figure_words(found), outline(found)), *_earlier(song, own)],
-        length=length_text(round(performance.seconds)),
+        length=clock_time(performance.seconds),
         seconds_of=lambda bars: seconds_of(performance, bars),
         was_improvised=any(_MOOD.fullmatch(marker.name) for marker in performance.markers),
         fits=_FITS,

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from generators.music.messages import BEND, CONTROL, DRUM_CHANNEL, PROGRAM, SYSEX, Controller
 from generators.music.performance import Event, Performance, PlayedNote
 from generators.music.tuning import as_sounded, shifts_of
+from generators.music.typed_melody import PIANO
 
 _PEDAL_DOWN = 64
 _LONGEST_RING = 8
 """Quarters. By then a string has died away, even if the pedal is never lifted."""
 _UNPITCHED_PROGRAMS = range(115, 128)  # General MIDI's woodblock, drums and sound effects
 _BASS_PROGRAMS = range(32, 40)
-_PIANO = range(21, 109)
 _LOWEST_CELLO, _SWITCH_GAP = 36, 19
 """Keys that lie below the first, and this far below the rest of a part, may be keyswitches..."""
 _TAP, _FAINT = 0.25, 10
@@ -68,7 +68,7 @@ def track_notes(performance: Performance) -> list[TrackNotes]:
         for channel, moves in pedals.items()
     }
     found, resolution = [], performance.resolution
-    has_music = any(note.pitch in _PIANO for track in performance.tracks for note in track.notes)
+    has_music = any(note.pitch in PIANO for track in performance.tracks for note in track.notes)
     for track in performance.tracks:
         if not track.notes:
             continue
@@ -105,11 +105,11 @@ def strikes(notes: Sequence[PlayedNote], resolution: int) -> list[list[PlayedNot
 def _without_keyswitches(keys: list[PlayedNote], program: int, resolution: int) -> list[PlayedNote]:
     """Samplers change their way of playing on keys that lie outside the instrument's range."""
     pitches = {key.pitch for key in keys}
-    lowest = _PIANO[0]
-    if program in _BASS_PROGRAMS and pitches.intersection(_PIANO[:3]):
+    lowest = PIANO[0]
+    if program in _BASS_PROGRAMS and pitches.intersection(PIANO[:3]):
         lowest -= 12  # a synth bass may be written an octave below its sound
     # Bells may run on past the piano's top.
-    highest = 127 if pitches.intersection(_PIANO[-5:]) else _PIANO[-1]
+    highest = 127 if pitches.intersection(PIANO[-5:]) else PIANO[-1]
     keys = [key for key in keys if lowest <= key.pitch <= highest]
     low = [key for key in keys if key.pitch < _LOWEST_CELLO]
     rest = [key for key in keys if key.pitch >= _LOWEST_CELLO]

@@ -62,9 +62,14 @@ def parse_chart(text: str, key: Key | None = None, meter: Meter | None = None) -
     return read_chart(text, key, meter).chart
 
 
+def bar_symbols(bar: ChartBar) -> str:
+    """Write the chords that share a bar: "C G"."""
+    return " ".join(str(chord or NO_CHORD) for chord in bar)
+
+
 def chart_text(chart: Chart) -> str:
-    """One chord to a bar line, so that it reads back the same."""
-    text = " | ".join(" ".join(str(chord or NO_CHORD) for chord in bar) for bar in chart)
+    """Write a chart with a bar line between all its bars, so that it reads back the same."""
+    text = " | ".join(map(bar_symbols, chart))
     return f"| {text} |" if len(chart) == 1 else text
 
 

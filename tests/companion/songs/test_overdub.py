@@ -6,7 +6,7 @@ import pytest
 
 from companion.demos.bar_chords import with_bar_chords
 from companion.demos.opening import demo_of, open_demo
-from companion.overdubs.options import BarRange, lead_sheet, parse_bars, parse_start
+from companion.overdubs.options import BarRange, lead_sheet, parse_bars
 from companion.overdubs.request import part_only, with_demo
 from companion.storage.midi_files import read_midi
 from generators.music.chart import parse_chart
@@ -14,6 +14,7 @@ from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.performance import MeterChange, PlayedNote, Track
 from generators.music.pitch import Key
+from generators.music.typed_text import parse_start
 from generators.overdub.directive import Do, Instrument
 from midi_out.smf.chunks import split_chunks
 from midi_out.smf.read import parse_midi

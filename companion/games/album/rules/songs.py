@@ -11,7 +11,6 @@ from pathlib import Path
 
 from companion.games.album.rules.quoting import tidy
 from companion.games.players import unaccented
-from companion.overdubs.options import parse_start
 from companion.songs.options import parse_tempo
 from companion.wording import listed
 from generators.music.chart import chart_text, read_chart
@@ -19,7 +18,7 @@ from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.typed_melody import parse_melody
-from generators.music.typed_text import near_words
+from generators.music.typed_text import near_words, parse_start
 from midi_out.smf import MIDI_SUFFIXES
 
 LONGEST_TITLE = 200

@@ -10,7 +10,7 @@ from companion.games.album.album import Album
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import named
 from companion.games.album.tracks import melody_source
-from companion.overdubs.options import lead_sheet, parse_start, with_melody
+from companion.overdubs.options import lead_sheet, with_melody
 from companion.songs.options import parse_tempo
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
@@ -23,6 +23,7 @@ from generators.music.meter import Meter
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 from generators.music.sounds import KICKS
+from generators.music.typed_text import parse_start
 from generators.overdub.demo import Demo
 from midi_out.smf import MIDI_SUFFIXES
 

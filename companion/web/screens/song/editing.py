@@ -10,9 +10,10 @@ from typing import Any
 
 from starlette.responses import Response
 
-from companion.editor import SectionView, revision_of
+from companion.editor import revision_of
 from companion.games.session import StaleMoveError
 from companion.library.belongings import original_of
+from companion.song_view import SectionView
 from companion.songs.headers import is_style_file
 from companion.web.call import Call
 from companion.web.screens.song import tracks, view

@@ -12,6 +12,7 @@ from companion.web.screens.song import view
 from companion.web.screens.song.opening import place_asked, screen, song_source
 from companion.web.sound import performance_sound
 from generators.arrange.assemble import assemble
+from generators.music.chart import bar_symbols
 from generators.music.meter import QUARTER
 from generators.music.song import Song
 from generators.songwriting.composing import completed
@@ -75,7 +76,7 @@ def _outline(song: Song, place: int) -> dict[str, Any]:
     """Give a section's chords and notes as they are sung, without asking the band."""
     section = as_performed(song).sections[place]
     return {
-        "chords": [" ".join(str(chord or "N.C.") for chord in bar) for bar in section.chart],
+        "chords": [bar_symbols(bar) for bar in section.chart],
         "notes": [
             {"start": n.start / QUARTER, "length": n.length / QUARTER, "midi": n.pitch.midi}
             for n in section.notes

@@ -5,9 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from companion import editor
-from companion.editor import SongView
 from companion.exporting import FORMATS
+from companion.song_view import SongView, tempo_clock
 from companion.songs.directing import player_name
 from companion.sources import GameSource
 from generators.arrange.mixing import OFF, level_of
@@ -33,7 +32,7 @@ _FAMILIES = (
 
 def bar_seconds(score: Score) -> list[float]:
     """List the time of each bar line, the last one too."""
-    clock = editor.timing(score)
+    clock = tempo_clock(score)
     return [round(clock.seconds_at(tick), 4) for tick in score.bar_lines]
 
 
@@ -41,7 +40,7 @@ def performed_between(source: GameSource, start: float, end: float) -> Performan
     """Perform the song for one who will hear only these seconds of it."""
     if source.song.tracks:
         return source.performance()
-    clock = editor.timing(source.score())
+    clock = tempo_clock(source.score())
     ticks = range(round(clock.tick_at(max(0, start))), round(clock.tick_at(max(0, end))))
     return performed_in(source.score(), ticks, source.song.humanize)
 

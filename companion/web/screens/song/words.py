@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from companion.songs.words import of_fitting
+from companion.songs.words import fitting_notices
 from companion.web.call import Call
 from companion.web.notices import offer
 from companion.web.screens.song.opening import screen, song_session
@@ -33,7 +33,7 @@ def fit(call: Call) -> dict[str, Any]:
         after = session.source.written
     if after == before:
         return {"news": ["The tune is as near to the words as it can be brought."]}
-    told = " ".join(("The tune now follows the words.", *of_fitting(before, after)))
+    told = " ".join(("The tune now follows the words.", *fitting_notices(before, after)))
     return {"news": [offer(told, "Undo", act="undo")]}
 
 
