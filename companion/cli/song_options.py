@@ -40,7 +40,7 @@ _FITTING = (
 _KEEP = click.option(
     "--keep",
     is_flag=True,
-    help="Write these options, the form, chords and melody into the record, to edit there.",
+    help="Save these changes in the song's file. Otherwise they last for this command only.",
 )
 
 

@@ -196,12 +196,15 @@ def _switch(name: str, help_text: str) -> Option:
 
 # fmt: off
 OPTIONS = (
-    _option("style", "NAME|FILE", str, str, "A built-in style, or a .toml file of your own."),
-    _option("key", "KEY", Key.parse, str, 'Such as Bb, F#m or "D dorian".'),
+    _option("style", "NAME|FILE", str, str,
+            "Another band for the same song: a built-in style, or a .toml file of your own. "
+            "Add --take 1 to compose the song anew in it."),
+    _option("key", "KEY", Key.parse, str, 'Move the song to Bb, F#m, "D dorian" or any other.'),
     _option("tempo", "BPM", parse_tempo, "{:.12g}".format,
             "Quarter notes a minute, from 30 to 300. In 6/8, \"60 dotted\" is 90."),
-    _option("meter", "METER", Meter.parse, str, "Such as 4/4, 3/4, 5/4 or 6/8."),
-    _option("length", "M:SS", parse_length, length_text, "About how long, such as 2:30."),
+    _option("meter", "METER", Meter.parse, str, "Fit the song into 4/4, 3/4, 5/4, 6/8 or another."),
+    _option("length", "M:SS", parse_length, length_text,
+            "Add or drop whole sections, to last about this long, such as 2:30."),
     _switch("straight", "Play without the style's swing."),
     _switch("humanize", "Loosen the timing a little."),
     Option("take", "[NAME=]N",
@@ -211,7 +214,8 @@ OPTIONS = (
            lambda o: takes_text(o.take, o.takes) if o.take != 1 or o.takes else None,
            may_repeat=True),
     _option("pitches", "key|staff", parse_pitches, lambda _: "staff",
-            "The hook on notes that suit the key, or on the staff's own lines E G B D F.",
+            "Compose anew, with the hook on notes that suit the key, or on the staff's own "
+            "lines E G B D F.",
             field_name="staff_pitches"),
     _option("form", "SECTION,...", parse_form, form_text,
             'The sections in order, with bars in brackets: "intro, verse (12), chorus, outro".'),

@@ -89,8 +89,9 @@ class Record:
         for name, (first, *others) in self._parsed[0].items():
             for line in () if name.endswith(_REPEATS) else others:
                 if line.text.lower() != first.text.lower():
-                    is_chart = name.endswith("-chords")
-                    way = "Join the two with a |" if is_chart else "Keep one of the two"
+                    way = "Keep one of the two"
+                    if name.endswith("-chords"):
+                        way += ", or join them with a | to have both played"
                     raise CompanionError(
                         f"{self.path}, line {line.number}: '{name}' is already set on line "
                         f"{first.number}. {way}."

@@ -62,7 +62,7 @@ def test_a_title_comes_from_the_files_name():
         (b"game: notebook\nformat: 4", "line 2: this record has format 4"),
         (b"game: notebook\nformat: 4\nnew: 1\nnew: 2", "this record has format 4"),
         (b"[Verse]\nIdea: hum\n[Chorus]\nIdea: shout", "not a game record"),
-        (b"game: song\nverse-chords: C\nverse-chords: G", "line 2. Join the two"),
+        (b"game: song\nverse-chords: C\nverse-chords: G", "2. Keep one of the two, or join"),
         (b"game: notebook\nformat: one", "line 2: 'one' is not a format"),
         (b"game: notebook\nkey: C\nkey: D", "line 3: 'key' is already set on line 2"),
         pytest.param(b"game: notebook" + b"\n" * (1 << 20), "over 1 MB", id="too big"),
