@@ -1,4 +1,4 @@
-"""The README's commands and the examples, run as a new user would."""
+"""The manual's commands and the examples, run as a new user would."""
 
 import inspect
 import re
@@ -15,7 +15,7 @@ from companion import cli
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 GAMES = sorted(path for path in EXAMPLES.glob("*.txt") if not path.stem.endswith("-chart"))
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -32,9 +32,56 @@ def checkout(tmp_path, monkeypatch):
     return tmp_path
 
 
+def commands_in(block):
+    lines = [line for line in block.splitlines() if line.startswith("companion")]
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def steps_of(page):
+    """Each block of commands or of text, in the page's order."""
+    return re.findall(r"```(sh|text)\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+
+
+def assert_printed(shown, said):
+    """Every line of a page's output is in what was said, but for the dots that shorten it."""
+    for line in shown.splitlines():
+        assert " ".join(line.strip(" …").split()) in " ".join(said.split())
+
+
+def test_the_first_song_goes_as_its_page_says(run, checkout):
+    said = ""
+    for language, block in steps_of("first-song.md"):
+        if language == "sh":
+            for words in commands_in(block):
+                if words[1] == "notebook":
+                    words.append("--auto")
+                if words[1] != "play" and "song.mp3" not in words:  # whole songs of sound are slow
+                    result = run(*words[1:])
+                    said += result.stderr + result.stdout
+        elif re.match(r"(verse|chorus)-", block):
+            with open("song.txt", "a", encoding="utf-8") as song:
+                song.write(block)
+            said += run("export", "song.txt", "-o", "song.mid").stderr
+        else:
+            assert_printed(block, said)
+    assert run("export", "song.txt", "-o", "chart.txt").stderr == ""
+    chart = (checkout / "chart.txt").read_text("utf-8")
+    assert all(words in chart for words in ("coming home tonight", "No drums", "Harmony above"))
+
+
+def test_the_first_album_turn_goes_as_its_page_says(run, checkout):
+    said = ""
+    for language, block in steps_of("first-album.md"):
+        if language == "sh":
+            for words in commands_in(block.replace(" --play\n", "\n")):
+                said += run(*words[1:], typed="1\n1\n1\n\n\n2\n3\n\n\n").stdout
+        else:
+            assert_printed(block, said)
+    assert "Card Ana-1.2: Paper Crown" in said
+
+
 def test_the_readmes_commands_work_in_order(run, checkout):
-    lines = [line for block in blocks(ROOT / "README.md", "sh") for line in block.splitlines()]
-    commands = [shlex.split(line, comments=True) for line in lines if line.startswith("companion")]
+    commands = commands_in("".join(blocks(ROOT / "README.md", "sh")))
     said = {" ".join(words[1:3]): run(*words[1:], typed="1\n" * 40).stdout for words in commands}
     assert companion.show("song.txt")["finished"]
     assert "Night Bus" in said["album prompts"]
