@@ -59,7 +59,7 @@ def test_the_first_song_goes_as_its_page_says(run, checkout):
                     result = run(*words[1:])
                     said += result.stderr + result.stdout
         elif re.match(r"(verse|chorus)-", block):
-            with open("song.txt", "a", encoding="utf-8") as song:
+            with (checkout / "song.txt").open("a", encoding="utf-8") as song:
                 song.write(block)
             said += run("export", "song.txt", "-o", "song.mid").stderr
         else:
