@@ -1,8 +1,10 @@
-"""`companion album mix` of six three-minute tracks, beside FFmpeg's amix, as whole processes.
+"""`companion album mix` of a whole track list, beside a loop of FFmpeg's amix, as whole processes.
 
-    python benchmarks/album_mix.py
+    python benchmarks/album_mix.py [SECONDS]
 
-Needs ffmpeg. Exits with status 1 if a target is missed.
+Each of the 15 songs lasts three minutes, or so many seconds. Its demo is a phone's .m4a, its tracks
+are 24-bit .wav files, and its mix is an .mp3. It needs FFmpeg, two idle cores and, for three
+minutes, 4 GB of temporary space. Exits with status 1 if a target is missed.
 """
 
 import os
@@ -10,68 +12,58 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import COMPANION, Command, best_costs, cost_of
+from timing import COMPANION, Command, cost_of
 
 from companion.games.album.bot import simulate
 from companion.games.album.delivering import MixPlacement, deliver
+from companion.games.album.folder.store import open_album
 
-TRACKS, SECONDS = 6, 180
-MOST_TIMES, MOST_MEGABYTES = 2, 300
+MOST_OF_THE_LOOP, MOST_MEGABYTES = 0.8, 300
 FFMPEG = ("ffmpeg", "-nostdin", "-loglevel", "error", "-y")
-CASES = {
-    "24-bit .wav to .wav": ((".wav", "-c:a", "pcm_s24le", "-ar", "44100"), (".wav",)),
-    "48 kHz .m4a to .wav": ((".m4a", "-ar", "48000"), (".wav",)),
-    "24-bit .wav to .mp3": (
-        (".wav", "-c:a", "pcm_s24le", "-ar", "44100"),
-        (".mp3", "-b:a", "192k"),
-    ),
-}
 
 
-def take(folder: Path, kind: tuple[str, ...]) -> Path:
-    if not (path := folder / f"take{kind[0]}").exists():
-        noise = f"anoisesrc=d={SECONDS}:c=pink:a=0.3:seed=1"
-        cost_of([*FFMPEG, "-f", "lavfi", "-i", noise, "-ac", "2", *kind[1:], path])
+def noise(path: Path, seconds: int, *flags: str) -> Path:
+    source = f"anoisesrc=d={seconds}:c=pink:a=0.3:seed=1"
+    cost_of([*FFMPEG, "-f", "lavfi", "-i", source, "-ac", "2", *flags, path])
     return path
 
 
-def album(folder: Path, track: Path) -> tuple[Path, int]:
-    """An album in which one song has a demo and five delivered tracks."""
-    songs, path = folder / "songs.csv", Path(tempfile.mkdtemp(dir=folder))
-    songs.write_text("title,file\n" + "".join(f"S{n},{track.name}\n" for n in range(20)))
+def finished_album(folder: Path, demo: Path, track: Path) -> tuple[Path, list[list[Path]]]:
+    """Have bots play an album, and deliver every addition. Return it with each song's files."""
+    songs, path = folder / "songs.csv", folder / "album"
+    songs.write_text("title,file\n" + "".join(f"S{n},{demo.name}\n" for n in range(22)))
     cost_of([*COMPANION, "album", "new", path, "--players=Ana,Ben", "--songs", songs, "--seed=1"])
-    state = simulate(path).state
-    for card in state.additions:
-        if card.song == state.locked[0]:
+    additions = simulate(path).state.additions
+    files = {song: [demo] for song in open_album(path).tracklist}
+    for card in additions:
+        if card.song in files:
             deliver(path, card.player, str(card.id), [track], "", MixPlacement(replaces="nothing"))
-    return path, state.locked[0]
+            files[card.song].append(track)
+    return path, list(files.values())
 
 
-def main() -> int:
-    missed = False
+def amix(files: list[Path], output: Path) -> Command:
+    inputs = [word for file in files for word in ("-i", str(file))]
+    flags = ["-filter_complex", f"amix=inputs={len(files)}", "-ar", "44100", "-b:a", "192k"]
+    return [*FFMPEG, *inputs, *flags, output]
+
+
+def main(seconds: int = 180) -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["COMPANION_HOME"] = str(folder / "settings")
-        for label, (kind, (suffix, *flags)) in CASES.items():
-            path, song = album(folder, track := take(folder, kind))
-            inputs = [word for f in (track, *path.glob("tracks/*")) for word in ("-i", str(f))]
-            amix = ["-filter_complex", f"amix=inputs={TRACKS}", *flags, f"{folder}/peer{suffix}"]
-            mix: Command = [
-                *COMPANION,
-                "album",
-                "mix",
-                path,
-                str(song),
-                "-o",
-                folder / f"ours{suffix}",
-            ]
-            ours, peer = best_costs(mix, [*FFMPEG, *inputs, *amix], rounds=3)
-            times = ours.seconds / peer.seconds
-            print(f"{label}\n  ours {ours}\n  amix {peer}\n  {times:.2f} times")
-            missed |= times > MOST_TIMES or ours.megabytes > MOST_MEGABYTES
-    print(f"A mix may take {MOST_TIMES} times as long as amix, in {MOST_MEGABYTES} MB.")
-    return int(missed)
+        demo = noise(folder / "demo.m4a", seconds, "-ar", "48000", "-aac_coder", "fast")
+        track = noise(folder / "take.wav", seconds, "-ar", "44100", "-c:a", "pcm_s24le")
+        album, songs = finished_album(folder, demo, track)
+        ours = cost_of([*COMPANION, "album", "mix", album, "-o", folder / "mixes"])
+        loop = [cost_of(amix(files, folder / "peer.mp3")) for files in songs]
+    theirs = sum(cost.seconds for cost in loop)
+    print(f"{len(songs)} songs, {sum(map(len, songs))} files of {seconds} s")
+    print(f"album mix      {ours}")
+    print(f"a loop of amix {theirs:6.2f} s ({sum(cost.cpu_seconds for cost in loop):.2f} s of CPU)")
+    print(f"time, against the loop {ours.seconds / theirs:.2f} (at most {MOST_OF_THE_LOOP})")
+    return int(ours.seconds > MOST_OF_THE_LOOP * theirs or ours.megabytes > MOST_MEGABYTES)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*map(int, sys.argv[1:])))

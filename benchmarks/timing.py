@@ -18,12 +18,14 @@ COMPANION: Command = (sys.executable, "-m", "companion")
 class Cost:
     seconds: float
     """By the wall clock."""
+    cpu_seconds: float
+    """Of all its threads and children; not a number on Windows."""
     megabytes: float
     """Resident at the peak; not a number on Windows. Linux counts from what the caller holds,
     so import nothing big before measuring."""
 
     def __str__(self) -> str:
-        return f"{self.seconds:6.2f} s {self.megabytes:5.0f} MB"
+        return f"{self.seconds:6.2f} s ({self.cpu_seconds:5.2f} s of CPU) {self.megabytes:4.0f} MB"
 
 
 def cost_of(command: Command) -> Cost:
@@ -31,14 +33,14 @@ def cost_of(command: Command) -> Cost:
     with tempfile.TemporaryFile() as log:
         start = time.perf_counter()
         with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process:
-            megabytes = _wait_for_peak(process)
+            cpu_seconds, megabytes = _wait_for_usage(process)
         seconds = time.perf_counter() - start
         if process.returncode:
             log.seek(0)
             sys.exit(
                 f"{' '.join(map(str, command))} failed:\n{log.read().decode(errors='replace')}"
             )
-    return Cost(seconds, megabytes)
+    return Cost(seconds, cpu_seconds, megabytes)
 
 
 def best_costs(*commands: Command, rounds: int = 3) -> list[Cost]:
@@ -47,10 +49,11 @@ def best_costs(*commands: Command, rounds: int = 3) -> list[Cost]:
     return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*runs, strict=True)]
 
 
-def _wait_for_peak(process: subprocess.Popen[bytes]) -> float:
+def _wait_for_usage(process: subprocess.Popen[bytes]) -> tuple[float, float]:
     if sys.platform == "win32":
         process.wait()
-        return float("nan")
+        return float("nan"), float("nan")
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    return usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    megabytes = usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return usage.ru_utime + usage.ru_stime, megabytes

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from threading import Event
 from urllib.parse import quote
 
 from companion.games.album import board
@@ -17,6 +18,8 @@ from companion.games.album.folder.versions import RECORD
 from companion.games.album.rules.songs import PoolSong, relative
 from companion.games.album.rules.state import ADDITIONS_TO_LOCK, PromptCard
 from companion.games.album.secrets import audible_take
+from companion.games.album.sound.lineup import Lineup, lineup
+from companion.games.album.sound.mix import cached_mix, side_by_side
 from companion.pages.shell import escape, isolated, page
 from companion.storage.files import write_file
 from companion.storage.outputs import check_outputs
@@ -72,22 +75,27 @@ def _write_mixes(
     album: Album, viewer: str | None, folder: Path, mixing: Callable[[str], None]
 ) -> dict[int, Path]:
     """An earlier page's mixes are removed, since they may have been another player's."""
-    written = {}
-    for number in sorted({c.song for c in album.state.cards if audible_take(album, c, viewer)}):
-        from companion.games.album.sound.lineup import lineup
-        from companion.games.album.sound.mix import cached_mix
 
-        tracks = lineup(album, number, viewer)
-        mixing(tracks.song.title)
+    def mix(tracks: Lineup, stop: Event) -> tuple[Path | None, list[str]]:
+        title = tracks.song.title
         try:
-            mix, troubles = cached_mix(album, tracks)
+            path, troubles = cached_mix(album, tracks, stop)
         except CompanionError as error:
-            album.notices.append(f"{tracks.song.title} has no player: {error}")
-            continue
-        album.notices += [f"{tracks.song.title}: {trouble}" for trouble in troubles]
-        written[number] = folder / f"song-{number:02}-{mix.name}"
-        if not written[number].exists():
-            write_file(written[number], mix.read_bytes())
+            return None, [f"{title} has no player: {error}"]
+        return path, [f"{title}: {trouble}" for trouble in troubles]
+
+    heard = sorted({card.song for card in album.state.cards if audible_take(album, card, viewer)})
+    lineups = [lineup(album, number, viewer) for number in heard]
+    written = {}
+    with side_by_side(mix, lineups) as mixes:
+        for number, tracks in zip(heard, lineups, strict=True):
+            mixing(tracks.song.title)
+            path, notices = next(mixes)
+            album.notices += notices
+            if path:
+                written[number] = folder / f"song-{number:02}-{path.name}"
+                if not written[number].exists():
+                    write_file(written[number], path.read_bytes())
     for old in folder.glob("song-??-*.mp3"):
         if old not in written.values() and re.fullmatch(r"song-\d\d-[0-9a-f]{24}", old.stem):
             old.unlink()

@@ -93,14 +93,18 @@ class Recording:
         progress: Progress | None = None,
         size: int = BLOCK,
         start: float = 0,
+        *,
+        may_pass_full_scale: bool = False,
     ) -> Generator[Block, None, None]:
         """Yield the sound from `start` seconds on, at `rate` frames a second, in 1 or 2 channels.
 
         Every block but the last has `size` frames. A gap or a damaged stretch becomes silence of
-        the same length, so that what follows stays in time.
+        the same length, so that what follows stays in time. A file that passes full scale is turned
+        down, which takes a reading of its own, unless it `may_pass_full_scale`.
         """
         skipped = frames = round(start * rate)
-        gain, likeness = np.float32(1 / self._peak), np.zeros((2, 2))
+        gain = np.float32(1 if may_pass_full_scale else 1 / self._peak)
+        likeness = np.zeros((2, 2))
         for whole in in_blocks_of(self._resampled(rate, skipped), size):
             frames += whole.shape[1]
             block = whole * gain

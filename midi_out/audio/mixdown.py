@@ -7,7 +7,7 @@ before the first sample is written, no limiter colours the mix, and memory does 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ class Mixdown:
         if (peak := self._peak()) > ceiling:
             self._tracks = [(spool, gain * ceiling / peak) for spool, gain in self._tracks]
 
-    def blocks(self, stem: int | None = None) -> Iterator[Block]:
+    def blocks(self, stem: int | None = None) -> Generator[Block, None, None]:
         """Yield the stereo mix, or the sound with this index alone, at its level in the mix."""
         tracks = self._tracks if stem is None else [self._tracks[stem]]
         return (self._sum(tracks, index) for index in range(-(-self.frames // BLOCK)))

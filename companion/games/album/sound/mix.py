@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from threading import Event
+from typing import TypeVar
 
 from companion.games.album.actions import check_done
 from companion.games.album.album import Album
@@ -29,12 +32,18 @@ from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
 from midi_out.audio.mixdown import MixChannel, Mixdown, mixing
 from midi_out.synth import RATE
+from midi_out.synth.render import rendered
+from midi_out.synth.soundfonts import choose_soundfont
+
+T = TypeVar("T")
 
 _SONG_LOUDNESS, _PART_LOUDNESS = -19.0, -23.0
 """Decibels. A part is heard clearly, and five of them do not bury the demo."""
 _VIDEO_RATE = 48_000
 _MOST_CACHED = 120
 """Mixes of a few megabytes each."""
+_MOST_AT_ONCE = 3
+"""Songs. Each holds all its tracks in temporary files while it is mixed."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,12 @@ class Mixed:
 
 
 def write_mix(
-    album: Album, tracks: Lineup, output: Path | None, stems: Path | None = None, place: int = 0
+    album: Album,
+    tracks: Lineup,
+    output: Path | None,
+    stems: Path | None = None,
+    place: int = 0,
+    stop: Event | None = None,
 ) -> Mixed:
     """Write a rough mix, its stems, or both. `place` is its number on the track list.
 
@@ -60,9 +74,9 @@ def write_mix(
     _check_private(album, tracks, files)
     tags = {"title": song.title, "album": album.setup.title, "artist": listed(album.setup.players)}
     tags |= {"track": f"{place}/{len(album.tracklist)}"} if place else {}
-    with mixed(tracks) as (mixdown, rate):
+    with mixed(tracks, stop) as (mixdown, rate):
         if output:
-            write_audio(output, mixdown.blocks(), rate, tags)
+            write_audio(output, _until(stop, mixdown.blocks()), rate, tags)
         for index, path in enumerate(stem_paths):
             write_audio(path, mixdown.blocks(index), rate)
     news = [f"{song.title}, {clock_time(mixdown.frames / rate)}: {contents(tracks)}."]
@@ -77,17 +91,38 @@ def write_tracklist(album: Album, viewer: str | None, folder: Path, suffix: str)
     lineups = [lineup(album, song, viewer) for song in album.tracklist]
     for tracks in lineups:
         _check_private(album, tracks, [folder])
-    for place, tracks in enumerate(lineups, 1):
-        if tracks.tracks:
-            name = f"{place:02} {file_name(tracks.song.title)}{suffix}"
-            done = write_mix(album, tracks, folder / name, place=place)
-            song = f"Track {place}, {tracks.song.title}"
-            yield replace(done, notices=tuple(f"{song}: {notice}" for notice in done.notices))
-        else:
-            yield Mixed((), (), (f"Track {place}: {_nothing_to_hear(tracks)}",))
+
+    def write(tracks: Lineup, stop: Event) -> Mixed:
+        place = album.tracklist.index(tracks.song.id) + 1
+        if not tracks.tracks:
+            return Mixed((), (), (f"Track {place}: {_nothing_to_hear(tracks)}",))
+        name = f"{place:02} {file_name(tracks.song.title)}{suffix}"
+        done = write_mix(album, tracks, folder / name, place=place, stop=stop)
+        song = f"Track {place}, {tracks.song.title}"
+        return replace(done, notices=tuple(f"{song}: {notice}" for notice in done.notices))
+
+    with side_by_side(write, lineups) as results:
+        yield from results
 
 
-def cached_mix(album: Album, tracks: Lineup) -> tuple[Path, list[str]]:
+@contextmanager
+def side_by_side(
+    mix: Callable[[Lineup, Event], T], lineups: Iterable[Lineup]
+) -> Iterator[Iterator[T]]:
+    """Mix several songs at once, since an encoder uses one core, and give the results in order.
+
+    The event is set when the block is left, and a mix that is under way then gives up.
+    """
+    stop = Event()
+    pool = ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1))
+    try:
+        yield pool.map(lambda tracks: mix(tracks, stop), lineups)
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def cached_mix(album: Album, tracks: Lineup, stop: Event | None = None) -> tuple[Path, list[str]]:
     """Return an .mp3 of the mix from this machine's cache, and its `troubles`.
 
     It is made if need be. Its time of change then stays, since a browser seeks by that.
@@ -100,7 +135,7 @@ def cached_mix(album: Album, tracks: Lineup) -> tuple[Path, list[str]]:
         damage = json.loads(damage_file.read_bytes())
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
     except (OSError, ValueError):
-        write_mix(album, tracks, path)
+        write_mix(album, tracks, path, stop=stop)
         damage = _damage(tracks)
         write_file(damage_file, json.dumps(damage).encode())
         with suppress(OSError):
@@ -111,7 +146,7 @@ def cached_mix(album: Album, tracks: Lineup) -> tuple[Path, list[str]]:
 
 
 @contextmanager
-def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
+def mixed(tracks: Lineup, stop: Event | None = None) -> Iterator[tuple[Mixdown, int]]:
     """Level the tracks, and give their mix with its frames a second."""
     if not tracks.tracks:
         raise CompanionError(_nothing_to_hear(tracks))
@@ -121,7 +156,7 @@ def mixed(tracks: Lineup) -> Iterator[tuple[Mixdown, int]]:
     wholes = sum(track.is_whole_song for track in tracks.tracks)
     channels = [
         MixChannel(
-            tuple(_blocks(sound, rate) for sound in track.sounds),
+            tuple(partial(_blocks, sound, rate, stop) for sound in track.sounds),
             _SONG_LOUDNESS - 4 * (wholes > 1) if track.is_whole_song else _PART_LOUDNESS,
             track.start,
             track.level,
@@ -165,19 +200,24 @@ def _damage(tracks: Lineup) -> list[str]:
     ]
 
 
-def _blocks(sound: Sound, rate: int) -> Callable[[], Iterable[Block]]:
+def _blocks(sound: Sound, rate: int, stop: Event | None) -> Iterator[Block]:
     if isinstance(sound, Recording):
-        return partial(_as_far_as_it_goes, sound, rate)
-    from midi_out.synth.render import rendered
-    from midi_out.synth.soundfonts import choose_soundfont
-
-    return partial(rendered, sound, choose_soundfont())
+        return _until(stop, _as_far_as_it_goes(sound, rate))
+    return _until(stop, rendered(sound, choose_soundfont()))
 
 
-def _as_far_as_it_goes(recording: Recording, rate: int) -> Iterator[Block]:
+def _until(stop: Event | None, blocks: Generator[Block, None, None]) -> Iterator[Block]:
+    with closing(blocks):
+        for block in blocks:
+            if stop and stop.is_set():
+                raise CancelledError
+            yield block
+
+
+def _as_far_as_it_goes(recording: Recording, rate: int) -> Generator[Block, None, None]:
     """One player's broken file must not cost the band its mix."""
     try:
-        yield from recording.blocks(rate, min(recording.channels, 2))
+        yield from recording.blocks(rate, min(recording.channels, 2), may_pass_full_scale=True)
     except CompanionError as error:
         recording.warnings.append(str(error))
 

@@ -2,6 +2,7 @@
 
 import re
 import wave
+from concurrent.futures import CancelledError
 
 import av
 import numpy as np
@@ -14,7 +15,7 @@ from companion.games.album.folder.store import create, editing, open_album
 from companion.games.album.rules import moves as m
 from companion.games.album.rules.songs import Facts
 from companion.games.album.sound.lineup import lineup
-from companion.games.album.sound.mix import write_mix
+from companion.games.album.sound.mix import side_by_side, write_mix
 from companion.storage.sound_files import write_audio
 from generators.music.errors import CompanionError
 from generators.music.performance import PlayedNote, Track
@@ -159,6 +160,37 @@ def test_the_track_list_is_numbered_and_tagged(band, cli, tmp_path):
     with av.open(tmp_path / "out" / "03 Song 1.mp3") as file:
         tags = [file.metadata[name] for name in ("title", "album", "artist", "track")]
     assert tags == ["Song 1", "Test", "Ana, Ben and Cy", "3/3"]
+
+
+def test_mixes_that_are_under_way_give_up_when_nobody_waits_for_them(band, tmp_path):
+    album, ends = open_album(band.folder), []
+
+    def mix(place, stop):
+        try:
+            if place:
+                assert stop.wait(30)
+            return write_mix(album, lineup(album, 1, "Ana"), tmp_path / f"{place}.mp3", stop=stop)
+        except CancelledError:
+            ends.append(place)
+
+    with side_by_side(mix, range(20)) as results:
+        next(results)
+    assert [path.name for path in tmp_path.glob("*.mp3")] == ["0.mp3"]
+    assert len(ends) <= 3
+
+
+def test_files_of_floats_keep_their_balance_though_one_passes_full_scale(band, tmp_path):
+    files = [tmp_path / "loud.wav", tmp_path / "soft.wav"]
+    for path, tone, height in zip(files, (ANA, MORE), (4, 0.4), strict=True):
+        samples = height * np.sin(2 * np.pi * tone * np.arange(3 * RATE) / RATE)
+        frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), "flt", "mono")
+        frame.sample_rate = RATE
+        with av.open(path, "w") as file:
+            file.mux(file.add_stream("pcm_f32le", rate=RATE, layout="mono").encode(frame))
+    deliver(band.folder, "Ana", "Ana-1.1", files, "", MixPlacement())
+    band.mix("Ana", tmp_path / "stems")
+    _, loud, soft = (np.abs(samples_of(path)).max() for path in sorted(tmp_path.glob("stems/*")))
+    assert loud / soft == pytest.approx(10, rel=0.02)
 
 
 def test_the_page_has_players_with_only_its_readers_sound(band, cli, tmp_path):
