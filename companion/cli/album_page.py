@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from companion.cli.album_options import confirm_player
-from companion.games.album.folder.store import open_album
+from companion.games.album.folder.store import is_album, open_album
 from companion.pages.album import export_album
 from companion.terminal import say, warn
 from generators.music.errors import CompanionError
+
+__all__ = ["is_album", "write_album_page"]
 
 
 def write_album_page(path: Path, output: Path | None, as_name: str | None) -> None:

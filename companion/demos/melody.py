@@ -10,8 +10,7 @@ from generators.analysis.inference.melody import (
     melody_of,
 )
 from generators.music.performance import Performance, Track
-from generators.music.score import TAKE_TRACK, Role
-from generators.overdub.part import ADDED
+from generators.music.score import ADDED, TAKE_TRACK, Role
 from midi_out.parts import melody_parts, parts_of
 from midi_out.smf.read import MidiFile
 

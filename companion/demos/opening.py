@@ -21,9 +21,9 @@ from generators.analysis.tempo_map import retimed
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance
+from generators.music.score import ADDED
 from generators.music.typed_text import exact_time
 from generators.overdub.demo import Demo
-from generators.overdub.part import ADDED
 from midi_out.audio import LONGEST_MINUTES, Progress, is_recording
 from midi_out.smf import MIDI_SUFFIXES
 from midi_out.smf.chunks import LARGEST_FILE, is_midi

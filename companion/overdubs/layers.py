@@ -18,9 +18,10 @@ from generators.music.messages import (
     on_channel,
 )
 from generators.music.performance import Event, Performance, Track
+from generators.music.score import ADDED, ALTERED
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
-from generators.overdub.part import ADDED, ALTERED, Overdub
+from generators.overdub.part import Overdub
 from midi_out.smf.carry_over import carry_over
 from midi_out.smf.read import MidiFile, parse_midi
 from midi_out.smf.write import midi_bytes

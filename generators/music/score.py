@@ -20,6 +20,8 @@ from generators.music.pitch import Key, NoteName, Pitch
 
 TAKE_TRACK = "Take"
 """What the player's own track is called in a recorded jam."""
+ADDED, ALTERED = "Overdub:", "Overdub of"
+"""How the names of an overdub's tracks start: an added one, and a changed copy."""
 
 
 class Note(NamedTuple):

@@ -11,6 +11,7 @@ from generators.harmony.voicing import Voices
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import PlayedNote, Track
+from generators.music.score import ADDED
 from generators.overdub.altered_track import altered_track
 from generators.overdub.channels import Channels, shifts_under
 from generators.overdub.demo import Demo, span_at
@@ -20,7 +21,7 @@ from generators.overdub.figures import ACCENT, FigureKind, Stroke, scaled
 from generators.overdub.idea import Idea
 from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, Strikes
-from generators.overdub.part import ADDED, Overdub, approach_for, figure_for, missing_melody, nudged
+from generators.overdub.part import Overdub, approach_for, figure_for, missing_melody, nudged
 from generators.overdub.register import Compass
 
 _NARROWEST = 19

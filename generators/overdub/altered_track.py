@@ -21,6 +21,7 @@ from generators.music.messages import (
     program,
 )
 from generators.music.performance import Event, PlayedNote, Track
+from generators.music.score import ALTERED
 from generators.overdub.balance import clear_of, energy, struck
 from generators.overdub.channels import Channels, keys_for
 from generators.overdub.demo import Demo
@@ -28,7 +29,7 @@ from generators.overdub.directive import Directive
 from generators.overdub.effects.amounts import FULL, Amounts
 from generators.overdub.effects.sweeps import Neutral, sweeps
 from generators.overdub.figures import FigureKind
-from generators.overdub.part import ALTERED, directive_words
+from generators.overdub.part import directive_words
 
 _SOFTER = 0.8  # for long chords
 _DRIVEN = (

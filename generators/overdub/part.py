@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from generators.music.errors import CompanionError
 from generators.music.messages import BEND, BEND_CENTRE, DRUM_CHANNEL, bend, kind_of
 from generators.music.performance import Event, Track
+from generators.music.score import ADDED
 from generators.overdub.balance import balanced, clear_of, decibels_under, set_up
 from generators.overdub.channels import Channels, keys_for
 from generators.overdub.demo import Demo
@@ -18,9 +19,6 @@ from generators.overdub.instruments.playing import played
 from generators.overdub.instruments.presets import Idiom, Preset, presets
 from generators.overdub.register import Compass, free_register
 from generators.seeds import Seed
-
-ADDED, ALTERED = "Overdub:", "Overdub of"
-"""How the names of an added track and of a changed copy start."""
 
 FOLLOW_THE_MELODY = (Do.MIMIC, Do.COUNTERPOINT, Do.OPPOSE)
 

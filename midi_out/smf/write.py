@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from io import BytesIO
 
 import mido
@@ -90,7 +91,9 @@ def meta_event(tick: int, kind: Meta, data: bytes) -> Event:
     return Event(tick, bytes((META, kind)) + data)
 
 
+@lru_cache(maxsize=4096)
 def _mido_message(message: bytes, delta: int) -> mido.Message | mido.UnknownMetaMessage:
+    """Make a message for mido to save. Music repeats itself, so most have been made before."""
     if message[0] == META:
         # As plain bytes: mido's own meta messages hold only Latin-1, by a global setting.
         return mido.UnknownMetaMessage(message[1], message[2:], time=delta)

@@ -7,11 +7,9 @@ from pathlib import Path
 
 import click
 
-from companion.cli.album_page import write_album_page
 from companion.cli.parsed_option import PATH, parsed_option
 from companion.cli.song_options import parts_option, song_options
 from companion.exporting import Export, format_of
-from companion.games.album.folder.store import is_album
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.sources import Source
 from companion.terminal import say, warn
@@ -90,6 +88,8 @@ def export(
     try:
         source = Source.open(path, replace(song, keep=False))
     except CompanionError:
+        from companion.cli.album_page import is_album, write_album_page  # numpy and PyAV
+
         if not is_album(path):
             raise
         is_for_a_song = (

@@ -23,8 +23,8 @@ from companion.storage.midi_files import read_midi
 from companion.wording import listed
 from generators.music.decibels import LOUDEST, QUIETEST, is_level, read_decibels
 from generators.music.errors import CompanionError
+from generators.music.score import ALTERED
 from generators.music.typed_text import clock_time, exact_time, read_seconds
-from generators.overdub.part import ALTERED
 from midi_out.audio import is_recording
 from midi_out.smf import MIDI_SUFFIXES
 
@@ -152,7 +152,8 @@ def check_whole(path: Path) -> list[str]:
     from midi_out.audio.decode import Recording
 
     recording = Recording(path)
-    peak = max(abs(block).max() for block in recording.blocks(recording.rate))
+    blocks = recording.blocks(recording.rate, may_pass_full_scale=True)
+    peak = max(abs(block).max() for block in blocks)
     if recording.is_cut_off:
         raise CompanionError(f"{path} is cut off at {clock_time(recording.seconds)}, {way_out}")
     if not peak:

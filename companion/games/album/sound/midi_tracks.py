@@ -14,7 +14,7 @@ from companion.storage.midi_files import read_midi
 from generators.analysis.recording import STAND_IN
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
-from generators.overdub.part import ALTERED
+from generators.music.score import ALTERED
 
 _STAND_INS = ("Melody", "Chords", STAND_IN)
 """The tracks that play for a recording in a sketch's MIDI file."""
