@@ -17,7 +17,7 @@ from statistics import mean, median
 from tempfile import TemporaryDirectory
 
 import httpx
-from web import owners_page
+from serving import owners_page
 
 from companion.games.album.bot import simulate
 from companion.games.album.folder.store import create

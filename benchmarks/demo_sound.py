@@ -17,7 +17,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
-from web import A_SECOND_OF_SOUND, COMMAND, owners_page
+from serving import finished, owners_page
+from timing import COMPANION
+from web import A_SECOND_OF_SOUND
 
 from companion.storage.midi_files import read_midi
 from companion.storage.sound_files import write_audio
@@ -44,7 +46,7 @@ def repeated(song: Performance, times: int) -> Performance:
 def write_demos(folder: Path, suffixes: list[str]) -> None:
     """The song is a little under three minutes, since a recording may not last over thirty."""
     export = ["export", str(SONG), "--length", "2:50", "-o", str(folder / "song.mid")]
-    subprocess.run([*COMMAND, *export], check=True, capture_output=True)
+    subprocess.run([*COMPANION, *export], check=True, capture_output=True)
     song = repeated(read_midi(folder / "song.mid").performance, 1)
     sound = list(rendered(song))
     for name, times in REPEATS.items():
@@ -58,9 +60,7 @@ def write_demos(folder: Path, suffixes: list[str]) -> None:
 def first_seconds(page: httpx.Client, demo: str) -> list[float]:
     """Time each of `ADDED`."""
     if not demo.endswith(".mid"):
-        job = page.post(f"/demo/{demo}/measure").json()["job"]
-        while "result" not in page.get(f"/jobs/{job}").raise_for_status().json():
-            time.sleep(0.5)
+        finished(page, page.post(f"/demo/{demo}/measure"))
     revision = page.get(f"/demo/{demo}/state").json()["revision"]
     whole = page.get(f"/demo/{demo}/sound", params={"to": 0.1}).headers["Sound-Seconds"]
     runs = []

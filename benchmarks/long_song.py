@@ -17,7 +17,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
-from web import owners_page, timed
+from serving import owners_page
+from web import timed
 
 SIZES = (10, 100)
 RUNS = 5

@@ -18,8 +18,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import httpx
+from serving import finished, served
+from timing import COMPANION
 
-COMMAND = (sys.executable, "-m", "companion")
 SONG = Path(__file__).parents[1] / "examples" / "notebook-pop.txt"
 SOUNDS = ("/hear/song.txt", "/hear/demo.wav", "/demo/demo.wav/sound?with=check")
 WARM_UP = 20
@@ -60,24 +61,13 @@ def play_and_stop(page: httpx.Client, number: int) -> None:
 
 
 def measure(folder: Path, temporary: Path, plays: int) -> tuple[Held, Held]:
-    command = [*COMMAND, "web", str(folder), "--no-open", "--listen", "127.0.0.1:0"]
-    variables = os.environ | {"TMPDIR": str(temporary)}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as server:
-        try:
-            links = (re.search(r"(http://[^/]+)\S+", line) for line in server.stdout or ())
-            link = next(filter(None, links))
-            with httpx.Client(base_url=link[1], trust_env=False, timeout=300) as page:
-                page.get(link[0])
-                job = page.post("/demo/demo.wav/measure").json()["job"]
-                while "result" not in page.get(f"/jobs/{job}").raise_for_status().json():
-                    time.sleep(0.2)
-                for number in range(plays):
-                    if number == WARM_UP:
-                        early = held(server.pid, temporary)
-                    play_and_stop(page, number)
-                return early, held(server.pid, temporary)
-        finally:
-            server.terminate()
+    with served(folder, os.environ | {"TMPDIR": str(temporary)}) as (page, pid):
+        finished(page, page.post("/demo/demo.wav/measure"))
+        for number in range(plays):
+            if number == WARM_UP:
+                early = held(pid, temporary)
+            play_and_stop(page, number)
+        return early, held(pid, temporary)
 
 
 def main(plays: int) -> bool:
@@ -88,7 +78,7 @@ def main(plays: int) -> bool:
         (temporary := Path(scratch, "temporary")).mkdir()
         shutil.copy(SONG, folder / "song.txt")
         export = ["export", str(SONG), "--length", "0:40", "-o", str(folder / "demo.wav")]
-        subprocess.run([*COMMAND, *export], check=True, capture_output=True)
+        subprocess.run([*COMPANION, *export], check=True, capture_output=True)
         early, late = measure(folder, temporary, plays)
     print(f"After {WARM_UP}: {early}\nAfter {plays}: {late}")
     return (

@@ -12,35 +12,20 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import httpx
+from serving import owners_page
+from timing import COMPANION
 
 from companion.games.notebook.session import auto_play
 
-COMMAND = (sys.executable, "-m", "companion")
 RUNS = 5
 A_SECOND_OF_SOUND = 4 * 44100
-
-
-@contextmanager
-def owners_page(folder: Path) -> Iterator[httpx.Client]:
-    """Start the server on loopback, and open its link."""
-    command = [*COMMAND, "web", str(folder), "--no-open", "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            links = (re.search(r"(http://[^/]+)\S+", line) for line in server.stdout or ())
-            link = next(filter(None, links))
-            with httpx.Client(base_url=link[1], trust_env=False, timeout=120) as page:
-                page.get(link[0])
-                yield page
-        finally:
-            server.terminate()
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -50,7 +35,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def command_seconds(*arguments: str | Path) -> float:
-    return timed(lambda: subprocess.run([*COMMAND, *arguments], check=True, capture_output=True))
+    return timed(lambda: subprocess.run([*COMPANION, *arguments], check=True, capture_output=True))
 
 
 def moves(page: httpx.Client, game: Path) -> tuple[list[float], list[float]]:
