@@ -113,7 +113,10 @@ def length_text(seconds: float) -> str:
 def parse_takes(text: str) -> tuple[int | None, dict[str, int]]:
     """Read the take of the whole song, and those of sections and parts: "2, verse-2=3"."""
     whole, single = None, {}
-    for item in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.lower())) or [""]:
+    typed = re.sub(r"\s*=\s*", "=", text.lower())
+    typed = re.sub(r"\b(pre|post)[ _]?chorus", r"\1-chorus", typed)
+    typed = re.sub(r"(?<=[a-z]) ?([0-9]+=)", r"-\1", typed)
+    for item in re.findall(r"[^\s,;]+", typed) or [""]:
         match = re.fullmatch(r"(?:(.+)=)?0*([1-9][0-9]{0,8})", item)
         if not match:
             raise CompanionError(

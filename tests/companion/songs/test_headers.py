@@ -91,6 +91,14 @@ def test_lengths(text, seconds):
     assert parse_length(text) == seconds
 
 
+def test_a_take_names_its_section_as_a_form_does():
+    typed = "3, prechorus=2, Post chorus 2=4, verse 2 = 5, chorus3=6"
+    assert parse_takes(typed) == (
+        3,
+        {"pre-chorus": 2, "post-chorus-2": 4, "verse-2": 5, "chorus-3": 6},
+    )
+
+
 @pytest.mark.parametrize(
     ("parse", "text"),
     [
