@@ -18,6 +18,7 @@ from companion.games.album.board import headline
 from companion.games.album.cards import day_text, find_card, lifting_warning, own_card, status, tell
 from companion.games.album.folder.store import UnreadableAlbumError, editing, open_album
 from companion.games.album.record import entries as e
+from companion.games.album.record.history import PastMove
 from companion.games.album.record.ledger import LONGEST_ABSENCE
 from companion.games.album.record.notation import POINTS_AMENDED
 from companion.games.album.rules import moves as m
@@ -29,7 +30,7 @@ from companion.games.album.rules.setup import LONGEST_NAME, ROUND_DAYS, number_i
 from companion.games.album.rules.songs import Facts, PoolSong, relative, split_at_commas
 from companion.games.album.rules.state import Phase, PromptCard
 from companion.games.album.rules.vote import ballot_of
-from companion.games.album.secrets import blind_with, may_see
+from companion.games.album.secrets import blind_with, is_blind, may_see
 from companion.games.album.tracks import with_melody_kept
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
@@ -69,6 +70,18 @@ def drop(folder: Path, player: str, card: str) -> Done:
     return Done(
         album, (f"{player} dropped {dropped.id}, on {album.song(dropped.song).title}.{lifts}",)
     )
+
+
+def resume(folder: Path, player: str, card: str) -> Done:
+    """Undo a drop. A blind that it has lifted cannot fall again, so then it is refused."""
+    with editing(folder) as album:
+        dropped = own_card(album, player, card)
+        if not album.ledger.was_dropped(dropped):
+            raise CompanionError(f"Card {dropped.id} is {status(album, dropped)}.")
+        if is_blind(album.state, dropped):
+            raise CompanionError("Its blind is lifted, so the drop stands. You may yet deliver it.")
+        album.enter(player, e.Drop(dropped.id, dropped.picked_song, is_undone=True))
+    return Done(album, (f"Card {dropped.id} is {status(album, dropped)} again.",))
 
 
 def offers(album: Album, player: str, song: str, target: str | None = None) -> dict[m.Pay, str]:
@@ -210,6 +223,26 @@ def strike(folder: Path, player: str, card: str, why: str = "") -> Done:
     """Remove a card that should never have been."""
     with editing(folder) as album:
         return _amended(album, player, m.StrikeCard(_amendable(album, player, card).id), why)
+
+
+def may_put_back(album: Album, player: str) -> bool:
+    """Say whether the last move is this player's strike, and nothing has come of it yet."""
+    match album.history.trail[-1:]:
+        case [PastMove(mover, m.Amend(m.StrikeCard(card_id)), before)] if mover == player:
+            struck, amendments = before.card(card_id), len(album.state.corrections)
+            deliveries = (d for card in before.cards for d in album.ledger.deliveries(card))
+            is_built_on = any(each.delivery.amendments == amendments for each in deliveries)
+            return bool(struck and not is_blind(before, struck) and not is_built_on)
+    return False
+
+
+def put_back(folder: Path, player: str) -> Done:
+    """Undo a strike, if `may_put_back`."""
+    with editing(folder) as album:
+        if not may_put_back(album, player):
+            raise CompanionError("The album has moved on since, so that card stays off.")
+        album.play(player, m.Undo(1))
+    return Done(album, ("The card is back on its song.",))
 
 
 def amend_bonus(

@@ -400,3 +400,54 @@ def test_a_new_album_on_a_full_disk_leaves_nothing_and_says_why(web, monkeypatch
     error = owner.post("/album/new", json={"players": "Ana, Ben", "uploads": uploads}).json()
     assert error["error"].startswith("That could not be saved: the disk is full")
     assert list(web.folder.iterdir()) == []
+
+
+def undo(client, answer):
+    """Press the Undo that an answer offers."""
+    [offer] = answer.json()["news"]
+    return post(client, offer["act"], **(offer["fields"] or {}))
+
+
+def test_a_drop_and_a_strike_are_undone_unless_they_lifted_a_blind(web, folder):
+    ana, before = web.client("player", "a", "Ana"), open_album(folder).state
+    assert undo(ana, post(ana, "drop", card="Ana-1.2")).is_success
+    assert undo(ana, post(ana, "amend", card="Ana-1.2", strike="yes")).is_success
+    album = open_album(folder)
+    assert album.state == before and album.ledger.is_open(card(album, "Ana-1.2"))
+    assert post(ana, "put-back").status_code == 400
+
+    ben = web.client("player", "a", "Ben")
+    assert "Undo" not in post(ben, "drop", card="Ben-1.1").text
+    assert "the drop stands" in post(ben, "resume", card="Ben-1.1").text
+    assert "Undo" not in post(ben, "amend", card="Ben-1.1", strike="yes").text
+    assert post(ben, "put-back").status_code == 400
+
+
+def test_a_strike_stands_once_the_album_has_moved_on(web, folder):
+    ana = web.client("player", "a", "Ana")
+    struck = post(ana, "amend", card="Ana-1.2", strike="yes")
+    assert post(web.client("player", "a", "Ben"), "put-back").status_code == 400
+    actions.amend_bonus(folder, "Ben", 1)
+    assert "moved on" in undo(ana, struck).text
+    assert open_album(folder).state.card(CardId.parse("Ana-1.2")) is None
+
+
+def test_a_new_demo_is_undone(web, folder, tmp_path):
+    host = web.client()
+    host.post("/links/a/sit", json={"player": "Ana"})
+    sound = write_tone(tmp_path / "new.wav", 500).read_bytes()
+    upload = host.put("/album/a/upload?name=new.wav", content=sound).json()["upload"]
+    relinked = post(host, "relink", song="1", uploads=upload)
+    assert open_album(folder).song(1).files == ("demos/new.wav",)
+    assert undo(host, relinked).is_success
+    assert open_album(folder).song(1).files == ("demo.wav",)
+
+
+def test_a_seek_in_a_mix_gets_only_its_range_until_the_mix_changes(web, folder):
+    ana, mix = web.client("player", "a", "Ana"), "/album/a/mix?song=1"
+    whole = ana.get(mix)
+    seek = {"Range": "bytes=100-199", "If-Range": whole.headers["etag"]}
+    part = ana.get(mix, headers=seek)
+    assert (part.status_code, part.content) == (206, whole.content[100:200])
+    post(ana, "level", card="Ana-1.1", level="-6")
+    assert ana.get(mix, headers=seek).status_code == 200

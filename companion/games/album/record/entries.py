@@ -100,6 +100,8 @@ class Instruments:
 class Drop:
     card: CardId
     song: int
+    is_undone: bool = False
+    """It takes an earlier drop back."""
 
 
 @dataclass(frozen=True)
@@ -195,7 +197,7 @@ class Entry:
     @property
     def format(self) -> int:
         match body := self.body:
-            case Comment() | Retraction() | TrackLevel():
+            case Drop(is_undone=True) | Comment() | Retraction() | TrackLevel():
                 return 3
             case Delivery():
                 # A reader of format 1 makes no mixes, so with it nothing is replaced anyway.
@@ -235,8 +237,9 @@ def _fields(body: Body, entry_id: str) -> dict[str, Any]:
             return {"kind": "delivery", "card": str(body.card), **plain, **seen, **_mixing(body)}
         case Instruments(names):
             return {"kind": "instruments", "names": names}
-        case Drop(card, song):
-            return {"kind": "drop", "card": str(card), "song": song}
+        case Drop(card, song, is_undone):
+            undone = {"undone": True} if is_undone else {}
+            return {"kind": "drop", "card": str(card), "song": song, **undone}
         case SongFacts(song, facts):
             known = {name: value for name, value in vars(facts).items() if value is not None}
             return {"kind": "song", "song": song, **known}
@@ -281,7 +284,7 @@ def _body(fields: dict[str, Any], entry_id: str) -> Body:
         case "instruments", {"names": list(names)}:
             return Instruments(tuple(tidy(str(name)) for name in names))
         case "drop", {"card": str(card), "song": int(song)}:
-            return Drop(CardId.parse(card), song)
+            return Drop(CardId.parse(card), song, fields.get("undone") is True)
         case "song", {"song": int(song)}:
             return SongFacts(song, _facts(fields))
         case "choice", {"for": str(target), "song": int(song), "pay": str(pay)}:

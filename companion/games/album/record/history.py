@@ -71,6 +71,7 @@ class History:
                 raise CompanionError("there are not so many moves to undo.")
             self.state = self.trail[-move.moves].before
             del self.trail[-move.moves :]
+            self.floor = min(self.floor, len(self.trail))
             self.length += 1
             return
         self.state = after(before, played.player, move, played.day)

@@ -120,8 +120,8 @@ class Ledger:
                 self._deliveries.setdefault((body.card, body.song), []).append(
                     Delivered(entry.day, body, entry.serial)
                 )
-            case e.Drop(card, song):
-                self._dropped.setdefault((card, song), entry)
+            case e.Drop():
+                self._add_drop(entry, body)
             case e.Instruments(names):
                 self.instruments.append((entry.serial, entry.player, names))
             case e.SongFacts(song, facts):
@@ -148,6 +148,12 @@ class Ledger:
             day += timedelta(days=1)
             days -= not any(away.first <= day <= away.last for away in self.absences)
         return day
+
+    def _add_drop(self, entry: e.Entry, drop: e.Drop) -> None:
+        if drop.is_undone:
+            self._dropped.pop((drop.card, drop.song), None)
+        else:
+            self._dropped.setdefault((drop.card, drop.song), entry)
 
     def _add_talk(self, entry: e.Entry, body: e.Talk) -> None:
         match body:

@@ -15,6 +15,7 @@ from companion.games.album.record.entries import Looker
 from companion.games.album.rules.moves import Pay
 from companion.games.album.rules.quoting import quoted, tidy
 from companion.games.album.rules.songs import Facts
+from companion.games.album.secrets import is_blind
 from companion.games.album.session import AlbumSession, Story
 from companion.games.album.sound.facts import FACTS, known
 from companion.games.session import StaleMoveError
@@ -79,7 +80,17 @@ def withdraw(call: Call) -> Answer:
 
 @screen.post("drop", Who.PLAYER)
 def drop(call: Call) -> Answer:
-    return act(call, actions.drop, call.text("card"))
+    """A drop that lifts a blind cannot be undone."""
+    answer, album = act(call, actions.drop, call.text("card")), album_of(call)
+    if is_blind(album.state, own_card(album, call.player, call.text("card"))):
+        return answer
+    back = {"card": call.text("card")}
+    return answer | {"news": [offer(answer["news"][0], "Undo", act="resume", fields=back)]}
+
+
+@screen.post("resume", Who.PLAYER)
+def resume(call: Call) -> Answer:
+    return act(call, actions.resume, call.text("card"))
 
 
 @screen.post("comment", Who.PLAYER)
@@ -121,7 +132,10 @@ def amend(call: Call) -> Answer:
     """Only the fields that were changed are sent."""
     card, why = call.text("card"), call.text("why", "")
     if call.text("strike", ""):
-        return act(call, actions.strike, card, why)
+        answer = act(call, actions.strike, card, why)
+        if actions.may_put_back(album_of(call), call.player):
+            answer["news"] = [offer(answer["news"][0], "Undo", act="put-back")]
+        return answer
     edit = actions.CardEdit(
         call.text("song", "") or None,
         _if_given(call, "do", Do),
@@ -133,6 +147,11 @@ def amend(call: Call) -> Answer:
     if edit == actions.CardEdit():
         raise CompanionError("Change something on the card first.")
     return act(call, actions.amend_card, card, edit, why)
+
+
+@screen.post("put-back", Who.PLAYER)
+def put_back(call: Call) -> Answer:
+    return act(call, actions.put_back)
 
 
 @screen.post("bonus", Who.PLAYER)

@@ -30,6 +30,7 @@ from companion.storage.outputs import file_name
 from companion.web.call import Call
 from companion.web.folder import NotFoundError
 from companion.web.jobs import Progress
+from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Who
 from companion.web.screens.album.actions import Answer, one_of
@@ -197,7 +198,19 @@ def relink(call: Call) -> Answer:
             _copy_in(upload, paths[-1])
         answer = act(call, actions.describe_song, str(song.id), Facts(), paths)
         on_failure.pop_all()
-    return answer | {"news": [f"{song.title} has its new demo."]}
+    news = f"{song.title} has its new demo."
+    if not song.files:
+        return answer | {"news": [news]}
+    before = {"song": song.id, "files": "\n".join(song.files)}
+    return answer | {"news": [offer(news, "Undo", act="link-back", fields=before)]}
+
+
+@screen.post("link-back")
+def link_back(call: Call) -> Answer:
+    """Undo a new demo. `files` has a line for each of the old one's, as the album named them."""
+    paths = [call.path / name for name in call.text("files").splitlines()]
+    answer = act(call, actions.describe_song, call.text("song"), Facts(), paths)
+    return answer | {"news": ["The old demo is back."]}
 
 
 @screen.get("mix", Who.TABLE)

@@ -18,8 +18,9 @@ from companion.games.session import StaleMoveError
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.folder import Folder, Item, OutsideError
-from companion.web.routing import Screen, Who, worded
+from companion.web.routing import Screen, Who
 from companion.web.site import Site
+from companion.web.wording import worded
 from generators.music.errors import CompanionError
 
 P = ParamSpec("P")
