@@ -15,6 +15,10 @@ from companion.games.album.rules.songs import Facts, relative
 from generators.music.errors import CompanionError
 
 
+class UnopenedError(CompanionError):
+    """An album cannot be opened, so nobody knows which demos it has."""
+
+
 def relink(
     folder: Path, home: Path, gone: Iterable[Path], new_place: Callable[[Path, Path], Path]
 ) -> Album | None:
@@ -22,7 +26,7 @@ def relink(
 
     `home` is where its demos are named from, which is its folder unless it lies in the bin.
     `new_place` is given that path and the rest of the way to the demo. The album is returned if it
-    was changed. One that cannot be opened is left alone, and later says which demo it lacks.
+    was changed.
     """
     spelled = {_composed(path): path for path in gone}
 
@@ -39,7 +43,10 @@ def relink(
     try:
         songs = open_album(folder).ledger.songs
     except CompanionError:
-        return None
+        raise UnopenedError(
+            f"The album {home.name} cannot be opened. If it has this as a demo, choose New demo "
+            "there once it opens again."
+        ) from None
     if not any(gone_with(name) for song in songs for name in song.files):
         return None
     with editing(folder) as album:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
-from companion.library.albums import relink
+from companion.library.albums import UnopenedError, relink
 from companion.library.belongings import belongings, filed_under, styles_of, track_files
 from companion.library.bin import Removed, in_the_bin
 from companion.library.items import (
@@ -72,10 +72,9 @@ def rename(root: Path, item: Item, typed: str) -> Placed:
             _write_headers(new, {"title": title})
             for song in items_in(root):
                 _let_tracks_follow(root, song, places)
-            for folder, home in _albums(root, but=new.path):
-                relink(folder, home, places, lambda old, rest: places[old] / rest)
+            notices = _let_albums_follow(root, new, places)
         _let_binned_takes_follow(root, item, new)
-    return Placed(new)
+    return Placed(new, notices)
 
 
 def duplicate(root: Path, item: Item) -> Placed:
@@ -295,6 +294,17 @@ def _albums(root: Path, but: Path) -> list[tuple[Path, Path]]:
     return [(folder, home) for folder, home in here + binned if folder != but]
 
 
+def _let_albums_follow(root: Path, item: Item, places: Mapping[Path, Path]) -> tuple[str, ...]:
+    notices = []
+    for folder, home in _albums(root, but=item.path):
+        try:
+            relink(folder, home, places, lambda old, rest: places[old] / rest)
+        except UnopenedError as error:
+            if item.kind in DEMOS:
+                notices.append(str(error))
+    return tuple(notices)
+
+
 def _give_albums_copies(root: Path, item: Item, gone: list[Path]) -> tuple[str, ...]:
     def copier(folder: Path, home: Path) -> Callable[[Path, Path], Path]:
         def copied(old: Path, rest: Path) -> Path:
@@ -309,8 +319,12 @@ def _give_albums_copies(root: Path, item: Item, gone: list[Path]) -> tuple[str, 
 
     notices = []
     for folder, home in _albums(root, but=item.path):
-        if album := relink(folder, home, gone, copier(folder, home)):
-            notices.append(f"The album {album.setup.title} uses it, and now has its own copy.")
+        try:
+            if album := relink(folder, home, gone, copier(folder, home)):
+                notices.append(f"The album {album.setup.title} uses it, and now has its own copy.")
+        except UnopenedError as error:
+            if item.kind in DEMOS:
+                notices.append(str(error))
     return tuple(notices)
 
 

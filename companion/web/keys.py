@@ -23,6 +23,9 @@ from generators.music.errors import CompanionError
 FORMAT = 2
 """Format 1 lacks some roles and the last three fields of a link, and is read as it stands."""
 
+OUT_OF_TURN = -1
+"""The turn of a hand that was shown some other way than by passing a screen."""
+
 
 class Access(StrEnum):
     OWNER = "owner"
@@ -34,7 +37,10 @@ class Access(StrEnum):
     JOIN = "join"
     """A phone that has scanned the table's code, and may claim a free seat."""
     HAND = "hand"
-    """A shared screen that shows one player's cards for a turn. It lets nobody in by itself."""
+    """A shared screen that shows one player's cards for a turn. It lets nobody in by itself.
+
+    With no player, it is the mark that the host has copied the game, with all its hands.
+    """
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,7 @@ class Keys:
         self.path = settings_path().parent / "web" / f"{self._id}.json"
         self._lock = threading.RLock()
         self._links: list[Link] = []
+        self._withdrawn: list[Link] = []
         self._approved: list[str] = []
         self._stamp: object = None
         self.owner = self.issue(Access.OWNER)
@@ -92,11 +99,25 @@ class Keys:
     def withdraw(self, item: str, role: Access | None = None, player: str | None = None) -> None:
         """Withdraw one link of a game or, with no role, all of them."""
         with self._changing():
-            self._links = [
-                link
-                for link in self._links
-                if link.item != item or (role and (link.role, link.player) != (role, player))
+            if role is None:
+                self._links = [link for link in self._links if link.item != item]
+                self._withdrawn = [link for link in self._withdrawn if link.item != item]
+            elif link := self.link(role, item, player):
+                self._links = [each for each in self._links if each != link]
+                self._withdrawn.append(link)
+
+    def reinstate(self, item: str, role: Access, player: str | None) -> None:
+        """Undo the last withdrawal of a link. A seat that has been given away since stays so."""
+        with self._changing():
+            wanted = (role, item, player)
+            old = [
+                link for link in self._withdrawn if (link.role, link.item, link.player) == wanted
             ]
+            new = self.link(role, item, player)
+            if not old or (new and player):
+                raise CompanionError("That link cannot come back now. Hand out the new one.")
+            self._withdrawn = [link for link in self._withdrawn if link not in old]
+            self._links = [*(link for link in self._links if link != new), old[-1]]
 
     def move(self, item: str, new: str) -> None:
         """Let a game's links follow it to a new name."""

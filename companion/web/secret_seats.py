@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from companion.games.album.actions import mark_look
+from companion.games.album.actions import mark_copy, mark_look
 from companion.games.album.record.entries import Looker
 from companion.web.folder import Item
-from companion.web.keys import Access, Link
+from companion.web.keys import OUT_OF_TURN, Access, Link
 from companion.web.pages import refusal, render, wants_a_page
 from companion.web.site import Site
 from generators.music.errors import CompanionError
@@ -22,7 +22,15 @@ def mark(site: Site, item: Item, player: str, by: Looker) -> None:
     if item.kind == "album":
         mark_look(item.path, [player], by)
     else:
-        site.keys.show_hand(item.name, player, turn=-1)
+        site.keys.show_hand(item.name, player, OUT_OF_TURN)
+
+
+def mark_copied(site: Site, item: Item) -> None:
+    """Let every player of a game with secrets see that the host has copied it whole."""
+    if item.kind == "album":
+        mark_copy(item.path)
+    elif item.kind == "maids":
+        site.keys.issue(Access.HAND, item.name)
 
 
 def before_giving(
@@ -41,7 +49,9 @@ def before_giving(
     else:
         return _by_way_of_the_owners_address(request, site, link)
     if request.method != "POST":
-        return HTMLResponse(render("links_question.html", player=link.player, key=link.key))
+        return HTMLResponse(
+            render("links_question.html", player=link.player, key=link.key, approve=None)
+        )
     try:
         mark(site, site.folder.find(link.item), link.player, by)
     except CompanionError:

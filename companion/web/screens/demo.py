@@ -16,7 +16,6 @@ from starlette.responses import Response
 from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.session import StaleMoveError
-from companion.library.writing_down import write_down
 from companion.overdubs.request import OverdubRequest
 from companion.overdubs.writing import PartSound, part_sound, write_part
 from companion.storage.locks import locked
@@ -24,18 +23,17 @@ from companion.web.call import Call
 from companion.web.folder import DEMOS
 from companion.web.jobs import Progress
 from companion.web.notices import offer
-from companion.web.pages import address
-from companion.web.routing import Screen, worded
+from companion.web.routing import Screen
 from companion.web.site import Site
 from companion.web.sound import blocks_sound, performance_sound
+from companion.web.wording import worded
 from generators.analysis.report import sureness_words
 from generators.music.chords import Chord, Quality
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, Mode
 from generators.overdub.directive import Do, Effect, Instrument
-from midi_out.audio import RECORDING_SUFFIXES, is_recording, stage
+from midi_out.audio import is_recording, stage
 from midi_out.notation.words import with_signs
-from midi_out.smf import MIDI_SUFFIXES
 
 if TYPE_CHECKING:
     from companion.demos.recordings import MeasuredRecording
@@ -113,21 +111,6 @@ def state(call: Call) -> dict[str, Any]:
     return shown | {"html": html, "notices": list(opened.warnings)}
 
 
-@screen.upload("new", item=False)
-def new(call: Call) -> dict[str, Any]:
-    """Only what can be read is kept."""
-    assert call.upload
-    if call.upload.suffix not in (*MIDI_SUFFIXES, *RECORDING_SUFFIXES):
-        raise CompanionError("A demo is a recording or a MIDI file. Choose such as .m4a or .mid.")
-    if is_recording(call.upload):
-        from midi_out.audio.decode import Recording
-
-        Recording(call.upload)
-    else:
-        open_demo(call.upload)
-    return {"go": address(screen.name, call.site.folder.keep(call.upload).name)}
-
-
 @screen.post("measure")
 def measure(call: Call) -> dict[str, Any]:
     def work(progress: Progress) -> dict[str, Any]:
@@ -201,18 +184,6 @@ def sound(call: Call) -> Response:
     else:
         heard = demo_sound(opened)
     return blocks_sound(call, heard.blocks_from, opened.demo.performance.seconds)
-
-
-@screen.post("song")
-def song(call: Call) -> dict[str, Any]:
-    """Write the demo down as a new song, with its corrections."""
-    _choices(call)  # refuses a link that leads out of the folder
-
-    def work(progress: Progress) -> dict[str, Any]:
-        made, notices = write_down(call.site.folder.root, call.item, progress)
-        return {"go": address("song", made.name), "notices": notices}
-
-    return call.job(work)
 
 
 @screen.post("download")

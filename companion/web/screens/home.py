@@ -15,7 +15,6 @@ from starlette.responses import Response
 
 from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import open_demo
-from companion.games.album.actions import mark_copy
 from companion.games.album.rules.setup import POOL
 from companion.games.notebook.session import auto_play
 from companion.library import filing
@@ -36,6 +35,7 @@ from companion.web.notices import OfferError, offer
 from companion.web.pages import address
 from companion.web.routing import Screen, screens_for
 from companion.web.screens.stand import being_played
+from companion.web.secret_seats import mark_copied
 from companion.web.song_notices import of_an_import
 from companion.web.sound import performance_sound
 from generators.music.errors import CompanionError
@@ -128,7 +128,7 @@ def rename(call: Call) -> dict[str, Any]:
     with locked(root):
         done = filing.rename(root, item, call.text("title", filing.title_of(root, item)))
         call.site.keys.move(item.name, done.item.name)
-    return {"item": done.item.name}
+    return {"item": done.item.name, "notices": done.notices}
 
 
 @screen.post("duplicate", item=False)
@@ -137,7 +137,7 @@ def duplicate(call: Call) -> dict[str, Any]:
     with locked(root):
         item = _item(call)
         copy = filing.duplicate(root, item).item
-        _mark_copy(item)
+        mark_copied(call.site, item)
         call.site.keys.withdraw(copy.name)  # of an earlier game by that name
     return {"item": copy.name, "news": [f"Made {filing.title_of(root, copy)}."]}
 
@@ -154,14 +154,9 @@ def download(call: Call) -> dict[str, Any]:
         write_zip(folder.root, files, output, progress)
         return output
 
-    _mark_copy(item)
+    mark_copied(call.site, item)
     call.notices += notices
     return call.job(work)
-
-
-def _mark_copy(item: Item) -> None:
-    if item.kind == "album":
-        mark_copy(item.path)
 
 
 @screen.post("remove", item=False)

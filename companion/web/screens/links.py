@@ -7,9 +7,11 @@ from markupsafe import Markup
 
 from companion.games.album.record.entries import Looker
 from companion.games.maids.settings import MaidsSettings
+from companion.library.filing import title_of
 from companion.storage.records import Record
 from companion.web.call import Call, ForbiddenError
 from companion.web.keys import Access, Link
+from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Screen, Who
 from companion.web.screens.album.opening import album_of
@@ -42,6 +44,7 @@ def state(call: Call) -> dict[str, Any]:
     at_a_table = item.kind in joining.kinds
     html = call.html(
         "links_view.html",
+        title=title_of(site.folder.root, item),
         seats=seats(call),
         join=site.keys.issue(Access.JOIN, item.name) if at_a_table else None,
         tablet=site.keys.issue(Access.TABLET, item.name) if at_a_table else None,
@@ -80,12 +83,18 @@ def sit(call: Call) -> None:
 
 
 @screen.post("withdraw")
-def withdraw(call: Call) -> None:
-    role = call.text("role")
-    if role not in (Access.PLAYER, Access.TABLET, Access.TABLE, Access.JOIN):
-        raise CompanionError("There is no such link.")
-    player = _seat(call) if role == Access.PLAYER else None
-    call.site.keys.withdraw(call.item.name, Access(role), player)
+def withdraw(call: Call) -> dict[str, Any]:
+    role, player = _named_link(call)
+    call.site.keys.withdraw(call.item.name, role, player)
+    text = f"{player}’s link is withdrawn." if player else "The old link is withdrawn."
+    return {"news": [offer(text, "Undo", act="reinstate", fields={"role": role, "player": player})]}
+
+
+@screen.post("reinstate")
+def reinstate(call: Call) -> dict[str, Any]:
+    role, player = _named_link(call)
+    call.site.keys.reinstate(call.item.name, role, player)
+    return {"news": ["The old link works again. Whoever has it may need to reload."]}
 
 
 @joining.state
@@ -100,8 +109,18 @@ def claim(call: Call) -> dict[str, Any]:
         raise ForbiddenError("Scan the table's code to take a seat.")
     if call.visitor.player:
         raise ForbiddenError(f"You are {call.visitor.player} already. The host can free the seat.")
-    call.given.append(call.site.keys.claim(call.item.name, _seat(call)))
+    if call.visitor.is_owner:
+        sit(call)
+    else:
+        call.given.append(call.site.keys.claim(call.item.name, _seat(call)))
     return {"go": address("open", call.item.name)}
+
+
+def _named_link(call: Call) -> tuple[Access, str | None]:
+    role = call.text("role")
+    if role not in (Access.PLAYER, Access.TABLET, Access.TABLE, Access.JOIN):
+        raise CompanionError("There is no such link.")
+    return Access(role), _seat(call) if role == Access.PLAYER else None
 
 
 def _seat(call: Call) -> str:

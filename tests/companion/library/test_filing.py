@@ -242,3 +242,13 @@ def test_a_note_in_the_bin_cannot_name_a_place_outside(root):
     entry.item.path.write_text("game: song\n")
     filing.restore(root, in_the_bin(root)[0])
     assert list(root.parent.glob("evil*")) == []
+
+
+def test_an_album_that_cannot_follow_its_demo_is_named(root):
+    write(root, {"Memo.wav": "sound", "Rain.txt": "game: song\n"})
+    record = album(root).folder / "album.txt"
+    record.write_text(record.read_text().replace("format: 1", "format: 99"))
+    [notice] = filing.rename(root, item_at(root, "Memo.wav"), "Night bus").notices
+    assert notice.startswith("The album Ours cannot be opened.")
+    assert filing.remove(root, item_at(root, "Night bus.wav"))[1] == (notice,)
+    assert filing.rename(root, item_at(root, "Rain.txt"), "Snow").notices == ()

@@ -176,7 +176,7 @@ def test_a_part_takes_a_second_effect(act, web):
 def test_what_is_no_demo_is_not_kept_and_speech_is_explained(web, tmp_path):
     client = web.client()
     for name in ("notes.pdf", "notes.mp3", "notes.mid"):
-        assert client.put("/demo/new", params={"name": name}, content=b"x" * 99).status_code == 400
+        assert client.put("/bring", params={"name": name}, content=b"x" * 99).status_code == 400
     assert not list(web.folder.iterdir())
     spoken().saved(web.folder / "talk.wav")
     revision = client.get("/demo/talk.wav/state").json()["revision"]

@@ -171,3 +171,14 @@ def test_each_dropped_file_is_taken_or_named(web, visit, midi):
     drop(page, {f"Demo {number}.mid": midi for number in range(12)})
     page.get_by_role("button", name="Start an album with them").click()
     assert page.locator("#new-album [type=file]").evaluate("field => field.files.length") == 12
+
+
+def test_each_file_that_is_dropped_on_a_demo_is_taken_or_named(web, visit, midi):
+    (web.folder / "First.mid").write_bytes(midi)
+    page = visit(web.link())
+    page.get_by_role("link", name="First").click()
+    expect(button(page, "Make it a song")).to_be_visible()
+    drop(page, {"Second.mid": midi, "Torn.mid": b"MThd", "Third.mid": midi})
+    expect(page.locator("#toasts")).to_contain_text("Brought in Second.mid, Third.mid.")
+    expect(page.locator("#toasts")).to_contain_text("Torn.mid was not taken.")
+    assert names(web) == ["First.mid", "Second.mid", "Third.mid"]

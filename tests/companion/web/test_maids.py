@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +11,7 @@ import companion
 from companion.games.maids.bot import best_action
 from companion.games.maids.session import MaidsSession, carried_on
 from companion.storage.records import Record
-from tests.web import caught_up, double_tap, failing_saves, held_saves
+from tests.web import Web, caught_up, double_tap, failing_saves, held_saves
 
 LESSON = "game: maids\nplayers: Ana, Ben\nseed: 2\ndeal Ana qA hB\ndeal Ben qC rest\n"
 REAL = """game: maids
@@ -304,6 +305,24 @@ def test_six_players_fit_an_old_projector_and_no_phone_scrolls_sideways(web, vis
     for width, height in ((320, 568), (568, 320)):
         page.set_viewport_size({"width": width, "height": height})
         assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+@pytest.mark.live
+def test_six_players_and_the_code_fit_the_hosts_screen_with_a_hand_or_without(tmp_path, visit):
+    with closing(Web(tmp_path / "music", proxy="https://band.test")) as web:
+        text = "game: maids\nplayers: Ana, Benjamin Oyelaran-Smith, Cy, Di, Ed, Flo\nseed: 5\n"
+        session = MaidsSession(Record.parse(web.folder / "class.txt", text))
+        for _ in range(3):
+            session.play("draw 1 2", session.revision)
+        page = visit(web.link(), "tablet")
+        page.goto(web.origin + TABLE)
+        for part in ("#code", "#helpers", ".seats"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        page.get_by_role("button", name="show my cards").click()
+        page.locator("dialog[open] .primary").click()
+        for part in ("#hand", "#helpers", ".seats"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.documentElement.scrollWidth") == 1024
 
 
 def test_the_host_downloads_the_childrens_sheet(lesson):

@@ -101,4 +101,6 @@ def test_nginx_as_it_comes_gets_a_secure_cookie_and_its_refusals_are_explained(b
 def test_changes_show_through_a_proxy_that_holds_events_back(behind_nginx, visit):
     holding = "proxy_ignore_headers X-Accel-Buffering; proxy_pass"
     web = behind_nginx(lambda server: server.replace("proxy_pass", holding))
-    retitled(web, visit(web.link("table", "song.txt")))
+    page = visit(web.link("table", "song.txt"))
+    retitled(web, page)
+    expect(page.locator("#toasts")).to_contain_text("holds live updates back")

@@ -116,6 +116,51 @@ def test_a_withdrawn_tablet_sees_nothing(web):
     assert tablet.get(TABLE + "/state").status_code in (401, 403)
 
 
+def test_the_host_who_scans_the_code_is_asked_and_leaves_a_mark(web):
+    host = web.client()
+    assert "Are you Ben?" in html(host, "/join/class.txt")
+    assert "Are you Ben?" not in html(web.client("join", "class.txt"), "/join/class.txt")
+    host.post("/join/class.txt/claim", json={"player": "Ben"})
+    web.client("join", "class.txt").post("/join/class.txt/claim", json={"player": "Cy"})
+    assert marked(web.client("table", "class.txt")) == ["Ben"]
+
+
+@pytest.mark.parametrize("action", ["/download", "/duplicate"])
+def test_a_copy_of_the_game_leaves_a_mark_until_the_end(web, action):
+    tablet, mark = web.client("tablet", "class.txt"), "The host has a copy"
+    assert mark not in html(tablet)
+    assert web.client().post(action, json={"item": "class.txt"}).is_success
+    do(tablet, "take", player="Ana")
+    do(tablet, "play", move="3/4 qA hB")
+    assert mark in html(tablet)
+    finish(web.folder / "class.txt")
+    assert mark not in html(tablet, do(tablet, "again").json()["go"])
+
+
+@pytest.mark.parametrize("link", [{"role": "tablet"}, {"role": "player", "player": "Ben"}])
+def test_a_withdrawal_is_undone(web, link):
+    host, guest = web.client(), web.client(item="class.txt", **link)
+    [undo] = host.post("/links/class.txt/withdraw", json=link).json()["news"]
+    assert guest.get(TABLE + "/state").status_code == 401
+    assert host.post(f"/links/class.txt/{undo['act']}", json=undo["fields"]).is_success
+    assert guest.get(TABLE + "/state").is_success
+
+
+def test_an_undo_does_not_take_a_seat_from_its_new_phone(web):
+    host, old = web.client(), web.client("player", "class.txt", "Ben")
+    seat = {"role": "player", "player": "Ben"}
+    host.post("/links/class.txt/withdraw", json=seat)
+    new = web.client("player", "class.txt", "Ben")
+    assert host.post("/links/class.txt/reinstate", json=seat).status_code == 400
+    assert (old.get(TABLE + "/state").status_code, hand(new)) == (401, ["qC", "rest"])
+
+
+def test_a_title_is_kept_as_typed_and_invites_by_it(web):
+    host = web.client()
+    table = host.post("/maids/new", json={"players": "Ana, Ben", "title": "4b: Mon/Tue"})
+    assert "4b: Mon/Tue" in html(host, table.json()["go"].replace("/maids/", "/links/"))
+
+
 def test_hands_that_the_teacher_laid_open_keep_a_mark(web):
     host = web.client()
     do(host, "settings", hands="open")

@@ -30,17 +30,18 @@ from companion.storage.files import write_file
 from companion.storage.locks import locked
 from companion.web.call import Call, ForbiddenError
 from companion.web.guards import links_of
-from companion.web.keys import Access
+from companion.web.keys import OUT_OF_TURN, Access
 from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Screen, Who
 from companion.web.screens import links
-from companion.web.screens.maids.seating import OUT_OF_TURN, Seating, marked_hands, seating_of
+from companion.web.screens.maids.seating import Seating, marked_hands, seating_of
 from companion.web.sound import performance_sound
 from companion.web.transfers import download
 from generators.compose.brief import Phrase
 from generators.compose.maids.practice import SLOW_TEMPO, TEMPO, practice
 from generators.music.errors import CompanionError
+from generators.music.typed_text import printable
 from generators.perform.tracks import perform
 
 screen = Screen("maids", (NAME,), "Table", Who.TABLE)
@@ -63,6 +64,7 @@ def state(call: Call) -> dict[str, Any]:
         me=players.index(player) if player else None,
         seating=seating,
         marked=marked_hands(call, session, seating.free),
+        is_copied=call.site.keys.link(Access.HAND, call.item.name) is not None,
         choices=session.choices(player),
         can_undo=_can_undo(call, session, seating),
         next_game=next_game,
@@ -98,8 +100,12 @@ def new(call: Call) -> dict[str, Any]:
     people = [name for seat, name in enumerate(names) if not MaidsSettings(names).is_bot(seat)]
     if is_real and len(people) < len(names):
         raise CompanionError("No bot can hold real cards. Name only the people at the table.")
-    with call.site.folder.creating(call.text("title", "").strip() or "Meter Maids", ".txt") as path:
-        MaidsSession(new_game(path, {"players": ", ".join(names), **_settings(call)}, is_real))
+    title = printable(call.text("title", ""))
+    with call.site.folder.creating(title or "Meter Maids", ".txt") as path:
+        record = new_game(path, {"players": ", ".join(names), **_settings(call)}, is_real)
+        if not record.title.startswith(title):  # the file's name cannot spell it
+            record = record.with_header("title", title)
+        MaidsSession(record)
     if len(people) == 1:
         call.given.append(call.site.keys.claim(path.name, people[0]))
     return {"go": address(screen.name, path.name)}

@@ -11,11 +11,8 @@ from dataclasses import dataclass
 from companion.games.maids.session import MaidsSession
 from companion.web.call import Call
 from companion.web.guards import links_of
-from companion.web.keys import Access, Link
+from companion.web.keys import OUT_OF_TURN, Access, Link
 from companion.web.screens import links
-
-OUT_OF_TURN = -1
-"""The turn of a hand that was shown some other way than by passing a screen."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 // A demo: playing from a bar, following the sound, and the chords of a bar.
 
+import { bringIn } from "./bringing.js";
 import { openDialog } from "./forms.js";
-import { act, onState, upload } from "./page.js";
+import { act, onState } from "./page.js";
 import { player } from "./player.js";
 import { on, onDrop } from "./ui.js";
 
@@ -51,7 +52,7 @@ on("click", "[data-chord]", ({ form, dataset }) => {
   form.requestSubmit();
 });
 
-onDrop(document.body, (file) => upload("/demo/new", file, {}, { label: "Bringing it in" }));
+onDrop(document.body, (...files) => bringIn(files, "demo"));
 
 function follow() {
   const now = player.position;

@@ -5,11 +5,13 @@
 // events are held back on the way.
 
 import { get, Refusal, url } from "./api.js";
+import { toast } from "./ui.js";
 
 const SILENCE_MS = 6000; // the server sends a beat every two seconds
 const RETRY_MS = 1000;
 const LOOK_MS = 700;
 const LATE_MS = 1500;
+const HELD_BACK = "This connection holds live updates back, so changes may show a second late.";
 
 const windows = new BroadcastChannel("streams");
 const feeds = [];
@@ -70,7 +72,10 @@ export function follow(action, take, lose = () => {}, lookMs = LOOK_MS) {
     source.addEventListener("beat", heard);
     source.addEventListener("error", broke);
     signal.addEventListener("abort", () => source.close());
-    wait(SILENCE_MS, broke);
+    wait(SILENCE_MS, () => {
+      if (last !== undefined) hintOnce(); // asking works, and yet no event has come
+      broke();
+    });
   }
 
   function restart() {
@@ -84,6 +89,12 @@ export function follow(action, take, lose = () => {}, lookMs = LOOK_MS) {
 
   feeds.push(restart);
   for (const each of feeds) each();
+}
+
+function hintOnce() {
+  if (sessionStorage.getItem("held back")) return;
+  sessionStorage.setItem("held back", "told");
+  toast(HELD_BACK, "notice");
 }
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -205,8 +205,9 @@ on("submit", "#correct", (form, event) => {
 function fit() {
   const { style } = document.body;
   style.removeProperty("--scale");
-  if (document.querySelector(".has-hand") || !matchMedia(ROOM_SIZED).matches) return;
-  for (let scale = 1.6; scale > 0.45; scale -= 0.05) {
+  if (!matchMedia(ROOM_SIZED).matches) return;
+  const largest = document.querySelector(".has-hand") ? 1 : 1.6;
+  for (let scale = largest; scale > 0.45; scale -= 0.05) {
     style.setProperty("--scale", scale);
     if (document.querySelector(".seats").getBoundingClientRect().bottom + scrollY < innerHeight)
       break;

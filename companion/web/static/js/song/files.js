@@ -1,7 +1,8 @@
 // A file that is dropped on the song becomes the melody in view, a track, or a song of its own.
 
+import { bringIn } from "../bringing.js";
 import { upload } from "../page.js";
-import { on, onDrop, toast } from "../ui.js";
+import { on, onDrop } from "../ui.js";
 import { byId, section } from "./section.js";
 
 let dropped = [];
@@ -9,19 +10,6 @@ let droppedOn;
 
 const takeTune = (file, id) =>
   upload("tune", file, { section: id }, { label: "Finding the melody" });
-
-/** One file is opened as a song. Of several, each is left on Home. */
-async function makeSongs(files) {
-  const stay = files.length > 1 ? "yes" : null;
-  const made = [];
-  for (const file of files) {
-    const refused = (why) => toast(`${file.name} was not taken. ${why}`, "notice");
-    const options = { label: "Writing it down", refused };
-    if (await upload("/bring", file, { make: "song", stay }, options)) made.push(file.name);
-  }
-  if (!stay || !made.length) return;
-  toast({ text: `Made a song of ${made.join(", ")}.`, button: "All your music", go: "/" });
-}
 
 onDrop(document.body, (...files) => {
   [dropped, droppedOn] = [files, section().id];
@@ -36,7 +24,7 @@ on("click", "#as-tune", () => takeTune(dropped[0], droppedOn));
 on("click", "#as-track", async () => {
   for (const file of dropped) await upload("add-track", file, {}, { label: "Finding its place" });
 });
-on("click", "#as-song", () => makeSongs(dropped));
+on("click", "#as-song", () => bringIn(dropped, "song"));
 on("change", "#tune-file", (input) => {
   const [file] = input.files;
   input.value = "";
