@@ -57,6 +57,25 @@ _COUNT_CLICKS = """() => {
   window.countClick ??= (event) => event.isTrusted && clicks.add(event.timeStamp);
   addEventListener("click", countClick, true);
 }"""
+# The page's clock is moved on and held, so that no test waits for a moment to pass, and a busy
+# computer cannot stretch the gap. It then runs on from there.
+_HOLD_CLOCK = """(ahead) => {
+  if (!window.realNow) {
+    window.realNow = Date.now;
+    addEventListener("pagehide", () => { // the next page's clock is true again
+      const tap = JSON.parse(sessionStorage.getItem("tap"));
+      const until = tap?.until - (Date.now() - realNow());
+      if (tap) sessionStorage.setItem("tap", JSON.stringify({ ...tap, until }));
+    });
+  }
+  const now = Date.now() + ahead;
+  Date.now = () => now;
+}"""
+_RUN_CLOCK = """(ahead) => {
+  const lead = Date.now() + ahead - realNow();
+  Date.now = () => realNow() + lead;
+  return clicks.size;
+}"""
 _MOMENT_MS = 550
 
 
@@ -73,23 +92,19 @@ def double_tap(control, gap_ms=250):
             sent.append(urlsplit(request.url).path)
 
     control.click(trial=True)
-    page.wait_for_timeout(_MOMENT_MS)
     box = control.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.evaluate(_COUNT_CLICKS)
     page.on("request", note)
-    # The page's clock is held, so that a busy computer cannot stretch the gap.
-    page.evaluate(
-        "() => { window.realNow = Date.now; const now = Date.now(); Date.now = () => now; }"
-    )
+    page.evaluate(_HOLD_CLOCK, _MOMENT_MS)
     page.mouse.click(x, y)
     page.wait_for_timeout(gap_ms)
     page.wait_for_function(_AT_REST)
     is_same_page = page.evaluate("() => 'realNow' in window")
     if is_same_page:
-        page.evaluate("(gap) => { const now = Date.now() + gap; Date.now = () => now; }", gap_ms)
+        page.evaluate(_HOLD_CLOCK, gap_ms)
         page.mouse.click(x, y)
-        clicks = page.evaluate("() => { Date.now = realNow; return clicks.size; }")
+        clicks = page.evaluate(_RUN_CLOCK, _MOMENT_MS)
         assert clicks == 1, f"{clicks} of the two taps were taken"
     page.remove_listener("request", note)
     return sent
