@@ -25,7 +25,12 @@ from companion.games.album.rules.quoting import tidy
     help="The same as FILE, which is copied in.",
 )
 @click.option("--note", default="", help="What you did, or where the track is.")
-@click.option("--start", metavar="TIME", help="Where in the demo the files begin, such as 0:42.5.")
+@click.option(
+    "--start",
+    metavar="TIME",
+    help="Where in the demo the files begin, such as 0:42.5. Left out: found by the demo, if that "
+    "can be heard in them.",
+)
 @click.option("--level", metavar="DB", help="Louder or softer than the rest, such as -3.")
 @click.option(
     "--full-mix/--stem",
@@ -48,8 +53,9 @@ def deliver(
     """Mark a CARD done, with files, a note or both.
 
     CARD is its number (3.1 is round 3, pick 1) or its song, and may be left out if you have only
-    one open. Deliver again to replace a track: it keeps its start and level, and the earlier file
-    stays in the folder. With no file, --start and the options after it correct your last delivery.
+    one open. Deliver again to replace a track: it keeps its level, and its start unless the demo
+    is heard in it. The earlier file stays in the folder. With no file, --start and the options
+    after it correct your last delivery.
     """
     files = (*tracks, *files)
     if card and Path(card).suffix[1:2].isalpha() and os.path.isfile(card):  # noqa: PTH113
