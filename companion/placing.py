@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.wording import listed
-from generators.music.excerpt import excerpt
+from generators.music.excerpt import excerpt_of_seconds
 from generators.music.performance import Performance
 from generators.music.typed_text import exact_time
 from midi_out.audio.blocks import Block
@@ -113,6 +113,5 @@ def _decoded(recording: Recording, start: float, end: float) -> Iterator[Block]:
 def _rendered(
     performance: Performance, soundfont: Path | None, start: float, end: float
 ) -> Iterator[Block]:
-    ticks = (min(round(performance.tick_at(s)), performance.length) for s in (start, end))
-    with closing(rendered(excerpt(performance, *ticks), soundfont)) as blocks:
+    with closing(rendered(excerpt_of_seconds(performance, start, end), soundfont)) as blocks:
         yield from thinned(blocks)

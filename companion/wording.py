@@ -1,7 +1,8 @@
 """Counts, lists and commands, said the same way in every game."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 from generators.music.typed_text import printable
@@ -16,6 +17,19 @@ def listed(items: Iterable[str]) -> str:
     words = list(items)
     comma = "; " if any("," in word for word in words) else ", "
     return " and ".join(filter(None, [comma.join(words[:-1]), *words[-1:]]))
+
+
+def numbered(name: str) -> Iterator[str]:
+    """Yield "Take", "Take 2", "Take 3" and so on."""
+    yield name
+    for number in count(2):
+        yield f"{name} {number}"
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """Number a name if it is taken, in capitals or not."""
+    folded = {other.casefold() for other in taken}
+    return next(each for each in numbered(name) if each.casefold() not in folded)
 
 
 def command(name: str, path: Path) -> str:

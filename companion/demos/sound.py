@@ -18,7 +18,7 @@ import numpy as np
 
 from companion.demos.opening import OpenedDemo
 from generators.analysis.report import beat_seconds
-from generators.music.excerpt import excerpt
+from generators.music.excerpt import excerpt, excerpt_of_seconds
 from generators.music.performance import Performance, Track
 from generators.overdub.demo import Demo
 from generators.overdub.directive import Directive
@@ -63,10 +63,10 @@ class DemoSound:
                     progress(min(1.0, done / RATE / self.seconds))
 
 
-def demo_sound(opened: OpenedDemo, soundfont: Path | None = None) -> DemoSound:
+def demo_sound(opened: OpenedDemo) -> DemoSound:
     """Return the recording as it is, or the MIDI file as the synth plays it."""
     if not opened.measured:
-        return _synthesized(opened.demo.performance, soundfont)
+        return _synthesized(opened.demo.performance)
     recording = opened.measured.recording
     return DemoSound(recording.seconds, lambda start: recording.blocks(RATE, start=start))
 
@@ -150,8 +150,8 @@ def _loudness(song: Performance, soundfont: Path | None = None) -> float:
     notes = max((track.notes for track in song.tracks), key=len)
     middle = song.seconds_at(notes[len(notes) // 2].start) if notes else 0
     start = max(0, min(middle - _SAMPLE_SECONDS / 2, song.seconds - _SAMPLE_SECONDS))
-    first, last = (round(song.tick_at(second)) for second in (start, start + _SAMPLE_SECONDS))
-    return loudness(rendered(excerpt(song, first, min(last, song.length)), soundfont), RATE)
+    sample = excerpt_of_seconds(song, start, start + _SAMPLE_SECONDS)
+    return loudness(rendered(sample, soundfont), RATE)
 
 
 def _mixed(sounds: Sequence[DemoSound], gains: Callable[[], Sequence[float]]) -> DemoSound:

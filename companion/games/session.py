@@ -1,20 +1,20 @@
-"""A game in play, as plain data: the one interface that the terminal, the web app and tests drive.
+"""What the session of any game gives the terminal and the web app, as plain data.
 
 A session never prints or asks. Its files are its only state: a move is on disk before `play`
 returns, and whatever needs no person (a seeded deal, a roll, a bot's turn) has followed it.
+A move names the `revision` that it was chosen at, and is stale if the game has gone on since.
+A view holds only what its player may know. With no player, that is what everyone may see.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from pathlib import PurePath
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from generators.music.errors import CompanionError
-
-View_co = TypeVar("View_co", covariant=True)
 
 
 class IllegalMoveError(CompanionError):
@@ -58,40 +58,6 @@ class Outcome:
     """What happened, as the player who acted may know it."""
     notices: tuple[str, ...] = ()
     """Warnings, such as a line of the record that is ignored."""
-
-
-class Session(Protocol[View_co]):
-    """`player` is a name in the game. In a view, None is the table: what everyone may see."""
-
-    @property
-    def revision(self) -> str:
-        """Names the game as it stands. It changes with every move, and gives no secret away."""
-
-    @property
-    def waiting_for(self) -> tuple[str, ...]:
-        """Who can move now. Nobody, once the game is over."""
-
-    def refresh(self) -> Outcome:
-        """Take in what was written elsewhere, and play and save whatever needs no person."""
-
-    def view(self, player: str | None) -> View_co:
-        """Return a frozen value that holds only what this player may know."""
-
-    def choices(self, player: str | None) -> Sequence[Choice]:
-        """List this player's legal moves. Real cards and dice are typed, so they are not listed."""
-
-    def play(self, move: str, revision: str, player: str | None = None) -> Outcome:
-        """Play and save a move, for `player` or else for whoever is in turn.
-
-        Raises StaleMoveError if the game on disk is no longer at `revision`, after which the
-        session is up to date. Any other CompanionError says why the move is refused.
-        """
-
-    def undo(self, revision: str | None = None, player: str | None = None) -> Outcome:
-        """Take back a person's last move with all that followed by itself. Raises as `play` does.
-
-        With `player`, the move has to be that player's. Without `revision`, it is the session's.
-        """
 
 
 def plain(value: object) -> Any:

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from companion.games.album.folder.store import is_album
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
 from companion.storage.outputs import file_name
 from companion.storage.records import Record
+from companion.wording import numbered
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
 from midi_out.audio import RECORDING_SUFFIXES
@@ -96,9 +96,7 @@ def stems_for(title: str) -> Iterator[str]:
     stem = file_name(printable(title)).strip(".- ") or "Untitled"
     if _DEVICE_NAMES.fullmatch(stem):
         stem += "-"
-    yield stem
-    for number in count(2):
-        yield f"{stem} {number}"
+    return numbered(stem)
 
 
 def is_free(root: Path, name: str) -> bool:

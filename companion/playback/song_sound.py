@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from companion.wording import listed
 from generators.music.performance import Performance
 from midi_out.audio.blocks import Block
 from midi_out.audio.player import BUFFER_SECONDS, DELAY, RecordingPlayer
-from midi_out.audio.speakers import open_device
+from midi_out.audio.speakers import play_from
 from midi_out.live.transport import Transport
 from midi_out.synth import RATE
 from midi_out.synth.render import rendering
@@ -34,13 +34,7 @@ class SongSound:
 
     def start(self) -> None:
         """Open the audio device. Raises NoAudioDeviceError."""
-
-        def frames() -> Generator[bytes, int, None]:
-            count = yield b""
-            while True:
-                count = yield self.read(count).T.tobytes()
-
-        self._stop = open_device(RATE, BUFFER_SECONDS, frames).close
+        self._stop = play_from(self.read, RATE, BUFFER_SECONDS).close
 
     def read(self, count: int) -> Block:
         """Return the next stereo frames. The audio device's thread calls this."""

@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 
 from companion.songs.headers import folder_of
@@ -13,6 +12,7 @@ from companion.storage.files import replacing
 from companion.storage.locks import locked
 from companion.storage.outputs import file_name
 from companion.storage.records import Record
+from companion.wording import numbered, unused_name
 from generators.music.errors import CompanionError
 from generators.music.song_track import SongTrack
 from generators.music.typed_text import printable
@@ -38,8 +38,7 @@ def track_path(record: Record, track: SongTrack) -> Path:
 def name_from(text: str, taken: Iterable[str]) -> str:
     """Make a track's name from any text, unlike those taken: "Vocal", or else "Vocal 2"."""
     stem = printable(re.sub(f"[{NOT_IN_NAMES}]", " ", text))[: LONGEST_NAME - 3].strip() or "Track"
-    others = {name.casefold() for name in taken}
-    return next(name for name in _numbered(stem) if name.casefold() not in others)
+    return unused_name(stem, taken)
 
 
 @contextmanager
@@ -52,7 +51,7 @@ def copying_in(record: Record, content: Path | bytes, name: str, ending: str) ->
     path = None
     try:
         with locked(record.path):
-            places = (folder / (stem + ending) for stem in _numbered(file_name(name) or "Track"))
+            places = (folder / (stem + ending) for stem in numbered(file_name(name) or "Track"))
             free = next(place for place in places if not os.path.lexists(place))
             with replacing(free) as copy:
                 if isinstance(content, bytes):
@@ -68,8 +67,3 @@ def copying_in(record: Record, content: Path | bytes, name: str, ending: str) ->
                 path.unlink()
             folder.rmdir()
         raise
-
-
-def _numbered(stem: str) -> Iterator[str]:
-    yield stem
-    yield from (f"{stem} {number}" for number in count(2))

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from generators.music.errors import CompanionError
+from generators.music.errors import CompanionError, read_error
 
 _WAYS_OUT = {
     errno.ENOSPC: "the disk is full. Free some space and try again",
@@ -101,10 +101,8 @@ def read_file(path: Path, limit: int, what: str) -> bytes:
             raise CompanionError(f"{path} is a folder, not {what}. Name a file.")
         with path.open("rb") as file:
             content = file.read(limit + 1)
-    except FileNotFoundError:
-        raise CompanionError(f"There is no file {path}. Check its name and folder.") from None
     except OSError as error:
-        raise CompanionError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise read_error(path, error) from error
     if len(content) > limit:
         raise CompanionError(
             f"{path} is over {limit >> 20} MB, too big for {what}. Is it the right file?"

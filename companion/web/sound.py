@@ -16,7 +16,7 @@ from starlette.responses import Response, StreamingResponse
 from companion.web.pages import address
 from companion.web.plays import OpenSound, OpenSounds
 from generators.music.errors import CompanionError
-from generators.music.excerpt import excerpt
+from generators.music.excerpt import excerpt_of_seconds
 from generators.music.performance import Performance
 from midi_out.synth import RATE
 from midi_out.synth.soundfonts import choose_soundfont
@@ -33,9 +33,9 @@ def performance_sound(call: Call, performance: Performance) -> Response:
     from midi_out.synth.render import rendered
 
     start, end = _span(call, performance.seconds)
-    ticks = (round(performance.tick_at(seconds)) for seconds in (start, end))
+    heard = excerpt_of_seconds(performance, start, end)
     notices = cast(list[str], call.notices)  # only texts are added
-    blocks = rendered(excerpt(performance, *ticks), choose_soundfont(), notices=notices)
+    blocks = rendered(heard, choose_soundfont(), notices=notices)
     call.cleanup.enter_context(closing(blocks))
     return _response(call, blocks, start, end, performance.seconds)
 

@@ -12,7 +12,7 @@ from generators.compose.brief import Brief, SongBrief
 from generators.improvise.ideas import hook_idea
 from generators.improvise.moods import ways_to_play
 from generators.music.chart import chord_changes
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord, home_chord
 from generators.music.directions import Directions
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
@@ -104,7 +104,7 @@ def _last_chord(song: Song) -> Chord:
     last = song.sections[-1].chart[-1][-1]
     if last and last.root == last.bass == song.key.tonic:
         return last
-    return Chord(song.key.tonic, Quality.MINOR if song.key.mode.has_minor_third else Quality.MAJOR)
+    return home_chord(song.key)
 
 
 def _changes_for(song: Song, box: int) -> SongSection | None:

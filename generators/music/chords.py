@@ -160,3 +160,8 @@ def chord_at(changes: Sequence[ChordChange], tick: float) -> Chord | None:
 def without_repeats(changes: Iterable[ChordChange]) -> tuple[ChordChange, ...]:
     """Leave out each change to the chord that is sounding already."""
     return tuple(next(run) for _, run in groupby(changes, key=lambda change: change.chord))
+
+
+def home_chord(key: Key) -> Chord:
+    """Return the triad on the key's tonic."""
+    return Chord(key.tonic, Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR)

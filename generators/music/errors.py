@@ -21,3 +21,10 @@ def with_fields(message: str, spell: Callable[[str], str]) -> str:
     'Name one with --melody-track.'
     """
     return _FIELD.sub(lambda field: spell(field[1]), message)
+
+
+def read_error(path: object, error: OSError) -> CompanionError:
+    """Say why a file could not be opened or read."""
+    if isinstance(error, FileNotFoundError):
+        return CompanionError(f"There is no file {path}. Check its name and folder.")
+    return CompanionError(f"Cannot read {path}: {error.strerror or error}.")

@@ -35,6 +35,13 @@ def excerpt(performance: Performance, start: int, end: int) -> Performance:
     )
 
 
+def excerpt_of_seconds(performance: Performance, start: float, end: float) -> Performance:
+    """Cut out a stretch between two times, as `excerpt` does. It stops at the end of the music."""
+    first = min(round(performance.tick_at(start)), performance.length)
+    last = min(round(performance.tick_at(end)), performance.length)
+    return excerpt(performance, first, last)
+
+
 def _track_excerpt(track: Track, start: int, end: int) -> Track:
     notes = [
         note._replace(start=max(0, note.start - start), end=min(note.end, end) - start)

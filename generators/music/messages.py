@@ -5,6 +5,7 @@ from enum import IntEnum
 CHANNELS = 16
 DRUM_CHANNEL = 9
 """Channel 10, as musicians count."""
+PITCHED_CHANNELS = tuple(channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
 BEND_CENTRE = 8192
 
 NOTE_OFF = 0x80
@@ -45,6 +46,9 @@ class Controller(IntEnum):
     ALL_SOUND_OFF = 120
     RESET_CONTROLLERS = 121
     ALL_NOTES_OFF = 123
+
+
+BANKS = (Controller.BANK, Controller.BANK_FINE)
 
 
 def note_on(channel: int, pitch: int, velocity: int) -> bytes:

@@ -159,6 +159,12 @@ class Key:
         names = (NoteName(self.signature + offset) for offset in range(-1, 6))
         return tuple(sorted(names, key=self.semitones_to))
 
+    @property
+    def pentatonic(self) -> tuple[NoteName, ...]:
+        """The five notes of the major or the minor pentatonic scale, upwards from the tonic."""
+        degrees = (0, 2, 3, 4, 6) if self.mode.has_minor_third else (0, 1, 2, 4, 5)
+        return tuple(self.scale[degree] for degree in degrees)
+
     @cached_property
     def pitch_classes(self) -> frozenset[int]:
         return frozenset(name.pitch_class for name in self.scale)

@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from math import exp
 from statistics import fmean, median
 
-from generators.music.messages import DRUM_CHANNEL, Controller, bend_range, control, program
+from generators.music.messages import (
+    BANKS,
+    DRUM_CHANNEL,
+    Controller,
+    bend_range,
+    control,
+    program,
+)
 from generators.music.performance import Event, PlayedNote
 from generators.overdub.channels import Channels
 from generators.overdub.demo import Demo
@@ -171,7 +178,7 @@ def set_up(
     """Return the channel's bank, program and controllers, after any reset, and its sweeps."""
     pans = [channels.value(note.channel, Controller.PAN, note.start) for note in demo.notes]
     pan = 64 + (_ASIDE if fmean(pans) <= 64 else -_ASIDE)
-    banks = () if channel == DRUM_CHANNEL else (Controller.BANK, Controller.BANK_FINE)
+    banks = () if channel == DRUM_CHANNEL else BANKS
     settings = {Controller.VOLUME: volume, Controller.EXPRESSION: 127, Controller.PAN: pan}
     settings |= {Controller.REVERB: _ROOM} | amounts.settings
     messages = [

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from generators.music.messages import (
-    CHANNELS,
     CONTROL,
-    DRUM_CHANNEL,
+    PITCHED_CHANNELS,
     PROGRAM,
     Controller,
     channel_of,
@@ -54,7 +53,7 @@ class Channels:
         One that looks free only because its kit was moved to channel 10 is not free in the file.
         """
         return min(
-            (channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL),
+            PITCHED_CHANNELS,
             key=lambda channel: (
                 channel in self._vacated and not self.notes[channel],
                 self.notes[channel],

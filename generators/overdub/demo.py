@@ -12,7 +12,7 @@ from generators.analysis.analysis import Analysis
 from generators.analysis.evidence.tracks import track_notes
 from generators.analysis.tempo_map import retimed
 from generators.arrange.passage import ChordSpan, spans_between
-from generators.music.chords import Chord, ChordChange, Quality
+from generators.music.chords import Chord, ChordChange, home_chord
 from generators.music.messages import DRUM_CHANNEL
 from generators.music.performance import Bar, Event, Performance, PlayedNote
 from generators.music.pitch import Key
@@ -210,11 +210,6 @@ class Demo:
                 elif not is_bare and note.start - sounded >= _BAND_REST_BEATS * self.beat:
                     yield range(sounded, note.start)
             sounded = max(sounded, note.end, 1)
-
-
-def home_chord(key: Key) -> Chord:
-    """Return the triad on the key's tonic."""
-    return Chord(key.tonic, Quality.MINOR if key.mode.has_minor_third else Quality.MAJOR)
 
 
 def span_at(spans: Sequence[ChordSpan], tick: int) -> ChordSpan | None:

@@ -7,7 +7,7 @@ from generators.analysis.analysis import analyze
 from generators.analysis.sung import MELODY
 from generators.analysis.tempo_map import BAR_ONE
 from generators.music.chart import Chart, chord_changes, cycled
-from generators.music.chords import ChordChange
+from generators.music.chords import ChordChange, home_chord
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import (
     Event,
@@ -19,7 +19,7 @@ from generators.music.performance import (
     Track,
 )
 from generators.music.pitch import Key
-from generators.overdub.demo import Demo, home_chord
+from generators.overdub.demo import Demo
 from generators.perform.tracks import block_chords
 
 LOOP_BARS = 8

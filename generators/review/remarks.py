@@ -217,8 +217,7 @@ def _out_of_key(take: Measured) -> Said | None:
     if not (_is_lost(take) or (len(strays) >= 5 and share(worst, is_stray) >= 0.3)):
         return None
     key = Counter(note.key for note in strays).most_common(1)[0][0]
-    degrees = (0, 2, 3, 4, 6) if key.mode.has_minor_third else (0, 1, 2, 4, 5)
-    five = " ".join(str(key.scale[degree]) for degree in degrees)
+    five = " ".join(map(str, key.pentatonic))
     if key != notes[0].key and share([n for n in notes if n.key != key], is_stray) < _LOST:
         return Said(f"Follow the change of key. Here the band is in {key}, so use {five}.", worst)
     found = "Many notes" if _is_lost(take) else "In one place, your notes"

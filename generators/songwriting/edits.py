@@ -22,6 +22,7 @@ from generators.songwriting.suggestions import chords_that_fit
 from generators.styles.reader import load_style
 
 _MOST_LETTERS = 10_000
+_MOST_SUGGESTED = 6
 
 
 def section_called(song: Song, name: str) -> SongSection:
@@ -73,13 +74,13 @@ def set_bar_chords(song: Song, section: str, bar: int, chords: str) -> Song:
     return with_sections(song, section, changed)
 
 
-def suggest_chords(song: Song, section: str, bar: int, most: int = 6) -> list[str]:
+def suggest_chords(song: Song, section: str, bar: int) -> list[str]:
     """List other chords that would carry the melody of one bar, the best first."""
     found = section_called(as_performed(song), section)
     _check_bar(bar, found)
     ticks = range(found.bar_lines[bar - 1], found.bar_lines[bar])
     fitting = chords_that_fit(found, ticks, song.key, load_style(song.style))
-    return [str(chord) for chord in fitting if (chord,) != found.chart[bar - 1]][:most]
+    return [str(chord) for chord in fitting if (chord,) != found.chart[bar - 1]][:_MOST_SUGGESTED]
 
 
 def set_melody(song: Song, section: str, melody: str | Melody) -> Song:

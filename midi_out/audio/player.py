@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import tempfile
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from generators.music import messages
 from midi_out.audio.blocks import Block
 from midi_out.audio.clicks import clicks
-from midi_out.audio.speakers import open_device
+from midi_out.audio.speakers import play_from
 
 DELAY = 0.09
 """Seconds by which the sound follows the clock, so that a jump is known before it is due."""
@@ -47,13 +47,7 @@ class RecordingPlayer:
 
     def start(self) -> None:
         """Open the audio device. Raises NoAudioDeviceError."""
-
-        def frames() -> Generator[bytes, int, None]:
-            count = yield b""
-            while True:
-                count = yield self.read(count).T.tobytes()
-
-        self._stop = open_device(self._rate, BUFFER_SECONDS, frames).close
+        self._stop = play_from(self.read, self._rate, BUFFER_SECONDS).close
 
     def cue(self, time: float, seconds: float | None) -> None:
         """From a time on the clock, play the recording from so many seconds, or fall silent."""

@@ -32,7 +32,7 @@ def play_blocks(blocks: Iterable[Block], rate: int) -> None:
     """
     waiting: Queue[bytes | None] = Queue(_BLOCKS_AHEAD)
     ended = Event()
-    device = open_device(rate, _BUFFER_SECONDS, lambda: _frames(waiting, ended))
+    device = _open_device(rate, _BUFFER_SECONDS, lambda: _frames(waiting, ended))
     try:
         for block in in_blocks_of(blocks, _BLOCK):
             stereo = np.broadcast_to(block, (2, block.shape[1]))
@@ -46,7 +46,7 @@ def play_blocks(blocks: Iterable[Block], rate: int) -> None:
         device.close()
 
 
-def open_device(
+def _open_device(
     rate: int, buffer_seconds: float, source: Callable[[], Generator[bytes, int, None]]
 ) -> miniaudio.PlaybackDevice:
     """Start the device on a generator that is sent a number of frames and yields stereo floats."""
@@ -68,3 +68,16 @@ def _frames(waiting: Queue[bytes | None], ended: Event) -> Generator[bytes, int,
                 held += more or b""
         given, held = held[:size].ljust(size, b"\0"), held[size:]
         size = _FRAME_BYTES * (yield given)
+
+
+def play_from(
+    read: Callable[[int], Block], rate: int, buffer_seconds: float
+) -> miniaudio.PlaybackDevice:
+    """Start the device, whose thread then asks `read` for so many stereo frames at a time."""
+
+    def frames() -> Generator[bytes, int, None]:
+        count = yield b""
+        while True:
+            count = yield read(count).T.tobytes()
+
+    return _open_device(rate, buffer_seconds, frames)

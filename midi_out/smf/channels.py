@@ -12,12 +12,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from generators.music.messages import (
-    CHANNELS,
+    BANKS,
     CONTROL,
     DRUM_CHANNEL,
+    PITCHED_CHANNELS,
     PROGRAM,
     SYSEX,
-    Controller,
     channel_of,
     is_note,
     kind_of,
@@ -26,9 +26,6 @@ from generators.music.messages import (
 )
 from generators.music.performance import Event, Track
 from midi_out.smf.file_parts import Origin
-
-_BANKS = (Controller.BANK, Controller.BANK_FINE)
-_PITCHED = tuple(channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
 
 
 def on_one_synth(
@@ -52,7 +49,7 @@ def on_one_synth(
         if group[0].channel in taken:
             displaced.append(group)
         taken.add(group[0].channel)
-    spare = [channel for channel in _PITCHED if channel not in used]
+    spare = [channel for channel in PITCHED_CHANNELS if channel not in used]
     set_up = {origin.channel for origin in parts}
     spare.sort(key=set_up.__contains__)
     for group, channel in zip(displaced, spare, strict=False):
@@ -136,7 +133,7 @@ def _as_a_kit(track: Track, origin: Origin, *, has_the_channel: bool) -> Track:
         return track
 
     def stays(message: bytes) -> bool:
-        is_bank = kind_of(message) == CONTROL and message[1] in _BANKS
+        is_bank = kind_of(message) == CONTROL and message[1] in BANKS
         return is_note(message) or message[0] >= SYSEX or (has_the_channel and not is_bank)
 
     events = tuple(event for event in track.events if stays(event.message))
@@ -147,12 +144,13 @@ def _as_guests(group: Mapping[Origin, Track], hosts: Sequence[Track]) -> dict[Or
     """With no channel free, borrow one for each note: a program only applies to notes after it."""
     own = _programs(group.values())
     by_channel = {
-        channel: [track for track in hosts if _channel(track) == channel] for channel in _PITCHED
+        channel: [track for track in hosts if _channel(track) == channel]
+        for channel in PITCHED_CHANNELS
     }
     theirs = {channel: _programs(tracks) for channel, tracks in by_channel.items()}
     start = min(track.notes[0].start for track in group.values() if track.notes)
     channel = min(
-        _PITCHED,
+        PITCHED_CHANNELS,
         key=lambda channel: (
             _program_at(theirs[channel], start) != _program_at(own, start),
             sum(len(track.notes) for track in by_channel[channel]),

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from generators.music import messages
-from generators.music.errors import CompanionError
+from generators.music.errors import CompanionError, read_error
 from generators.music.messages import is_for_a_channel, is_reset, letting_go
 from midi_out.live.output import Output
 from midi_out.synth import RATE
@@ -132,10 +132,8 @@ def _check(soundfont: Path) -> None:
         with soundfont.open("rb") as file:
             header = file.read(12)
             size = file.seek(0, os.SEEK_END)
-    except FileNotFoundError:
-        raise CompanionError(f"There is no file {soundfont}. Check its name and folder.") from None
     except OSError as error:
-        raise CompanionError(f"Cannot read {soundfont}: {error.strerror or error}.") from error
+        raise read_error(soundfont, error) from error
     if (header[:4], header[8:]) != (b"RIFF", b"sfbk"):
         raise CompanionError(f"{soundfont} is not a SoundFont. Name a .sf2 or .sf3 file.")
     if size < 8 + int.from_bytes(header[4:8], "little"):

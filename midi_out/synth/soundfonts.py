@@ -54,9 +54,9 @@ def fluidsynth() -> str | None:
     return shutil.which("fluidsynth")
 
 
-def how_to_get_samples(platform: str = sys.platform) -> str:
+def how_to_get_samples() -> str:
     """Advice for a machine on which `choose_soundfont` finds nothing."""
-    return f"For sampled instruments, install {_INSTALL.get(platform, _INSTALL['linux'])}."
+    return f"For sampled instruments, install {_INSTALL.get(sys.platform, _INSTALL['linux'])}."
 
 
 def _installed() -> Iterator[Path]:

@@ -225,13 +225,14 @@ def _with_held_cards(
 
 def heard_with(album: Album, card: PromptCard) -> list[PromptCard]:
     """List the other cards whose files are in the mix that this card's player can make."""
-    return [
-        other
-        for other in album.state.cards
-        if other.song == card.song and other != card
-        if (take := audible_take(album, other, card.player))
-        if any(arrived(album.folder, *file) for file in take.delivery.files)
-    ]
+    heard = []
+    for other in album.state.cards:
+        if other.song != card.song or other == card:
+            continue
+        take = audible_take(album, other, card.player)
+        if take and any(arrived(album.folder, *file) for file in take.delivery.files):
+            heard.append(other)
+    return heard
 
 
 def _replaced(album: Album, card: PromptCard, typed: str) -> str | None:

@@ -191,14 +191,14 @@ def _replace(words: list[str], seat: int, table: Table) -> Replace:
     card = read_card(words[-1])
     if where and where[2]:
         return Replace(int(where[1]), int(where[2]), card)
-    plays = [
-        Replace(number, count, card)
-        for number, meter in table.meters()
-        if (number == int(where[1]) if where else meter.seat != seat)
-        and owner in (None, meter.seat)
-        for count, measure in enumerate(meter.measures, 1)
-        if measure[-1].is_rest
-    ]
+    plays = []
+    for number, meter in table.meters():
+        is_meant = number == int(where[1]) if where else meter.seat != seat
+        if is_meant and owner in (None, meter.seat):
+            measures = enumerate(meter.measures, 1)
+            plays += [
+                Replace(number, count, card) for count, cards in measures if cards[-1].is_rest
+            ]
     fitting = [play for play in plays if _is_legal(table, seat, play)]
     if len(fitting) > 1:
         choices = " or ".join(f"'{play}'" for play in fitting)

@@ -10,7 +10,7 @@ from generators.compose.hook import white_key
 from generators.compose.maids.claims import WHITE_KEYS, WrittenClaim, written_claims
 from generators.compose.options import SongOptions
 from generators.harmony.motion import is_home, is_suspended
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord, home_chord
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.pitch import Key, Mode
@@ -66,9 +66,8 @@ class PiecePlan:
     def home(self) -> Chord:
         """The style's plainest tonic chord."""
         tonics = (chord for chord in self.chords if is_home(chord, self.key))
-        triad = Quality.MINOR if self.key.mode.has_minor_third else Quality.MAJOR
         restful = (chord for chord in tonics if "7" not in chord.quality.degrees)
-        return min(restful, key=lambda c: len(c.tones), default=Chord(self.key.tonic, triad))
+        return min(restful, key=lambda c: len(c.tones), default=home_chord(self.key))
 
     def take(self, kind: SectionKind) -> int:
         return self.options.takes.get(kind.value.lower(), self.options.take)

@@ -106,14 +106,12 @@ def _chord(demo: Demo, stroke: Stroke, preset: Preset, texture: FigureKind) -> l
         gap = int(demo.ticks_in(100 * _STRING_SECONDS, stroke.start) / 100)
         if demo.slot_near(stroke.start).rank > Rank.BEAT:
             voices = voices[::-1][:_UPSTROKE_STRINGS]
-    return [
-        scaled(
-            PlayedNote(start, stroke.end, pitch, stroke.velocity),
-            1 if pitch == top else _INNER_VOICE,
-        )
-        for count, pitch in enumerate(voices)
-        if (start := stroke.start + count * gap) < stroke.end
-    ]
+    notes = []
+    for count, pitch in enumerate(voices):
+        note = PlayedNote(stroke.start + count * gap, stroke.end, pitch, stroke.velocity)
+        if note.start < note.end:
+            notes.append(scaled(note, 1 if pitch == top else _INNER_VOICE))
+    return notes
 
 
 def _voiced(

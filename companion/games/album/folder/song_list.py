@@ -217,11 +217,12 @@ def _table(text: str, delimiter: str) -> tuple[int, list[_Row]] | None:
 
 def _columns(heading: list[str]) -> dict[str, int]:
     names = [tidy(re.sub(r"\(.*\)|[_:*-]", " ", cell)).lower() for cell in heading]
-    return {
-        column: names.index(found)
-        for column, spellings in _COLUMNS.items()
-        if (found := next((name for name in spellings if name in names), None))
-    }
+    columns = {}
+    for column, spellings in _COLUMNS.items():
+        found = [name for name in spellings if name in names]
+        if found:
+            columns[column] = names.index(found[0])
+    return columns
 
 
 def _one_column(text: str) -> list[_Row]:

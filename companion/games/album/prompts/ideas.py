@@ -146,14 +146,18 @@ def _others(album: Album, card: PromptCard) -> list[str]:
     dealt = album.history.dealt.get(card.id)
     then = dealt.after if dealt else album.state
     start = then.starts.get(card.id.round, date.max)
-    parts = [
-        f"your own {part}" if other.player == card.player else f"{other.player}'s {part}"
-        for other in then.additions
-        if other.song == card.song and other.id.round != card.id.round and not is_blind(then, other)
-        if other.directive and (part := _PARTS.get(other.directive.instrument))
-        if not (drop := album.ledger.drop_of(other)) or drop.day >= start
-        if (now := album.state.card(other.id)) and may_see(album, now, None)
-    ]
+    parts = []
+    for other in then.additions:
+        if other.song != card.song or other.id.round == card.id.round or is_blind(then, other):
+            continue
+        drop = album.ledger.drop_of(other)
+        if drop and drop.day < start:
+            continue
+        part = _PARTS.get(other.directive.instrument) if other.directive else None
+        now = album.state.card(other.id)
+        if part and now and may_see(album, now, None):
+            whose = "your own" if other.player == card.player else f"{other.player}'s"
+            parts.append(f"{whose} {part}")
     return parts or ["the demo's main instrument"]
 
 

@@ -138,7 +138,7 @@ def _names(key: Key, notes: Sequence[int]) -> list[str]:
 
 def _of_key(key: Key) -> dict[str, str]:
     scale = [str(name) for name in key.scale]
-    five = [scale[n] for n in ((0, 2, 3, 4, 6) if key.mode.has_minor_third else (0, 1, 2, 4, 5))]
+    five = [str(name) for name in key.pentatonic]
     hertz = 440 * 2 ** ((key.tonic.pitch_class - 9) % 12 / 12 - 1)
     sour = key.tonic.transposed(6 if key.tonic.alter < 0 else -5).simplified()
     names = dict(zip(("tonic", "second", "third", "fifth"), (*scale[:3], scale[4]), strict=True))
