@@ -10,7 +10,7 @@ import numpy as np
 from companion.storage.files import replacing
 from generators.music.performance import Performance
 from midi_out.audio import Progress, check_sound_name
-from midi_out.audio.blocks import Block
+from midi_out.audio.blocks import Block, made_ahead
 from midi_out.synth import RATE
 from midi_out.synth.render import rendered
 
@@ -38,7 +38,8 @@ def audio_draft(
     coming = iter(blocks)
     first = next(coming, np.zeros((2, 1), np.float32))  # a source that fails makes no folder
     with replacing(path) as file:
-        encode(file, path.suffix.lower(), chain([first], coming), rate, tags)
+        with closing(made_ahead(coming)) as rest:
+            encode(file, path.suffix.lower(), chain([first], rest), rate, tags)
         file.flush()
         yield
 

@@ -1,6 +1,7 @@
-"""Streams of sound: cutting them to size, and shifting them."""
+"""Streams of sound: cutting them to size, shifting them, and making them ahead."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,15 @@ def in_blocks_of(blocks: Iterable[Block], size: int = BLOCK) -> Iterator[Block]:
             waiting = [joined[:, whole:]] if count else []
     if count:
         yield np.concatenate(waiting, axis=1)
+
+
+def made_ahead(blocks: Iterator[Block]) -> Generator[Block, None, None]:
+    """Make each block on another core while the one before it is used. Close this one first."""
+    with ThreadPoolExecutor(1) as maker:
+        coming = maker.submit(next, blocks, None)
+        while (block := coming.result()) is not None:
+            coming = maker.submit(next, blocks, None)
+            yield block
 
 
 def shifted(blocks: Iterable[Block], frames: int) -> Iterator[Block]:

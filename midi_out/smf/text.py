@@ -36,6 +36,8 @@ class FileText:
         if encoding is not None:
             return cls(_checked(encoding))
         sample = b" ".join(_passages(tracks)).translate(_CONTROLS_AS_SPACES)
+        if sample.isascii():
+            return cls("utf-8")
         if _KANA.search(sample):
             return cls("cp932")
         import chardet  # slow to load
