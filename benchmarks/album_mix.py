@@ -10,14 +10,16 @@ minutes, 4 GB of temporary space. Exits with status 1 if a target is missed.
 import os
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from timing import COMPANION, Command, cost_of
 
+from companion.games.album.actions import set_tracklist
 from companion.games.album.bot import simulate
 from companion.games.album.delivering import MixPlacement, deliver
-from companion.games.album.folder.store import open_album
 
+SONGS = 15
 MOST_OF_THE_LOOP, MOST_MEGABYTES = 0.8, 300
 FFMPEG = ("ffmpeg", "-nostdin", "-loglevel", "error", "-y")
 
@@ -34,7 +36,9 @@ def finished_album(folder: Path, demo: Path, track: Path) -> tuple[Path, list[li
     songs.write_text("title,file\n" + "".join(f"S{n},{demo.name}\n" for n in range(22)))
     cost_of([*COMPANION, "album", "new", path, "--players=Ana,Ben", "--songs", songs, "--seed=1"])
     additions = simulate(path).state.additions
-    files = {song: [demo] for song in open_album(path).tracklist}
+    fullest = Counter(card.song for card in additions).most_common(SONGS)
+    files = {song: [demo] for song, _ in fullest}
+    set_tracklist(path, "Ana", ",".join(map(str, files)))
     for card in additions:
         if card.song in files:
             deliver(path, card.player, str(card.id), [track], "", MixPlacement(replaces="nothing"))

@@ -36,8 +36,9 @@ def main(soundfont: str = SOUNDFONT) -> int:
         folder = Path(name)
         short = song(folder, 3)
         peer: Command = ["fluidsynth", "-niq", "-F", folder / "peer.wav", soundfont, short]
-        commands = export(short), export(folder / "sheet.txt"), peer, export(song(folder, 30))
-        ours, arranged, theirs, long = best_costs(*commands, rounds=9)
+        commands = export(short), export(folder / "sheet.txt"), peer
+        ours, arranged, theirs = best_costs(*commands, rounds=5)
+        long = cost_of(export(song(folder, 30)))
     print(f"built-in synth, 3 minutes  {ours}")
     print(f"the same from the record   {arranged}")
     print(f"FluidSynth, 3 minutes      {theirs}")

@@ -5,20 +5,19 @@
 A song of 3 minutes is repeated to last 30. Once the screen is open, the first second of sound is
 asked for, 20 seconds before the end: of the demo, of its check, and with a part. Each is timed as
 its first play after a change, three times, and the quickest counts. The ratio should be 2 at most.
+It needs FFmpeg.
 """
 
 import os
-import subprocess
 import sys
 import time
 from dataclasses import replace
-from itertools import chain, repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
 from serving import finished, owners_page
-from timing import COMPANION
+from timing import COMPANION, cost_of
 from web import A_SECOND_OF_SOUND
 
 from companion.storage.midi_files import read_midi
@@ -45,16 +44,17 @@ def repeated(song: Performance, times: int) -> Performance:
 
 def write_demos(folder: Path, suffixes: list[str]) -> None:
     """The song is a little under three minutes, since a recording may not last over thirty."""
-    export = ["export", str(SONG), "--length", "2:50", "-o", str(folder / "song.mid")]
-    subprocess.run([*COMPANION, *export], check=True, capture_output=True)
+    cost_of([*COMPANION, "export", SONG, "--length", "2:50", "-o", folder / "song.mid"])
     song = repeated(read_midi(folder / "song.mid").performance, 1)
-    sound = list(rendered(song))
-    for name, times in REPEATS.items():
-        for path in (folder / f"{name}{suffix}" for suffix in suffixes):
-            if path.suffix == ".mid":
-                path.write_bytes(midi_bytes(repeated(song, times)))
-            else:
-                write_audio(path, chain.from_iterable(repeat(sound, times)), RATE)
+    for suffix in suffixes:
+        short, long = (folder / f"{name}{suffix}" for name in REPEATS)
+        if suffix == ".mid":
+            short.write_bytes(midi_bytes(song))
+            long.write_bytes(midi_bytes(repeated(song, REPEATS["long"])))
+        else:
+            write_audio(short, rendered(song), RATE)
+            loops = str(REPEATS["long"] - 1)
+            cost_of(["ffmpeg", "-stream_loop", loops, "-i", short, "-c", "copy", long])
 
 
 def first_seconds(page: httpx.Client, demo: str) -> list[float]:

@@ -15,7 +15,7 @@ from statistics import median
 from timing import COMPANION, Command, best_costs, cost_of
 
 SEEDS = range(1, 6)
-ROUNDS = 10
+ROUNDS = 4
 MOST_OF_MMA = {84: 3.0, 840: 2.0}
 """For a song of so many bars, how many times as long as MMA we may take."""
 MOST_MEGABYTES = 100

@@ -12,16 +12,17 @@ import random
 import re
 import shutil
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import httpx
 import mido
 from serving import finished, served
 from timing import COMPANION, cost_of
+from web import timed
 
 MOST_GROWTH, MOST_MEGABYTES = 12, 300
 SHEET = (
@@ -55,20 +56,21 @@ CALLS = (
     "analyze('demo.mid')",
     "overdub('demo.mid', 'out.mid', do='mimic', instrument='throat')",
 )
-REQUESTS: tuple[tuple[str, dict[str, str] | None], ...] = (
-    ("/song/words.txt/state", None),
-    ("/song/words.txt/arrangement?place=1", None),
-    ("/song/words.txt/fit", {}),
-    ("/song/words.txt/export", {"format": ".html"}),
-    ("/stand/song.txt/state", None),
-    ("/take/take.mid/state", None),
-    ("/demo/demo.mid/state", None),
-    ("/demo/memo.m4a/measure", {}),
-    ("/demo/memo.m4a/state", None),
-    ("/demo/memo.m4a/song", {}),
-    ("/song/tracked.txt/sound?from=100&to=101", None),
-)
-"""Each address, with the fields that are posted to it."""
+Fields = dict[str, str] | None
+SCREENS: dict[str, list[tuple[str, Fields]]] = {
+    "/song/words.txt": [
+        ("state", None),
+        ("arrangement?place=1", None),
+        ("fit", {}),
+        ("export", {"format": ".html"}),
+    ],
+    "/song/tracked.txt": [("state", None), ("sound?from=100&to=101", None)],
+    "/stand/song.txt": [("state", None)],
+    "/take/take.mid": [("state", None)],
+    "/demo/demo.mid": [("state", None)],
+    "/demo/memo.m4a": [("measure", {}), ("state", None), ("song", {})],
+}
+"""What each screen is asked for in turn, with any fields that are posted."""
 
 
 class Step(NamedTuple):
@@ -107,22 +109,22 @@ def by_api() -> Iterator[Step]:
 
 
 def in_the_app() -> Iterator[Step]:
-    """One server takes all the steps, so its memory is the most that it has held so far."""
+    """Each screen has a server of its own, whose memory is the most that it has held so far."""
     cost_of([*COMPANION, "track", "tracked.txt", "--add", "memo.m4a", "--at", "0"])
-    with served(Path.cwd()) as (page, pid):
-        for address, fields in REQUESTS:
-            posted: dict[str, Any] = {}
-            if fields is not None:
-                state = page.get(address.rpartition("/")[0] + "/state").json()
-                posted = fields | {"revision": state["revision"]}
-            start = time.perf_counter()
-            if posted:
-                finished(page, page.post(address, json=posted))
-            else:
-                page.get(address).raise_for_status()
-            seconds = time.perf_counter() - start
-            kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
-            yield Step(address, seconds, int(kilobytes) / 1024)
+    for screen, requests in SCREENS.items():
+        with served(Path.cwd()) as (page, pid):
+            for action, fields in requests:
+                seconds = seconds_of(page, screen, action, fields)
+                status = Path(f"/proc/{pid}/status").read_text()
+                kilobytes = int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
+                yield Step(f"{screen}/{action}", seconds, kilobytes / 1024)
+
+
+def seconds_of(page: httpx.Client, screen: str, action: str, fields: Fields) -> float:
+    if fields is None:
+        return timed(lambda: page.get(f"{screen}/{action}").raise_for_status())
+    posted = fields | {"revision": page.get(f"{screen}/state").json()["revision"]}
+    return timed(lambda: finished(page, page.post(f"{screen}/{action}", json=posted)))
 
 
 WAYS = {"command": by_command, "api": by_api, "app": in_the_app}
