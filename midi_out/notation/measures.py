@@ -9,7 +9,7 @@ dotted halves and beam 5/4 as 2+3.
 from collections.abc import Sequence
 from fractions import Fraction
 
-from music21 import chord, duration, note, pitch, stream, tie
+from music21 import chord, duration, note, pitch, stream, style, tie
 
 from generators.music.meter import EIGHTH, QUARTER, SIXTEENTH
 from generators.music.pitch import Pitch
@@ -78,11 +78,20 @@ def _duration(sign: Sign) -> duration.Duration:
 
 
 def _note(sign: Sign) -> note.NotRest:
-    pitches = [_pitch(each, each in sign.accidentals) for each in sign.pitches]
-    written = note.Note(pitches[0]) if len(pitches) == 1 else chord.Chord(pitches)
-    if kind := _TIES.get((sign.tied_from, sign.tied_on)):
-        written.tie = tie.Tie(kind)
-    return written
+    heads = [_head(sign, each, sign.tied_on) for each in sign.pitches]
+    for voice in sign.harmony:
+        small = _head(sign, voice.pitch, sign.tied_on and voice.stop > sign.ticks.stop)
+        look = small.style = style.NoteStyle()
+        look.noteSize = "cue"
+        heads.append(small)
+    return heads[0] if len(heads) == 1 else chord.Chord(heads)
+
+
+def _head(sign: Sign, ours: Pitch, is_tied_on: bool) -> note.Note:
+    head = note.Note(_pitch(ours, ours in sign.accidentals))
+    if kind := _TIES.get((sign.tied_from, is_tied_on)):
+        head.tie = tie.Tie(kind)
+    return head
 
 
 def _pitch(ours: Pitch, shows_accidental: bool) -> pitch.Pitch:

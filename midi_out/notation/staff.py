@@ -4,10 +4,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from generators.music.meter import HALF, QUARTER
 from generators.music.pitch import Key, Pitch
-from generators.music.score import Part, Role, Score, Syllable
+from generators.music.score import Note, Part, Role, Score, Syllable
 from midi_out.notation.bars import BARS_A_LINE, PrintedBar, PrintedPassage
 from midi_out.notation.rhythm import VALUES, grid_for, triplets, written_values
 
@@ -16,6 +17,14 @@ _ROOM_A_BAR, _ROOM_FOR_A_CHORD = 10, 3
 _LETTERS_A_NOTE = 3.4
 _TO_THE_NEXT_TICK = 70
 """On the grid of thirty-seconds and on that of triplets alike."""
+
+
+class HarmonyNote(NamedTuple):
+    """A second voice's note, which is printed small on the stem of the melody's."""
+
+    pitch: Pitch
+    stop: int
+    """Where it ends, counted as its sign's ticks are. That may be before the melody's does."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +42,11 @@ class Sign:
     triplet: range | None = None
     """The ticks of the triplet that it is part of."""
     syllable: Syllable | None = None
+    harmony: tuple[HarmonyNote, ...] = ()
+
+    @property
+    def all_pitches(self) -> tuple[Pitch, ...]:
+        return (*self.pitches, *(voice.pitch for voice in self.harmony))
 
 
 def staff(score: Score, bars: Sequence[PrintedBar]) -> list[list[Sign]]:
@@ -81,6 +95,9 @@ def _sounds(score: Score) -> list[Sign]:
     played.sort(key=lambda pair: pair[0].start)
     snap = grid_for(edge for note, _ in played for edge in (note.start, note.end))
     words = {snap(syllable.start): syllable for syllable in score.syllables}
+    voices: dict[int, list[HarmonyNote]] = {}
+    for note in _harmony(score):
+        voices.setdefault(snap(note.start), []).append(HarmonyNote(note.pitch, snap(note.end)))
     sounds: list[Sign] = []
     for start, together in groupby(played, lambda pair: snap(pair[0].start)):
         notes, parts = zip(*together, strict=True)
@@ -89,8 +106,16 @@ def _sounds(score: Score) -> list[Sign]:
         stop = max(snap(start + _TO_THE_NEXT_TICK), *(snap(note.end) for note in notes))
         pitches = tuple(sorted({note.pitch for note in notes}))
         ticks = range(start, min(stop, score.length))
-        sounds.append(Sign(ticks, pitches, parts[0], syllable=words.get(start)))
+        harmony = tuple(voices.get(start, ()))
+        sounds.append(Sign(ticks, pitches, parts[0], syllable=words.get(start), harmony=harmony))
     return sounds
+
+
+def _harmony(score: Score) -> list[Note]:
+    """A horn's sheet has only the melody, which alone is written in its key."""
+    if score.transposition:
+        return []
+    return [note for part in score.parts if part.role is Role.HARMONY for note in part.heard]
 
 
 def _signs(
@@ -106,15 +131,27 @@ def _signs(
         signs += _rests(range(now, start), bar, chosen, threes)
         now = min(stop, length)
         held = range(max(0, start), now)
-        is_one = _is_game_half(sound, held)
-        for ticks in [held] if is_one else written_values(held, bar.meter, threes):
-            sign = replace(sound, ticks=ticks, tied_on=ticks.stop < stop)
+        voices = [voice._replace(stop=voice.stop - origin) for voice in sound.harmony]
+        for ticks in _values(sound, held, voices, bar, threes):
+            harmony = tuple(voice for voice in voices if voice.stop > ticks.start)
+            sign = replace(sound, ticks=ticks, tied_on=ticks.stop < stop, harmony=harmony)
             signs.append(
                 replace(sign, tied_from=True, syllable=None) if ticks.start > start else sign
             )
     for sign in [*signs, *_rests(range(now, length), bar, chosen, threes)]:
         triplet = next((span for span in threes if sign.ticks.start in span), None)
         yield replace(sign, triplet=triplet) if triplet else sign
+
+
+def _values(
+    sound: Sign, held: range, voices: Sequence[HarmonyNote], bar: PrintedBar, threes: list[range]
+) -> Iterator[range]:
+    """Part a sound's ticks in a bar into written notes, with a new one where a harmony lets go."""
+    stops = (voice.stop for voice in voices if voice.stop in held)
+    for start, stop in pairwise(sorted({held.start, held.stop, *stops})):
+        ticks = range(start, stop)
+        is_one = _is_game_half(sound, ticks)
+        yield from [ticks] if is_one else written_values(ticks, bar.meter, threes)
 
 
 def _is_game_half(sound: Sign, in_bar: range) -> bool:
@@ -148,12 +185,12 @@ def _with_accidentals(bars: list[list[Sign]], keys: Sequence[Key]) -> list[list[
         by_letter: dict[str, int] = {}
         for index, sign in enumerate(signs):
             shown = set()
-            for pitch in () if sign.tied_from else sign.pitches:
+            for pitch in () if sign.tied_from else sign.all_pitches:
                 letter, alter = pitch.name.letter, pitch.name.alter
                 in_force = by_line.get((letter, pitch.octave), signature[letter])
                 if alter != in_force or alter != by_letter.get(letter, before[letter]):
                     shown.add(pitch)
                 by_line[letter, pitch.octave] = by_letter[letter] = alter
             signs[index] = replace(sign, accidentals=frozenset(shown))
-        before = {p.name.letter: p.name.alter for sign in signs for p in sign.pitches}
+        before = {p.name.letter: p.name.alter for sign in signs for p in sign.all_pitches}
     return bars

@@ -10,10 +10,10 @@ from generators.arrange.horns import Horn, written_for
 from generators.music.meter import Meter
 from generators.music.pitch import Key, Mode, NoteName
 from generators.music.qualities import COMMON_QUALITIES, Quality
-from generators.music.score import Role
+from generators.music.score import Part, Role, Sound
 from midi_out.notation.musicxml import musicxml_bytes
 from tests import needs
-from tests.sheets import QUALITIES, every_quality, table, tune
+from tests.sheets import QUALITIES, every_quality, notes, table, tune
 from tests.songs import song
 
 # The kinds of the MusicXML standard that we use, in semitones above the root.
@@ -223,3 +223,27 @@ def test_a_compound_meter_is_written_in_dotted_quarters():
     assert values == ["quarter.", "quarter.", "quarter", "eighth", "quarter."]
     assert (texts(root, "per-minute"), len(root.findall(".//beat-unit-dot"))) == (["60"], 1)
     assert "rit." in texts(root, "words")
+
+
+def test_a_harmony_is_printed_small_for_as_long_as_it_is_sung():
+    score = tune("E4:8 G4:8", "C F | G")
+    voice = Part("Harmony", Role.HARMONY, Sound(), notes("G#4:4 -:4 D4:8"))
+    score = replace(score, parts=(*score.parts, voice))
+    heads = [
+        (
+            *texts(head, "step"),
+            head.findtext("type"),
+            head.find("type").get("size"),
+            [tied.get("type") for tied in head.iter("tie")],
+            head.findtext("accidental"),
+        )
+        for head in sheet(score).iter("note")
+    ]
+    assert heads == [
+        ("E", "half", None, ["start"], None),
+        ("G", "half", "cue", [], "sharp"),
+        ("E", "half", None, ["stop"], None),
+        ("G", "whole", None, [], "natural"),
+        ("D", "whole", "cue", [], None),
+    ]
+    assert texts(sheet(written_for(score, Horn.B_FLAT)), "step") == ["F", "A"]
