@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from companion.daw_directions import directions_text
 from companion.songs.track_files import copying_in, name_from
 from companion.sources import GameSource
 from companion.storage.records import Record
@@ -24,11 +25,11 @@ from generators.styles.reader import built_in_names, load_style
 from generators.styles.style import Style
 from midi_out.parts import part_names, parts_of
 from midi_out.smf.read import MidiFile
-from midi_out.smf.stamps import unedited_parts
+from midi_out.smf.stamps import stamped_directions, unedited_parts
 from midi_out.smf.write import midi_bytes
 
-_FROM_THE_SONG = ("Chords", "Melody", "Harmony")
-"""Stems and voices that we make from the chords and the tune, and no player of a style."""
+_FROM_THE_SONG = ("Chords", "Melody")
+"""Stems that we make from the chords and the tune, and no player of a style."""
 
 
 class DawPart(NamedTuple):
@@ -38,15 +39,28 @@ class DawPart(NamedTuple):
     """The score's tick, in the file, at which the song's first section starts."""
 
 
+class AsExported(NamedTuple):
+    """What is known of a file of ours as it was before a DAW had it."""
+
+    unedited: list[Track] | None
+    """None if that cannot be told."""
+    directions: str = ""
+
+
+def as_exported(path: Path, file: MidiFile) -> AsExported:
+    """Read a file's stamps or, if a DAW has dropped them, compare it with its song."""
+    unedited = unedited_parts(file)
+    if unedited is None:
+        return _as_in_the_song_beside(path, file.performance)
+    return AsExported(unedited, stamped_directions(file))
+
+
 def daw_parts(
-    path: Path, file: MidiFile, melody: Collection[str], first_bar: int
+    file: MidiFile, unedited: list[Track] | None, melody: Collection[str], first_bar: int
 ) -> tuple[list[DawPart], list[str]]:
     """Find what is new in a file of ours, but for its `melody`. Also say what cannot be told."""
     song, notices = file.performance, []
     others = [track for track in song.tracks if track.notes and track.name not in melody]
-    unedited = unedited_parts(file)
-    if unedited is None:
-        unedited = _as_in_the_song_beside(path, song)
     if unedited is None:
         players = {name for style in map(load_style, built_in_names()) for name in _players(style)}
         unedited = [track for track in others if track.name in (*players, *_FROM_THE_SONG)]
@@ -93,16 +107,17 @@ def _players(style: Style) -> list[str]:
     return [*style.sounds, *(instrument.name for instrument in style.instruments)]
 
 
-def _as_in_the_song_beside(path: Path, file: Performance) -> list[Track] | None:
+def _as_in_the_song_beside(path: Path, file: Performance) -> AsExported:
     """Compare a file with the record that it was exported from, if that lies in its folder."""
     for other in sorted(path.parent.glob("*.txt")):
         with suppress(CompanionError):
             record = Record.load(other)
             if record.title == file.title or path.stem.startswith(other.stem):
-                band = GameSource(record).band_performance()
+                source = GameSource(record)
+                band = source.band_performance()
                 same = [track for track in file.tracks if is_untouched(track, file, band)]
                 if any(
                     not part.role.is_melody for part in parts_of(replace(file, tracks=(*same,)))
                 ):
-                    return same
-    return None
+                    return AsExported(same, directions_text(source.song))
+    return AsExported(None)

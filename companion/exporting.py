@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from companion.daw_directions import directions_text
 from companion.games.loading import load_game
 from companion.pages.childrens_sheet import childrens_page
 from companion.sources import GameSource, MidiSource, Source
@@ -178,7 +179,8 @@ class Format:
 def _write_midi(export: Export, path: Path) -> None:
     source = export.source
     band = source.band_performance().tracks if isinstance(source, GameSource) else ()
-    write_file(path, midi_bytes(stamped(export.performance, band)))
+    directions = directions_text(source.song) if isinstance(source, GameSource) else ""
+    write_file(path, midi_bytes(stamped(export.performance, band, directions)))
 
 
 def _write_sound(export: Export, path: Path) -> None:

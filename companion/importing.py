@@ -7,7 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from companion.daw_parts import DawPart, daw_parts, save_with_parts
+from companion.daw_directions import with_directions
+from companion.daw_parts import DawPart, as_exported, daw_parts, save_with_parts
 from companion.demos.melody import was_written_here
 from companion.demos.opening import open_demo
 from companion.demos.transcribing import opened_for, transcribed
@@ -67,7 +68,8 @@ def import_song(
 ) -> Imported:
     """Write a new record with the form, chords, melody and words of a MIDI file or recording.
 
-    In a file that we exported, each part that was edited or added becomes a track.
+    In a file that we exported, each part that was edited or added becomes a track, and the band
+    keeps its directions.
     """
     _check_is_free(output)
     imported = heard_song(path, output, corrections, style, progress)
@@ -90,13 +92,15 @@ def heard_song(
     try:
         song = written.song(load_style(style) if style else None)
         sounds = song.sounds if opened.file else {}  # a recording's tracks only stand in
-        record = song_record(output, replace(song, style=style or song.style, sounds=sounds))
-        back = GameSource(record).song
         notices = [*opened.warnings, *written.notices]
         if opened.file and not opened.demo.tempo_map and was_written_here(opened.file):
             first_bar = written.barring.lines[written.first_bar] - written.barring.tick(0)
-            parts, doubts = daw_parts(path, opened.file, written.singers, first_bar)
-            notices += doubts
+            exported = as_exported(path, opened.file)
+            parts, doubts = daw_parts(opened.file, exported.unedited, written.singers, first_bar)
+            song, lost = with_directions(song, exported.directions)
+            notices += doubts + lost
+        record = song_record(output, replace(song, style=style or song.style, sounds=sounds))
+        back = GameSource(record).song
     except CompanionError as error:
         raise CompanionError(f"Cannot import {path}. {error}") from None
     if not written.notes:

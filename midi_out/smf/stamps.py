@@ -1,4 +1,5 @@
-"""A checksum of each band part's notes, by which `import` knows those that nobody has edited."""
+"""What an exported file holds for `import`: a checksum of each band part's notes, by which it
+knows those that nobody has edited, and the song's directions to the band."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -12,17 +13,30 @@ from midi_out.smf.read import MidiFile
 from midi_out.smf.write import meta_event
 
 _STAMP = b"\x7dpart "
+_DIRECTIONS = b"\x7ddirections "
 
 
-def stamped(performance: Performance, parts: Collection[Track]) -> Performance:
+def stamped(
+    performance: Performance, parts: Collection[Track], directions: str = ""
+) -> Performance:
     """Give each of these tracks a private event with its checksums, to be written to a file."""
 
     def with_stamp(track: Track) -> Track:
         stamp = meta_event(0, Meta.PRIVATE, _STAMP + b" ".join(_sums(track, performance)))
         return replace(track, events=(stamp, *track.events))
 
-    tracks = (with_stamp(track) if track in parts else track for track in performance.tracks)
+    tracks = [with_stamp(track) if track in parts else track for track in performance.tracks]
+    if directions and tracks:
+        event = meta_event(0, Meta.PRIVATE, _DIRECTIONS + directions.encode())
+        tracks[0] = replace(tracks[0], events=(event, *tracks[0].events))
     return replace(performance, tracks=tuple(tracks))
+
+
+def stamped_directions(file: MidiFile) -> str:
+    """Give the directions that a file was stamped with. Empty if it has none."""
+    private = (data for _, data in metas(file.file_tracks, Meta.PRIVATE))
+    found = next((data for data in private if data.startswith(_DIRECTIONS)), b"")
+    return found.removeprefix(_DIRECTIONS).decode(errors="replace")
 
 
 def unedited_parts(file: MidiFile) -> list[Track] | None:
