@@ -21,7 +21,7 @@ from generators.music.performance import Performance
 from generators.music.song import Song
 from generators.music.song_track import MIDI_ENDING, SongTrack
 from generators.music.typed_text import clock_time, exact_time
-from generators.songwriting.track_edits import add_track, check_room, free_name, seconds_at
+from generators.songwriting.track_edits import OFF, add_track, check_room, free_name, seconds_at
 from generators.songwriting.track_jams import laid_by_markers
 from generators.songwriting.track_midi import is_take, midi_seconds, own_parts
 from generators.songwriting.track_places import laid_over, start_of
@@ -73,9 +73,9 @@ def new_track(
     song, band = source.written, source.band_performance()
     check_room(song)
     name = _name_for(song, band, file, wishes)
-    blank = SongTrack(
-        name, "", 0, song.key, song.tempo, song.meter, (), wishes.level, wishes.replaces
-    )
+    blank = SongTrack(name, "", 0, song.key, song.tempo, song.meter, replaces=wishes.replaces)
+    is_off = wishes.level == OFF
+    blank = replace(blank, level=0 if is_off else wishes.level, is_off=is_off)
     if is_recording(file):
         new, content = _sound_track(song, band, blank, file, wishes), None
     else:

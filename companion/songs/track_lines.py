@@ -5,7 +5,8 @@
 
 Each piece after `over` has its section and that section's bars, and then the seconds of the file
 at which the piece starts, ends and has the section's first bar line. "chorus-1/2" is the second
-playing of that chorus, and "+2" says that it sounded two semitones above the song's key.
+playing of that chorus, and "+2" says that it sounded two semitones above the song's key. A muted
+track has "level off", or "level -3 off".
 """
 
 import re
@@ -18,7 +19,7 @@ from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.song_track import MOST_TRACKS, SongTrack, TrackPiece
-from generators.songwriting.track_edits import LEVELS, OFF
+from generators.songwriting.track_edits import LEVELS
 
 _HEADER = re.compile(r"track-[0-9]{1,4}")
 _FIELDS = ("name", "file", "level", "replaces", "seconds", "key", "tempo", "meter", "over")
@@ -98,10 +99,11 @@ def _parsed(text: str) -> SongTrack:
         float(fields["tempo"]),
         Meter.parse(fields["meter"]),
         tuple(_piece(piece.strip()) for piece in fields.get("over", "").split(",") if piece),
-        OFF if level == "off" else float(level),
+        float(level.removesuffix("off") or 0),
         fields.get("replaces", ""),
+        is_off=level.endswith("off"),
     )
-    is_level = track.level == OFF or LEVELS[0] <= track.level <= LEVELS[-1]
+    is_level = LEVELS[0] <= track.level <= LEVELS[-1]
     is_timed = 0 < track.seconds < _MOST_SECONDS and 1 <= track.tempo < _MOST_TEMPO
     if fields.keys() - set(_FIELDS) or not (track.name and track.file and is_level and is_timed):
         raise ValueError(text)
@@ -118,10 +120,11 @@ def _piece(text: str) -> TrackPiece:
 
 
 def _text(track: SongTrack) -> str:
+    level = f"{track.level:+g}" if track.level else ""
     values = (
         track.name,
         _NOT_KEPT.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), track.file),
-        "off" if track.level == OFF else track.level and f"{track.level:+g}",
+        f"{level} off".strip() if track.is_off else level,
         track.replaces,
         _number(track.seconds),
         track.key,

@@ -18,7 +18,6 @@ from generators.music.performance import Performance, Track
 from generators.music.song import Song
 from generators.music.song_track import SongTrack, SoundPart
 from generators.music.typed_text import clock_time
-from generators.songwriting.track_edits import OFF
 from generators.songwriting.track_midi import at_level, following
 from generators.songwriting.track_places import clips_of, replaced_spans, silence_of, spans_of
 from midi_out.parts import melody_parts, parts_called, parts_of
@@ -54,7 +53,7 @@ def performed_with_tracks(record: Record, song: Song, band: Performance) -> With
             continue
         if trouble := silence_of(song, track) or trouble:
             troubles[track.name] = trouble
-        if track.level != OFF and clips_of(song, track):
+        if not track.is_off and clips_of(song, track):
             files[track] = file
     if not files:
         return WithTracks(band, troubles)

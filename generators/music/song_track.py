@@ -49,9 +49,10 @@ class SongTrack:
     pieces: tuple[TrackPiece, ...] = ()
     """In the order of the file."""
     level: float = 0
-    """Decibels. Minus infinity leaves it out."""
+    """Decibels. It is remembered while the track is off."""
     replaces: str = ""
     """The part of the band that this stands in for, as `--mute` would name it."""
+    is_off: bool = False
 
     @property
     def is_midi(self) -> bool:

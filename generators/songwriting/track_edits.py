@@ -38,8 +38,13 @@ def rename_track(song: Song, name: str, to: str) -> Song:
 
 
 def set_track_level(song: Song, name: str, level: float | None) -> Song:
-    """Set a track so many decibels above or below its usual level. None turns it off."""
-    return _changed(song, name, level=OFF if level is None else _checked(level))
+    """Set a track so many decibels above or below its usual level, and turn it on.
+
+    None or `OFF` turns it off, and leaves its level for when it is turned on again.
+    """
+    if level is None or level == OFF:
+        return _changed(song, name, is_off=True)
+    return _changed(song, name, level=_checked(level), is_off=False)
 
 
 def move_track(song: Song, name: str, at: str) -> Song:
@@ -115,7 +120,7 @@ def _plain(typed: str) -> str:
 
 
 def _checked(level: float) -> float:
-    if level != OFF and not (isfinite(level) and LEVELS[0] <= level <= LEVELS[-1]):
+    if not (isfinite(level) and LEVELS[0] <= level <= LEVELS[-1]):
         raise CompanionError(f"A ‹level› is from {LEVELS[0]} to +{LEVELS[-1]} decibels.")
     return round(level, 3)
 

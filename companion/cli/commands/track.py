@@ -13,7 +13,7 @@ from companion.terminal import say, warn
 from generators.music.song import Song
 from generators.music.song_track import SongTrack
 from generators.music.typed_text import clock_time, exact_time
-from generators.songwriting.track_edits import OFF, parse_level, track_called
+from generators.songwriting.track_edits import parse_level, track_called
 from generators.songwriting.track_places import start_of
 
 
@@ -94,7 +94,9 @@ def _line(song: Song, track: SongTrack) -> str:
     if (start := start_of(song, track)) is not None:
         facts.append(f"from {exact_time(start)}")
     if track.level:
-        facts.append("off" if track.level == OFF else f"{track.level:+g} dB")
+        facts.append(f"{track.level:+g} dB")
+    if track.is_off:
+        facts.append("off")
     if track.replaces:
         facts.append(f"in place of {track.replaces}")
     return f"{track.name}: {', '.join(facts)} ({track.file})."

@@ -22,11 +22,13 @@ from companion.sources import GameSource
 from companion.storage.records import Record
 from companion.storage.sound_files import write_audio
 from generators.music.chords import ChordChange
+from generators.music.directions import NO_DIRECTIONS
 from generators.music.errors import CompanionError
 from generators.music.excerpt import excerpt
 from generators.music.meter import QUARTER
 from generators.music.performance import Marker, PlayedNote, Track
 from generators.songwriting.track_places import silenced_by, start_of
+from midi_out.smf.stamps import stamped
 from midi_out.smf.write import midi_bytes
 from midi_out.synth.render import rendered
 from tests.audio import RATE, during, read_wav
@@ -300,12 +302,62 @@ def test_a_part_that_was_edited_or_added_in_a_daw_comes_back(song, daw_keeps_sta
     assert notes(back, "Flute") == [(BAR, 84)]
 
 
+DIRECTED = """verse-1-mix: drums=off
+verse-2-groove: half-time
+verse-bass: C2h G2h
+chorus-key: +1
+chorus-harmony: above
+chorus-style: rock
+"""
+
+
+@pytest.mark.parametrize("daw_keeps_stamps", [True, False])
+def test_the_bands_directions_come_back_from_a_daw(song, daw_keeps_stamps):
+    song.write_text(SONG + DIRECTED)
+    before = source(song)
+    Export(before, song.with_suffix(".mid")).write()
+    file = mido.MidiFile(song.with_suffix(".mid"))
+    if daw_keeps_stamps:
+        song.unlink()
+    else:
+        for track in file.tracks:
+            track[:] = [message for message in track if message.type != "sequencer_specific"]
+    file.save(song.with_suffix(".mid"))
+    done = import_song(song.with_suffix(".mid"), song.with_name("back.txt"))
+    back = source(song.with_name("back.txt"))
+    assert (done.notices, back.song.tracks) == ((), ())
+    assert [s.directions for s in back.song.sections] == [
+        s.directions for s in before.song.sections
+    ]
+    assert [str(note.pitch) for note in back.song.sections[1].notes] == ["C5", "A4", "B4", "G4"]
+    assert back.score().chords == before.score().chords
+    assert notes(back, "Harmony") == notes(before, "Harmony") != []
+
+
+@pytest.mark.parametrize(
+    "sent, told",
+    [
+        ('{"key": "C major", "sections": {"Verse 1": {"energy": "9"}}}', "damaged"),
+        ("[", "damaged"),
+        ('{"key": "C major", "sections": {"Verse 1": {"style": "../a.toml"}}}', "style of Verse"),
+        ('{"key": "D major", "sections": {"Verse 1": {"bass": "D2w"}}}', "bass of Verse"),
+        ('{"key": "C major", "sections": {"Bridge 1": {"energy": "1"}}}', "sections that are gone"),
+    ],
+)
+def test_a_direction_that_cannot_come_back_is_told(song, sent, told):
+    played = source(song).performance()
+    song.with_suffix(".mid").write_bytes(midi_bytes(stamped(played, played.tracks, sent)))
+    done = import_song(song.with_suffix(".mid"), song.with_name("back.txt"))
+    assert told in done.notices[0]
+    assert {section.directions for section in done.song.sections} == {NO_DIRECTIONS}
+
+
 def test_the_tracks_of_format_3_open_whole():
     song = source(FORMATS / "tracks-3.txt").written
     vocal, bass = song.tracks
     assert (vocal.level, start_of(song, vocal)) == (-3, -2.3)
     assert (bass.file, bass.replaces) == ("tracks-3 tracks/Bass; low.mid", "bass")
-    assert (bass.level, start_of(song, bass), bass.pieces[0].lift) == (-np.inf, 8, 2)
+    assert (bass.is_off, start_of(song, bass), bass.pieces[0].lift) == (True, 8, 2)
 
 
 def test_the_stand_in_a_browser_hears_the_vocal_after_its_count_in(song):

@@ -66,6 +66,19 @@ HEADPHONES = """{
     play.call(this, at, offset);
   };
 }"""
+LOSING_AN_ANSWER = """() => {
+  const open = XMLHttpRequest.prototype.open;
+  XMLHttpRequest.prototype.open = function (method, address) {
+    if (address.includes("/record?")) {
+      XMLHttpRequest.prototype.open = open;
+      this.addEventListener("load", (event) => {
+        event.stopImmediatePropagation();
+        this.dispatchEvent(new ProgressEvent("error"));
+      });
+    }
+    open.call(this, method, address);
+  };
+}"""
 FULL_DEVICE = """IDBObjectStore.prototype.put = () => {
   throw new DOMException("Full", "QuotaExceededError");
 }"""
@@ -151,6 +164,13 @@ def keep(page):
     expect(page.locator("#recorder")).to_be_hidden()
 
 
+def keep_with_the_answer_lost(page):
+    """The server gets the take, and the page hears nothing of it."""
+    page.evaluate(LOSING_AN_ANSWER)
+    press(page, "keep")
+    expect(page.locator("#recorder-trouble")).to_contain_text("try Keep again")
+
+
 def kept_file(song):
     [track] = song.source.written.tracks
     return track_path(song.source.record, track)
@@ -216,8 +236,10 @@ def test_a_card_is_recorded_over_the_demo(web, song, visit, microphone):
     open_recorder(page)
     record_until(page, 6)
     press(page, "stop")
+    keep_with_the_answer_lost(page)
     keep(page)
     album = open_album(folder)
+    assert len(album.ledger.deliveries(card(album, "Ana-1.1"))) == 1
     delivery = album.ledger.take(card(album, "Ana-1.1")).delivery
     note = delivery.start + note_start(folder / delivery.file)
     assert note == pytest.approx(3, abs=0.01)
@@ -258,6 +280,54 @@ def test_no_mishap_costs_a_take(web, song, visit, monkeypatch):
         assert song.source.written.tracks == ()
     expect(page.locator("#recorder")).to_be_hidden()
     assert len(samples_of(kept_file(song))) > 3.7 * RATE  # the count-in, and two seconds
+
+
+def test_a_take_that_is_kept_twice_is_one_track_at_its_last_place(web, song, visit):
+    page = opened(visit, web, "/song/Rain.txt")
+    open_recorder(page)
+    record_until(page, 1)
+    press(page, "stop")
+    expect(page.locator("#recorder-news")).to_contain_text("It starts")
+    page.locator("#recorder-start").fill("1.5")
+    keep_with_the_answer_lost(page)
+    assert len(song.source.written.tracks) == 1
+    page.locator("#recorder").get_by_role("button", name="Later").click()
+    keep(page)
+    [track] = song.source.written.tracks
+    assert start_of(song.source.song, track) == pytest.approx(1.51)
+
+
+@pytest.mark.parametrize("is_name_taken", [False, True])
+def test_a_waiting_take_is_found_after_the_song_is_renamed(web, song, visit, is_name_taken):
+    (web.folder / "Other.txt").write_text(SONG)
+    page = opened(visit, web, "/song/Rain.txt")
+    open_recorder(page)
+    record_until(page, 1)
+    with page.expect_response("**/Rain.txt/cues"):
+        page.goto(f"{web.origin}/song/Other.txt")
+    page.wait_for_timeout(300)
+    expect(page.locator("#toasts")).not_to_contain_text("waiting")
+    web.client().post("/rename", json={"item": "Rain.txt", "title": "Hail"}).raise_for_status()
+    if is_name_taken:
+        (web.folder / "Rain.txt").write_text(SONG.replace("tempo: 120", "tempo: 90"))
+    page.goto(f"{web.origin}/song/Hail.txt")
+    expect(page.locator("#toasts")).to_contain_text("A take for “Rain” is waiting")
+    page.get_by_role("button", name="Open it here").click()
+    keep(page)
+    assert len(samples_of(kept_file(SongSession(web.folder / "Hail.txt")))) > RATE
+
+
+def test_a_double_tap_counts_once_on_start_listen_and_go_again(web, song, visit):
+    page = opened(visit, web, "/song/Rain.txt", size="phone")
+    open_recorder(page)
+    double_tap(page.locator("#recorder-record"))
+    expect(page.locator("#recorder-time")).to_contain_text("● 0:04")
+    press(page, "stop")
+    expect(page.locator("#recorder-news")).to_contain_text("It starts")
+    double_tap(page.locator("#recorder-listen"))
+    expect(page.locator("#recorder-listen")).to_have_attribute("aria-pressed", "true")
+    assert double_tap(page.locator("#recorder-again")) == []
+    expect(page.locator("#recorder-record")).to_be_visible()
 
 
 def test_a_device_with_no_room_says_so_and_the_take_is_kept_all_the_same(web, song, visit):

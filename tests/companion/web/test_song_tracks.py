@@ -31,6 +31,11 @@ def test_a_track_is_brought_mixed_moved_and_removed(web, visit, tmp_path):
     expect(page.get_by_label("Mute Hum")).to_have_attribute("aria-pressed", "true")
     page.get_by_label("Hum’s level").fill("-6")
     expect(page.locator(".track")).to_contain_text("−6 dB")
+    page.get_by_label("Mute Hum").click()
+    expect(page.locator(".track")).to_contain_text("off")
+    page.reload()
+    page.get_by_label("Mute Hum").click()
+    expect(page.locator(".track")).to_contain_text("−6 dB")
     with failing_saves(page):
         page.get_by_label("Hum’s level").fill("3")
         expect(page.get_by_label("Hum’s level")).to_have_value("-6")
@@ -45,6 +50,10 @@ def test_a_track_is_brought_mixed_moved_and_removed(web, visit, tmp_path):
     with held_saves(page):
         page.locator("#track .primary").click()
     expect(page.locator(".track .name")).to_have_text("Oo0:08")
+    page.get_by_label("Rename or move Oo").click()
+    page.locator("#track [name=at]").fill("0:07")
+    assert len(double_tap(page.locator("#track .primary"))) == 1
+    expect(page.locator(".track .name")).to_have_text("Oo0:07")
 
     page.get_by_label("Tempo", exact=True).fill("90")
     page.keyboard.press("Enter")

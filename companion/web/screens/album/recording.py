@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -69,9 +70,22 @@ def place(call: Call) -> dict[str, Any]:
 
 @screen.upload("record", Who.PLAYER)
 def keep_take(call: Call) -> dict[str, Any]:
+    """Deliver a take. If the answer was lost and it is sent again, it is still one delivery."""
     placing = MixPlacement(start=call.number("start"))
+    if _is_delivered(call):
+        return {"news": [f"That take is already delivered for {call.text('card')}."]}
     answer = act(call, deliver, call.text("card"), [call.uploaded], "", placing)
     return answer | {"news": [*answer["news"], "To move it, choose Deliver again on the board."]}
+
+
+def _is_delivered(call: Call) -> bool:
+    """Tell whether the upload is the card's take, and starts where that does."""
+    album = album_of(call)
+    take = album.ledger.take(own_card(album, call.player, call.text("card")))
+    if not take or not take.delivery.file or take.delivery.start != call.number("start"):
+        return False
+    file = album.folder / take.delivery.file
+    return file.is_file() and filecmp.cmp(file, call.uploaded, shallow=False)
 
 
 def _lineup(call: Call) -> Lineup:

@@ -17,7 +17,6 @@ from companion.web.wording import worded
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.typed_text import exact_time
-from generators.songwriting.track_edits import OFF
 from generators.songwriting.track_places import silenced_by, start_of
 
 
@@ -26,8 +25,8 @@ class TrackRow:
     name: str
     file: str
     is_midi: bool
-    level: float | None
-    """None while it is muted."""
+    level: float
+    is_off: bool
     start: str
     trouble: str
     """Why it does not play, if it does not."""
@@ -42,7 +41,8 @@ def rows(call: Call, source: GameSource) -> list[TrackRow]:
             track.name,
             track.file,
             track.is_midi,
-            None if track.level == OFF else track.level,
+            track.level,
+            track.is_off,
             "" if start is None else exact_time(start),
             worded(call, trouble) if trouble else "",
         )

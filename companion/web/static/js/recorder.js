@@ -9,6 +9,7 @@ import { keepAwake } from "./awake.js";
 import { refresh, state } from "./page.js";
 import { clock } from "./player.js";
 import { delayIn, knownDelay, playClicks, rememberDelay, TEST_SECONDS } from "./recorder/delay.js";
+import { formerName, straysFor } from "./recorder/strays.js";
 import { mayHaveMicrophone, peakOf, Studio } from "./recorder/studio.js";
 import { Take, waitingTakes } from "./recorder/takes.js";
 import {
@@ -51,7 +52,8 @@ function goTo(next) {
   showStep(step, visit.input);
 }
 
-async function open(button) {
+/** Takes that wait under a `formerTarget` are shown in place of its own, and stay filed there. */
+async function open(button, formerTarget) {
   if (visit) return;
   const { record: base, fields = "{}", from } = button.dataset;
   const studio = new Studio();
@@ -74,7 +76,7 @@ async function open(button) {
   dialog.showModal();
   keepAwake(true);
   fetchBacking().catch(explain);
-  const waiting = await waitingTakes(opened.target);
+  const waiting = await waitingTakes(formerTarget ?? opened.target);
   if (visit !== opened) return;
   if (waiting.length) review(waiting.at(-1));
   else getReady();
@@ -410,7 +412,7 @@ async function keep() {
 }
 
 function goAgain() {
-  const played = take;
+  const [played, { target }] = [take, visit];
   if (played.isBeingKept) return;
   stop();
   warn("");
@@ -418,7 +420,7 @@ function goAgain() {
   getReady();
   const onclick = async () => {
     await played.restore();
-    if (visit?.target === played.facts.target && step === "ready") review(played);
+    if (visit?.target === target && step === "ready") review(played);
     else if (!visit) offerWaitingTakes();
   };
   toast({ text: "That take is thrown away.", button: "Undo", onclick });
@@ -427,11 +429,15 @@ function goAgain() {
 async function offerWaitingTakes() {
   const buttons = () => [...document.querySelectorAll("[data-record]")];
   for (const target of new Set(buttons().map(targetOf))) {
-    if (!(await waitingTakes(target)).length) continue;
+    const isWaiting = (await waitingTakes(target)).length > 0;
+    const [stray] = isWaiting ? [] : await straysFor(target);
+    if (!isWaiting && !stray) continue;
     const button = buttons().find((each) => targetOf(each) === target);
     const { card } = JSON.parse(button.dataset.fields ?? "{}");
-    const text = `A take${card ? ` for ${card}` : ""} is waiting on this device.`;
-    toast({ text, button: "Open it", onclick: () => open(button) }, "notice");
+    const whose = [card, stray && `“${formerName(stray)}”`].filter(Boolean).join(" of ");
+    const text = `A take${whose && ` for ${whose}`} is waiting on this device.`;
+    const onclick = () => open(button, stray?.target);
+    toast({ text, button: stray ? "Open it here" : "Open it", onclick }, "notice");
   }
 }
 
@@ -440,7 +446,7 @@ function saveAsFile() {
   h("a", { href: URL.createObjectURL(file), download: file.name }).click();
 }
 
-on("click", "[data-record]", open);
+on("click", "[data-record]", (button) => open(button));
 on("click", "#recorder-record", record);
 on("click", "#recorder-play", playForThePhone);
 on("click", "#recorder-test", testDelay);
@@ -457,7 +463,8 @@ on("change", "#recorder-from", () => showCues(visit.cues.sections, chosenSection
 on("change", "#recorder [type=file]", bring);
 on("change", "#recorder-takes", async ({ value }) => {
   stop();
-  const chosen = (await waitingTakes(visit.target)).find(({ facts }) => facts.id === Number(value));
+  const waiting = await waitingTakes(take.facts.target);
+  const chosen = waiting.find(({ facts }) => facts.id === Number(value));
   if (chosen) review(chosen);
 });
 dialog.addEventListener("close", closed);

@@ -90,10 +90,14 @@ export class Take {
   }
 }
 
+/** The facts of every take that is stored on this device. */
+export function storedFacts() {
+  return inStore("readonly", (facts) => facts.getAll()).catch(() => []);
+}
+
 /** The takes that wait for a song or a card, the oldest first. */
 export async function waitingTakes(target) {
-  const stored = await inStore("readonly", (facts) => facts.getAll()).catch(() => []);
-  for (const facts of stored) {
+  for (const facts of await storedFacts()) {
     if (facts.target !== target || inMemory.has(facts.id)) continue;
     const pieces = await inStore("readonly", (_, store) => store.getAll(piecesOf(facts.id)));
     if (pieces.length && !inMemory.has(facts.id)) new Take(facts, pieces);
