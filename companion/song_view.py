@@ -105,7 +105,7 @@ def section_view(song: Song, section: SongSection, scored: Section) -> SectionVi
     locks = {"chords": song.locks_chords(section), "melody": song.locked_bars(section)}
     locked = tuple(thing for thing, is_locked in locks.items() if is_locked)
     prompt = scored.advice.lyric if scored.advice else ""
-    return _section_view(section, song.key, scored.bars.stop - section.bars, prompt, locked)
+    return _section_view(section, song.key, section.bars_in(scored).start, prompt, locked)
 
 
 def tempo_clock(score: Score) -> Performance:

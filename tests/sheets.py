@@ -1,10 +1,9 @@
 """Hand-made scores for tests of the lead sheet."""
 
 from generators.music.chart import chord_changes, parse_chart
-from generators.music.chords import Quality
 from generators.music.meter import EIGHTH, Meter
 from generators.music.pitch import Key, Pitch
-from generators.music.qualities import COMMON_QUALITIES
+from generators.music.qualities import COMMON_QUALITIES, Quality
 from generators.music.score import Note, Part, Repeat, Role, Score, Section, SectionKind, Sound
 
 _ALTERED = (

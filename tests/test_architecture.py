@@ -19,18 +19,6 @@ HEAVY = {
 NOT_ON_EVERY_SYSTEM = {"fcntl", "msvcrt", "readline", "termios", "tty"}
 SHEET = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 
-# Known exceptions, which are only ever taken away.
-KNOWN_CIRCLES = set()
-KNOWN_TWIN_CLASSES = set()
-KNOWN_LATE_IMPORTS = {
-    "companion/cli/commands/web.py",
-    "companion/games/album/sound/facts.py",
-    "companion/games/album/sound/lineup.py",
-    "companion/games/album/sound/mix.py",
-    "companion/web/call.py",
-    "companion/web/sound.py",
-}
-
 
 @cache
 def sources(*packages):
@@ -149,7 +137,7 @@ def test_the_folders_and_modules_of_one_folder_depend_one_way():
                 needs["/".join(user[:depth])].add("/".join(used[:depth]))
                 break
     in_a_circle = {part for part in needs if part in reached_from(part, needs)}
-    assert in_a_circle - KNOWN_CIRCLES == set()
+    assert in_a_circle == set()
 
 
 def test_no_public_class_name_is_used_twice():
@@ -159,7 +147,7 @@ def test_no_public_class_name_is_used_twice():
             if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                 files[node.name].append(file)
     twins = {name: places for name, places in files.items() if len(places) > 1}
-    assert {name: twins[name] for name in twins.keys() - KNOWN_TWIN_CLASSES} == {}
+    assert twins == {}
 
 
 def test_an_import_is_inside_a_function_only_if_it_brings_in_a_heavy_library():
@@ -177,7 +165,7 @@ def test_an_import_is_inside_a_function_only_if_it_brings_in_a_heavy_library():
         for name in names_imported(node)
         if not may_wait(name)
     }
-    assert sorted(item for item in needless if item[0] not in KNOWN_LATE_IMPORTS) == []
+    assert sorted(needless) == []
 
 
 def loaded_at_the_top():

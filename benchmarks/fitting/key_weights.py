@@ -30,10 +30,10 @@ from generators.analysis.analysis import analyze
 from generators.analysis.evidence.beats import Triad
 from generators.analysis.key import notes as keys
 from generators.analysis.key import same_triad
-from generators.music.chords import Quality
 from generators.music.meter import QUARTER, Meter
 from generators.music.performance import MeterChange, Performance, PlayedNote, TempoChange, Track
 from generators.music.pitch import Key, Mode, NoteName
+from generators.music.qualities import Quality
 
 BOOKS = {"ryansMammoth": 3, "airdsAirs": 3, "oneills1850": 6}
 """Every so manyth tune of each is used."""

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from companion.songs.options import parse_tempo
 from generators.analysis.corrections import Corrections, FirstBar
 from generators.music.chart import chart_text, parse_chart
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
+from generators.music.meter import Meter, parse_tempo
 from generators.music.pitch import Key
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from generators.arrange.mixing import mix_text, parse_mix, parse_sounds, sounds_
 from generators.compose.options import LONGEST_SONG_SECONDS, PART_NAMES, SECTION_NAMES, SongOptions
 from generators.music.errors import CompanionError
 from generators.music.form import Form, form_text, parse_form
-from generators.music.meter import TEMPOS, Meter
+from generators.music.meter import Meter, parse_tempo
 from generators.music.pitch import Key
 from generators.songwriting.capo import capo_text, parse_capo
 from generators.songwriting.voice import Range, parse_voice, voice_text
@@ -23,7 +23,6 @@ ACTIONS = ("improvise", "fit_words", "fit_my_notes")
 """The switches that ask for something to be done with a song, and have no header."""
 
 _NUMBER = r"\d{1,9}(?:[.,]\d{1,20})?"
-_DOTTED = r"(?:[♩q] ?\.|dotted(?:[ -](?:quarter|crotchet)s?)?)"
 _ONE_SECTION = re.compile(rf"({'|'.join(SECTION_NAMES)})-?0*([1-9][0-9]{{0,3}})")
 _YES, _NO = ("yes", "y", "true", "on", "1"), ("no", "n", "false", "off", "0")
 
@@ -70,20 +69,6 @@ class SongFlags:
 
 
 NO_FLAGS = SongFlags()
-
-
-def parse_tempo(text: str) -> float:
-    """Read quarter notes a minute, from 96, or for 6/8 and its like from ♩.=64 or "64 dotted"."""
-    typed = " ".join(text.lower().split())
-    beat = rf"(?:{_DOTTED}|♩|q|quarter)"
-    match = re.fullmatch(rf"(?:{beat} ?= ?)?({_NUMBER}) ?(?:bpm|{_DOTTED})?", typed)
-    tempo = _number(match[1]) * (1.5 if re.search(_DOTTED, typed) else 1) if match else 0
-    if not TEMPOS[0] <= tempo <= TEMPOS[-1]:
-        raise CompanionError(
-            f"'{text}' is not a tempo that can be played. "
-            f"Give beats a minute from {TEMPOS[0]} to {TEMPOS[-1]}."
-        )
-    return tempo
 
 
 def parse_length(text: str) -> float:

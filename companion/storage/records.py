@@ -40,6 +40,11 @@ class Line(NamedTuple):
     """Single-spaced, without its comment; of a header, the value alone."""
 
 
+class _Parsed(NamedTuple):
+    headers: dict[str, list[Line]]
+    moves: list[Line]
+
+
 class NoRecordError(CompanionError):
     """The file is something else altogether, rather than a record with a mistake in it."""
 
@@ -86,7 +91,7 @@ class Record:
 
     def _check_repeats(self) -> None:
         """Refuse a header that is set twice, in two ways."""
-        for name, (first, *others) in self._parsed[0].items():
+        for name, (first, *others) in self._parsed.headers.items():
             for line in () if name.endswith(_REPEATS) else others:
                 if line.text.lower() != first.text.lower():
                     way = "Keep one of the two"
@@ -115,15 +120,15 @@ class Record:
     @cached_property
     def headers(self) -> dict[str, Line]:
         """The first line of each, by name in lower case and with hyphens between words."""
-        return {name: lines[0] for name, lines in self._parsed[0].items()}
+        return {name: lines[0] for name, lines in self._parsed.headers.items()}
 
     @property
     def moves(self) -> list[Line]:
-        return self._parsed[1]
+        return self._parsed.moves
 
     def header_lines(self, name: str) -> list[Line]:
         """A header's lines that are not empty. Only notes and words can have several."""
-        lines = [line for line in self._parsed[0].get(name, ()) if line.text]
+        lines = [line for line in self._parsed.headers.get(name, ()) if line.text]
         return lines if name.endswith(_REPEATS) else lines[:1]
 
     def header_texts(self, name: str) -> list[str]:
@@ -160,11 +165,13 @@ class Record:
         """Likewise, with a line for each value. Comments stay, even where their line goes."""
         if self.header_texts(name) == list(values) and (values or name not in self.headers):
             return self
-        lines, old = list(self.lines), self._parsed[0].get(name, [])
+        lines, old = list(self.lines), self._parsed.headers.get(name, [])
         new = [f"{name}: {_escaped(value, name)}" for value in values]
         family = name.partition("-")[0] + "-"  # "verse-2-chords" goes with the other verse lines
-        kin = [line for n, own in self._parsed[0].items() if n.startswith(family) for line in own]
-        headers = old or kin or [line for own in self._parsed[0].values() for line in own]
+        kin = [
+            line for n, own in self._parsed.headers.items() if n.startswith(family) for line in own
+        ]
+        headers = old or kin or [line for own in self._parsed.headers.values() for line in own]
         end = max((line.number for line in headers), default=0)
         lines[end:end] = new[len(old) :]
         for index, line in reversed(list(enumerate(old))):
@@ -177,7 +184,7 @@ class Record:
         """Give headers new names, all at once."""
         lines = list(self.lines)
         for name, new in names.items():
-            for number, _ in self._parsed[0].get(name, ()):
+            for number, _ in self._parsed.headers.get(name, ()):
                 value = re.split("[:：]", self.lines[number - 1], maxsplit=1)[1]
                 lines[number - 1] = f"{new}:{value}"
         return replace(self, lines=tuple(lines))
@@ -188,7 +195,7 @@ class Record:
 
     def with_header_as_comment(self, name: str) -> Record:
         """Turn a header's lines into comments."""
-        numbers = {line.number for line in self._parsed[0].get(name, ())}
+        numbers = {line.number for line in self._parsed.headers.get(name, ())}
         lines = (f"# {text}" if n in numbers else text for n, text in enumerate(self.lines, 1))
         return replace(self, lines=tuple(lines))
 
@@ -220,7 +227,7 @@ class Record:
             return new
 
     @cached_property
-    def _parsed(self) -> tuple[dict[str, list[Line]], list[Line]]:
+    def _parsed(self) -> _Parsed:
         headers: dict[str, list[Line]] = {}
         moves = []
         for number, raw in enumerate(self.lines, 1):
@@ -230,7 +237,7 @@ class Record:
                 headers.setdefault(name, []).append(Line(number, match[2]))
             elif text:
                 moves.append(Line(number, text))
-        return headers, moves
+        return _Parsed(headers, moves)
 
 
 @lru_cache(maxsize=8192)  # a record is read anew after each header that is written

@@ -65,14 +65,14 @@ def run(dialogue: Dialogue) -> bool:
                 else:
                     dialogue.answer(typed)
             except CompanionError as error:
-                _object(dialogue.objection(error, typed))
+                _say_refusal(dialogue.objection(error, typed))
     except (EOFError, KeyboardInterrupt) as stop:
         terminal.say("")
         return isinstance(stop, EOFError)
     return False
 
 
-def _object(message: str) -> None:
+def _say_refusal(message: str) -> None:
     """On a screen it is wrapped between words, and in a pipe it stays one line."""
     terminal.warn(fill(message, terminal.WIDTH) if sys.stderr.isatty() else message)
 

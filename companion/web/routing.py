@@ -20,9 +20,10 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from companion.games.session import StaleMoveError, plain
+from companion.library.items import Item
 from companion.web import events
 from companion.web.call import Call, ForbiddenError
-from companion.web.folder import Item, NotFoundError, OutsideError
+from companion.web.folder import NotFoundError, OutsideError
 from companion.web.guards import Visitor, give, links_of, with_guests_key
 from companion.web.keys import Access
 from companion.web.notices import OfferError

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from companion.games.album.actions import mark_copy, mark_look
 from companion.games.album.record.entries import Looker
-from companion.web.folder import Item
+from companion.library.items import Item
 from companion.web.keys import OUT_OF_TURN, Access, Link
 from companion.web.pages import refusal, render, wants_a_page
 from companion.web.site import Site

@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from generators.harmony.fit import FORBIDDEN
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.pitch import Key, Mode
+from generators.music.qualities import Quality
 
 TONIC, SUBDOMINANT, DOMINANT = 0, 5, 7
 _DECEPTIVE = 1  # in A minor, E may rise a semitone to F instead of going home

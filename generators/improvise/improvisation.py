@@ -16,7 +16,7 @@ from generators.music.chords import Chord, home_chord
 from generators.music.directions import Directions
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
-from generators.music.score import SectionKind as Kind
+from generators.music.score import SectionKind
 from generators.music.song import Melody, Song, SongSection, theme_box
 
 USUAL_SECONDS = 180
@@ -52,9 +52,11 @@ def improvisation(song: Song, brief: Brief, seconds: float = USUAL_SECONDS) -> S
         )
     themes = [defaults.theme(brief, box) for box in sorted(_WHO_GROWS_FIRST)]
     bars, hook = _statement(stating, stating.melody)
-    opening = _section(Kind.INTRO, 1, bars, hook, Directions(energy=3), _OPENING)
+    opening = _section(SectionKind.INTRO, 1, bars, hook, Directions(energy=3), _OPENING)
     last_bar = _Bar(bars[-1].meter, (_last_chord(song),))
-    closing = _section(Kind.OUTRO, 1, [*bars, last_bar], hook, Directions(energy=4), _CLOSING)
+    closing = _section(
+        SectionKind.OUTRO, 1, [*bars, last_bar], hook, Directions(energy=4), _CLOSING
+    )
     rounds = [_one_round(_changes_for(song, box) or stating) for box in range(len(themes))]
     lead_in = bars[:1] if hook.notes[0].start < 0 else []
     stretches = _to_length(rounds, [*lead_in, *bars, *bars, last_bar], seconds * song.tempo / 60)
@@ -62,13 +64,13 @@ def improvisation(song: Song, brief: Brief, seconds: float = USUAL_SECONDS) -> S
     solos = []
     for box, theme in enumerate(themes):
         idea = hook_idea(box, len(themes))
-        solo = _section(Kind.SOLO, box + 1, stretches[box], Melody(0), ways[box], idea)
+        solo = _section(SectionKind.SOLO, box + 1, stretches[box], Melody(0), ways[box], idea)
         solos.append(replace(solo, theme=theme))
     return replace(song, sections=(opening, *solos, closing), spare=(), length=None)
 
 
 def _section(
-    kind: Kind, number: int, bars: Sequence[_Bar], melody: Melody, way: Directions, idea: str
+    kind: SectionKind, number: int, bars: Sequence[_Bar], melody: Melody, way: Directions, idea: str
 ) -> SongSection:
     meters = tuple(bar.meter for bar in bars)
     chords = chord_changes(tuple(bar.chords for bar in bars), meters)
@@ -111,7 +113,7 @@ def _changes_for(song: Song, box: int) -> SongSection | None:
     """Find a box's section. An outro's chords end a song and do not go round, so it has none."""
     for section in song.sections:
         is_its_box = theme_box(section.kind, section.number) == box
-        if is_its_box and section.kind is not Kind.OUTRO and any(map(any, section.chart)):
+        if is_its_box and section.kind is not SectionKind.OUTRO and any(map(any, section.chart)):
             return section
     return None
 

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, NoteName, Pitch, plain_accidentals
-from generators.music.qualities import Quality as Quality
+from generators.music.qualities import Quality
 
 NO_CHORD = "N.C."
 

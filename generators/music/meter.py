@@ -15,6 +15,7 @@ QUARTER = 480
 SIXTEENTH, EIGHTH, HALF, WHOLE = QUARTER // 4, QUARTER // 2, QUARTER * 2, QUARTER * 4
 TEMPOS = range(30, 301)
 """The tempos that a song may have, in quarter notes a minute."""
+_DOTTED = r"(?:[♩q] ?\.|dotted(?:[ -](?:quarter|crotchet)s?)?)"
 
 
 @dataclass(frozen=True, order=True)
@@ -94,3 +95,21 @@ class Meter:
 
 METERS = (*(Meter(beats) for beats in range(2, 8)), *(Meter(beats, 8) for beats in (6, 9, 12)))
 """The meters that a song may be composed in."""
+
+
+def parse_tempo(text: str) -> float:
+    """Read quarter notes a minute, from 96, or for 6/8 and its like from ♩.=64 or "64 dotted"."""
+    typed = " ".join(text.lower().split())
+    beat = rf"(?:{_DOTTED}|♩|q|quarter)"
+    match = re.fullmatch(
+        rf"(?:{beat} ?= ?)?(\d{{1,9}}(?:[.,]\d{{1,20}})?) ?(?:bpm|{_DOTTED})?", typed
+    )
+    tempo = float(match[1].replace(",", ".")) if match else 0
+    if re.search(_DOTTED, typed):
+        tempo *= 1.5
+    if not TEMPOS[0] <= tempo <= TEMPOS[-1]:
+        raise CompanionError(
+            f"'{text}' is not a tempo that can be played. "
+            f"Give beats a minute from {TEMPOS[0]} to {TEMPOS[-1]}."
+        )
+    return tempo

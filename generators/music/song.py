@@ -19,7 +19,7 @@ from generators.music.chords import ChordChange, chord_at
 from generators.music.directions import NO_DIRECTIONS, Directions
 from generators.music.meter import QUARTER, Meter
 from generators.music.pitch import Key, Mode, Pitch, nearest_move
-from generators.music.score import Note, SectionKind, Sound
+from generators.music.score import Note, Section, SectionKind, Sound
 from generators.music.song_track import SongTrack
 
 HOOK_VELOCITY, LEAD_VELOCITY = 100, 88
@@ -211,6 +211,10 @@ class SongSection:
     def is_whole(self) -> bool:
         """Whether it has chords and a melody for all of its bars, so that nothing is composed."""
         return bool(self.chords and self.melody and self.melody.bars >= self.bars)
+
+    def bars_in(self, scored: Section) -> range:
+        """Give its bars in a score, without the bar that the score adds for the song's pickup."""
+        return range(scored.bars.stop - self.bars, scored.bars.stop)
 
     def is_called(self, name: str) -> bool:
         """Tell whether "verse-2" or "verse" means this section."""

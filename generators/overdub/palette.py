@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from math import fsum
 from typing import NamedTuple
 
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.pitch import Key
+from generators.music.qualities import Quality
 
 _NEARNESS = (16, 8, 4, 2, 1)
 """How much a note counts in its own bar, and in each of the four bars on either side."""

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from generators.music.chords import Chord, ChordChange, Quality, chord_at, without_repeats
+from generators.music.chords import Chord, ChordChange, chord_at, without_repeats
 from generators.music.pitch import Key, Mode, NoteName, Pitch
+from generators.music.qualities import Quality
 from generators.music.score import Note
 from generators.music.song import SongSection
 

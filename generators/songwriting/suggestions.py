@@ -2,8 +2,9 @@
 
 from generators.harmony import motion
 from generators.harmony.fit import FORBIDDEN, strain
-from generators.music.chords import Chord, Quality, chord_at
+from generators.music.chords import Chord, chord_at
 from generators.music.pitch import Key, Mode
+from generators.music.qualities import Quality
 from generators.music.song import SongSection
 from generators.styles.style import Style
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from music21 import harmony, pitch
 
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.pitch import NoteName
+from generators.music.qualities import Quality
 
 
 class ChordKind(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from companion.games.maids import bot
 from companion.games.maids.cards import BAR, DECK, REPEAT, REST, spelled
-from companion.games.maids.game import Made
+from companion.games.maids.game import SeatedMove
 from companion.games.maids.moves import (
     MYSTERY,
     Action,
@@ -33,7 +33,7 @@ def menu(table: Table, seat: int, plays: list[Organize]) -> list[Organize]:
     return [play for _, play in sorted(ranked, key=lambda item: item[0])]
 
 
-def news(made: Sequence[Made], table: Table) -> list[str]:
+def news(made: Sequence[SeatedMove], table: Table) -> list[str]:
     """A sentence for each turn. A card from the Mystery pile is not named."""
     lines: list[str] = []
     for before, (seat, move) in zip([None, *made], made, strict=False):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from companion.games.maids.game import Made, Maids
+from companion.games.maids.game import Maids, SeatedMove
 from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Replace
 from companion.games.maids.notation import move_text, read_move
 from companion.games.maids.rules import MaidsState, after
@@ -27,7 +27,7 @@ def corrected(game: Maids, index: int, typed: str | None, is_added: bool = False
         state = after(state, *made)
     number = len(state.table.claims) + 1
     old = None if is_added else history[index]
-    new = None if typed is None else Made(*read_move(typed, state))
+    new = None if typed is None else SeatedMove(*read_move(typed, state))
     state = after(state, *new) if new else state
     changes = {index: [new] if new else []}
     for at in range(index if is_added else index + 1, len(history)):
@@ -44,7 +44,9 @@ def corrected(game: Maids, index: int, typed: str | None, is_added: bool = False
     return _rewritten(game, changes)
 
 
-def _following(later: Made, number: int, old: Made | None, new: Made | None) -> Made:
+def _following(
+    later: SeatedMove, number: int, old: SeatedMove | None, new: SeatedMove | None
+) -> SeatedMove:
     """Return a later move as it reads once `new` stands for `old`, where claim `number` is due."""
     move = later.move
     if not isinstance(move, AddBar | Replace) or move.number < number:
@@ -52,12 +54,12 @@ def _following(later: Made, number: int, old: Made | None, new: Made | None) -> 
     if move.number == number and _is_claim(old):
         if not (new and _is_claim(new)):
             raise CompanionError("it is played on that claim.")
-        return Made(new.seat, move) if isinstance(move, AddBar) else later
+        return SeatedMove(new.seat, move) if isinstance(move, AddBar) else later
     shift = _is_claim(new) - _is_claim(old)
-    return Made(later.seat, replace(move, number=move.number + shift))
+    return SeatedMove(later.seat, replace(move, number=move.number + shift))
 
 
-def _rewritten(game: Maids, changes: dict[int, list[Made]]) -> Record:
+def _rewritten(game: Maids, changes: dict[int, list[SeatedMove]]) -> Record:
     """Return the record with these moves in place of the one at each index."""
     record, players = game.record, game.state.settings.players
     numbers = [*(line.number for line in record.moves), len(record.lines) + 1]
@@ -67,5 +69,5 @@ def _rewritten(game: Maids, changes: dict[int, list[Made]]) -> Record:
     return replace(record, lines=tuple(lines))
 
 
-def _is_claim(made: Made | None) -> bool:
+def _is_claim(made: SeatedMove | None) -> bool:
     return made is not None and isinstance(made.move, ClaimMeter | ClaimChord)

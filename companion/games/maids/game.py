@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from companion.games.chance import Chance, has_real_deck, seed_of
 from companion.games.headers import header_notices, noting_headers
 from companion.games.maids.cards import DECK, words_of
-from companion.games.maids.moves import MaidsDeal, Move
+from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, MaidsDeal, Move, Replace
 from companion.games.maids.notation import move_text, read_move
 from companion.games.maids.rules import MaidsState, after
 from companion.games.maids.settings import SETTING_HEADERS, MaidsSettings
@@ -22,7 +22,7 @@ NAME = "maids"
 HEADERS = (*SETTING_HEADERS, "deck")
 
 
-class Made(NamedTuple):
+class SeatedMove(NamedTuple):
     seat: int
     move: Move
 
@@ -31,7 +31,7 @@ class Made(NamedTuple):
 class Maids:
     record: Record
     state: MaidsState
-    history: tuple[Made, ...] = ()
+    history: tuple[SeatedMove, ...] = ()
     """One entry for each of the record's moves."""
 
     @property
@@ -42,11 +42,26 @@ class Maids:
     def notices(self) -> tuple[str, ...]:
         return header_notices(self.record, HEADERS)
 
+    def claims_played_on(self, seat: int | None = None) -> list[int]:
+        """List the number of the claim that each play went to: one seat's plays, or everyone's."""
+        numbers, claimed = [], 0
+        for mover, move in self.history:
+            if isinstance(move, ClaimMeter | ClaimChord):
+                claimed += 1
+                number = claimed
+            elif isinstance(move, AddBar | Replace):
+                number = move.number
+            else:
+                continue
+            if seat in (None, mover):
+                numbers.append(number)
+        return numbers
+
     def then(self, seat: int, move: Move) -> Maids:
         """Return the game after a seat's move, with the move added to its unsaved record."""
         state = after(self.state, seat, move)
         record = self.record.with_moves(move_text(seat, move, state.settings.players))
-        return Maids(record, state, (*self.history, Made(seat, move)))
+        return Maids(record, state, (*self.history, SeatedMove(seat, move)))
 
     def brief(self) -> TableBrief:
         table = self.state.table
@@ -88,7 +103,7 @@ def load(record: Record) -> Maids:
         state, history = MaidsState.new(MaidsSettings.of(record), _is_real(record)), []
         for line in record.moves:
             with record.reading(line):
-                history.append(Made(*read_move(line.text, state)))
+                history.append(SeatedMove(*read_move(line.text, state)))
                 state = after(state, *history[-1])
     return Maids(record, state, tuple(history))
 

@@ -10,7 +10,7 @@ from companion.games.maids import advice
 from companion.games.maids.bot import best_action
 from companion.games.maids.cards import REPEAT, read_card, unspoken, words_of
 from companion.games.maids.corrections import corrected
-from companion.games.maids.game import NAME, Made, Maids, load, next_deal
+from companion.games.maids.game import NAME, Maids, SeatedMove, load, next_deal
 from companion.games.maids.moves import MYSTERY, Draw, End, MaidsDeal, Organize
 from companion.games.maids.notation import drawn_words, named_seat, read_draw, read_move
 from companion.games.maids.settings import (
@@ -155,7 +155,7 @@ class MaidsSession(RecordSession[Maids]):
             for play in advice.menu(table, seat, plays)
         ]
 
-    def _by_people(self) -> list[tuple[int, Made]]:
+    def _by_people(self) -> list[tuple[int, SeatedMove]]:
         """List the moves that people made, each with its place among all the moves."""
         state = self.game.state
         return [
@@ -165,7 +165,7 @@ class MaidsSession(RecordSession[Maids]):
             or not (isinstance(made.move, MaidsDeal) or state.settings.is_bot(made.seat))
         ]
 
-    def _made_since(self, seat: int) -> tuple[Made, ...]:
+    def _made_since(self, seat: int) -> tuple[SeatedMove, ...]:
         state, history = self.game.state, self.game.history
         if state.finished:
             return ()
@@ -186,7 +186,7 @@ class MaidsSession(RecordSession[Maids]):
             raise IllegalMoveError(f"the next to play is {state.settings.players[state.seat]}.")
 
     def _replay_and_deal(self, record: Record) -> Maids:
-        return carried_on(record, self.auto)
+        return replay_and_deal(record, self.auto)
 
     def _with_move(self, move: str, player: str | None) -> Record:
         self._check_turn(player)
@@ -241,7 +241,7 @@ def new_game(path: Path, settings: Mapping[str, str], is_real: bool) -> Record:
     return record.with_header("deck", REAL_DECK) if is_real else seeded(record)
 
 
-def carried_on(record: Record, auto: bool = False) -> Maids:
+def replay_and_deal(record: Record, auto: bool = False) -> Maids:
     """Replay a record, deal, and let the bots play until a person is in turn. Nothing is saved."""
     game = load(record)
     while not (state := game.state).finished and not state.real:

@@ -77,7 +77,9 @@ def after(sheet: Sheet, move: Move) -> Sheet:
 
 
 def radio_card(sheet: Sheet, play: Play) -> PlayingCard:
-    return sheet.hand[sheet.hand[0] == play.card]
+    """The card of the two that is not played."""
+    first, second = sheet.hand
+    return second if first == play.card else first
 
 
 def _staff_plays(sheet: Sheet, card: PlayingCard) -> Iterator[Play]:

@@ -64,7 +64,7 @@ class NotebookSession(RecordSession[Notebook]):
         return Choice(str(play), effect(sheet, play), gain)
 
     def _replay_and_deal(self, record: Record) -> Notebook:
-        return carried_on(record, self.auto)
+        return replay_and_deal(record, self.auto)
 
     def _with_move(self, move: str, player: str | None) -> Record:
         return self.game.then(read_move(move, self.game.sheet)).record
@@ -83,7 +83,7 @@ class NotebookSession(RecordSession[Notebook]):
         return (*paper, *(line.text for line in record.moves))
 
 
-def carried_on(record: Record, auto: bool = False) -> Notebook:
+def replay_and_deal(record: Record, auto: bool = False) -> Notebook:
     """Replay a record and deal its next hand, or with `auto` play on too. Nothing is saved."""
     game, seed = load(record), _dealers_seed(record)
     while not game.finished:
@@ -98,7 +98,7 @@ def carried_on(record: Record, auto: bool = False) -> Notebook:
 
 def auto_play(path: Path, seed: int) -> Record:
     """Let the bot play a whole new game, and write its song. The record is not saved."""
-    return with_its_song(carried_on(seeded(Record.new(path, NAME), seed), auto=True))
+    return with_its_song(replay_and_deal(seeded(Record.new(path, NAME), seed), auto=True))
 
 
 def _dealers_seed(record: Record) -> int | None:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from companion.games.album.album import Album
 from companion.games.album.prompts.sketch import sketches_of
 from companion.games.album.rules.songs import Facts, PoolSong
-from companion.songs.options import parse_tempo
 from companion.terminal import say, warn
 from companion.terminal.prompt_loop import read_line
 from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
+from generators.music.meter import parse_tempo
 from generators.music.pitch import Key
 
 

@@ -7,7 +7,6 @@ from rich.text import Text
 
 from companion import terminal
 from companion.games.maids.game import Maids, as_music
-from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, Replace
 from companion.games.maids.notation import named_seat
 from companion.songs.headers import read_settings
 from companion.songs.options import SongFlags
@@ -59,11 +58,7 @@ def _chosen(game: Maids, words: list[str]) -> tuple[int, int | None]:
     seat, others = named_seat(words, table.settings.players)
     if others:
         raise CompanionError("Name a claim by its number, as in 'listen 1', or say 'listen all'.")
-    played_on, claimed = [], 0
-    for mover, move in game.history:
-        claimed += isinstance(move, ClaimMeter | ClaimChord)
-        if isinstance(move, ClaimMeter | ClaimChord | AddBar | Replace) and seat in (None, mover):
-            played_on.append(move.number if isinstance(move, AddBar | Replace) else claimed)
+    played_on = game.claims_played_on(seat)
     if not played_on:
         raise CompanionError("That player has claimed nothing yet.")
     return played_on[-1], None

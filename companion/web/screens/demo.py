@@ -16,11 +16,11 @@ from starlette.responses import Response
 from companion.demos.choices import DemoChoices, choices_path
 from companion.demos.opening import OpenedDemo, open_demo
 from companion.games.session import StaleMoveError
+from companion.library.items import DEMOS
 from companion.overdubs.request import OverdubRequest
 from companion.overdubs.writing import PartSound, part_sound, write_part
 from companion.storage.locks import locked
 from companion.web.call import Call
-from companion.web.folder import DEMOS
 from companion.web.jobs import Progress
 from companion.web.notices import offer
 from companion.web.routing import Screen
@@ -28,9 +28,10 @@ from companion.web.site import Site
 from companion.web.sound import blocks_sound, performance_sound
 from companion.web.wording import worded
 from generators.analysis.report import sureness_words
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, Mode
+from generators.music.qualities import Quality
 from generators.overdub.directive import Do, Effect, Instrument
 from midi_out.audio import is_recording, stage
 from midi_out.notation.words import with_signs

@@ -7,12 +7,13 @@ from typing import Any
 from starlette.responses import Response
 
 from companion.games.chance import REAL_DECK, seeded
-from companion.games.notebook import sheet as rules
+from companion.games.notebook import sheet as printed_sheet
 from companion.games.notebook.cards import DECK, FACES, Suit
 from companion.games.notebook.game import NAME, paper_record
 from companion.games.notebook.rules import menu
 from companion.games.notebook.session import NotebookSession
 from companion.games.notebook.settings import EveryLine
+from companion.games.notebook.sheet import EIGHTH, Sheet
 from companion.storage.locks import locked
 from companion.storage.records import Record
 from companion.web.call import Call
@@ -40,7 +41,7 @@ def state(call: Call) -> dict[str, Any]:
         can_undo=session.can_undo(),
         needs_every_line=view.sheet.settings.every_line is not EveryLine.NEVER,
         onward=[s for s in screens_for(call.request, call.item, call.visitor) if s is not screen],
-        rules=rules,
+        rules=printed_sheet,
         suits=list(Suit),
         faces=FACES,
         deck=DECK,
@@ -130,11 +131,11 @@ def notes(call: Call) -> Response:
     return performance_sound(call, only)
 
 
-def _beams(sheet: rules.Sheet) -> list[int]:
+def _beams(sheet: Sheet) -> list[int]:
     """The first measure of each pair of eighths."""
     beams: list[int] = []
     for measure, pair in enumerate(pairwise(sheet.lengths), 1):
-        if pair == (rules.EIGHTH, rules.EIGHTH) and measure - 1 not in beams:
+        if pair == (EIGHTH, EIGHTH) and measure - 1 not in beams:
             beams.append(measure)
     return beams
 

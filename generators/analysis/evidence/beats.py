@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from generators.music.chords import Quality
 from generators.music.performance import Bar
 from generators.music.pitch import Key
+from generators.music.qualities import Quality
 
 NO_BASS = 128
 

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from generators.analysis.evidence.beats import NO_BASS, BeatEvidence, Triad
 from generators.analysis.inference.scales import MAJOR_SCALE
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.pitch import Key, NoteName
+from generators.music.qualities import Quality
 
 
 class TriadSpan(NamedTuple):

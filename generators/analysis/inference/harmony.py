@@ -11,10 +11,11 @@ from generators.analysis.inference.proposal import proposed_chords
 from generators.analysis.inference.scales import home_scale, is_near, scales_by_bar
 from generators.analysis.key.notes import HeldTriad, key_of_song, key_of_tune
 from generators.music.chart import Chart, places_in_bar
-from generators.music.chords import ChordChange, Quality, chord_at, without_repeats
+from generators.music.chords import ChordChange, chord_at, without_repeats
 from generators.music.meter import QUARTER
 from generators.music.performance import PlayedNote
 from generators.music.pitch import Key
+from generators.music.qualities import Quality
 
 Harmony = tuple[Key, tuple[ChordChange, ...]]
 """The key, and the chords from tick 0. A chord is None where the demo rests."""

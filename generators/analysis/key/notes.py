@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from generators.analysis.evidence.beats import Triad
 from generators.analysis.key import keys_in, likeliest, same_triad, weighed
-from generators.music.chords import Quality
 from generators.music.performance import Bar, PlayedNote
 from generators.music.pitch import Key, Mode
+from generators.music.qualities import Quality
 
 CHART_WEIGHTS = {
     "notes": 5.0,  # how well all the notes fit the key

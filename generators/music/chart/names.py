@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.pitch import Key, Mode, NoteName
+from generators.music.qualities import Quality
 
 ChordReader = Callable[[str], Chord | None]
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from generators.arrange.passage import ChordSpan
-from generators.music.chords import Chord, Quality
+from generators.music.chords import Chord
+from generators.music.qualities import Quality
 from generators.overdub.demo import Demo
 from generators.overdub.figures import PLAIN, Figure, Stroke
 from generators.overdub.register import Compass

@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 from companion.songs.headers import read_settings, under_flags
-from companion.songs.options import SongFlags, parse_length, parse_takes, parse_tempo
+from companion.songs.options import SongFlags, parse_length, parse_takes
 from companion.storage.records import Record
 from generators.compose.options import SongOptions
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
+from generators.music.meter import Meter, parse_tempo
 from generators.music.pitch import Key
 from tests.companion.songs.records import FORMATS, kept, opened
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 import companion
 from companion.games.maids.bot import best_action
-from companion.games.maids.session import MaidsSession, carried_on
+from companion.games.maids.session import MaidsSession, replay_and_deal
 from companion.storage.records import Record
 from tests.web import Web, caught_up, double_tap, failing_saves, held_saves
 
@@ -295,7 +295,9 @@ def test_a_small_phone_is_shown_why_a_play_is_refused(lesson, visit):
 @pytest.mark.parametrize("moves_left", [6, 0])
 def test_six_players_fit_an_old_projector_and_no_phone_scrolls_sideways(web, visit, moves_left):
     text = "game: maids\nplayers: Ana, Benjamin Oyelaran-Smith, Cy, Di, Ed, Flo\nseed: 5\n"
-    played = carried_on(Record.parse(web.folder / "class.txt", text + "hands: open"), auto=True)
+    played = replay_and_deal(
+        Record.parse(web.folder / "class.txt", text + "hands: open"), auto=True
+    )
     played.record.cut_to(len(played.history) - moves_left).save()
     page = visit(web.link("table", "class.txt"))
     page.set_viewport_size({"width": 1024, "height": 768})

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.games.maids.session import MaidsSession, carried_on
+from companion.games.maids.session import MaidsSession, replay_and_deal
 from companion.storage.records import Record
 from tests.companion.web.test_maids import TABLE, moves
 
@@ -179,7 +179,7 @@ def test_with_real_cards_the_tablet_claims_for_those_without_a_phone(web):
 
 
 def finish(path, headers=""):
-    carried_on(Record.parse(path, headers + path.read_text()), auto=True).record.save()
+    replay_and_deal(Record.parse(path, headers + path.read_text()), auto=True).record.save()
 
 
 def test_play_again_keeps_the_settings_and_the_seats_and_deals_anew(web, shared):

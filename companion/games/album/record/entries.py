@@ -18,14 +18,13 @@ from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.songs import Facts
 from companion.games.album.rules.state import CardId
 from companion.games.album.rules.vote import Ballot
+from generators.music.decibels import is_level
 from generators.music.errors import CompanionError
 
 FORMAT = 3
 """The newest that is read. An entry is written in the oldest format that holds it."""
 LATEST_START = 3600
 """Seconds, either way."""
-LEVELS = range(-60, 25)
-"""Decibels."""
 LONGEST_COMMENT = 2000
 """Letters."""
 _CHECK_BYTES = 4
@@ -317,7 +316,7 @@ def _talk(fields: dict[str, Any]) -> Talk:
         case "retraction", {"comment": str(comment)}:
             return Retraction(comment)
         case "level", {"card": str(card), "song": int(song), "level": int(level) | float(level)}:
-            if LEVELS[0] <= level <= LEVELS[-1]:
+            if is_level(level):
                 return TrackLevel(CardId.parse(card), song, level)
     raise ValueError
 
@@ -348,7 +347,7 @@ def _mixed(delivery: Delivery, fields: dict[str, Any]) -> Delivery:
         )
     except (TypeError, AttributeError, OverflowError):
         raise ValueError from None
-    if not (abs(delivery.start) <= LATEST_START and LEVELS[0] <= delivery.level <= LEVELS[-1]):
+    if not (abs(delivery.start) <= LATEST_START and is_level(delivery.level)):
         raise ValueError
     return delivery
 

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from companion.games.album.rules.quoting import tidy
 from companion.games.players import unaccented
-from companion.songs.options import parse_tempo
 from companion.wording import listed
 from generators.music.chart import chart_text, read_chart
 from generators.music.errors import CompanionError
-from generators.music.meter import Meter
+from generators.music.meter import Meter, parse_tempo
 from generators.music.pitch import Key
 from generators.music.typed_melody import parse_melody
 from generators.music.typed_text import near_words, parse_start

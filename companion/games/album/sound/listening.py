@@ -11,7 +11,6 @@ from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.names import named
 from companion.games.album.tracks import melody_source
 from companion.overdubs.options import lead_sheet, with_melody
-from companion.songs.options import parse_tempo
 from generators.analysis.analysis import Analysis
 from generators.analysis.corrections import NO_CORRECTIONS, Corrections, FirstBar
 from generators.analysis.report import caveat, sureness_words
@@ -19,7 +18,7 @@ from generators.music.chart import chart_text, parse_chart
 from generators.music.chords import Chord, chord_at
 from generators.music.errors import CompanionError
 from generators.music.messages import DRUM_CHANNEL
-from generators.music.meter import Meter
+from generators.music.meter import Meter, parse_tempo
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 from generators.music.sounds import KICKS

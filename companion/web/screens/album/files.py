@@ -6,7 +6,6 @@ import time
 import zipfile
 from collections.abc import Iterable
 from contextlib import ExitStack
-from itertools import count
 from pathlib import Path
 from threading import BoundedSemaphore, Lock
 from typing import TYPE_CHECKING
@@ -38,7 +37,7 @@ from companion.web.screens.album.opening import act, album_of, plainly, refusing
 from companion.web.screens.album.state import delivery_form
 from companion.web.site import Site
 from companion.web.transfers import audio_file, download
-from companion.wording import listed
+from companion.wording import listed, numbered
 from generators.music.errors import CompanionError
 from generators.overdub.directive import Do, Effect, Instrument
 
@@ -318,7 +317,7 @@ def _copy_in(source: Path, target: Path) -> None:
 
 
 def _unused(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem} {n}") if n > 1 else path for n in count(1))
+    names = map(path.with_stem, numbered(path.stem))
     return next(name for name in names if not name.exists())
 
 

@@ -15,9 +15,10 @@ from companion.games.album.rules.refusals import FileTrouble
 from companion.games.album.rules.setup import GAME
 from companion.games.album.session import AlbumSession
 from companion.games.session import StaleMoveError
+from companion.library.items import Item
 from companion.storage.locks import locked
 from companion.web.call import Call
-from companion.web.folder import Folder, Item, OutsideError
+from companion.web.folder import Folder, OutsideError
 from companion.web.routing import Screen, Who
 from companion.web.site import Site
 from companion.web.wording import worded

@@ -13,7 +13,7 @@ from companion.games.chance import REAL_DECK
 from companion.games.maids import advice, theory
 from companion.games.maids.cards import DECK, Kind, as_card, in_words, read_card, words_of
 from companion.games.maids.game import NAME, as_music
-from companion.games.maids.moves import AddBar, ClaimChord, ClaimMeter, End, Replace
+from companion.games.maids.moves import End
 from companion.games.maids.notation import move_text
 from companion.games.maids.session import MaidsSession, new_game
 from companion.games.maids.settings import (
@@ -85,7 +85,7 @@ def state(call: Call) -> dict[str, Any]:
         "title": view.title,
         "html": html,
         "notices": session.game.notices if call.visitor.is_owner else (),
-        "plays": _played_on(session),
+        "plays": session.game.claims_played_on(),
         "turn": None if view.real or view.finished else players[view.turn],
         "is_host": call.visitor.is_owner or not call.visitor.player,
         "has_next_game": next_game is not None,
@@ -361,13 +361,3 @@ def _code(call: Call) -> str | None:
     if not (site.addresses.is_shared and site.keys.owner in links_of(call.request, site)):
         return None
     return links.qr_code(site.url(site.keys.issue(Access.JOIN, call.item.name)))
-
-
-def _played_on(session: MaidsSession) -> list[int]:
-    """The number of the claim that each play went to, so that the newest can be heard."""
-    numbers, claimed = [], 0
-    for _, move in session.game.history:
-        claimed += isinstance(move, ClaimMeter | ClaimChord)
-        if isinstance(move, ClaimMeter | ClaimChord | AddBar | Replace):
-            numbers.append(move.number if isinstance(move, AddBar | Replace) else claimed)
-    return numbers

@@ -27,7 +27,7 @@ def engraved(source: GameSource, place: int, is_narrow: bool) -> dict[str, Any]:
     plain = tuple(replace(section, directions=NO_DIRECTIONS) for section in near)
     score = replace(assemble(replace(song, sections=plain)), repeats=())  # each pass is edited
     section, scored = song.sections[place], score.sections[min(1, place)]
-    first_bar = scored.bars.stop - section.bars
+    first_bar = section.bars_in(scored).start
     origin = score.bar_lines[first_bar]
     music, (most, width) = passages(score), _NARROW if is_narrow else _WIDE
     at = next(n for n, passage in enumerate(music) if passage.section is scored)

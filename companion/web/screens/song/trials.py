@@ -87,7 +87,7 @@ def _outline(song: Song, place: int) -> dict[str, Any]:
 def _trial(call: Call, song: Song, place: int, bars: range) -> Response:
     """Play some bars of an unsaved song with the band, counted from 0 at the section's first."""
     score = assemble(as_performed(song))
-    first = score.sections[place].bars.stop - song.sections[place].bars
+    first = song.sections[place].bars_in(score.sections[place]).start
     lines = (min(max(0, first + bar), len(score.bars)) for bar in (bars.start, bars.stop))
     start, stop = (score.bar_lines[line] for line in lines)
     performance = view.performed_in(score, range(start, stop), song.humanize)

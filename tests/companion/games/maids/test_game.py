@@ -10,7 +10,7 @@ from companion.games.loading import load_game
 from companion.games.maids.bot import best_action
 from companion.games.maids.cards import spelled
 from companion.games.maids.mess import Mess
-from companion.games.maids.session import carried_on
+from companion.games.maids.session import replay_and_deal
 from companion.games.maids.settings import MaidsSettings, read_players
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
@@ -41,7 +41,7 @@ def test_a_dealt_record_of_format_1_and_its_seed():
     stored = Record.load(FORMATS / "maids-1.txt")
     shown = load_game(stored).as_json()
     assert (shown["finished"], [player["score"] for player in shown["players"]]) == (True, [54, 61])
-    dealt_again = carried_on(stored.cut_to(0)).record.moves
+    dealt_again = replay_and_deal(stored.cut_to(0)).record.moves
     assert [move.text for move in dealt_again] == [move.text for move in stored.moves[:4]]
 
 
@@ -51,13 +51,13 @@ def test_the_example_is_a_finished_game():
 
 
 def test_no_hand_is_in_the_json_until_the_end():
-    shown = carried_on(record("seed: 1")).as_json()
+    shown = replay_and_deal(record("seed: 1")).as_json()
     assert shown["players"][0] == {"name": "You", "score": -2, "teamwork": 0, "claims": []}
     assert (shown["finished"], shown["winners"]) == (False, [])
 
 
 def test_a_teacher_may_deal_some_cards_and_leave_the_rest_to_the_seed():
-    state = carried_on(record("players: Ana, Ben", "seed: 1", "deal Ben hA hA")).state
+    state = replay_and_deal(record("players: Ana, Ben", "seed: 1", "deal Ben hA hA")).state
     others = [*state.hands[0], *state.mystery, *(card for _, card in state.mess.lying)]
     assert (spelled(state.hands[1]), len(others)) == ("hA hA", 76)
     assert cards("hA")[0] not in others
@@ -123,7 +123,7 @@ def test_bots_are_numbered_only_if_there_are_several():
 
 
 def test_the_bot_cannot_tell_what_is_hidden():
-    state, chance = carried_on(record("seed: 3", "players: Ana, Ben")).state, Random(1)
+    state, chance = replay_and_deal(record("seed: 3", "players: Ana, Ben")).state, Random(1)
     while not state.finished:
         buried = [spot for spot, _ in state.mess.lying if state.mess.is_covered(spot)]
         blanked = tuple((s, cards("bar")[0] if s in buried else c) for s, c in state.mess.lying)

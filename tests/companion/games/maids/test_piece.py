@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from companion.games.maids.session import carried_on
+from companion.games.maids.session import replay_and_deal
 from companion.songs.options import SongFlags
 from companion.sources import Source
 from companion.storage.records import Record
@@ -58,7 +58,7 @@ def test_notes_and_meter_changes_land_on_their_ticks():
 @pytest.mark.parametrize(("seed", "rise"), [(1, "step"), (2, "any"), (3, "step")])
 def test_the_notes_read_back_are_the_claimed_cards_in_order(seed, rise):
     text = f"game: maids\nplayers: {'bot,' * 2 * seed}\nseed: {seed}\nrise: {rise}"
-    game = carried_on(Record.parse(Path("game.txt"), text))
+    game = replay_and_deal(Record.parse(Path("game.txt"), text))
     tracks = midicsv.by_name(midicsv.rows(midi_bytes(Source.of(game.record).performance())))
     for player in game.as_json()["players"]:
         bars = []

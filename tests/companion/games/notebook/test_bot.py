@@ -9,7 +9,7 @@ from companion.games.notebook.bot import best_play, first_sight
 from companion.games.notebook.game import load, next_deal
 from companion.games.notebook.notation import read_move
 from companion.games.notebook.rules import after, legal_plays
-from companion.games.notebook.session import auto_play, carried_on
+from companion.games.notebook.session import auto_play, replay_and_deal
 from companion.games.notebook.sheet import Sheet, score
 from tests.companion.games.notebook.sheets import game, sheet
 
@@ -51,7 +51,7 @@ def test_the_bot_spends_the_last_turn_on_release_and_not_on_a_beam():
 
 def test_the_bot_releases_a_song_under_other_settings():
     start = game("every-line: release", "preview-column: 4", "lines: A2J/34J/5K/678Q/9TQ")
-    assert carried_on(start.record.with_header("seed", "5"), auto=True).sheet.released
+    assert replay_and_deal(start.record.with_header("seed", "5"), auto=True).sheet.released
 
 
 @pytest.mark.parametrize(
