@@ -112,7 +112,7 @@ def test_the_melody_is_the_hook_and_the_lead(synth, monkeypatch):
 def test_the_game_goes_on_when_the_output_is_lost(synth, capsys):
     synth.present = False
     listening.listen(band())
-    assert "was lost" in capsys.readouterr().out
+    assert "The sound from the fake port has stopped" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
