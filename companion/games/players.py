@@ -11,7 +11,7 @@ _STRUCK_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ
 
 
 def read_names(text: str, seats: range) -> list[str]:
-    """In seat order. Quotes may stand round each name, or round them all."""
+    """Read the players' names in seat order. Quotes may stand round each, or round all."""
     parts = [normalize("NFC", printable(part)) for part in re.split("[,;，、]", text)]
     names = [name for part in parts if (name := _unquoted(part))]
     if len(names) not in seats:

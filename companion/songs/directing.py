@@ -163,7 +163,7 @@ def _on_the_riff(song: Song, score: Score, name: str, edit: Callable[[Song], Son
 
 
 def _with_riff(song: Song, section: str, riff: Riff) -> Song:
-    """A riff goes in as its text, so that it is just what the record will read back."""
+    """Give a section a riff by way of its text, so that it is what the record reads back."""
     text = DIRECTIONS["bass"].write(riff, song.key, song.meter)
     return set_direction(song, section, "bass", text)
 

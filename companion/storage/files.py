@@ -75,7 +75,10 @@ def clear_drafts(folder: Path) -> None:
 
 
 def _is_abandoned(entry: os.DirEntry[str], draft: re.Match[str]) -> bool:
-    """One that a sync brought from another machine may still be growing there."""
+    """Tell whether nobody is writing a draft any more.
+
+    One that a sync brought from another machine may still be growing there.
+    """
     age = time.time() - entry.stat().st_mtime
     if draft[1] != _MACHINE:
         return age > _STALE_SECONDS

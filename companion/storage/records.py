@@ -76,7 +76,7 @@ class Record:
 
     @classmethod
     def parse(cls, path: Path, text: str) -> Record:
-        """Refuses what is no record, and a record of a newer format."""
+        """Read a record's text. Refuse what is no record, and a record of a newer format."""
         record = cls(path, tuple(text.rstrip().split("\n")))
         if "\0" in text:
             raise NoRecordError(f"{path} is not a game record: it is not plain text.")
@@ -162,7 +162,7 @@ class Record:
         return self.with_header_lines(name, [] if value is None else [value])
 
     def with_header_lines(self, name: str, values: Sequence[str]) -> Record:
-        """Likewise, with a line for each value. Comments stay, even where their line goes."""
+        """Set a header with a line for each value. Comments stay, even where their line goes."""
         if self.header_texts(name) == list(values) and (values or name not in self.headers):
             return self
         lines, old = list(self.lines), self._parsed.headers.get(name, [])

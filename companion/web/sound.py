@@ -80,7 +80,7 @@ def _first(blocks: Iterable[Samples], frames: int) -> Iterator[Samples]:
 def _response(
     call: Call, blocks: Iterator[Samples], start: float, end: float, whole: float
 ) -> Response:
-    """With `windows`, send only the first of them, and else all the sound in one stream."""
+    """Send sound in one stream, or with the field `windows` only its first few seconds."""
     from midi_out.synth.effects import sixteen_bit
 
     frames = (sixteen_bit(block.clip(-1, 1)) for block in blocks)

@@ -136,7 +136,7 @@ def renumbered(song: Song) -> Song:
 
 
 def _with_sections(song: Song, sections: Sequence[SongSection]) -> Song:
-    """The form is now the writer's, and decides the length."""
+    """Give a song these sections as the writer's own form, and drop any length asked for."""
     used = {section.id for section in sections}
     spare = tuple(section for section in song.spare if section.id not in used)
     chosen = song.chosen | {"form"}

@@ -136,7 +136,10 @@ def _without_kind(options: SongOptions, kind: str) -> SongOptions:
 
 
 def _in_whole_rounds(song: Song, blank: SongSection, chart_bars: int) -> int:
-    """As near to its usual length as a typed chart goes round, with room for the hook."""
+    """Size a section so that its typed chart goes round a whole number of times.
+
+    It stays near its usual length, and has room for the hook.
+    """
     if not chart_bars or song.players:
         return blank.bars
     if blank.kind is SectionKind.OUTRO and chart_bars >= _SHORTEST_WHOLE_ENDING:

@@ -163,7 +163,7 @@ def _without_first(lines: list[Sequence[Note]], notes: int) -> list[Sequence[Not
 
 
 def _singable(line: Sequence[Note]) -> list[Sequence[Note]]:
-    """A long line is parted after its longest note, as near to its middle as may be."""
+    """Part a long line after its longest note, as near to its middle as may be."""
     parts, waiting = [], [line]
     while waiting:
         notes = waiting.pop()

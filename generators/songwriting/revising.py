@@ -65,7 +65,7 @@ def in_meter(song: Song, meter: Meter) -> Song:
 
 
 def _spellable(section: SongSection) -> SongSection:
-    """A record holds double sharps and flats, but no triple ones."""
+    """Respell triple sharps and flats, which a record cannot hold."""
 
     def chord(change: ChordChange) -> ChordChange:
         old = change.chord

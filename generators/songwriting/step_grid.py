@@ -84,7 +84,7 @@ def _row_bars(beat: DrumPatterns, meter: Meter, drum: str) -> list[PatternBar]:
 
 
 def _finer(bar: PatternBar, fineness: int) -> PatternBar:
-    """In three, the second of two eighths falls on the beat's last step."""
+    """Put a pattern on a finer grid. In three, an off-beat eighth takes the last step."""
     size = bar.steps_a_beat
     groups = [group.replace(HOLD, REST) for group in astuple(bar)]
     if size > 2:

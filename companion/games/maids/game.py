@@ -127,7 +127,7 @@ def as_music(claim: Claim, table: Table) -> Phrase | Stack:
 
 
 def _is_real(record: Record) -> bool:
-    """Claims that were written down with no deal and no seed come from real cards too."""
+    """Tell whether a game has real cards: it says so, or has claims and no deal or seed."""
     unseeded = seed_of(record) is None
     undealt = bool(record.moves) and words_of(record.moves[0].text)[:1] != ["deal"]
     return has_real_deck(record) or (unseeded and undealt)

@@ -161,7 +161,10 @@ def _measure(words: list[str], beats: int) -> tuple[Cards, bool]:
 
 
 def _bar(words: list[str], seat: int, table: Table) -> AddBar:
-    """The meter is named by its number or its beats, or else is the only one that fits."""
+    """Read a Bar that is added to a meter.
+
+    The meter is named by its number or its beats, or else is the only one that fits.
+    """
     if words and (number := _NUMBER.fullmatch(words[0])):
         claim = table.claim(int(number[1]))
         beats = claim.beats if isinstance(claim, MeterClaim) else 0
@@ -182,7 +185,10 @@ def _bar(words: list[str], seat: int, table: Table) -> AddBar:
 
 
 def _replace(words: list[str], seat: int, table: Table) -> Replace:
-    """The meter and its measure may be left out where the card fits only one."""
+    """Read a card that replaces a rest.
+
+    The meter and its measure may be left out where the card fits only one.
+    """
     owner, words = named_seat(words, table.settings.players)
     words = unspoken(words)
     where = _NUMBER.fullmatch(".".join(words[:-1]))

@@ -80,7 +80,7 @@ class MaidsState:
 
     @property
     def scores(self) -> list[int]:
-        """As if the game ended now."""
+        """List each seat's score as if the game ended now."""
         return [
             self.table.points(seat) + CARD_IN_HAND_POINTS * len(hand)
             for seat, hand in enumerate(self.hands)
@@ -133,7 +133,7 @@ def after(state: MaidsState, seat: int, move: Move) -> MaidsState:
 
 
 def _at_a_real_table(state: MaidsState, seat: int, move: Move) -> MaidsState:
-    """Draws go untyped, so anyone may be next, with any card."""
+    """Make a move with real cards. Draws are not typed, so anyone may play any card next."""
     if isinstance(move, MaidsDeal | Draw):
         raise IllegalMoveError("with real cards, deals and draws are not typed. Type the claims.")
     if isinstance(move, End):
@@ -188,6 +188,6 @@ def _organized(state: MaidsState, play: Organize) -> MaidsState:
 
 
 def _holding(state: MaidsState, seat: int, hand: Cards) -> MaidsState:
-    """A hand is kept in the order of its letters, where runs are easy to see."""
+    """Give a seat this hand, sorted by letter so that runs are easy to see."""
     tidy = tuple(sorted(hand, key=lambda card: (card.letters[:1] or "Z", card)))
     return replace(state, hands=(*state.hands[:seat], tidy, *state.hands[seat + 1 :]))

@@ -46,7 +46,7 @@ class MaidsSession(RecordSession[Maids]):
 
     @property
     def waiting_for(self) -> tuple[str, ...]:
-        """With real cards, anyone may be next."""
+        """Name who can move now. With real cards, anyone may be next."""
         state = self.game.state
         if state.finished:
             return ()
@@ -212,7 +212,7 @@ class MaidsSession(RecordSession[Maids]):
         return game
 
     def _without_last_move(self, player: str | None) -> Record:
-        """With no player it is whoever has the record, which holds every card anyway."""
+        """Take back a person's last move. A named player may undo only their own."""
         by_people = self._by_people()
         if not by_people:
             raise CompanionError("There is nothing to undo.")

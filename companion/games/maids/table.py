@@ -77,7 +77,7 @@ class Table:
         return len(self.claims) == self.settings.copies * (len(METERS) + 1)
 
     def meters(self) -> list[tuple[int, MeterClaim]]:
-        """Each with its number among the claims."""
+        """List the claimed meters, each with its number among the claims."""
         return [
             (n, claim) for n, claim in enumerate(self.claims, 1) if isinstance(claim, MeterClaim)
         ]
@@ -95,7 +95,7 @@ class Table:
         return measures + EVERY_LETTER_POINTS * claim.has_every_letter
 
     def points(self, seat: int) -> int:
-        """Before the cards in hand are counted."""
+        """Add up a seat's claims and Teamwork. The cards in hand are not counted."""
         claimed = sum(self.worth(claim) for claim in self.claims if claim.seat == seat)
         return claimed + self.settings.teamwork_points * self.teamwork.count(seat)
 

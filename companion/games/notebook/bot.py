@@ -19,7 +19,7 @@ _FIRST_SIGHT = 6  # the outlook counts as much as this many imagined deals
 
 
 def best_play(sheet: Sheet) -> Play:
-    """The same sheet always gets the same answer."""
+    """Choose the bot's play. The same sheet always gets the same answer."""
     ranked = first_sight(sheet, _WEIGHTS)
     results: dict[Sheet, Play] = {}
     totals: dict[Sheet, float] = {}

@@ -48,7 +48,7 @@ class Notebook:
 
     @property
     def rank(self) -> str | None:
-        """Only a released song, played to the end, has one."""
+        """Name the rank that the score earns. Only a released song, played to the end, has one."""
         ranked = self.sheet.finished and self.sheet.released
         return standing(score(self.sheet).total) if ranked else None
 

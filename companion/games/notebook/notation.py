@@ -19,7 +19,7 @@ class AmbiguousMoveError(CompanionError):
 
 
 def read_move(text: str, sheet: Sheet) -> Move:
-    """A line or a measure may be left out where only one is legal."""
+    """Read a typed deal or play. A line or a measure may be left out where only one is legal."""
     joined = re.sub(r"\b(10|[2-9ATJQK]) ([HDCS])\b", r"\1\2", plain(text))
     words = re.findall(r"(?:(?<!\d)-|[^\s,;&+-])+", joined.rstrip("."))
     if words[:1] == ["DEAL"]:

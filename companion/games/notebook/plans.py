@@ -50,7 +50,7 @@ def pair_plans(lines: tuple[int, ...], lengths: tuple[int, ...]) -> tuple[PairPl
 
 @lru_cache(_REMEMBERED)
 def trend_plans(lines: tuple[int, ...], every_line: bool) -> tuple[TrendPlan, ...]:
-    """For J, Q and K."""
+    """Work out what the hook still needs to follow each of the trends J, Q and K."""
     gaps = tuple(line for line in LINES if line not in lines) if every_line else ()
     plans = []
     for fit in (FITS[face] for face in FACES):

@@ -102,5 +102,5 @@ def auto_play(path: Path, seed: int) -> Record:
 
 
 def _dealers_seed(record: Record) -> int | None:
-    """None where the player deals from a real deck."""
+    """Give the seed that shuffles the deck, or None if the player deals from a real one."""
     return None if has_real_deck(record) else seed_of(record)

@@ -98,7 +98,7 @@ def _check_can_be_fitted(song: Song, section: SongSection, line: int | None) -> 
 def _each_fitted(
     song: Song, ids: Collection[str], line: int | None, my_notes: bool, is_new_tune: bool
 ) -> Song:
-    """Sections that are alike are fitted as one, so that a chorus returns the same."""
+    """Fit these sections. Those that are alike are fitted as one, so a chorus stays the same."""
     waiting = [place for place, s in enumerate(song.sections) if s.id in ids and s.lyrics]
     while waiting:
         model = song.sections[waiting[0]]

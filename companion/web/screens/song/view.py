@@ -101,7 +101,7 @@ def muted(source: GameSource) -> list[str]:
 
 
 def _channels(source: GameSource) -> list[dict[str, Any]]:
-    """The hook and the lead are one tune, so they share a channel of the mixer."""
+    """Describe the mixer's channels. The hook and the lead are one tune, and share one."""
     channels: dict[str, dict[str, Any]] = {}
     for part in source.score().parts:
         name = player_name(part)
