@@ -11,6 +11,7 @@ import errno
 import os
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 WIDTH = 79
 """Every view fits a terminal of 80 columns."""
+_WIDEST_PROSE = 100
 
 HALF_NOTE = "◐"
 """Few terminal fonts have the real sign, and a letter would be taken for a note's name."""
@@ -32,6 +34,7 @@ _ANSI_MODE = 0x0001 | 0x0004
 """ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING."""
 
 _STAND_INS = dict(zip("♥♦♣♠─│●○♩♪♫║·→←↓−–—♭♯█░×…◐", "HDCS-|*oqee|.><v---b##.x~h", strict=True))
+_STAND_INS |= dict(zip("↗↘▁▂▄▆", "/\\####", strict=True))
 """Each is one cell wide, like its sign, so that columns stay in line."""
 
 
@@ -111,6 +114,13 @@ def say(*lines: str) -> None:
     with even_if_unread():
         for line in lines:
             print(legible(line, sys.stdout.encoding), flush=True)
+
+
+def say_wrapped(*lines: str) -> None:
+    """Print each line of prose, broken between its words."""
+    width = min(shutil.get_terminal_size().columns, _WIDEST_PROSE)
+    for line in lines:
+        say(*textwrap.wrap(line, width, subsequent_indent="    ", break_on_hyphens=False))
 
 
 def warn(*lines: str) -> None:

@@ -30,8 +30,7 @@ from companion.web.notices import OfferError
 from companion.web.pages import address, refusal
 from companion.web.site import Site
 from companion.web.transfers import TooLargeError, receive_body, receive_file
-from companion.web.wording import all_worded
-from companion.web.wording import worded as worded
+from companion.web.wording import all_worded, worded
 from generators.music.errors import CompanionError
 
 Handler = Callable[[Call], dict[str, Any] | Response | None]

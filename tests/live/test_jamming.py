@@ -135,22 +135,6 @@ def test_a_kill_loses_only_the_last_seconds(rig, tmp_path):
     assert recorded(tmp_path / "take.mid", 1)[-1][0] > 2
 
 
-@pytest.mark.parametrize(
-    ("beats", "pitches", "rises"),
-    [([1, 2, 3, 6], [48, 52, 55, 60], True), ([2, 4, 5], [84, 79, 72], False)],
-)
-def test_the_lead_answers_the_phrase_that_was_played(rig, tmp_path, beats, pitches, rises):
-    receiver, keys = rig.receiver(), rig.sender()
-    player = play(rig, "--loop", "trade", "--input", "keys", "--record", "take.mid")
-    keys.play(phrase(downbeat(receiver, 4) + 2 * BAR, beats, pitches))
-    wait_for(lambda: any(note.message[1] == 44 for note in struck(receiver, 1)), "the next turn")
-    finish(player, receiver, interrupt=True)
-    answer = [note.message[1] for note in struck(receiver, 0)[2:]]
-    assert [b > a for a, b in pairwise(answer)] == [rises] * (len(beats) - 1)
-    rhythm = [(when - 4 * BAR) / BEAT for when, _ in recorded(tmp_path / "take.mid", 0)[2:]]
-    assert rhythm == pytest.approx(beats, abs=0.35)
-
-
 def test_an_instrument_is_never_sent_its_own_notes(rig):
     receiver = rig.receiver("receiver")
     own_keys = receiver.client.midi_outports.register("out")

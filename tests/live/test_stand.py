@@ -194,7 +194,7 @@ def test_the_stand_shows_the_player_and_a_phrase_is_kept_even_after_the_end(
     expect(page.locator("#played")).to_contain_text("CDEGA")
     expect(page.locator("#band")).to_contain_text("you")
     page.keyboard.press("m")
-    expect(page.locator("#phrase")).to_contain_text("of yours over Bb")
+    expect(page.locator("#phrase")).to_contain_text("of yours over B♭")
     page.keyboard.press("Escape")
     press(page, "Stop")
     expect(page.locator("#your-line")).to_be_hidden()

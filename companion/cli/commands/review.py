@@ -1,8 +1,6 @@
 """`companion review`: how a take went."""
 
 import json
-import shutil
-import textwrap
 from pathlib import Path
 
 import click
@@ -10,10 +8,8 @@ import click
 from companion.cli.parsed_option import PATH
 from companion.reviewing import figure_words, review_lines, review_midi
 from companion.storage.midi_files import read_midi
-from companion.terminal import say, warn
+from companion.terminal import say, say_wrapped, warn
 from companion.wording import command
-
-_WIDEST = 100
 
 
 @click.command()
@@ -36,9 +32,7 @@ def review(path: Path, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(found.as_json(), indent=2))
         return
-    width = min(shutil.get_terminal_size().columns, _WIDEST)
-    for line in review_lines(found):
-        say(*textwrap.wrap(line, width, subsequent_indent="    ", break_on_hyphens=False))
+    say_wrapped(*review_lines(found))
     say("", *(f"{name:<14}{words}" for name, words in figure_words(found).items()))
     bars = found.work_on.bars
     say(

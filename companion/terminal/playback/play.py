@@ -19,7 +19,7 @@ from companion.playback.jam.takes import Take
 from companion.playback.outputs import Outputs
 from companion.songs.options import SongFlags
 from companion.storage.outputs import file_name
-from companion.terminal import say, warn
+from companion.terminal import say, say_wrapped, warn
 from companion.terminal.jam.screen import StandScreen, can_draw
 from companion.terminal.jam.stand import Stand
 from companion.terminal.playback.signals import signals_posted_to
@@ -224,7 +224,8 @@ def _save(session: JamSession) -> None:
     """The file comes first: the terminal may be gone."""
     notices = session.save()
     with suppress(OSError):
-        say(*notices, *session.review())
+        say(*notices)
+        say_wrapped(*session.review())
 
 
 def _check_that_a_file_will_do(options: PlayOptions, plan: JamPlan) -> None:

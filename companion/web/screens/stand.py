@@ -42,10 +42,11 @@ from companion.web import events
 from companion.web.call import Call
 from companion.web.folder import SONGS
 from companion.web.notices import offer
-from companion.web.routing import Screen, Who, worded
+from companion.web.routing import Screen, Who
 from companion.web.song_notices import on_the_stand
 from companion.web.sound import performance_sound
 from companion.web.transfers import download
+from companion.web.wording import worded
 from companion.wording import listed
 from generators.music.errors import CompanionError
 from generators.music.messages import CHANNELS

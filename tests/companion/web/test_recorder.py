@@ -356,3 +356,13 @@ def test_with_no_microphone_the_phones_recorder_does_it(web, song, visit, tmp_pa
     expect(page.locator("#recorder-news")).to_contain_text("2.3 s before the song, by the backing")
     keep(page)
     assert note_in(song) == pytest.approx(3, abs=0.01)
+
+
+def test_the_stand_records_a_track_of_its_song(web, song, visit):
+    page = opened(visit, web, "/stand/Rain.txt")
+    open_recorder(page)
+    record_until(page, 1)
+    press(page, "stop")
+    keep(page)
+    assert kept_file(song).name == "Vocal.wav"
+    expect(page.locator("#chord")).to_have_text("C")
