@@ -12,8 +12,8 @@ from typing import Any
 
 from generators.arrange.assemble import assemble
 from generators.arrange.lanes import beat_played, riff_played
-from generators.arrange.mixing import OFF
 from generators.arrange.typed_directions import DIRECTIONS
+from generators.music.decibels import OFF
 from generators.music.directions import DrumPatterns, Riff
 from generators.music.errors import CompanionError
 from generators.music.score import MELODY, Part, Role, Score, Section

@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from companion.songs.options import OPTIONS, SongFlags
-from generators.arrange.mixing import OFF
 from generators.compose.brief import Brief
 from generators.compose.options import PART_NAMES, SongOptions
+from generators.music.decibels import OFF
 from generators.music.errors import CompanionError
 from generators.music.form import without_number
 from generators.music.song import Song, SongSection

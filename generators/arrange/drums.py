@@ -356,11 +356,15 @@ def _tutti(passage: Passage, tutti: Tutti, force: float) -> _Strokes:
     strokes: _Strokes = {}
     for tick, length, _ in tutti.hits:
         if tutti.kind is Transition.BUILD:
-            struck = (snare, Drum.LOW_TOM, *[Drum.KICK] * (tick % passage.pulse == 0))
+            struck = [snare, Drum.LOW_TOM]
+            if tick % passage.pulse == 0:
+                struck.append(Drum.KICK)
         elif (tick == tutti.hits[-1].start and isinstance(tutti.kind, Ending)) or length > QUARTER:
-            struck = (Drum.KICK, Drum.CRASH, *[snare] * (length <= QUARTER))
+            struck = [Drum.KICK, Drum.CRASH]
+            if length <= QUARTER:
+                struck.append(snare)
         else:
-            struck = (Drum.KICK, snare)
+            struck = [Drum.KICK, snare]
         strokes |= {(tick, drum): _LEVELS.get(drum, _FILL_TO) * force for drum in struck}
     if tutti.kind is Ending.SWELL and tutti.hits[1:]:
         step = passage.pulse // 3 if passage.shortest == EIGHTH else SIXTEENTH

@@ -11,20 +11,18 @@ from generators.music.meter import Meter
 from generators.music.pitch import nearest_move
 from generators.music.score import Role, Score, Section
 from generators.music.song import LEAD_VELOCITY, SongSection
-from generators.styles.patterns import REST, Pattern, PatternBar
+from generators.styles.patterns import FIRST_MARK, REST, Pattern, PatternBar, bars_a_round
 from generators.styles.style import DRUM_NAMES, Drum
 
 _HABIT = 0.5
 """A stroke belongs to the beat if it is played in more than this share of the bars."""
-_FIRST_MARK = 0x100
-"""Steps are told apart by characters from here on, which mean nothing in a pattern."""
 
 
 def riff_played(score: Score, section: Section, written: SongSection) -> Riff:
     """Give a section's whole bass line, written in the song's key. `written` is the song's."""
     if written.directions.bass:
         return written.directions.bass
-    bars = section.bars[-written.bars :]  # without the bar of the song's pickup
+    bars = written.bars_in(section)
     span = range(score.bar_lines[bars.start], score.bar_lines[bars.stop])
     semitones = -nearest_move(written.directions.semitones_from(score.key))
     fifths = score.key.tonic.fifths - (section.key or score.key).tonic.fifths
@@ -43,9 +41,9 @@ def beat_played(score: Score, section: Section, written: SongSection) -> DrumPat
     """Give the drummer's beat in a section, without its fills and other passing strokes."""
     if written.directions.drums is not None:
         return written.directions.drums
-    bars = section.bars[-written.bars :]  # without the bar of the song's pickup
+    bars = written.bars_in(section)
     meter, start = score.bars[bars.start], score.bar_lines[bars.start]
-    size = meter.ticks() * (2 if meter.is_compound and meter.pulses < 3 else 1)
+    size = meter.ticks() * bars_a_round(meter)
     rounds = max(1, (score.bar_lines[bars.stop] - start) // size)
     struck: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     for note in score.notes(Role.DRUMS):
@@ -89,7 +87,7 @@ def _bar_text(strokes: Mapping[int, float], drum: Drum, meter: Meter) -> str:
 
 def _grid(steps: int, meter: Meter) -> list[list[int]]:
     """Find the tick at which a meter first plays each step of each group. -1 is never."""
-    marks = "".join(chr(_FIRST_MARK + step) for step in range(7 * steps))
+    marks = "".join(chr(FIRST_MARK + step) for step in range(7 * steps))
     groups = marks[: 2 * steps], marks[2 * steps : 4 * steps], marks[4 * steps :]
     hits = Pattern((PatternBar(*groups),)).hits([meter] * 2)
     ticks = {hit.stroke: hit.start for hit in reversed(hits)}

@@ -171,7 +171,9 @@ def _phrase(passage: Passage, gap: range, shape: Sequence[int], sung: int) -> _P
         return []
     held = passage.sung(last - (len(shape) - 1) * EIGHTH, gap.stop)
     avoided = clashing_with(held) | {midi + step for midi in held for step in (-2, 0, 2)}
-    wanted = sung + (-5 if sung > _HOME[len(_HOME) // 2] else 5) * bool(held)
+    wanted = sung
+    if held:
+        wanted += -5 if sung > _HOME[len(_HOME) // 2] else 5
     ends = [midi for midi in _HOME if midi % 12 in goal.pitch_classes and midi not in avoided]
     if not ends:
         return []

@@ -6,6 +6,8 @@ from dataclasses import replace
 from math import inf, nan
 from typing import TypeVar
 
+from generators.music.decibels import LOUDEST, QUIETEST, is_level, midi_factor
+from generators.music.decibels import OFF as OFF
 from generators.music.errors import CompanionError
 from generators.music.score import MELODY, OTHER_PART_NAMES, LevelChange, Part, Role, Score
 from generators.music.sounds import KITS, kit_of, name_of, program_of
@@ -14,13 +16,9 @@ from generators.styles.style import BASS, DRUMS, HOOK, LEAD, Style
 
 _T = TypeVar("_T")
 
-OFF = -inf
 _GROUPS = (MELODY, *(role.value for role in Role))
 _ROLES = {HOOK: Role.HOOK, LEAD: Role.LEAD, BASS: Role.BASS, DRUMS: Role.DRUMS}
-_LOUDEST = 127
-_QUIETEST_DB, _LOUDEST_DB = -60, 24
-_DB_A_DECADE = 40
-"""General MIDI's volume curve: a tenth of the controller's value is 40 dB less."""
+_FULL_VOLUME = 127
 
 
 def parse_sounds(text: str) -> dict[str, int]:
@@ -93,12 +91,12 @@ def _volumes(
     volumes, are_on = [], []
     for part in parts:
         decibels = level_of(part, mix) + level_of(part, on_top)
-        volumes.append(part.sound.volume * 10 ** (decibels / _DB_A_DECADE))
+        volumes.append(part.sound.volume * midi_factor(decibels))
         own = _chosen(part, on_top, nan)
         are_on.append(own >= 0 or OFF not in (own, _chosen(part, mix, 0.0)))
     playing = (volume for part, volume in zip(parts, volumes, strict=True) if part.notes)
-    room = _LOUDEST / max([_LOUDEST, *playing])
-    return [(min(_LOUDEST, round(v * room)), on) for v, on in zip(volumes, are_on, strict=True)]
+    room = _FULL_VOLUME / max([_FULL_VOLUME, *playing])
+    return [(min(_FULL_VOLUME, round(v * room)), on) for v, on in zip(volumes, are_on, strict=True)]
 
 
 def _changes(
@@ -176,8 +174,8 @@ def _decibels(_part: str, level: str) -> float:
         r"([-+]?) ?([0-9]{1,3}(?:[.,][0-9]{1,3})?) ?(?:db)?", re.sub("[−–]", "-", level)
     )
     decibels = float(match[1] + match[2].replace(",", ".")) if match else inf
-    if not _QUIETEST_DB <= decibels <= _LOUDEST_DB:
+    if not is_level(decibels):
         raise CompanionError(
-            f"'{level}' is not a level. Give from {_QUIETEST_DB} to +{_LOUDEST_DB} dB, or off."
+            f"'{level}' is not a level. Give from {QUIETEST} to +{LOUDEST} dB, or off."
         )
     return decibels

@@ -11,8 +11,7 @@ from generators.music.chords import Chord
 from generators.music.directions import Directions, Feel
 from generators.music.meter import SIXTEENTH, Meter
 from generators.music.pitch import Key, nearest_move
-from generators.music.score import Note, Swing
-from generators.music.score import SectionKind as Kind
+from generators.music.score import Note, SectionKind, Swing
 from generators.music.song import Song, SongSection, interval
 from generators.seeds import Seed
 from generators.styles.borrowing import with_grooves_of, with_players
@@ -75,7 +74,9 @@ class Placing:
 def placings(song: Song, style: Style) -> list[Placing]:
     """Place each section of a song, all of whose sections have their chords and melody."""
     directed, solos = directed_sections(song), _solos(song)
-    choruses = [at for at, section in enumerate(song.sections) if section.kind is Kind.CHORUS]
+    choruses = [
+        at for at, section in enumerate(song.sections) if section.kind is SectionKind.CHORUS
+    ]
     last_chorus = choruses[-1] if choruses[1:] else None
     home = song.home_key or song.key
     semitones, _ = interval(home, song.key)
@@ -104,7 +105,7 @@ def placings(song: Song, style: Style) -> list[Placing]:
             take=song.take_of(section.kind),
             takes=_takes(song, section, index == last_chorus),
             listens=not song.players,  # at the table, the band keeps plain time to count along with
-            lands=lands or section.kind is Kind.CHORUS,
+            lands=lands or section.kind is SectionKind.CHORUS,
             onward=onward,
             solo=solos[index],
             invited=invited,
@@ -130,7 +131,7 @@ def _solos(song: Song) -> list[range]:
     found = []
     for kind, run in groupby(song.sections, key=lambda section: section.kind):
         sizes = [section.bars for section in run]
-        bars = range(sum(sizes) if kind is Kind.SOLO else 0)
+        bars = range(sum(sizes) if kind is SectionKind.SOLO else 0)
         for size in sizes:
             found.append(bars)
             bars = range(bars.start - size, bars.stop - size)
@@ -143,7 +144,7 @@ def _takes(song: Song, section: SongSection, is_last_chorus: bool) -> tuple[tupl
     A chorus has to be known again, so only the last one does, and not in its first chord part.
     """
     moved_on = song.take_of(section.kind) - 1
-    if section.kind is not Kind.CHORUS:
+    if section.kind is not SectionKind.CHORUS:
         moved_on += section.number - 1
     takes = {part: song.takes.get(part, 1) + moved_on for part in ("drums", "bass", "comping")}
     if is_last_chorus:
@@ -171,13 +172,13 @@ def _way_in(
 ) -> Transition:
     """The last chorus gets a stop, where the style has one. Others get one now and then."""
     is_hushed = following.directions.energy in (1, 2)
-    if following.kind is not Kind.CHORUS or section.bars < 2 or is_hushed:
+    if following.kind is not SectionKind.CHORUS or section.bars < 2 or is_hushed:
         return Transition.FILL
     if _keeps_its_figure(section.directions):
         return Transition.FILL
     if is_last_chorus and Transition.STOP in style.transitions:
         return Transition.STOP
-    fills = 1 if section.kind in (Kind.PRE_CHORUS, Kind.BREAKDOWN) else 3
+    fills = 1 if section.kind in (SectionKind.PRE_CHORUS, SectionKind.BREAKDOWN) else 3
     return seed.pick((*[Transition.FILL] * fills, *style.transitions))
 
 

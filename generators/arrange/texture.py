@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import floor
 
 from generators.music.directions import ENERGIES
-from generators.music.score import SectionKind as Kind
+from generators.music.score import SectionKind
 from generators.music.song import Mood, Song, SongSection
 from generators.styles.style import Intensity
 
@@ -53,13 +53,13 @@ _COLOURS = {
 _CHORUS_FORCE = {Mood.LOVE: 1.02, Mood.LOSS: 1.0, Mood.GOOD_TIMES: 1.03, Mood.DEFIANCE: 1.05}
 _SOLO = Texture(3, Intensity.STEADY, force=0.86, register=-1, thin=True, under_solo=True)
 _TEXTURES = {
-    Kind.INTRO: Texture(2, Intensity.INTRO, force=0.92),
-    Kind.PRE_CHORUS: Texture(3, Intensity.STEADY, force=0.88, rise=0.12),
-    Kind.CHORUS: Texture(4, Intensity.FULL, register=2, answers=0.7),
-    Kind.POST_CHORUS: Texture(4, Intensity.FULL, register=2, answers=0.5),
-    Kind.BREAKDOWN: Texture(2, Intensity.STEADY, force=0.8, thin=True, bare=True, rise=0.08),
-    Kind.SOLO: replace(_SOLO, rise=0.08),
-    Kind.TRADE: replace(_SOLO, force=0.9),
+    SectionKind.INTRO: Texture(2, Intensity.INTRO, force=0.92),
+    SectionKind.PRE_CHORUS: Texture(3, Intensity.STEADY, force=0.88, rise=0.12),
+    SectionKind.CHORUS: Texture(4, Intensity.FULL, register=2, answers=0.7),
+    SectionKind.POST_CHORUS: Texture(4, Intensity.FULL, register=2, answers=0.5),
+    SectionKind.BREAKDOWN: Texture(2, Intensity.STEADY, force=0.8, thin=True, bare=True, rise=0.08),
+    SectionKind.SOLO: replace(_SOLO, rise=0.08),
+    SectionKind.TRADE: replace(_SOLO, force=0.9),
 }
 _HARDER = 0.025  # each time a section comes round, up to the third
 _ANSWERS = (0.4, 0.8, 0.8)  # a first verse leaves more of its gaps to the player
@@ -79,19 +79,19 @@ def chosen_texture(song: Song, section: SongSection, is_last_chorus: bool) -> Te
     """Choose how a section is played where nobody directs or leads the band."""
     kind, count = section.kind, min(section.number, len(_ANSWERS)) - 1
     mood = section.theme.mood if section.theme else Mood.LOVE
-    if song.players and kind is Kind.VERSE:  # the table builds up from player to player
+    if song.players and kind is SectionKind.VERSE:  # the table builds up from player to player
         energy = 2 if section.number - 1 < len(song.of_kind(kind)) / 2 else 3
         return Texture(energy, _INTENSITIES[energy], force=0.92)
-    if song.players and kind is Kind.OUTRO:
+    if song.players and kind is SectionKind.OUTRO:
         return Texture(4, Intensity.FULL)
     texture = _TEXTURES.get(kind) or replace(_COLOURS[mood], answers=_ANSWERS[count])
-    if kind is Kind.CHORUS:
+    if kind is SectionKind.CHORUS:
         texture = replace(texture, force=_CHORUS_FORCE[mood])
     if is_last_chorus:
         texture = replace(texture, energy=5, register=5, on_the_ride=True, second_voice=True)
-    if kind is Kind.BRIDGE:
+    if kind is SectionKind.BRIDGE:
         texture = replace(texture, on_the_ride=True, rise=0.08)
-    if kind is Kind.SOLO and count % 2:
+    if kind is SectionKind.SOLO and count % 2:
         texture = replace(texture, on_the_ride=True)
     return replace(texture, force=texture.force + _HARDER * count)
 

@@ -6,12 +6,10 @@ from typing import NamedTuple
 from generators.music.directions import DrumPatterns
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
-from generators.styles.patterns import HOLD, REST, Pattern, PatternBar
+from generators.styles.patterns import FIRST_MARK, HOLD, REST, Pattern, PatternBar, bars_a_round
 from generators.styles.style import DRUM_STROKES
 
 _SILENT = ".. .."
-_FIRST_MARK = 0x100
-"""Steps are told apart by characters from here on, which mean nothing in a pattern."""
 
 
 class DrumStep(NamedTuple):
@@ -28,19 +26,14 @@ def pattern_bars(beat: DrumPatterns) -> int:
     return max((len(_parsed(text)) for _, text in beat), default=1)
 
 
-def bars_a_round(meter: Meter) -> int:
-    """Count the song's bars that hold one of a pattern: two of 6/8, and otherwise one."""
-    return 2 if meter.is_compound and meter.pulses < 3 else 1
-
-
 def row(beat: DrumPatterns, meter: Meter, drum: str) -> list[DrumStep]:
     """List a drum's steps for once round the beat. A drum that is not in it has only rests."""
     bars = _row_bars(beat, meter, drum)
     strokes = _strokes(bars)
-    marked = _filled(bars, "".join(chr(_FIRST_MARK + at) for at in range(len(strokes))))
+    marked = _filled(bars, "".join(chr(FIRST_MARK + at) for at in range(len(strokes))))
     steps = []
     for hit in Pattern(tuple(marked)).hits([meter] * (bars_a_round(meter) * len(bars))):
-        at = ord(hit.stroke) - _FIRST_MARK
+        at = ord(hit.stroke) - FIRST_MARK
         steps.append(DrumStep(hit.start, hit.length, strokes[at], at))
     return steps
 

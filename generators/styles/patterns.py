@@ -22,6 +22,8 @@ STEPS_A_BEAT = (1, 2, 3, 4)
 
 _LILTS = {1: (6,), 2: (4, 2), 3: (2, 2, 2), 4: (2, 2, 1, 1)}
 """How a beat of so many steps shares out the six sixteenths of a dotted quarter."""
+FIRST_MARK = 0x100
+"""Steps are told apart by characters from here on, which mean nothing in a pattern."""
 
 
 class Hit(NamedTuple):
@@ -148,3 +150,8 @@ def _rolled(first: str, last: str) -> str:
     if first.isdigit():
         return first + next(note for note in "231" if note not in (first, last)) + last
     return first + "o" + last
+
+
+def bars_a_round(meter: Meter) -> int:
+    """Count the song's bars that hold one of a pattern: two of 6/8, and otherwise one."""
+    return 2 if meter.is_compound and meter.pulses < 3 else 1

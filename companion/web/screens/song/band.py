@@ -13,7 +13,8 @@ from generators.music.directions import ENERGIES, Feel, HarmonySide
 from generators.music.meter import QUARTER
 from generators.music.score import Part, Role, Score
 from generators.music.song import Song, SongSection
-from generators.songwriting.step_grid import bars_a_round, pattern_bars, row
+from generators.songwriting.step_grid import pattern_bars, row
+from generators.styles.patterns import bars_a_round
 from generators.styles.reader import built_in_names
 from generators.styles.style import DRUM_NAMES
 from midi_out.notation.words import with_signs

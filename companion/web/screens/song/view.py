@@ -9,7 +9,8 @@ from companion.exporting import FORMATS
 from companion.song_view import SongView, tempo_clock
 from companion.songs.directing import player_name
 from companion.sources import GameSource
-from generators.arrange.mixing import OFF, level_of
+from generators.arrange.mixing import level_of
+from generators.music.decibels import OFF
 from generators.music.meter import METERS, QUARTER, TEMPOS, WHOLE
 from generators.music.performance import Performance
 from generators.music.pitch import Key, Mode
