@@ -18,7 +18,6 @@ from companion.games.album.folder.entry_files import ENTRIES
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
 from companion.library.items import (
     DEMOS,
-    SONGS,
     Item,
     entries,
     is_free,
@@ -33,8 +32,6 @@ from companion.storage.locks import locked
 from companion.web.keys import Keys
 from generators.music.errors import CompanionError
 from generators.music.typed_text import printable
-
-__all__ = ["DEMOS", "SONGS", "Folder", "Item", "NotFoundError", "OutsideError"]
 
 Version = tuple[int, ...]
 """Differs whenever a file has changed. It starts with the time of that change, in nanoseconds."""

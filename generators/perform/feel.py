@@ -121,7 +121,7 @@ def _loosen(score: Score, part_name: str, strokes: list[_Stroke]) -> None:
 
 
 def _keep_apart(strokes: list[_Stroke]) -> None:
-    """Notes that are written one after the other also sound so."""
+    """Shorten any stroke that would sound into the note that is written after it."""
     ordered = sorted(strokes, key=lambda stroke: (stroke.note.start, stroke.start))
     written_starts = [stroke.note.start for stroke in ordered]
     for stroke in ordered:

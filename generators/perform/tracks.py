@@ -9,8 +9,9 @@ from itertools import pairwise
 from generators.music.chords import Chord, ChordChange
 from generators.music.errors import CompanionError
 from generators.music.messages import (
-    CHANNELS,
+    BANKS,
     DRUM_CHANNEL,
+    PITCHED_CHANNELS,
     Controller,
     channel_of,
     control,
@@ -30,8 +31,6 @@ from generators.music.performance import (
 from generators.music.score import Note, Part, Role, Score, Sound, Syllable
 from generators.perform.expression import expression
 from generators.perform.feel import played_notes, swung
-
-_PITCHED_CHANNELS = tuple(channel for channel in range(CHANNELS) if channel != DRUM_CHANNEL)
 
 BLOCK_BASS_FROM = 40
 """E2: a block chord's bass note lies in the octave above it."""
@@ -110,19 +109,20 @@ def _with_spares(score: Score) -> tuple[list[Part], list[int]]:
     parts = _in_order(score.parts)
     for spare in score.spare_parts:
         pitched = sum(part.role is not Role.DRUMS for part in parts)
-        if spare.role is Role.DRUMS or pitched < len(_PITCHED_CHANNELS):
+        if spare.role is Role.DRUMS or pitched < len(PITCHED_CHANNELS):
             parts.append(spare)
     return parts, _channels(parts)
 
 
 def _lyric(syllable: Syllable) -> str:
-    return syllable.text + " " * (not syllable.word_goes_on) + "\r" * syllable.ends_line
+    text = syllable.text if syllable.word_goes_on else f"{syllable.text} "
+    return f"{text}\r" if syllable.ends_line else text
 
 
 def block_chords(performance: Performance) -> Track:
     """Play the chord symbols as held piano chords, on a channel of their own if one is free."""
     used = {channel_of(event.message) for track in performance.tracks for event in track.events}
-    channel = next((free for free in _PITCHED_CHANNELS if free not in used), 0)
+    channel = next((free for free in PITCHED_CHANNELS if free not in used), 0)
     changes = (*performance.chords, ChordChange(performance.length, None))
     notes = [
         PlayedNote(change.tick, following.tick, pitch, BLOCK_VELOCITY, channel)
@@ -140,11 +140,11 @@ def _block(chord: Chord) -> Iterator[int]:
 
 
 def _channels(parts: Sequence[Part]) -> list[int]:
-    if sum(part.role is not Role.DRUMS for part in parts) > len(_PITCHED_CHANNELS):
+    if sum(part.role is not Role.DRUMS for part in parts) > len(PITCHED_CHANNELS):
         raise CompanionError(
-            f"MIDI has channels for {len(_PITCHED_CHANNELS)} parts and drums. Use fewer parts."
+            f"MIDI has channels for {len(PITCHED_CHANNELS)} parts and drums. Use fewer parts."
         )
-    free = iter(_PITCHED_CHANNELS)
+    free = iter(PITCHED_CHANNELS)
     return [DRUM_CHANNEL if part.role is Role.DRUMS else next(free) for part in parts]
 
 
@@ -174,7 +174,7 @@ def _controls(score: Score, part: Part, channel: int, notes: Sequence[PlayedNote
 
 def _set_up(channel: int, sound: Sound) -> list[Event]:
     # Drums get no bank: makers number their kits' bank differently, and 0 may select a piano.
-    banks = () if channel == DRUM_CHANNEL else (Controller.BANK, Controller.BANK_FINE)
+    banks = () if channel == DRUM_CHANNEL else BANKS
     messages = (
         *(control(channel, bank, 0) for bank in banks),
         program(channel, sound.program),

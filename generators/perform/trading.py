@@ -61,14 +61,14 @@ class Turn:
         return chord_at(self.chords, middle)
 
 
-def way_to_answer(number: int, turn: Turn) -> Development:
+def development_for(number: int, turn: Turn) -> Development:
     """Choose how to develop a phrase, by how many answers have gone before."""
     ways = [way for way in Development if turn.hook or way is not Development.HOOK]
     return ways[number % len(ways)]
 
 
 def answer(phrase: Sequence[PlayedNote], turn: Turn, number: int = 0) -> list[PlayedNote]:
-    """Answer a player's phrase. `number` counts the answers before, each of which was another.
+    """Answer a player's phrase. `number` counts the answers before it, so that each differs.
 
     The phrase's ticks count from the start of the player's own turn. No phrase gets no answer.
     A long turn is answered two bars at a time, each from the same bars of the phrase.
@@ -86,22 +86,22 @@ def answer(phrase: Sequence[PlayedNote], turn: Turn, number: int = 0) -> list[Pl
         source = [note for note in line if start <= note.start < stop]
         if len(source) < FEWEST_NOTES:
             source = line
-        shape = developed(source, way_to_answer(number + count, turn), frame)
+        shape = developed(source, development_for(number + count, turn), frame)
         shape = [n._replace(start=start + n.start, end=min(start + n.end, stop)) for n in shape]
-        notes += _fitted([n for n in shape if n.start < n.end], turn, stop == turn.length)
+        notes += _fitted_to_chords([n for n in shape if n.start < n.end], turn, stop == turn.length)
     return notes
 
 
-def _fitted(line: Sequence[PlayedNote], turn: Turn, invites: bool) -> list[PlayedNote]:
+def _fitted_to_chords(line: Sequence[PlayedNote], turn: Turn, invites: bool) -> list[PlayedNote]:
     """Give a line the notes of the chords under it. One that `invites` a reply ends open."""
     if not line:
         return []
-    shape = _placed(line, turn)
+    shape = _at_best_height(line, turn)
     pitches: list[int] = []
     for index, (note, wanted) in enumerate(zip(line, shape, strict=True)):
         before = (pitches[-1], wanted - shape[index - 1]) if index else None
         is_last = index == len(line) - 1
-        pitches.append(_bent(note, wanted, before, turn, is_last, is_last and invites))
+        pitches.append(_pitch_for(note, wanted, before, turn, is_last, is_last and invites))
     return [
         note._replace(
             pitch=pitch, velocity=_within(note.velocity, _VELOCITIES), channel=turn.channel
@@ -111,7 +111,7 @@ def _fitted(line: Sequence[PlayedNote], turn: Turn, invites: bool) -> list[Playe
 
 
 def _top_line(phrase: Sequence[PlayedNote], turn: Turn) -> list[PlayedNote]:
-    """One note at a time, put on the grid that each beat came nearest."""
+    """Keep the highest note at each moment, on the grid that its beat came nearest."""
     quarter = turn.quarter
     beats: defaultdict[int, list[PlayedNote]] = defaultdict(list)
     for note in top_notes(phrase, quarter):
@@ -140,8 +140,8 @@ def _grid(starts: Sequence[float]) -> int:
     return min(_GRIDS, key=cost)
 
 
-def _placed(line: Sequence[PlayedNote], turn: Turn) -> list[int]:
-    """The line's shape, near the lead's register, at the height where it suits the chords best."""
+def _at_best_height(line: Sequence[PlayedNote], turn: Turn) -> list[int]:
+    """Move a line near the lead's register, to the height where it suits the chords best."""
     shape = [line[0].pitch]
     for before, note in pairwise(line):
         leap = note.pitch - before.pitch
@@ -162,7 +162,7 @@ def _placed(line: Sequence[PlayedNote], turn: Turn) -> list[int]:
     return [pitch + best for pitch in shape]
 
 
-def _bent(
+def _pitch_for(
     note: PlayedNote,
     wanted: int,
     before: tuple[int, int] | None,
@@ -170,7 +170,7 @@ def _bent(
     is_last: bool,
     invites: bool,
 ) -> int:
-    """A note of the chord's scale that moves the way the player did, by about as much.
+    """Choose a note of the chord's scale that moves the way the player did, by about as much.
 
     `before` is the pitch before it, and the player's interval from there.
     """
@@ -188,8 +188,11 @@ def _bent(
             or (is_long and not can_hold(chord, pitch))
         )
         off = abs(pitch - last - leap) + _STRAYING * abs(pitch - wanted)
-        kept_still = _STRESSED * turns_back  # a repeated note moves only if its chord insists
-        strain = strains[pitch % 12] * stress + _UNRESOLVED * hangs
+        # A repeated note moves only if its chord insists.
+        kept_still = _STRESSED if turns_back else 0
+        strain = strains[pitch % 12] * stress
+        if hangs:
+            strain += _UNRESOLVED
         if invites and chord and pitch % 12 == chord.root.pitch_class:
             strain += _CLOSED
         return turns_back and leap != 0, off + strain + kept_still
@@ -206,9 +209,8 @@ def _strains(note: PlayedNote, turn: Turn) -> Sequence[float]:
 
 
 def _stress(note: PlayedNote, turn: Turn) -> float:
-    on_strong_beat = note.start % turn.meter.ticks(turn.quarter) in turn.meter.strong_beats(
-        turn.quarter
-    )
+    place = note.start % turn.meter.ticks(turn.quarter)
+    on_strong_beat = place in turn.meter.strong_beats(turn.quarter)
     return _STRESSED if on_strong_beat or note.end - note.start >= turn.quarter else _PASSING
 
 

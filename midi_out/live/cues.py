@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from generators.music import messages
 from generators.music.hook_track import statements_in
-from generators.music.messages import Controller
+from generators.music.messages import BANKS, Controller
 from generators.music.performance import Performance, Track
-from midi_out.live.sounding import BANKS, PARAMETERS
+from midi_out.live.sounding import PARAMETERS
 from midi_out.parts import PerformedPart, parts_of
 
 ENDS, SETTINGS, STARTS = range(3)

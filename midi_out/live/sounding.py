@@ -7,12 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from generators.music import messages
-from generators.music.messages import Controller
+from generators.music.messages import BANKS, Controller
 from midi_out.live.output import OutputLostError, Receiver
 
 SOSTENUTO = 66
 PEDALS = (Controller.SUSTAIN, SOSTENUTO)
-BANKS = (Controller.BANK, Controller.BANK_FINE)
 _DATA_STEPS = (96, 97)
 PARAMETERS = (
     *(Controller.RPN, Controller.RPN_FINE, Controller.NRPN, Controller.NRPN_FINE),

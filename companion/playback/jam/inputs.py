@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
 from math import inf
 from typing import Protocol
 
+from companion.wording import unused_name
 from generators.music import messages
 from generators.music.messages import CHANNELS, DRUM_CHANNEL
 from generators.music.mpe import MpeKeyboard
@@ -96,7 +96,7 @@ class PlayerInput:
         # From the top, since another take may bring in a part from below.
         self._free = max(set(range(CHANNELS)) - taken, default=None)
         self._channel = 0 if self._free is None else self._free
-        self._track_name = _unused(TAKE_TRACK, [part.name for part in band])
+        self._track_name = unused_name(TAKE_TRACK, [part.name for part in band])
         # The player's own buttons may change the sound, even where the song's may not.
         self._thru = thru and replace(thru, programs=True)
         self._sets_sound = thru is not None and thru.programs and thru.channel is None
@@ -160,10 +160,3 @@ class PlayerInput:
             self._tick = self._recorder.tick_of(played)
             self._recorded.send(self, message)
             self.notes_recorded += messages.starts_note(message)
-
-
-def _unused(name: str, taken: Iterable[str]) -> str:
-    """A take that is recorded over an earlier one is "Take 2"."""
-    folded = {other.casefold() for other in taken}
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(candidate for candidate in names if candidate.casefold() not in folded)

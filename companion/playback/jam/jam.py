@@ -161,17 +161,17 @@ class Jam:
             JamAction.GO_TO: partial(steering.go_to, number),
             JamAction.LOOP: steering.loop_or_go_on,
             JamAction.LOOP_OVER: partial(steering.loop_over, str(value)),
-            JamAction.FASTER: partial(self._practise, faster=number),
-            JamAction.MODULATE: partial(self._practise, modulate=number),
+            JamAction.FASTER: partial(self._change_practice, faster=number),
+            JamAction.MODULATE: partial(self._change_practice, modulate=number),
             JamAction.TEMPO: partial(steering.change_tempo, number),
             JamAction.TRANSPOSE: partial(steering.transpose, number),
             JamAction.MUTE: partial(steering.mute_or_unmute, str(value)),
             JamAction.COUNT_IN: partial(setattr, self.transport, "count_in", number),
             JamAction.TAKE: partial(self.takes.compose, number),
             JamAction.KEEP: self.takes.keep,
-            JamAction.STEADY: partial(self._interplay, steady=bool(number)),
-            JamAction.TRADE: partial(self._interplay, trade=number),
-            JamAction.LEFT_HAND: partial(self._interplay, left_hand=number),
+            JamAction.STEADY: partial(self._change_interplay, steady=bool(number)),
+            JamAction.TRADE: partial(self._change_interplay, trade=number),
+            JamAction.LEFT_HAND: partial(self._change_interplay, left_hand=number),
             JamAction.KEEP_THAT: partial(self._offer, bool(number)),
             JamAction.KEEP_AS: partial(self._keep_as, number),
             JamAction.UNDO: self.takes.undo,
@@ -179,10 +179,10 @@ class Jam:
         }
         acts[action]()
 
-    def _practise(self, **changes: int) -> None:
+    def _change_practice(self, **changes: int) -> None:
         self.steering.practice = replace(self.steering.practice, **changes)
 
-    def _interplay(self, **changes: Any) -> None:
+    def _change_interplay(self, **changes: Any) -> None:
         interplay = replace(self.steering.interplay, **changes)
         interplay.check(self.steering.newest)
         self.band.change_to(interplay)

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from companion.playback.jam.live_band import LiveBand, LiveBar
+from companion.playback.jam.live_band import LiveBand
+from companion.playback.jam.live_bar import LiveBar
 from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.records import Record
 from companion.wording import counted
-from generators.music.chords import NO_CHORD, ChordChange
+from generators.music.chart import bar_symbols
+from generators.music.chords import ChordChange
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER, SIXTEENTH
 from generators.music.performance import PlayedNote
@@ -66,7 +68,7 @@ class Offer:
     def summary(self) -> str:
         """Such as "2 bars of yours over C | Am"."""
         chart = self.phrase.chart[pickup_bars(self.phrase) :]
-        chords = " | ".join(" ".join(str(chord or NO_CHORD) for chord in bar) for bar in chart)
+        chords = " | ".join(map(bar_symbols, chart))
         if self.phrase.notes:
             return f"{counted(len(chart), 'bar')} of yours over {chords}"
         return f"your chords {chords}"
@@ -98,7 +100,7 @@ def offer_of(band: LiveBand) -> Offer | None:
     notes = band.listener.last_phrase(_BREATH, _LONGEST * size, band.now)
     bars = _bars_under(notes, heard)
     is_later = not notes or band.chord_struck > notes[-1].end + 2 * size
-    if is_later and (led := _led_bars(heard, band.chord_struck)):
+    if is_later and (led := _left_hand_bars(heard, band.chord_struck)):
         bars, notes = led, []
     phrase = _phrase(bars, notes) if bars else None
     if phrase is None:
@@ -109,16 +111,16 @@ def offer_of(band: LiveBand) -> Offer | None:
 
 
 def _bars_under(notes: Sequence[PlayedNote], heard: Sequence[LiveBar]) -> list[LiveBar]:
-    """A note that is a little early for a bar line belongs to the bar after it."""
+    """List the bars that these notes lie in. One that is a little early is in the next."""
     if not notes:
         return []
     first, last = notes[0].start + SIXTEENTH // 2, notes[-1].start + SIXTEENTH // 2
     return _last_run([b for b in heard if b.played + b.length > first and b.played <= last])
 
 
-def _led_bars(heard: Sequence[LiveBar], last_struck: int) -> list[LiveBar]:
+def _left_hand_bars(heard: Sequence[LiveBar], last_struck: int) -> list[LiveBar]:
     """Give the left hand's last eight bars, or four or two, so that they can go round."""
-    led = (bar for bar in heard if bar.led and bar.played <= last_struck + bar.pulse // 2)
+    led = (bar for bar in heard if bar.hand_chords and bar.played <= last_struck + bar.pulse // 2)
     bars = _last_run(list(led))
     size = next((size for size in (_LONGEST, 4, 2) if size <= len(bars)), 1)
     return bars[-size:]

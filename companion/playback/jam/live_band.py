@@ -6,29 +6,30 @@ A bar in which nothing differs from the export is left to the written cues. Any 
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from math import ceil
 
-from companion.playback.jam.form import TurnPlace
+from companion.playback.jam.lead_turn import lead_answer
+from companion.playback.jam.live_bar import (
+    LeadAnswer,
+    LiveBar,
+    answerer_in,
+    band_plays,
+    untransposed_chords,
+)
 from companion.playback.jam.steering import TURN_LENGTHS, BarAhead, Interplay, Steering
-from companion.playback.jam.takes import Take
-from generators.arrange.band import PlayedBar
 from generators.arrange.live import NOBODY, Live, Soloist, lift_for
 from generators.music import messages
-from generators.music.chords import Chord, ChordChange, chord_at, without_repeats
+from generators.music.chords import Chord, ChordChange, chord_at
 from generators.music.meter import EIGHTH, SIXTEENTH
-from generators.music.performance import Bar, Event, PlayedNote, Track
-from generators.music.score import STRAIGHT, Role
-from generators.perform.feel import swung
+from generators.music.performance import Event, PlayedNote, Track
+from generators.music.score import Role
 from generators.perform.left_hand import LeftHand
 from generators.perform.listening import Listener
-from generators.perform.tracks import perform_bar
-from generators.perform.trading import Turn, answer, way_to_answer
 from midi_out.live.cues import Cursor
 from midi_out.live.transport import Transport
-from midi_out.live.transposing import moved_chord
 from midi_out.parts import melody_parts
 
 _DECIDES_WITHIN = 0.25
@@ -40,71 +41,6 @@ _GAP = 0.75
 """The share of a beat's silence after which a phrase has ended."""
 _NOTICEABLE = 0.12
 """A change of drive that the stand speaks of."""
-
-
-@dataclass(frozen=True)
-class LeadAnswer:
-    """What is left of the lead's turn."""
-
-    bars: tuple[tuple[int, tuple[PlayedNote, ...]], ...]
-    """Each bar's number and its notes, from the bar that is playing on."""
-    way: str
-    """How it develops the player's phrase. Empty if there was none, and it plays on the hook."""
-
-
-@dataclass
-class LiveBar:
-    """One bar as it was decided. A left hand or a gap may still change the rest of it."""
-
-    take: Take
-    step: BarAhead
-    played: int
-    """The played tick of its bar line."""
-    visit: int
-    """How many times its section has now come round."""
-    turn: TurnPlace | None
-    answer: LeadAnswer | None = None
-    drive: float = 0.0
-    rise: float = 0.0
-    led: tuple[ChordChange, ...] = ()
-    """The left hand's chords as they sound, in ticks from the bar line."""
-    live: Live = NOBODY
-    after: PlayedBar | None = None
-    result: PlayedBar | None = None
-    """None where the band plays as written."""
-    tracks: dict[str, Track] = field(default_factory=dict)
-    """By part, what is played in place of the written notes. It may be nothing."""
-    answerer: str = ""
-    """The instrument that is filling a gap of the player's."""
-
-    @property
-    def ticks(self) -> Bar:
-        return self.take.cues.song.bars[self.step.bar]
-
-    @property
-    def length(self) -> int:
-        return self.ticks.end - self.ticks.start
-
-    @property
-    def pulse(self) -> int:
-        return self.ticks.meter.pulse_ticks(self.take.cues.song.resolution)
-
-    @property
-    def section(self) -> int:
-        return self.take.form.section_index(self.step.bar)
-
-    @property
-    def chords(self) -> tuple[ChordChange, ...]:
-        """All that the band plays in it, as they sound, in ticks from the bar line."""
-        song, start = self.take.cues.song, self.ticks.start
-        written = self.take.players.score.chords if self.take.players else song.chords
-        until = self.led[0].tick if self.led else self.length
-        key, semitones = song.key_at(start), self.step.transposition
-        own = [
-            ChordChange(change.tick, moved_chord(change.chord, key, semitones))
-            for change in _chords_between(written, start, start + until)
-        ]
-        return without_repeats((*own, *self.led))
 
 
 class LiveBand:
@@ -125,8 +61,8 @@ class LiveBand:
         self._heard: deque[LiveBar] = deque(maxlen=_BARS_REMEMBERED)
         self._last_struck: int | None = None
         self._visits: Counter[int] = Counter()
-        self._answers = 0
-        self._filled: int | None = None
+        self._answers_given = 0
+        self._last_gap_filled: int | None = None
         """The played tick of the last gap that was answered."""
 
     @property
@@ -147,7 +83,7 @@ class LiveBand:
     @property
     def answer(self) -> str:
         """How the lead is answering the player, if it is."""
-        return self._bar.answer.way if self._bar and self._bar.answer else ""
+        return self._bar.answer.development if self._bar and self._bar.answer else ""
 
     @property
     def energy(self) -> int | None:
@@ -218,7 +154,7 @@ class LiveBand:
         self.chord, self._next = chord, None
         self.on_chord(beat, chord)
         if bar and beat < bar.played + bar.length:
-            self._lead(bar, ChordChange(beat - bar.played, chord))
+            self._change_chord(bar, ChordChange(beat - bar.played, chord))
         self.look_ahead()
 
     def look_ahead(self) -> None:
@@ -229,9 +165,9 @@ class LiveBand:
         place = self.now - bar.played
         beat = min(place - place % bar.pulse + bar.pulse, bar.length)
         if self._seconds(bar.length - place) <= _DECIDES_WITHIN:
-            way = self._way(bar.step.bar)[1:]
-            if way and self._steering.newest is bar.take and not self._is_decided(way[0]):
-                self._next = self._decide(way, bar.played + bar.length)
+            ahead = self._bars_ahead(bar.step.bar)[1:]
+            if ahead and self._steering.newest is bar.take and not self._is_decided(ahead[0]):
+                self._next = self._decide(ahead, bar.played + bar.length)
                 self.listener.learn(self.now, bar.length)
         elif self._seconds(beat - place) <= _DECIDES_WITHIN:
             self._fill_gap(bar, beat)
@@ -242,23 +178,23 @@ class LiveBand:
     def enter(self, cursor: Cursor, tick: int, played: int) -> None:
         """Have a cursor play the bar that holds a tick, from there. `played` is its played tick."""
         form, before = self._steering.form, self._bar
-        way = self._way(form.bar_at(tick))
-        line = form.bar_lines[way[0].bar]
+        ahead = self._bars_ahead(form.bar_at(tick))
+        line = form.bar_lines[ahead[0].bar]
         if tick >= form.bar_lines[-1]:  # a file's last note hangs over its last bar line
             return
-        if before and tick > line and (before.take, before.step) == (self._steering.take, way[0]):
+        if before and tick > line and (before.take, before.step) == (self._steering.take, ahead[0]):
             bar = before  # after a pause
-            if self.chord and self.chord != chord_at(bar.led, bar.length):
-                self._with_chord(bar, ChordChange(tick - line, self.chord))
+            if self.chord and self.chord != chord_at(bar.hand_chords, bar.length):
+                self._set_chord(bar, ChordChange(tick - line, self.chord))
         else:
-            is_ready = self._next and self._is_decided(way[0])
-            bar = self._next if self._next and is_ready else self._decide(way, played - tick + line)
-            self._take_up(bar)
+            decided = self._next if self._is_decided(ahead[0]) else None
+            bar = decided or self._decide(ahead, played - tick + line)
+            self._make_current(bar)
         bar.played = played - tick + line
         self._next = None
         tracks = list(bar.tracks.values())
         if tick > line:
-            tracks = [_from(track, tick, tick) for track in tracks]
+            tracks = [_sounding_from(track, tick, tick) for track in tracks]
         cursor.cut_in(tracks, bar.tracks, bar.ticks.end)
 
     @property
@@ -269,49 +205,49 @@ class LiveBand:
     def _seconds(self, ticks: float) -> float:
         return ticks / self._transport.song.resolution * 60 / self._steering.tempo
 
-    def _way(self, bar: int) -> list[BarAhead]:
-        return list(islice(self._steering.way(bar), TURN_LENGTHS[-1] + 2))
+    def _bars_ahead(self, bar: int) -> list[BarAhead]:
+        return list(islice(self._steering.bars_ahead(bar), TURN_LENGTHS[-1] + 2))
 
     def _is_decided(self, step: BarAhead) -> bool:
         bar = self._next
         return bar is not None and bar.step == step and bar.take is self._steering.take
 
-    def _take_up(self, bar: LiveBar) -> None:
+    def _make_current(self, bar: LiveBar) -> None:
         """Make a decided bar the one that is playing, and remember what has to be."""
         before, self._bar = self._bar, bar
         self._visits[bar.section] = bar.visit
-        if bar.answer and bar.answer.way and bar.turn and not bar.turn.gone:
-            self._answers += 1
+        if bar.answer and bar.answer.development and bar.turn and not bar.turn.gone:
+            self._answers_given += 1
         if bar.answerer:
-            self._filled = bar.played
+            self._last_gap_filled = bar.played
         struck = self._last_struck
         if before and struck is not None and struck >= before.played - 2 * before.length:
             self._heard.append(before)
 
-    def _decide(self, way: Sequence[BarAhead], played: int) -> LiveBar:
-        """Decide the first bar of a way. Nothing is changed, since the way may yet change."""
-        take, step, before = self._steering.take, way[0], self._bar
+    def _decide(self, ahead: Sequence[BarAhead], played: int) -> LiveBar:
+        """Decide the first of the bars ahead. Nothing is changed, since a jump may yet come."""
+        take, step, before = self._steering.take, ahead[0], self._bar
         visit = self._visits[take.form.section_index(step.bar)]
         is_same_section = before and before.section == take.form.section_index(step.bar)
         if not (before and is_same_section and before.step.bar < step.bar):
             visit += 1
         bar = LiveBar(take, step, played, max(visit, step.passes + 1), self._steering.turn(step))
-        bar.led = (ChordChange(0, self.chord),) if self.chord else ()
-        bar.answer = self._lead_answer(bar, way)
+        bar.hand_chords = (ChordChange(0, self.chord),) if self.chord else ()
+        bar.answer = self._lead_answer(bar, ahead)
         if take.players:
             bar.live = self._listen(bar)
             goes_on = before and before.take is take and before.step.bar + 1 == step.bar
             if before and goes_on and before.step.transposition == step.transposition:
-                bar.after = before.result
+                bar.previous = before.result
                 if before.result is None and bar.live != NOBODY:
-                    bar.after = take.players.band.play(before.step.bar)
-        self._play(bar)
+                    bar.previous = take.players.band.play(before.step.bar)
+        self._work_out_tracks(bar)
         return bar
 
     def _listen(self, bar: LiveBar) -> Live:
         """Tell the band what the player is doing."""
         assert bar.take.players
-        live = Live(is_sung=not self._silences_melody(bar), chords=_as_written(bar))
+        live = Live(is_sung=not self._silences_melody(bar), chords=untransposed_chords(bar))
         if self._steering.interplay.steady:
             return live
         live = replace(live, pass_number=bar.visit)
@@ -328,7 +264,7 @@ class LiveBand:
             pitches = [note.pitch for _, notes in bar.answer.bars for note in notes]
             register = range(min(pitches, default=0), max(pitches, default=-1) + 1)
             return replace(live, soloist=Soloist.PLAYING, register=register)
-        is_expected = before and before.answer and before.answer.way
+        is_expected = before and before.answer and before.answer.development
         has_gone = listener.silence(now) >= 2 * bar.length or not listener.is_there(now, bar.length)
         if has_gone and not is_expected:
             return live
@@ -342,9 +278,9 @@ class LiveBand:
 
     def _silences_melody(self, bar: LiveBar) -> bool:
         is_traded = bool(self._steering.interplay.trade and bar.turn and bar.turn.is_yours)
-        return bool(bar.led or bar.answer or is_traded)
+        return bool(bar.hand_chords or bar.answer or is_traded)
 
-    def _play(self, bar: LiveBar) -> None:
+    def _work_out_tracks(self, bar: LiveBar) -> None:
         """Work out the tracks of a bar that has been decided."""
         take, tracks = bar.take, {}
         if self._silences_melody(bar):
@@ -353,8 +289,8 @@ class LiveBand:
         if bar.answer and take.form.lead:
             tracks[take.form.lead.part] = Track.of(take.form.lead.part, bar.answer.bars[0][1])
         if take.players and bar.live != NOBODY:
-            bar.result, band = _performed(bar, bar.live)
-            bar.answerer = _answerer(bar.result, band)
+            bar.result, band = band_plays(bar, bar.live)
+            bar.answerer = answerer_in(bar.result, band)
             tracks |= band
         bar.tracks = tracks
 
@@ -377,20 +313,22 @@ class LiveBand:
         later = min(earlier + bar.pulse, bar.length)
         return bar.played + min(bar.length, earlier if place - earlier <= later - place else later)
 
-    def _with_chord(self, bar: LiveBar, change: ChordChange) -> None:
-        bar.led = (*(each for each in bar.led if each.tick < change.tick), change)
-        bar.live = replace(bar.live, chords=_as_written(bar), is_sung=False)
+    def _set_chord(self, bar: LiveBar, change: ChordChange) -> None:
+        bar.hand_chords = (*(each for each in bar.hand_chords if each.tick < change.tick), change)
+        bar.live = replace(bar.live, chords=untransposed_chords(bar), is_sung=False)
         bar.answer = None
-        self._play(bar)
+        self._work_out_tracks(bar)
 
-    def _lead(self, bar: LiveBar, change: ChordChange) -> None:
+    def _change_chord(self, bar: LiveBar, change: ChordChange) -> None:
         """Change the chord on a beat of the bar that is playing, or at once if that has gone by."""
         was_cut_in = set(bar.tracks)
-        self._with_chord(bar, change)
+        self._set_chord(bar, change)
         drums = {part.name for part in bar.take.cues.parts if part.is_drums}
         beat = bar.ticks.start + change.tick
         start = max(beat, self._soonest(bar))
-        tracks = [_from(t, beat, start) for name, t in bar.tracks.items() if name not in drums]
+        tracks = [
+            _sounding_from(t, beat, start) for name, t in bar.tracks.items() if name not in drums
+        ]
         for track in tracks:
             if track.name not in was_cut_in:
                 self._transport.mixer.release(track.name)
@@ -400,8 +338,9 @@ class LiveBand:
 
     def _is_gap(self, bar: LiveBar) -> bool:
         """Tell whether a phrase has ended that deserves an answer, and has had none."""
-        now, filled = self.now, self._filled
-        if bar.turn or bar.led or not _GAP * bar.pulse <= self.listener.silence(now) < bar.length:
+        now, filled = self.now, self._last_gap_filled
+        has_ended = _GAP * bar.pulse <= self.listener.silence(now) < bar.length
+        if bar.turn or bar.hand_chords or not has_ended:
             return False
         if filled is None:
             return True
@@ -419,11 +358,11 @@ class LiveBand:
         pausing = replace(
             bar.live, soloist=Soloist.PAUSING, last_notes=self._last_notes(bar), gap_from=beat
         )
-        result, tracks = _performed(bar, pausing)
-        if name := _answerer(result, tracks):
-            bar.answerer, self._filled = name, bar.played + beat
+        result, tracks = band_plays(bar, pausing)
+        if name := answerer_in(result, tracks):
+            bar.answerer, self._last_gap_filled = name, bar.played + beat
             tick = bar.ticks.start + beat
-            self._replace_rest(bar, [_after(tracks[name], tick)], tick)
+            self._replace_rest(bar, [_starting_from(tracks[name], tick)], tick)
 
     def _give_way(self) -> None:
         """Break off an answer in a gap, because the player has come in again."""
@@ -436,11 +375,12 @@ class LiveBand:
         register = self.listener.register(self.now, bar.length)
         bar.live = replace(bar.live, soloist=Soloist.PLAYING, register=register)
         tick = self._soonest(bar)
-        self._replace_rest(bar, [_after(_performed(bar, bar.live)[1][name], tick)], tick)
+        _, tracks = band_plays(bar, bar.live)
+        self._replace_rest(bar, [_starting_from(tracks[name], tick)], tick)
 
     # Trading
 
-    def _lead_answer(self, bar: LiveBar, way: Sequence[BarAhead]) -> LeadAnswer | None:
+    def _lead_answer(self, bar: LiveBar, ahead: Sequence[BarAhead]) -> LeadAnswer | None:
         """Go on with the lead's answer, or make one up if its turn begins."""
         interplay, turn = self._steering.interplay, bar.turn
         if not turn or turn.is_yours or (interplay.steady and not interplay.trade):
@@ -450,53 +390,12 @@ class LiveBand:
             if begun and begun.bars[1:] and begun.bars[1][0] == bar.step.bar:
                 return replace(begun, bars=begun.bars[1:])
             return None
-        numbers = [step.bar for step in way[: turn.bars]]
-        coming = _turn_over(bar, numbers, self.chord)
-        if coming is None:
-            return None
-        first = bar.played - max(coming.length, interplay.trade * bar.length)
-        phrase = [
-            PlayedNote(start - first, end - first, pitch - bar.step.transposition, velocity, 0)
-            for start, end, pitch, velocity, _ in self.listener.notes(
-                first - coming.quarter // 4, bar.played
-            )
-        ]
-        notes, how = answer(phrase, coming, self._answers), way_to_answer(self._answers, coming)
-        if notes:
-            return LeadAnswer(tuple(_by_bar(notes, bar.take, numbers)), how)
-        if coming.hook and not bar.take.form.open_bars.isdisjoint(numbers):
-            notes = answer(coming.hook, coming, numbers[0] // turn.bars + bar.step.passes)
-        return LeadAnswer(tuple(_by_bar(notes, bar.take, numbers)), "") if notes else None
+        numbers = [step.bar for step in ahead[: turn.bars]]
+        turn_length = interplay.trade * bar.length
+        return lead_answer(bar, numbers, self.listener, turn_length, self._answers_given)
 
 
-def _performed(bar: LiveBar, live: Live) -> tuple[PlayedBar, dict[str, Track]]:
-    """Have the band play a bar. Each of its parts gets a track, with or without notes."""
-    players = bar.take.players
-    assert players
-    result = players.band.play(bar.step.bar, live, bar.after)
-    tracks = {name: Track(name, ()) for name in players.parts(bar.section)}
-    for track in perform_bar(players.score, result.notes, players.song.humanize):
-        if track.name in players.spares:
-            set_up = (Event(bar.ticks.start, m) for _, m in players.spares[track.name].events)
-            tracks[track.name] = Track.of(track.name, track.notes, set_up)
-        elif track.name in tracks:
-            tracks[track.name] = track
-    return result, tracks
-
-
-def _answerer(result: PlayedBar, tracks: dict[str, Track]) -> str:
-    name = result.memory.answerer if result.memory else ""
-    return name if name in tracks and tracks[name].events else ""
-
-
-def _as_written(bar: LiveBar) -> tuple[ChordChange, ...]:
-    """Give the left hand's chords as they are before the mixer transposes them."""
-    key, semitones = bar.take.cues.song.key_at(bar.ticks.start), bar.step.transposition
-    sounding = key and key.moved(semitones)
-    return tuple(ChordChange(c.tick, moved_chord(c.chord, sounding, -semitones)) for c in bar.led)
-
-
-def _from(track: Track, beat: int, start: int) -> Track:
+def _sounding_from(track: Track, beat: int, start: int) -> Track:
     """Keep what a track plays from a beat on. What sounds on that beat is struck at `start`."""
     notes, slack = [], SIXTEENTH // 4
     free = start if start == beat else start + SIXTEENTH // 2
@@ -506,66 +405,14 @@ def _from(track: Track, beat: int, start: int) -> Track:
             notes.append(note)
         elif is_pitched and note.start <= beat + slack < note.end:
             notes.append(note._replace(start=start, end=max(note.end, start + SIXTEENTH)))
-    return _holding(track, notes, start)
+    return _with_notes(track, notes, start)
 
 
-def _after(track: Track, tick: int) -> Track:
+def _starting_from(track: Track, tick: int) -> Track:
     """Keep the notes that a track starts from a tick on."""
-    return _holding(track, [note for note in track.notes if note.start >= tick], tick)
+    return _with_notes(track, [note for note in track.notes if note.start >= tick], tick)
 
 
-def _holding(track: Track, notes: Iterable[PlayedNote], tick: int) -> Track:
+def _with_notes(track: Track, notes: Iterable[PlayedNote], tick: int) -> Track:
     set_up = (Event(tick, message) for _, message in track.events if not messages.is_note(message))
     return Track.of(track.name, notes, set_up)
-
-
-def _chords_between(chords: Sequence[ChordChange], start: int, stop: int) -> list[ChordChange]:
-    """List the chords that sound between two ticks, in ticks from the first."""
-    later = [ChordChange(c.tick - start, c.chord) for c in chords if start < c.tick < stop]
-    return [ChordChange(0, chord_at(chords, start)), *later] if start < stop else []
-
-
-def _turn_over(first: LiveBar, numbers: Sequence[int], led: Chord | None) -> Turn | None:
-    """Describe the lead's turn over these bars, put end to end."""
-    take, song, lead = first.take, first.take.cues.song, first.take.form.lead
-    key = song.key_at(first.ticks.start)
-    if lead is None or key is None:
-        return None
-    chords: list[ChordChange] = []
-    length = 0
-    for start, end, _ in (song.bars[number] for number in numbers):
-        own = _chords_between(song.chords, start, end)
-        chords += [replace(change, tick=length + change.tick) for change in own]
-        length += end - start
-    return Turn(
-        length,
-        song.resolution,
-        first.ticks.meter,
-        key,
-        _as_written(first) if led else chords,
-        lead.centre,
-        lead.channel,
-        take.hook.notes if take.hook else (),
-        swings=bool(take.players and take.players.score.swings[numbers[0]] != STRAIGHT),
-    )
-
-
-def _by_bar(
-    notes: Sequence[PlayedNote], take: Take, numbers: Sequence[int]
-) -> Iterator[tuple[int, tuple[PlayedNote, ...]]]:
-    """Share a turn's notes among its bars, in the song's ticks and with its swing."""
-
-    def felt(tick: int) -> int:
-        return swung(take.players.score, tick) if take.players else tick
-
-    first = 0
-    for number in numbers:
-        start, end, _ = take.cues.song.bars[number]
-        moved = start - first
-        own = [
-            note._replace(start=felt(note.start + moved), end=felt(note.end + moved))
-            for note in notes
-            if start <= note.start + moved < end
-        ]
-        yield number, tuple(own)
-        first += end - start

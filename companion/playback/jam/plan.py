@@ -135,5 +135,5 @@ def input_called(name: str | None) -> Port | None:
 
 
 def _is_midi_file(path: Path) -> bool:
-    """It cannot be arranged at another tempo, but it can be played at one."""
+    """Tell a MIDI file, which can be played at another tempo but not arranged at one."""
     return path.is_file() and is_midi(read_file(path, LARGEST_FILE, "a MIDI file or a game record"))

@@ -61,7 +61,10 @@ class RecordedDemo:
 
 
 def _from_bar_one(opened: OpenedDemo) -> Performance:
-    """Its one note is never heard, but gives the stand a part to name and to mute."""
+    """Give a recording's bars, tempos and chords from bar 1, as a performance.
+
+    Its one note is never heard, but gives the stand a part to name and to mute.
+    """
     song, heard = opened.demo.timed, opened.demo.heard
     bar = heard.bars[heard.bar_one]
     first = bar.start

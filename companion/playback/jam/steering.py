@@ -139,7 +139,7 @@ class Interplay:
 
 
 class BarAhead(NamedTuple):
-    """A bar on the way, with its transposition and how often the loop has turned by then."""
+    """A bar to come, with its transposition and how often the loop has turned by then."""
 
     bar: int
     transposition: int
@@ -193,7 +193,7 @@ class Steering:
         loop, form = self.transport.loop, self.newest.form
         return range(form.bar_at(loop.start), form.bar_at(loop.end - 1) + 1) if loop else None
 
-    def way(self, bar: int) -> Iterator[BarAhead]:
+    def bars_ahead(self, bar: int) -> Iterator[BarAhead]:
         """Yield the bar that is playing, and those that follow it through loops and jumps."""
         transport, form = self.transport, self.form
         jump, loop, passes = transport.jump, transport.loop, transport.passes

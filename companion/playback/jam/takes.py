@@ -149,7 +149,7 @@ def _hook_in(cues: CueList) -> Hook | None:
 
 
 def _with_harmony(song: Performance) -> Performance:
-    """With the key and the chords that are heard in it. A key signature is often just C major."""
+    """Add the key and the chords that are heard. A key signature is often just C major."""
     if sum(len(track.events) for track in song.tracks) <= _MOST_EVENTS_HEARD:
         with suppress(CompanionError):  # it has no notes
             if (heard := analyze(song)).notes:

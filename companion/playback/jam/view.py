@@ -201,7 +201,7 @@ def view_of(jam: Jam) -> JamView:
         leader=jam.leader.source.name if jam.leader else None,
         count_in=transport.count_in,
         is_counting_in=transport.count_left is not None,
-        is_your_turn=steering.is_yours(ahead.way[0]),
+        is_your_turn=steering.is_yours(ahead.steps[0]),
         turn_changes_in=ahead.turn_changes_in(),
         answer=jam.band.answer,
         steady=interplay.steady,
@@ -294,18 +294,18 @@ class _Ahead:
     steering: Steering
     band: LiveBand
     tick: float
-    way: tuple[BarAhead, ...]
+    steps: tuple[BarAhead, ...]
     """This bar, and those that follow it through loops and jumps."""
 
     @classmethod
     def of(cls, steering: Steering, band: LiveBand) -> _Ahead:
         tick = steering.transport.position
-        way = steering.way(steering.form.bar_at(tick))
-        return cls(steering, band, tick, tuple(islice(way, _BARS_AHEAD)))
+        coming = steering.bars_ahead(steering.form.bar_at(tick))
+        return cls(steering, band, tick, tuple(islice(coming, _BARS_AHEAD)))
 
     @property
     def bar(self) -> int:
-        return self.way[0].bar
+        return self.steps[0].bar
 
     @property
     def beats(self) -> tuple[int, int]:
@@ -318,10 +318,10 @@ class _Ahead:
     def harmonies(self) -> Iterator[_Harmony]:
         """This chord, and each change that is to come."""
         if self.band.chord:  # only the player knows what comes next
-            return iter([self._harmony(None, self.way[0])._replace(chord=self.band.chord)])
+            return iter([self._harmony(None, self.steps[0])._replace(chord=self.band.chord)])
         ahead = (
             self._harmony(chord, step)
-            for index, step in enumerate(self.way)
+            for index, step in enumerate(self.steps)
             for chord in self._chords(step.bar, None if index else self.tick)
         )
         return (harmony for harmony, _ in groupby(ahead))
@@ -329,13 +329,15 @@ class _Ahead:
     def spans(self) -> Iterator[tuple[float, float]]:
         """The ticks of each bar on the way, the first from now."""
         lines = self.steering.form.bar_lines
-        for index, step in enumerate(self.way):
+        for index, step in enumerate(self.steps):
             yield lines[step.bar] if index else self.tick, lines[step.bar + 1]
 
     def chart(self, behind: int) -> Iterator[BarView]:
         """The bars to show, from so many before this one."""
-        past = [self.way[0]._replace(bar=self.bar - n) for n in range(behind, 0, -1)]
-        for place, step in enumerate(islice((*past, *self.way), BARS_A_ROW * CHART_ROWS), -behind):
+        past = [self.steps[0]._replace(bar=self.bar - n) for n in range(behind, 0, -1)]
+        for place, step in enumerate(
+            islice((*past, *self.steps), BARS_A_ROW * CHART_ROWS), -behind
+        ):
             yield BarView(step.bar + 1, self._symbols(step, place), self.steering.is_yours(step))
 
     def _symbols(self, step: BarAhead, place: int) -> tuple[str, ...]:
@@ -349,7 +351,7 @@ class _Ahead:
 
     def turn_changes_in(self) -> int | None:
         """In how many bars the player's turn begins or ends, counting this one, if that is soon."""
-        is_open = [self.steering.is_yours(step) for step in self.way[: _CUE_BARS + 1]]
+        is_open = [self.steering.is_yours(step) for step in self.steps[: _CUE_BARS + 1]]
         return next((bars for bars, it in enumerate(is_open) if it != is_open[0]), None)
 
     def _chords(self, bar: int, since: float | None) -> list[Chord | None]:

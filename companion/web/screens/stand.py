@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from starlette.responses import Response
 
 from companion.games.session import plain
+from companion.library.items import SONGS
 from companion.playback.background import BackgroundJob
 from companion.playback.destination import OutputRequest
 from companion.playback.devices import Devices, find_devices, send_test_note
@@ -40,7 +41,6 @@ from companion.songs.options import SongFlags
 from companion.sources import Source
 from companion.web import events
 from companion.web.call import Call
-from companion.web.folder import SONGS
 from companion.web.notices import offer
 from companion.web.routing import Screen, Who
 from companion.web.song_notices import on_the_stand
