@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.games.session import Outcome, StaleMoveError
-from companion.song_view import SongView
-from companion.song_view import song_view as song_view
+from companion.song_view import SongView, song_view
 from companion.songs import directing, settings
 from companion.songs.track_files import track_path
 from companion.sources import GameSource

@@ -15,11 +15,11 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from companion.storage.records import Record
+from generators.music.decibels import is_level
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.song_track import MOST_TRACKS, SongTrack, TrackPiece
-from generators.songwriting.track_edits import LEVELS
 
 _HEADER = re.compile(r"track-[0-9]{1,4}")
 _FIELDS = ("name", "file", "level", "replaces", "seconds", "key", "tempo", "meter", "over")
@@ -103,9 +103,9 @@ def _parsed(text: str) -> SongTrack:
         fields.get("replaces", ""),
         is_off=level.endswith("off"),
     )
-    is_level = LEVELS[0] <= track.level <= LEVELS[-1]
+    has_level = is_level(track.level)
     is_timed = 0 < track.seconds < _MOST_SECONDS and 1 <= track.tempo < _MOST_TEMPO
-    if fields.keys() - set(_FIELDS) or not (track.name and track.file and is_level and is_timed):
+    if fields.keys() - set(_FIELDS) or not (track.name and track.file and has_level and is_timed):
         raise ValueError(text)
     return track
 

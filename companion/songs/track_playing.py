@@ -12,7 +12,7 @@ from companion.songs.track_files import track_path
 from companion.storage.midi_files import read_midi
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
-from generators.music.messages import CHANNELS, DRUM_CHANNEL, channel_of, is_note
+from generators.music.messages import CHANNELS, DRUM_CHANNEL, channel_of
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance, Track
 from generators.music.song import Song
@@ -120,8 +120,7 @@ def _without_replaced(
 
     def rest_of(part: Track) -> Track:
         notes = [n for n in part.notes if not is_taken[max(0, bisect_right(lines, n.start) - 1)]]
-        others = (event for event in part.events if not is_note(event.message))
-        return replace(Track.of(part.name, notes, others), role=part.role)
+        return part.with_notes(notes)
 
     rests = (rest_of(part) if part.name in names else part for part in parts)
     return [part for part in rests if part.notes]

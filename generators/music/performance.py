@@ -5,13 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from generators.music.chords import ChordChange
-from generators.music.messages import ends_note, note_off, note_on, starts_note
+from generators.music.messages import ends_note, is_note, note_off, note_on, starts_note
 from generators.music.meter import Meter
 from generators.music.pitch import Key
 from generators.music.score import KeyChange, Role, key_at
@@ -102,6 +102,11 @@ class Track:
                 ranked.append((start, last, note_on(channel, pitch, velocity)))
         ranked.sort()
         return cls(name, tuple([Event(tick, message) for tick, _, message in ranked]))
+
+    def with_notes(self, notes: Iterable[PlayedNote]) -> Track:
+        """Give this part with other notes. Its sounds and controllers stay."""
+        others = (event for event in self.events if not is_note(event.message))
+        return replace(Track.of(self.name, notes, others), role=self.role)
 
     @cached_property
     def notes(self) -> tuple[PlayedNote, ...]:

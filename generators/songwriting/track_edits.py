@@ -1,9 +1,8 @@
 """Edits to a song's tracks. Times are seconds from the start of the song as it is played."""
 
-import re
 from dataclasses import replace
-from math import isfinite
 
+from generators.music.decibels import LOUDEST, OFF, QUIETEST, is_level, read_decibels
 from generators.music.errors import CompanionError
 from generators.music.song import Song
 from generators.music.song_track import MOST_TRACKS, SongTrack
@@ -14,8 +13,6 @@ from generators.songwriting.track_places import laid_over, misfit, nudged, spans
 LONGEST_NAME = 40
 NOT_IN_NAMES = ",;="
 """These part the items of `--mute`, and of a track's line in the record."""
-LEVELS = range(-60, 25)
-OFF = float("-inf")
 
 
 def add_track(song: Song, track: SongTrack) -> Song:
@@ -64,12 +61,12 @@ def nudge_track(song: Song, name: str, seconds: float) -> Song:
 
 def parse_level(text: str) -> float:
     """Read decibels, such as "-3 dB", or "off"."""
-    typed = "".join(text.lower().split()).replace("−", "-").replace(",", ".").removesuffix("db")
-    if typed == "off":
+    if "".join(text.lower().split()).removesuffix("db") == "off":
         return OFF
-    if not re.fullmatch(r"[+-]?[0-9]{1,3}(\.[0-9]{1,3})?", typed):
+    level = read_decibels(text)
+    if level is None:
         raise CompanionError(f"'{printable(text)}' is not a level. Write decibels, like -3 or +2.")
-    return _checked(float(typed))
+    return _checked(level)
 
 
 def track_called(song: Song, name: str) -> SongTrack:
@@ -120,8 +117,8 @@ def _plain(typed: str) -> str:
 
 
 def _checked(level: float) -> float:
-    if not (isfinite(level) and LEVELS[0] <= level <= LEVELS[-1]):
-        raise CompanionError(f"A ‹level› is from {LEVELS[0]} to +{LEVELS[-1]} decibels.")
+    if not is_level(level):
+        raise CompanionError(f"A ‹level› is from {QUIETEST} to +{LOUDEST} decibels.")
     return round(level, 3)
 
 

@@ -11,7 +11,6 @@ from math import inf
 import numpy as np
 
 from generators.music.errors import CompanionError
-from generators.music.messages import is_note
 from generators.music.performance import Performance, PlayedNote, Track
 from generators.music.song_track import Clip, SoundPart
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
@@ -71,9 +70,7 @@ class TrackMix:
         def unsung(track: Track) -> Track:
             if not (track.role and track.role.is_melody):
                 return track
-            notes = (note for note in track.notes if not is_sung(note))
-            others = (event for event in track.events if not is_note(event.message))
-            return replace(Track.of(track.name, notes, others), role=track.role)
+            return track.with_notes(note for note in track.notes if not is_sung(note))
 
         return replace(performance, tracks=tuple(map(unsung, performance.tracks)))
 

@@ -17,7 +17,7 @@ from companion.web.routing import Who
 from companion.web.screens.album.files import MIXING
 from companion.web.screens.album.opening import act, album_of, plainly, refusing_plainly, screen
 from companion.web.transfers import audio_file
-from generators.music.chart import parse_chart
+from generators.music.chart import bar_symbols, parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.typed_text import clock_time
@@ -102,7 +102,7 @@ def _stretches(about: KnownFacts) -> tuple[CueSection, ...]:
     lines = about.found.bar_seconds if about.found else ()
     is_timed = about.song.chords and about.bar_seconds and about.bars_shown
     chart = parse_chart(about.song.chords) if is_timed else ()
-    chords = [with_signs(" ".join(str(chord or "N.C.") for chord in bar)) for bar in chart]
+    chords = [with_signs(bar_symbols(bar)) for bar in chart]
     if about.found and about.found.is_loop:
         chords *= len(lines)
     stretches = []

@@ -10,7 +10,7 @@ from typing import Any
 
 from starlette.responses import Response
 
-from companion.editor import song_view
+from companion.song_view import song_view
 from companion.songs.track_files import track_path
 from companion.sources import GameSource
 from companion.web.call import Call
