@@ -18,7 +18,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         waiting, seen = [link, *(urljoin(link, page) for page in pages)], set()
         for address in waiting:
             text = browser.open(address).read().decode()
-            named = re.findall(r'"(/static/[^"]+|\.\.?/[^"]+\.js)"', text)
+            named = re.findall(r'"(/static/[^"\\]+|\.\.?/[^"]+\.js)\\?"', text)
             found = {urljoin(address, name) for name in named}
             waiting += found - seen
             seen |= found
