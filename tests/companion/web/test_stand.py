@@ -190,3 +190,14 @@ def test_improvise_is_a_switch_that_outlasts_a_reload_and_trades_are_chosen(web,
     page.get_by_label("Take turns").select_option("2")
     expect(page.locator("#chart .yours")).to_have_count(4)
     expect(page.locator("#hook b")).to_have_count(8)
+
+
+@pytest.mark.live
+def test_a_small_phone_shows_play_and_the_bars_together_and_cuts_no_label(web, visit):
+    song_take(web.folder)
+    page = visit(web.link(), "small")
+    page.goto(f"{web.origin}/stand/song.txt?improvise=1")
+    for name in ("#play", "#stop", "#loop", "#chart .here", "[data-where=browser]"):
+        expect(page.locator(name)).to_be_in_viewport(ratio=1)
+    bar, play = (page.locator(name).bounding_box() for name in ("#chart .here", "#play"))
+    assert bar["y"] + bar["height"] <= play["y"]

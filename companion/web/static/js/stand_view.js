@@ -122,7 +122,7 @@ function drawHarmony(view) {
           class: `${when} ${bar.is_yours ? "yours" : ""}`,
           style: `--chords: ${bar.chords.length}`,
         },
-        h("span", { class: "number" }, `${bar.number}${bar.is_yours ? " · you" : ""}`),
+        h("span", { class: "number" }, `${bar.number}`, bar.is_yours && h("span", {}, " · you")),
         bar.chords.map(chord),
       );
     }),
