@@ -14,10 +14,16 @@ from companion.games.chance import seeded
 from companion.games.notebook.session import NotebookSession
 from companion.sources import GameSource
 from companion.storage.records import Record
+from generators.music.chords import Chord, ChordChange
 from generators.music.errors import CompanionError
+from generators.music.performance import PlayedNote
+from generators.music.pitch import Key
+from generators.music.score import STRAIGHT
 from generators.music.song_track import SongTrack
+from generators.songwriting.composing import completed
 from generators.songwriting.track_places import laid_over
 from generators.styles.reader import built_in_names
+from generators.transcribe.phrase import PlayedPhrase, as_new_section, into_section
 from tests.companion.songs.records import (
     FORMATS,
     SHORT,
@@ -110,6 +116,28 @@ def any_writing(chance, song):
     )
 
 
+def with_any_phrase(chance, source):
+    """Keep what a player's hands did, as Keep that does."""
+    song, bars = source.written, chance.randint(1, 8)
+    bar = song.meter.ticks()
+    chords = [Chord.parse(chance.choice(["C", "F#m7", "Bb7", "Ebmaj7"])) for _ in range(bars)]
+    starts = sorted(chance.sample(range(0, bars * bar - 120, 120), chance.choice([0, 2, 6])))
+    notes = [PlayedNote(tick, tick + 100, chance.randint(55, 84), 80, 0) for tick in starts]
+    phrase = PlayedPhrase(
+        Key.parse(chance.choice(KEYS)),
+        (song.meter,) * bars,
+        STRAIGHT,
+        tuple(ChordChange(number * bar, chord) for number, chord in enumerate(chords)),
+        tuple(notes),
+    )
+    one = chance.choice(song.sections)
+    if chance.random() < 0.5:
+        song = as_new_section(song, phrase, one.id)
+    else:
+        song = into_section(song, phrase, one.id, chance.randrange(one.bars))
+    return source.holding(completed(song, source.brief))
+
+
 def shape(part, bars=None):
     """The steps of the staff from each note to the next, which no key, mode or meter changes."""
     notes = [n for n in part.notes if bars is None or n.start < part.bar_lines[bars]]
@@ -157,6 +185,11 @@ def test_random_edits_damage_nothing(number):
             assert set(new) <= set(old) if arguments["name"] == "length" else new == old
         if is_setting or (is_take and arguments["name"] in (None, "lead")):
             check_nothing_is_lost(before, after)
+
+    words = {part.lyrics for part in source.written.sections}
+    source = with_any_phrase(chance, source)
+    assert GameSource(Record.parse(source.path, source.record.text)).written == source.written
+    assert {part.lyrics for part in source.written.sections} >= words
 
     song = source.song
     there = option(source, "key", chance.choice(KEYS))
