@@ -85,7 +85,7 @@ class Offer:
             edited = source.holding(completed(song, source.brief))
             edited.score()  # what the band refuses is not saved
             edited.record.save()
-        news = f"Kept as {place.name}. You will hear it when you next start the song."
+        news = f"Kept as {place.name}."
         return KeptPhrase(news, source.record, edited.record)
 
 

@@ -26,6 +26,7 @@ from companion.playback.jam.session import JamSession, plan_of
 from companion.playback.jam.steering import Command, JamAction
 from companion.playback.jam.takes import Take
 from companion.playback.jam.view import JamView, view_of
+from companion.storage.records import Record
 from generators.music.errors import CompanionError
 from midi_out.live.pacing import SystemClock
 
@@ -77,6 +78,10 @@ class RemoteJam:
         """Pass a command on. Its notices come as the view's news."""
         self._send(command)
 
+    def play_from(self, record: Record) -> None:
+        """Have the band play its record as it now is, from a bar line."""
+        self._send(record)
+
     def close(self) -> None:
         """Stop the music, and wait until any recording is saved and the ports are free."""
         self._send(Command(JamAction.STOP))
@@ -86,7 +91,7 @@ class RemoteJam:
             self._process.kill()
         self._reader.join()
 
-    def _send(self, value: JamRequest | Command) -> None:
+    def _send(self, value: JamRequest | Command | Record) -> None:
         assert self._process.stdin
         with self._sending, suppress(OSError, ValueError):  # it is over
             self._process.stdin.write(pickle.dumps(value))
@@ -141,7 +146,9 @@ def _play(incoming: Iterator[Any], reports: SimpleQueue[JamReport | None]) -> No
 
 
 def _run(
-    session: JamSession, commands: Iterator[Command], reports: SimpleQueue[JamReport | None]
+    session: JamSession,
+    commands: Iterator[Command | Record],
+    reports: SimpleQueue[JamReport | None],
 ) -> None:
     jam, port = session.jam, session.outputs.virtual_port
     jam.is_attended = True
@@ -149,9 +156,12 @@ def _run(
     greeting = f"Choose '{port}' as your DAW's MIDI input, then press Play." if waits else None
     jam.tell(" ".join([*session.outputs.notices, greeting or session.greeting]))
 
-    def post(command: Command) -> None:
+    def post(command: Command | Record) -> None:
         def obey(_: object) -> None:
-            jam.do(command)
+            if isinstance(command, Record):
+                jam.takes.play_from(command)
+            else:
+                jam.do(command)
 
         jam.transport.post(obey)
 

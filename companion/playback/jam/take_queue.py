@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from companion.playback.background import BackgroundJob
@@ -23,12 +23,24 @@ from generators.music.typed_text import printable
 
 _MOST_WAITING = 3
 """Commands that wait for the band to finish a take. More than this is a key held down."""
+
+
+@dataclass(frozen=True)
+class UndoJob:
+    kept: KeptPhrase
+
+    def __call__(self) -> str:
+        return self.kept.undo()
+
+
 _Outcome = Take | KeptPhrase | str
 
 
 @dataclass(frozen=True)
 class ComposeJob:
     recipe: Recipe
+    is_new_take: bool = True
+    """False for the same take of a record that has changed."""
 
     def __call__(self) -> Take:
         recipe = self.recipe
@@ -60,8 +72,11 @@ class TakeQueue:
     ) -> None:
         self.kept = ""
         """What came of the last "keep this one"."""
+        self.last_offer: Offer | None = None
+        """The offer that was last taken up."""
         self._phrases: list[KeptPhrase] = []
         self._failures: list[str] = []
+        self._is_over = False
         self._steering, self._tell, self._controls = steering, tell, controls
         self._job: BackgroundJob[_Outcome] | None = None
         self._waiting: deque[Callable[[], None]] = deque()
@@ -93,6 +108,7 @@ class TakeQueue:
 
     def keep_phrase(self, offer: Offer, place: int) -> None:
         """Ask for a phrase to be written into the record. This is never dropped either."""
+        self.last_offer = offer
         self._waiting.append(partial(self._start_saving, partial(offer.keep, place)))
         self._start_next()
 
@@ -100,7 +116,12 @@ class TakeQueue:
         """Ask for the phrase that was last kept to be taken out again."""
         if not self._phrases:
             raise CompanionError("No phrase has been kept, so there is nothing to undo.")
-        self._waiting.append(partial(self._start_saving, self._phrases.pop().undo))
+        self._waiting.append(partial(self._start_saving, UndoJob(self._phrases.pop())))
+        self._start_next()
+
+    def play_from(self, record: Record) -> None:
+        """Ask for the band to play its record as it now is, with or without a phrase."""
+        self._waiting.append(partial(self._start_rereading, record))
         self._start_next()
 
     def tend(self) -> None:
@@ -110,6 +131,7 @@ class TakeQueue:
 
     def finish(self) -> None:
         """Wait until all that was to be kept is in the record."""
+        self._is_over = True
         while self._job and (self._has_to_save or not isinstance(self._job.job, ComposeJob)):
             self._collect(self._job)
 
@@ -138,6 +160,17 @@ class TakeQueue:
         else:
             self._tell("This is the first take.")
 
+    def _start_rereading(self, record: Record) -> None:
+        """An improvisation plays on as it is, since a phrase goes into the song itself."""
+        take = self._steering.newest
+        if self._is_over or not (take.recipe and take.players) or take.recipe.flags.improvise:
+            return
+        flags, song = take.recipe.flags, take.players.song
+        if self.kept:  # the record has the steered key and tempo, which must not count twice
+            flags = replace(flags, key=song.key, tempo=song.tempo)
+        recipe = replace(take.recipe, record=record, flags=flags)
+        self._job = BackgroundJob(ComposeJob(recipe, is_new_take=False))
+
     def _start_keeping(self) -> None:
         """The take last announced, which may still be waiting for its bar line."""
         take, wanted = self._steering.newest, self._steering.transport.wanted
@@ -159,9 +192,15 @@ class TakeQueue:
             outcome = job.result()
         except CompanionError as error:
             outcome = str(error)
-            if isinstance(job.job, partial):
+            if isinstance(job.job, partial | UndoJob):
                 self._failures.append(printable(outcome))
-        if isinstance(outcome, Take):
+        else:
+            if isinstance(job.job, UndoJob):
+                self._waiting.appendleft(partial(self._start_rereading, job.job.kept.before))
+        is_reread = isinstance(job.job, ComposeJob) and not job.job.is_new_take
+        if isinstance(outcome, Take) and is_reread:
+            self._steering.bring_in(outcome)
+        elif isinstance(outcome, Take):
             is_same = outcome.cues.sounds_like(self._steering.newest.cues)
             self._steering.bring_in(outcome)
             advice = f"Press {self._controls().keep} to keep it."
@@ -169,6 +208,7 @@ class TakeQueue:
             self._tell(f"Take {outcome.recipe and outcome.recipe.name}. {verdict}")
         elif isinstance(outcome, KeptPhrase):
             self._phrases.append(outcome)
+            self._waiting.appendleft(partial(self._start_rereading, outcome.after))
             self._tell(f"{outcome.news} Press {self._controls().undo} to undo that.")
         else:
             self._tell(outcome)

@@ -20,6 +20,7 @@ from companion.playback.outputs import Outputs
 from companion.songs.options import SongFlags
 from companion.storage.outputs import file_name
 from companion.terminal import say, say_wrapped, warn
+from companion.terminal.jam.last_phrase import ask_to_keep
 from companion.terminal.jam.screen import StandScreen, can_draw
 from companion.terminal.jam.stand import Stand
 from companion.terminal.playback.signals import signals_posted_to
@@ -164,6 +165,8 @@ def _play(
             session.run(display.watch, poll)
     if stops:
         say("Stopped.")
+    elif session.jam.is_attended:
+        ask_to_keep(session.jam)
 
 
 class _Display:

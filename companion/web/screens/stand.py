@@ -39,6 +39,7 @@ from companion.playback.jam.view import offer_view, view_of
 from companion.playback.routing import MOST_LATENCY, REST, OwnOutput, RouteSpec, Wiring
 from companion.songs.options import SongFlags
 from companion.sources import Source
+from companion.storage.records import Record
 from companion.web import events
 from companion.web.call import Call
 from companion.web.notices import offer
@@ -97,6 +98,11 @@ class _Band:
             source = Source.open(call.path, flags) if is_file else Source.of(call.record(), flags)
             self._read[improvise] = read = key, Take.of(source, flags), source.notices
         return read[1:]
+
+    def play_from(self, item: str, record: Record) -> None:
+        """Have the band take up an item's changed record, if that is what it is playing."""
+        if self.jam and self.item == item:
+            self.jam.play_from(record)
 
     def stop(self) -> None:
         with self.starting:
@@ -263,15 +269,19 @@ def keep_that(call: Call) -> dict[str, Any]:
         raise CompanionError("That phrase is no longer on offer. Press Keep that again.")
     call.record()  # it refuses a style file that has not been approved
     band.kept = offered.keep(names.index(call.text("place")))
+    band.play_from(call.item.name, band.kept.after)
     return {"news": [offer(band.kept.news, "Undo", act="undo")]}
 
 
 @screen.post("undo")
 def undo(call: Call) -> dict[str, Any]:
-    kept = call.site.shared(_Band).kept
+    band = call.site.shared(_Band)
+    kept = band.kept
     if kept is None or kept.before.path != call.path:
         raise CompanionError("There is nothing to undo.")
-    return {"news": [kept.undo()]}
+    news = kept.undo()
+    band.play_from(call.item.name, kept.before)
+    return {"news": [news]}
 
 
 @computer.get("live")

@@ -1,5 +1,7 @@
 """Keeping what was just played. A beat is half a second, and a bar two."""
 
+import io
+import time
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ from companion.playback.jam.steering import Interplay
 from companion.playback.jam.takes import Take
 from companion.songs.options import SongFlags
 from companion.sources import Source
+from companion.terminal.jam.last_phrase import ask_to_keep
 from generators.music.errors import CompanionError
 from generators.music.hook_track import intervals
 from generators.songwriting.edits import section_called
@@ -147,3 +150,54 @@ def test_the_keys_offer_a_phrase_and_keep_it_even_as_the_jam_stops(tmp_path):
     assert not bench.transport.wanted.muted
     assert bench.session.save()[0].startswith("Kept as a new bridge.")
     assert notes(written(tmp_path, "bridge")) == TUNE
+
+
+def press_and_wait(bench, seconds, *keys):
+    """The fake clock stands still until the other processes have done."""
+
+    def wait():
+        while bench.jam.takes.is_busy:
+            time.sleep(0.01)
+            bench.jam.takes.tend()
+
+    bench.press(seconds, *keys)
+    bench.at(seconds + 0.2, wait)
+
+
+@pytest.mark.parametrize("semitones", [0, 1])
+def test_a_kept_phrase_is_heard_on_the_next_pass_until_it_is_taken_out(tmp_path, semitones):
+    take = song_take(tmp_path, "form: solo (4), chorus (4)", "solo-chords: C | Am | F | G")
+    bench = Bench(take, loop=take.form.find("solo"), transposition=semitones)
+    bench.plug_in(tune(2, semitones))
+    if semitones:  # the record gets the new key, and the band must not move by it again
+        press_and_wait(bench, 0.5, "k")
+    press_and_wait(bench, 6.5, "m", "2")
+    heard = []
+    bench.at(15, lambda: heard.extend(bench.heard("Lead", start=9.9, stop=14)))
+    press_and_wait(bench, 15.2, "z")
+    bench.run(until=23)
+    assert [pitch for _, pitch, _ in heard] == [KEYS[name] + semitones for *_, name in TUNE]
+    assert not bench.heard("Lead", start=16)
+
+
+def asked_afterwards(folder, monkeypatch, typed, keys=()):
+    bench = Bench(song_take(folder, "form: solo (4)", "solo-chords: C | Am | F | G"))
+    bench.plug_in(tune(2))
+    bench.press(7, *keys)
+    bench.run()
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+    ask_to_keep(bench.jam)
+    return [section.name for section in Source.open(folder / "song.txt").written.sections]
+
+
+def test_the_last_phrase_can_be_kept_when_the_song_has_ended(tmp_path, monkeypatch, capsys):
+    assert asked_afterwards(tmp_path, monkeypatch, "\n1\n") == ["Solo"]
+    assert asked_afterwards(tmp_path, monkeypatch, "9\n1\n") == ["Solo", "Bridge"]
+    assert notes(written(tmp_path, "bridge")) == TUNE
+    assert "Keep 2 bars of yours over Am | F as:\n  1 a new bridge" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("keys", ["q", "m2"])
+def test_nobody_is_asked_who_stopped_or_has_kept_it(tmp_path, monkeypatch, capsys, keys):
+    assert asked_afterwards(tmp_path, monkeypatch, "1\n", keys) == ["Solo"]
+    assert not capsys.readouterr().out
