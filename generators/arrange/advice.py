@@ -11,7 +11,7 @@ from generators.music.pitch import Key
 from generators.music.score import STRAIGHT, Advice, SectionKind, Swing
 from generators.music.song import Mood, SongSection, Theme, theme_box
 from generators.seeds import Seed
-from generators.songwriting.lyrics import lines_of
+from generators.songwriting.lyrics import lyric_lines
 
 _IDEAS = {
     SectionKind.INTRO: (
@@ -155,6 +155,6 @@ def lyric_prompt(theme: Theme, section: SongSection, box: int, seed: Seed) -> st
     prompt = seed.pick(_PROMPTS[theme.mood], box + 1)
     if theme.words.lower() != theme.mood.value:
         prompt = "start from one thing that you can see or touch"
-    lines = [len(line) for line in lines_of(section)]
+    lines = [len(line.notes) for line in lyric_lines(section) if line.notes]
     counts = f"{sum(lines)} syllables" + f": {' + '.join(map(str, lines))}" * (len(lines) > 1)
     return f"{theme.words[:1].upper()}{theme.words[1:]}: {prompt}. {counts}."

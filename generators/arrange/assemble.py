@@ -94,6 +94,7 @@ def _score(song: Song, style: Style, placed: Sequence[Placing], band: Playing) -
     syllables: list[Syllable] = []
     sung: list[tuple[int, Mapping[str, Sequence[Note]]]] = []
     own_parts = {player.name: player.part for player in song.players}
+    voice = _harmony_name(song, style)
     for (tick, _), placing in zip(song.placed(), placed, strict=True):
         start, directed = before + tick, placing.directed
         section, swing = directed.section, placing.style.swing
@@ -125,7 +126,7 @@ def _score(song: Song, style: Style, placed: Sequence[Placing], band: Playing) -
         bar += section.bars
         if melody := section.melody:
             hook = own_parts.get(section.player, HOOK)
-            sung.append((start, {hook: melody.hook, LEAD: melody.lead, HARMONY: directed.harmony}))
+            sung.append((start, {hook: melody.hook, LEAD: melody.lead, voice: directed.harmony}))
     meters = tuple(meter for section in song.sections for meter in section.meters)
     score = Score(
         title=song.title,
@@ -160,9 +161,18 @@ def _parts(song: Song, style: Style, playing: Playing) -> list[Part]:
     """Make every part that the song could have, with the notes that it does have."""
     parts = [Part(player.part, Role.HOOK, player.sound, ()) for player in song.players]
     parts += band_parts(style)
-    if all(part.name != HARMONY for part in parts):  # a style may have its own
-        parts.append(Part(HARMONY, Role.HARMONY, _HARMONY_SOUND, ()))
+    parts.append(Part(_harmony_name(song, style), Role.HARMONY, _HARMONY_SOUND, ()))
     return [replace(part, notes=tuple(playing.get(part.name, ()))) for part in parts]
+
+
+def _harmony_name(song: Song, style: Style) -> str:
+    """Name the harmony voice's part. A player or an instrument called Harmony keeps that name."""
+    taken = {player.part.casefold() for player in song.players}
+    taken |= {instrument.name.casefold() for instrument in style.instruments}
+    name = HARMONY
+    while name.casefold() in taken:
+        name += " voice"
+    return name
 
 
 @lru_cache(CACHED_SECTIONS)

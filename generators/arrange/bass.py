@@ -85,8 +85,14 @@ def riff_notes(bar: BandBar) -> list[Note]:
 
 
 def _riff_end(bar: BandBar) -> int:
-    """A riff gives way to the last chord, a change of key, and the chords of a live player."""
-    return min(bar.passage.groove_end, bar.passage.turn, bar.led_from)
+    """A riff is played out, but does not start over on the song's last chord.
+
+    It gives way only to the chords of a live player.
+    """
+    passage, riff = bar.passage, bar.passage.directions.bass
+    restarts = passage.bar_lines[riff.bars :: riff.bars] if riff else ()
+    end = passage.groove_end if passage.groove_end in restarts else passage.length
+    return min(end, bar.led_from)
 
 
 def _own_line(bar: BandBar, kicks: Sequence[Hit], first: int, dice: Random) -> list[Note]:

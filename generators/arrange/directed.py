@@ -7,7 +7,7 @@ from functools import lru_cache
 from generators.arrange.phrasing import phrased
 from generators.arrange.transposing import moved_chords, moved_pitch
 from generators.harmony.fit import can_hold, strain
-from generators.harmony.second_voice import second_voice
+from generators.harmony.second_voice import sung_voice
 from generators.music.chords import Chord, ChordChange, chord_at
 from generators.music.directions import HarmonySide
 from generators.music.pitch import Key, Pitch, nearest_move
@@ -63,8 +63,8 @@ def _directed(section: SongSection, written: Key) -> DirectedSection:
     harmony: list[Note] = []
     pickup = [note for note in section.notes if note.start < 0]
     for above in _ABOVE.get(section.directions.harmony or HarmonySide.NONE, ()):
-        harmony += second_voice(pickup, (), key, above)
-        harmony += second_voice(section.notes[len(pickup) :], section.chords or (), key, above)
+        harmony += sung_voice(pickup, (), key, above)
+        harmony += sung_voice(section.notes[len(pickup) :], section.chords or (), key, above)
     softer = (note._replace(velocity=note.velocity - _SOFTER_HARMONY) for note in harmony)
     return DirectedSection(section, key, tuple(sorted(softer)))
 
@@ -134,12 +134,22 @@ def _turning(directed: DirectedSection, following: DirectedSection) -> DirectedS
     )
 
 
+def _last_round_of_riff(section: SongSection) -> list[Note]:
+    """Give the bass riff's notes from the last time that it starts in a section."""
+    riff = section.directions.bass
+    if not riff:
+        return []
+    start = section.bar_lines[(section.bars - 1) // riff.bars * riff.bars]
+    return [note.later(start) for note in riff.notes if start + note.start < section.length]
+
+
 def _turning_point(section: SongSection, chord: Chord, pickup: int) -> int:
     """The middle of the last bar. It waits for the old key's last notes, and not for a pickup."""
     start, meter = section.bar_lines[-2], section.meters[-1]
     beats: Sequence[int] = range(start, section.length, meter.pulse_ticks())
     beats = beats[1:] or beats
-    foreign = [note.start for note in section.notes if not can_hold(chord, note.pitch.midi)]
+    played = (*section.notes, *_last_round_of_riff(section))
+    foreign = [note.start for note in played if not can_hold(chord, note.pitch.midi)]
     earliest = max([start + meter.ticks() // 2, *(tick + 1 for tick in foreign)])
     tick = next((beat for beat in beats if beat >= earliest), beats[-1])
     return max([beats[0], *(beat for beat in beats if beat <= min(tick, section.length - pickup))])

@@ -84,7 +84,9 @@ def _ending(passage: Passage, seed: Seed, take: int) -> Passage:
     sung = passage.melody[-1].start + EIGHTH if passage.melody else passage.length
     bar = max(0, len(lines) - 1 - _LONGEST_LAST_CHORD, bisect_right(lines, sung) - 1)
     beat = max(lines[min(bar, len(lines) - 2)], passage.chords[-1].tick if passage.chords else 0)
-    if passage.melody and passage.melody[-1].start + EIGHTH == beat and _can_push(passage, beat):
+    is_sung_early = bool(passage.melody) and passage.melody[-1].start + EIGHTH == beat
+    has_riff = bool(passage.directions.bass and passage.directions.bass.notes)
+    if is_sung_early and not has_riff and _can_push(passage, beat):
         passage = replace(passage, pushes=passage.pushes | {beat})
     last, end = passage.pushed(beat), passage.length
     run_up = passage.pushed(lines[max(0, bisect_right(lines, beat) - 2)])

@@ -17,6 +17,11 @@ _PASSING = 0.8
 _OUTSIDE_THE_SCALE = 9.0
 _SINGABLE = range(43, 82)
 """G2 to A5."""
+_HUMAN = range(40, 85)
+"""From a bass's low E to a soprano's top C."""
+_TUNES = range(40, 82)
+"""Where a melody is sung: from a bass's low E to a soprano's A5."""
+_BEYOND_ANY_VOICE = 4.0  # nearly as bad as a wrong note, since the voice has to rest there
 _OUT_OF_REACH = 0.6  # for each semitone
 _OWN_LEAP = 0.7  # for each semitone by which it leaps further than the melody, beyond a step
 _AWKWARD_LEAP = 4.0  # a tritone, a seventh, or over an octave
@@ -32,6 +37,17 @@ class Moment(NamedTuple):
     chord: Chord | None
     scale: Collection[int]
     """The pitch classes that may be sung."""
+
+
+def sung_voice(
+    melody: Sequence[Note], chords: Sequence[ChordChange], key: Key, above: bool
+) -> list[Note]:
+    """Write a second voice for a person, who rests where it would go beyond any singer's range.
+
+    Beside a tune that only an instrument could play, it goes on.
+    """
+    pairs = zip(melody, second_voice(melody, chords, key, above), strict=True)
+    return [own for tune, own in pairs if own.pitch.midi in _HUMAN or tune.pitch.midi not in _TUNES]
 
 
 def second_voice(
@@ -89,6 +105,8 @@ def _choices(note: Moment, above: bool, compass: range, closeness: float) -> dic
             cost += closeness
         if chord is None or midi % 12 not in chord.pitch_classes:
             cost += _strain(note, midi, chord) if midi % 12 in note.scale else _OUTSIDE_THE_SCALE
+        if midi not in _HUMAN and midi not in compass and note.midi in _TUNES:
+            cost += _BEYOND_ANY_VOICE
         costs[midi] = cost + _OUT_OF_REACH * max(0, compass.start - midi, midi - compass[-1])
     return costs
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 from statistics import mean
 
@@ -17,8 +18,9 @@ from generators.music.chords import chord_at
 from generators.music.directions import Directions
 from generators.music.meter import EIGHTH, HALF, METERS, QUARTER, WHOLE, Meter
 from generators.music.pitch import Key
-from generators.music.score import Role
+from generators.music.score import Role, Sound
 from generators.music.score import SectionKind as Kind
+from generators.music.song import Player
 from generators.perform.tracks import perform
 from generators.styles.reader import built_in_names
 from tests.bands import (
@@ -277,6 +279,57 @@ def test_a_riff_is_played_as_typed_in_any_home_key_and_the_kick_takes_it_up(styl
     played = [(n.start % WHOLE, n.length, str(n.pitch)) for n in inside(part(score, "Bass"))]
     assert played == riff * 8
     assert places(score, KICK) == [0, 3, 4, 6]
+
+
+def test_a_riff_is_played_out_before_a_change_of_key_and_the_dominant_waits_for_it():
+    verse = section(Kind.VERSE, 1, "C C", bass="C2q E2q G2q Ab2q")
+    score = arranged(verse, section(Kind.CHORUS, 1, "C C", key="+1"))
+    played = [str(note.pitch) for note in part(score, "Bass") if note.start < 2 * WHOLE]
+    assert played == ["C2", "E2", "G2", "Ab2"] * 2
+    assert (score.chords[1].tick, score.chords[1].symbol) == (2 * WHOLE - QUARTER, "Ab7")
+
+
+@pytest.mark.parametrize("style", ["pop", "blues", "ballad"])
+@pytest.mark.parametrize(
+    "riff, heard",
+    [
+        ("G2h. re B1e | C2h E2h", "G B C E"),  # typed for the last bar too
+        ("G2h. re B1e", "G B C"),  # the last chord's root, in place of another round
+    ],
+)
+def test_every_note_of_a_riff_is_heard_at_the_songs_end(style, riff, heard):
+    outro = section(Kind.OUTRO, 1, "G C", lead=[(7, 9, 72)], bass=riff)
+    names = [str(note.pitch.name) for note in part(arranged(outro, style=style), "Bass")]
+    assert names == heard.split()
+
+
+@pytest.mark.parametrize(
+    "side, tune, sung",
+    [("below", (41, 43, 48), [None, 40, 43]), ("above", (81, 79, 76), [84, 84, 79])],
+)
+def test_a_harmony_rests_where_nobody_could_sing_it(side, tune, sung):
+    lead = [(4 * at, 4, midi) for at, midi in enumerate(tune)]
+    voice = part(arranged(section(Kind.CHORUS, 1, "C C", lead=lead, harmony=side)), "Harmony")
+    by_tick = {note.start: note.pitch.midi for note in voice}
+    assert [by_tick.get(tick) for tick in (0, HALF, WHOLE)] == sung
+
+
+def test_a_player_called_harmony_does_not_share_the_harmony_voices_part():
+    verse = section(Kind.VERSE, 1, "C", hook=[(0, 8, 64)], harmony="above")
+    player = Player("Harmony", "Harmony", Sound())
+    score = arranged(replace(verse, player="Harmony"), players=(player,))
+    assert [note.pitch.midi for note in part(score, "Harmony")] == [64]
+    assert [note.pitch.midi for note in part(score, "Harmony voice")] == [67]
+
+
+def test_an_instrument_called_harmony_does_not_share_the_harmony_voices_part(tmp_path):
+    pop = files("generators.styles").joinpath("pop.toml").read_text("utf-8")
+    (tmp_path / "own.toml").write_text(pop.replace("Piano", "Harmony"), "utf-8")
+    chorus = section(Kind.CHORUS, 1, "C", lead=[(0, 8, 64)], harmony="above")
+    score = arranged(chorus, style=str(tmp_path / "own.toml"))
+    roles = {each.name: each.role for each in score.parts}
+    assert (roles["Harmony"], roles["Harmony voice"]) == (Role.COMPING, Role.HARMONY)
+    assert [note.pitch.midi for note in part(score, "Harmony voice")] == [67]
 
 
 def test_a_riff_moves_with_its_sections_key_and_onto_the_bass():
