@@ -98,7 +98,7 @@ def test_the_band_plays_through_whatever_a_live_player_does(data, style, meter):
         st.sampled_from(Soloist),
         st.sampled_from([range(0), range(60, 80), range(21, 109)]),
         st.lists(st.integers(21, 108), max_size=4).map(tuple),
-        st.lists(chords, max_size=1).map(
+        chords=st.lists(chords, max_size=1).map(
             lambda held: tuple(ChordChange(t, Chord.parse(c)) for t, c in held if c != "N.C.")
         ),
     )
