@@ -14,8 +14,7 @@ from timing import COMPANION, best_costs, cost_of
 
 MOVES = 200
 MOST_OF_A_NEW_ONE = 1.3
-ROUNDS = 15
-"""A run takes a tenth of a second, so it needs many to find a quiet one."""
+ROUNDS = 5
 
 
 def album(folder: Path, name: str, simulated: bool) -> Path:
