@@ -68,7 +68,7 @@ SCREENS: dict[str, list[tuple[str, Fields]]] = {
     "/stand/song.txt": [("state", None)],
     "/take/take.mid": [("state", None)],
     "/demo/demo.mid": [("state", None)],
-    "/demo/memo.m4a": [("measure", {}), ("state", None), ("song", {})],
+    "/demo/memo.m4a": [("measure", {}), ("state", None)],
 }
 """What each screen is asked for in turn, with any fields that are posted."""
 
