@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from generators.arrange.mixing import OFF
 from generators.music.chords import Chord, ChordChange
+from generators.music.decibels import OFF
 from generators.music.directions import Directions, Feel, HarmonySide
 from generators.music.meter import EIGHTH
 from generators.music.pitch import Key
