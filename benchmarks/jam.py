@@ -38,6 +38,8 @@ MOST_BEYOND_BARE, MOST_DRIFT = 1.0, 2.0
 """Milliseconds."""
 MOST_CPU = 0.1
 SECONDS_A_TAKE = 4
+OFFER = b"Enter to let it go"
+"""At the end of a song, `play` offers to keep the player's last phrase."""
 LOST_AFTER = 0.2
 """Seconds. What comes later is the next note like it, and this one was dropped."""
 CARD_BUFFER = PERIOD_MILLISECONDS * PERIODS / 1000
@@ -175,6 +177,10 @@ def play_through(
         each_while(terminal)
         time.sleep(SECONDS_A_TAKE)
     share = (terminal.cpu_seconds - before) / (time.perf_counter() - began)
+    while terminal.process.poll() is None and OFFER not in terminal.shown:
+        time.sleep(0.1)
+    if OFFER in terminal.shown:
+        terminal.press("\n")
     terminal.wait()
     if "play" in command and b"Chord" not in terminal.shown:
         sys.exit("The music stand was not drawn.")

@@ -18,7 +18,7 @@ from typing import Any
 
 import httpx
 from serving import owners_page
-from web import timed
+from timing import timed
 
 SIZES = (10, 100)
 RUNS = 5

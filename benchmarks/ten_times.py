@@ -21,8 +21,7 @@ from typing import NamedTuple
 import httpx
 import mido
 from serving import finished, served
-from timing import COMPANION, cost_of
-from web import timed
+from timing import COMPANION, cost_of, timed
 
 MOST_GROWTH, MOST_MEGABYTES = 12, 300
 SHEET = (

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,6 +26,12 @@ class Cost:
 
     def __str__(self) -> str:
         return f"{self.seconds:6.2f} s ({self.cpu_seconds:5.2f} s of CPU) {self.megabytes:4.0f} MB"
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def cost_of(command: Command) -> Cost:

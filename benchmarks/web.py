@@ -12,7 +12,6 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -20,18 +19,12 @@ from tempfile import TemporaryDirectory
 
 import httpx
 from serving import owners_page
-from timing import COMPANION
+from timing import COMPANION, timed
 
 from companion.games.notebook.session import auto_play
 
 RUNS = 5
 A_SECOND_OF_SOUND = 4 * 44100
-
-
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def command_seconds(*arguments: str | Path) -> float:

@@ -42,7 +42,7 @@ _SONG_LOUDNESS, _PART_LOUDNESS = -19.0, -23.0
 _VIDEO_RATE = 48_000
 _MOST_CACHED = 120
 """Mixes of a few megabytes each."""
-_MOST_AT_ONCE = 3
+_AT_ONCE = 3
 """Songs. Each holds all its tracks in temporary files while it is mixed."""
 
 
@@ -114,7 +114,7 @@ def side_by_side(
     The event is set when the block is left, and a mix that is under way then gives up.
     """
     stop = Event()
-    pool = ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(_AT_ONCE)
     try:
         yield pool.map(lambda tracks: mix(tracks, stop), lineups)
     finally:
