@@ -36,6 +36,8 @@ def pytest_collection_modifyitems(items):
     """
     items.sort(key=lambda item: [not item.nodeid.startswith(folder) for folder in SLOWEST])
     for item in items:
+        if {"chromium", "desktop"}.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.browser)
         if not item.get_closest_marker("xdist_group"):
             file = item.nodeid.partition("::")[0]
             item.add_marker(pytest.mark.xdist_group("jack" if "tests/live/" in file else file))

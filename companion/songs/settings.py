@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.songs.options import OPTIONS, SongFlags
 from generators.compose.brief import Brief
-from generators.compose.options import PART_NAMES, SongOptions
+from generators.compose.options import PART_NAMES
 from generators.music.decibels import OFF
 from generators.music.errors import CompanionError
 from generators.music.form import without_number
@@ -13,7 +13,7 @@ from generators.music.song import Song, SongSection
 from generators.music.typed_text import printable
 from generators.songwriting.composing import CHOICES, completed, retaken
 from generators.songwriting.forms import with_form
-from generators.songwriting.layout import form_of
+from generators.songwriting.layout import form_of, options_of
 from generators.songwriting.length import to_length
 from generators.songwriting.pieces import own_form
 from generators.songwriting.revising import in_key, in_meter
@@ -123,21 +123,5 @@ def take_of(song: Song, name: str | None) -> int:
 
 def option_texts(song: Song) -> dict[str, str | None]:
     """Write each song option as its header has it. One that is not set is None."""
-    options = SongOptions(
-        style=song.style,
-        key=song.key,
-        tempo=song.tempo,
-        meter=None if song.players else song.meter,
-        length=song.length,
-        straight=song.straight,
-        humanize=song.humanize,
-        staff_pitches=song.staff_pitches,
-        take=song.take,
-        takes=song.takes,
-        form=own_form(song) if song.players else form_of(song),
-        sounds=song.sounds,
-        mix=song.mix,
-        voice=song.voice,
-        capo=song.capo,
-    )
+    options = replace(options_of(song), form=own_form(song) if song.players else form_of(song))
     return {option.name: option.write(options) or None for option in OPTIONS}

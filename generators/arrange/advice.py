@@ -156,5 +156,7 @@ def lyric_prompt(theme: Theme, section: SongSection, box: int, seed: Seed) -> st
     if theme.words.lower() != theme.mood.value:
         prompt = "start from one thing that you can see or touch"
     lines = [len(line.notes) for line in lyric_lines(section) if line.notes]
-    counts = f"{sum(lines)} syllables" + f": {' + '.join(map(str, lines))}" * (len(lines) > 1)
+    counts = f"{sum(lines)} syllables"
+    if len(lines) > 1:
+        counts += f": {' + '.join(map(str, lines))}"
     return f"{theme.words[:1].upper()}{theme.words[1:]}: {prompt}. {counts}."

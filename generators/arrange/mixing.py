@@ -6,8 +6,7 @@ from dataclasses import replace
 from math import inf, nan
 from typing import TypeVar
 
-from generators.music.decibels import LOUDEST, QUIETEST, is_level, midi_factor
-from generators.music.decibels import OFF as OFF
+from generators.music.decibels import LOUDEST, OFF, QUIETEST, is_level, midi_factor
 from generators.music.errors import CompanionError
 from generators.music.score import MELODY, OTHER_PART_NAMES, LevelChange, Part, Role, Score
 from generators.music.sounds import KITS, kit_of, name_of, program_of

@@ -17,7 +17,7 @@ from generators.music.score import SectionKind
 from generators.music.song import Melody, Song, SongSection
 from generators.songwriting import pieces
 from generators.songwriting.fitting.sections import set_to_words
-from generators.songwriting.layout import laid_out, typed_sizes, with_kinds
+from generators.songwriting.layout import laid_out, options_of, typed_sizes, with_kinds
 from generators.songwriting.performing import plainly_written
 
 CHOICES = ("style", "key", "tempo", "meter", "form")
@@ -130,7 +130,7 @@ def _locked_again(section: SongSection) -> SongSection:
 def _in_its_usual_form(song: Song, brief: SongBrief) -> Song:
     """Give the tempo, sections and bars of the style now in force, where the writer has no say."""
     is_placed = any(map(song.is_writers, song.sections))
-    options = _options_of(song)
+    options = options_of(song)
     if "tempo" not in song.chosen and not (song.length and is_placed):
         options = replace(options, tempo=None)
     if "form" in song.chosen or is_placed:
@@ -145,18 +145,6 @@ def _in_its_usual_form(song: Song, brief: SongBrief) -> Song:
     pairs = zip(song.sections, usual.sections, strict=True)
     sized = (old if song.is_writers(old) else replace(old, meters=new.meters) for old, new in pairs)
     return replace(song, sections=tuple(sized))
-
-
-def _options_of(song: Song) -> SongOptions:
-    return SongOptions(
-        style=song.style,
-        key=song.key,
-        tempo=song.tempo,
-        meter=song.meter,
-        length=song.length,
-        staff_pitches=song.staff_pitches,
-        take=song.take,
-    )
 
 
 def _outline(brief: SongBrief, options: SongOptions) -> Song:
@@ -181,7 +169,7 @@ def _with_themes(song: Song, brief: SongBrief) -> Song:
 
 
 def _with_gaps_composed(song: Song, brief: SongBrief) -> Song:
-    bare = outline(brief, replace(_options_of(song), length=None))
+    bare = outline(brief, replace(options_of(song), length=None))
     hook = bare.hook
     if song.seed or not brief.hook:  # a new section states the hook as the written ones do
         hook = _hook_to_state(song, hook)

@@ -57,6 +57,26 @@ def laid_out(song: Song, options: SongOptions) -> Song:
     return replace(song, spare=_spare(song, options))
 
 
+def options_of(song: Song) -> SongOptions:
+    """Give a song's settings as options, without its form or any section's lines."""
+    return SongOptions(
+        style=song.style,
+        key=song.key,
+        tempo=song.tempo,
+        meter=None if song.players else song.meter,  # a piece's meters are the cards'
+        length=song.length,
+        straight=song.straight,
+        humanize=song.humanize,
+        staff_pitches=song.staff_pitches,
+        take=song.take,
+        takes=song.takes,
+        sounds=song.sounds,
+        mix=song.mix,
+        voice=song.voice,
+        capo=song.capo,
+    )
+
+
 def form_of(song: Song) -> Form:
     """Give the song's form, with every section's bars."""
     return tuple(FormEntry(s.kind, s.number, s.bars) for s in song.sections)

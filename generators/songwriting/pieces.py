@@ -15,7 +15,7 @@ from generators.music.errors import CompanionError
 from generators.music.form import Form, FormEntry, kind_of
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
-from generators.songwriting.layout import laid_out
+from generators.songwriting.layout import laid_out, options_of
 
 _VAMP_LOOP = 4
 _OPEN_TUNES = (SectionKind.TRADE, SectionKind.SOLO, SectionKind.OUTRO)
@@ -55,14 +55,8 @@ def following_the_cards(song: Song, brief: TableBrief) -> Song:
         chords |= {VAMP: song.vamp} if song.vamp else {}
     elif edited[0].chords:
         chords[VAMP] = _loop(edited[0].chart)
-    options = SongOptions(
-        style=song.style,
-        key=song.key,
-        tempo=song.tempo,
-        length=song.length,
-        staff_pitches=song.staff_pitches,
-        take=song.take,
-        takes=song.takes,
+    options = replace(
+        options_of(song),
         form=own_form(song),
         chords=chords,
         melodies={
