@@ -26,6 +26,7 @@ _OUT_OF_REACH = 0.6  # for each semitone
 _OWN_LEAP = 0.7  # for each semitone by which it leaps further than the melody, beyond a step
 _AWKWARD_LEAP = 4.0  # a tritone, a seventh, or over an octave
 _HOLLOW = 2.0  # fifths, fourths or octaves in a row
+_STRAYING = 2  # moving against the melody undoes a shadow more than one hollow interval does
 
 
 class Moment(NamedTuple):
@@ -83,7 +84,7 @@ def harmonized(
         if leap and new - now == last - was and abs(new - now) in (5, 7, 12):
             cost += _HOLLOW
         moves_with_it = (new > last, new < last) == (now > was, now < was)
-        return cost if moves_with_it else cost + closeness
+        return cost if moves_with_it else cost + _STRAYING * closeness
 
     return cheapest([_choices(moment, above, compass, closeness) for moment in melody], move)
 
@@ -99,12 +100,15 @@ def _while_it_fits(note: Note, chords: Sequence[ChordChange]) -> Note:
 
 def _choices(note: Moment, above: bool, compass: range, closeness: float) -> dict[int, float]:
     chord, costs = note.chord, {}
+    foreign = (
+        _OUTSIDE_THE_SCALE + (1 + 2 * _STRAYING) * closeness
+    )  # worse than leaving the melody for one note
     for apart, cost in _APART.items():
         midi = note.midi + (apart if above else -apart)
         if apart not in (3, 4, 8, 9):
             cost += closeness
         if chord is None or midi % 12 not in chord.pitch_classes:
-            cost += _strain(note, midi, chord) if midi % 12 in note.scale else _OUTSIDE_THE_SCALE
+            cost += _strain(note, midi, chord) if midi % 12 in note.scale else foreign
         if midi not in _HUMAN and midi not in compass and note.midi in _TUNES:
             cost += _BEYOND_ANY_VOICE
         costs[midi] = cost + _OUT_OF_REACH * max(0, compass.start - midi, midi - compass[-1])

@@ -24,7 +24,7 @@ from generators.seeds import Seed
 # How far from the melody a part may lie, and how much less we like it there.
 _BESIDE = {0: 0.0, -12: 0.5, 12: 1.5, -24: 3.0, 24: 4.0, -36: 5.0}
 _OCTAVES = {12: 0.0, -12: 0.0, 24: 1.5, -24: 1.5, 0: 3.0, 36: 4.0, -36: 4.0}
-_CLOSENESS = 2.0
+_CLOSENESS = 4.5
 """A part that mimics keeps closer to the tune's shape than a harmony singer does."""
 _CLASH = 12.0
 _ECHO_BEATS = 4

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from itertools import groupby, pairwise
+from math import inf
 from statistics import fmean
 
 from generators.music.chords import chord_at
@@ -58,12 +59,15 @@ def with_the_melody(demo, notes):
     return [(note, sung[note.start]) for note in top_line(notes) if note.start in sung]
 
 
-def motions(pairs):
-    """1 where both move the same way, -1 where they move apart, 0 where only the melody moves."""
+def motions(pairs, longest_rest=inf):
+    """1 where both move the same way, -1 where they move apart, 0 where only the melody moves.
+
+    Notes that are more than `longest_rest` apart are heard as no motion.
+    """
     return [
         (product > 0) - (product < 0)
         for (ours, theirs), (our_next, their_next) in pairwise(pairs)
-        if their_next.pitch != theirs.pitch
+        if their_next.pitch != theirs.pitch and their_next.start - theirs.end <= longest_rest
         for product in [(our_next.pitch - ours.pitch) * (their_next.pitch - theirs.pitch)]
     ]
 

@@ -90,7 +90,7 @@ def test_counterpoint_keeps_its_rules(name, instrument, take):
     together = marks.at_every_onset(on, line)
     assert marks.consonant_on_strong_beats(on, line) >= 0.97
     assert marks.parallels(on, together) == []
-    assert share(motion <= 0 for motion in marks.motions(together)) >= 0.75
+    assert share(motion <= 0 for motion in marks.motions(together, on.quarter * 4)) >= 0.75
     assert share(abs(b.pitch - a.pitch) <= 5 for a, b in pairwise(line)) >= 0.75
     assert len({note.pitch for note in line}) >= 5
     assert marks.in_chords(on, line) >= 0.7
