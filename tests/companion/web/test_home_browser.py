@@ -129,6 +129,7 @@ def test_typing_outlasts_slow_and_failed_saves(web, visit):
         expect(name).to_have_attribute("data-unsaved", "")
     page.keyboard.press("Escape")
     button(page, "More for Rain").click()
+    expect(name).to_be_visible()
     expect(name).to_have_value("Night")
     with held_saves(page):
         name.press("End")
