@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from companion.songs.options import OPTIONS, SongFlags
-from generators.compose.brief import Brief
+from generators.compose import defaults
+from generators.compose.brief import Brief, SongBrief
+from generators.compose.hook import white_key
 from generators.compose.options import PART_NAMES
 from generators.music.decibels import OFF
 from generators.music.errors import CompanionError
@@ -39,7 +41,8 @@ def with_flags(song: Song, brief: Brief, flags: SongFlags) -> Song:
         return song
     if flags.style:
         load_style(flags.style)  # one that cannot be played is refused now
-    is_retaken = flags.take or flags.staff_pitches not in (None, song.staff_pitches)
+    has_other_pitches = flags.staff_pitches not in (None, song.staff_pitches)
+    is_retaken = flags.take or has_other_pitches
     is_retimed = flags.tempo not in (None, song.tempo) or flags.meter not in (None, song.meter)
     voice = flags.voice or song.voice
     has_new_voice, old_length = voice != song.voice, song.length
@@ -53,6 +56,8 @@ def with_flags(song: Song, brief: Brief, flags: SongFlags) -> Song:
     )
     if flags.key:
         song = replace(in_key(song, flags.key), key_before_voice=None)
+    elif has_other_pitches and isinstance(brief, SongBrief):
+        song = _in_the_games_key(song, brief)
     if flags.meter:
         song = in_meter(song, flags.meter)
     if flags.form:
@@ -63,6 +68,17 @@ def with_flags(song: Song, brief: Brief, flags: SongFlags) -> Song:
     if flags.length and not flags.form:
         song = completed(to_length(replace(song, length=old_length), flags.length), brief)
     return with_voice(song, voice, keeps_key=bool(flags.key)) if has_new_voice else song
+
+
+def _in_the_games_key(song: Song, brief: SongBrief) -> Song:
+    """The staff's lines are E G B D F only with no signature, so the game's own key follows them.
+
+    A key stays if the writer chose it, or has something of their own in it.
+    """
+    if "key" in song.chosen or song.voice or any(map(song.is_writers, song.sections)):
+        return song
+    mode = song.key.mode
+    return in_key(song, white_key(mode) if song.staff_pitches else defaults.key(brief, mode))
 
 
 def set_option(song: Song, brief: Brief, name: str, value: str | None) -> Song:

@@ -214,6 +214,17 @@ def test_written_anew_it_is_the_song_that_the_game_gives_in_that_style():
     assert anew.score() == opened(record(), style="blues", key="G").score()
 
 
+def test_a_finished_games_hook_goes_on_the_staffs_own_lines_unless_a_key_was_chosen():
+    finished = kept(record())
+    assert opened(finished).song.key.signature
+    staff = opened(finished, pitches="staff")
+    assert pitches(staff, "chorus-1")[:3] == ["B4", "D5", "F5"]
+    assert written(opened(kept(finished, pitches="staff"), pitches="key")) == written(
+        opened(finished)
+    )
+    assert pitches(opened(usual(), pitches="staff"), "chorus-1")[:3] == ["B4", "D5", "F#5"]
+
+
 def test_another_mode_moves_degree_for_degree_and_back():
     lines = ("key: G", "form: verse (4)", "verse-chords: G | C Cm | B7 | Em D")
     mine = kept(record(*lines, "verse-melody: B4w | E5h Eb5h | D#5w | G5h F#5h"))
