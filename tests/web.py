@@ -77,6 +77,17 @@ _RUN_CLOCK = """(ahead) => {
   return clicks.size;
 }"""
 _MOMENT_MS = 550
+_LEFT = "left"
+
+
+def _on_the_same_page(page, script, value):
+    """Run a script, unless the first tap has led to another page, which it may do at any moment."""
+    try:
+        return page.evaluate(f"(value) => window.realNow ? ({script})(value) : '{_LEFT}'", value)
+    except Exception as error:
+        if "Execution context was destroyed" not in str(error):
+            raise
+        return _LEFT
 
 
 def double_tap(control, gap_ms=250):
@@ -100,12 +111,10 @@ def double_tap(control, gap_ms=250):
     page.mouse.click(x, y)
     page.wait_for_timeout(gap_ms)
     page.wait_for_function(_AT_REST)
-    is_same_page = page.evaluate("() => 'realNow' in window")
-    if is_same_page:
-        page.evaluate(_HOLD_CLOCK, gap_ms)
+    if _on_the_same_page(page, _HOLD_CLOCK, gap_ms) != _LEFT:
         page.mouse.click(x, y)
-        clicks = page.evaluate(_RUN_CLOCK, _MOMENT_MS)
-        assert clicks == 1, f"{clicks} of the two taps were taken"
+        clicks = _on_the_same_page(page, _RUN_CLOCK, _MOMENT_MS)
+        assert clicks in (1, _LEFT), f"{clicks} of the two taps were taken"
     page.remove_listener("request", note)
     return sent
 
