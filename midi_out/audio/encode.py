@@ -1,6 +1,6 @@
 """Writing sound as .wav, .mp3, .flac or .m4a, a block at a time."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
@@ -33,6 +33,34 @@ _MP3_OPTIONS = {"id3v2_version": "3"}
 """The kind of tag that Windows reads too."""
 
 
+class _HeldErrors:
+    """A file whose first error waits for `check`. PyAV would print any that came after it."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._error: OSError | None = None
+
+    def write(self, data: bytes) -> int:
+        return self._tried(lambda: self._file.write(data), otherwise=len(data))
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        return self._tried(lambda: self._file.seek(offset, whence), otherwise=offset)
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def check(self) -> None:
+        if self._error:
+            raise self._error
+
+    def _tried(self, step: Callable[[], int], otherwise: int) -> int:
+        try:
+            return otherwise if self._error else step()
+        except OSError as error:
+            self._error = error
+            return otherwise
+
+
 def encode(
     file: BinaryIO,
     suffix: str,
@@ -45,7 +73,8 @@ def encode(
     first = next(coming)
     layout = "mono" if len(first) == 1 else "stereo"
     options = _OPTIONS | (_MP3_OPTIONS if suffix == ".mp3" else {})
-    container = av.open(file, "w", format=kind.container, container_options=options)
+    held = _HeldErrors(file)
+    container = av.open(cast(BinaryIO, held), "w", format=kind.container, container_options=options)
     try:
         container.metadata.update({name: _tag(text) for name, text in (tags or {}).items() if text})
         own = max(rate, kind.least_rate)
@@ -64,12 +93,14 @@ def encode(
                 frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
                 written += frame.samples
                 container.mux(stream.encode(frame))
+                held.check()
         container.mux(stream.encode(None))
     except BaseException:
         with suppress(av.FFmpegError, OSError):  # the first trouble is the one to tell
             container.close()
         raise
     container.close()
+    held.check()
 
 
 def _tag(text: str) -> str:
