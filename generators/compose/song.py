@@ -130,11 +130,17 @@ def _lead_in(plan: Plan, section: SongSection) -> int:
     return plan.lead_in if is_open and section.bars >= plan.lead_in + plan.hook.bars else 0
 
 
-def _check(options: SongOptions) -> None:
-    if options.meter and options.meter not in METERS:
+def check_meter(meter: Meter) -> None:
+    """Refuse a meter that the band cannot play."""
+    if meter not in METERS:
         raise CompanionError(
-            f"The band cannot play {options.meter}. Choose from 2/4 to 7/4, 6/8, 9/8 or 12/8."
+            f"The band cannot play {meter}. Choose from 2/4 to 7/4, 6/8, 9/8 or 12/8."
         )
+
+
+def _check(options: SongOptions) -> None:
+    if options.meter:
+        check_meter(options.meter)
     if options.tempo is not None and not TEMPOS[0] <= options.tempo <= TEMPOS[-1]:
         raise CompanionError(f"Choose a tempo from {TEMPOS[0]} to {TEMPOS[-1]}.")
     if options.length is not None and not 0 < options.length <= LONGEST_SONG_SECONDS:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from generators.compose.brief import HookNote
+from generators.compose.maids.plan import NO_OTHER_METER
+from generators.compose.song import check_meter
 from generators.music.chart import chord_changes, places_in_bar
 from generators.music.chords import ChordChange
 from generators.music.directions import Directions
 from generators.music.errors import CompanionError
-from generators.music.meter import EIGHTH, METERS, SIXTEENTH, Meter
+from generators.music.meter import EIGHTH, SIXTEENTH, Meter
 from generators.music.pitch import Key, Pitch
 from generators.music.score import Note
 from generators.music.song import Melody, Original, Song, SongSection, interval
@@ -48,13 +50,8 @@ def move_to(song: Song, key: Key) -> tuple[int, int]:
 def in_meter(song: Song, meter: Meter) -> Song:
     """Fit the notes and chords of each bar into a bar of another meter."""
     if song.players:
-        raise CompanionError(
-            "A Meter Maids piece is in the meters that were claimed. Leave the meter out."
-        )
-    if meter not in METERS:
-        raise CompanionError(
-            f"The band cannot play {meter}. Choose from 2/4 to 7/4, 6/8, 9/8 or 12/8."
-        )
+        raise CompanionError(NO_OTHER_METER)
+    check_meter(meter)
 
     def revised(section: SongSection) -> SongSection:
         if set(section.meters) != {song.meter}:  # it has meters of its own

@@ -21,6 +21,7 @@ from generators.styles.style import Style
 
 VAMP = "solo"
 """What the vamp is called among the takes and the chords."""
+NO_OTHER_METER = "A Meter Maids piece is in the meters that were claimed. Leave the meter out."
 _TAKES = ("intro", "verse", VAMP, "trade", "outro", "drums", "bass", "comping")
 _SLOWEST_STYLE = 88
 """Slower than this, measures of halves and rests lose their pulse."""
@@ -87,9 +88,7 @@ def plan_of(brief: TableBrief, options: SongOptions) -> PiecePlan:
 
 def _check(options: SongOptions) -> None:
     if options.meter:
-        raise CompanionError(
-            "A Meter Maids piece is in the meters that were claimed. Leave the meter out."
-        )
+        raise CompanionError(NO_OTHER_METER)
     if options.staff_pitches:
         raise CompanionError(
             "Meter Maids cards name their own notes. Leave the pitches out; a key transposes them."
