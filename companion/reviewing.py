@@ -6,7 +6,7 @@ from companion.storage.midi_files import read_midi
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from generators.review.review import Remark, Review, review
 from midi_out.smf.read import MidiFile
 

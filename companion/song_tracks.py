@@ -21,7 +21,7 @@ from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.song import Song
 from generators.music.song_track import MIDI_ENDING, SongTrack
-from generators.music.typed_text import clock_time, exact_time
+from generators.music.times import clock_time, exact_time
 from generators.songwriting.track_edits import add_track, check_room, free_name, seconds_at
 from generators.songwriting.track_jams import laid_by_markers
 from generators.songwriting.track_midi import is_take, midi_seconds, own_parts

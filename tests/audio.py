@@ -5,8 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.storage.sound_files import write_audio
 from generators.music.meter import Meter
 from generators.music.performance import Event, MeterChange, Performance, TempoChange, Track
+from midi_out.synth.render import rendered
 from tests import needs
 
 RATE = 44100
@@ -24,6 +26,10 @@ def performance_of(events, seconds):
     tempos, meters = (TempoChange(0, 500_000),), (MeterChange(0, Meter(4, 4)),)
     length = round(seconds * 1000)
     return Performance("Test", 500, length, tempos, meters, (Track("Test", tuple(timed)),))
+
+
+def write_wav(performance, path, soundfont=None, progress=None):
+    write_audio(path, rendered(performance, soundfont, progress), RATE)
 
 
 def read_wav(path):

@@ -4,7 +4,7 @@ import click
 
 from companion.cli.parsed_option import Options, WholeNumber, parsed_option, together
 from companion.overdubs.options import parse_bars, parse_effects
-from generators.music.typed_text import parse_start
+from generators.music.times import parse_start
 from generators.overdub.directive import Do, Instrument
 
 TAKE = click.option(

@@ -22,7 +22,7 @@ from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.performance import Performance
 from generators.music.score import ADDED
-from generators.music.typed_text import exact_time
+from generators.music.times import exact_time
 from generators.overdub.demo import Demo
 from midi_out.audio import LONGEST_MINUTES, Progress, is_recording
 from midi_out.smf import MIDI_SUFFIXES

@@ -13,7 +13,7 @@ from companion.pages.section_chart import plain_section, section_charts
 from companion.pages.shell import escape, isolated, page, stylesheet
 from generators.music.meter import QUARTER
 from generators.music.score import Role, Score
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from midi_out.notation.bars import BARS_A_LINE, PrintedPassage, passages, printed_bars
 from midi_out.notation.engrave import Engraver
 from midi_out.notation.guitar import with_shapes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from midi_out.live.mixer import as_heard
 from midi_out.parts import parts_of
+from midi_out.synth import RATE
 
 
 def free_path(wanted: Path) -> Path:
@@ -30,9 +31,11 @@ def write_instead(
     progress: Callable[[float], None],
 ) -> None:
     """Write what the outputs would have been sent. `progress` is told 0 to 1."""
-    from companion.storage.sound_files import write_wav
+    from companion.storage.sound_files import write_audio
+    from midi_out.synth.render import rendered
 
     heard = as_heard(performance, outputs.routes_of(parts_of(performance)))
-    write_wav(heard, path, soundfont, progress)
+    with closing(rendered(heard, soundfont, progress)) as blocks:
+        write_audio(path, blocks, RATE)
     with suppress(CompanionError):  # then the next one just gets another name
         remembered.remember_wav(path)

@@ -12,7 +12,7 @@ from generators.music.directions import NO_DIRECTIONS
 from generators.music.meter import QUARTER
 from generators.music.score import SectionKind
 from generators.music.song import Song, SongSection
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from generators.songwriting.voice import best_move, out_of_range
 
 

@@ -17,7 +17,7 @@ from generators.music.meter import QUARTER
 from generators.music.performance import Performance, Track
 from generators.music.song import Song
 from generators.music.song_track import SongTrack, SoundPart
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from generators.songwriting.track_midi import at_level, following
 from generators.songwriting.track_places import clips_of, replaced_spans, silence_of, spans_of
 from midi_out.parts import melody_parts, parts_called, parts_of

@@ -8,11 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from companion.storage.files import replacing
-from generators.music.performance import Performance
-from midi_out.audio import Progress, check_sound_name
+from midi_out.audio import check_sound_name
 from midi_out.audio.blocks import Block, made_ahead
-from midi_out.synth import RATE
-from midi_out.synth.render import rendered
 
 
 def write_audio(
@@ -42,14 +39,3 @@ def audio_draft(
             encode(file, path.suffix.lower(), chain([first], rest), rate, tags)
         file.flush()
         yield
-
-
-def write_wav(
-    performance: Performance,
-    path: Path,
-    soundfont: Path | None = None,
-    progress: Progress | None = None,
-) -> None:
-    """Render a performance for `write_audio`, by FluidSynth if there is a SoundFont."""
-    with closing(rendered(performance, soundfont, progress)) as blocks:
-        write_audio(path, blocks, RATE)

@@ -6,7 +6,8 @@ from generators.music.decibels import LOUDEST, OFF, QUIETEST, is_level, read_dec
 from generators.music.errors import CompanionError
 from generators.music.song import Song
 from generators.music.song_track import MOST_TRACKS, SongTrack
-from generators.music.typed_text import clock_time, printable, read_seconds
+from generators.music.times import clock_time, read_seconds
+from generators.music.typed_text import printable
 from generators.songwriting.edits import section_called
 from generators.songwriting.track_places import laid_over, misfit, nudged, spans_of
 

@@ -10,7 +10,7 @@ from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER
 from generators.music.song import Song, SongSection
 from generators.music.song_track import Clip, SongTrack, TrackPiece
-from generators.music.typed_text import clock_time, exact_time
+from generators.music.times import clock_time, exact_time
 from generators.songwriting.pickups import lead_in, pickup_ticks
 
 _OVERHANG_BARS = 2

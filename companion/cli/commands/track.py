@@ -12,7 +12,7 @@ from companion.storage.records import Record
 from companion.terminal import say, warn
 from generators.music.song import Song
 from generators.music.song_track import SongTrack
-from generators.music.typed_text import clock_time, exact_time
+from generators.music.times import clock_time, exact_time
 from generators.songwriting.track_edits import parse_level, track_called
 from generators.songwriting.track_places import start_of
 

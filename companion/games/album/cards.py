@@ -24,7 +24,7 @@ from companion.games.album.secrets import (
 from companion.games.album.tracks import arrived
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 
 _LIFTED = "blind lifted early"
 _HINDSIGHT = {

@@ -24,7 +24,7 @@ from companion.wording import listed
 from generators.music.decibels import LOUDEST, QUIETEST, is_level, read_decibels
 from generators.music.errors import CompanionError
 from generators.music.score import ALTERED
-from generators.music.typed_text import clock_time, exact_time, read_seconds
+from generators.music.times import clock_time, exact_time, read_seconds
 from midi_out.audio import is_recording
 from midi_out.smf import MIDI_SUFFIXES
 

@@ -14,7 +14,7 @@ from companion.games.album.rules.state import PromptCard
 from companion.games.album.secrets import audible_take
 from generators.music.decibels import LOUDEST, QUIETEST, is_level
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time, parse_start
+from generators.music.times import clock_time, parse_start
 
 
 def comment(folder: Path, player: str, card: str, text: str, at: str = "") -> Done:

@@ -11,7 +11,8 @@ from companion.playback.jam.steering import TEMPO_STEP, Command, ControlNames, J
 from companion.playback.jam.view import BARS_A_ROW, CHART_ROWS, JamView, OfferView, view_of
 from companion.terminal.jam.keyboard import DOWN, LEFT, RIGHT, UP
 from companion.terminal.jam.rows import Ink, Row, Run, fitted, flowed, spread
-from generators.music.typed_text import clock_time, printable
+from generators.music.times import clock_time
+from generators.music.typed_text import printable
 
 _LABEL = 7
 _MOST_DOTS = 12

@@ -13,7 +13,8 @@ from rich.cells import cell_len, set_cell_size
 from companion.terminal.printer import Printer
 from generators.music.chords import NO_CHORD, chord_at
 from generators.music.performance import Performance
-from generators.music.typed_text import clock_time, printable
+from generators.music.times import clock_time
+from generators.music.typed_text import printable
 from midi_out.live.transport import Transport
 from midi_out.live.transposing import moved_chord
 

@@ -18,7 +18,7 @@ from companion.web.routing import Screen
 from companion.web.screens.song.tracks import add_track
 from companion.web.take_chart import chart_sections, outline, seconds_of
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from generators.review.review import review
 from generators.review.solo import NoteFit
 from midi_out.notation.words import with_signs

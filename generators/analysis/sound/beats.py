@@ -23,7 +23,7 @@ from generators.analysis.sung import TimedNote
 from generators.analysis.tempo_map import FoundBeats, beat_ticks
 from generators.music.errors import CompanionError
 from generators.music.meter import QUARTER, Meter
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 
 _ON_THE_BEAT = 0.08
 """Seconds."""

@@ -14,7 +14,7 @@ from generators.music.form import FormEntry
 from generators.music.meter import QUARTER
 from generators.music.score import SectionKind
 from generators.music.song import Melody, Player, Song, SongSection, interval
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 
 _SHORTEST_VAMP = 2
 _LEEWAY = 0.06

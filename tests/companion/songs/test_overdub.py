@@ -14,7 +14,7 @@ from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.performance import MeterChange, PlayedNote, Track
 from generators.music.pitch import Key
-from generators.music.typed_text import parse_start
+from generators.music.times import parse_start
 from generators.overdub.directive import Do, Instrument
 from midi_out.smf.chunks import split_chunks
 from midi_out.smf.read import parse_midi

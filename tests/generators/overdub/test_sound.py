@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from companion.demos.opening import demo_of
-from companion.storage.sound_files import write_wav
 from tests import audio, demos
 from tests.demos import overdub
 
@@ -29,7 +28,7 @@ def render(request, tmp_path_factory):
 
     def render(*tracks):
         if tracks not in sounds:
-            write_wav(replace(SHORT.performance, tracks=tracks), path, soundfont)
+            audio.write_wav(replace(SHORT.performance, tracks=tracks), path, soundfont)
             sounds[tracks] = audio.read_wav(path)
         return sounds[tracks]
 

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.storage.sound_files import write_wav
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.score import Role, Sound, Swing
@@ -206,7 +205,7 @@ def test_in_audio_the_melody_is_three_decibels_above_the_comping(tmp_path, style
         alone = replace(
             score, parts=parts, bars=score.bars[: len(chorus.bars)], sections=(), chords=()
         )
-        write_wav(perform(alone), tmp_path / "part.wav", audio.soundfont() if fluid else None)
+        audio.write_wav(perform(alone), tmp_path / "part.wav", audio.soundfont() if fluid else None)
         return audio.level(audio.during(audio.read_wav(tmp_path / "part.wav"), 0, 15))
 
     assert level(Role.HOOK, Role.LEAD) >= level(Role.COMPING) + 3

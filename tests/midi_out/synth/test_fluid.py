@@ -6,7 +6,6 @@ import time
 import numpy as np
 import pytest
 
-from companion.storage.sound_files import write_wav
 from generators.music.errors import CompanionError
 from generators.music.messages import Controller, note_on, program
 from midi_out.live.output import NoAudioDeviceError
@@ -25,7 +24,9 @@ def use(request, tmp_path):
     yield (
         open_synth
         if request.param == "live"
-        else lambda font: write_wav(performance_of(note(), 1), tmp_path / "out/song.wav", font)
+        else lambda font: audio.write_wav(
+            performance_of(note(), 1), tmp_path / "out/song.wav", font
+        )
     )
     assert not (tmp_path / "out").exists()
 
@@ -85,7 +86,7 @@ def test_messages_become_shell_commands(message, line):
 def test_a_file_is_rendered_from_a_soundfont_of_any_name(tmp_path):
     font, shares = shutil.copy(audio.soundfont(), tmp_path / "-my fönt ♪.sf2"), []
     performance = performance_of([(0, program(0, CLARINET)), (0.5, note_on(0, 69, 100))], 2)
-    write_wav(performance, tmp_path / "song.wav", font, shares.append)
+    audio.write_wav(performance, tmp_path / "song.wav", font, shares.append)
     sound = read_wav(tmp_path / "song.wav")
     assert (len(sound), shares[-1]) == (4.5 * RATE, 1)
     assert audio.onsets(sound)[0] == pytest.approx(0.5, abs=0.04)
@@ -105,7 +106,7 @@ def test_one_mix_suits_both_synths(tmp_path):
             events += note(pitch, place * 2 + beat / 2, place * 2 + beat / 2 + 0.45, 90, channel)
     levels = []
     for font in (None, audio.soundfont()):
-        write_wav(performance_of(events, len(parts) * 2), tmp_path / "song.wav", font)
+        audio.write_wav(performance_of(events, len(parts) * 2), tmp_path / "song.wav", font)
         sound = read_wav(tmp_path / "song.wav")
         levels.append(
             [audio.loudness(during(sound, p * 2, p * 2 + 1.5)) for p in range(len(parts))]

@@ -5,7 +5,6 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from companion.storage.sound_files import write_wav
 from generators.music.messages import Controller, note_on, program
 from midi_out.synth import tones
 from midi_out.synth.render import synthesise
@@ -31,7 +30,7 @@ def band(bars=4):
 @pytest.fixture
 def written(tmp_path):
     def written(performance, **options):
-        write_wav(performance, tmp_path / "song.wav", **options)
+        audio.write_wav(performance, tmp_path / "song.wav", **options)
         return read_wav(tmp_path / "song.wav")
 
     return written
@@ -94,7 +93,7 @@ def test_an_interruption_leaves_the_old_file(tmp_path):
     path = tmp_path / "song.wav"
     path.write_bytes(b"old")
     with pytest.raises(KeyboardInterrupt):
-        write_wav(band(), path, progress=interrupt)
+        audio.write_wav(band(), path, progress=interrupt)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"old"]
 
 

@@ -13,7 +13,7 @@ from generators.music.chords import Chord
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
 from generators.music.pitch import Key
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from generators.overdub.directive import Instrument
 
 Pick = Callable[[int, str], int]

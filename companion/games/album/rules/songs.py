@@ -16,8 +16,9 @@ from generators.music.chart import chart_text, read_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter, parse_tempo
 from generators.music.pitch import Key
+from generators.music.times import parse_start
 from generators.music.typed_melody import parse_melody
-from generators.music.typed_text import near_words, parse_start
+from generators.music.typed_text import near_words
 from midi_out.smf import MIDI_SUFFIXES
 
 LONGEST_TITLE = 200

@@ -22,7 +22,7 @@ from generators.music.meter import Meter, parse_tempo
 from generators.music.performance import Bar
 from generators.music.pitch import Key
 from generators.music.sounds import KICKS
-from generators.music.typed_text import parse_start
+from generators.music.times import parse_start
 from generators.overdub.demo import Demo
 from midi_out.smf import MIDI_SUFFIXES
 

@@ -20,7 +20,7 @@ from companion.web.transfers import audio_file
 from generators.music.chart import bar_symbols, parse_chart
 from generators.music.errors import CompanionError
 from generators.music.meter import Meter
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from midi_out.notation.words import with_signs
 
 if TYPE_CHECKING:

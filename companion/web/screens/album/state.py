@@ -25,7 +25,7 @@ from companion.games.album.view import PoolSongView
 from companion.web.call import Call
 from companion.web.screens.album.opening import album_of, plainly, revision_of, screen
 from generators.music.errors import CompanionError
-from generators.music.typed_text import exact_time
+from generators.music.times import exact_time
 
 
 @dataclass(frozen=True)

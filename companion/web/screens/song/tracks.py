@@ -16,7 +16,7 @@ from companion.web.screens.song.opening import screen, song_session, song_source
 from companion.web.wording import worded
 from companion.wording import listed
 from generators.music.errors import CompanionError
-from generators.music.typed_text import exact_time
+from generators.music.times import exact_time
 from generators.songwriting.track_places import silenced_by, start_of
 
 
