@@ -47,7 +47,8 @@ class DirectedSection:
 
 def directed_sections(song: Song) -> list[DirectedSection]:
     """Apply the directions that change what is sung, and prepare each change of key."""
-    sections = [_directed(section, song.key) for section in as_sung(song).sections]
+    singer = range(song.voice[0].midi, song.voice[1].midi + 1) if song.voice else range(0)
+    sections = [_directed(section, song.key, singer) for section in as_sung(song).sections]
     for index, following in enumerate(sections[1:]):
         if following.key.tonic.pitch_class != sections[index].key.tonic.pitch_class:
             sections[index] = _turning(sections[index], following)
@@ -55,16 +56,20 @@ def directed_sections(song: Song) -> list[DirectedSection]:
 
 
 @lru_cache(CACHED_SECTIONS)
-def _directed(section: SongSection, written: Key) -> DirectedSection:
+def _directed(section: SongSection, written: Key, singer: range) -> DirectedSection:
     key = section.directions.sounding_key(written)
     section = _in_its_key(section, written, key)
     directions = section.directions.with_bass(_on_the_bass)
     section = replace(section, melody=phrased(section), directions=directions)
     harmony: list[Note] = []
     pickup = [note for note in section.notes if note.start < 0]
+    tune = {note.start: note.pitch.midi for note in section.notes}
     for above in _ABOVE.get(section.directions.harmony or HarmonySide.NONE, ()):
-        harmony += sung_voice(pickup, (), key, above)
-        harmony += sung_voice(section.notes[len(pickup) :], section.chords or (), key, above)
+        line = sung_voice(pickup, (), key, above, singer)
+        line += sung_voice(section.notes[len(pickup) :], section.chords or (), key, above, singer)
+        if singer and directions.harmony is HarmonySide.BOTH:  # the other side is taken
+            line = [note for note in line if (note.pitch.midi > tune[note.start]) == above]
+        harmony += line
     softer = (note._replace(velocity=note.velocity - _SOFTER_HARMONY) for note in harmony)
     return DirectedSection(section, key, tuple(sorted(softer)))
 

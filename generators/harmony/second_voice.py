@@ -26,6 +26,7 @@ _OUT_OF_REACH = 0.6  # for each semitone
 _OWN_LEAP = 0.7  # for each semitone by which it leaps further than the melody, beyond a step
 _AWKWARD_LEAP = 4.0  # a tritone, a seventh, or over an octave
 _HOLLOW = 2.0  # fifths, fourths or octaves in a row
+_CROSSED = 4.0  # singing on the melody's other side, to stay within a singer's range
 _STRAYING = 2  # moving against the melody undoes a shadow more than one hollow interval does
 
 
@@ -38,28 +39,34 @@ class Moment(NamedTuple):
     chord: Chord | None
     scale: Collection[int]
     """The pitch classes that may be sung."""
+    singer: range = range(0)
+    """The MIDI notes that the singer has, if they are known."""
 
 
 def sung_voice(
-    melody: Sequence[Note], chords: Sequence[ChordChange], key: Key, above: bool
+    melody: Sequence[Note], chords: Sequence[ChordChange], key: Key, above: bool, singer: range
 ) -> list[Note]:
     """Write a second voice for a person, who rests where it would go beyond any singer's range.
 
     Beside a tune that only an instrument could play, it goes on.
     """
-    pairs = zip(melody, second_voice(melody, chords, key, above), strict=True)
+    pairs = zip(melody, second_voice(melody, chords, key, above, singer), strict=True)
     return [own for tune, own in pairs if own.pitch.midi in _HUMAN or tune.pitch.midi not in _TUNES]
 
 
 def second_voice(
-    melody: Sequence[Note], chords: Sequence[ChordChange], key: Key, above: bool
+    melody: Sequence[Note],
+    chords: Sequence[ChordChange],
+    key: Key,
+    above: bool,
+    singer: range = range(0),
 ) -> list[Note]:
     """Write a note above or below each of a melody's. It ends where a chord cannot carry it."""
     moments = []
     for note in melody:
         chord = chord_at(chords, note.start + min(EIGHTH, note.length // 2))
         scale = {name.pitch_class for name in chord.scale(key)} if chord else key.pitch_classes
-        moments.append(Moment(note.pitch.midi, note.length, chord, scale))
+        moments.append(Moment(note.pitch.midi, note.length, chord, scale, singer))
     line = []
     for note, moment, midi in zip(melody, moments, harmonized(moments, above), strict=True):
         pitch = moment.chord.spell(midi, key) if moment.chord else key.spell(midi)
@@ -103,9 +110,13 @@ def _choices(note: Moment, above: bool, compass: range, closeness: float) -> dic
     foreign = (
         _OUTSIDE_THE_SCALE + (1 + 2 * _STRAYING) * closeness
     )  # worse than leaving the melody for one note
-    for apart, cost in _APART.items():
-        midi = note.midi + (apart if above else -apart)
-        if apart not in (3, 4, 8, 9):
+    side = 1 if above else -1
+    pitches = {note.midi + side * apart: cost for apart, cost in _APART.items()}
+    if note.midi in note.singer:
+        pitches |= {note.midi - side * apart: cost + _CROSSED for apart, cost in _APART.items()}
+        pitches = {midi: cost for midi, cost in pitches.items() if midi in note.singer}
+    for midi, cost in pitches.items():
+        if abs(midi - note.midi) not in (3, 4, 8, 9):
             cost += closeness
         if chord is None or midi % 12 not in chord.pitch_classes:
             cost += _strain(note, midi, chord) if midi % 12 in note.scale else foreign
