@@ -74,7 +74,8 @@ def riff_of(song: Song, score: Score, section: SongSection) -> Riff:
     """Give the writer's bass line, or else the band's as one that could have been typed."""
     if section.directions.bass:
         return section.directions.bass
-    played = sorted(riff_played(score, _scored(song, score, section), section).notes)
+    in_its_key = section_called(song.with_key_held(), section.id)
+    played = sorted(riff_played(score, _scored(song, score, section), in_its_key).notes)
     ends = [*(note.start for note in played[1:]), section.length]
     notes = tuple(
         note._replace(length=min(note.end, end) - note.start)

@@ -113,3 +113,44 @@ def test_the_keys_own_chords_and_borrowed_ones_are_offered(key, plain, outside):
     borrowed = borrowed_chords(song().song.sections[0], range(4 * QUARTER), Key.parse(key))
     assert len(borrowed) == 4
     assert set(map(str, borrowed)) <= set(outside.split())
+
+
+def keys(source):
+    return [str((section.key or source.song.key).tonic) for section in source.score().sections]
+
+
+@pytest.mark.parametrize(
+    ("lines", "heard"),
+    [
+        (["chorus-1-key: +2"], "C D C C C C C"),
+        (["chorus-2-key: +2"], "C C C D D D D"),
+        (["chorus-3-key: Eb"], "C C C C Eb Eb Eb"),
+        (["chorus-2-key: +2", "chorus-3-key: +4", "outro-key: 0"], "C C C D E E C"),
+    ],
+)
+def test_a_key_change_in_the_last_choruses_lasts_to_the_end(lines, heard):
+    form = "form: verse (4), chorus (4), verse (4), chorus (4), chorus (4), solo (4), outro (2)"
+    source = opened(record(form, "key: C", "style: pop", *lines))
+    assert keys(source) == heard.split()
+    assert source.score().chords[-1].chord.root == Key.parse(heard.split()[-1]).tonic
+
+
+def test_the_outro_follows_the_last_chorus_with_no_line_of_its_own():
+    lifted = saved(song(), "set_direction", section="chorus-2", name="key", value="+2")
+    assert (keys(lifted)[-1], lifted.record.header("outro-key")) == ("D", None)
+    riff = riff_of(lifted.written, lifted.score(), lifted.written.sections[-1])
+    assert riff.notes[0].pitch.midi + 2 == min(played(lifted, -1, Role.BASS)).pitch.midi
+    assert keys(saved(lifted, "set_direction", section="chorus-2", name="key", value=""))[-1] == "C"
+
+
+@pytest.mark.parametrize("side", ["above", "below", "both"])
+def test_the_harmony_stays_within_the_singers_voice(side):
+    tune = "chorus-melody: C4h E4h | G4h A4h | C5w | C5w"
+    source = song("voice: C4-C5", "chorus-chords: C | C | Am | C", tune, f"chorus-harmony: {side}")
+    melody = {note.start: note.pitch.midi for note in source.song.sections[1].notes}
+    harmony = [(note.start, note.pitch.midi) for note in played(source, 1, Role.HARMONY)]
+    assert all(60 <= pitch <= 72 for _, pitch in harmony)
+    assert {start for start, _ in harmony} == set(melody)
+    assert len(set(harmony)) == len(harmony)
+    if side != "both":  # round E4 there is room on either side
+        assert (dict(harmony)[2 * QUARTER] > 64) == (side == "above")
