@@ -23,7 +23,7 @@ from generators.music.performance import Performance, Track
 from generators.overdub.demo import Demo
 from midi_out.audio import Progress
 from midi_out.audio.decode import Recording
-from midi_out.audio.mixdown import loudness
+from midi_out.audio.loudness import loudness
 from midi_out.synth import RATE
 
 _ALONE, _PARTLY_ALONE = 0.62, 0.35

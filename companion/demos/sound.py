@@ -32,7 +32,7 @@ from midi_out.audio import Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
 from midi_out.audio.clicks import clicks
 from midi_out.audio.effects import Treatment, treated
-from midi_out.audio.mixdown import gain_to, loudness
+from midi_out.audio.loudness import gain_to, loudness
 from midi_out.synth import RATE
 from midi_out.synth.render import RING_OUT, limited, rendered
 

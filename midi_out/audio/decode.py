@@ -14,7 +14,6 @@ from itertools import chain, groupby
 from math import inf
 from operator import itemgetter
 from pathlib import Path
-from threading import Lock
 from typing import Any, BinaryIO, NamedTuple, cast
 
 import av
@@ -29,7 +28,8 @@ from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 _UNINDEXED = ("mp3", "aac", "amr", "ac3", "eac3", "mpeg", "mpegts")
 """FFmpeg can only estimate the length of these."""
 _CONTAINERS = ",".join(["mov,wav,w64,flac,ogg,aiff,caf,asf,matroska,avi,flv,wv,au", *_UNINDEXED])
-_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none", "max_size": "131072"}
+"""`max_size` is the bytes in a packet of a .wav. Each packet costs a round of Python."""
 _ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
@@ -48,7 +48,6 @@ _SLACK_SECONDS = 0.5
 """Encoders pad the end, so a stated length is only this exact."""
 _UNKNOWN_SIZES = (0, 0x7FFFFFFF, 0xFFFFFFFF)
 """What a recorder writes in a header when it cannot go back to put the size in."""
-_DECODING = Lock()
 
 
 class _Run(NamedTuple):
@@ -140,7 +139,7 @@ class Recording:
         with self._opened() as (container, stream, _):
             decoded = self._frames(container, stream, skipped / rate - _RUN_UP_SECONDS)
             for run, stamped in groupby(decoded, itemgetter(0)):
-                frames = _in_turn(_joined(frame for _, frame in stamped))
+                frames = _joined(frame for _, frame in stamped)
                 blocks = self._converted(frames, rate)
                 wait = round(run.seconds * rate) - done
                 for block in shifted(blocks, wait if done == skipped else max(0, wait)):
@@ -171,6 +170,8 @@ class Recording:
         start: float | None = None
         run_start = due = 0.0
         is_lost, kind = False, None
+        if stream.codec_context.name.startswith("adpcm"):
+            leap = 0  # FFmpeg would seek by the header's bytes a second, which are often wrong
         known = self._bytes_at.get(int(leap)) if leap > 0 else None
         makes_an_index = leap <= 0 and container.format.name == "mp3"
         for packet in self._packets(container, stream):
@@ -325,16 +326,6 @@ def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
             yield joined
     if rest := fifo.read():
         yield rest
-
-
-def _in_turn(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
-    """Threads that decode at once hand Python's lock to and fro at every packet, which is slow."""
-    while True:
-        with _DECODING:
-            frame = next(frames, None)
-        if frame is None:
-            return
-        yield frame
 
 
 def _in_stereo(interleaved: Block, layout: av.AudioLayout) -> Block:

@@ -125,6 +125,19 @@ def test_a_nudge_and_an_excerpt_are_exact(song):
     assert np.argmax(np.abs(sound) > 0.01) / RATE == pytest.approx(0.975, abs=0.001)
 
 
+def test_a_stretch_is_as_loud_as_in_the_whole_and_a_changed_file_is_levelled_anew(song):
+    file = song.parent / sing(song, (12, 500)).track.file
+    alone = replace(source(song).performance(), tracks=())
+
+    def heard(start):
+        return np.concatenate(list(rendered(excerpt(alone, start, 6 * BAR))), axis=1)[0]
+
+    whole = during(heard(0), 8.5, 11.5)
+    assert during(heard(4 * BAR), 0.5, 3.5) == pytest.approx(whole, abs=1e-4)
+    tones(file, (12, 500), size=0.4)
+    assert decibels(during(heard(4 * BAR), 0.5, 3.5)) == pytest.approx(decibels(whole), abs=0.1)
+
+
 @pytest.mark.parametrize(("option", "away", "back"), [("tempo", "90", "120"), ("key", "D", "C")])
 def test_sound_is_silent_until_the_song_fits_it_again(song, option, away, back):
     sing(song, (4, 300))

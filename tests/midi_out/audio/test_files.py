@@ -30,10 +30,10 @@ def whole(path, rate=RATE, channels=2):
     return np.concatenate(list(recording.blocks(rate, channels)), axis=1), recording
 
 
-def written_by_ffmpeg(path, container, codec, rate):
+def written_by_ffmpeg(path, container, codec, rate, **how):
     with av.open(str(path), "w", format=container) as file:
         stream = file.add_stream(codec, rate=rate, layout="stereo")
-        frame = av.AudioFrame.from_ndarray(burst(), "fltp", "stereo")
+        frame = av.AudioFrame.from_ndarray(burst(**how), "fltp", "stereo")
         frame.sample_rate, frame.pts = RATE, 0
         file.mux(stream.encode(frame))
         file.mux(stream.encode(None))
@@ -234,3 +234,9 @@ def test_sound_from_a_later_second_is_the_rest_of_the_whole(tmp_path, suffix, st
         assert np.abs(later[:, : rest.shape[1]] - rest).max() < 0.03
     assert not recording.warnings
     assert not list(recording.blocks(RATE, start=20)) and recording.seconds < 9.1
+
+
+def test_a_dictaphones_wav_is_in_time_from_a_later_second(tmp_path):
+    path = written_by_ffmpeg(tmp_path / "a.wav", "wav", "adpcm_ima_wav", RATE, seconds=12, at=10)
+    later = np.concatenate(list(Recording(path).blocks(RATE, start=9)), axis=1)
+    assert onset(later, RATE) == pytest.approx(1, abs=0.001)

@@ -160,6 +160,7 @@ def mixed(tracks: Lineup, stop: Event | None = None) -> Iterator[tuple[Mixdown, 
             _SONG_LOUDNESS - 4 * (wholes > 1) if track.is_whole_song else _PART_LOUDNESS,
             track.start,
             track.level,
+            is_synthesized=not all(isinstance(sound, Recording) for sound in track.sounds),
         )
         for track in tracks.tracks
     ]
@@ -229,11 +230,15 @@ def _identity(sound: Sound) -> object:
 
 
 def _stem_names(tracks: Lineup) -> list[str]:
-    names = [
-        "Demo" if track.name == DEMO else file_name(track.name) + f" {n}" * (len(track.sounds) > 1)
-        for track in tracks.tracks
-        for n in range(1, len(track.sounds) + 1)
-    ]
+    names = []
+    for track in tracks.tracks:
+        for n in range(1, len(track.sounds) + 1):
+            if track.name == DEMO:
+                names.append("Demo")
+            elif len(track.sounds) > 1:
+                names.append(f"{file_name(track.name)} {n}")
+            else:
+                names.append(file_name(track.name))
     return [f"{file_name(tracks.song.title[:40])} {n:02} {name}" for n, name in enumerate(names, 1)]
 
 
