@@ -21,7 +21,8 @@ import numpy as np
 from av.container import InputContainer
 
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time, printable
+from generators.music.times import clock_time
+from generators.music.typed_text import printable
 from midi_out.audio import LARGEST_BYTES, LONGEST_MINUTES, Progress
 from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 
@@ -137,7 +138,10 @@ class Recording:
         """Yield mono or stereo blocks of any size after so many frames, with silence in gaps."""
         done = skipped
         with self._opened() as (container, stream, _):
-            decoded = self._frames(container, stream, skipped / rate - _RUN_UP_SECONDS)
+            # FFmpeg seeks in ADPCM by the header's bytes a second, which are often wrong.
+            can_seek = not stream.codec_context.name.startswith("adpcm")
+            leap = skipped / rate - _RUN_UP_SECONDS if can_seek else 0
+            decoded = self._frames(container, stream, leap)
             for run, stamped in groupby(decoded, itemgetter(0)):
                 frames = _joined(frame for _, frame in stamped)
                 blocks = self._converted(frames, rate)
@@ -170,8 +174,6 @@ class Recording:
         start: float | None = None
         run_start = due = 0.0
         is_lost, kind = False, None
-        if stream.codec_context.name.startswith("adpcm"):
-            leap = 0  # FFmpeg would seek by the header's bytes a second, which are often wrong
         known = self._bytes_at.get(int(leap)) if leap > 0 else None
         makes_an_index = leap <= 0 and container.format.name == "mp3"
         for packet in self._packets(container, stream):

@@ -26,7 +26,7 @@ from companion.storage.outputs import check_outputs, file_name
 from companion.storage.sound_files import write_audio
 from companion.wording import counted, listed
 from generators.music.errors import CompanionError
-from generators.music.typed_text import clock_time
+from generators.music.times import clock_time
 from midi_out.audio import WRITTEN_SUFFIXES
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
