@@ -14,10 +14,10 @@ from tests import needs
 RATE = 44100
 
 
-def soundfont():
-    path = Path("/usr/share/sounds/sf2/TimGM6mb.sf2")
+def soundfont(name="sf2/TimGM6mb.sf2"):
+    path = Path("/usr/share/sounds", name)
     needs.program("fluidsynth")
-    return path if path.exists() else needs.cannot_run("the TimGM6mb SoundFont is not installed")
+    return path if path.exists() else needs.cannot_run(f"{path.name} is not installed")
 
 
 def performance_of(events, seconds):

@@ -24,7 +24,6 @@ from generators.music.performance import (
     TempoChange,
     Track,
 )
-from midi_out.smf.write import midi_bytes
 from midi_out.synth import RATE, fluid
 
 SOUNDFONT = "/usr/share/sounds/sf2/TimGM6mb.sf2"
@@ -101,7 +100,7 @@ def made(seed: int, path: Path) -> dict[str, Any]:
 
 
 def _in_a_room(performance: Performance, seed: int) -> Any:
-    with fluid.rendering(midi_bytes(performance), Path(SOUNDFONT)) as read:
+    with fluid.rendering(performance, Path(SOUNDFONT)) as read:
         dry = np.frombuffer(read(SECONDS * RATE * 8), "<f4")[::2]
     noise, size = np.random.default_rng(seed), 1_200_000
     room = noise.normal(size=RATE // 3) * np.geomspace(1, 0.001, RATE // 3)

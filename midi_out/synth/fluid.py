@@ -1,6 +1,5 @@
 """FluidSynth with a SoundFont, in place of the built-in synth. It is driven through pipes alone."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,12 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from generators.music import messages
-from generators.music.errors import CompanionError, read_error
+from generators.music.errors import CompanionError
 from generators.music.messages import is_for_a_channel, is_reset, letting_go
+from generators.music.performance import Performance
 from midi_out.live.output import Output
+from midi_out.smf.write import midi_bytes
 from midi_out.synth import RATE
 from midi_out.synth.levels import Trim
 from midi_out.synth.process import READY, SynthProcess
+from midi_out.synth.soundfont_file import damaged, open_soundfont
 from midi_out.synth.soundfonts import fluidsynth, synth_name
 
 FILE_GAIN = 1.1
@@ -24,7 +26,9 @@ LIVE_GAIN = 0.6
 RING_OUT_MILLISECONDS = 900
 _LOAD_FAILURES = ("Failed to load SoundFont", "Failed to load the SoundFont", "not a SoundFont")
 _ONLY_SAMPLES_IN_USE = ("-o", "synth.dynamic-sample-loading=1")
-"""It saves seconds with a compressed SoundFont. Live, it would hold up the first notes."""
+"""It loads an instrument when that is chosen. Live, this would hold up the first notes."""
+_RAW_FLOATS = ("-F", "-", "-T", "raw", "-O", "float", "-E", "little", "-r", str(RATE), "-z", "4096")
+"""Left to itself, it writes 64 frames at a time, and spends a fifth of its time on that."""
 _DRIVERS = {
     "win32": ("wasapi", "dsound"),
     "darwin": ("coreaudio", "portaudio"),
@@ -37,7 +41,9 @@ _INSTALL = {
 
 def open_live(soundfont: Path) -> Output | None:
     """None if no audio driver works."""
-    program, *options = _command(soundfont, LIVE_GAIN)
+    with open_soundfont(soundfont):
+        program, *options = _command(LIVE_GAIN)
+    options.append(str(soundfont.absolute()))
     variables = {"JACK_NO_START_SERVER": "1"}
     # Built without readline, as on Windows, its shell takes the end of input for an empty line.
     farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\nquit\n" % RING_OUT_MILLISECONDS
@@ -52,24 +58,24 @@ def open_live(soundfont: Path) -> Output | None:
         started = synth.started(f"echo {READY}\n".encode())
         if _failed_to_load(synth.said):
             synth.abandon()
-            raise _damaged(soundfont)
+            raise damaged(soundfont)
         if started:
             return synth
     return None
 
 
 @contextmanager
-def rendering(midi: bytes, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
-    """Gives a function that reads a MIDI file's sound: stereo floats, fewer at the end."""
-    program, *options = _command(soundfont, FILE_GAIN)
+def rendering(performance: Performance, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
+    """Give a function that reads a performance's sound: stereo floats, fewer at the end."""
+    performance = Trim(soundfont).applied_to(performance)
     with tempfile.TemporaryDirectory() as folder:
         song, log = Path(folder, "song.mid"), Path(folder, "log")
-        song.write_bytes(midi)
-        raw = ["-i", "-F", "-", "-T", "raw", "-O", "float", "-E", "little", "-r", str(RATE)]
+        song.write_bytes(midi_bytes(performance))
+        font = _quick_to_load(soundfont, performance, Path(folder))
         with (
             log.open("wb") as errors,
             subprocess.Popen(
-                [program, *raw, *_ONLY_SAMPLES_IN_USE, *options, str(song)],
+                [*_command(FILE_GAIN), "-i", *_RAW_FLOATS, *_ONLY_SAMPLES_IN_USE, font, song],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -81,7 +87,7 @@ def rendering(midi: bytes, soundfont: Path) -> Iterator[Callable[[int], bytes]]:
                 sound = process.stdout.read(size)
                 said = log.read_text(errors="replace").strip()
                 if _failed_to_load(said):
-                    raise _damaged(soundfont)
+                    raise damaged(soundfont)
                 if len(sound) < size and process.wait():
                     reason = said.splitlines()[-1] if said else "it gave no reason"
                     raise CompanionError(
@@ -113,38 +119,29 @@ def shell_line(message: bytes) -> bytes:
     return b""
 
 
-def _command(soundfont: Path, gain: float) -> list[str]:
-    _check(soundfont)
+def _quick_to_load(soundfont: Path, performance: Performance, folder: Path) -> Path:
+    """Give a SoundFont that sounds the same in a performance of one track.
+
+    FluidSynth unpacks all of a compressed instrument before it plays, and always the piano. With
+    MuseScore's that takes over a second, and a song sounds a fifth of those samples at most.
+    """
+    with open_soundfont(soundfont) as font:
+        smaller = font.copy_for(performance.tracks[0].events)
+    if smaller is None:
+        return soundfont.absolute()
+    (folder / "played.sf3").write_bytes(smaller)
+    return folder / "played.sf3"
+
+
+def _command(gain: float) -> list[str]:
     program = fluidsynth()
     if program is None:
         raise CompanionError(
             f"‹soundfont› needs the program FluidSynth. Install it {_INSTALL},\n"
             "or leave ‹soundfont› out to use the built-in synth."
         )
-    return [program, "-n", "-q", "-g", str(gain), str(soundfont.absolute())]
-
-
-def _check(soundfont: Path) -> None:
-    """Given a bad file, FluidSynth would carry on with another SoundFont, or in silence."""
-    try:
-        if soundfont.exists() and not soundfont.is_file():
-            raise CompanionError(f"{soundfont} is not a file. Name a .sf2 or .sf3 file.")
-        with soundfont.open("rb") as file:
-            header = file.read(12)
-            size = file.seek(0, os.SEEK_END)
-    except OSError as error:
-        raise read_error(soundfont, error) from error
-    if (header[:4], header[8:]) != (b"RIFF", b"sfbk"):
-        raise CompanionError(f"{soundfont} is not a SoundFont. Name a .sf2 or .sf3 file.")
-    if size < 8 + int.from_bytes(header[4:8], "little"):
-        raise _damaged(soundfont)
+    return [program, "-n", "-q", "-g", str(gain)]
 
 
 def _failed_to_load(said: str) -> bool:
     return any(words in said for words in _LOAD_FAILURES)
-
-
-def _damaged(soundfont: Path) -> CompanionError:
-    return CompanionError(
-        f"FluidSynth cannot load {soundfont}: it is damaged or cut short. Download it again."
-    )

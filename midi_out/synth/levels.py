@@ -41,9 +41,7 @@ class Trim:
         return [message]
 
     def applied_to(self, performance: Performance) -> Performance:
-        """The performance with its volumes trimmed, and so in a single track."""
-        if not self._decibels:
-            return performance
+        """Give the performance as a single track, with its volumes trimmed."""
         merged = heapq.merge(*(t.events for t in performance.tracks), key=lambda event: event.tick)
         events = tuple(Event(tick, sent) for tick, message in merged for sent in self(message))
         return replace(performance, tracks=(Track("", events),))

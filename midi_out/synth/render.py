@@ -20,11 +20,9 @@ from midi_out.audio import Progress
 from midi_out.audio.blocks import BLOCK, in_blocks_of, shifted
 from midi_out.audio.mixdown import CEILING
 from midi_out.parts import only_parts
-from midi_out.smf.write import midi_bytes
 from midi_out.synth import RATE, fluid
 from midi_out.synth.effects import STEP, Limiter
 from midi_out.synth.engine import Engine
-from midi_out.synth.levels import Trim
 from midi_out.synth.waves import Samples
 
 if TYPE_CHECKING:
@@ -154,9 +152,8 @@ def _timed(performance: Performance) -> Iterator[tuple[int, bytes]]:
 def _sampled(performance: Performance, soundfont: Path) -> Generator[Samples, None, None]:
     """FluidSynth's blocks, without end, through the same limiter."""
     limiter, size = Limiter(), BLOCK * 2 * np.dtype("<f4").itemsize
-    midi = midi_bytes(Trim(soundfont).applied_to(performance))
     # A pipe holds less than a block. Read ahead, FluidSynth goes on while the last one is encoded.
-    with ThreadPoolExecutor(1) as reader, fluid.rendering(midi, soundfont) as read:
+    with ThreadPoolExecutor(1) as reader, fluid.rendering(performance, soundfont) as read:
         coming = deque(reader.submit(read, size) for _ in range(_BLOCKS_AHEAD))
         while True:
             frames = np.frombuffer(coming.popleft().result().ljust(size, b"\0"), "<f4")

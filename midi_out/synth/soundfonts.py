@@ -7,21 +7,19 @@ from __future__ import annotations
 
 import os
 import shutil
-import struct
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+
+from generators.music.errors import CompanionError
+from midi_out.synth.soundfont_file import DRUM_BANK, Preset, open_soundfont
 
 VARIABLE = "COMPANION_SOUNDFONT"
 """Names the SoundFont to use unasked. The word "none" keeps the built-in synth."""
 _FAVOURITES = ("fluidr3_gm", "generaluser", "musescore", "ms basic", "fluidr3")
 """The starts of the names of good ones, best first. Any other comes after them, by its size."""
-_PRESET = struct.Struct("<20xHH14x")
-"""A preset's header, of which we need its program and its bank."""
-_DRUM_BANK = 128
-_GENERAL_MIDI = {(program, 0) for program in range(128)} | {(0, _DRUM_BANK)}
+_GENERAL_MIDI = {Preset(program, 0) for program in range(128)} | {Preset(0, DRUM_BANK)}
 _HOMEBREW = ("/opt/homebrew", "/usr/local")
 _INSTALL = {
     "win32": "FluidSynth from fluidsynth.org (add its bin folder to PATH), and MuseScore",
@@ -99,20 +97,7 @@ def _rank(path: Path) -> tuple[int, int, str]:
 def _is_general_midi(path: Path) -> bool:
     """Whether it is whole, with all 128 instruments and a kit. Homebrew's own one has not."""
     try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return _presets(file) >= _GENERAL_MIDI
-    except (OSError, struct.error):
+        with open_soundfont(path) as font:
+            return font.presets.keys() >= _GENERAL_MIDI
+    except CompanionError:
         return False
-
-
-def _presets(file: BinaryIO) -> set[tuple[int, int]]:
-    """Each preset's (program, bank), from the list that follows the samples."""
-    riff, size, kind = struct.unpack("<4sI4s", file.read(12))
-    if (riff, kind) != (b"RIFF", b"sfbk") or os.fstat(file.fileno()).st_size < size + 8:
-        return set()
-    for _ in ("INFO", "sdta"):
-        file.seek(struct.unpack("<4xI", file.read(8))[0], os.SEEK_CUR)
-    names, size = struct.unpack("<8x8sI", file.read(20))
-    return set(_PRESET.iter_unpack(file.read(size))) if names == b"pdtaphdr" else set()

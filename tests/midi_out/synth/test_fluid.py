@@ -13,10 +13,9 @@ from midi_out.synth.fluid import shell_line
 from midi_out.synth.live import open_synth
 from tests import audio, needs
 from tests.audio import RATE, during, performance_of, read_wav
-from tests.midi_out.synth.sounding import CLARINET, knob, note
+from tests.midi_out.synth.sounding import CLARINET, install, knob, note
 
 VIBRAPHONE = 11
-HEADER = b"RIFF\x04\x00\x00\x00sfbk"
 
 
 @pytest.fixture(params=["live", "file"])
@@ -46,7 +45,7 @@ def test_a_missing_file_or_a_folder_is_refused(use, tmp_path):
 
 
 def test_a_missing_program_is_named(use, tmp_path, monkeypatch):
-    (tmp_path / "font.sf2").write_bytes(HEADER)
+    install(tmp_path / "font.sf2")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(CompanionError, match="needs the program FluidSynth"):
         use(tmp_path / "font.sf2")
@@ -61,7 +60,7 @@ def test_a_soundfont_cut_short_is_refused(use, tmp_path):
 @pytest.mark.live
 def test_a_soundfont_that_fluidsynth_cannot_load_is_refused(use, heard, tmp_path):
     needs.program("fluidsynth")
-    (tmp_path / "font.sf2").write_bytes(HEADER)
+    install(tmp_path / "font.sf2")
     with pytest.raises(CompanionError, match="damaged or cut short"):
         use(tmp_path / "font.sf2")
 
@@ -147,7 +146,7 @@ open(sys.argv[0] + ".quit", "w").close()
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
 def test_a_build_that_never_sees_the_end_of_its_input_is_told_to_quit(tmp_path, monkeypatch):
-    (tmp_path / "font.sf2").write_bytes(HEADER)
+    install(tmp_path / "font.sf2")
     (tmp_path / "fluidsynth").write_text(f"#!{sys.executable}\n{WITHOUT_READLINE}")
     (tmp_path / "fluidsynth").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -1,4 +1,3 @@
-import struct
 import sys
 from pathlib import Path
 
@@ -9,20 +8,8 @@ from midi_out.synth import soundfonts
 from midi_out.synth.levels import Trim
 from midi_out.synth.soundfonts import choose_soundfont
 from tests import audio
+from tests.midi_out.synth.sounding import GENERAL_MIDI, install
 from tests.playing import band
-
-GENERAL_MIDI = [(program, 0) for program in range(128)] + [(0, 128)]
-
-
-def install(path, presets=GENERAL_MIDI, samples=0):
-    def chunk(name, body):
-        return name + struct.pack("<I", len(body)) + body
-
-    headers = b"".join(struct.pack("<20xHH14x", *preset) for preset in presets)
-    lists = (b"INFO", b"sdta" + bytes(samples), b"pdta" + chunk(b"phdr", headers))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(chunk(b"RIFF", b"sfbk" + b"".join(chunk(b"LIST", body) for body in lists)))
-    return path
 
 
 @pytest.fixture
