@@ -16,7 +16,7 @@ from midi_out.smf.write import midi_bytes
 from midi_out.synth import RATE
 from midi_out.synth.levels import Trim
 from midi_out.synth.process import READY, SynthProcess
-from midi_out.synth.soundfont_file import damaged, open_soundfont
+from midi_out.synth.soundfont_file import copy_for, damaged, read_presets
 from midi_out.synth.soundfonts import fluidsynth, synth_name
 
 FILE_GAIN = 1.1
@@ -41,9 +41,8 @@ _INSTALL = {
 
 def open_live(soundfont: Path) -> Output | None:
     """None if no audio driver works."""
-    with open_soundfont(soundfont):
-        program, *options = _command(LIVE_GAIN)
-    options.append(str(soundfont.absolute()))
+    read_presets(soundfont)  # given a bad file, FluidSynth would play another, or nothing
+    program, *options = [*_command(LIVE_GAIN), str(soundfont.absolute())]
     variables = {"JACK_NO_START_SERVER": "1"}
     # Built without readline, as on Windows, its shell takes the end of input for an empty line.
     farewell = b"".join(map(shell_line, letting_go())) + b"sleep %d\nquit\n" % RING_OUT_MILLISECONDS
@@ -125,8 +124,7 @@ def _quick_to_load(soundfont: Path, performance: Performance, folder: Path) -> P
     FluidSynth unpacks all of a compressed instrument before it plays, and always the piano. With
     MuseScore's that takes over a second, and a song sounds a fifth of those samples at most.
     """
-    with open_soundfont(soundfont) as font:
-        smaller = font.copy_for(performance.tracks[0].events)
+    smaller = copy_for(soundfont, performance.tracks[0].events)
     if smaller is None:
         return soundfont.absolute()
     (folder / "played.sf3").write_bytes(smaller)

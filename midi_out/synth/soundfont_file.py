@@ -6,7 +6,7 @@ compressed by itself.
 
 import struct
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from mmap import ACCESS_READ, mmap
@@ -19,7 +19,7 @@ from generators.music.performance import Event
 
 DRUM_BANK = 128
 
-Zone = dict[int, int]
+_Zone = dict[int, int]
 """The settings of one part of a preset or an instrument, by their numbers."""
 _INSTRUMENT, _KEYS, _VELOCITIES, _SAMPLE = 41, 43, 44, 53
 _WHOLE_RANGE = 127 << 8
@@ -30,17 +30,38 @@ _SILENCE = bytes(256)
 _SILENT_SAMPLE = _SAMPLE_HEADER.pack(b"", 0, 64, 8, 56, 44100, 60, 0, 0, 1)
 
 
-class Preset(NamedTuple):
+class PresetNumber(NamedTuple):
     program: int
     bank: int
 
 
-class Strike(NamedTuple):
+class _Strike(NamedTuple):
     pitch: int
     velocity: int
 
 
-class SoundFontFile:
+def read_presets(soundfont: Path) -> Set[PresetNumber]:
+    """List a SoundFont's presets. Any other file, or a damaged one, raises CompanionError."""
+    with _opened(soundfont) as font:
+        return font.presets.keys()
+
+
+def copy_for(soundfont: Path, events: Iterable[Event]) -> bytes | None:
+    """Copy a SoundFont, with silence for each sample that these events do not sound.
+
+    None if it is not compressed, or if it is not certain which presets they play.
+    """
+    with _opened(soundfont) as font:
+        return font.copy_for(events)
+
+
+def damaged(soundfont: Path) -> CompanionError:
+    return CompanionError(
+        f"FluidSynth cannot load {soundfont}: it is damaged or cut short. Download it again."
+    )
+
+
+class _SoundFont:
     def __init__(self, content: mmap) -> None:
         self._content = content
         _, size = _CHUNK.unpack_from(content)
@@ -51,14 +72,12 @@ class SoundFontFile:
         self._sound_start = sound.start + len(b"sdta") + _CHUNK.size
         self._tables = {name: content[place] for name, place in self._chunks_in(tables)}
         headers = pairwise(struct.iter_unpack("<20xHHH12x", self._tables[b"phdr"]))
-        self.presets = {Preset(*this[:2]): range(this[2], after[2]) for this, after in headers}
+        self.presets = {
+            PresetNumber(*this[:2]): range(this[2], after[2]) for this, after in headers
+        }
         """Each with the numbers of its zones."""
 
     def copy_for(self, events: Iterable[Event]) -> bytes | None:
-        """Copy the SoundFont, with silence for each sample that these events do not sound.
-
-        None if it is not compressed, or if it is not certain which presets they play.
-        """
         samples = list(_SAMPLE_HEADER.iter_unpack(self._tables[b"shdr"]))
         if not all(kind & _COMPRESSED for *_, kind in samples[:-1]):
             return None
@@ -84,7 +103,7 @@ class SoundFontFile:
             _chunk(b"LIST", b"pdta", *(_chunk(*table) for table in tables.items())),
         )
 
-    def _samples_of(self, preset: Preset, strikes: Collection[Strike]) -> Iterator[int]:
+    def _samples_of(self, preset: PresetNumber, strikes: Collection[_Strike]) -> Iterator[int]:
         for layer in self._zones(b"pbag", b"pgen", self.presets[preset]):
             if _INSTRUMENT not in layer:
                 continue
@@ -95,7 +114,7 @@ class SoundFontFile:
                 if _SAMPLE in zone and any(_covers(zone, strike) for strike in heard):
                     yield zone[_SAMPLE]
 
-    def _zones(self, index: bytes, settings: bytes, numbers: range) -> Iterator[Zone]:
+    def _zones(self, index: bytes, settings: bytes, numbers: range) -> Iterator[_Zone]:
         for number in numbers:
             first, stop = struct.unpack_from("<H2xH", self._tables[index], 4 * number)
             yield dict(struct.iter_unpack("<HH", self._tables[settings][4 * first : 4 * stop]))
@@ -110,8 +129,7 @@ class SoundFontFile:
 
 
 @contextmanager
-def open_soundfont(path: Path) -> Iterator[SoundFontFile]:
-    """Given a bad file, FluidSynth would carry on with another SoundFont, or in silence."""
+def _opened(path: Path) -> Iterator[_SoundFont]:
     with ExitStack() as opened:
         try:
             if path.exists() and not path.is_file():
@@ -124,18 +142,12 @@ def open_soundfont(path: Path) -> Iterator[SoundFontFile]:
         except OSError as error:
             raise read_error(path, error) from error
         try:
-            yield SoundFontFile(content)
+            yield _SoundFont(content)
         except (struct.error, LookupError, ValueError):
             raise damaged(path) from None
 
 
-def damaged(soundfont: Path) -> CompanionError:
-    return CompanionError(
-        f"FluidSynth cannot load {soundfont}: it is damaged or cut short. Download it again."
-    )
-
-
-def _strikes(events: Iterable[Event]) -> Mapping[Preset, set[Strike]] | None:
+def _strikes(events: Iterable[Event]) -> Mapping[PresetNumber, set[_Strike]] | None:
     """Gather what each preset plays. None if a bank or a maker's message may choose others."""
     programs = [0] * messages.CHANNELS
     played = defaultdict(set)
@@ -150,11 +162,11 @@ def _strikes(events: Iterable[Event]) -> Mapping[Preset, set[Strike]] | None:
             programs[channel] = message[1]
         elif messages.starts_note(message):
             bank = DRUM_BANK if channel == messages.DRUM_CHANNEL else 0
-            played[Preset(programs[channel], bank)].add(Strike(*message[1:]))
+            played[PresetNumber(programs[channel], bank)].add(_Strike(*message[1:]))
     return played
 
 
-def _covers(zone: Zone, strike: Strike) -> bool:
+def _covers(zone: _Zone, strike: _Strike) -> bool:
     highest, lowest = divmod(zone.get(_KEYS, _WHOLE_RANGE), 256)
     hardest, softest = divmod(zone.get(_VELOCITIES, _WHOLE_RANGE), 256)
     return lowest <= strike.pitch <= highest and softest <= strike.velocity <= hardest

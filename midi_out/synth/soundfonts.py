@@ -13,13 +13,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from generators.music.errors import CompanionError
-from midi_out.synth.soundfont_file import DRUM_BANK, Preset, open_soundfont
+from midi_out.synth.soundfont_file import DRUM_BANK, PresetNumber, read_presets
 
 VARIABLE = "COMPANION_SOUNDFONT"
 """Names the SoundFont to use unasked. The word "none" keeps the built-in synth."""
 _FAVOURITES = ("fluidr3_gm", "generaluser", "musescore", "ms basic", "fluidr3")
 """The starts of the names of good ones, best first. Any other comes after them, by its size."""
-_GENERAL_MIDI = {Preset(program, 0) for program in range(128)} | {Preset(0, DRUM_BANK)}
+_GENERAL_MIDI = {PresetNumber(program, 0) for program in range(128)} | {PresetNumber(0, DRUM_BANK)}
 _HOMEBREW = ("/opt/homebrew", "/usr/local")
 _INSTALL = {
     "win32": "FluidSynth from fluidsynth.org (add its bin folder to PATH), and MuseScore",
@@ -97,7 +97,6 @@ def _rank(path: Path) -> tuple[int, int, str]:
 def _is_general_midi(path: Path) -> bool:
     """Whether it is whole, with all 128 instruments and a kit. Homebrew's own one has not."""
     try:
-        with open_soundfont(path) as font:
-            return font.presets.keys() >= _GENERAL_MIDI
+        return read_presets(path) >= _GENERAL_MIDI
     except CompanionError:
         return False

@@ -12,7 +12,7 @@ from generators.music.excerpt import excerpt_of_seconds
 from generators.music.messages import Controller, control, note_on, program
 from generators.music.performance import Event, Track
 from midi_out.synth.render import rendered
-from midi_out.synth.soundfont_file import open_soundfont
+from midi_out.synth.soundfont_file import copy_for
 from tests import audio
 from tests.midi_out.synth.sounding import chunk
 
@@ -57,8 +57,7 @@ def font_bytes(kind=17, instruments=INSTRUMENTS):
 
 def copied(tmp_path, messages, content=None):
     (tmp_path / "font.sf3").write_bytes(content or font_bytes())
-    with open_soundfont(tmp_path / "font.sf3") as font:
-        return font.copy_for(Event(0, message) for message in messages)
+    return copy_for(tmp_path / "font.sf3", [Event(0, message) for message in messages])
 
 
 @pytest.mark.parametrize(
