@@ -86,10 +86,8 @@ def encode(
         written = 0
         for block in chain([first], coming):
             if block.shape[1]:
-                whole = np.empty(block.shape[::-1], np.int16)
-                for side, samples in enumerate(block):  # quicker than transposing
-                    whole[:, side] = np.rint(samples.clip(-1, 1) * 32767)
-                frame = av.AudioFrame.from_ndarray(whole.reshape(1, -1), "s16", layout)
+                samples = np.ascontiguousarray(block.clip(-1, 1), np.float32)
+                frame = av.AudioFrame.from_ndarray(samples, "fltp", layout)
                 frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
                 written += frame.samples
                 container.mux(stream.encode(frame))
