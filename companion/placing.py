@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from math import inf
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 
 from companion.wording import listed
@@ -16,7 +19,15 @@ from generators.music.performance import Performance
 from generators.music.typed_text import exact_time
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
-from midi_out.audio.matching import MATCH_RATE, Match, backing_wave, matches, take_wave, thinned
+from midi_out.audio.matching import (
+    MATCH_RATE,
+    Match,
+    Wave,
+    backing_wave,
+    matches,
+    take_wave,
+    thinned,
+)
 from midi_out.parts import melody_parts, parts_of
 from midi_out.synth.render import rendered
 from midi_out.synth.soundfonts import choose_soundfont
@@ -29,7 +40,7 @@ _LONGEST_LEAD_IN = 120.0
 _EXACT = 0.004
 """Seconds. A take that is found this close to the start was bounced from there, and stays."""
 
-_Hearing = Callable[[float, float], Iterable[Block]]
+_Hearing = Callable[[float, float], Generator[Block, None, None]]
 """Gives the backing between two seconds, in mono at `MATCH_RATE`."""
 
 
@@ -68,22 +79,40 @@ def find_place(
         earliest, latest = near - LEEWAY, near + LEEWAY
         first, last = max(0, earliest), max(0, latest) + min(take.seconds, _ENOUGH)
 
-    def look(hear: _Hearing, until: float) -> list[Match]:
-        found = matches(sound, backing_wave(hear(first, until)), earliest - first, latest - first)
+    def look(wave: Wave) -> list[Match]:
+        found = matches(sound, wave, earliest - first, latest - first)
         return [match._replace(start=round(first + match.start, 3)) for match in found]
 
-    for hear in _hearings(backing):
-        found = look(hear, last)
-        if len(found) > 1 and near is None and last < backing.seconds:
-            found = look(hear, backing.seconds)
-        if found and near is not None:
-            return Placement(min((m.start for m in found), key=lambda s: abs(s - near)), True)
-        if len(found) == 1:
-            start = found[0].start
-            return Placement(start if abs(start) > _EXACT else 0, is_found=True)
-        if found:
-            return Placement(0, rivals=tuple(sorted(match.start for match in found)))
+    with ExitStack() as making:
+        hearings = list(_hearings(backing))
+        waves = [making.enter_context(_whitening(hear(first, last))) for hear in hearings]
+        for hear, wave in zip(hearings, waves, strict=True):
+            found = look(wave.result())
+            if len(found) > 1 and near is None and last < backing.seconds:
+                found = look(backing_wave(hear(first, backing.seconds)))
+            if found:
+                return _chosen(found, near)
     return Placement(near or 0)
+
+
+def _chosen(found: list[Match], near: float | None) -> Placement:
+    starts = sorted(match.start for match in found)
+    if near is not None:
+        return Placement(min(starts, key=lambda start: abs(start - near)), is_found=True)
+    if len(starts) > 1:
+        return Placement(0, rivals=tuple(starts))
+    return Placement(starts[0] if abs(starts[0]) > _EXACT else 0, is_found=True)
+
+
+@contextmanager
+def _whitening(blocks: Generator[Block, None, None]) -> Iterator[Future[Wave]]:
+    """Make a backing's wave on another core, and give it up if it is not waited for."""
+    given_up = Event()
+    with closing(blocks), ThreadPoolExecutor(1) as maker:
+        try:
+            yield maker.submit(backing_wave, takewhile(lambda _: not given_up.is_set(), blocks))
+        finally:
+            given_up.set()
 
 
 def _hearings(backing: Performance | Recording) -> Iterator[_Hearing]:
@@ -100,7 +129,7 @@ def _hearings(backing: Performance | Recording) -> Iterator[_Hearing]:
         yield partial(_rendered, backing, soundfont)
 
 
-def _decoded(recording: Recording, start: float, end: float) -> Iterator[Block]:
+def _decoded(recording: Recording, start: float, end: float) -> Generator[Block, None, None]:
     first, stop = round(start * MATCH_RATE), round(end * MATCH_RATE)
     with closing(recording.blocks(MATCH_RATE, 1)) as blocks:
         for block in blocks:
@@ -112,6 +141,6 @@ def _decoded(recording: Recording, start: float, end: float) -> Iterator[Block]:
 
 def _rendered(
     performance: Performance, soundfont: Path | None, start: float, end: float
-) -> Iterator[Block]:
+) -> Generator[Block, None, None]:
     with closing(rendered(excerpt_of_seconds(performance, start, end), soundfont)) as blocks:
         yield from thinned(blocks)
