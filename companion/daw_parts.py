@@ -47,11 +47,14 @@ class AsExported(NamedTuple):
     directions: str = ""
 
 
-def as_exported(path: Path, file: MidiFile) -> AsExported:
-    """Read a file's stamps or, if a DAW has dropped them, compare it with its song."""
+def as_exported(path: Path, file: MidiFile, output: Path) -> AsExported:
+    """Read a file's stamps or, if a DAW has dropped them, compare it with its song.
+
+    That is looked for beside the file, and beside the `output` that it is to become.
+    """
     unedited = unedited_parts(file)
     if unedited is None:
-        return _as_in_the_song_beside(path, file.performance)
+        return _as_in_the_song_beside(path, file.performance, output)
     return AsExported(unedited, stamped_directions(file))
 
 
@@ -62,6 +65,11 @@ def daw_parts(
     song, notices = file.performance, []
     others = [track for track in song.tracks if track.notes and track.name not in melody]
     if unedited is None:
+        notices.append(
+            "Any directions that you gave the band, such as a section's groove or harmony, are "
+            "left out, since the file has lost its marks. To get them back, import it again "
+            "into the folder of its song, under a name that starts with the song's."
+        )
         players = {name for style in map(load_style, built_in_names()) for name in _players(style)}
         unedited = [track for track in others if track.name in (*players, *_FROM_THE_SONG)]
         if names := list(dict.fromkeys(track.name for track in unedited)):
@@ -107,9 +115,9 @@ def _players(style: Style) -> list[str]:
     return [*style.sounds, *(instrument.name for instrument in style.instruments)]
 
 
-def _as_in_the_song_beside(path: Path, file: Performance) -> AsExported:
-    """Compare a file with the record that it was exported from, if that lies in its folder."""
-    for other in sorted(path.parent.glob("*.txt")):
+def _as_in_the_song_beside(path: Path, file: Performance, output: Path) -> AsExported:
+    records = (*sorted(path.parent.glob("*.txt")), *sorted(output.parent.glob("*.txt")))
+    for other in dict.fromkeys(records):
         with suppress(CompanionError):
             record = Record.load(other)
             if record.title == file.title or path.stem.startswith(other.stem):

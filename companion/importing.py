@@ -95,7 +95,7 @@ def heard_song(
         notices = [*opened.warnings, *written.notices]
         if opened.file and not opened.demo.tempo_map and was_written_here(opened.file):
             first_bar = written.barring.lines[written.first_bar] - written.barring.tick(0)
-            exported = as_exported(path, opened.file)
+            exported = as_exported(path, opened.file, output)
             parts, doubts = daw_parts(opened.file, exported.unedited, written.singers, first_bar)
             song, lost = with_directions(song, exported.directions)
             notices += doubts + lost

@@ -1,5 +1,6 @@
 """A song's tracks: where they lie, what they follow, and how they sound in an export."""
 
+import math
 import shutil
 from dataclasses import replace
 
@@ -345,6 +346,17 @@ def test_the_bands_directions_come_back_from_a_daw(song, daw_keeps_stamps):
     assert [str(note.pitch) for note in back.song.sections[1].notes] == ["C5", "A4", "B4", "G4"]
     assert back.score().chords == before.score().chords
     assert notes(back, "Harmony") == notes(before, "Harmony") != []
+
+
+def test_directions_that_a_daw_dropped_are_found_in_the_songs_folder_or_told_of(song, tmp_path):
+    song.write_text(SONG + DIRECTED)
+    mid = tmp_path / "daw" / f"{song.stem} mix.mid"
+    mid.parent.mkdir()
+    mid.write_bytes(midi_bytes(source(song).performance()))
+    done = import_song(mid, mid.with_name("back.txt"))
+    assert "Any directions that you gave the band" in done.notices[0]
+    done = import_song(mid, song.with_name("back.txt"))
+    assert (done.notices, done.song.sections[0].directions.mix) == ((), (("drums", -math.inf),))
 
 
 @pytest.mark.parametrize(
