@@ -223,8 +223,8 @@ class MaidsSession(RecordSession[Maids]):
             if seat != self._seat(player):
                 name = self.last_mover
                 raise CompanionError(f"The last move was {name}'s, so it is not yours to undo.")
-            if isinstance(move, Draw) and move.place == MYSTERY:
-                raise CompanionError("That Mystery card has been seen, so it cannot go back.")
+        if isinstance(move, Draw) and move.place == MYSTERY:
+            raise CompanionError("That Mystery card has been seen, so it cannot go back.")
         return self.game.record.cut_to(count)
 
     def _public_moves(self) -> Iterable[str]:

@@ -272,9 +272,9 @@ def _player(seating: Seating) -> str:
 
 
 def _undoer(call: Call, session: MaidsSession, seating: Seating) -> str | None:
-    """Return in whose name an undo is made. The host may make it in anyone's."""
+    """Return in whose name an undo is made. The host needs none, and may undo anyone's move."""
     if call.visitor.is_owner:
-        return None if session.game.state.real else session.last_mover
+        return None
     if not seating.own:
         raise ForbiddenError("Only a player or the host can undo a move.")
     return session.last_mover if session.last_mover in seating.own else seating.own[0]

@@ -45,6 +45,12 @@ def test_the_hand_lists_its_claims_and_a_number_plays_one(run, game):
     assert moves(game) == []
 
 
+def test_a_mystery_card_that_has_been_seen_cannot_go_back(run, game):
+    game.write_text(STACKED.replace("Ben", "bot"))
+    assert "cannot go back" in run(*PLAY, typed="m\nundo\n").stderr
+    assert moves(game) == ["Ana draw mystery"]
+
+
 def test_a_hand_is_hidden_until_its_owner_has_the_keyboard(run, game):
     game.write_text(STACKED)
     before, after = run(*PLAY, typed="\n6\nshow\nlisten 9\n").stdout.split("keyboard to Ben", 1)
