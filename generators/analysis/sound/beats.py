@@ -71,10 +71,6 @@ class BeatFinder:
         if not (said.meter or said.first_bar or said.moves_the_beat):
             return heard
         meter = said.meter or heard.meter
-        sizes = [meter.ticks() // beat_ticks(meter)]
-        # A guess at 12/8 comes of taking three eighths for the beat, and falls with that beat.
-        if said.tempo and not said.meter and meter.is_compound and heard.bar_chance < LIKELY:
-            meter, sizes = Meter(), [4, 3]
         beats, chance = self._at_tempo(heard, said, meter)
         if said.offbeat:
             beats = self.tracker.off_beats(beats)
@@ -90,9 +86,7 @@ class BeatFinder:
             first = int(np.abs(seconds - time).argmin())
         if said.tempo and (said.first_bar or said.offbeat):
             chance = 1
-        bars = self._bars(seconds, sizes, first)
-        if len(sizes) > 1:
-            meter = Meter(bars.beats, 4)
+        bars = self._bars(seconds, [meter.ticks() // beat_ticks(meter)], first)
         if not said.meter and meter != Meter():  # an unusual meter is no surer than it was
             bars = bars._replace(chance=min(bars.chance, max(heard.bar_chance, LIKELY)))
         return _found(seconds, bars, meter, chance)

@@ -112,6 +112,13 @@ def test_a_meter_keeps_the_tempo_and_a_tempo_keeps_the_meter(tmp_path, shape):
         assert found["tempo"] == pytest.approx(factor * heard["tempo"], rel=0.04)
 
 
+def test_a_tempo_keeps_a_meter_that_was_only_a_guess(tmp_path, monkeypatch):
+    monkeypatch.setattr("generators.analysis.sound.beats.LIKELY", 1.1)  # so nothing is sure
+    opened = open_demo(band("C", bars=9, parts=3, tempo=110).saved(tmp_path / "take.wav"))
+    heard = corrected(opened)
+    assert corrected(opened, tempo=round(heard["tempo"]))["meter"] == heard["meter"] == "12/8"
+
+
 def test_a_meter_of_eighths_too_quick_to_follow_keeps_the_tempo(tmp_path):
     opened = open_demo(band(bars=12, tempo=168).saved(tmp_path / "take.wav"))
     heard, found = corrected(opened), corrected(opened, meter="7/8")
