@@ -1,6 +1,6 @@
 """A demo's corrections, which are kept in a hidden file beside it, and read by every command.
 
-The app also keeps there the part that was last tried on the demo.
+The app also keeps there the part that was last tried on the demo, and the song that it wrote down.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _IN_FORMAT_1 = {"key", "tempo", "offbeat", "meter", "first_bar"}
 _FIRST_PART = {"do": "rhythm", "instrument": "keyboard", "effect": "clean", "take": "1", "bars": ""}
 _FACTORS = {"half": 0.5, "double": 2}
 _STEPS = {"earlier": -1, "later": 1}
-_LARGEST = 1 << 20
+_LARGEST = 8 << 20
 
 
 def choices_path(demo: Path) -> Path:
@@ -43,6 +43,10 @@ class DemoChoices:
     chords: tuple[tuple[float, str], ...] = ()
     """A second of the demo, and the chords of the bar that holds it."""
     part: dict[str, str] = field(default_factory=_FIRST_PART.copy)
+    from_album: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """Each correction that an album has given, with the id of its entry and what it said."""
+    written: str = ""
+    """The record of the song that was written down from the demo, before any edit."""
 
     @classmethod
     def of(cls, demo: Path) -> DemoChoices:
@@ -64,7 +68,9 @@ class DemoChoices:
             if kept["format"] <= FORMAT:
                 chords = tuple((float(seconds), str(text)) for seconds, text in kept["chords"])
                 typed = kept["corrections"] | kept["part"]
-                return cls(chords=chords).with_typed({n: str(text) for n, text in typed.items()})
+                given = {n: (str(a), str(b)) for n, (a, b) in kept.get("from_album", {}).items()}
+                choices = cls(chords=chords, from_album=given, written=str(kept.get("written", "")))
+                return choices.with_typed({name: str(text) for name, text in typed.items()})
         except (CompanionError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise CompanionError(f"{path} is damaged. Delete it to start afresh.") from None
         raise CompanionError(f"{path} is from a newer version. Upgrade to open this demo.")

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from companion.games.album import board
 from companion.games.album.album import Album
 from companion.games.album.cards import tell
+from companion.games.album.demo_corrections import up_to_date
 from companion.games.album.folder.machine import check_private
 from companion.games.album.folder.store import open_album
 from companion.games.album.folder.versions import RECORD
@@ -176,6 +177,7 @@ class _Page:
         return f'<a href="#song-{song.id}">{title}</a>' if self.cards(song) else title
 
     def song(self, song: PoolSong) -> str:
+        song = up_to_date(self.album, song)
         facts = [escape(fact) for fact in (song.facts_line, song.chords) if fact]
         facts += [
             f'<a href="{self.url(file)}">demo ({escape(Path(file).suffix)})</a>'

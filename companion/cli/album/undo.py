@@ -15,7 +15,7 @@ from companion.wording import command
 @FOLDER
 @AS_PLAYER
 def undo(folder: Path, as_name: str | None) -> None:
-    """Take back your last answer, if nobody has moved since.
+    """Take back your last answer or strike, if nobody has moved since.
 
     The dice stay as they fell. For an older mistake, use amend. After simulate, it takes back
     the bots' whole game.
@@ -26,5 +26,7 @@ def undo(folder: Path, as_name: str | None) -> None:
         say_what_next(opened(folder))
         return
     album = opened(folder)
-    done = actions.undo(album.folder, player_of(album, as_name))
+    player = player_of(album, as_name)
+    take_back = actions.put_back if actions.may_put_back(album, player) else actions.undo
+    done = take_back(album.folder, player)
     terminal.say(f"{done.news[0]} To go on: {command('album turn', album.folder)}")

@@ -26,7 +26,7 @@ from companion.games.album.rules.costs import price, ways_to_pay, why_not_pay
 from companion.games.album.rules.directives import instrument_column, name
 from companion.games.album.rules.quoting import tidy
 from companion.games.album.rules.refusals import RefusedError
-from companion.games.album.rules.setup import LONGEST_NAME, ROUND_DAYS, number_in
+from companion.games.album.rules.setup import LONGEST_NAME, POOL, ROUND_DAYS, number_in
 from companion.games.album.rules.songs import Facts, PoolSong, relative, split_at_commas
 from companion.games.album.rules.state import Phase, PromptCard
 from companion.games.album.rules.vote import ballot_of
@@ -278,19 +278,26 @@ def describe_song(
 
 
 def add_song(folder: Path, player: str, facts: Facts, files: Sequence[Path] = ()) -> Done:
-    """Add a song to the pool, or bring back the removed one that has this title."""
+    """Add a song to the pool, or bring back the removed one that has this title.
+
+    Once every number that the dice can name has been given out, it gets that of a removed song.
+    """
     with editing(folder) as album:
         _check_pool_is_open(album)
         links = tuple(relative(file, album.folder) for file in files)
         facts = replace(facts, title=facts.title or "", files=links or None)
         facts = facts.checked(None, album.notices)
         _check_title(album, 0, facts.title)
-        removed = (album.song(number) for number in sorted(album.state.removed))
+        removed = [album.song(number) for number in sorted(album.state.removed)]
         old = next((s for s in removed if s.title.casefold() == str(facts.title).casefold()), None)
-        song = (old or PoolSong(len(album.setup.songs) + 1, "")).knowing(facts)
+        number = len(album.setup.songs) + 1
+        number = removed[0].id if removed and number > POOL[-1] else number
+        song = (old or PoolSong(number, "")).knowing(facts)
         done = _amended(album, player, m.AddSong(replace(song, melody="", start="")), "")
         if album.song(song.id) != song:  # it was brought back, or has facts that no move holds
-            album.enter(player, e.SongFacts(song.id, facts))
+            was = vars(album.song(song.id))
+            changes = {name: fact for name, fact in vars(song).items() if fact != was[name]}
+            album.enter(player, e.SongFacts(song.id, Facts(**changes)))
     return done
 
 

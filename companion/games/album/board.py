@@ -12,6 +12,7 @@ from companion.games.album.cards import (
     open_cards,
     status,
 )
+from companion.games.album.demo_corrections import up_to_date
 from companion.games.album.record.entries import Looker
 from companion.games.album.rules.moves import Amend, Lapsed
 from companion.games.album.rules.setup import GAME
@@ -259,7 +260,7 @@ def album_json(album: Album, viewer: str | None) -> dict[str, Any]:
 
 
 def _song(album: Album, song: PoolSong, viewer: str | None) -> dict[str, Any]:
-    state = album.state
+    state, song = album.state, up_to_date(album, song)
     return {
         "id": song.id,
         "title": song.title,

@@ -15,6 +15,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from companion.games.album.album import Album
+from companion.games.album.demo_corrections import up_to_date
 from companion.games.album.folder.machine import check_private, private_folder
 from companion.games.album.folder.store import editing
 from companion.games.album.prompts.ideas import card_ideas
@@ -105,7 +106,7 @@ def draft_sketch(
     corrections: Corrections = NO_CORRECTIONS,
 ) -> Draft:
     """Make a card's part for its song, or for that song with other facts."""
-    source = song_demo(album, song or album.song(card.song), corrections)
+    source = song_demo(album, song or up_to_date(album, album.song(card.song)), corrections)
     bare = Layers.on(source.demo, source.opened.file if source.opened else None)
     layers, under, others = _with_additions(album, card, bare)
     lead = None
@@ -144,7 +145,7 @@ def make_sketch(
 
     `corrections` are those that are no facts as they stand, such as half the tempo.
     """
-    before = album.song(card.song)
+    before = up_to_date(album, album.song(card.song))
     facts = with_melody_kept(album, card.song, facts)
     draft = draft_sketch(album, card, request, before.knowing(facts.checked(before)), corrections)
     facts = _with_outcome(facts, corrections, draft.song).checked(before)
@@ -152,6 +153,7 @@ def make_sketch(
     if before.knowing(facts) != before:
         with editing(album.folder) as current:
             current.enter(card.player, SongFacts(card.song, facts))
+        known(replace(current, may_read=album.may_read), card.song)  # passes them on to the demo
         news.append(f"Kept with the song by {card.player}, for everyone.")
         notices += [notice for notice in current.notices if notice not in album.notices]
     mix = sketch_lineup(album, draft)

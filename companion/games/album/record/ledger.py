@@ -50,6 +50,11 @@ class Ledger:
         """By entry, oldest first, each with its writer. None has been taken back."""
         self._deliveries: dict[tuple[CardId, int], list[Delivered]] = {}
         self._dropped: dict[tuple[CardId, int], e.Entry] = {}
+        self._said_in: dict[tuple[int, str], str] = {}
+
+    def said_in(self, song: int, fact: str) -> str:
+        """Give the id of the last entry that set a fact of a song. Empty if none has."""
+        return self._said_in.get((song, fact), "")
 
     def deliveries(self, card: PromptCard) -> list[Delivered]:
         """List a card's deliveries, oldest first."""
@@ -126,6 +131,8 @@ class Ledger:
                 self.instruments.append((entry.serial, entry.player, names))
             case e.SongFacts(song, facts):
                 self.songs[song - 1] = self.songs[song - 1].knowing(facts)
+                said = (name for name, value in vars(facts).items() if value is not None)
+                self._said_in |= {(song, name): entry.id for name in said}
             case e.SongChoice():
                 self.choices[entry.id] = (entry.player, body)
             case e.Withdrawal(choice):

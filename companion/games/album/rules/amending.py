@@ -86,8 +86,7 @@ def _with_song(state: AlbumState, song: PoolSong) -> AlbumState:
         raise CompanionError(f"the next song to be added has the number {len(songs) + 1}.")
     if song.id > POOL[-1]:
         raise CompanionError(
-            f"two dice can name only {POOL[-1]} songs, and every number is taken. "
-            "Rename and relink a song that nobody has started."
+            f"two dice can name only {POOL[-1]} songs. First remove one that nobody has picked."
         )
     return state._replace(setup=replace(state.setup, songs=(*songs, song)))
 

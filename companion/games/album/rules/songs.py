@@ -72,7 +72,7 @@ class Facts:
 @dataclass(frozen=True)
 class PoolSong:
     id: int
-    """Its place in the pool, from 1, for ever."""
+    """Its place in the pool, from 1, which stays when others come and go."""
     title: str
     files: tuple[str, ...] = ()
     """The demo, in each form that there is, relative to the album's folder."""

@@ -1,19 +1,20 @@
 """A song's key, tempo, meter and chords.
 
-What the band has said comes first, then what is corrected beside the demo, then what the song's
-name says, and last what is heard in the demo.
+What was last said of it, in the album or beside the demo, comes first, then what the song's name
+says, and last what is heard in the demo.
 """
 
 from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from companion.demos.choices import DemoChoices
 from companion.games.album.album import Album
+from companion.games.album.demo_corrections import pass_on, up_to_date
 from companion.games.album.folder.machine import cache_path
 from companion.games.album.rules.songs import PoolSong
 from companion.games.album.sound.listening import findings
@@ -24,7 +25,7 @@ from generators.music.chart import parse_chart
 from generators.music.errors import CompanionError
 
 FACTS = ("key", "tempo", "meter", "chords")
-_VERSION = 4
+_VERSION = 5
 """Of what is found and how. A new one leaves the cache behind."""
 
 
@@ -52,8 +53,8 @@ class DemoFacts:
     """The bar in which they start."""
     unsure: tuple[str, ...] = ()
     """Those of `FACTS`, and "first bar", that are only a guess. The first matters most."""
-    given: tuple[str, ...] = ()
-    """The names of the corrections that it was heard with."""
+    given: dict[str, str] = field(default_factory=dict)
+    """The corrections that it was heard with, as they are typed."""
 
 
 @dataclass(frozen=True)
@@ -131,10 +132,14 @@ def known(album: Album, number: int, told: PoolSong | None = None) -> KnownFacts
 
     `told` is the song with facts that the album has yet to keep.
     """
-    told = told or album.song(number)
+    is_kept = told is None
+    told = told or up_to_date(album, album.song(number))
     song = named(album, told)
+    found = _found(album.demos(song), song)
+    if is_kept and pass_on(album, album.song(number), found.given if found else {}):
+        return known(album, number, up_to_date(album, album.song(number)))
     sources = [(fact, "name") for fact in FACTS if getattr(song, fact) != getattr(told, fact)]
-    if found := _found(album.demos(song), song):
+    if found:
         for fact in FACTS:
             if getattr(found, fact) and not getattr(song, fact) and fact not in found.unsure:
                 song = replace(song, **{fact: getattr(found, fact)})

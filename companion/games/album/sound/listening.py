@@ -88,7 +88,7 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
         "chords": chords if heard.notes else "",
         "is_loop": is_loop,
         "chart_start": 1 + max(0, heard.first_bar - heard.bar_one),
-        "given": tuple(typed_corrections(opened.corrections)),
+        "given": typed_corrections(opened.corrections),
         "unsure": _unsure(opened),
         "bar_seconds": tuple(round(timed.seconds_at(bar.start), 3) for bar in bars),
         "has_drums": any(note.pitch in KICKS for note in drums),

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from companion.games.album import actions, bot, talk
 from companion.games.album.album import Album
 from companion.games.album.cards import find_card, own_card
+from companion.games.album.demo_corrections import up_to_date
 from companion.games.album.folder import store
 from companion.games.album.prompts.prompt import prompt_for
 from companion.games.album.record.entries import Looker
@@ -177,7 +178,8 @@ def facts(call: Call) -> Answer:
 @screen.post("song", Who.PLAYER)
 def describe(call: Call) -> Answer:
     """Only the fields that were changed are sent, so another player's changes stay."""
-    song = album_of(call).find_song(call.text("song"))
+    album = album_of(call)
+    song = up_to_date(album, album.find_song(call.text("song")))
     given = {name: call.text(name) for name in vars(Facts()) if name in call.fields}
     changed = {k: text for k, text in given.items() if k != "files" and text != getattr(song, k)}
     if melody_file(changed.get("melody", "")):  # it would be a file of the host's
@@ -185,6 +187,7 @@ def describe(call: Call) -> Answer:
     if not changed:
         return {}
     answer = act(call, actions.describe_song, str(song.id), Facts(files=None, **changed))
+    known(album_of(call), song.id)  # passes them on to the demo
     return answer | {"news": ["Kept with the song, for everyone."]}
 
 

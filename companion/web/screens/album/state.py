@@ -1,7 +1,7 @@
 """All that the album's page shows. Whatever could be secret is asked for by the visitor's seat."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -10,6 +10,7 @@ from companion.games.album.actions import waiting_choices
 from companion.games.album.album import Album
 from companion.games.album.cards import CardView, lifting_warning, tell
 from companion.games.album.delivering import alters_whole_song, heard_with, replaced_by
+from companion.games.album.demo_corrections import up_to_date
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.store import UnreadableAlbumError, candidates
 from companion.games.album.folder.versions import RECORD, account_of
@@ -174,6 +175,7 @@ def state(call: Call) -> dict[str, Any]:
 def _row(album: Album, me: str | None, view: PoolSongView, status: str) -> Row:
     lines = [_line(album, me, card) for card in album.state.cards if card.song == view.song.id]
     has_sound = bool(view.song.files) or any(line.told.files for line in lines)
+    view = replace(view, song=up_to_date(album, view.song))
     return Row(view, status, lines, has_sound, album.has_lost_demo(view.song))
 
 

@@ -358,3 +358,12 @@ def test_on_a_screen_a_refused_ballot_line_is_wrapped_between_words(
     assert asked_points(open_album(tmp_path / "a"), "Ana") is None
     lines = capsys.readouterr().err.splitlines()
     assert len(lines) == 2 and max(map(len, lines)) < 80
+
+
+def test_a_drop_and_a_strike_can_be_taken_back(cli, begun):
+    before = cli("album prompts a")
+    cli("album drop a 1.1")
+    cli("album drop a 1.1 --take-back")
+    cli("album amend a 1.2 --strike")
+    assert "back on its song" in cli("album undo a")
+    assert cli("album prompts a") == before

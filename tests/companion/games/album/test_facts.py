@@ -1,12 +1,18 @@
 """What a card says of its song: only what is sure, and only bars that it shows."""
 
+import json
 import re
 
 import pytest
 
+import companion
+from companion.games.album import actions
 from companion.games.album.folder.store import open_album
 from companion.games.album.prompts.slots import VAGUE, song_slots
+from companion.games.album.rules.songs import Facts
 from companion.games.album.sound.facts import known
+from midi_out.smf.write import midi_bytes
+from tests import demos
 from tests.recordings import band, hummed
 
 pytestmark = pytest.mark.usefixtures("begun")
@@ -42,7 +48,7 @@ def test_a_chart_that_is_cut_off_says_so_and_no_later_bar_is_named(cli, tmp_path
     assert re.fullmatch(r"the bar at 0:2\d", last["late"])
 
 
-def test_corrections_beside_the_demo_beat_its_name_and_the_bands_word_beats_both(cli, tmp_path):
+def test_a_correction_beats_the_demos_name_and_the_last_one_counts_everywhere(cli, tmp_path):
     band(bars=8).saved(tmp_path / "Gm.wav")
     cli("album song a 1 --file Gm.wav")
     assert facts(tmp_path).song.key == "G minor"
@@ -51,3 +57,26 @@ def test_corrections_beside_the_demo_beat_its_name_and_the_bands_word_beats_both
     assert facts(tmp_path).chart == "Am | F | C | G (repeated to the end)"
     cli("album song a 1 --key Dm")
     assert facts(tmp_path).song.key == "D minor"
+
+    def keys():
+        heard = companion.analyze(tmp_path / "Gm.wav")["key"]
+        return facts(tmp_path).song.key, heard, json.loads(cli("show a --json"))["songs"][0]["key"]
+
+    assert keys() == ("D minor",) * 3
+    cli("analyze Gm.wav --key Em --keep")
+    assert keys() == ("E minor", "E minor", None)
+    cli("album song a 1 --key Dm")
+    assert keys() == ("D minor",) * 3
+    cli("album song a 1 --key", "")
+    assert "corrections kept" not in cli("analyze Gm.wav")
+
+
+def test_what_an_album_said_elsewhere_reaches_the_demo_unless_the_demo_refuses_it(cli, tmp_path):
+    (tmp_path / "m.mid").write_bytes(midi_bytes(demos.band()))
+    said = Facts(key="Am", tempo="77", chords="Am | Dm")
+    actions.describe_song(tmp_path / "a", "Ben", "1", said, [tmp_path / "m.mid"])
+    assert facts(tmp_path).song.facts_line == "A minor, 77 bpm, 4/4"
+    assert "A minor\nTempo   100" in cli("analyze m.mid")  # its click allows no other tempo
+    assert facts(tmp_path).song.facts_line == "A minor, 77 bpm, 4/4"
+    (tmp_path / "m.mid").unlink()
+    assert facts(tmp_path).song.chords == "Am | Dm"

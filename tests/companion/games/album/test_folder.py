@@ -306,6 +306,17 @@ def test_only_a_new_feature_moves_the_format_and_it_says_so_once(here, there, tm
     assert "format: 2" in (here / "album.txt").read_text()
 
 
+def test_a_removed_song_makes_room_in_a_full_pool(tmp_path):
+    folder = create(tmp_path / "full", setup(songs=36)).folder
+    with pytest.raises(CompanionError, match="First remove one"):
+        actions.add_song(folder, "Ana", Facts("Late Idea"))
+    actions.describe_song(folder, "Ana", "7", Facts(key="Am", tempo="90"), [tmp_path / "old.wav"])
+    actions.remove_song(folder, "Ana", "7")
+    actions.add_song(folder, "Ana", Facts("Late Idea", key="G"))
+    songs = open_album(folder).songs
+    assert (len(songs), songs[6]) == (36, PoolSong(7, "Late Idea", key="G major"))
+
+
 def test_the_next_change_clears_what_a_killed_delivery_left(here):
     killed = (
         "import os, pathlib, sys; from companion.storage.files import replacing\n"

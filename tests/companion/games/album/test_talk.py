@@ -122,3 +122,5 @@ def test_an_album_of_format_3_always_opens():
     assert (album.notices, album.ledger.format) == ([], 3)
     assert said(FORMAT_3, "Ana-1.1", None) == [("Ben at 0:42", "Lovely slide")]
     assert album.ledger.take(card(album, "Ana-1.1")).delivery.level == -4.5
+    assert album.ledger.written_by["Ben"] == 6  # the last two drop a card, and take that back
+    assert album.ledger.is_open(card(album, "Ben-1.1"))
