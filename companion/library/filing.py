@@ -5,7 +5,7 @@ from __future__ import annotations
 import filecmp
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from companion.demos.choices import choices_path
+from companion.games.album.album import Album
 from companion.games.album.folder.machine import spare_path
 from companion.games.album.folder.versions import RECORD as ALBUM_RECORD
 from companion.library.albums import UnopenedError, relink
@@ -104,7 +106,9 @@ def remove(root: Path, item: Item) -> tuple[Removed, tuple[str, ...]]:
     with locked(root), locked(item.path):
         own = belongings(root, item).own
         notices = _give_albums_copies(root, item, own)
-        _give_songs_copies(root, item, own)
+        for song in items_in(root):
+            if song != item:
+                copy_tracks_in(root, song, own)
         styles = _styles_here(root, item)
         with _new_entry(root, item) as entry:
             for header, style in styles.items():
@@ -117,10 +121,11 @@ def remove(root: Path, item: Item) -> tuple[Removed, tuple[str, ...]]:
     return entry, notices
 
 
-def bin_a_copy(root: Path, song: Item) -> None:
+def bin_a_copy(root: Path, song: Item) -> Removed:
     """Put a song's record in the bin as it stands, before it is written anew."""
     with _new_entry(root, song) as entry:
         _copy(root, song.path, entry.item.path)
+    return entry
 
 
 def restore(root: Path, entry: Removed) -> Placed:
@@ -166,21 +171,32 @@ def _let_tracks_follow(root: Path, song: Item, places: Mapping[Path, Path]) -> N
         Record.update(song.path, lambda record: with_files_moved(record, moved))
 
 
-def _give_songs_copies(root: Path, item: Item, gone: list[Path]) -> None:
-    """A record that was copied by hand shares its tracks' files, and now gets its own."""
+def copy_tracks_in(root: Path, song: Item, folders: list[Path]) -> None:
+    """Give a song its own copy of each track that it has in one of these folders.
 
-    def copied(folder: Path, track: SongTrack) -> str:
+    A record that was copied by hand shares its tracks' files with the first.
+    """
+
+    def copied(track: SongTrack) -> str:
         old = root / track.file
-        if old.parent not in gone or not old.is_file():
+        if old.parent not in folders or not old.is_file():
             return track.file
-        new = _unused(folder / old.name)
+        new = _unused(tracks_folder(song.path) / old.name)
         _copy(root, old, new)
-        return f"{folder.name}/{new.name}"
+        return f"{new.parent.name}/{new.name}"
 
-    for song in items_in(root):
-        if song != item and any(path.parent in gone for path in track_files(root, song)):
-            move = partial(copied, tracks_folder(song.path))
-            Record.update(song.path, partial(with_files_moved, move=move))
+    if any(path.parent in folders for path in track_files(root, song)):
+        Record.update(song.path, partial(with_files_moved, move=copied))
+
+
+def copy_styles_in(root: Path, song: Item) -> None:
+    """Have a song name a .toml file beside it, in place of each style file elsewhere in `root`."""
+    for header, style in styles_of(song.path.parent, song).items():
+        beside = song.path.with_name(f"{next(stems_for(style.stem))}.toml")
+        if style != beside and is_inside(style, root) and style.is_file():
+            beside = _unused(beside)
+            _copy(root, style, beside)
+            _write_headers(song, {header: beside.name})
 
 
 def _check_can_leave(item: Item) -> None:
@@ -305,22 +321,27 @@ def _let_albums_follow(root: Path, item: Item, places: Mapping[Path, Path]) -> t
     return tuple(notices)
 
 
+def copy_demos_in(root: Path, folder: Path, home: Path, gone: list[Path]) -> Album | None:
+    """Give an album its own copy of each demo in `gone`, with its corrections. See `relink`."""
+
+    def copied(old: Path, rest: Path) -> Path:
+        demo = old / rest
+        if not demo.is_file():
+            return demo
+        copy = _unused(folder / _ALBUMS_DEMOS / demo.name)
+        _copy(root, demo, copy)
+        if choices_path(demo).is_file():
+            _copy(root, choices_path(demo), choices_path(copy))
+        return home / copy.relative_to(folder)
+
+    return relink(folder, home, gone, copied)
+
+
 def _give_albums_copies(root: Path, item: Item, gone: list[Path]) -> tuple[str, ...]:
-    def copier(folder: Path, home: Path) -> Callable[[Path, Path], Path]:
-        def copied(old: Path, rest: Path) -> Path:
-            demo = old / rest
-            if not demo.is_file():
-                return demo
-            copy = _unused(folder / _ALBUMS_DEMOS / demo.name)
-            _copy(root, demo, copy)
-            return home / copy.relative_to(folder)
-
-        return copied
-
     notices = []
     for folder, home in _albums(root, but=item.path):
         try:
-            if album := relink(folder, home, gone, copier(folder, home)):
+            if album := copy_demos_in(root, folder, home, gone):
                 notices.append(f"The album {album.setup.title} uses it, and now has its own copy.")
         except UnopenedError as error:
             if item.kind in DEMOS:

@@ -8,24 +8,36 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.demos.choices import DemoChoices, choices_path
 from companion.importing import Imported, heard_song
 from companion.library.belongings import ORIGINAL
+from companion.library.bin import Removed
 from companion.library.filing import Placed, bin_a_copy
 from companion.library.items import Item, is_free, is_inside, items_in, stems_for
-from companion.songs.track_lines import read_tracks
 from companion.sources import GameSource
 from companion.storage.files import replacing
 from companion.storage.locks import locked
 from companion.storage.records import Record
+from generators.music.song import Song
+from generators.songwriting.composing import completed
+from generators.songwriting.merging import merged
 from midi_out.audio import Progress
+
+
+class HeardAgain(NamedTuple):
+    song: Song
+    notices: tuple[str, ...]
+    left: list[str]
+    """The writer's edits that did not fit, such as "the chords of Verse 1"."""
+    as_it_was: Removed
 
 
 def write_down(root: Path, demo: Item, progress: Progress | None = None) -> Placed:
     """Make a new song of a demo, as that is corrected, and keep a copy of it as the original."""
     choices = DemoChoices.of(demo.path)
-    imported = _imported(demo, progress)
+    imported = _imported(root, demo, progress)
     with locked(root):
         for stem in stems_for(demo.stem):
             song, name = root / f"{stem}.txt", f"{stem} {ORIGINAL}{demo.suffix}"
@@ -34,8 +46,7 @@ def write_down(root: Path, demo: Item, progress: Progress | None = None) -> Plac
         original = Item(name, demo.kind, root / name)
         with demo.path.open("rb") as file, replacing(original.path) as copy:
             shutil.copyfileobj(file, copy)
-        if choices != DemoChoices():
-            choices.save(choices_path(original.path))
+        replace(choices, written=imported.record.text).save(choices_path(original.path))
         imported.saved_as(replace(imported.record, path=song))
     return Placed(Item(song.name, "song", song), imported.notices)
 
@@ -56,34 +67,32 @@ def hear_again(
     original: Item,
     corrections: Mapping[str, str],
     progress: Progress | None = None,
-) -> Imported:
+) -> HeardAgain:
     """Write a song anew from its original, with corrections as they are typed, which are kept.
 
-    Its tracks stay, as do a title and an author that it was given. The old song goes to the bin.
+    It keeps the writer's edits, as far as they fit. The song as it was goes to the bin.
     """
     before = DemoChoices.of(original.path)
     choices = before.with_typed(corrections)
-    is_misread = "encoding" in corrections
-    misread_title = _imported(original, None).record.title if is_misread else None
+    corrected = {name for name, _ in before.corrections.items() ^ choices.corrections.items()}
+    written = before.written or _imported(root, original, None).record.text
+    first = GameSource(Record.parse(song.path, written)).written
     with ExitStack() as undo:
         choices.save(choices_path(original.path))
         undo.callback(before.save, choices_path(original.path))
-        imported = _imported(original, progress)
+        imported = _imported(root, original, progress)
+        again = GameSource(imported.record).written
         with locked(root), locked(song.path):
-            old = Record.load(song.path)
-            new = replace(imported.record, path=song.path)
-            if old.title != misread_title:
-                new = new.with_header("title", old.title)
-            new = new.with_header("author", old.header("author"))
-            bin_a_copy(root, song)
-            if tracks := read_tracks(old):
-                source = GameSource(new)
-                source.holding(replace(source.written, tracks=tracks)).record.save()
-            else:
-                imported.saved_as(new)
+            source = GameSource(Record.load(song.path))
+            new, left = merged(first, source.written, again, corrected)
+            source = source.holding(completed(new, source.brief))
+            source.score()  # what the band refuses is not saved
+            binned = bin_a_copy(root, song)
+            replace(choices, written=imported.record.text).save(choices_path(original.path))
+            source.record.save()
         undo.pop_all()
-    return imported
+    return HeardAgain(source.song, imported.notices, left, binned)
 
 
-def _imported(demo: Item, progress: Progress | None) -> Imported:
-    return heard_song(demo.path, demo.path.with_name(f"{demo.stem}.txt"), progress=progress)
+def _imported(root: Path, demo: Item, progress: Progress | None) -> Imported:
+    return heard_song(demo.path, root / f"{demo.stem}.txt", progress=progress)

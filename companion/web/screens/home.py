@@ -22,6 +22,7 @@ from companion.library.belongings import belongings, original_of
 from companion.library.bin import BIN, Removed, entry_folders, in_the_bin
 from companion.library.items import DEMOS, SONGS, Item, item_at
 from companion.library.packing import parcel_of, write_zip
+from companion.library.unpacking import unpack
 from companion.library.writing_down import borrow_corrections, hear_again, write_down
 from companion.songs.options import NO_FLAGS
 from companion.sources import GameSource
@@ -38,6 +39,7 @@ from companion.web.screens.stand import being_played
 from companion.web.secret_seats import mark_copied
 from companion.web.song_notices import of_an_import
 from companion.web.sound import performance_sound
+from companion.wording import listed
 from generators.music.errors import CompanionError
 from midi_out.audio import RECORDING_SUFFIXES
 from midi_out.smf import MIDI_SUFFIXES
@@ -207,7 +209,7 @@ def bring(call: Call) -> dict[str, Any]:
     upload = call.uploaded
     item = item_at(upload.parent, upload.name)
     if upload.suffix == ".zip":
-        raise CompanionError("Unpack it, and move what it holds into your music folder.")
+        return _unpacked(call, upload)
     if item is None or item.kind == "album":
         raise CompanionError("It is not a recording, a MIDI file or a song from this app.")
     if item.kind in DEMOS and call.text("make", "") == "song":
@@ -235,9 +237,17 @@ def hear_it_again(call: Call) -> dict[str, Any]:
     typed = {name: call.text(name) for name in _CORRECTIONS if name in call.fields}
 
     def work(progress: Progress) -> dict[str, Any]:
-        imported = hear_again(root, song, original, typed, progress)
-        news = f"Heard again: {imported.news}. The song as it was is in the bin."
-        return {"news": [news], "notices": of_an_import(imported.notices, song.name)}
+        done = hear_again(root, song, original, typed, progress)
+        facts = f"{done.song.key}, {done.song.tempo:g} bpm, {done.song.meter}"
+        notices = of_an_import(done.notices, song.name)
+        if done.left:
+            text = (
+                f"The bars have moved, so your changes to {listed(done.left)} do not fit. "
+                "They are in the bin, in the song as it was."
+            )
+            back = {"entry": done.as_it_was.id}
+            notices.append(offer(text, "Keep that too", act="/restore", fields=back))
+        return {"news": [f"Heard again: {facts}."], "notices": notices}
 
     return call.job(work)
 
@@ -284,6 +294,18 @@ def _song_of(call: Call, demo: Item) -> dict[str, Any]:
         return _opened(call, done.item, "song") | {
             "notices": of_an_import(done.notices, done.item.name)
         }
+
+    return call.job(work)
+
+
+def _unpacked(call: Call, archive: Path) -> dict[str, Any]:
+    def work(progress: Progress) -> dict[str, Any]:
+        root = call.site.folder.root
+        items, notices = unpack(root, archive, progress)
+        for item in items:
+            call.site.keys.withdraw(item.name)  # of an earlier game by that name
+        titles = listed(filing.title_of(root, item) for item in items)
+        return {"news": [f"Brought in {titles}."], "notices": notices}
 
     return call.job(work)
 

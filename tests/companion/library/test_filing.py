@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
@@ -16,6 +16,7 @@ from companion.library.belongings import filed_under
 from companion.library.bin import BIN, in_the_bin
 from companion.library.items import item_at, items_in
 from companion.library.packing import parcel_of, write_zip
+from companion.library.unpacking import unpack
 from companion.sources import Source
 from companion.storage.records import Record
 from generators.music.errors import CompanionError
@@ -229,6 +230,73 @@ def test_downloads_work_where_they_are_unpacked(root, tmp_path):
     assert demo_of(tmp_path / "Ours" / "Ours") == "sound"
     (root / "Memo.wav").unlink()
     assert "Memo.wav" in parcel_of(root, item_at(root, "Ours"), Path).notices[0]
+
+
+def round_trip(root, name, target):
+    archive = root.parent / "all.zip"
+    write_zip(root, parcel_of(root, item_at(root, name), Path).files, archive, lambda done: None)
+    target.mkdir(exist_ok=True)
+    return unpack(target, archive, lambda done: None)
+
+
+def test_a_song_comes_back_from_its_download_over_no_other_file(root, tmp_path):
+    write(root, RAIN)
+    write(tmp_path / "new", {"Rain.txt": "game: song\n", "slow.toml": "mine"})
+    (item,), (renamed,) = round_trip(root, "Rain.txt", tmp_path / "new")
+    assert item.name == "Rain 2.txt" and item.name in renamed
+    assert read(tmp_path / "new") == {
+        "Rain.txt": "game: song\n",
+        "slow.toml": "mine",
+        "Rain 2.txt": "game: song\n# mine\nstyle: ./slow 2.toml\n",
+        "slow 2.toml": STYLE,
+        "Rain 2 take.mid": "first",
+        "Rain 2 take 2.mid": "second",
+        ".Rain 2 take 2.mid.json": "choices",
+    }
+
+
+@pytest.mark.parametrize("demo", ["demos/Memo.wav", "../Memo.wav", "../../memos/Memo.wav"])
+@pytest.mark.parametrize("is_the_folder", [False, True])
+def test_an_album_comes_back_with_its_demos_and_their_corrections(
+    root, tmp_path, demo, is_the_folder
+):
+    folder = album(root / "band", demo=demo).folder
+    write(folder, {demo: "sound", demo.replace("Memo.wav", ".Memo.wav.json"): "choices"})
+    home, name = (folder, "album.txt") if is_the_folder else (folder.parent, "Ours")
+    (item,), notices = round_trip(home, name, tmp_path / "new")
+    assert (notices, demo_of(item.path)) == ([], "sound")
+    assert (item.path / "demos/.Memo.wav.json").read_text() == "choices"
+    assert [path.name for path in (tmp_path / "new").iterdir()] == [item.name]
+
+
+def zipped(path, files):
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return path
+
+
+def test_a_zip_puts_nothing_outside_the_folder_or_into_an_album(root, tmp_path):
+    album(root)
+    before = read(root)
+    files = {"../../Rain.txt": "game: song\nstyle: Ours/marks/x.json\n"}
+    files |= {"Ours/marks/x.json": STYLE, f"{tmp_path}/notes.pdf": ""}
+    _, (left,) = unpack(root, zipped(tmp_path / "a.zip", files), lambda done: None)
+    assert read(root).keys() - before.keys() == {"Rain.txt", "x.toml"}
+    assert "notes.pdf" in left and not (tmp_path / "notes.pdf").exists()
+
+
+def test_a_zip_that_cannot_be_taken_leaves_nothing(root, tmp_path, monkeypatch):
+    monkeypatch.setattr("companion.library.unpacking.MOST_BYTES", 1000)
+    root.mkdir()
+    cut = zipped(tmp_path / "cut.zip", RAIN)
+    cut.write_bytes(cut.read_bytes()[:-40])
+    big = zipped(tmp_path / "big.zip", {"Rain.txt": "game: song" + " " * 1000})
+    other = zipped(tmp_path / "other.zip", {"notes.txt": "hello"})
+    for archive, why in ((cut, "damaged"), (big, "holds over"), (other, "no song")):
+        with pytest.raises(CompanionError, match=why):
+            unpack(root, archive, lambda done: None)
+    assert list(root.iterdir()) == []
 
 
 def test_a_note_in_the_bin_cannot_name_a_place_outside(root):

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 import pytest
 
 from companion.demos.choices import DemoChoices, choices_path
+from companion.editor import SongSession
 from companion.games.notebook.session import auto_play
 from companion.playback.jam.plan import JamPlan
 from companion.playback.jam.remote import JamReport
@@ -18,6 +19,7 @@ from companion.playback.jam.rendered import resting_jam
 from companion.playback.jam.view import view_of
 from companion.sources import Source
 from companion.storage.records import Record
+from generators.songwriting.edits import section_called
 from midi_out.smf.write import midi_bytes
 from tests import demos
 from tests.recordings import hummed
@@ -163,6 +165,59 @@ def test_a_file_that_was_corrected_as_a_demo_is_brought_in_as_corrected(web, own
     DemoChoices({"key": "F# minor"}).save(choices_path(web.folder / "Memo.mid"))
     result(owner, owner.put("/bring", params={"name": "New.mid", "make": "song"}, content=content))
     assert titles(owner, search="f# minor", order="title") == ["Demo", "Memo"]  # by its own title
+
+
+@pytest.fixture
+def edited_demo(web, owner):
+    """A song from a MIDI file in C major, with words, a chord, a direction and a comment added."""
+    content = midi_bytes(demos.band(bars=18))
+    result(owner, owner.put("/bring", params={"name": "Rain.mid", "make": "song"}, content=content))
+    session = SongSession(web.folder / "Rain.txt")
+    for edit, arguments in [
+        ("set_words", {"words": "Rain on the roof"}),
+        ("set_bar_chords", {"bar": 2, "chords": "Eb7"}),
+        ("set_direction", {"name": "energy", "value": "2"}),
+    ]:
+        session.edit(edit, session.revision, section="verse-1", **arguments)
+    for name, value in (("style", "reggae"), ("tempo", "77")):
+        session.edit("set_option", session.revision, name=name, value=value)
+    session.path.write_text(session.path.read_text() + "# ask Ben\n")
+    return session
+
+
+def heard_again(owner, session, **correction):
+    answer = result(owner, owner.post("/hear-again", json={"item": "Rain.txt", **correction}))
+    song = session.source.written
+    first = section_called(song, "verse-1")
+    assert (song.style, song.tempo, first.directions.energy) == ("reggae", 77, 2)
+    assert first.lyrics == ("Rain on the roof",) and "# ask Ben" in session.path.read_text()
+    return song, answer["notices"]
+
+
+def test_a_song_that_is_heard_again_keeps_its_edits(web, owner, edited_demo):
+    session = edited_demo
+    session.edit("add_section", session.revision, place=1, kind="bridge")
+    before = session.source.written
+    choices = choices_path(web.folder / "Rain original.mid")  # as the Demo screen corrects it
+    DemoChoices.load(choices).with_typed({"chords": "Dm"}).save(choices)
+    song, (kept,) = heard_again(owner, session, key="D dorian")
+    assert str(song.key) == "D dorian" and kept.endswith("key and chords.")
+    assert [s.notes for s in song.sections] == [s.notes for s in before.sections]
+    assert song.sections[:2] == before.sections[:2]
+    assert {str(change.chord) for change in song.sections[-1].chords} == {"Dm"}
+
+
+def test_a_transposed_song_stays_so_and_edits_that_no_longer_fit_are_offered(
+    web, owner, edited_demo
+):
+    session = edited_demo
+    session.edit("set_option", session.revision, name="key", value="E")
+    before = session.path.read_text()
+    song, (_, left) = heard_again(owner, session, meter="3/4")
+    assert (str(song.key), str(song.meter)) == ("E major", "3/4")
+    assert "your changes to the chords of Verse 1 do not" in left["text"]
+    back = owner.post(left["act"], json=left["fields"]).json()["item"]
+    assert (web.folder / back).read_text() == before
 
 
 def test_a_hummed_tune_is_heard_again_with_a_correction(web, owner, tmp_path):

@@ -109,6 +109,20 @@ def test_a_double_tap_brings_in_and_writes_down_once(web, visit, midi):
     assert len(in_the_bin(web.folder)) == 1
 
 
+def test_a_download_is_taken_back_on_a_phone(web, visit, midi):
+    (web.folder / "Rain.txt").write_text("game: song\n")
+    (web.folder / "Rain take.mid").write_bytes(midi)
+    page = visit(web.link(), "phone")
+    button(page, "More for Rain").click()
+    with page.expect_download() as download:
+        button(page, "All its files").click()
+    page.keyboard.press("Escape")
+    file = {"name": "Rain.zip", "mimeType": "", "buffer": download.value.path().read_bytes()}
+    page.locator("input[data-make=song]").set_input_files(file)
+    expect(button(page, "More for Rain 2")).to_be_visible()
+    assert names(web) == ["Rain 2 take.mid", "Rain 2.txt", "Rain take.mid", "Rain.txt"]
+
+
 def test_a_double_tap_starts_one_game(web, visit):
     page = visit(web.link())
     for text in ("Start a song", "Use your own deck", "Copy a paper sheet"):
