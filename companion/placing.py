@@ -16,7 +16,7 @@ from typing import NamedTuple
 from companion.wording import listed
 from generators.music.excerpt import excerpt_of_seconds
 from generators.music.performance import Performance
-from generators.music.typed_text import exact_time
+from generators.music.times import exact_time
 from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
 from midi_out.audio.matching import (

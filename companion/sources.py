@@ -30,7 +30,8 @@ from generators.music.errors import CompanionError
 from generators.music.performance import Performance
 from generators.music.score import Score
 from generators.music.song import Song
-from generators.music.typed_text import clock_time, decode
+from generators.music.times import clock_time
+from generators.music.typed_text import decode
 from generators.perform.tracks import perform
 from generators.songwriting.performing import as_performed
 from generators.styles.reader import style_notices

@@ -8,14 +8,18 @@ from companion.pages.album import export_album
 from companion.terminal import say, warn
 from generators.music.errors import CompanionError
 
-__all__ = ["is_album", "write_album_page"]
 
+def write_album_page(path: Path, output: Path | None, as_name: str | None) -> bool:
+    """Write the page if the path is an album's, and say whether it is.
 
-def write_album_page(path: Path, output: Path | None, as_name: str | None) -> None:
-    """Write the page. `output` is None if anything was asked for that only a song has."""
+    `output` is None if anything was asked for that only a song has.
+    """
+    if not is_album(path):
+        return False
     if not output:
         raise CompanionError(f"{path} is an album, which becomes a page. Give only -o album.html.")
     if as_name is not None:
         confirm_player(open_album(path), as_name)
     warn(*export_album(path, output, as_name, lambda title: say(f"Mixing {title}.")))
     say(f"Wrote {output}.")
+    return True

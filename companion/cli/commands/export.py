@@ -88,10 +88,8 @@ def export(
     try:
         source = Source.open(path, replace(song, keep=False))
     except CompanionError:
-        from companion.cli.album_page import is_album, write_album_page  # numpy and PyAV
+        from companion.cli.album_page import write_album_page  # numpy and PyAV
 
-        if not is_album(path):
-            raise
         is_for_a_song = (
             stems
             or soundfont
@@ -103,8 +101,9 @@ def export(
             or children
             or song != NO_FLAGS
         )
-        write_album_page(path, None if is_for_a_song else output, as_name)
-        return
+        if write_album_page(path, None if is_for_a_song else output, as_name):
+            return
+        raise
     if as_name is not None:
         raise CompanionError(f"--as is for an album, and {path} is not one. Leave it out.")
     is_audio = output is not None and format_of(output).is_audio
