@@ -11,6 +11,7 @@ from typing import NamedTuple
 from companion.editor import edited
 from companion.placing import Placement, find_place
 from companion.songs.track_files import copying_in, name_from
+from companion.songs.track_playing import guess_notices
 from companion.sources import GameSource
 from companion.storage.locks import locked
 from companion.storage.midi_files import read_midi
@@ -105,7 +106,7 @@ def _sound_track(
     ending = file.suffix.lower() if file.suffix.lower() in RECORDING_SUFFIXES else ""
     track = replace(blank, file=ending, seconds=max(round(recording.seconds, 4), 0.0001))
     track = laid_over(song, track, placement.start)
-    return NewTrack(track, placement, (news,), tuple(recording.warnings))
+    return NewTrack(track, placement, (news,), (*recording.warnings, *guess_notices(track)))
 
 
 def _midi_track(

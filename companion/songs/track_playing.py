@@ -31,6 +31,8 @@ _INSTRUMENTS = frozenset({
     "shaker", "strings", "synth", "tambourine", "trombone", "trumpet", "uke", "ukulele", "viola",
     "violin",
 })  # fmt: skip
+_VOICES = frozenset({"singing", "vocal", "vocals", "voice", "vox"})
+_BACKING = frozenset({"aahs", "backing", "bv", "bvs", "harmonies", "harmony", "oohs"})
 _SHORTER = 1.0
 """Seconds by which a file must have shrunk to count as cut off."""
 
@@ -100,12 +102,27 @@ def _opened(record: Record, track: SongTrack) -> tuple[Path | Performance, str]:
     return path, ""
 
 
+def guess_notices(track: SongTrack) -> list[str]:
+    """Say that a recording is taken for the lead vocal, if nothing tells what it is."""
+    if track.replaces or _words_of(track) & (_VOICES | _BACKING | _INSTRUMENTS):
+        return []
+    return [
+        f"{track.name} is taken for the lead vocal, so the melody rests where it sounds. If it is "
+        "something else, give it a name that says so, such as Guitar or Harmony."
+    ]
+
+
+def _words_of(track: SongTrack) -> set[str]:
+    return set(re.findall(r"[a-z]+", track.name.lower()))
+
+
 def _is_vocal(track: SongTrack, band: Performance) -> bool:
-    """Sound is taken for a voice, unless it stands in for the band or has an instrument's name."""
+    """Sound is taken to sing the tune, unless what it replaces or its name says otherwise."""
     if track.replaces:
         replaced = parts_called(parts_of(band), [track.replaces])
         return bool(set(replaced) & set(melody_parts(parts_of(band))))
-    return not _INSTRUMENTS.intersection(re.findall(r"[a-z]+", track.name.lower()))
+    words = _words_of(track)
+    return not words & _BACKING and bool(words & _VOICES or not words & _INSTRUMENTS)
 
 
 def _without_replaced(
