@@ -119,14 +119,18 @@ class TrackMix:
         levelled = (block * gain for block in band)
         return _added([(0, levelled), (0, _added(clips, self.frames))], frames)
 
+    def sings(self, part: SoundPart, start: float, end: float) -> bool:
+        """Tell whether a track is a vocal that sings a guide note between these seconds."""
+        start, end = self._skipped + start - _BREATH, self._skipped + end + _BREATH
+        vocals = (track for track in self._tracks if track.part is part and part.is_vocal)
+        return any(vocal.seconds_sounding(start, end) >= _LEAST_SUNG for vocal in vocals)
+
     def giving_way(self, performance: Performance) -> Performance:
         """Take out the guide melody's notes wherever a vocal sings."""
-        vocals = [track for track in self._tracks if track.part.is_vocal]
 
         def is_sung(note: PlayedNote) -> bool:
-            start = self._skipped + performance.seconds_at(note.start) - _BREATH
-            end = self._skipped + performance.seconds_at(note.end) + _BREATH
-            return any(vocal.seconds_sounding(start, end) >= _LEAST_SUNG for vocal in vocals)
+            start, end = performance.seconds_at(note.start), performance.seconds_at(note.end)
+            return any(self.sings(track.part, start, end) for track in self._tracks)
 
         def unsung(track: Track) -> Track:
             if not (track.role and track.role.is_melody):

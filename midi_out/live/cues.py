@@ -14,7 +14,7 @@ from generators.music.hook_track import statements_in
 from generators.music.messages import BANKS, Controller
 from generators.music.performance import Performance, Track
 from midi_out.live.sounding import PARAMETERS
-from midi_out.parts import PerformedPart, parts_of
+from midi_out.parts import PerformedPart, melody_parts, parts_of
 
 ENDS, SETTINGS, STARTS = range(3)
 
@@ -92,6 +92,12 @@ class CueList:
             and cue.message[1] in _UNTOUCHED
             and cue.message[:2] not in known
         ]
+
+    def melody(self) -> list[tuple[Cue, int]]:
+        """List the start of each of the melody's notes, with the tick at which it ends."""
+        parts = melody_parts(self.parts)
+        notes = ((self[index], end) for index, end in self._note_ends.items())
+        return [(cue, end) for cue, end in notes if cue.part in parts]
 
     def held_at(self, tick: int) -> list[Cue]:
         """List the starts of the notes that sound on from before a tick, for an eighth or more."""

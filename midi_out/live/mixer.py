@@ -49,6 +49,8 @@ class Mixer:
         self.outputs = outputs
         self.delays = DelayLine(now)
         self.muted: frozenset[str] = frozenset()
+        self.sung: Sequence[Collection[Cue]] = ()
+        """For each vocal that is heard, the starts of the guide melody's notes that it sings."""
         self.transposition = 0
         self.recording: Callable[[str], Receiver] | None = None
         """Gives a recorder's track for each part. It gets what is heard, on its own channel."""
@@ -74,6 +76,8 @@ class Mixer:
         _, _, part, message = cue
         routes = self._routing.routes(part, message)
         if not routes or (part in self.muted and messages.is_note(message)):
+            return
+        if any(cue in notes for notes in self.sung):
             return
         if self.transposition:
             message = moved_message(message, self.transposition)

@@ -19,11 +19,13 @@ from companion.playback.outputs import OpenRoute, Outputs
 from companion.playback.routing import REST, OwnOutput, Wiring
 from generators.music.messages import is_note, note_off, starts_note
 from generators.music.performance import Event, Performance, Track
+from generators.music.score import Role
 from generators.music.song_track import SoundPart
 from midi_out.live.beats import count_in, next_beat
 from midi_out.live.cues import Cue, Cursor
 from midi_out.live.pacing import SystemClock
 from midi_out.live.transposing import moved_message
+from midi_out.parts import melody_parts
 
 
 def resting_jam(take: Take, plan: JamPlan) -> Jam:
@@ -61,19 +63,20 @@ class RenderedPass:
     def performance(self) -> Performance:
         """Return what is heard: counted in, muted, transposed and at its speed."""
         cues, settings, start = self._settings.cues, self._settings, self._start
-        lead = self._clicks.length
-        band = [
-            Event(lead + max(0, tick - start), moved_message(message, settings.transposition))
-            for tick, _, part, message in (
-                *cues.settings_before(start),
-                *self._cues(),
-            )
-            if not (part in settings.muted and is_note(message))
-        ]
+        lead, recorded = self._clicks.length, self._recorded()
+        band: list[Event] = []
+        guide: list[Event] = []  # apart, so that it can give way to a vocal
+        melody = melody_parts(cues.parts) if recorded else []
+        for tick, _, part, message in (*cues.settings_before(start), *self._cues()):
+            if part in settings.muted and is_note(message):
+                continue
+            moved = moved_message(message, settings.transposition)
+            events = guide if part in melody and is_note(message) else band
+            events.append(Event(lead + max(0, tick - start), moved))
         length = lead + self._end - start
-        is_held = {(m[0] & 0x0F, m[1]): starts_note(m) for _, m in band if is_note(m)}
-        ends = (Event(length, note_off(*note)) for note, held in is_held.items() if held)
-        events = (*self._clicks.tracks[0].events, *band, *ends)
+        tracks = [Track("Band", (*self._clicks.tracks[0].events, *_ended(band, length)))]
+        if guide:
+            tracks.append(Track("Lead", _ended(guide, length), Role.LEAD))
         later = (t for t in self._song.tempos if start < t.tick < self._end)
         tempos = (*self._clicks.tempos, *(t._replace(tick=lead + t.tick - start) for t in later))
         return replace(
@@ -82,8 +85,8 @@ class RenderedPass:
             tempos=tuple(
                 t._replace(microseconds=round(t.microseconds / settings.speed)) for t in tempos
             ),
-            tracks=(Track("Band", events),),
-            recorded=self._recorded(),
+            tracks=tuple(tracks),
+            recorded=recorded,
         )
 
     def _cues(self) -> Iterator[Cue]:
@@ -130,3 +133,9 @@ class RenderedPass:
     def _seconds_at(self, tick: int) -> float:
         written = self._song.seconds_at(tick) - self._song.seconds_at(self._start)
         return (self._clicks.seconds + written) / self._settings.speed
+
+
+def _ended(events: list[Event], tick: int) -> tuple[Event, ...]:
+    """End at a tick the notes that these events leave sounding."""
+    is_held = {(m[0] & 0x0F, m[1]): starts_note(m) for _, m in events if is_note(m)}
+    return (*events, *(Event(tick, note_off(*note)) for note, held in is_held.items() if held))

@@ -143,14 +143,16 @@ class JamSession:
     def _start_sound(self, stack: ExitStack, clock: Clock) -> None:
         from companion.playback.song_sound import SongSound
 
-        song = self.jam.transport.song
-        sound = stack.enter_context(closing(SongSound(song, self.outputs.latency, clock.now)))
+        transport = self.jam.transport
+        sound = SongSound(transport.settings.cues, self.outputs.latency, clock.now)
+        stack.enter_context(closing(sound))
         self.notices += sound.notices
         try:
             sound.start()
+            sound.follow(transport)
             self._sound = sound
         except NoAudioDeviceError:
-            names = listed(part.name for part in song.recorded)
+            names = listed(part.name for part in transport.song.recorded)
             self.notices.append(f"There is no audio device, so you do not hear {names}.")
 
     def _connect(self, source: PortInput) -> None:

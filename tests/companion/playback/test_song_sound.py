@@ -14,7 +14,7 @@ from midi_out.live.cues import CueList
 from midi_out.live.mixer import Mixer
 from midi_out.live.transport import Transport
 from tests.audio import RATE
-from tests.jamming import BAR, tune
+from tests.jamming import BAR, Bench, take_of, tune
 from tests.playing import FakeClock, FakeOutput
 
 
@@ -35,10 +35,29 @@ def test_a_vocal_sounds_on_its_beat_unless_it_is_muted_or_out_of_key(tmp_path, c
     transport.steer(replace(transport.wanted, **change))
     transport.go_to(BAR)  # two seconds in
     transport.resume()
-    with closing(SongSound(song, 0.02, clock.now)) as sound:
+    with closing(SongSound(transport.settings.cues, 0.02, clock.now)) as sound:
         news = sound.follow(transport)
         heard = np.abs(sound.read(2 * RATE)[0]) > 0.01
     assert ("Vocal" in news) == ("transposition" in change)
     assert heard.any() == is_heard
     if is_heard:
         assert heard.argmax() / RATE + BUFFER_SECONDS == pytest.approx(1.02, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("plan", "guide_notes"),
+    [({}, [4, 6]), ({"muted": ("Vocal",)}, [0, 2, 4, 6]), ({"transposition": 2}, [0, 2, 4, 6])],
+)
+def test_the_guide_melody_rests_only_while_a_vocal_is_heard(
+    tmp_path, monkeypatch, plan, guide_notes
+):
+    monkeypatch.setattr(SongSound, "start", lambda _: None)  # with no audio device
+    sung = np.sin(np.arange(3 * RATE, dtype=np.float32) / 9)[None] / 4
+    write_audio(tmp_path / "vocal.wav", [sung], RATE)
+    vocal = SoundPart("Vocal", tmp_path / "vocal.wav", 0, (Clip(0, 0, 3),))
+    bench = Bench(take_of(replace(tune(), recorded=(vocal,))), **plan)
+    bench.press(7, "q")
+    with closing(bench.session):
+        bench.session.run(lambda _: None, lambda: None)
+    assert [round(time) for time, *_ in bench.heard("Lead")] == guide_notes
+    assert bench.output.sounding() == set()

@@ -31,7 +31,7 @@ from generators.music.performance import Marker, PlayedNote, Track
 from generators.songwriting.track_places import silenced_by, start_of
 from midi_out.smf.stamps import stamped
 from midi_out.smf.write import midi_bytes
-from midi_out.synth.render import rendered
+from midi_out.synth.render import rendered, rendering
 from tests.audio import RATE, during, read_wav
 from tests.companion.songs.records import FORMATS, opened
 from tests.jamming import take_of
@@ -392,3 +392,26 @@ def test_the_stand_in_a_browser_hears_the_vocal_after_its_count_in(song):
     played = RenderedPass(take_of(heard), plan, is_counted_in=True).performance()
     sound = np.concatenate(list(rendered(replace(played, tracks=()))), axis=1)[0]
     assert np.argmax(np.abs(sound) > 0.01) / RATE == pytest.approx(2.5, abs=0.002)
+
+
+@pytest.mark.parametrize("is_muted", [False, True])
+def test_on_the_stand_in_a_browser_the_melody_gives_way_to_a_vocal_that_is_heard(song, is_muted):
+    sing(song, (4.5, 0), (3, 1000))
+    take = take_of(source(song).performance())
+    band = [part.name for part in take.cues.parts if part.name not in ("Lead", "Vocal")]
+    plan = JamPlan(start=2, muted=(*band, "Vocal") if is_muted else tuple(band))
+    with rendering(RenderedPass(take, plan, is_counted_in=False).performance()) as ready:
+        sound = np.concatenate(list(ready.blocks()), axis=1)[0]
+    spectrum = np.abs(np.fft.rfft(during(sound, 2, 3) * np.hanning(RATE)))
+    assert (spectrum[490:498].max() > spectrum.max() / 30) == is_muted  # the melody's B4
+    assert pitch(sound, 4.2, 4.7) in (328, 330, 332)  # it is back in the next verse
+
+
+@pytest.mark.parametrize(
+    ("name", "is_vocal"),
+    [("Take 3", True), ("Bass voice", True), ("Bass guitar", False), ("Backing vocals", False)],
+)
+def test_a_name_tells_the_lead_vocal_from_the_band_and_a_guess_is_told(song, name, is_vocal):
+    notices = sing(song, (3, 1000), name=name).notices
+    assert source(song).performance().recorded[0].is_vocal == is_vocal
+    assert any("taken for the lead vocal" in each for each in notices) == (name == "Take 3")
