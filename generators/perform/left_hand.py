@@ -36,7 +36,7 @@ class LeftHand:
         """When the first finger came down, while a chord waits to be taken."""
         self._held: set[int] = set()
         self._fresh: set[int] = set()
-        self._last_finger = 0.0
+        self._last_finger = self._last_lifted = 0.0
 
     def strike(self, time: float, pitch: int) -> None:
         if self.struck_at is None:
@@ -49,9 +49,21 @@ class LeftHand:
 
     def release(self, time: float, pitch: int) -> None:
         is_left_over = pitch in self._held - self._fresh
-        self._held.discard(pitch)
+        if pitch in self._held:
+            self._held.remove(pitch)
+            self._last_lifted = time
         if is_left_over and self.struck_at is None and time - self._last_finger < _OVERLAP:
             self.struck_at = self._last_finger
+
+    @property
+    def has_keys(self) -> bool:
+        """Whether it holds enough keys for a chord."""
+        return len(self._held) > 1
+
+    def is_moving(self, now: float, beat: float) -> bool:
+        """Tell whether it is landing, or has just left a chord that it held for over a `beat`."""
+        has_left = self._last_lifted - self._last_finger > beat > now - self._last_lifted
+        return has_left or self.struck_at is not None
 
     def is_down(self, now: float) -> bool:
         """Tell whether no more fingers are to be expected."""

@@ -83,6 +83,8 @@ class Transport:
         """Called as the loop turns, in time to steer the next pass."""
         self.on_bar: Callback = _nothing
         """Called on each bar line, and wherever the song is entered, before the first notes."""
+        self.on_beat: Callback = _nothing
+        """Called likewise on each beat, after any `on_bar`."""
         self.on_loss: Callable[[Output], None] = give_up
         self._clock = clock
         self._commands: SimpleQueue[Callback] = SimpleQueue()
@@ -392,6 +394,7 @@ class Transport:
             self.midi_clock.start(tick, self.song.resolution)
         if on_bar_line:
             self.on_bar(self)
+        self.on_beat(self)
         if silenced is None or silenced:
             self._head.strike_held(tick, silenced)
 
@@ -410,6 +413,7 @@ class Transport:
         self._begin_segment(self.song, tick, time)
         self.midi_clock.start(tick, self.song.resolution)
         self.on_bar(self)
+        self.on_beat(self)
         if self._clock.now() - time < TOO_LATE:
             self._head.strike_held(tick)
 

@@ -55,6 +55,7 @@ class Jam:
         self._news, self._news_until = "", 0.0
         self._notices: list[str] = []
         transport.on_loss, transport.on_bar = self._lose_output, self.band.begin_bar
+        transport.on_beat = self.band.begin_beat
         transport.on_pass = lambda _: steering.practise()
 
     @property

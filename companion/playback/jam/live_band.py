@@ -36,6 +36,8 @@ _DECIDES_WITHIN = 0.25
 """Seconds before a beat. Chores come every tenth of a second, so one falls in this time."""
 _LAST_MOMENT = 0.006
 """Seconds before a beat after which a chord is taken as it is, whatever fingers may follow."""
+_LONGEST_WAIT = SIXTEENTH
+"""How long the bass and the chords wait for a left hand that is due on a beat."""
 _BARS_REMEMBERED = 24
 _GAP = 0.75
 """The share of a beat's silence after which a phrase has ended."""
@@ -56,6 +58,10 @@ class LiveBand:
         """The played tick at which the left hand last came down."""
         self._steering, self._transport, self._clock = steering, steering.transport, clock
         self._hand = LeftHand()
+        self._beats_struck: deque[int] = deque(maxlen=_BARS_REMEMBERED)
+        """The played ticks of the left hand's latest chords."""
+        self._awaited: int | None = None
+        """The played tick of the last beat on which the band waited for it."""
         self._bar: LiveBar | None = None
         self._next: LiveBar | None = None
         self._heard: deque[LiveBar] = deque(maxlen=_BARS_REMEMBERED)
@@ -142,14 +148,20 @@ class LiveBand:
             return
         bar = self._bar if self._is_playing else None
         beat = self._beat_meant(bar) if bar else self.now
-        is_due = bar and 0 < self._seconds(beat - self.now) < _LAST_MOMENT
-        if not (is_due or self._hand.is_down(self._clock())):
+        due = beat + _LONGEST_WAIT if beat == self._awaited else beat
+        is_due = bar and 0 <= self._seconds(due - self.now) < _LAST_MOMENT
+        if not ((is_due and self._hand.has_keys) or self._hand.is_down(self._clock())):
             return
         transport = self._transport
         key = transport.song.key_at(transport.position)
         assert key
         chord = self._hand.take(key.moved(transport.settings.transposition))
-        if chord is None or chord == self.chord:
+        if chord is None:
+            return
+        self._beats_struck.append(beat)
+        if chord == self.chord:
+            if bar and beat == self._awaited and self.now < due:
+                self._come_in(bar, beat - bar.played)
             return
         self.chord, self._next = chord, None
         self.on_chord(beat, chord)
@@ -174,6 +186,21 @@ class LiveBand:
 
     def begin_bar(self, transport: Transport) -> None:
         self.enter(transport.cursor, transport.path.tick, transport.path.played)
+
+    def begin_beat(self, transport: Transport) -> None:
+        """Hold the old chord back for a moment, where the left hand is about to play another.
+
+        That is on a bar line while it moves, and on a strong beat that it struck two bars ago.
+        """
+        bar, hand, beat = self._bar, self._hand, transport.path.played
+        if not (bar and bar.hand_chords) or beat in self._beats_struck:
+            return
+        place = beat - bar.played
+        is_habit = beat - 2 * bar.length in self._beats_struck and not hand.has_keys
+        is_moving = not place and hand.is_moving(self._clock(), self._seconds(bar.pulse))
+        if is_moving or (is_habit and place in bar.ticks.meter.strong_beats()):
+            self._awaited = beat
+            self._come_in(bar, place, is_waiting=True)
 
     def enter(self, cursor: Cursor, tick: int, played: int) -> None:
         """Have a cursor play the bar that holds a tick, from there. `played` is its played tick."""
@@ -323,16 +350,18 @@ class LiveBand:
         """Change the chord on a beat of the bar that is playing, or at once if that has gone by."""
         was_cut_in = set(bar.tracks)
         self._set_chord(bar, change)
-        drums = {part.name for part in bar.take.cues.parts if part.is_drums}
-        beat = bar.ticks.start + change.tick
-        start = max(beat, self._soonest(bar))
+        for name in bar.tracks.keys() - was_cut_in - _drums_of(bar):
+            self._transport.mixer.release(name)
+        self._come_in(bar, change.tick)
+
+    def _come_in(self, bar: LiveBar, place: int, is_waiting: bool = False) -> None:
+        """Have all but the drums play from a place in the bar: at once, or after the wait."""
+        beat, drums = bar.ticks.start + place, _drums_of(bar)
+        start = beat + _LONGEST_WAIT if is_waiting else max(beat, self._soonest(bar))
         tracks = [
             _sounding_from(t, beat, start) for name, t in bar.tracks.items() if name not in drums
         ]
-        for track in tracks:
-            if track.name not in was_cut_in:
-                self._transport.mixer.release(track.name)
-        self._replace_rest(bar, tracks, start)
+        self._replace_rest(bar, tracks, beat if is_waiting else start)
 
     # Gaps
 
@@ -393,6 +422,10 @@ class LiveBand:
         numbers = [step.bar for step in ahead[: turn.bars]]
         turn_length = interplay.trade * bar.length
         return lead_answer(bar, numbers, self.listener, turn_length, self._answers_given)
+
+
+def _drums_of(bar: LiveBar) -> set[str]:
+    return {part.name for part in bar.take.cues.parts if part.is_drums}
 
 
 def _sounding_from(track: Track, beat: int, start: int) -> Track:

@@ -213,6 +213,29 @@ def test_the_bass_takes_the_left_hands_root_on_its_beat_or_within_an_eighth(tmp_
         assert time == pytest.approx(beat, abs=0.25 if late > 0 else 0.002)
 
 
+@pytest.mark.parametrize("late", [-0.004, 0.02, 0.06, 0.11])
+@pytest.mark.parametrize(("held", "first"), [(1.8, 1), (0.2, 2)])
+def test_a_hand_that_is_a_little_late_gets_no_blip_of_the_old_chord(take, late, held, first):
+    """A hand that holds its chords is seen to lift. One that stabs them is known by its habit."""
+    chords = [(48, 52, 55), (54, 58, 49)] * 3  # C and F#, which share no note
+    events = []
+    for bar, (root, *others) in enumerate(chords):
+        time = 2 * bar + (late if bar else 0.02)
+        events += chord(time, held, root) + chord(time + 0.006, held, *others)
+    bench = jam(take, events, "chorus", bars=6, interplay=LEFT_HAND)
+    for bar in range(first, 6):
+        notes = bench.heard("Bass", *CHORD_PARTS, start=2 * bar, stop=2 * bar + 0.2)
+        assert not {pitch % 12 for _, pitch, _ in notes} & {key % 12 for key in chords[bar - 1]}
+        assert notes[0][0] - 2 * bar < min(late + 0.05, 0.126)
+        assert bench.heard("Drums", start=2 * bar)[0][0] == pytest.approx(2 * bar, abs=0.002)
+
+
+def test_the_band_waits_no_more_than_a_sixteenth_for_a_hand_that_does_not_come(take):
+    bench = jam(take, chord(0.02, 1.8, 50, 53, 57), "chorus", bars=4, interplay=LEFT_HAND)
+    firsts = [bench.heard("Bass", start=2 * bar)[0] for bar in (1, 3)]
+    assert [(round(time, 3), pitch % 12) for time, pitch, _ in firsts] == [(2.125, 2), (6, 2)]
+
+
 def test_a_chord_holds_when_the_hand_lifts_and_is_named_and_recorded_as_it_sounds(take, tmp_path):
     loop = take.form.find("verse")
     bench = Bench(take, start=loop.start, interplay=LEFT_HAND, transposition=2)
