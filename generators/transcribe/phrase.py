@@ -17,8 +17,6 @@ from generators.songwriting.edits import section_called, set_chart, set_melody, 
 from generators.songwriting.forms import add_section, resized
 from generators.transcribe.rhythm import Grid
 
-NEW_KIND = SectionKind.BRIDGE
-"""What a new section is: the one kind that a song expects to bring something else."""
 _PHRASE_BARS = 4
 
 
@@ -36,10 +34,15 @@ class PlayedPhrase:
     @property
     def chart(self) -> Chart:
         """Its chords, bar by bar."""
-        return SongSection(NEW_KIND, 1, self.meters, self.chords).chart
+        return SongSection(SectionKind.SOLO, 1, self.meters, self.chords).chart
 
 
-def as_new_section(song: Song, phrase: PlayedPhrase, after: str | None = None) -> Song:
+def as_new_section(
+    song: Song,
+    phrase: PlayedPhrase,
+    after: str | None = None,
+    kind: SectionKind = SectionKind.BRIDGE,
+) -> Song:
     """Make a section of a phrase, after the one of that name, or else before the ending.
 
     It has whole phrases of four bars. The chords go round, and the composer ends the melody.
@@ -50,7 +53,7 @@ def as_new_section(song: Song, phrase: PlayedPhrase, after: str | None = None) -
         place = names.index(after) + 1
     elif song.sections[-1].kind is SectionKind.OUTRO:
         place -= 1
-    song = add_section(song, place, NEW_KIND.value)
+    song = add_section(song, place, kind.value)
     new = song.sections[place]
     chart, notes = _written(phrase, song)
     bars = len(chart) + -len(chart) % _PHRASE_BARS

@@ -21,7 +21,6 @@ from generators.music.performance import PlayedNote
 from generators.music.score import SectionKind
 from generators.songwriting.composing import completed
 from generators.transcribe.phrase import (
-    NEW_KIND,
     PlayedPhrase,
     as_new_section,
     into_section,
@@ -41,6 +40,8 @@ class PhrasePlace(NamedTuple):
     """The id of the section that it goes into, or that a new one comes after."""
     bar: int | None = None
     """The bar of that section, from 0, at which it begins. None for a new section."""
+    kind: SectionKind = SectionKind.BRIDGE
+    """What a new section is."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Offer:
         with locked(self.path):
             source = GameSource(Record.load(self.path))
             if place.section is None or place.bar is None:
-                song = as_new_section(source.written, self.phrase, place.section)
+                song = as_new_section(source.written, self.phrase, place.section, place.kind)
             else:
                 song = into_section(source.written, self.phrase, place.section, place.bar)
             edited = source.holding(completed(song, source.brief))
@@ -163,7 +164,7 @@ def _phrase(bars: Sequence[LiveBar], notes: Sequence[PlayedNote]) -> PlayedPhras
 
 
 def _places(first: LiveBar, phrase: PlayedPhrase) -> tuple[PhrasePlace, ...]:
-    """List a new section, the bars that were played over, and the start of each sung kind.
+    """List a new bridge, the bars played over, the start of each sung kind, and other new ones.
 
     The cards decide all of a Meter Maids piece but its solo.
     """
@@ -171,9 +172,12 @@ def _places(first: LiveBar, phrase: PlayedPhrase) -> tuple[PhrasePlace, ...]:
     assert take.players and take.recipe
     song, thing = take.players.song, "melody" if phrase.notes else "chords"
     here = None if take.recipe.flags.improvise else song.sections[first.section]
-    places = [PhrasePlace(f"a new {NEW_KIND.value.lower()}", here.id if here else None)]
-    if song.players:
-        places, here = [], here if here and here.kind is SectionKind.SOLO else None
+    kinds = () if song.players else (SectionKind.BRIDGE, SectionKind.VERSE, SectionKind.CHORUS)
+    after = here.id if here else None
+    new = [PhrasePlace(f"a new {kind.value.lower()}", after, kind=kind) for kind in kinds]
+    places = new[:1]
+    if song.players and here and here.kind is not SectionKind.SOLO:
+        here = None
     if here and phrase.notes:
         begins = take.form.sections[first.section].bars.stop - here.bars
         bar = max(0, first.step.bar - begins)
@@ -183,4 +187,4 @@ def _places(first: LiveBar, phrase: PlayedPhrase) -> tuple[PhrasePlace, ...]:
     for name, section in take.recipe.homes:
         if all((section, 0) != (other.section, other.bar) for other in places):
             places.append(PhrasePlace(f"the {thing} of {name}", section, 0))
-    return tuple(places)
+    return (*places, *new[1:])

@@ -69,7 +69,7 @@ def test_a_phrase_goes_where_it_was_played_or_to_the_start_of_a_section(tmp_path
     verse, offer = written(tmp_path, "verse"), solo(take, tune(2))
     assert [place.name for place in offer.places] == [
         *("a new bridge", "the melody of Solo, from bar 2"),
-        *("the melody of Verse 1", "the melody of Chorus"),
+        *("the melody of Verse 1", "the melody of Chorus", "a new verse", "a new chorus"),
     ]
     offer.keep(1)
     offer.keep(2)
@@ -77,6 +77,15 @@ def test_a_phrase_goes_where_it_was_played_or_to_the_start_of_a_section(tmp_path
     now = written(tmp_path, "verse")
     assert (notes(now), chart(now)[:6]) == (TUNE, "Am | F")
     assert (notes(now, first=2), now.chart[2:]) == (notes(verse, first=2), verse.chart[2:])
+
+
+def test_a_phrase_can_be_a_new_chorus_beside_the_old_one(tmp_path):
+    offer = solo(song_take(tmp_path), tune(2))
+    old = written(tmp_path, "chorus")
+    offer.keep([place.name for place in offer.places].index("a new chorus"))
+    _, _, new, _, other, _ = Source.open(tmp_path / "song.txt").written.sections
+    assert (new.name, notes(new), chart(new)) == ("Chorus", TUNE, "Am | F | Am | F")
+    assert (other.name, other.melody, other.chart) == ("Chorus 2", old.melody, old.chart)
 
 
 def test_a_pickup_stays_a_pickup(tmp_path):
