@@ -62,7 +62,7 @@ def breathes(before: Note, note: Note) -> bool:
 
 def plain_line(typed: str) -> str:
     """Give a line of words as it is read, without the marks that say how it is sung."""
-    return as_read(read_line(without_count(typed)[0])).replace("‿", " ")
+    return as_read(read_line(without_count(typed)[0], splits_compounds=False)).replace("‿", " ")
 
 
 def lyric_lines(section: SongSection) -> list[LyricLine]:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import accumulate, takewhile
 from typing import NamedTuple
 
+from generators.songwriting.numbers import spelled_out
 from generators.songwriting.pronunciation import is_compound
 from generators.songwriting.syllables import syllables
 
@@ -22,7 +23,7 @@ class TypedSyllable(NamedTuple):
     text: str
     word_goes_on: bool
     end: int
-    """Where its letters end in the typed line."""
+    """Where its letters end in the typed line, with its numbers spelled out."""
     notes: int = 1
 
 
@@ -59,7 +60,8 @@ def wordless_notes(first_line: str) -> int:
 
 @lru_cache(1024)
 def read_line(typed: str, splits_compounds: bool = True) -> tuple[TypedSyllable, ...]:
-    """Read a line's syllables. Unless it `splits_compounds`, twenty-one has two, as it is typed."""
+    """Read a line's syllables. Unless it `splits_compounds`, twenty-one has two, and 21 one."""
+    typed = spelled_out(typed) if splits_compounds else typed
     line: list[TypedSyllable] = []
     opening = ""
     for found in re.finditer(r"\S+", typed):
@@ -101,6 +103,7 @@ def words_of(line: Sequence[TypedSyllable]) -> list[range]:
 
 def with_holds(typed: str, holds: Sequence[int]) -> str:
     """Type so many more `_` after each syllable. A word with one inside it is split by hand."""
+    typed = spelled_out(typed) if any(holds) else typed
     line = read_line(typed)
     marks = ["_" * count for count in holds]
     for word in re.finditer(r"\S+", typed):

@@ -20,14 +20,14 @@ _SILENT_E = (
 )
 _FIRST_OF_A_COMPOUND = (
     r"(some|home|life|love|fire|time|side|lone|else|where|there|lake|fore|base|safe|make|eye|"
-    r"house|stone|snake|fare|wide|more)(?=[^aeiouy]+[aeiouy]|one$|out$|up$|ache)"
+    r"house|stone|snake|fare|wide|more|nine)(?=[^aeiouy]+[aeiouy]|one$|out$|up$|ache)"
     r"(?<!lover)(?!s?t$|r|d$|s$)|(every|any)(?=one|body|thing|where|day|time|way|more)"
 )
 _BETWEEN_VOWELS = (
     r"(?<=[aeiouy])(?=ings?$|in'$)|(?<=[^ctsgln]i)(?=a(?!ge)|o(?!n)|u)|(?<=[ct]i)(?=ate|ati)|(?<=^li)(?=on|ar)"
     r"|(?<=[^qg]u)(?=a|i[nd]|e[lt]|ous)|(?<=..[^aeiou]i)(?=e(?:rs?|st)$)|(?<=[dvrlx]i)(?=e(?:t|nce|nt))|(?<=sci)(?=en)|(?<=qui)(?=et)"
     r"|(?<=[^pg]e)(?=o)|(?<=cre)(?=at[eio])|(?<=ide)(?=a)|(?<=po)(?=e[mt])|(?<=re)(?=ali[stz]|act)"
-    r"|(?<=[aeou]y)(?=[aou]|e[rt])|(?<=[^aeiouw]y)(?=[ao]|er)"
+    r"|(?<=[aeou]y)(?=[aou]|e[rt])|(?<=[^aeiouw]y)(?=[ao]|er)|(?<=ti)(?=eth)"
 )
 _SUFFIX = re.compile(r"(ings?|in'|ly|ful|less|ness|ments?|(?<=[td])ed)$")
 _ONSETS = re.compile(r"(?:s[ct]r|spl|thr|[bcfgp]l|[bcdfgpt]r|[cpstw]h|qu|[^aeiouy])?$")

@@ -191,7 +191,8 @@ def _typed(word: Sequence[tuple[str, int]]) -> str:
     holds = [held for _, held in word]
     last = " _" * holds[-1]
     whole = "".join(texts)
-    if "~" not in whole and syllables(whole) == texts and not any(holds[:-1]):
+    has_marks_or_digits = re.search("[~0-9]", whole)
+    if not has_marks_or_digits and syllables(whole) == texts and not any(holds[:-1]):
         return whole + last
     if len(texts) == 1:
         return (whole if "~" in whole else whole + "~") + last

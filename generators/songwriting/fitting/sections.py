@@ -19,6 +19,7 @@ from generators.songwriting.fitting.phrases import (
 from generators.songwriting.fitting.pitches import sung_on
 from generators.songwriting.fitting.rhythm import SHORTEST_LAST_NOTE, Onset, RhythmSearch
 from generators.songwriting.lyrics import BREATH, LyricLine, breathes, lyric_lines, with_lines
+from generators.songwriting.numbers import spelled_out
 from generators.songwriting.pickups import pickup_ticks
 from generators.songwriting.prosody import (
     Stress,
@@ -285,7 +286,7 @@ def _can_be_fitted_alone(section: SongSection, line: LyricLine) -> bool:
 def _broken(text: str) -> Iterator[str]:
     """Break a line that is too long for one breath, after a comma or the like if there is one."""
     while len(line := read_line(text)) > LONGEST_LINE:
-        costs = []
+        text, costs = spelled_out(text), []
         for count, sung in enumerate(line[:LONGEST_LINE], 1):
             cost = abs(count - _BROKEN_LINE)
             if sung.text[-1].isalnum():

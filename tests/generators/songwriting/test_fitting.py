@@ -133,7 +133,7 @@ def test_misfits_are_told_in_one_line_with_the_way_to_fit_them():
 
 @pytest.mark.parametrize(
     "words",
-    ["la " * 200, "a" + "ba" * 29, "Room 101 in 1999", "Love 💔 you 🎸",
+    ["la " * 200, "a" + "ba" * 29, "Chambre 101 en 1999", "Love 💔 you 🎸",
      "夜に駆ける tonight любовь", "Oh _ _ my love", "_ _ Here I am"],
     ids=["200 syllables", "one long word", "digits", "emoji", "scripts", "holds", "late start"],
 )  # fmt: skip
@@ -168,8 +168,11 @@ def test_the_flag_and_the_api_fit_alike_and_keep_writes_it(run, tmp_path):
     assert plain not in others
 
 
-def test_a_number_is_told_of():
+def test_a_number_is_fitted_in_english_and_told_of_in_another_language():
     source = opened(composed("verse-lyrics: Back in 1999").record, fit_words=True)
+    line = lyric_lines(section(source, "verse-1"))[0]
+    assert (len(line.syllables), line.is_misfit, told(source, "1999")) == (7, False, [])
+    source = opened(composed("verse-lyrics: C'était en 1999").record, fit_words=True)
     assert told(source, "“1999” gets one note. Spell it out")
 
 

@@ -5,6 +5,7 @@ from generators.music.score import SectionKind
 from generators.music.song import SongSection
 from generators.music.typed_melody import read_melody
 from generators.songwriting.lyrics import lines_of, lyric_lines, plain_line, underlay
+from generators.songwriting.sung_text import as_read, read_line
 from generators.songwriting.syllables import syllables
 
 TWO_LINES = "C D E F | Gh rh | G F E D | Cq Cq rh"
@@ -117,3 +118,36 @@ def test_a_tune_with_one_note_for_each_typed_piece_keeps_them():
         1: "one",
         2: "years",
     }
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("I was 21, and 2nd best", "I was twenty-one, and second best"),
+        (
+            "In 1999 or 1905 or 1900",
+            "In nineteen ninety-nine or nineteen oh five or nineteen hundred",
+        ),
+        ("From 2005 to 2024", "From two thousand five to twenty twenty-four"),
+        ("The '80s, the 20th time", "The eighties, the twentieth time"),
+        ("1,000,000 miles, 500 more", "one million miles, five hundred more"),
+        ("24/7 from 3:00 to 3:05", "twenty-four seven from three o'clock to three oh five"),
+        ("You and 007 and U2 and 21~", "You and oh oh seven and U2 and 21"),
+        ("J'ai 21 ans ce soir", "J'ai 21 ans ce soir"),
+    ],
+)
+def test_the_numbers_of_an_english_line_are_spelled(typed, read):
+    assert as_read(read_line(typed)) == read
+    assert plain_line(typed) == typed.rstrip("~")
+
+
+def test_a_number_gets_a_note_for_each_syllable_unless_the_tune_has_just_one_for_it():
+    spelled = verse("1999", "the 20th summer")
+    assert (misfits(spelled), " ".join(sung(spelled).values())) == (
+        [],
+        "nine- teen nine- ty-- nine the twen- ti- eth sum- mer",
+    )
+    whole = verse(
+        "I was 21 back then", "and you were 17 too", melody="C D E F | Gh rh | G F E D | Cw"
+    )
+    assert (misfits(whole), sung(whole)[2]) == ([], "21")
