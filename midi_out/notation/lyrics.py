@@ -18,6 +18,9 @@ class Piece(NamedTuple):
 
 
 SungLine = list[Piece]
+_MOST_IN_A_BREATH = 2
+"""More chords than this with no words are a line of their own."""
+_APART = " " * 8
 
 
 def sung_lines(score: Score, passage: PrintedPassage) -> list[SungLine]:
@@ -42,6 +45,11 @@ def _lines(syllables: Sequence[Syllable], changes: Sequence[ChordChange]) -> lis
     lines: list[SungLine] = [[]]
     waiting = list(changes)
     for syllable, after in zip(syllables, [*syllables[1:], None], strict=True):
+        if not lines[-1]:
+            passed = [change for change in waiting if change.tick <= syllable.start][:-1]
+            if len(passed) > _MOST_IN_A_BREATH:
+                lines.insert(-1, [Piece(change.symbol, _APART) for change in passed])
+                del waiting[: len(passed)]
         line = lines[-1]
         while waiting and _comes_with(waiting[0].tick, syllable, after):
             change = waiting.pop(0)
@@ -57,11 +65,14 @@ def _lines(syllables: Sequence[Syllable], changes: Sequence[ChordChange]) -> lis
             # Chords in the breath stay on this line, but for the one that the next is sung over.
             gap = [change for change in waiting if not after or change.tick <= after.start]
             is_handed_on = bool(after and gap and gap[-1].tick >= syllable.end)
-            for change in gap[: len(gap) - is_handed_on]:
-                line.append(Piece(change.symbol, " "))
-                waiting.remove(change)
+            gap = gap[: len(gap) - is_handed_on]
+            if sum(change.tick >= syllable.end for change in gap) > _MOST_IN_A_BREATH:
+                gap = [change for change in gap if change.tick < syllable.end]
+            line += (Piece(change.symbol, " ") for change in gap)
+            del waiting[: len(gap)]
             lines.append([])
-    return lines[:-1]
+    lines[-1] += (Piece(change.symbol, _APART) for change in waiting)
+    return list(filter(None, lines))
 
 
 def _comes_with(tick: int, syllable: Syllable, after: Syllable | None) -> bool:

@@ -198,3 +198,15 @@ def test_a_section_is_printed_in_its_own_key_and_with_its_directions(score):
     assert "Half-time. No drums" in [words.text for words in root.iter("words")]
     assert "In C major. Half-time. No drums" in chart_text(score)
     assert "{key: C}\n\n{start_of_bridge: Bridge}\n{comment: Half-time}" in chordpro_text(score)
+
+
+def test_the_chords_of_bars_without_words_have_a_line_of_their_own(tmp_path):
+    lines = ["game: song", "key: G", "form: verse (12)", "verse-chords: G | C | Em | D"]
+    lines += ["verse-melody: rw | rw | rw | B4h A4h | G4w | rw | rw | rw | rw | E4w | rw | rw"]
+    lines += ["verse-lyrics: Come back home [3 notes]", "verse-lyrics: soon"]
+    (tmp_path / "song.txt").write_text("\n".join(lines))
+    rows = chart_text(Source.open(tmp_path / "song.txt").score(), short=True).splitlines()
+    assert [" ".join(row.split()) for row in rows[-6:]] == [
+        *("G C Em", "D G", "Come back home"),
+        *("C Em D G", "C Em D", "soon"),
+    ]
