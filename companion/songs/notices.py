@@ -129,8 +129,9 @@ def _clashes(song: Song) -> Iterator[str]:
 
 def _off_length(song: Song) -> Iterator[str]:
     if song.length and abs(song.seconds / song.length - 1) > LENGTH_LEEWAY:
+        way = "longer" if song.seconds > song.length else "shorter"
         yield SongNotice(
-            f"The length gives way: the song lasts {clock_time(int(song.seconds))}, "
+            f"The length gives way: the song is {way} than {clock_time(song.length)}, "
             "so that its sections, and all that is yours in them, are played whole.",
             remedy=Remedy("That is fine", "set_option", {"name": "length", "value": ""}),
         )

@@ -66,7 +66,7 @@ def test_typed_chords_change_no_other_section_of_a_composed_form():
 def test_a_length_never_cuts_typed_chords(length, gives_way):
     source = opened(record("key: C", "tempo: 110", f"verse-chords: {SIXTEEN_BARS}"), length=length)
     assert symbols(source, "verse-1")[-4:] == ["Bb", "Eb", "Ab", "G7"]
-    assert bool(told(source, "The length gives way")) == gives_way
+    assert bool(told(source, f"gives way: the song is longer than {length},")) == gives_way
 
 
 def test_typed_chords_bring_their_section_into_the_form():
