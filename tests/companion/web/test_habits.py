@@ -110,6 +110,18 @@ def test_a_song_can_be_stopped_from_inside_a_dialog_and_gives_way_to_another(web
     expect(page.locator('[data-sound="/hear/song.txt"]')).to_have_attribute("aria-pressed", "false")
 
 
+@pytest.mark.parametrize("width", [320, 560])
+def test_a_message_leaves_a_dialogs_close_button_clear(web, page, width):
+    (web.folder / "song.txt").write_text(SONG)
+    page.set_viewport_size({"width": width, "height": 480})
+    page.goto(f"{web.origin}/song/song.txt")
+    page.get_by_role("button", name="Download").first.click()
+    page.evaluate("async () => (await import('/static/js/ui.js')).toast('News. '.repeat(40))")
+    message = page.locator("dialog[open] .toast").bounding_box()
+    close = page.locator("dialog[open]").get_by_role("button", name="Close").bounding_box()
+    assert 0 <= message["x"] < message["x"] + message["width"] <= close["x"]
+
+
 def test_a_guests_address_lets_them_in_from_another_browser_until_it_is_withdrawn(web, visit):
     (web.folder / "class.txt").write_text("game: maids\nplayers: Ana, Ben\nseed: 2\n")
     in_chat_app = visit(web.link("player", "class.txt", "Ben"))
