@@ -28,7 +28,7 @@ from generators.music.typed_melody import melody_lines
 from generators.songwriting.composing import completed, drafted
 from generators.songwriting.fitting.sections import fit_words
 from generators.songwriting.layout import name_for
-from generators.songwriting.modes import chord_in_mode, note_in_mode
+from generators.songwriting.modes import chord_in_mode, directions_in_mode, note_in_mode
 from generators.songwriting.revising import melody_in_meter, riff_in_meter, with_hook
 from generators.songwriting.voice import with_voice
 from generators.styles.reader import load_style
@@ -234,10 +234,7 @@ def _in_key(options: SongOptions, old: Key, new: Key) -> SongOptions:
         name: melody.changed(lambda note: note_in_mode(note, old, new.mode))
         for name, melody in options.melodies.items()
     }
-    directions = {
-        name: asked.with_bass(lambda riff: (note_in_mode(note, old, new.mode) for note in riff))
-        for name, asked in options.directions.items()
-    }
+    directions = {n: directions_in_mode(d, old, new.mode) for n, d in options.directions.items()}
     return replace(options, chords=chords, melodies=melodies, directions=directions)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generators.music.chords import Chord, ChordChange, chord_at, without_repeats
+from generators.music.directions import Directions
 from generators.music.pitch import Key, Mode, NoteName, Pitch
 from generators.music.qualities import Quality
 from generators.music.score import Note
@@ -23,19 +24,22 @@ def in_mode(section: SongSection, key: Key, mode: Mode) -> SongSection:
         return section
     changes = section.chords or ()
     moved = (replace(c, chord=c.chord and chord_in_mode(c.chord, key, mode)) for c in changes)
-
-    def note(old: Note) -> Note:
-        return note_in_mode(old, key, mode, changes)
-
-    directions = section.directions.with_bass(lambda riff: map(note, riff))
-    if isinstance(directions.key, Key) and directions.key.mode is key.mode:
-        directions = replace(directions, key=Key.of(directions.key.tonic.pitch_class, mode))
     return replace(
         section,
         chords=section.chords and without_repeats(moved),
-        melody=section.melody and section.melody.changed(note),
-        directions=directions,
+        melody=section.melody
+        and section.melody.changed(lambda n: note_in_mode(n, key, mode, changes)),
+        directions=directions_in_mode(section.directions, key, mode, changes),
     )
+
+
+def directions_in_mode(
+    directions: Directions, key: Key, mode: Mode, changes: Sequence[ChordChange] = ()
+) -> Directions:
+    """Move a riff to another mode, and a named key that was in the song's mode."""
+    if isinstance(directions.key, Key) and directions.key.mode is key.mode:
+        directions = replace(directions, key=Key.of(directions.key.tonic.pitch_class, mode))
+    return directions.with_bass(lambda riff: (note_in_mode(n, key, mode, changes) for n in riff))
 
 
 def chord_in_mode(chord: Chord, key: Key, mode: Mode) -> Chord:

@@ -154,3 +154,9 @@ def test_the_harmony_stays_within_the_singers_voice(side):
     assert len(set(harmony)) == len(harmony)
     if side != "both":  # round E4 there is room on either side
         assert (dict(harmony)[2 * QUARTER] > 64) == (side == "above")
+
+
+def test_a_named_key_follows_a_change_of_mode_whether_or_not_the_song_is_written():
+    unwritten = song("chorus-1-key: D")
+    for each in (unwritten.record, unwritten.kept_record()):
+        assert opened(each, key="Cm").score().sections[1].key == Key.parse("Dm")
