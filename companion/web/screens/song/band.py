@@ -39,7 +39,8 @@ def arrangement(call: Call) -> dict[str, Any]:
                 "section": section,
                 "asked": direction_texts(song, section),
                 "energy": scored.energy,
-                "key": scored.key and with_signs(str(scored.key)),
+                "key": with_signs(str(scored.key or song.key)),
+                "is_in_another_key": bool(scored.key),
             }
             for section, scored in zip(song.sections, score.sections, strict=True)
         ],
