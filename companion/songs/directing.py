@@ -6,7 +6,7 @@ The bass and the drums start from what the band played, so those edits are given
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import ceil
 from typing import Any
 
@@ -16,20 +16,39 @@ from generators.arrange.typed_directions import DIRECTIONS
 from generators.music.decibels import OFF
 from generators.music.directions import DrumPatterns, Riff
 from generators.music.errors import CompanionError
-from generators.music.score import MELODY, Part, Role, Score, Section
+from generators.music.score import MELODY, Part, Role, Score, Section, SectionKind
 from generators.music.song import Melody, Own, Song, SongSection
 from generators.songwriting import edits
 from generators.songwriting.edits import section_called, with_sections
 from generators.songwriting.performing import as_performed
 from generators.songwriting.step_grid import with_bars, with_step
 
+_CLOSING = (SectionKind.CHORUS, SectionKind.POST_CHORUS, SectionKind.SOLO, SectionKind.OUTRO)
+
 
 def set_direction(song: Song, section: str, name: str, value: str) -> Song:
-    """Give a section a direction, typed as after `verse-energy:`. With none, the band chooses."""
+    """Give a section a direction, typed as after `verse-energy:`. With none, the band chooses.
+
+    A last chorus takes the rest of the song into its key, as no arranger would drop back unasked.
+    """
     if name not in DIRECTIONS:
         raise CompanionError(f"There is no direction '{name}'. Choose: {', '.join(DIRECTIONS)}.")
     read = DIRECTIONS[name].read(value, song.key, song.meter) if value.strip() else None
-    return with_sections(song, section, lambda old: _directed(old, name, read))
+    followers = _following_in_key(song, section) if name == "key" else []
+    for each in (section, *followers):
+        song = with_sections(song, each, lambda old: _directed(old, name, read))
+    return song
+
+
+def _following_in_key(song: Song, name: str) -> list[str]:
+    """Name the sections that stay in the key of a closing chorus. Any other section has none."""
+    first = section_called(song, name)
+    after = song.sections[song.sections.index(first) + 1 :]
+    is_closing = all(each.kind in _CLOSING and not each.is_called(name) for each in after)
+    if first.kind is not SectionKind.CHORUS or not is_closing:
+        return []
+    same = takewhile(lambda each: each.directions.key == first.directions.key, after)
+    return [each.id for each in same]
 
 
 def player_name(part: Part) -> str:
@@ -74,8 +93,7 @@ def riff_of(song: Song, score: Score, section: SongSection) -> Riff:
     """Give the writer's bass line, or else the band's as one that could have been typed."""
     if section.directions.bass:
         return section.directions.bass
-    in_its_key = section_called(song.with_key_held(), section.id)
-    played = sorted(riff_played(score, _scored(song, score, section), in_its_key).notes)
+    played = sorted(riff_played(score, _scored(song, score, section), section).notes)
     ends = [*(note.start for note in played[1:]), section.length]
     notes = tuple(
         note._replace(length=min(note.end, end) - note.start)

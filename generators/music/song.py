@@ -320,25 +320,6 @@ class Song:
         section = self.stating_section
         return section.melody.statements[0] if section and section.melody else ()
 
-    @property
-    def ending(self) -> range:
-        """The places from the last chorus, and any that run into it, to the end. Or none."""
-        kinds = [section.kind for section in self.sections]
-        choruses = (at for at, kind in enumerate(kinds) if kind is SectionKind.CHORUS)
-        start = max(choruses, default=len(kinds))
-        while start and kinds[start - 1] in (SectionKind.CHORUS, SectionKind.POST_CHORUS):
-            start -= 1
-        return range(start, len(kinds))
-
-    def with_key_held(self) -> Song:
-        """Give the song as it is played, where a change of key in its ending lasts."""
-        sections = list(self.sections)
-        for place in self.ending[1:]:
-            key, own = sections[place - 1].directions.key, sections[place].directions
-            if key is not None and own.key is None:
-                sections[place] = replace(sections[place], directions=replace(own, key=key))
-        return replace(self, sections=tuple(sections))
-
     def can_compose(self, section: SongSection) -> bool:
         """Tell whether the composer writes for a section. It does not where the meter changes."""
         return bool(self.players) or set(section.meters) == {self.meter}

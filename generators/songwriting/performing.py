@@ -14,7 +14,7 @@ from generators.songwriting.voice import as_voiced
 
 def as_performed(song: Song) -> Song:
     """Give the song within its singer's range, plainly spelled, and with the capo's fret found."""
-    song = as_voiced(song.with_key_held())
+    song = as_voiced(song)
     if not song.players:  # a piece's chords fall wherever its cards do
         song = replace(song, sections=tuple(plainly_written(s, song.key) for s in song.sections))
     return replace(song, capo=easiest_fret(song)) if song.capo == AUTO else song

@@ -25,9 +25,8 @@ def around(song: Song, place: int) -> tuple[Song, int]:
         first -= 1
     while last < len(kinds) - 1 and kinds[last] is SectionKind.SOLO:
         last += 1
-    needed = {*range(first, last + 1), *song.ending}
-    if song.ending:  # no earlier chorus may run into it
-        needed.add(max(0, song.ending.start - 1))
+    choruses = [at for at, kind in enumerate(kinds) if kind is SectionKind.CHORUS]
+    needed = {*range(first, last + 1), *choruses[-1:]}
     stating, seen = song.stating_section, Counter[SectionKind]()
     for at, section in enumerate(song.sections):
         seen[section.kind] += 1

@@ -35,7 +35,7 @@ def spans_of(song: Song, tempo: float | None = None) -> list[TimedSection]:
     tick = 60 / (tempo or song.tempo) / QUARTER
     seen: Counter[str] = Counter()
     spans = []
-    for first, section in song.with_key_held().placed():
+    for first, section in song.placed():
         seen[section.id] += 1
         start = (lead_in(song) + first) * tick
         end = start + section.length * tick

@@ -115,32 +115,35 @@ def test_the_keys_own_chords_and_borrowed_ones_are_offered(key, plain, outside):
     assert set(map(str, borrowed)) <= set(outside.split())
 
 
+LONG_ENDING = "form: verse (4), chorus (4), verse (4), chorus (4), chorus (4), solo (4), outro (2)"
+
+
 def keys(source):
     return [str((section.key or source.song.key).tonic) for section in source.score().sections]
 
 
 @pytest.mark.parametrize(
-    ("lines", "heard"),
+    ("asked", "heard"),
     [
-        (["chorus-1-key: +2"], "C D C C C C C"),
-        (["chorus-2-key: +2"], "C C C D D D D"),
-        (["chorus-3-key: Eb"], "C C C C Eb Eb Eb"),
-        (["chorus-2-key: +2", "chorus-3-key: +4", "outro-key: 0"], "C C C D E E C"),
+        ([("chorus-1", "+2")], "C D C C C C C"),
+        ([("chorus", "+2")], "C D C D D C C"),
+        ([("chorus-2", "+2")], "C C C D D D D"),
+        ([("chorus-3", "Eb")], "C C C C Eb Eb Eb"),
+        ([("chorus-2", "+2"), ("chorus-3", "+4"), ("outro", "")], "C C C D E E C"),
+        ([("outro", "+5"), ("chorus-3", "+2")], "C C C C D D F"),
+        ([("chorus-2", "+2"), ("chorus-2", "")], "C C C C C C C"),
     ],
 )
-def test_a_key_change_in_the_last_choruses_lasts_to_the_end(lines, heard):
-    form = "form: verse (4), chorus (4), verse (4), chorus (4), chorus (4), solo (4), outro (2)"
-    source = opened(record(form, "key: C", "style: pop", *lines))
+def test_a_key_that_is_chosen_for_a_closing_chorus_lasts_to_the_end(asked, heard):
+    source = opened(record(LONG_ENDING, "key: C", "style: pop"))
+    for section, key in asked:
+        source = saved(source, "set_direction", section=section, name="key", value=key)
     assert keys(source) == heard.split()
-    assert source.score().chords[-1].chord.root == Key.parse(heard.split()[-1]).tonic
 
 
-def test_the_outro_follows_the_last_chorus_with_no_line_of_its_own():
-    lifted = saved(song(), "set_direction", section="chorus-2", name="key", value="+2")
-    assert (keys(lifted)[-1], lifted.record.header("outro-key")) == ("D", None)
-    riff = riff_of(lifted.written, lifted.score(), lifted.written.sections[-1])
-    assert riff.notes[0].pitch.midi + 2 == min(played(lifted, -1, Role.BASS)).pitch.midi
-    assert keys(saved(lifted, "set_direction", section="chorus-2", name="key", value=""))[-1] == "C"
+def test_a_typed_key_is_for_its_section_alone():
+    source = opened(record(LONG_ENDING, "key: C", "style: pop", "chorus-3-key: +2"))
+    assert "".join(keys(source)) == "CCCCDCC"
 
 
 @pytest.mark.parametrize("side", ["above", "below", "both"])

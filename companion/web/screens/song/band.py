@@ -21,7 +21,7 @@ from midi_out.notation.words import with_signs
 
 _USUAL_DRUMS = ("hat", "snare", "kick")
 """These always have a row, in this order from the top."""
-_KEY_MOVES = range(6, -7, -1)
+_KEY_MOVES = (*range(6, 0, -1), *range(-1, -7, -1))
 _ENERGY_WORDS = ("A whisper", "Quiet", "Steady", "Full", "All in")
 _ROLES = (Role.HOOK, Role.LEAD, Role.HARMONY, Role.COMPING, Role.BASS, Role.DRUMS)
 
@@ -30,7 +30,7 @@ _ROLES = (Role.HOOK, Role.LEAD, Role.HARMONY, Role.COMPING, Role.BASS, Role.DRUM
 def arrangement(call: Call) -> dict[str, Any]:
     """Lay the whole song out, with the choices for the section in `place`."""
     source = song_source(call)
-    song, score = source.written, source.score()
+    song, score = source.song, source.score()
     html = call.html(
         "song/arrangement_view.html",
         place=place_asked(call, source),
@@ -39,8 +39,7 @@ def arrangement(call: Call) -> dict[str, Any]:
                 "section": section,
                 "asked": direction_texts(song, section),
                 "energy": scored.energy,
-                "key": with_signs(str(scored.key or song.key)),
-                "is_in_another_key": bool(scored.key),
+                "key": scored.key and with_signs(str(scored.key)),
             }
             for section, scored in zip(song.sections, score.sections, strict=True)
         ],
@@ -109,12 +108,11 @@ def _choices(song: Song) -> dict[str, dict[str, str]]:
         f"{move:+}": f"{'Up' if move > 0 else 'Down'} {abs(move)}: {song.key.moved(move)}"
         for move in _KEY_MOVES
     }
-    keys["+0"] = f"The song’s: {song.key}"
     return {
         "energy": {"": "The band’s", **{str(n): f"{n}: {word}" for n, word in energies}},
         "groove": {"": "The usual", **{feel.value: feel.value.capitalize() for feel in Feel}},
         "style": {"": "The song’s", **{name: name.capitalize() for name in built_in_names()}},
-        "key": {"": "The usual", **{move: with_signs(words) for move, words in keys.items()}},
+        "key": {"": "The song’s", **{move: with_signs(words) for move, words in keys.items()}},
         "harmony": {"": "The band’s", **{side.value: side.capitalize() for side in HarmonySide}},
     }
 
