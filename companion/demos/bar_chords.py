@@ -1,6 +1,5 @@
 """Putting right the chords of single bars of a demo."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -9,14 +8,8 @@ from generators.analysis.report import chord_places
 from generators.music.chart import parse_chart
 from generators.music.chords import ChordChange, chord_at, without_repeats
 from generators.music.errors import CompanionError
-from generators.music.performance import Bar, PlayedNote, Track
+from generators.music.performance import PlayedNote, Track
 from generators.overdub.demo import Demo
-
-
-def bar_holding(demo: Demo, seconds: float) -> Bar:
-    """Return the bar in which a second lies, or else the first or the last."""
-    after = bisect_right(demo.bars, demo.timed.tick_at(seconds), key=lambda bar: bar.start)
-    return demo.bars[max(0, after - 1)]
 
 
 def with_bar_chords(demo: Demo, typed: Iterable[tuple[float, str]]) -> Demo:
@@ -27,7 +20,7 @@ def with_bar_chords(demo: Demo, typed: Iterable[tuple[float, str]]) -> Demo:
     heard = demo.heard
     chords = heard.chords
     for seconds, text in typed:
-        bar = bar_holding(demo, seconds)
+        bar = demo.bar_holding(seconds)
         given = parse_chart(f"| {text} |", heard.key, bar.meter)
         if len(given) != 1:
             raise CompanionError("Give the chords of this one bar, such as Am, or C G.")

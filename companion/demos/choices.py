@@ -11,15 +11,17 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from companion.demos.bar_chords import bar_holding
 from companion.demos.options import CORRECTIONS, read_corrections, typed_corrections
 from companion.storage.files import read_file, write_file
 from generators.analysis.corrections import Corrections
 from generators.analysis.tempo_map import beat_ticks
 from generators.music.errors import CompanionError
-from generators.overdub.demo import Demo
 from generators.styles.toml_table import one_of
+
+if TYPE_CHECKING:
+    from generators.overdub.demo import Demo
 
 FORMAT = 2
 
@@ -124,8 +126,8 @@ class DemoChoices:
 
     def with_chords(self, seconds: float, text: str, demo: Demo) -> DemoChoices:
         """Set the chords of the bar that holds a second. No text gives it back to the analysis."""
-        bar = bar_holding(demo, seconds)
-        others = [pair for pair in self.chords if bar_holding(demo, pair[0]) != bar]
+        bar = demo.bar_holding(seconds)
+        others = [pair for pair in self.chords if demo.bar_holding(pair[0]) != bar]
         return replace(self, chords=(*others, (seconds, text)) if text.strip() else tuple(others))
 
     def recounted(self, typed: Mapping[str, str], demo: Demo) -> DemoChoices:

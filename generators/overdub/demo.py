@@ -59,6 +59,11 @@ class Demo:
     def bars(self) -> tuple[Bar, ...]:
         return self.heard.bars
 
+    def bar_holding(self, seconds: float) -> Bar:
+        """Return the bar in which a second lies, or else the first or the last."""
+        after = bisect_right(self.bars, self.timed.tick_at(seconds), key=lambda bar: bar.start)
+        return self.bars[max(0, after - 1)]
+
     @property
     def melody(self) -> tuple[PlayedNote, ...]:
         return self.heard.melody
