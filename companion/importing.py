@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from companion.daw_directions import with_directions
 from companion.daw_parts import DawPart, as_exported, daw_parts, save_with_parts
+from companion.demos.choices import DemoChoices
 from companion.demos.melody import was_written_here
 from companion.demos.opening import open_demo
 from companion.demos.transcribing import opened_for, transcribed
@@ -84,9 +85,10 @@ def heard_song(
     corrections: Corrections = NO_CORRECTIONS,
     style: str | None = None,
     progress: Progress | None = None,
+    choices: DemoChoices | None = None,
 ) -> Imported:
-    """Do what `import_song` does, but save nothing."""
-    opened = open_demo(path, corrections, progress)
+    """Do what `import_song` does, but save nothing. `choices` stand in for those that are kept."""
+    opened = open_demo(path, corrections, progress, choices=choices)
     written, _ = transcribed(opened, of_a_take=False)
     parts: list[DawPart] = []
     try:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import filecmp
 import shutil
 from collections.abc import Mapping
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from companion.demos.choices import DemoChoices, choices_path
-from companion.importing import Imported, heard_song
+from companion.importing import heard_song
 from companion.library.belongings import ORIGINAL
 from companion.library.bin import Removed
 from companion.library.filing import Placed, bin_a_copy
@@ -37,7 +36,7 @@ class HeardAgain(NamedTuple):
 def write_down(root: Path, demo: Item, progress: Progress | None = None) -> Placed:
     """Make a new song of a demo, as that is corrected, and keep a copy of it as the original."""
     choices = DemoChoices.of(demo.path)
-    imported = _imported(root, demo, progress)
+    imported = heard_song(demo.path, root / f"{demo.stem}.txt", progress=progress)
     with locked(root):
         for stem in stems_for(demo.stem):
             song, name = root / f"{stem}.txt", f"{stem} {ORIGINAL}{demo.suffix}"
@@ -75,24 +74,18 @@ def hear_again(
     before = DemoChoices.of(original.path)
     choices = before.with_typed(corrections)
     corrected = {name for name, _ in before.corrections.items() ^ choices.corrections.items()}
-    written = before.written or _imported(root, original, None).record.text
+    written = before.written or heard_song(original.path, song.path).record.text
     first = GameSource(Record.parse(song.path, written)).written
-    with ExitStack() as undo:
-        choices.save(choices_path(original.path))
-        undo.callback(before.save, choices_path(original.path))
-        imported = _imported(root, original, progress)
-        again = GameSource(imported.record).written
-        with locked(root), locked(song.path):
-            source = GameSource(Record.load(song.path))
-            new, left = merged(first, source.written, again, corrected)
-            source = source.holding(completed(new, source.brief))
-            source.score()  # what the band refuses is not saved
-            binned = bin_a_copy(root, song)
-            replace(choices, written=imported.record.text).save(choices_path(original.path))
-            source.record.save()
-        undo.pop_all()
+    imported = heard_song(original.path, song.path, progress=progress, choices=choices)
+    again = GameSource(imported.record).written
+    if again.title.lower().endswith(ORIGINAL):  # that is only the file's name
+        again = replace(again, title=first.title)
+    with locked(root), locked(song.path):
+        source = GameSource(Record.load(song.path))
+        new, left = merged(first, source.written, again, corrected)
+        source = source.holding(completed(new, source.brief))
+        source.score()  # what the band refuses is not saved
+        binned = bin_a_copy(root, song)
+        source.record.save()
+        replace(choices, written=imported.record.text).save(choices_path(original.path))
     return HeardAgain(source.song, imported.notices, left, binned)
-
-
-def _imported(root: Path, demo: Item, progress: Progress | None) -> Imported:
-    return heard_song(demo.path, root / f"{demo.stem}.txt", progress=progress)

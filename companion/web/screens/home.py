@@ -241,12 +241,9 @@ def hear_it_again(call: Call) -> dict[str, Any]:
         facts = f"{done.song.key}, {done.song.tempo:g} bpm, {done.song.meter}"
         notices = of_an_import(done.notices, song.name)
         if done.left:
-            text = (
-                f"The bars have moved, so your changes to {listed(done.left)} do not fit. "
-                "They are in the bin, in the song as it was."
-            )
+            text = f"Only the old song, now in the bin, has your changes to {listed(done.left)}."
             back = {"entry": done.as_it_was.id}
-            notices.append(offer(text, "Keep that too", act="/restore", fields=back))
+            notices.append(offer(text, "Bring back", act="/restore", fields=back))
         return {"news": [f"Heard again: {facts}."], "notices": notices}
 
     return call.job(work)

@@ -22,7 +22,7 @@ from companion.storage.records import Record
 from generators.songwriting.edits import section_called
 from midi_out.smf.write import midi_bytes
 from tests import demos
-from tests.recordings import hummed
+from tests.recordings import band, hummed
 
 CLASS = "game: maids\nplayers: Ana, Ben\nseed: 2\n"
 
@@ -200,11 +200,26 @@ def test_a_song_that_is_heard_again_keeps_its_edits(web, owner, edited_demo):
     before = session.source.written
     choices = choices_path(web.folder / "Rain original.mid")  # as the Demo screen corrects it
     DemoChoices.load(choices).with_typed({"chords": "Dm"}).save(choices)
-    song, (kept,) = heard_again(owner, session, key="D dorian")
-    assert str(song.key) == "D dorian" and kept.endswith("key and chords.")
+    song, notices = heard_again(owner, session, key="D dorian")
+    assert (str(song.key), notices) == ("D dorian", [])
     assert [s.notes for s in song.sections] == [s.notes for s in before.sections]
     assert song.sections[:2] == before.sections[:2]
     assert {str(change.chord) for change in song.sections[-1].chords} == {"Dm"}
+
+
+def test_a_band_that_is_heard_again_changes_only_with_a_correction(web, owner, tmp_path):
+    sound = band(bars=8).saved(tmp_path / "Memo.wav").read_bytes()
+    result(owner, owner.put("/bring", params={"name": "Memo.wav", "make": "song"}, content=sound))
+    session = SongSession(web.folder / "Memo.txt")
+    session.edit("set_direction", session.revision, section="verse", name="bass", value="C2h G2h")
+    for name, value in (("voice", "bass"), ("meter", "6/8"), ("key", "F# minor")):
+        session.edit("set_option", session.revision, name=name, value=value)
+    before = session.path.read_text()
+    assert "news" in result(owner, owner.post("/hear-again", json={"item": "Memo.txt"}))
+    assert session.path.read_text() == before
+    session.edit("set_bar_chords", session.revision, section="verse", bar=1, chords="D")
+    moved = result(owner, owner.post("/hear-again", json={"item": "Memo.txt", "first_bar": "2"}))
+    assert "the chords of Verse 1" in moved["notices"][-1]["text"]
 
 
 def test_a_transposed_song_stays_so_and_edits_that_no_longer_fit_are_offered(
@@ -213,9 +228,9 @@ def test_a_transposed_song_stays_so_and_edits_that_no_longer_fit_are_offered(
     session = edited_demo
     session.edit("set_option", session.revision, name="key", value="E")
     before = session.path.read_text()
-    song, (_, left) = heard_again(owner, session, meter="3/4")
+    song, (left,) = heard_again(owner, session, meter="3/4")
     assert (str(song.key), str(song.meter)) == ("E major", "3/4")
-    assert "your changes to the chords of Verse 1 do not" in left["text"]
+    assert left["text"].endswith("your changes to the chords of Verse 1.")
     back = owner.post(left["act"], json=left["fields"]).json()["item"]
     assert (web.folder / back).read_text() == before
 
