@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from generators.music.errors import CompanionError
-from generators.music.times import clock_time as clock_time
-from generators.music.times import exact_time as exact_time
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 _OBEYED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

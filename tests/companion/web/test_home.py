@@ -217,7 +217,7 @@ def test_a_band_that_is_heard_again_changes_only_with_a_correction(web, owner, t
     before = session.path.read_text()
     assert "news" in result(owner, owner.post("/hear-again", json={"item": "Memo.txt"}))
     assert session.path.read_text() == before
-    session.edit("set_bar_chords", session.revision, section="verse", bar=1, chords="D")
+    session.edit("set_bar_chords", session.revision, section="verse", bar=1, chords="G7")
     moved = result(owner, owner.post("/hear-again", json={"item": "Memo.txt", "first_bar": "2"}))
     assert "the chords of Verse 1" in moved["notices"][-1]["text"]
 
