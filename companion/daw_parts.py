@@ -67,7 +67,7 @@ def daw_parts(
     if unedited is None:
         notices.append(
             "Any directions that you gave the band, such as a section's groove or harmony, are "
-            "left out, since the file has lost its marks. To get them back, import it again "
+            "left out, since the file does not hold them. To get them back, import it again "
             "into the folder of its song, under a name that starts with the song's."
         )
         players = {name for style in map(load_style, built_in_names()) for name in _players(style)}
