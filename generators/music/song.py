@@ -226,7 +226,10 @@ class SongSection:
         return f"bar {number}" if number else "the pickup"
 
     def transposed(self, semitones: int, fifths: int) -> SongSection:
-        """Move the melody by so many semitones, and chords and spelling by so many fifths."""
+        """Move the melody by so many semitones, and chords and spelling by so many fifths.
+
+        A bass riff goes with the melody, unless that only changes octave for a singer.
+        """
         chords = self.chords and tuple(
             ChordChange(change.tick, change.chord and change.chord.transposed(fifths))
             for change in self.chords
@@ -240,7 +243,7 @@ class SongSection:
             self,
             chords=chords,
             melody=self.melody and self.melody.transposed(semitones, fifths),
-            directions=self.directions.transposed(nearest_move(semitones), fifths),
+            directions=self.directions.transposed(semitones if semitones % 12 else 0, fifths),
             original=original,
         )
 

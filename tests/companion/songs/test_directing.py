@@ -163,3 +163,18 @@ def test_a_named_key_follows_a_change_of_mode_whether_or_not_the_song_is_written
     unwritten = song("chorus-1-key: D")
     for each in (unwritten.record, unwritten.kept_record()):
         assert opened(each, key="Cm").score().sections[1].key == Key.parse("Dm")
+
+
+@pytest.mark.parametrize("keys", ["F# C", "F G C", "D E F# Ab Bb C"])
+def test_a_riff_comes_home_with_the_key(keys):
+    source = first = song("verse-bass: C2h G2h")
+    for key in keys.split():
+        source = saved(source, "set_option", name="key", value=key)
+    assert source.song.sections[0].directions.bass == first.song.sections[0].directions.bass
+
+
+def test_a_singers_octave_leaves_a_riff_where_it_is():
+    high = song("verse-bass: C2h G2h", "verse-melody: C5w | E5w | G5w | C6w")
+    low = saved(high, "set_option", name="voice", value="C3-C4")
+    assert low.song.sections[0].notes[0].pitch.midi == 48
+    assert [note.pitch.midi for note in low.song.sections[0].directions.bass.notes] == [36, 43]
