@@ -26,9 +26,9 @@ def stamped(
         return replace(track, events=(stamp, *track.events))
 
     tracks = [with_stamp(track) if track in parts else track for track in performance.tracks]
-    if directions and tracks:
+    if directions:  # on every track, since any may be deleted in a DAW
         event = meta_event(0, Meta.PRIVATE, _DIRECTIONS + directions.encode())
-        tracks[0] = replace(tracks[0], events=(event, *tracks[0].events))
+        tracks = [replace(track, events=(event, *track.events)) for track in tracks]
     return replace(performance, tracks=tuple(tracks))
 
 

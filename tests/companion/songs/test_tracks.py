@@ -348,6 +348,17 @@ def test_the_bands_directions_come_back_from_a_daw(song, daw_keeps_stamps):
     assert notes(back, "Harmony") == notes(before, "Harmony") != []
 
 
+def test_directions_outlive_any_track_that_is_deleted_in_a_daw(song):
+    song.write_text(SONG + "verse-groove: half-time\n")
+    Export(source(song), song.with_suffix(".mid")).write()
+    song.unlink()
+    file = mido.MidiFile(song.with_suffix(".mid"))
+    del file.tracks[1]
+    file.save(song.with_suffix(".mid"))
+    done = import_song(song.with_suffix(".mid"), song.with_name("back.txt"))
+    assert done.song.sections[0].directions.groove.value == "half-time"
+
+
 def test_directions_that_a_daw_dropped_are_found_in_the_songs_folder_or_told_of(song, tmp_path):
     song.write_text(SONG + DIRECTED)
     mid = tmp_path / "daw" / f"{song.stem} mix.mid"
