@@ -27,15 +27,23 @@ _CORRECTIONS = {
 
 
 def up_to_date(album: Album, song: PoolSong) -> PoolSong:
-    """Leave out each of a song's facts that has since been corrected beside its demo."""
+    """Give a song whose facts follow what has since been corrected beside its demo."""
     kept = _kept(album, song)
     for fact, name in _CORRECTIONS.items():
         entry, text = kept.from_album.get(name, (None, ""))
         has_other_bars = name == "chords" and kept.chords
         is_changed = has_other_bars or kept.corrections.get(name, "") != text
         if is_changed and entry == album.ledger.said_in(song.id, fact):
-            song = song.knowing(Facts(files=None, **{fact: ""}))
+            song = song.knowing(_as_fact(fact, kept.corrections.get(name, "")))
     return song
+
+
+def _as_fact(fact: str, correction: str) -> Facts:
+    """Forget the fact, to be heard in the demo, unless the correction names its value outright."""
+    with suppress(CompanionError):
+        if fact in ("key", "tempo", "meter"):
+            return Facts(files=None, **{fact: correction}).checked()
+    return Facts(files=None, **{fact: ""})
 
 
 def pass_on(album: Album, song: PoolSong, heard_with: Mapping[str, str]) -> bool:

@@ -64,7 +64,7 @@ def test_a_correction_beats_the_demos_name_and_the_last_one_counts_everywhere(cl
 
     assert keys() == ("D minor",) * 3
     cli("analyze Gm.wav --key Em --keep")
-    assert keys() == ("E minor", "E minor", None)
+    assert keys() == ("E minor",) * 3
     cli("album song a 1 --key Dm")
     assert keys() == ("D minor",) * 3
     cli("album song a 1 --key", "")
