@@ -11,6 +11,7 @@ from typing import NamedTuple
 from generators.music.meter import EIGHTH, QUARTER
 from generators.music.performance import Lyric
 from generators.music.score import Note
+from generators.songwriting.sung_text import read_line
 from generators.songwriting.syllables import syllables
 
 _LONGEST_HOLD = 8  # notes; after more, the words have paused
@@ -113,8 +114,13 @@ def lines_within(sung: Sequence[SungSyllable], ticks: range) -> list[str]:
 
 
 def _events(lyrics: Sequence[Lyric]) -> list[SungSyllable]:
-    """Files part words by a space after a syllable, or else join syllables by hyphens."""
+    """Files part words by a space after a syllable, or else join syllables by hyphens.
+
+    Where most syllables are joined without one, a hyphen is part of the spelling, and is kept.
+    """
     has_spaces = any(text.endswith(" ") for _, text in lyrics)
+    joins = [text.endswith("-") for _, text in lyrics if text == text.rstrip()]
+    spells_hyphens = has_spaces and 2 * sum(joins) < len(joins)
     events: list[SungSyllable] = []
     for tick, text in lyrics:
         bare = text.strip()
@@ -125,7 +131,8 @@ def _events(lyrics: Sequence[Lyric]) -> list[SungSyllable]:
             if events and not any(map(str.isalnum, bare)):  # a sign alone is not sung
                 events[-1] = _joined(events[-1], SungSyllable(tick, bare, ends_word, ends_line))
             else:
-                events.append(SungSyllable(tick, bare, ends_word, ends_line))
+                hyphen = "-" if spells_hyphens and text.endswith("-") else ""
+                events.append(SungSyllable(tick, bare + hyphen, ends_word, ends_line))
     return events
 
 
@@ -153,7 +160,8 @@ def _spread(event: SungSyllable, notes: int) -> list[SungSyllable]:
             pieces.append(SungSyllable(event.tick, parts[-1], True, "\r" in gap))
     if not pieces:
         return [event]
-    pieces[-1] = replace(pieces[-1], ends_word=event.ends_word, ends_line=event.ends_line)
+    hyphen = "-" if event.text.endswith("-") else ""
+    pieces[-1] = replace(event, text=pieces[-1].text + hyphen)
     while len(pieces) > max(notes, 1):
         # The syllables of a word share a note sooner than two words do.
         at = max(range(len(pieces) - 1), key=lambda index: (not pieces[index].ends_word, index))
@@ -187,14 +195,18 @@ def _as_read(sung: Sequence[SungSyllable]) -> str:
 
 def _typed(word: Sequence[tuple[str, int]]) -> str:
     """Hyphens only where the word would not be split like this by itself."""
-    texts = [re.sub(r"[\s‿_-]+", "~", text) for text, _ in word]
+    texts = [re.sub(r"[\s‿_]+|-+(?!$)", "~", text) for text, _ in word]
     holds = [held for _, held in word]
     last = " _" * holds[-1]
     whole = "".join(texts)
     has_marks_or_digits = re.search("[~0-9]", whole)
-    if not has_marks_or_digits and syllables(whole) == texts and not any(holds[:-1]):
+    splits_so = [syllable.text for syllable in read_line(whole)] == texts
+    if splits_so and not has_marks_or_digits and not any(holds[:-1]):
         return whole + last
     if len(texts) == 1:
         return (whole if "~" in whole else whole + "~") + last
-    pieces = [text + "_" * held for text, held in zip(texts[:-1], holds, strict=False)]
-    return "-".join([*pieces, texts[-1]]) + last
+    pieces = (
+        text.removesuffix("-") + "_" * held + ("--" if text.endswith("-") else "-")
+        for text, held in zip(texts[:-1], holds, strict=False)
+    )
+    return "".join(pieces) + texts[-1] + last

@@ -184,6 +184,20 @@ def test_the_words_of_anyones_file(imported, texts):
     assert sung == [(0, "Hel"), (960, "lo"), (1440, "wide"), (3360, "world")]
 
 
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        (["nine", "ty-", "nine", "teen "], ["nine", "ty-", "nine", "teen"]),
+        (["cent-", "qua", "tor", "ze "], ["cent-", "qua", "tor", "ze"]),
+        (["burn-", "ing ", "can-", "dle "], ["burn", "ing", "can", "dle"]),
+    ],
+)
+def test_a_hyphen_is_printed_if_most_syllables_are_joined_without_one(imported, texts, words):
+    lyrics = tuple(map(Lyric, (0, 960, 1440, 3360), texts))
+    done = imported(sketch(part("Voice", line(VERSE)), lyrics=lyrics))
+    assert [sung.text for sung in assemble(done.song).syllables] == words
+
+
 def loosely(notes, swing=0, seed=1):
     """As a hand plays: up to 30 ticks out, and not quite legato."""
     dice = Random(seed)
