@@ -118,7 +118,7 @@ def test_the_last_input_of_a_mixing_desk_is_heard(tmp_path, count):
 def test_a_wav_is_plain_enough_for_any_reader_and_clips_without_wrapping(tmp_path):
     write_audio(tmp_path / "a.wav", [np.array([[0.5, 2, -2]], np.float32)], 8000)
     with wave.open(str(tmp_path / "a.wav")) as file:
-        assert np.frombuffer(file.readframes(9), "<i2").tolist() == [16384, 32767, -32767]
+        assert np.frombuffer(file.readframes(9), "<i2").tolist() == [16384, 32767, -32768]
     assert whole(tmp_path / "a.wav", 8000)[0][:, 0].tolist() == [0.5, 0.5]
 
 
