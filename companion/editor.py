@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from inspect import signature
 from pathlib import Path
 from typing import NamedTuple
@@ -89,15 +90,22 @@ class _Step(NamedTuple):
     holds: Record
 
 
-class SongSession:
-    """Edits a song in its file. Only the steps to undo and redo are kept in memory."""
+@dataclass
+class EditHistory:
+    """All that a session knows which its file does not say."""
 
-    def __init__(self, path: Path) -> None:
+    undos: list[_Step] = field(default_factory=list)
+    redos: list[_Step] = field(default_factory=list)
+
+
+class SongSession:
+    """Edits a song in its file. It may go on with the history of an earlier session."""
+
+    def __init__(self, path: Path, history: EditHistory | None = None) -> None:
         self.path = path
         self._source = GameSource(Record.load(path))
         self._track_files = _track_files(self._source)
-        self._undos: list[_Step] = []
-        self._redos: list[_Step] = []
+        self._history = history or EditHistory()
         self._views: dict[str, SongView] = {}
         self._viewed: tuple[GameSource, SongView] | None = None
 
@@ -118,11 +126,11 @@ class SongSession:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undos) and revision_of(self._undos[-1].holds) == self.revision
+        return _can_take(self._history.undos, self.revision)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._redos) and revision_of(self._redos[-1].holds) == self.revision
+        return _can_take(self._history.redos, self.revision)
 
     def view(self) -> SongView:
         """Describe the song as its file now has it."""
@@ -150,18 +158,19 @@ class SongSession:
             after.score()  # what the band refuses is not saved
             if after.record != before.record:
                 after.record.save()
-                self._undos = [*self._undos[-_MOST_UNDOS:], _Step(before.record, after.record)]
-                self._redos = []
+                step = _Step(before.record, after.record)
+                self._history.undos = [*self._history.undos[-_MOST_UNDOS:], step]
+                self._history.redos = []
             self._source = after
         return Outcome(notices=after.notices)
 
     def undo(self, revision: str) -> Outcome:
         """Take back this session's last edit, unless the file was changed elsewhere since."""
-        return self._step(revision, self._undos, self._redos, "undo")
+        return self._step(revision, self._history.undos, self._history.redos, "undo")
 
     def redo(self, revision: str) -> Outcome:
         """Make the last undone edit again."""
-        return self._step(revision, self._redos, self._undos, "redo")
+        return self._step(revision, self._history.redos, self._history.undos, "redo")
 
     def _step(
         self,
@@ -172,7 +181,7 @@ class SongSession:
     ) -> Outcome:
         with locked(self.path):
             now = self._source_at(revision).record
-            if not steps or revision_of(steps[-1].holds) != revision:
+            if not _can_take(steps, revision):
                 raise CompanionError(f"There is nothing to {word}.")
             record = steps[-1].goes_to
             record.save()
@@ -185,6 +194,10 @@ class SongSession:
         if revision_of(source.record) != revision:
             raise StaleMoveError(f"{self.path} was changed elsewhere. This is the song now.")
         return source
+
+
+def _can_take(steps: list[_Step], revision: str) -> bool:
+    return bool(steps) and revision_of(steps[-1].holds) == revision
 
 
 def _track_files(source: GameSource) -> dict[str, int]:

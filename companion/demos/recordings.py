@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,7 @@ _SHORTEST_SECONDS = 1.5
 _FEWEST_NOTES = 4
 _HARD_TO_HEAR = 0.1
 """Seconds before which no start is heard: a clip that is cut from a song starts at once."""
+_IN_USE: WeakValueDictionary[object, MeasuredRecording] = WeakValueDictionary()
 
 
 @dataclass
@@ -45,9 +47,16 @@ class MeasuredRecording:
 
     @classmethod
     def of(cls, path: Path, progress: Progress | None = None) -> MeasuredRecording:
-        """Read and measure a recording, in about a second for each five minutes."""
+        """Read and measure a recording, in about a second for each five minutes.
+
+        One that is still held elsewhere, as by the Demo screen, is not measured again.
+        """
         recording = Recording(path)
-        return cls(recording, spectra.measure(recording.blocks(spectra.RATE, 1, progress)))
+        measured = _IN_USE.get((path, recording.version))
+        if measured is None:
+            measured = cls(recording, spectra.measure(recording.blocks(spectra.RATE, 1, progress)))
+            _IN_USE[path, recording.version] = measured
+        return measured
 
     def demo(self, corrections: Corrections) -> Demo:
         """Analyze it. Raises CompanionError for silence, noise and speech."""

@@ -1,7 +1,7 @@
 """A demo as sound: with a click and its chords to check them by, with a part, or altered.
 
-Each can start anywhere at once, since its levels are settled beforehand and nothing before that
-place is mixed.
+Each can start anywhere at once, since its levels and its notes are settled beforehand, and nothing
+before that place is mixed.
 """
 
 from __future__ import annotations
@@ -138,6 +138,9 @@ def altered_sound(
 
 
 def _synthesized(song: Performance, soundfont: Path | None = None) -> DemoSound:
+    for track in song.tracks:
+        _ = track.notes  # an excerpt needs them, and the first play should not wait for that
+
     def blocks_from(start: float) -> Stream:
         tick = min(round(song.tick_at(start)), song.length)
         return rendered(excerpt(song, tick, song.length) if tick else song, soundfont)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from companion.web.memory import give_memory_back
 from companion.web.notices import Notice
 from generators.music.errors import CompanionError
 
@@ -57,6 +58,7 @@ class Job:
             outcome = error
         if not isinstance(outcome, Path):
             self.cleanup.close()
+        give_memory_back()
         self.outcome, self.touched = outcome, time.monotonic()
 
 

@@ -1,7 +1,5 @@
 """Running the app on sockets that are open already."""
 
-import ctypes
-import platform
 import socket
 from types import FrameType
 
@@ -9,14 +7,6 @@ import uvicorn
 
 from companion.web.app import create_app
 from companion.web.site import Site
-
-_M_ARENA_MAX = -8
-
-
-def share_memory_between_threads() -> None:
-    """Keep glibc from holding a sound's working memory for each thread that has served one."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Server(uvicorn.Server):

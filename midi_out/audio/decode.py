@@ -72,6 +72,9 @@ class Recording:
         self._bytes_at: dict[int, tuple[float, int]] = {}
         """An .mp3 has no index, so reading it makes one: a frame's time and byte in each second."""
         with self._opened() as (container, stream, file):
+            facts = os.fstat(file.fileno())
+            self.version = facts.st_size, facts.st_mtime_ns
+            """It tells this file from a later one of the same name."""
             self.rate: int = stream.codec_context.sample_rate
             self.channels: int = stream.codec_context.layout.nb_channels
             self.title: str = printable(container.metadata.get("title", ""))

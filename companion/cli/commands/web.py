@@ -15,6 +15,7 @@ from companion.cli.parsed_option import PATH
 from companion.terminal import say, warn
 from companion.web.addresses import open_sockets, read_listen, read_proxy
 from companion.web.folder import default_folder
+from companion.web.memory import share_memory_between_threads
 from generators.music.errors import CompanionError
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def web(
     and else Composition Companion in your Music folder.
     """
 
-    from companion.web.server import Server, share_memory_between_threads
+    from companion.web.server import Server
     from companion.web.site import Site
 
     share_memory_between_threads()

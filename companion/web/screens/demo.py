@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 import secrets
-import threading
 from collections.abc import Callable
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
 from starlette.responses import Response
 
@@ -22,9 +21,9 @@ from companion.overdubs.writing import PartSound, part_sound, write_part
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.jobs import Progress
+from companion.web.kept import kept_for
 from companion.web.notices import offer
 from companion.web.routing import Screen
-from companion.web.site import Site
 from companion.web.sound import blocks_sound, performance_sound
 from companion.web.wording import worded
 from generators.analysis.report import sureness_words
@@ -41,32 +40,12 @@ if TYPE_CHECKING:
 
 screen = Screen("demo", DEMOS, "Demo")
 
-T = TypeVar("T")
-
 _KEYS = [Key.of(tonic, mode) for mode in (Mode.MAJOR, Mode.MINOR) for tonic in range(12)]
 _METERS = ("4/4", "3/4", "2/4", "5/4", "6/8", "7/8", "12/8")
 _COLUMNS: dict[str, type[Enum]] = {"do": Do, "instrument": Instrument, "effect": Effect}
 _FLAG_ADVICE = re.compile(r"[^.]*‹.*")
 """Advice to give a part a melody or a track, for which this screen has no control."""
-_KEPT = 3
-"""Demos whose analysis stays in memory."""
 _DOWNLOADS = {"mix": ("with part", ".mp3"), "sound": ("part", ".wav"), "midi": ("part", ".mid")}
-
-
-class _Analyses:
-    """The slow results for the latest few files, for as long as each file stays the same."""
-
-    def __init__(self, _site: Site) -> None:
-        self._kept: dict[object, dict[str, Any]] = {}
-        self._lock = threading.Lock()
-
-    def of(self, path: Path) -> dict[str, Any]:
-        facts = path.stat()
-        key = path, facts.st_mtime_ns, facts.st_size
-        with self._lock:
-            self._kept[key] = self._kept.pop(key, {})
-            self._kept = dict(list(self._kept.items())[-_KEPT:])
-            return self._kept[key]
 
 
 @screen.state
@@ -75,13 +54,12 @@ def state(call: Call) -> dict[str, Any]:
 
     choices = _choices(call)
     shown: dict[str, Any] = {"revision": choices.revision, "title": call.path.stem}
-    kept = call.site.shared(_Analyses).of(call.path)
-    if is_recording(call.path) and "measured" not in kept:
+    if is_recording(call.path) and not kept_for(call).has("measured", _version(call)):
         return shown | {"html": call.html("demo_wait.html", trouble=None), "unmeasured": True}
     try:
         opened = _opened(call, choices)
     except CompanionError as error:
-        is_read = not isinstance(kept.get("measured", error), CompanionError)
+        is_read = is_recording(call.path) and not isinstance(_measured(call), CompanionError)
         html = call.html(
             "demo_wait.html",
             trouble=worded(call, str(error)),
@@ -179,7 +157,7 @@ def sound(call: Call) -> Response:
     if added == "part":
         heard = _part(call, opened, choices).sound
     elif added == "check":
-        heard = _kept(call, "check", _said(choices), lambda: check_sound(opened))
+        heard = kept_for(call).result("check", _said(call, choices), partial(check_sound, opened))
     elif opened.file:
         return performance_sound(call, opened.demo.performance)
     else:
@@ -222,17 +200,21 @@ def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
 
 def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording | CompanionError:
     from companion.demos.recordings import MeasuredRecording
+    from midi_out.audio.decode import Recording
 
-    kept = call.site.shared(_Analyses).of(call.path)
-    if "measured" not in kept:
+    def measure() -> MeasuredRecording | CompanionError:
         try:
+            kept_for(call, Recording(call.path).seconds)  # others make room before the work
             made = MeasuredRecording.of(call.path, stage(progress, 0, 0.7))
             _ = made.loudness  # now, so that the first play need not wait for it
-            kept["measured"] = made
         except CompanionError as error:
-            kept["measured"] = error
-    measured: MeasuredRecording | CompanionError = kept["measured"]
-    return measured
+            return error
+        return made
+
+    version = _version(call)
+    measured = kept_for(call).result("measured", version, measure)
+    # Other items may have been used meanwhile, and this one forgotten.
+    return kept_for(call).result("measured", version, lambda: measured)
 
 
 def _opened(call: Call, choices: DemoChoices) -> OpenedDemo:
@@ -240,28 +222,25 @@ def _opened(call: Call, choices: DemoChoices) -> OpenedDemo:
     if isinstance(measured, CompanionError):
         raise measured
     opening = partial(open_demo, call.path, measured=measured, choices=choices)
-    return _kept(call, "opened", _said(choices), opening)
+    opened = kept_for(call).result("opened", _said(call, choices), opening)
+    kept_for(call, opened.demo.performance.seconds)
+    return opened
 
 
 def _part(call: Call, opened: OpenedDemo, choices: DemoChoices) -> PartSound:
     request = OverdubRequest.typed(choices.part)
     making = partial(part_sound, opened, request, alone=False)
-    return _kept(call, "part", (_said(choices), request), making)
+    return kept_for(call).result("part", (_said(call, choices), request), making)
 
 
-def _said(choices: DemoChoices) -> object:
+def _said(call: Call, choices: DemoChoices) -> object:
     """All that the analysis depends on."""
-    return choices.corrections, choices.chords
+    return _version(call), choices.corrections, choices.chords
 
 
-def _kept(call: Call, name: str, made_from: object, make: Callable[[], T]) -> T:
-    """Return a slow result, which is made anew only when what it is made from has changed."""
-    kept = call.site.shared(_Analyses).of(call.path)
-    before, result = kept.get(name, (None, None))
-    if before != made_from:
-        result = make()
-        kept[name] = made_from, result
-    return cast(T, result)
+def _version(call: Call) -> object:
+    facts = call.path.stat()
+    return facts.st_mtime_ns, facts.st_size
 
 
 def _triads(key: Key) -> list[str]:

@@ -42,6 +42,7 @@ from companion.sources import Source
 from companion.storage.records import Record
 from companion.web import events
 from companion.web.call import Call
+from companion.web.kept import kept_for
 from companion.web.notices import offer
 from companion.web.routing import Screen, Who
 from companion.web.song_notices import on_the_stand
@@ -75,7 +76,7 @@ _UNREADABLE = "That could not be read. Reload the page, and try again."
 
 
 class _Band:
-    """The one jam that this computer plays, and the take that was last on a stand."""
+    """The one jam that this computer plays."""
 
     def __init__(self, site: Site) -> None:
         self.jam: RemoteJam | None = None
@@ -86,18 +87,7 @@ class _Band:
         """Counts the jams, so that a page can tell the end of one from that of another."""
         self.starting = threading.RLock()
         self.kept: KeptPhrase | None = None
-        self._read: dict[bool, tuple[object, Take, tuple[str, ...]]] = {}
         site.on_close.callback(self.stop)
-
-    def take(self, call: Call, improvise: bool) -> tuple[Take, tuple[str, ...]]:
-        """The item's song and its notices, composed again only if its file has changed."""
-        key, read = (call.item, call.site.folder.stamp(call.item)), self._read.get(improvise)
-        if read is None or read[0] != key:
-            flags = SongFlags(improvise=improvise)
-            is_file = call.item.kind == "midi"
-            source = Source.open(call.path, flags) if is_file else Source.of(call.record(), flags)
-            self._read[improvise] = read = key, Take.of(source, flags), source.notices
-        return read[1:]
 
     def play_from(self, item: str, record: Record) -> None:
         """Have the band take up an item's changed record, if that is what it is playing."""
@@ -119,11 +109,11 @@ def being_played(site: Site) -> set[str]:
 
 @screen.state
 def state(call: Call) -> dict[str, Any]:
-    band, improvise = call.site.shared(_Band), call.text("improvise", "") == "1"
+    improvise = call.text("improvise", "") == "1"
     try:
-        take, notices = band.take(call, improvise)
+        take, notices = _kept_take(call, improvise)
     except CompanionError:
-        take, notices = band.take(call, False)
+        take, notices = _kept_take(call, False)
         if improvise:
             notices += ("There is no hook here to improvise around, so this is the song itself.",)
     told = on_the_stand(notices, call.item.name) if call.item.kind in SONGS else notices
@@ -318,7 +308,21 @@ def _take(call: Call) -> Take:
     improvise = False
     with suppress(AttributeError, ValueError, RecursionError):
         improvise = json.loads(call.text("plan", "{}")).get("improvise") is True
-    return call.site.shared(_Band).take(call, improvise)[0]
+    return _kept_take(call, improvise)[0]
+
+
+def _kept_take(call: Call, improvise: bool) -> tuple[Take, tuple[str, ...]]:
+    """Give the item's song and its notices, composed again only if its file has changed."""
+
+    def read() -> tuple[Take, tuple[str, ...]]:
+        flags = SongFlags(improvise=improvise)
+        is_file = call.item.kind == "midi"
+        source = Source.open(call.path, flags) if is_file else Source.of(call.record(), flags)
+        take = Take.of(source, flags)
+        kept_for(call, take.cues.song.seconds)
+        return take, source.notices
+
+    return kept_for(call).result(("take", improvise), call.site.folder.stamp(call.item), read)
 
 
 def _at_rest(

@@ -11,10 +11,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from companion.editor import SongSession
+from companion.importing import heard_song
 from companion.storage.sound_files import write_audio
 from companion.web import plays
 from companion.web.scratch import scratch_folder
+from generators.analysis.sound import spectra
 from generators.music.errors import CompanionError
+from tests.recordings import band
 
 SONG = "game: notebook\nhook: 3w 4h 5q 5e 4e 2e 1e 3w\nthemes: H S D D C\n"
 RATE = 44100
@@ -122,3 +126,34 @@ def test_a_killed_servers_folder_is_removed_but_not_a_running_ones(tmp_path, mon
     assert theirs.exists()
     with scratch_folder():
         assert not theirs.parent.exists()
+
+
+def test_a_song_that_has_made_room_for_others_can_still_be_undone(web, owner):
+    def edit(action, state, **fields):
+        answer = owner.post(
+            f"/song/song.txt/{action}", json=fields | {"revision": state["revision"]}
+        )
+        return answer.raise_for_status().json()["state"]
+
+    def sessions():
+        gc.collect()
+        alive = (each for each in gc.get_objects() if isinstance(each, SongSession))
+        return {each.path.name for each in alive if each.path.parent == web.folder.resolve()}
+
+    before = owner.get("/song/song.txt/state").json()
+    after = edit("edit", before, edit="set_option", name="tempo", value="77")
+    for number in range(15):
+        (web.folder / f"{number}.txt").write_text("game: song\nform: verse (1)\n")
+        owner.get(f"/song/{number}.txt/state").raise_for_status()
+    assert sessions() == {f"{number}.txt" for number in range(15)}
+    assert edit("undo", after)["revision"] == before["revision"]
+
+
+def test_making_a_song_of_an_open_demo_does_not_measure_it_again(web, owner, monkeypatch):
+    path = band(bars=8).saved(web.folder.resolve() / "Kitchen.wav")
+    owner.get("/demo/Kitchen.wav/sound", params={"to": 0.1}).raise_for_status()
+    with monkeypatch.context() as patch:
+        patch.setattr(spectra, "measure", None)
+        assert heard_song(path, path.with_suffix(".txt")).song.tempo == pytest.approx(100, abs=5)
+    band(bars=8, tempo=116).saved(path)
+    assert heard_song(path, path.with_suffix(".txt")).song.tempo == pytest.approx(116, abs=5)

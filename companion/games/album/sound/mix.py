@@ -226,7 +226,7 @@ def _as_far_as_it_goes(recording: Recording, rate: int) -> Generator[Block, None
 def _identity(sound: Sound) -> object:
     if not isinstance(sound, Recording):
         return sound.resolution, sound.length, sound.tempos, [t.events for t in sound.tracks]
-    return sound.path.resolve(), (stat := sound.path.stat()).st_size, stat.st_mtime_ns
+    return sound.path.resolve(), *sound.version
 
 
 def _stem_names(tracks: Lineup) -> list[str]:

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from companion.editor import SongSession
+from companion.editor import EditHistory, SongSession
 from companion.library.items import SONGS
 from companion.sources import GameSource
 from companion.web.call import Call
+from companion.web.kept import kept_for
 from companion.web.routing import Screen
 from companion.web.site import Site
 from generators.music.errors import CompanionError
@@ -18,8 +19,8 @@ from generators.music.errors import CompanionError
 screen = Screen("song", SONGS, "Song")
 
 
-class _Sessions(dict[Path, tuple[SongSession, threading.Lock]]):
-    """A song's session outlives a request, so that undo survives a reload."""
+class _Histories(dict[Path, tuple[EditHistory, threading.Lock]]):
+    """They last as long as the server, so that undo survives a reload."""
 
     def __init__(self, site: Site) -> None:
         super().__init__()
@@ -29,12 +30,16 @@ class _Sessions(dict[Path, tuple[SongSession, threading.Lock]]):
 def song_session(call: Call) -> Iterator[SongSession]:
     """Hold the song's session, which no other request uses meanwhile."""
     call.record()  # it refuses a style from outside the folder
-    sessions = call.site.shared(_Sessions)
-    if call.path not in sessions:
-        sessions.setdefault(call.path, (SongSession(call.path), threading.Lock()))
-    session, lock = sessions[call.path]
+    histories = call.site.shared(_Histories)
+    history, lock = histories.setdefault(call.path, (EditHistory(), threading.Lock()))
+
+    def opened() -> SongSession:
+        session = SongSession(call.path, history)
+        kept_for(call, session.source.written.seconds)
+        return session
+
     with lock:
-        yield session
+        yield kept_for(call).result("session", None, opened)
 
 
 def song_source(call: Call) -> GameSource:
