@@ -34,11 +34,13 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def cost_of(command: Command) -> Cost:
-    """Run it once. If it fails, the benchmark ends with what it printed."""
-    with tempfile.TemporaryFile() as log:
+def cost_of(command: Command, typed: str = "") -> Cost:
+    """Run it once, with `typed` as its input. If it fails, the benchmark ends with its output."""
+    with tempfile.TemporaryFile() as log, tempfile.TemporaryFile() as keys:
+        keys.write(typed.encode())
+        keys.seek(0)
         start = time.perf_counter()
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as process:
+        with subprocess.Popen(command, stdin=keys, stdout=log, stderr=log) as process:
             cpu_seconds, megabytes = _wait_for_usage(process)
         seconds = time.perf_counter() - start
         if process.returncode:
