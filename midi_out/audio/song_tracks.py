@@ -90,7 +90,7 @@ class TrackMix:
         self._tracks = []
         for part in parts:
             try:
-                file = _measured(part.path, _version(part.path), rate)
+                file = _measured(part.path, Recording(part.path).version, rate)
             except CompanionError as error:
                 _tell(notices, part, [str(error)])
             else:
@@ -158,14 +158,6 @@ def _measured(path: Path, _version: object, rate: int) -> _Measured:
     recording = Recording(path)
     powers = [powers_of(block, rate) for block in _decoded(recording, rate, 0)]
     return _Measured(recording, np.concatenate(powers))
-
-
-def _version(path: Path) -> object:
-    try:
-        facts = path.stat()
-    except OSError:
-        return None  # opening it will say why
-    return facts.st_mtime_ns, facts.st_size
 
 
 def _decoded(recording: Recording, rate: int, start: float) -> Generator[Block, None, None]:

@@ -12,12 +12,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from companion.demos.choices import DemoChoices
 from companion.games.album.album import Album
 from companion.games.album.demo_corrections import pass_on, up_to_date
 from companion.games.album.folder.machine import cache_path
 from companion.games.album.rules.songs import PoolSong
-from companion.games.album.sound.listening import findings
+from companion.games.album.sound.listening import findings, in_force
 from companion.games.album.sound.names import named
 from companion.storage.files import write_file
 from companion.wording import listed
@@ -153,11 +152,9 @@ def _found(demos: list[Path], song: PoolSong) -> DemoFacts | None:
     if not demos:
         return None
     with suppress(OSError, CompanionError):
-        stat, told = demos[0].stat(), replace(song, id=0, title="", files=(), melody="")
-        kept = DemoChoices.of(demos[0])
+        stat = demos[0].stat()
         file_facts = demos[0].resolve(), stat.st_size, stat.st_mtime_ns
-        key = _VERSION, file_facts, told, kept.corrections, kept.chords
-        cache = cache_path(key, ".json")
+        cache = cache_path((_VERSION, file_facts, in_force(demos[0], song)), ".json")
         with suppress(OSError, ValueError, TypeError, AttributeError):
             stored: dict[str, Any] = json.loads(cache.read_bytes())
             stored |= {name: tuple(got) for name, got in stored.items() if isinstance(got, list)}

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from companion.demos.choices import DemoChoices
 from companion.demos.opening import OpenedDemo, open_demo
 from companion.demos.options import typed_corrections
 from companion.games.album.album import Album
@@ -100,6 +101,15 @@ def findings(path: Path, song: PoolSong) -> dict[str, Any]:
         found["opening"] = tuple(note.pitch for note in heard.melody[:_OPENING_NOTES])
         found["peak"] = top.pitch, max(1, sum(bar.start <= top.start for bar in bars))
     return found
+
+
+def in_force(path: Path, song: PoolSong) -> object:
+    """Give the corrections on which `findings` depend, whether the album has them or the demo."""
+    kept = DemoChoices.of(path)
+    both = kept.with_flags(_corrections(song, NO_CORRECTIONS))
+    # A MIDI file is first heard without the album's tempo.
+    own_tempo = kept.corrections.get("tempo") if path.suffix.lower() in MIDI_SUFFIXES else None
+    return sorted(both.corrections.items()), both.chords, own_tempo
 
 
 def _unsure(opened: OpenedDemo) -> tuple[str, ...]:

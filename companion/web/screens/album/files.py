@@ -29,6 +29,7 @@ from companion.storage.outputs import file_name
 from companion.web.call import Call
 from companion.web.folder import NotFoundError
 from companion.web.jobs import Progress
+from companion.web.kept import kept_for
 from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Who
@@ -298,6 +299,11 @@ def _draft(call: Call) -> "Draft":
     )
     with MIXING, refusing_plainly(call):
         draft = draft_sketch(album, card, OverdubRequest(directive, call.integer("take", 1)))
+    if draft.song.opened and (measured := draft.song.opened.measured):
+        # While it is held, another take need not measure the recording again.
+        kept_for(call, measured.recording.seconds).result(
+            "measured", id(measured), lambda: measured
+        )
     call.notices += plainly(call, [draft.made.sentence, *draft.song.notices, *draft.made.notices])
     return draft
 

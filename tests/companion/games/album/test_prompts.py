@@ -1,6 +1,7 @@
 import json
 import re
 from itertools import permutations, product
+from unittest.mock import Mock
 
 import pytest
 
@@ -141,13 +142,22 @@ def test_facts_are_found_once_outside_the_folder_until_they_are_corrected(
     cli("album song a 1 --file demo.mid")
     before = set((tmp_path / "a").rglob("*"))
     with monkeypatch.context() as patch:
-        patch.setattr(listening, "findings", None)
+        patch.setattr("companion.games.album.sound.facts.findings", None)
         assert "Key, tempo, meter and chords as heard in the demo" in cli("album song a 1")
         assert "Found" in cli("album prompts a 1.1")
     assert set((tmp_path / "a").rglob("*")) == before
     cli("album song a 1 --key Eb --chords", "I IV")
     said = cli("album song a 1 --as Ben")
     assert "Eb major" in said and "Eb | Ab" in said and "Tempo and meter as heard" in said
+
+
+def test_a_demo_is_listened_to_once_for_a_correction(cli, begun, tmp_path, monkeypatch):
+    (tmp_path / "demo.mid").write_bytes(midi_bytes(demos.band()))
+    cli("album song a 1 --file demo.mid")
+    listen = Mock(wraps=listening.findings)
+    monkeypatch.setattr("companion.games.album.sound.facts.findings", listen)
+    assert "Eb major" in cli("album song a 1 --key Eb")
+    assert listen.call_count == 1
 
 
 def test_a_turn_ends_with_a_message_that_all_may_read():
