@@ -135,7 +135,7 @@ def _by_vowels() -> dict[tuple[str, ...], list[tuple[str, tuple[str, ...]]]]:
     import pronouncing
 
     with _loading:
-        known = set(pronouncing.search("."))
+        known = set(pronouncing.search(".+"))
     rare = {word for word in known if _is_no_name(word, known)}
     forms = {form for word in _common() for form in _forms(word) if form in known}
     ranks = {word: rank for word in forms if (rank := _rank(word)) is not None}

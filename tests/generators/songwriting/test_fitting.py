@@ -212,3 +212,4 @@ def test_rhymes_come_common_first_and_near_ones_share_the_vowel():
     assert {"ride", "like"} <= set(found.near)
     assert "light" not in found.perfect + found.near
     assert rhymes_for("любовь") == ((), ())
+    assert "eye" in rhymes_for("sky").perfect
