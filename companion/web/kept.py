@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from companion.web.call import Call
 from companion.web.memory import give_memory_back
 from companion.web.site import Site
+from generators.music.errors import CompanionError
+from midi_out.audio import is_recording
 
 T = TypeVar("T")
 
@@ -60,3 +63,12 @@ class _LatestItems:
 def kept_for(call: Call, seconds: float | None = None) -> Kept:
     """Give what is kept for a request's item. Say how long its music is, once that is known."""
     return call.site.shared(_LatestItems).use(call.path, seconds)
+
+
+def make_room_to_measure(call: Call, path: Path) -> None:
+    """Forget other items before the work, if this file is a long recording."""
+    if is_recording(path):
+        from midi_out.audio.decode import Recording
+
+        with suppress(CompanionError):  # measuring it tells of that
+            kept_for(call, Recording(path).seconds)

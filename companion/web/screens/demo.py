@@ -21,7 +21,7 @@ from companion.overdubs.writing import PartSound, part_sound, write_part
 from companion.storage.locks import locked
 from companion.web.call import Call
 from companion.web.jobs import Progress
-from companion.web.kept import kept_for
+from companion.web.kept import kept_for, make_room_to_measure
 from companion.web.notices import offer
 from companion.web.routing import Screen
 from companion.web.sound import blocks_sound, performance_sound
@@ -200,11 +200,10 @@ def _change(call: Call, change: Callable[[DemoChoices], DemoChoices]) -> None:
 
 def _measured(call: Call, progress: Progress | None = None) -> MeasuredRecording | CompanionError:
     from companion.demos.recordings import MeasuredRecording
-    from midi_out.audio.decode import Recording
 
     def measure() -> MeasuredRecording | CompanionError:
+        make_room_to_measure(call, call.path)
         try:
-            kept_for(call, Recording(call.path).seconds)  # others make room before the work
             made = MeasuredRecording.of(call.path, stage(progress, 0, 0.7))
             _ = made.loudness  # now, so that the first play need not wait for it
         except CompanionError as error:

@@ -29,7 +29,7 @@ from companion.storage.outputs import file_name
 from companion.web.call import Call
 from companion.web.folder import NotFoundError
 from companion.web.jobs import Progress
-from companion.web.kept import kept_for
+from companion.web.kept import kept_for, make_room_to_measure
 from companion.web.notices import offer
 from companion.web.pages import address
 from companion.web.routing import Who
@@ -297,13 +297,13 @@ def _draft(call: Call) -> "Draft":
         one_of(call, "instrument", Instrument),
         (one_of(call, "effect", Effect),),
     )
+    for demo in album.demos(album.song(card.song))[:1]:
+        make_room_to_measure(call, demo)
     with MIXING, refusing_plainly(call):
         draft = draft_sketch(album, card, OverdubRequest(directive, call.integer("take", 1)))
     if draft.song.opened and (measured := draft.song.opened.measured):
         # While it is held, another take need not measure the recording again.
-        kept_for(call, measured.recording.seconds).result(
-            "measured", id(measured), lambda: measured
-        )
+        kept_for(call).result("measured", id(measured), lambda: measured)
     call.notices += plainly(call, [draft.made.sentence, *draft.song.notices, *draft.made.notices])
     return draft
 
