@@ -4,7 +4,7 @@
 
 Each step is timed through a server, with every request that the page makes for it: an edit is the
 save, the fresh state, the staff and the band's lanes. Starting the synth costs the same anywhere,
-so an edit is also timed without its sound.
+so an edit is also timed without its sound. It is all done again once each song has a vocal.
 """
 
 import os
@@ -18,7 +18,7 @@ from typing import Any
 
 import httpx
 from serving import owners_page
-from timing import timed
+from timing import COMPANION, cost_of, timed
 
 SIZES = (10, 100)
 RUNS = 5
@@ -85,21 +85,32 @@ STEPS: dict[str, Callable[[SongPage], None]] = {
 }
 
 
+def misses_target(folder: Path) -> bool:
+    """Time each step in the folder's two songs, and print the figures."""
+    missed = False
+    with owners_page(folder) as client:
+        pages = [SongPage(client, f"{size}.txt") for size in SIZES]
+        for name, step in STEPS.items():
+            rounds = [[timed(partial(step, page)) for page in pages] for _ in range(RUNS + 1)]
+            short, long = map(median, zip(*rounds[1:], strict=True))
+            print(f"{name}: {long:.3f} s, {long / short:.2f} of {short:.3f} s in 10 sections")
+            missed |= long / short > TARGET
+    return missed
+
+
 def main() -> bool:
     """Return whether the target was missed."""
-    missed = False
     with TemporaryDirectory() as scratch:
         os.environ["COMPANION_HOME"] = str(Path(scratch, "settings"))
-        for size in SIZES:
-            Path(scratch, f"{size}.txt").write_text(song_of(size))
-        with owners_page(Path(scratch)) as client:
-            pages = [SongPage(client, f"{size}.txt") for size in SIZES]
-            for name, step in STEPS.items():
-                rounds = [[timed(partial(step, page)) for page in pages] for _ in range(RUNS + 1)]
-                short, long = map(median, zip(*rounds[1:], strict=True))
-                print(f"{name}: {long:.3f} s, {long / short:.2f} of {short:.3f} s in 10 sections")
-                missed |= long / short > TARGET
-    return missed
+        songs, vocal = [Path(scratch, f"{size}.txt") for size in SIZES], Path(scratch, "vocal.flac")
+        for size, song in zip(SIZES, songs, strict=True):
+            song.write_text(song_of(size))
+        missed = misses_target(Path(scratch))
+        print("With a vocal:")
+        for song in songs:
+            cost_of([*COMPANION, "export", song, "--only", "melody", "--synth", "-o", vocal])
+            cost_of([*COMPANION, "track", song, "--add", vocal, "--at", "0"])
+        return misses_target(Path(scratch)) or missed
 
 
 if __name__ == "__main__":

@@ -150,12 +150,24 @@ class SongSession:
         """Give the view of a recent revision, if one was made."""
         return self._views.get(revision)
 
-    def edit(self, action: str, revision: str, /, **arguments: object) -> Outcome:
-        """Make and save one of `EDITS`. Raises StaleMoveError if the file has left `revision`."""
+    def edit(
+        self,
+        action: str,
+        revision: str,
+        check: Callable[[Song, Song], None] | None = None,
+        /,
+        **arguments: object,
+    ) -> Outcome:
+        """Make and save one of `EDITS`. Raises StaleMoveError if the file has left `revision`.
+
+        `check` is shown the song before and after the edit, and may refuse it by raising.
+        """
         with locked(self.path):
             before = self._source_at(revision)
             after = edited(before, action, **arguments)
             after.score()  # what the band refuses is not saved
+            if check:
+                check(before.written, after.written)
             if after.record != before.record:
                 after.record.save()
                 step = _Step(before.record, after.record)

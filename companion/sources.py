@@ -19,7 +19,12 @@ from companion.songs.loading import load_song
 from companion.songs.notices import song_notices
 from companion.songs.options import NO_FLAGS, SongFlags
 from companion.songs.saving import with_song
-from companion.songs.track_playing import WithTracks, performed_with_tracks
+from companion.songs.track_playing import (
+    TrackFiles,
+    WithTracks,
+    opened_tracks,
+    performed_with_tracks,
+)
 from companion.storage.files import read_file, replacing
 from companion.storage.locks import locked
 from companion.storage.records import LARGEST_RECORD, NoRecordError, Record
@@ -141,7 +146,7 @@ class GameSource(Source):
     def holding(self, song: Song) -> GameSource:
         """Give the source of an edited song, to hear it or to save its `record`."""
         edited = copy(self)
-        for cached in ("song", "_arranged", "_band_performance", "with_tracks"):
+        for cached in ("song", "_arranged", "_band_performance", "track_files", "_with_tracks"):
             vars(edited).pop(cached, None)
         edited.record = with_song(self.record, song, self.brief)
         edited.written = replace(song, title=edited.record.title)
@@ -160,9 +165,7 @@ class GameSource(Source):
     @property
     def notices(self) -> tuple[str, ...]:
         of_the_song = () if self.flags.improvise else song_notices(self.written, self.song)
-        own = (*self._read_notices, *of_the_song)
-        if self.song.tracks:
-            own += tuple(self.with_tracks.troubles.values())
+        own = (*self._read_notices, *of_the_song, *self.track_troubles.values())
         return (*self.game.notices, *own, *style_notices(self.song.style), *self._arranged.notices)
 
     @property
@@ -183,16 +186,22 @@ class GameSource(Source):
         return hook_alone(self.song)
 
     def performance(self) -> Performance:
-        return self.with_tracks.performance
+        return self._with_tracks.performance
 
     def band_performance(self) -> Performance:
         """The song as the band plays it, without its tracks."""
         return self._band_performance
 
     @cached_property
-    def with_tracks(self) -> WithTracks:
-        """The performance, and what keeps any track from playing in it."""
-        return performed_with_tracks(self.record, self.song, self._band_performance)
+    def track_files(self) -> TrackFiles:
+        return opened_tracks(self.record, self.song)
+
+    @property
+    def track_troubles(self) -> dict[str, str]:
+        """By a track's name, what keeps it from playing. The song is performed only if need be."""
+        if self.song.tracks and self.track_files.may_lack_channels(len(self.score().parts)):
+            return self._with_tracks.troubles
+        return self.track_files.troubles
 
     def hook_performance(self) -> Performance:
         return perform(self.hook_score(), self.song.humanize)
@@ -204,6 +213,10 @@ class GameSource(Source):
         source = self if is_same_song else GameSource(record, self.flags)
         source.score()  # what the band refuses is not kept
         return with_song(record, source.written, source.brief)
+
+    @cached_property
+    def _with_tracks(self) -> WithTracks:
+        return performed_with_tracks(self.song, self._band_performance, self.track_files)
 
     @cached_property
     def _band_performance(self) -> Performance:

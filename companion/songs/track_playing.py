@@ -43,20 +43,35 @@ class WithTracks(NamedTuple):
     """By a track's name, a sentence on why it does not play, or not whole."""
 
 
-def performed_with_tracks(record: Record, song: Song, band: Performance) -> WithTracks:
-    """Add the song's MIDI tracks and its tracks of sound to what the band plays."""
-    troubles = {}
-    files: dict[SongTrack, Path | Performance] = {}
+class TrackFiles(NamedTuple):
+    playing: dict[SongTrack, Path | Performance]
+    """For each track that is heard, a recording's path or a MIDI file's music."""
+    troubles: dict[str, str]
+    """As in `WithTracks`, but for the lack of a channel."""
+
+    def may_lack_channels(self, band_parts: int) -> bool:
+        midi = (file for file in self.playing.values() if isinstance(file, Performance))
+        return band_parts + sum(len(file.tracks) for file in midi) >= CHANNELS
+
+
+def opened_tracks(record: Record, song: Song) -> TrackFiles:
+    files = TrackFiles({}, {})
     for track in song.tracks:
         try:
             file, trouble = _opened(record, track)
         except CompanionError as error:
-            troubles[track.name] = f"{track.name} does not play: {error}. The rest does."
+            files.troubles[track.name] = f"{track.name} does not play: {error}. The rest does."
             continue
         if trouble := silence_of(song, track) or trouble:
-            troubles[track.name] = trouble
+            files.troubles[track.name] = trouble
         if not track.is_off and clips_of(song, track):
-            files[track] = file
+            files.playing[track] = file
+    return files
+
+
+def performed_with_tracks(song: Song, band: Performance, opened: TrackFiles) -> WithTracks:
+    """Add the song's MIDI tracks and its tracks of sound to what the band plays."""
+    files, troubles = opened.playing, dict(opened.troubles)
     if not files:
         return WithTracks(band, troubles)
     parts, recorded = list(band.tracks), []

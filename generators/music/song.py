@@ -337,8 +337,12 @@ class Song:
 
     def is_recorded_over(self, section: SongSection) -> bool:
         """Tell whether a track was played over a section, and so needs it to stay as it is."""
+        return section.id in self._recorded_over
+
+    @cached_property
+    def _recorded_over(self) -> set[str]:
         pieces = (piece for track in self.tracks for piece in track.pieces)
-        return any(piece.section == section.id and piece.start < piece.end for piece in pieces)
+        return {piece.section for piece in pieces if piece.start < piece.end}
 
     def locks_chords(self, section: SongSection) -> bool:
         """Tell whether a section's chords are the writer's, which a take leaves alone."""

@@ -34,10 +34,10 @@ def spans_of(song: Song, tempo: float | None = None) -> list[TimedSection]:
     """List when each section is played, at the song's tempo or another."""
     tick = 60 / (tempo or song.tempo) / QUARTER
     seen: Counter[str] = Counter()
-    spans = []
+    spans, opening = [], lead_in(song)
     for first, section in song.placed():
         seen[section.id] += 1
-        start = (lead_in(song) + first) * tick
+        start = (opening + first) * tick
         end = start + section.length * tick
         spans.append(
             TimedSection(section, seen[section.id], start, end, pickup_ticks(section) * tick)

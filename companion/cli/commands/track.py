@@ -65,7 +65,7 @@ def track(
         _change(path, name, at, level)
     else:
         source = GameSource(Record.load(path))
-        warn(*source.with_tracks.troubles.values())
+        warn(*source.track_troubles.values())
         lines = [_line(source.song, each) for each in source.song.tracks]
         say(*(lines or [f"{path} has no tracks yet. Add one with --add."]))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from companion.library.belongings import original_of
 from companion.song_view import SectionView
 from companion.songs.headers import is_style_file
 from companion.web.call import Call
+from companion.web.notices import OfferError
 from companion.web.screens.song import tracks, view
 from companion.web.screens.song.news import news_of
 from companion.web.screens.song.opening import place_asked, screen, song_session, song_source
@@ -87,10 +89,10 @@ def edit(call: Call) -> dict[str, Any]:
         arguments["value"] = str(call.site.folder.allowed(Path(style)))
     with song_session(call) as session:
         before = session.source.written
-        tracks.ask_before_silencing(call, session, arguments)
+        ask = partial(tracks.ask_before_silencing, call)
         try:
-            session.edit(call.text("edit"), call.revision, **arguments)
-        except StaleMoveError:
+            session.edit(call.text("edit"), call.revision, ask, **arguments)
+        except (StaleMoveError, OfferError):
             raise
         except CompanionError as error:  # a line that it names was never saved
             raise CompanionError(re.sub(r"^.*?, line \d+: ", "", str(error))) from None

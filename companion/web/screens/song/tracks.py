@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from companion.editor import SongSession, edited
+from companion.editor import edited
 from companion.games.session import StaleMoveError
 from companion.sources import GameSource
 from companion.web.call import Call
@@ -15,7 +14,7 @@ from companion.web.notices import OfferError, offer
 from companion.web.screens.song.opening import screen, song_session, song_source
 from companion.web.wording import worded
 from companion.wording import listed
-from generators.music.errors import CompanionError
+from generators.music.song import Song
 from generators.music.times import exact_time
 from generators.songwriting.track_places import silenced_by, start_of
 
@@ -36,7 +35,7 @@ def rows(call: Call, source: GameSource) -> list[TrackRow]:
     """Describe each track for the mixer."""
     found = []
     for track in source.written.tracks:
-        start, trouble = start_of(source.song, track), source.with_tracks.troubles.get(track.name)
+        start, trouble = start_of(source.song, track), source.track_troubles.get(track.name)
         row = TrackRow(
             track.name,
             track.file,
@@ -50,16 +49,10 @@ def rows(call: Call, source: GameSource) -> list[TrackRow]:
     return found
 
 
-def ask_before_silencing(call: Call, session: SongSession, arguments: Mapping[str, object]) -> None:
+def ask_before_silencing(call: Call, before: Song, after: Song) -> None:
     """Refuse an edit that would silence a track, with a button that makes it all the same."""
-    source = session.source
-    if "anyway" in call.fields or not source.written.tracks or call.revision != session.revision:
-        return
-    try:
-        after = edited(source, call.text("edit"), **arguments)
-    except CompanionError:
-        return  # making the edit tells why not
-    if names := [track.name for track in silenced_by(source.written, after.written)]:
+    names = [track.name for track in silenced_by(before, after)]
+    if names and "anyway" not in call.fields:
         text = (
             f"{listed(names)} cannot follow that change, and would be silent until you change it "
             "back. Nothing is deleted."

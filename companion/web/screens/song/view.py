@@ -8,6 +8,7 @@ from typing import Any
 from companion.exporting import FORMATS
 from companion.song_view import SongView, tempo_clock
 from companion.songs.directing import player_name
+from companion.songs.track_playing import performed_with_tracks
 from companion.sources import GameSource
 from generators.arrange.mixing import level_of
 from generators.music.decibels import OFF
@@ -39,11 +40,12 @@ def bar_seconds(score: Score) -> list[float]:
 
 def performed_between(source: GameSource, start: float, end: float) -> Performance:
     """Perform the song for one who will hear only these seconds of it."""
-    if source.song.tracks:
-        return source.performance()
+    if any(track.is_midi or track.replaces for track in source.song.tracks):
+        return source.performance()  # these depend on who plays in the rest of the song
     clock = tempo_clock(source.score())
     ticks = range(round(clock.tick_at(max(0, start))), round(clock.tick_at(max(0, end))))
-    return performed_in(source.score(), ticks, source.song.humanize)
+    band = performed_in(source.score(), ticks, source.song.humanize)
+    return performed_with_tracks(source.song, band, source.track_files).performance
 
 
 def performed_in(score: Score, ticks: range, humanize: bool) -> Performance:
