@@ -22,10 +22,11 @@ from companion.song_tracks import TrackWishes, add_file
 from companion.sources import GameSource
 from companion.storage.records import Record
 from companion.storage.sound_files import write_audio
+from companion.web.screens.song.view import performed_between
 from generators.music.chords import ChordChange
 from generators.music.directions import NO_DIRECTIONS
 from generators.music.errors import CompanionError
-from generators.music.excerpt import excerpt
+from generators.music.excerpt import excerpt, excerpt_of_seconds
 from generators.music.meter import QUARTER
 from generators.music.performance import Marker, PlayedNote, Track
 from generators.songwriting.track_places import silenced_by, start_of
@@ -426,3 +427,22 @@ def test_a_name_tells_the_lead_vocal_from_the_band_and_a_guess_is_told(song, nam
     notices = sing(song, (3, 1000), name=name).notices
     assert source(song).performance().recorded[0].is_vocal == is_vocal
     assert any("taken for the lead vocal" in each for each in notices) == (name == "Take 3")
+
+
+def test_some_seconds_with_a_vocal_sound_as_they_do_in_the_whole(song):
+    sing(song, (7, 440), (5, 0))
+    whole, part = source(song).performance(), performed_between(source(song), 6.5, 7.5)
+    sounds = [np.hstack(list(rendered(excerpt_of_seconds(p, 6.5, 7.5)))) for p in (whole, part)]
+    assert np.abs(sounds[0]).max() > 0.05
+    assert np.allclose(*sounds, atol=1e-6)
+
+
+def test_a_midi_track_that_finds_no_channel_is_named(song):
+    band = source(song).band_performance()
+    free = 15 - sum(track.notes[0].channel != 9 for track in band.tracks)
+    for number in range(free):
+        play(song, (0, 60), name=f"Part {number}")
+    assert source(song).track_troubles == {}
+    last = play(song, (0, 60), name="One more").track.name
+    assert list(source(song).track_troubles) == [last]
+    assert "MIDI has channels for 15 parts" in source(song).notices[0]

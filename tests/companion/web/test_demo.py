@@ -199,7 +199,10 @@ def test_choices_that_were_kept_in_format_1_are_read_whole(tmp_path):
 
 
 def test_choices_that_were_kept_in_format_2_are_read_whole(tmp_path):
-    said = kept_in("demo-choices-2.json", tmp_path).said
+    kept = kept_in("demo-choices-2.json", tmp_path)
+    assert kept.from_album == {"key": ("3fa85f64", "D dorian")}
+    assert kept.written.endswith("verse-chords: Dm | G C\n")
+    said = kept.said
     assert (str(said.key), said.tempo_factor, said.first_bar) == ("D dorian", 0.5, (1.25, True))
     assert [list(map(str, bar)) for bar in said.chart] == [["Dm"], ["G", "C"]]
     assert (said.melody_track, said.drums, said.encoding) == ("Flute", "Beat, 11", "cp1251")
