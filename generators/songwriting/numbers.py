@@ -48,6 +48,9 @@ def _sung(found: re.Match[str]) -> str:
         words = re.sub("(?<=x)$|y$", lambda end: "ie" if end[0] else "e", words) + "s"
     elif ending:
         words = re.sub(r"\w+$", lambda last: _ordinal(last[0]), words)
+    if re.match(r"-[^\W\d_]", found.string[found.end() :]):
+        # Its hyphens are doubled, or twenty-something would be one word of two syllables.
+        return words.replace("-", "--") + "-"
     return f"{words} " if stroke else words
 
 

@@ -16,6 +16,8 @@ from generators.songwriting.syllables import syllables
 
 _HYPHENS = "-‐‑"
 _PIECE = re.compile(rf"_|[{_HYPHENS}]+|[^{_HYPHENS}_]+")
+_NO_SYLLABLE = re.compile(r"[0-9]|^[\"“(]?[b-df-hj-np-tv-xz][,.!?]?$", re.IGNORECASE)
+"""A number or a lone consonant, as in 24-7 and T-shirt, is never split off a word."""
 _NOTE_COUNT = re.compile(r"\s*\[([0-9]{1,5}) notes?\]$")
 
 
@@ -129,6 +131,8 @@ def _has_real_hyphens(word: str) -> bool:
     pieces = re.split(f"[{_HYPHENS}]+", word.replace("_", ""))
     if not hyphens or "~" in word or not all(pieces):
         return False
+    if any(map(_NO_SYLLABLE.search, pieces)):
+        return True
     return all(len(hyphen) == 2 for hyphen in hyphens) or is_compound(pieces)
 
 

@@ -126,7 +126,8 @@ def _events(lyrics: Sequence[Lyric]) -> list[SungSyllable]:
         bare = text.strip()
         is_parted = has_spaces or _UNSPACED_SCRIPT.search(bare)
         ends_line = text.endswith("\r")
-        ends_word = ends_line or not (bare.endswith("-") or (is_parted and bare == text))
+        is_hyphenated = bare.endswith("-") and not spells_hyphens
+        ends_word = ends_line or not (is_hyphenated or (is_parted and bare == text))
         if bare := bare.strip("-_ "):
             if events and not any(map(str.isalnum, bare)):  # a sign alone is not sung
                 events[-1] = _joined(events[-1], SungSyllable(tick, bare, ends_word, ends_line))

@@ -20,6 +20,7 @@ from generators.music.meter import Meter
 from generators.music.performance import Lyric, Marker, Track
 from generators.music.pitch import Key
 from generators.perform.tracks import perform
+from generators.songwriting.lyrics import plain_line
 from midi_out.smf.stamps import stamped
 from midi_out.smf.write import midi_bytes
 from tests.companion.songs.records import edit, kept
@@ -196,6 +197,13 @@ def test_a_hyphen_is_printed_if_most_syllables_are_joined_without_one(imported, 
     lyrics = tuple(map(Lyric, (0, 960, 1440, 3360), texts))
     done = imported(sketch(part("Voice", line(VERSE)), lyrics=lyrics))
     assert [sung.text for sung in assemble(done.song).syllables] == words
+
+
+def test_a_dash_between_two_words_does_not_join_them(imported):
+    lyrics = tuple(map(Lyric, (0, 960, 1440, 3360), ["burn", "ing - ", "can", "dle "]))
+    done = imported(sketch(part("Voice", line(VERSE)), lyrics=lyrics))
+    lines = [plain_line(text) for section in done.song.sections for text in section.lyrics]
+    assert lines == ["burning candle"]
 
 
 def loosely(notes, swing=0, seed=1):

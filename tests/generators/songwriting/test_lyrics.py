@@ -106,10 +106,13 @@ def test_a_line_with_no_notes_shares_the_last_one():
         ("burn-ing beauti-ful ho-ome", "burning beautiful hoome", 6),
         ("can-ta-re co-ra-zón", "cantare corazón", 6),
         ("dis--moi twen-ty--one", "dis-moi twenty-one", 5),
+        ("A 20-something in a 2nd-hand coat", "A 20-something in a 2nd-hand coat", 11),
+        ("My 21-year-old is up 24-7", "My 21-year-old is up 24-7", 13),
+        ("Rock-n-roll T-shirt, did-n't I", "Rock-n-roll T-shirt, didn't I", 8),
     ],
 )
 def test_a_hyphen_between_words_is_printed_and_one_that_splits_a_word_is_not(typed, printed, notes):
-    assert (plain_line(typed), len(sung(verse(typed, melody="C D E F " * 3)))) == (printed, notes)
+    assert (plain_line(typed), len(sung(verse(typed, melody="C D E F " * 4)))) == (printed, notes)
 
 
 def test_a_tune_with_one_note_for_each_typed_piece_keeps_them():
