@@ -126,11 +126,16 @@ class Outputs:
         """Say what goes where: '"Song" on the built-in synth', or each part with its output."""
         shares = [(opened, names) for opened, names in self.shares(parts) if names]
         whole = f'"{title}"' if title else "the song"
+        has_port = any(opened.is_port for opened in self.routes)  # which carries no recording
+        recordings = {part.name for part in parts if has_port and not part.channels}
         places, said = [], {""}
         for opened, names in shares or [(self.input_route, [])]:
-            what = whole if len(names) == len(part_names(parts)) else ", ".join(names)
-            places.append(f"{what} {_where(opened, opened.why not in said)}")
-            said.add(opened.why)
+            sent = ", ".join(name for name in names if name not in recordings)
+            if what := whole if len(names) == len(part_names(parts)) else sent:
+                places.append(f"{what} {_where(opened, opened.why not in said)}")
+                said.add(opened.why)
+        if heard := [name for _, names in shares for name in names if name in recordings]:
+            places.append(f"{', '.join(heard)} on the audio device")
         return "; ".join(places)
 
     def close(self) -> None:

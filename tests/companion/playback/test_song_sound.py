@@ -56,6 +56,7 @@ def test_the_guide_melody_rests_only_while_a_vocal_is_heard(
     write_audio(tmp_path / "vocal.wav", [sung], RATE)
     vocal = SoundPart("Vocal", tmp_path / "vocal.wav", 0, (Clip(0, 0, 3),))
     bench = Bench(take_of(replace(tune(), recorded=(vocal,))), **plan)
+    assert bench.session.greeting.endswith("; Vocal on the audio device.")
     bench.press(7, "q")
     with closing(bench.session):
         bench.session.run(lambda _: None, lambda: None)
