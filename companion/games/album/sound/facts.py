@@ -71,14 +71,23 @@ class KnownFacts:
 
     @property
     def caveat(self) -> str:
-        """Say which facts were found, and where. Empty if the band gave them all."""
+        """Say which facts were found and where, and whether the demo has another tempo."""
         places = {"name": "read from the song's name", "demo": "heard in the demo"}
         parts = [
             f"{listed(facts)} as {words}"
             for place, words in places.items()
             if (facts := [fact for fact, source in self.sources if source == place])
         ]
-        return f"{'; '.join(parts).capitalize()}, until someone corrects it." if parts else ""
+        said = [f"{'; '.join(parts).capitalize()}, until someone corrects it."] if parts else []
+        found, tempo = self.found, self.song.tempo
+        if (
+            found
+            and tempo
+            and "tempo" not in found.given
+            and abs(float(tempo) - float(found.tempo)) > 1
+        ):
+            said.append(f"The demo keeps to its own {found.tempo} bpm, and so do its sketches.")
+        return " ".join(said)
 
     @property
     def doubt(self) -> str:

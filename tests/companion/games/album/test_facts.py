@@ -77,6 +77,9 @@ def test_what_an_album_said_elsewhere_reaches_the_demo_unless_the_demo_refuses_i
     actions.describe_song(tmp_path / "a", "Ben", "1", said, [tmp_path / "m.mid"])
     assert facts(tmp_path).song.facts_line == "A minor, 77 bpm, 4/4"
     assert "A minor\nTempo   100" in cli("analyze m.mid")  # its click allows no other tempo
+    assert "The demo keeps to its own 100 bpm" in cli("album song a 1")
+    assert "keeps to its own" not in cli("album song a 1 --tempo 100")
+    cli("album song a 1 --tempo 77")
     assert facts(tmp_path).song.facts_line == "A minor, 77 bpm, 4/4"
     (tmp_path / "m.mid").unlink()
     assert facts(tmp_path).song.chords == "Am | Dm"
