@@ -29,8 +29,12 @@ from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
 _UNINDEXED = ("mp3", "aac", "amr", "ac3", "eac3", "mpeg", "mpegts")
 """FFmpeg can only estimate the length of these."""
 _CONTAINERS = ",".join(["mov,wav,w64,flac,ogg,aiff,caf,asf,matroska,avi,flv,wv,au", *_UNINDEXED])
-_OPTIONS = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none", "max_size": "131072"}
-"""`max_size` is the bytes in a packet of a .wav. Each packet costs a round of Python."""
+_OPTIONS = {
+    "format_whitelist": _CONTAINERS,
+    "protocol_whitelist": "none",
+    "max_size": "131072",  # bytes in a packet of a .wav, each of which costs a round of Python
+    "max_probe_packets": "2",  # or it searches 32 of those for a hidden codec, which takes 0.2 s
+}
 _ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 )
