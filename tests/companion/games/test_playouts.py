@@ -60,6 +60,10 @@ def test_random_play_ends_and_every_step_saves_draws_and_undoes(name, seed, tmp_
         else:  # the song is written, and undo takes out all of it but its format
             assert Record.load(session.path).header("kept")
             before = before.replace("format: 1", "format: 2")
+        if move == "draw mystery":
+            with pytest.raises(CompanionError, match="Mystery card has been seen"):
+                session.undo()
+            continue
         session.undo()
         assert (session.path.read_text(), session.view(player)) == (before, view)
         session.play(move, session.revision, player)
