@@ -297,6 +297,30 @@ def test_a_take_that_is_kept_twice_is_one_track_at_its_last_place(web, song, vis
     assert start_of(song.source.song, track) == pytest.approx(1.51)
 
 
+@pytest.mark.parametrize("is_entered", [False, True])
+def test_a_start_typed_during_the_search_stands(web, song, visit, microphone, is_entered):
+    write(microphone, sung(band_of(song), 3, late=2.6))  # so the search would move it by 0.4 s
+    page = opened(visit, web, "/song/Rain.txt", ASKING)
+    open_recorder(page)
+    record_until(page, 6)
+    news, start = page.locator("#recorder-news"), page.locator("#recorder-start")
+    with page.expect_response("**/place?*"), held_saves(page):
+        press(page, "stop")
+        expect(news).to_have_text("Finding its place…")
+        start.fill("1.5")
+        if is_entered:
+            start.press("Enter")
+    if not is_entered:
+        expect(news).to_contain_text("by the backing that is heard in it")
+    start.blur()
+    expect(news).to_contain_text("It starts at 0:01, where you put it")
+    page.locator("#recorder").get_by_role("button", name="Later").click()
+    expect(start).to_have_value("1.510")
+    keep(page)
+    [track] = song.source.written.tracks
+    assert start_of(song.source.song, track) == pytest.approx(1.51)
+
+
 @pytest.mark.parametrize("is_name_taken", [False, True])
 def test_a_waiting_take_is_found_after_the_song_is_renamed(web, song, visit, is_name_taken):
     (web.folder / "Other.txt").write_text(SONG)

@@ -6,6 +6,7 @@
 
 import { get, put, Refusal, request, url } from "./api.js";
 import { keepAwake } from "./awake.js";
+import { revert, showStored } from "./forms.js";
 import { refresh, state } from "./page.js";
 import { clock } from "./player.js";
 import { delayIn, knownDelay, playClicks, rememberDelay, TEST_SECONDS } from "./recorder/delay.js";
@@ -284,7 +285,8 @@ async function bring(input) {
 async function review(played) {
   take = played;
   if (played.isUnstored) warn(UNSTORED);
-  showPlace();
+  const placed = place(played).catch(explain);
+  revert(part("start"));
   goTo("review");
   const waiting = await waitingTakes(played.facts.target);
   const when = { weekday: "short", hour: "numeric", minute: "2-digit", second: "2-digit" };
@@ -296,10 +298,13 @@ async function review(played) {
     );
   part("takes").replaceChildren(...waiting.map(option));
   part("choice").hidden = waiting.length < 2;
-  if (take === played) await place(played).catch(explain);
+  await placed;
 }
 
-/** Ask the server where the backing puts a take. A nudge that was made meanwhile stays on top. */
+/**
+ * Ask the server where the backing puts a take. A nudge that was made meanwhile stays on top, and
+ * a start that was typed meanwhile stands.
+ */
 function place(played) {
   const { base, fields } = visit;
   const ask = async () => {
@@ -308,7 +313,8 @@ function place(played) {
     const { near, delay } = played.facts;
     const found = await put(`${base}/place`, played.file(ENOUGH_TO_PLACE), { ...fields, near });
     const how = found.is_found ? "found" : found.rivals.length ? "doubtful" : "unheard";
-    played.change({ how, start: played.facts.start + found.start - (near ?? 0) });
+    const start = played.facts.start + found.start - (near ?? 0);
+    if (played.facts.how !== "typed") played.change({ how, start });
     if (found.is_found && near !== undefined) rememberDelay("heard", delay + near - found.start);
   };
   played.placing ??= ask()
@@ -332,11 +338,12 @@ function stillHere({ status, message }) {
 
 function showPlace() {
   const { start, how, near, isMeasured } = take.facts;
-  part("start").value = start.toFixed(3);
+  showStored(part("start"), start.toFixed(3));
   if (take.placing && !how) return say("Finding its place…");
   const early = `${(-start).toFixed(1)} s before the song`;
   let why = "since no backing was heard in it";
-  if (how === "found") why = "by the backing that is heard in it";
+  if (how === "typed") why = "where you put it";
+  else if (how === "found") why = "by the backing that is heard in it";
   else if (how === "doubtful") why = "since its backing fits several places equally well";
   else if (isMeasured) why = "by the delay that was measured here";
   else if (near !== undefined)
@@ -346,9 +353,10 @@ function showPlace() {
   );
 }
 
-function move(start) {
-  take.change({ start });
+function move(start, how = take.facts.how) {
+  take.change({ start, how });
   showPlace();
+  revert(part("start"));
   if (run) listen(run.position());
 }
 
@@ -458,7 +466,9 @@ on("click", "#recorder-download", saveAsFile);
 on("click", "#recorder [data-nudge]", ({ dataset }) =>
   move(take.facts.start + Number(dataset.nudge)),
 );
-on("change", "#recorder-start", ({ value }) => (value ? move(Number(value)) : showPlace()));
+on("change", "#recorder-start", (field) =>
+  field.value ? move(field.valueAsNumber, "typed") : revert(field),
+);
 on("change", "#recorder-from", () => showCues(visit.cues.sections, chosenSection().at));
 on("change", "#recorder [type=file]", bring);
 on("change", "#recorder-takes", async ({ value }) => {
