@@ -1,7 +1,9 @@
 """The mixer: lining tracks up, levelling them and adding them together without clipping.
 
-Each sound is decoded once, into a temporary file, and measured on the way. So the gains are known
-before the first sample is written, no limiter colours the mix, and memory does not grow with it.
+`mixing` decodes each sound once, into a temporary file, and measures it on the way. So the gains
+are known before the first sample is written, no limiter colours the mix, and memory does not grow
+with it. A song must sound before its band has been made to the end, so its tracks come levelled,
+and are `added` as they play.
 """
 
 from __future__ import annotations
@@ -66,11 +68,8 @@ class Mixdown:
         return (self._sum(tracks, index) for index in range(-(-self.frames // BLOCK)))
 
     def _sum(self, tracks: Sequence[tuple[_Spool, float]], index: int) -> Block:
-        total = np.zeros((2, min(BLOCK, self.frames - index * BLOCK)), np.float32)
-        for spool, gain in tracks:
-            if (block := spool.read(index, gain)) is not None:
-                total[:, : block.shape[1]] += block
-        return total
+        blocks = (spool.read(index, gain) for spool, gain in tracks)
+        return _summed(blocks, self.frames - index * BLOCK)
 
     def _peak(self) -> float:
         """Of the mix and of every stem. Only blocks that could beat the highest so far are read."""
@@ -113,6 +112,23 @@ def mixing(channels: Sequence[MixChannel], rate: int) -> Iterator[Mixdown]:
         for job in synthesized:
             job.result()
         yield Mixdown(channels, spools)
+
+
+def added(sounds: Sequence[tuple[int, Iterable[Block]]], frames: int) -> Iterator[Block]:
+    """Add up sounds in stereo, each from a frame on. None is read before it is due."""
+    due = [(at // BLOCK * BLOCK, in_blocks_of(shifted(sound, at % BLOCK))) for at, sound in sounds]
+    for first in range(0, frames, BLOCK):
+        blocks = (next(stream, None) for start, stream in due if start <= first)
+        yield _summed(blocks, frames - first)
+
+
+def _summed(blocks: Iterable[Block | None], frames_left: int) -> Block:
+    """Add blocks that start together into one in stereo. None is a silent one."""
+    total = np.zeros((2, min(BLOCK, frames_left)), np.float32)
+    for block in blocks:
+        if block is not None:
+            total[:, : block.shape[1]] += block[:, :frames_left]
+    return total
 
 
 class _Spool:

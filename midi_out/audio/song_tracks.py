@@ -5,7 +5,7 @@ A file is measured once, and after that only the stretch that is heard is decode
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import lru_cache
@@ -17,9 +17,10 @@ import numpy as np
 from generators.music.errors import CompanionError
 from generators.music.performance import Performance, PlayedNote, Track
 from generators.music.song_track import Clip, SoundPart
-from midi_out.audio.blocks import BLOCK, Block, in_blocks_of, shifted
+from midi_out.audio.blocks import Block
 from midi_out.audio.decode import Recording
 from midi_out.audio.loudness import WINDOW, Powers, decibels, gain_to, is_sounding, powers_of
+from midi_out.audio.mixdown import added
 
 BAND_LOUDNESS, VOCAL_LOUDNESS, INSTRUMENT_LOUDNESS = -22.0, -18.5, -25.0
 """Decibels below full scale. A vocal is on top, and an instrument is one of the band."""
@@ -117,7 +118,7 @@ class TrackMix:
                 blocks = track.blocks(clip, max(0, -wait), self._notices)
                 clips.append((max(0, wait), self._streams.enter_context(closing(blocks))))
         levelled = (block * gain for block in band)
-        return _added([(0, levelled), (0, _added(clips, self.frames))], frames)
+        return added([(0, levelled), (0, added(clips, self.frames))], frames)
 
     def sings(self, part: SoundPart, start: float, end: float) -> bool:
         """Tell whether a track is a vocal that sings a guide note between these seconds."""
@@ -168,14 +169,3 @@ def _decoded(recording: Recording, rate: int, start: float) -> Generator[Block, 
 def _tell(notices: list[str], part: SoundPart, troubles: list[str]) -> None:
     named = [text.replace(str(part.path), f"The track {part.name}") for text in troubles]
     notices += [text for text in named if text not in notices]
-
-
-def _added(sounds: Sequence[tuple[int, Iterable[Block]]], frames: int) -> Iterator[Block]:
-    """Add up sounds in stereo, each from a frame on. None is read before it is due."""
-    due = [(at // BLOCK * BLOCK, in_blocks_of(shifted(sound, at % BLOCK))) for at, sound in sounds]
-    for first in range(0, frames, BLOCK):
-        total = np.zeros((2, min(BLOCK, frames - first)), np.float32)
-        for start, stream in due:
-            if start <= first and (block := next(stream, None)) is not None:
-                total[:, : block.shape[1]] += block[:, : total.shape[1]]
-        yield total
