@@ -14,11 +14,12 @@ _ORDINALS = {
     "one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth",
     "nine": "ninth", "twelve": "twelfth",
 }  # fmt: skip
+_CURRENCIES = {"$": "dollar", "£": "pound", "€": "euro"}
 _NUMBER = re.compile(
-    r"(?<![^\s\"“(/-])['‘’]?([0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})(?::([0-9]{2}))?"
-    r"(st|nd|rd|th|['’]?s)?(?:(/)(?=[0-9])|(?![\w~%]|[.,:][0-9]))"
+    r"(?<![^\s\"“(/-])['‘’]?([$£€]?)([0-9]{1,3}(?:,[0-9]{3}){1,2}|[0-9]{1,9})(?::([0-9]{2}))?"
+    r"(st|nd|rd|th|['’]?s|%| (?:thousand|[mb]illion))?(?:(/)(?=[0-9])|(?![\w~%]|[.,:][0-9]))"
 )
-"""Digits, a time's minutes, an ending, and the stroke of 24/7."""
+"""A currency, digits, a time's minutes, an ending, and the stroke of 24/7."""
 
 
 def spelled_out(line: str) -> str:
@@ -34,8 +35,8 @@ def spelled_out(line: str) -> str:
 
 
 def _sung(found: re.Match[str]) -> str:
-    digits, minutes, ending, stroke = found.groups("")
-    is_year = re.fullmatch("1[1-9][0-9]{2}|20[1-9][0-9]", digits)
+    currency, digits, minutes, ending, stroke = found.groups("")
+    is_year = not currency and re.fullmatch("1[1-9][0-9]{2}|20[1-9][0-9]", digits)
     if digits.startswith("0"):
         words = _in_turn(digits) if len(digits) > 1 else _SMALL[0]
     elif is_year:
@@ -46,8 +47,13 @@ def _sung(found: re.Match[str]) -> str:
         words += " " + _pair(minutes, "o'clock")
     if ending.endswith("s"):
         words = re.sub("(?<=x)$|y$", lambda end: "ie" if end[0] else "e", words) + "s"
-    elif ending:
+    elif ending in ("st", "nd", "rd", "th"):
         words = re.sub(r"\w+$", lambda last: _ordinal(last[0]), words)
+    else:
+        words += ending.replace("%", " percent")
+    if currency:
+        is_singular = words == "one" or re.search(r"(?i)\ban? $", found.string[: found.start()])
+        words += f" {_CURRENCIES[currency]}{'' if is_singular else 's'}"
     if re.match(r"-[^\W\d_]", found.string[found.end() :]):
         # Its hyphens are doubled, or twenty-something would be one word of two syllables.
         return words.replace("-", "--") + "-"

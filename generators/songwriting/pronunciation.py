@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from typing import NamedTuple
 _ENDINGS = ("s", "es", "d", "ed", "ing", "er", "r", "ly")
 _SHORTEST_RARE_WORD = 4
 """Letters. The dictionary has nearly every shorter syllable, as somebody's name."""
+_VOCABLES = frozenset(("la", "na", "da", "fa", "ha", "sha", "tra", "doo", "oh", "ooh", "ah"))
 _ENGLISH_SHARE = 0.5
 _MOST_RHYMES = 24
 _FAMILIES = ("P T K B D G", "F TH S SH CH V DH Z ZH JH", "M N NG")
@@ -51,9 +53,14 @@ def is_english(words: Sequence[str]) -> bool:
 
 
 def is_compound(pieces: Sequence[str]) -> bool:
-    """Tell twenty-one, whose pieces are words, from to-day and burn-ing, which are one word."""
+    """Tell twenty-one, whose pieces are words, from to-day and burn-ing, which are one word.
+
+    The syllables of sha-la-la count as words.
+    """
     words = [bare(piece) for piece in pieces]
     whole = "".join(words)
+    if _VOCABLES.issuperset(words) and any(one == other for one, other in pairwise(words)):
+        return True
     rare = [word for word in words if _rank(word) is None]
     if _rank(whole) is not None or not whole.isascii():
         return False

@@ -108,6 +108,8 @@ def test_a_line_with_no_notes_shares_the_last_one():
         ("dis--moi twen-ty--one", "dis-moi twenty-one", 5),
         ("A 20-something in a 2nd-hand coat", "A 20-something in a 2nd-hand coat", 11),
         ("My 21-year-old is up 24-7", "My 21-year-old is up 24-7", 13),
+        ("La-la-la, sha-la-la, oh-oh", "La-la-la, sha-la-la, oh-oh", 8),
+        ("ba-na-na pa-ta-ta na-da", "banana patata nada", 8),
         ("Rock-n-roll T-shirt, did-n't I", "Rock-n-roll T-shirt, didn't I", 8),
     ],
 )
@@ -135,6 +137,13 @@ def test_a_tune_with_one_note_for_each_typed_piece_keeps_them():
         ("The '80s, the 20th time", "The eighties, the twentieth time"),
         ("1,000,000 miles, 500 more", "one million miles, five hundred more"),
         ("24/7 from 3:00 to 3:05", "twenty-four seven from three o'clock to three oh five"),
+        ("My last $20 and a £5 note", "My last twenty dollars and a five pound note"),
+        (
+            "From €1 to $2 million, 100%",
+            "From one euro to two million dollars, one hundred percent",
+        ),
+        ("It cost me $1999", "It cost me one thousand nine hundred ninety-nine dollars"),
+        ("The 2 millionth time, for $1.50", "The two millionth time, for $1.50"),
         ("You and 007 and U2 and 21~", "You and oh oh seven and U2 and 21"),
         ("J'ai 21 ans ce soir", "J'ai 21 ans ce soir"),
     ],
