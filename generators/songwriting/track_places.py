@@ -56,7 +56,7 @@ def laid_over(song: Song, track: SongTrack, start: float) -> SongTrack:
     if end <= 0 or start >= everywhere[-1].end:
         raise CompanionError(
             f"From {exact_time(start * track.tempo / song.tempo)}, {track.name} would lie outside "
-            f"the song, which lasts {clock_time(song.seconds)}. Choose another place with ‹at›."
+            f"the song, which lasts {clock_time(song.seconds)}. Choose a place inside it."
         )
 
     def covered(span: TimedSection) -> float:

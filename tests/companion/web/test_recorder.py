@@ -313,12 +313,47 @@ def test_a_start_typed_during_the_search_stands(web, song, visit, microphone, is
     if not is_entered:
         expect(news).to_contain_text("by the backing that is heard in it")
     start.blur()
-    expect(news).to_contain_text("It starts at 0:01, where you put it")
+    expect(news).to_contain_text("It starts at 0:01.5, where you put it")
     page.locator("#recorder").get_by_role("button", name="Later").click()
     expect(start).to_have_value("1.510")
     keep(page)
     [track] = song.source.written.tracks
     assert start_of(song.source.song, track) == pytest.approx(1.51)
+
+
+def test_a_start_is_read_as_people_type_it(web, song, visit):
+    page = opened(visit, web, "/song/Rain.txt")
+    open_recorder(page)
+    record_until(page, 1)
+    press(page, "stop")
+    news, trouble, start = (page.locator(f"#recorder-{it}") for it in ("news", "trouble", "start"))
+    for typed, seconds, said in [
+        ("0,75", "0.750", "at 0:00.75,"),
+        ("-0:00.04", "-0.040", "0.04 s before the song"),
+        (" 2 s", "2.000", "at 0:02,"),
+        ("1:05", "65.000", "at 1:05,"),
+    ]:
+        start.fill(typed)
+        start.press("Enter")
+        expect(start).to_have_value(seconds)
+        expect(news).to_contain_text(said)
+    press(page, "keep")
+    expect(trouble).to_contain_text("Choose a place inside it. It is still on this device.")
+    start.fill("3")
+    start.press("Enter")
+    start.fill("1e30")
+    press(page, "keep")
+    expect(start).to_be_focused()
+    assert start.evaluate("field => field.validationMessage").startswith("Type a time")
+    expect(page.locator("#recorder-keep")).not_to_have_attribute("aria-busy", "true")
+    assert song.source.written.tracks == ()
+    page.reload()
+    page.get_by_role("button", name="Open it").click()
+    expect(start).to_have_value("3.000")
+    start.fill("2.2")
+    start.press("Escape")
+    page.get_by_role("button", name="Open it").click()
+    expect(start).to_have_value("2.200")
 
 
 @pytest.mark.parametrize("is_name_taken", [False, True])

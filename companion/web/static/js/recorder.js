@@ -10,6 +10,7 @@ import { revert, showStored } from "./forms.js";
 import { refresh, state } from "./page.js";
 import { clock } from "./player.js";
 import { delayIn, knownDelay, playClicks, rememberDelay, TEST_SECONDS } from "./recorder/delay.js";
+import { checkStart, readStart, sayingStart } from "./recorder/start.js";
 import { formerName, straysFor } from "./recorder/strays.js";
 import { mayHaveMicrophone, peakOf, Studio } from "./recorder/studio.js";
 import { Take, waitingTakes } from "./recorder/takes.js";
@@ -88,6 +89,7 @@ function closed() {
   const isLeftWaiting = step === "review" || step === "recording";
   step = "closed";
   stop();
+  part("start").blur(); // what was being typed belongs to this take
   studio.close();
   [visit, take] = [null, null];
   keepAwake(false);
@@ -333,24 +335,18 @@ function place(played) {
 
 function stillHere({ status, message }) {
   const why = status ? message : "The take did not reach the server.";
-  return new Refusal(status, { error: `${why} It is still on this device, so try Keep again.` });
+  const wayOut = status === 400 ? "" : ", so try Keep again"; // a refusal names its own
+  return new Refusal(status, { error: `${why} It is still on this device${wayOut}.` });
 }
 
 function showPlace() {
-  const { start, how, near, isMeasured } = take.facts;
-  showStored(part("start"), start.toFixed(3));
-  if (take.placing && !how) return say("Finding its place…");
-  const early = `${(-start).toFixed(1)} s before the song`;
-  let why = "since no backing was heard in it";
-  if (how === "typed") why = "where you put it";
-  else if (how === "found") why = "by the backing that is heard in it";
-  else if (how === "doubtful") why = "since its backing fits several places equally well";
-  else if (isMeasured) why = "by the delay that was measured here";
-  else if (near !== undefined)
-    why = "by a guess at this device’s delay, which a test would measure";
-  say(
-    `It starts ${start < 0 ? early : `at ${clock(start)}`}, ${why}. Listen, and move it if it is out of time.`,
-  );
+  showStored(part("start"), take.facts.start.toFixed(3));
+  say(take.placing && !take.facts.how ? "Finding its place…" : sayingStart(take.facts));
+}
+
+function moveAsTyped(field) {
+  if (!field.value) revert(field);
+  else if (checkStart(field)) move(readStart(field.value), "typed");
 }
 
 function move(start, how = take.facts.how) {
@@ -370,6 +366,7 @@ async function listen(position) {
   } catch {
     return warn("This browser cannot play that file. If it is a recording, you can still keep it.");
   }
+  if (take !== played) return;
   await fetchBacking().catch(explain);
   if (!(await makeRoom(Studio)) || take !== played) return;
   stop();
@@ -389,7 +386,7 @@ async function listen(position) {
 
 async function keep() {
   const [played, opened] = [take, visit];
-  if (played.isBeingKept) return;
+  if (played.isBeingKept || !checkStart(part("start"))) return;
   stop();
   warn("");
   played.isBeingKept = true;
@@ -466,9 +463,7 @@ on("click", "#recorder-download", saveAsFile);
 on("click", "#recorder [data-nudge]", ({ dataset }) =>
   move(take.facts.start + Number(dataset.nudge)),
 );
-on("change", "#recorder-start", (field) =>
-  field.value ? move(field.valueAsNumber, "typed") : revert(field),
-);
+on("change", "#recorder-start", moveAsTyped);
 on("change", "#recorder-from", () => showCues(visit.cues.sections, chosenSection().at));
 on("change", "#recorder [type=file]", bring);
 on("change", "#recorder-takes", async ({ value }) => {
