@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import closing
 
 import numpy as np
 
 from companion.wording import listed
 from midi_out.audio.blocks import Block
 from midi_out.audio.player import BUFFER_SECONDS, DELAY, RecordingPlayer
-from midi_out.audio.song_tracks import mixing_tracks
+from midi_out.audio.song_tracks import TrackMix
 from midi_out.audio.speakers import play_from
 from midi_out.live.cues import CueList
 from midi_out.live.transport import Transport
@@ -31,7 +32,7 @@ class SongSound:
         self._is_in_tune = True
         self._stop: Callable[[], None] = lambda: None
         guide = {c: (song.seconds_at(c.tick), song.seconds_at(end)) for c, end in cues.melody()}
-        with mixing_tracks(song.recorded, RATE, self.notices) as tracks:
+        with closing(TrackMix(song.recorded, RATE, self.notices)) as tracks:
             self._sung = {
                 part: {cue for cue, seconds in guide.items() if tracks.sings(part, *seconds)}
                 for part in song.recorded

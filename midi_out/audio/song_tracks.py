@@ -6,7 +6,7 @@ A file is measured once, and after that only the stretch that is heard is decode
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -84,7 +84,10 @@ class _LevelledTrack:
 
 
 class TrackMix:
-    """The tracks of a performance, from its first moment."""
+    """At least one track of a performance, levelled, from its first moment.
+
+    Any damage is told in `notices`, and the rest plays.
+    """
 
     def __init__(self, parts: tuple[SoundPart, ...], rate: int, notices: list[str]) -> None:
         self._rate, self._notices, self._streams = rate, notices, ExitStack()
@@ -143,15 +146,6 @@ class TrackMix:
     def close(self) -> None:
         """Close the files of any sound that was not read to its end."""
         self._streams.close()
-
-
-@contextmanager
-def mixing_tracks(
-    parts: tuple[SoundPart, ...], rate: int, notices: list[str]
-) -> Iterator[TrackMix]:
-    """Level at least one track. Any damage is told in `notices`, and the rest plays."""
-    with closing(TrackMix(parts, rate, notices)) as tracks:
-        yield tracks
 
 
 @lru_cache(64)

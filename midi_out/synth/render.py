@@ -79,9 +79,10 @@ def rendering(
     if not performance.recorded:
         yield Rendering(performance, soundfont)
         return
-    from midi_out.audio.song_tracks import mixing_tracks
+    from midi_out.audio.song_tracks import TrackMix
 
-    with mixing_tracks(performance.recorded, RATE, [] if notices is None else notices) as tracks:
+    tracks = TrackMix(performance.recorded, RATE, [] if notices is None else notices)
+    with closing(tracks):
         yield Rendering(tracks.giving_way(performance), soundfont, tracks)
 
 
