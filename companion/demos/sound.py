@@ -29,10 +29,11 @@ from generators.overdub.figures import FigureKind
 from generators.overdub.part import Overdub, in_tune
 from generators.perform.tracks import block_chords
 from midi_out.audio import Progress
-from midi_out.audio.blocks import BLOCK, Block, in_blocks_of
+from midi_out.audio.blocks import Block, in_blocks_of
 from midi_out.audio.clicks import clicks
 from midi_out.audio.effects import Treatment, treated
 from midi_out.audio.loudness import gain_to, loudness
+from midi_out.audio.mixdown import summed
 from midi_out.synth import RATE
 from midi_out.synth.render import RING_OUT, limited, rendered
 
@@ -161,18 +162,15 @@ def _mixed(sounds: Sequence[DemoSound], gains: Callable[[], Sequence[float]]) ->
     """The gains are found when it is first played."""
     settled, seconds = cache(gains), max(sound.seconds for sound in sounds)
 
-    def summed(streams: Iterable[Stream]) -> Stream:
+    def together(streams: Iterable[Stream]) -> Stream:
         for blocks in zip_longest(*map(in_blocks_of, streams)):
-            total = np.zeros((2, BLOCK), np.float32)
-            for block, gain in zip(blocks, settled(), strict=True):
-                if block is not None:
-                    total[:, : block.shape[1]] += block * np.float32(gain)
-            yield total
+            pairs = zip(blocks, settled(), strict=True)
+            yield summed(block * np.float32(gain) for block, gain in pairs if block is not None)
 
     def blocks_from(start: float) -> Stream:
         with ExitStack() as stack:
             streams = [stack.enter_context(closing(each.blocks_from(start))) for each in sounds]
-            yield from limited(summed(streams), round((seconds - start) * RATE))
+            yield from limited(together(streams), round((seconds - start) * RATE))
 
     return DemoSound(seconds, blocks_from)
 

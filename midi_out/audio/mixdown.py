@@ -69,7 +69,7 @@ class Mixdown:
 
     def _sum(self, tracks: Sequence[tuple[_Spool, float]], index: int) -> Block:
         blocks = (spool.read(index, gain) for spool, gain in tracks)
-        return _summed(blocks, self.frames - index * BLOCK)
+        return summed(blocks, self.frames - index * BLOCK)
 
     def _peak(self) -> float:
         """Of the mix and of every stem. Only blocks that could beat the highest so far are read."""
@@ -119,10 +119,10 @@ def added(sounds: Sequence[tuple[int, Iterable[Block]]], frames: int) -> Iterato
     due = [(at // BLOCK * BLOCK, in_blocks_of(shifted(sound, at % BLOCK))) for at, sound in sounds]
     for first in range(0, frames, BLOCK):
         blocks = (next(stream, None) for start, stream in due if start <= first)
-        yield _summed(blocks, frames - first)
+        yield summed(blocks, frames - first)
 
 
-def _summed(blocks: Iterable[Block | None], frames_left: int) -> Block:
+def summed(blocks: Iterable[Block | None], frames_left: int = BLOCK) -> Block:
     """Add blocks that start together into one in stereo. None is a silent one."""
     total = np.zeros((2, min(BLOCK, frames_left)), np.float32)
     for block in blocks:
