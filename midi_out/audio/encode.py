@@ -1,6 +1,7 @@
 """Writing sound as .wav, .mp3, .flac or .m4a, a block at a time."""
 
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
@@ -83,21 +84,27 @@ def encode(
             stream.codec_context.bit_rate = kind.bits_a_second * len(first)
         if kind.codec == "aac":
             stream.codec_context.options = {"aac_coder": "fast"}  # as good at this rate
-        written = 0
-        for block in chain([first], coming):
-            if block.shape[1]:
-                samples = np.ascontiguousarray(block.clip(-1, 1), np.float32)
-                frame = av.AudioFrame.from_ndarray(samples, "fltp", layout)
-                frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
-                written += frame.samples
-                container.mux(stream.encode(frame))
-                held.check()
-        container.mux(stream.encode(None))
+
+        def write(frame: av.AudioFrame | None) -> None:
+            container.mux(stream.encode(frame))
+            held.check()
+
+        # PyAV would swallow a Ctrl-C that came as it wrote. Signals reach only the main thread.
+        with ThreadPoolExecutor(1) as writer:
+            written = 0
+            for block in chain([first], coming):
+                if block.shape[1]:
+                    samples = np.ascontiguousarray(block.clip(-1, 1), np.float32)
+                    frame = av.AudioFrame.from_ndarray(samples, "fltp", layout)
+                    frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), written
+                    written += frame.samples
+                    writer.submit(write, frame).result()
+            writer.submit(write, None).result()
+            writer.submit(container.close).result()
     except BaseException:
         with suppress(av.FFmpegError, OSError):  # the first trouble is the one to tell
             container.close()
         raise
-    container.close()
     held.check()
 
 

@@ -1,5 +1,7 @@
 """Reading and writing recordings."""
 
+import io
+import signal
 import subprocess
 import wave
 
@@ -12,6 +14,7 @@ from generators.music.errors import CompanionError
 from midi_out.audio import WRITTEN_SUFFIXES, decode, is_recording
 from midi_out.audio.blocks import in_blocks_of, shifted
 from midi_out.audio.decode import Recording
+from midi_out.audio.encode import encode
 from tests import needs
 
 RATE = 44100
@@ -240,3 +243,23 @@ def test_a_dictaphones_wav_is_in_time_from_a_later_second(tmp_path):
     path = written_by_ffmpeg(tmp_path / "a.wav", "wav", "adpcm_ima_wav", RATE, seconds=12, at=10)
     later = np.concatenate(list(Recording(path).blocks(RATE, start=9)), axis=1)
     assert onset(later, RATE) == pytest.approx(1, abs=0.001)
+
+
+@pytest.mark.parametrize("suffix", [".wav", ".mp3", ".flac", ".m4a"])
+def test_ctrl_c_in_the_midst_of_a_write_stops_the_encoder(suffix):
+    class Interrupted(io.BytesIO):
+        is_pressed = False
+
+        def write(self, data):
+            if not self.is_pressed:
+                self.is_pressed = True
+                signal.raise_signal(signal.SIGINT)
+            return super().write(data)
+
+    # A run in the background starts with Ctrl-C ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            encode(Interrupted(), suffix, [burst()], RATE)
+    finally:
+        signal.signal(signal.SIGINT, before)
